@@ -1,0 +1,107 @@
+package effect
+
+import (
+	"io/fs"
+	"time"
+)
+
+// Op names an operation on the file system.
+type Op string
+
+// The operations, each with the fields that it uses besides Path.
+const (
+	// Resolve turns any absolute path into a canonical one, in the result's
+	// Path. A link in last place is followed only with Follow. The part of the
+	// path that does not exist is kept, with "." and ".." folded away.
+	Resolve Op = "resolve"
+	// Stat gives Info. For a link it describes the link.
+	Stat Op = "stat"
+	// List gives a folder's Entries, sorted by name.
+	List Op = "list"
+	// ReadLink gives a link's text in the result's Path.
+	ReadLink Op = "readlink"
+	// Read gives Info, and Size bytes of Data from Offset; fewer only at the end.
+	Read Op = "read"
+
+	// Write puts Data at Offset, as Flags say. A file it creates gets Mode, less
+	// the umask. It gives the Info that results.
+	Write Op = "write"
+	// Truncate cuts or pads a file to Size.
+	Truncate Op = "truncate"
+	// Mkdir makes one folder with Mode, less the umask.
+	Mkdir Op = "mkdir"
+	// Remove removes a file or a link.
+	Remove Op = "remove"
+	// Rmdir removes an empty folder.
+	Rmdir Op = "rmdir"
+	// Rename moves Path to the canonical path Target.
+	Rename Op = "rename"
+	// Symlink makes Path a link whose text is Target.
+	Symlink Op = "symlink"
+	// Chmod sets the permission bits to Mode.
+	Chmod Op = "chmod"
+	// Touch sets the time of last change to Time.
+	Touch Op = "touch"
+	// TempDir makes a new folder that nobody else uses, and gives its Path. It
+	// takes no Path.
+	TempDir Op = "tempdir"
+)
+
+// Changes reports whether the operation can change the file system.
+func (op Op) Changes() bool {
+	return op != Resolve && op != Stat && op != List && op != ReadLink && op != Read
+}
+
+// WriteFlags say how Write opens its file.
+type WriteFlags uint8
+
+// The flags of Write.
+const (
+	Create    WriteFlags = 1 << iota // make the file if it is missing
+	Exclusive                        // with Create, fail if it is there
+	Replace                          // empty it first
+	Append                           // write at its end, whatever Offset is
+)
+
+// FileOp is one operation on the file system.
+//
+// Except for Resolve, Path is canonical: absolute, clean, with forward slashes,
+// and passing through no link. No operation follows a link; one that would have
+// to fails with ELOOP. So an effect lands on the path that the gate judged, or
+// nowhere. Only regular files can be read or written.
+type FileOp struct {
+	Op     Op          `json:"op"`
+	Path   string      `json:"path,omitempty"`
+	Target string      `json:"target,omitempty"`
+	Follow bool        `json:"follow,omitempty"`
+	Flags  WriteFlags  `json:"flags,omitempty"`
+	Mode   fs.FileMode `json:"mode,omitempty"`
+	Offset int64       `json:"offset,omitempty"`
+	Size   int64       `json:"size,omitempty"`
+	Data   []byte      `json:"data,omitempty"`
+	Time   time.Time   `json:"time,omitzero"`
+}
+
+// FileResult is what an operation gives.
+type FileResult struct {
+	Path    string  `json:"path,omitempty"`
+	Data    []byte  `json:"data,omitempty"`
+	Info    Info    `json:"info,omitzero"`
+	Entries []Entry `json:"entries,omitempty"`
+}
+
+// Info describes a file.
+type Info struct {
+	Mode    fs.FileMode `json:"mode"`
+	Size    int64       `json:"size"`
+	ModTime time.Time   `json:"mod_time"`
+	// ID tells this file from one that later takes its name. Zero is unknown.
+	ID uint64 `json:"id,omitempty"`
+}
+
+// Entry is one name in a folder.
+type Entry struct {
+	Name string `json:"name"`
+	// Type holds only the type bits of the mode.
+	Type fs.FileMode `json:"type,omitempty"`
+}
