@@ -1,0 +1,214 @@
+package effects
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// File implements [effect.Handler].
+func (h *Real) File(ctx context.Context, op effect.FileOp) (effect.FileResult, error) {
+	if err := ctx.Err(); err != nil {
+		return effect.FileResult{}, err
+	}
+	result, err := h.file(op)
+	if err != nil {
+		return effect.FileResult{}, portable(err)
+	}
+	return result, nil
+}
+
+func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
+	switch {
+	case op.Offset < 0 || op.Size < 0:
+		return result, failure(effect.EINVAL)
+	case op.Op == effect.Resolve:
+		result.Path, err = resolveReal(op.Path, op.Follow)
+		return result, err
+	case op.Op == effect.TempDir:
+		result.Path, err = h.tempDir()
+		return result, err
+	}
+	at, err := locate(op.Path)
+	if err != nil {
+		return result, err
+	}
+	defer func() { _ = at.dir.Close() }()
+
+	switch op.Op {
+	case effect.Stat:
+		var info fs.FileInfo
+		if info, err = at.dir.Lstat(at.name); err == nil {
+			result.Info = describe(info)
+		}
+	case effect.List:
+		result.Entries, err = at.list()
+	case effect.ReadLink:
+		result.Path, err = at.dir.Readlink(at.name)
+		result.Path = filepath.ToSlash(result.Path)
+	case effect.Read:
+		return at.read(op.Offset, op.Size)
+	case effect.Write:
+		result.Info, err = at.write(op)
+	case effect.Truncate:
+		err = at.truncate(op.Size)
+	case effect.Mkdir:
+		err = at.dir.Mkdir(at.name, op.Mode.Perm())
+	case effect.Remove, effect.Rmdir:
+		err = at.remove(op.Op == effect.Rmdir)
+	case effect.Rename:
+		var to place
+		if to, err = locate(op.Target); err == nil {
+			err = at.rename(to)
+			_ = to.dir.Close()
+		}
+	case effect.Symlink:
+		err = at.dir.Symlink(op.Target, at.name)
+	case effect.Chmod:
+		err = at.chmod(op.Mode.Perm())
+	case effect.Touch:
+		if err = at.check(requireFileOrFolder); err == nil {
+			err = at.touch(op.Time)
+		}
+	default:
+		err = unknownOp(op.Op)
+	}
+	return result, err
+}
+
+func resolveReal(p string, follow bool) (string, error) {
+	resolved, err := resolve(p, follow, func(p string) (string, bool) {
+		text, err := os.Readlink(filepath.FromSlash(p))
+		return text, err == nil
+	})
+	if err != nil {
+		return "", err
+	}
+	return longName(resolved), nil
+}
+
+func (h *Real) tempDir() (string, error) {
+	dir, err := os.MkdirTemp("", "adjutant-")
+	if err == nil {
+		dir, err = filepath.Abs(dir)
+	}
+	if err != nil {
+		return "", err
+	}
+	h.mu.Lock()
+	h.temps = append(h.temps, dir)
+	h.mu.Unlock()
+	return resolveReal(filepath.ToSlash(dir), true)
+}
+
+func describe(info fs.FileInfo) effect.Info {
+	return effect.Info{Mode: info.Mode(), Size: info.Size(), ModTime: info.ModTime(), ID: fileID(info)}
+}
+
+func (p place) list() ([]effect.Entry, error) {
+	f, _, err := p.open(os.O_RDONLY, requireFolder)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	found, err := f.ReadDir(-1)
+	entries := make([]effect.Entry, len(found))
+	for i, e := range found {
+		entries[i] = effect.Entry{Name: e.Name(), Type: e.Type()}
+	}
+	sortEntries(entries)
+	return entries, err
+}
+
+func sortEntries(entries []effect.Entry) {
+	slices.SortFunc(entries, func(a, b effect.Entry) int { return strings.Compare(a.Name, b.Name) })
+}
+
+func (p place) read(offset, size int64) (effect.FileResult, error) {
+	f, info, err := p.open(os.O_RDONLY, requireRegular)
+	if err != nil {
+		return effect.FileResult{}, err
+	}
+	defer func() { _ = f.Close() }()
+	// The stated size is only a hint: the file may grow, and some report none.
+	expected := max(min(size, info.Size()-offset), 0)
+	buf := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+	_, err = buf.ReadFrom(io.NewSectionReader(f, offset, size))
+	return effect.FileResult{Data: buf.Bytes(), Info: describe(info)}, err
+}
+
+func (p place) openToWrite(op effect.FileOp) (*os.File, error) {
+	flag := os.O_WRONLY
+	if op.Flags&effect.Append != 0 && op.Flags&effect.Replace == 0 {
+		flag |= os.O_APPEND
+	}
+	if op.Flags&effect.Create != 0 {
+		// An exclusive create never follows a link.
+		f, err := p.dir.OpenFile(p.name, flag|os.O_CREATE|os.O_EXCL, op.Mode.Perm())
+		if !errors.Is(err, fs.ErrExist) || op.Flags&effect.Exclusive != 0 {
+			return f, err
+		}
+	}
+	f, _, err := p.open(flag, requireRegular)
+	return f, err
+}
+
+func (p place) write(op effect.FileOp) (_ effect.Info, err error) {
+	f, err := p.openToWrite(op)
+	if err != nil {
+		return effect.Info{}, err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	if op.Flags&effect.Replace != 0 {
+		if err := f.Truncate(0); err != nil {
+			return effect.Info{}, err
+		}
+	}
+	if op.Flags&effect.Append != 0 {
+		_, err = f.Write(op.Data)
+	} else {
+		_, err = f.WriteAt(op.Data, op.Offset)
+	}
+	if err != nil {
+		return effect.Info{}, err
+	}
+	info, err := f.Stat()
+	if err != nil {
+		return effect.Info{}, err
+	}
+	return describe(info), nil
+}
+
+func (p place) truncate(size int64) error {
+	f, _, err := p.open(os.O_WRONLY, requireRegular)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Truncate(size), f.Close())
+}
+
+func (p place) remove(folder bool) error {
+	err := p.check(func(mode fs.FileMode) error { return requireRemovable(mode, folder) })
+	if err != nil {
+		return err
+	}
+	return p.dir.Remove(p.name)
+}
+
+func requireRemovable(mode fs.FileMode, folder bool) error {
+	switch {
+	case folder && !mode.IsDir():
+		return failure(effect.ENOTDIR)
+	case !folder && mode.IsDir():
+		return failure(effect.EISDIR)
+	}
+	return nil
+}
