@@ -1,0 +1,246 @@
+package ifc
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"regexp/syntax"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+type patternType uint8
+
+const (
+	exactPattern patternType = iota
+	globPattern
+	regexPattern
+)
+
+var patternTypeNames = []string{"exact", "glob", "regex"}
+
+const (
+	globMeta = `*?[]{}\`
+
+	// maxGlobChoices bounds the product of a glob's {a,b} groups, each of which the matcher tries.
+	maxGlobChoices = 1024
+)
+
+// A pattern selects subjects or origins of one kind. The zero pattern selects anything.
+type pattern struct {
+	kind  Kind
+	typ   patternType
+	text  string // as written; empty selects the whole kind
+	forms []form // a name matches if it fits any
+	port  string // of an exact or glob Host pattern; empty is any port
+	re    *regexp.Regexp
+}
+
+// A form is one spelling of a pattern. Its literal parts turn most names away
+// before the matcher runs, which is what keeps a policy of 1,000 rules fast.
+type form struct {
+	text                   string
+	prefix, middle, suffix string
+}
+
+func (f *form) admits(name string) bool {
+	return strings.HasPrefix(name, f.prefix) && strings.HasSuffix(name, f.suffix) && strings.Contains(name, f.middle)
+}
+
+// compile prepares the pattern, taking relative paths from dir.
+func (p *pattern) compile(dir string) error {
+	switch {
+	case p.text == "":
+		return nil
+	case p.typ == regexPattern:
+		return p.compileRegex()
+	case p.kind == File:
+		return p.compilePath(dir)
+	}
+	t := targetOf(Subject{p.kind, p.text})
+	if p.kind == Host {
+		if err := checkHost(p.text, t); err != nil {
+			return err
+		}
+		if p.typ == globPattern && t.port == "" && !strings.Contains(p.text, ":") {
+			t.name = strings.ToLower(p.text)
+		}
+		if p.port = t.port; p.port == "*" {
+			p.port = ""
+		}
+	}
+	if p.typ == exactPattern {
+		p.forms = []form{{text: t.name}}
+		return nil
+	}
+	return p.addGlob(t.name)
+}
+
+func checkHost(text string, t target) error {
+	if strings.ContainsAny(text, "/@ ") || t.name == "" {
+		return fmt.Errorf("%q is not a host: write HOST or HOST:PORT, with no scheme or path", text)
+	}
+	if t.port != "" && t.port != "*" {
+		if n, err := strconv.ParseUint(t.port, 10, 16); err != nil || n == 0 || t.port[0] == '0' {
+			return fmt.Errorf("%q has no valid port: use a number from 1 to 65535", text)
+		}
+	}
+	return nil
+}
+
+func (p *pattern) compilePath(dir string) error {
+	base, rest := p.text, ""
+	if p.typ == globPattern {
+		text := filepath.ToSlash(p.text)
+		if text == "**" || strings.HasPrefix(text, "**/") {
+			return p.addGlob(foldPath(text))
+		}
+		if i := strings.IndexAny(text, globMeta); i >= 0 {
+			cut := strings.LastIndexByte(text[:i], '/') + 1
+			base, rest = text[:cut], strings.TrimSuffix(text[cut:], "/")
+		}
+	}
+	abs, err := absolute(base, dir)
+	if err != nil {
+		return err
+	}
+	for _, key := range spellings(abs) {
+		if p.typ == exactPattern {
+			p.forms = append(p.forms, form{text: key})
+			continue
+		}
+		glob := escapeGlob(key)
+		if rest != "" {
+			glob = strings.TrimSuffix(glob, "/") + "/" + foldPath(rest)
+		}
+		if err := p.addGlob(glob); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func escapeGlob(literal string) string {
+	var b strings.Builder
+	for i := range len(literal) {
+		if strings.IndexByte(globMeta, literal[i]) >= 0 {
+			b.WriteByte('\\')
+		}
+		b.WriteByte(literal[i])
+	}
+	return b.String()
+}
+
+func (p *pattern) addGlob(glob string) error {
+	if !doublestar.ValidatePattern(glob) {
+		return fmt.Errorf("%q is not a valid glob: close each [ and {, or escape it with a backslash", p.text)
+	}
+	choices := 1
+	for _, group := range strings.Split(glob, "{")[1:] {
+		if choices *= strings.Count(group, ",") + 1; choices > maxGlobChoices {
+			return fmt.Errorf("the glob has more than %d combinations of {…}: split it into several", maxGlobChoices)
+		}
+	}
+	f := form{text: p.flatten(glob), prefix: glob}
+	// Slashes are trimmed because "a/**" matches "a" and "**/b" matches "b".
+	if first := strings.IndexAny(glob, globMeta); first >= 0 {
+		last := strings.LastIndexAny(glob, globMeta)
+		f.prefix, f.suffix = strings.TrimRight(glob[:first], "/"), strings.Trim(glob[last+1:], "/")
+		if !strings.ContainsAny(glob, `[{\`) {
+			for run := range strings.FieldsFuncSeq(glob[first:last], func(r rune) bool { return r == '*' || r == '?' }) {
+				if run = strings.Trim(run, "/"); len(run) > len(f.middle) {
+					f.middle = run
+				}
+			}
+		}
+		if strings.HasSuffix(glob, "/") {
+			f.suffix = ""
+		}
+	}
+	p.forms = append(p.forms, f)
+	return nil
+}
+
+// flatten hides slashes from the glob matcher in all but paths, so that "*" matches "server/tool".
+func (p *pattern) flatten(s string) string {
+	if p.kind == File {
+		return s
+	}
+	return strings.ReplaceAll(s, "/", "\x00")
+}
+
+func (p *pattern) compileRegex() error {
+	text := p.text
+	if p.kind == Host || p.kind == File && foldsCase {
+		text = "(?i)" + text
+	}
+	// A name may hold a line break, which must not stop "." short.
+	text = "(?s)" + text
+	tree, err := syntax.Parse(text, syntax.Perl)
+	if err == nil {
+		p.re, err = regexp.Compile(text)
+	}
+	if err != nil {
+		if bad, ok := errors.AsType[*syntax.Error](err); ok {
+			err = errors.New(string(bad.Code))
+		}
+		return fmt.Errorf("%q is not a valid regex (RE2 syntax, without lookaround or backreferences): %w", p.text, err)
+	}
+	parts := []*syntax.Regexp{tree}
+	if tree.Op == syntax.OpConcat {
+		parts = tree.Sub
+	}
+	var f form
+	for _, part := range parts {
+		if literal := p.requiredText(part); len(literal) > len(f.middle) {
+			f.middle = literal
+		}
+	}
+	p.forms = []form{f}
+	return nil
+}
+
+// requiredText gives text that every name matching part must hold.
+func (p *pattern) requiredText(part *syntax.Regexp) string {
+	literal := string(part.Rune)
+	if part.Op != syntax.OpLiteral || part.Flags&syntax.FoldCase != 0 || p.kind == Host || strings.ContainsRune(literal, '\uFFFD') {
+		return ""
+	}
+	return literal
+}
+
+func (p *pattern) matches(t target) bool {
+	return p.kind == 0 || p.kind == t.kind && (p.text == "" || p.matchesName(t))
+}
+
+func (p *pattern) matchesName(t target) bool {
+	if p.port != "" && p.port != t.port {
+		return false
+	}
+	for i := range p.forms {
+		switch f := &p.forms[i]; {
+		case p.typ == exactPattern:
+			if f.text == t.name {
+				return true
+			}
+		case !f.admits(t.name):
+		case p.typ == regexPattern:
+			return p.re.MatchString(t.name) || t.port != "" && p.re.MatchString(t.name+":"+t.port)
+		case doublestar.MatchUnvalidated(f.text, p.flatten(t.name)):
+			return true
+		}
+	}
+	return false
+}
+
+// namePattern is a glob if text holds a wildcard, and otherwise exact.
+func namePattern(kind Kind, text string) (pattern, error) {
+	p := pattern{kind: kind, text: text}
+	if strings.Contains(text, "*") {
+		p.typ = globPattern
+	}
+	return p, p.compile("")
+}
