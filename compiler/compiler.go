@@ -1,0 +1,82 @@
+// Package compiler turns a syntax tree into the bytecode that the VM runs.
+//
+// It makes two passes. The first lays out each scope's locals and notes which of
+// them a block assigns. The second generates code, compiling each expression
+// straight into the register that wants its value, or into a branch when only
+// its truth matters. Whatever comes out is verified before it is returned.
+package compiler
+
+import (
+	"fmt"
+
+	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/internal/bytecode"
+)
+
+type file = bytecode.File
+
+// Program is a compiled file. It is immutable, so any number of interpreters
+// may run it at once.
+type Program struct{ file }
+
+// Disassemble lists the program's instructions for people to read. The format
+// is not stable.
+func (p *Program) Disassemble() string { return bytecode.Disassemble(bytecode.Of(p)) }
+
+// Error is the reason why a program cannot be compiled.
+type Error struct {
+	// Code is stable: invalid_jump, invalid_regexp, too_large, too_deep or
+	// invalid_tree.
+	Code, Message, File string
+	Line, Column        int
+	Hint                string // what to do about it
+}
+
+const (
+	codeInvalidJump   = "invalid_jump"
+	codeInvalidRegexp = "invalid_regexp"
+	codeTooLarge      = "too_large"
+	codeTooDeep       = "too_deep"
+	codeInvalidTree   = "invalid_tree"
+)
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
+}
+
+// refuse abandons the compilation. Compile recovers.
+func refuse(pos ast.Pos, code, message, hint string) {
+	panic(&Error{Code: code, Message: message, Line: int(pos.Line), Column: int(pos.Column), Hint: hint})
+}
+
+// refuseTree is for a tree that the parser would never build.
+func refuseTree(pos ast.Pos, format string, args ...any) {
+	refuse(pos, codeInvalidTree, fmt.Sprintf(format, args...), "Build the tree with the parser package.")
+}
+
+// unit is what the functions of one file share.
+type unit struct {
+	*ast.Program
+	scopes map[ast.Node]*scope
+	hazard hazard
+}
+
+// Compile compiles a parsed file. An error is an [*Error].
+func Compile(tree *ast.Program) (program *Program, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			refusal, ok := r.(*Error)
+			if !ok {
+				panic(r)
+			}
+			refusal.File = tree.File
+			program, err = nil, refusal
+		}
+	}()
+	u := &unit{Program: tree, scopes: analyze(tree)}
+	top := u.newFunction(nil, tree, "").compile(tree.Body)
+	if err := bytecode.Verify(top); err != nil {
+		refuseTree(tree.Pos, "%v", err)
+	}
+	return &Program{bytecode.NewFile(top)}, nil
+}
