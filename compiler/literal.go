@@ -8,6 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/regexp"
 )
 
 // chunk is how many registers a literal fills before it adds them to what it is
@@ -159,7 +160,24 @@ func (f *function) regexp(n *ast.Regexp, dst int) {
 }
 
 func (f *function) compileRegexp(source, flags string) bytecode.Regexp {
-	return bytecode.Regexp{Source: source, Flags: flags}
+	var options regexp.Flags
+	for _, letter := range flags {
+		switch letter {
+		case 'i':
+			options |= regexp.IgnoreCase
+		case 'x':
+			options |= regexp.Extended
+		case 'm':
+			options |= regexp.Multiline
+		case 'n':
+			options |= regexp.Binary
+		}
+	}
+	compiled, err := regexp.Compile(source, options)
+	if err != nil {
+		refuse(f.pos, codeInvalidRegexp, err.Error(), "Put a backslash before a character that should match itself.")
+	}
+	return bytecode.Regexp{Source: source, Flags: flags, Compiled: compiled}
 }
 
 func staticText(parts []ast.Node) (string, bool) {
