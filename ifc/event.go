@@ -47,6 +47,10 @@ type Event struct {
 	// Status is how an effect or a run ended.
 	Status string `json:"status,omitempty"`
 
+	// EnvGrants, of an EndEvent, are the grants under which variables were
+	// read. Reading one is not a risky call, so no decision shows it.
+	EnvGrants []string `json:"env_grants,omitempty"`
+
 	// Of a LowerEvent.
 	Reason  string       `json:"reason,omitempty"`
 	Lowered []Provenance `json:"lowered,omitempty"`

@@ -71,6 +71,7 @@ type evaluation struct {
 	outputs      map[outputKey]Label // output already allowed, with its result's label
 	barred       map[exposure]bool
 	approved     [2]Label // what a person let into the output, by data and by control
+	envGrants    []string // for the audit log
 	// The kinds of record that have been kept while control was barred from the output.
 	keptAllowed, keptAsked, keptRejected bool
 }
@@ -181,8 +182,8 @@ func (g *Gate) Begin(run Run) error {
 // End finishes an evaluation with a report's status, such as "ok", and gives
 // its decisions in order. Err then says whether the audit log is whole.
 func (g *Gate) End(status string) []Record {
-	if g.running {
-		_ = g.record(Event{Type: EndEvent, Status: status}) // kept for Err
+	if g.running && g.recorder != nil {
+		_ = g.record(Event{Type: EndEvent, Status: status, EnvGrants: g.memory().envGrants}) // kept for Err
 	}
 	records := g.records
 	g.run, g.running, g.records = Run{}, false, nil

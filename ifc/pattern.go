@@ -65,9 +65,6 @@ func (p *pattern) compile(dir string) error {
 		if err := checkHost(p.text, t); err != nil {
 			return err
 		}
-		if p.typ == globPattern && t.port == "" && !strings.Contains(p.text, ":") {
-			t.name = strings.ToLower(p.text)
-		}
 		if p.port = t.port; p.port == "*" {
 			p.port = ""
 		}
@@ -194,6 +191,14 @@ func (p *pattern) compileRegex() error {
 		parts = tree.Sub
 	}
 	var f form
+	if last := len(parts) - 1; last > 0 {
+		if parts[0].Op == syntax.OpBeginText {
+			f.prefix = p.requiredText(parts[1])
+		}
+		if parts[last].Op == syntax.OpEndText {
+			f.suffix = p.requiredText(parts[last-1])
+		}
+	}
 	for _, part := range parts {
 		if literal := p.requiredText(part); len(literal) > len(f.middle) {
 			f.middle = literal

@@ -2,6 +2,7 @@ package ifc
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -22,6 +23,12 @@ func (g *Gate) Source(s Subject, at Site) (Label, error) {
 	l, err := g.stored(s, at)
 	if g.policy.tracking == TrackStrict {
 		g.Raise(l, at)
+	}
+	if s.Kind == Env && g.recorder != nil {
+		m := g.memory()
+		if grant, ok := g.policy.grants.find(envGrant, targetOf(s)); ok && !slices.Contains(m.envGrants, grant) {
+			m.envGrants = append(m.envGrants, grant)
+		}
 	}
 	return l, err
 }
