@@ -206,7 +206,7 @@ func (t *tree) length(n *node) int {
 }
 
 // maxRecursionChecks bounds the nodes visited in looking for endless recursion.
-// What escapes the check still meets the matcher's meter and stack limit.
+// What escapes the check still meets the matcher's meter.
 const maxRecursionChecks = 1 << 18
 
 // recursionCheck finds groups that call themselves before they consume
