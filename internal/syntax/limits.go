@@ -1,0 +1,14 @@
+package syntax
+
+const (
+	// MaxNesting bounds how many constructs may be open at once. The lexer and
+	// the parser recurse on each, and a Go stack overflow cannot be recovered.
+	MaxNesting = 1000
+	// MaxSourceBytes bounds one file, far above any script written by hand.
+	MaxSourceBytes = 16 << 20
+	// MaxTokens bounds the memory of a parse, which holds every token at once.
+	// It is about 150,000 lines of ordinary code.
+	MaxTokens = 1_000_000
+	// MaxNumberBytes bounds a numeric literal, whose conversion is quadratic.
+	MaxNumberBytes = 100_000
+)

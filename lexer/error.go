@@ -1,0 +1,78 @@
+package lexer
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/adjutant/adjutant/internal/syntax"
+)
+
+// Error is source text that is not a sequence of Ruby tokens, or whose brackets
+// and ends do not pair up.
+type Error struct {
+	Code    string // stable, such as "missing-end"
+	Message string
+	Hint    string
+	Pos     lexer.Position
+	// Incomplete means that the input ended inside an open construct.
+	Incomplete bool
+}
+
+func (e *Error) Error() string { return e.Pos.String() + ": " + e.Message }
+
+func checkSource(src string, start lexer.Position) *Error {
+	switch {
+	case len(src) > syntax.MaxSourceBytes:
+		return &Error{
+			Code: "too-large", Message: fmt.Sprintf("the script is larger than %d MiB", syntax.MaxSourceBytes>>20),
+			Hint: "Move data into a file and read it from there.", Pos: start,
+		}
+	case strings.HasPrefix(src, "\xFF\xFE"), strings.HasPrefix(src, "\xFE\xFF"):
+		return &Error{Code: "invalid-encoding", Message: "the script is encoded as UTF-16", Hint: "Save it as UTF-8.", Pos: start}
+	}
+	return nil
+}
+
+// fail abandons the scan with an error at the current token; fill recovers it.
+func (s *scanner) fail(code, message, hint string) {
+	panic(&Error{Code: code, Message: message, Hint: hint, Pos: s.start, Incomplete: s.start.Offset >= len(s.src)})
+}
+
+func (s *scanner) unterminated(what, closer string, opened lexer.Position) {
+	panic(&Error{
+		Code: "unterminated-literal", Message: "unterminated " + what + " meets the end of the file",
+		Hint: "Close it with " + closer + ".", Pos: opened, Incomplete: true,
+	})
+}
+
+// unclosed reports the innermost open construct, on meeting the closer of
+// another or, when found is empty, the end of the input.
+func (s *scanner) unclosed(found string) {
+	f := *s.top()
+	if f.kind == topFrame {
+		s.fail("unmatched-closer", fmt.Sprintf("unexpected '%s', with nothing open for it to close", found),
+			"Remove it, or add what it should close.")
+	}
+	code, closer := "missing-closer", f.closer()
+	if closer == "end" {
+		code = "missing-end"
+		// Every end closed the innermost construct, so the one left open is
+		// seldom at fault. The first that took an outer construct's end is.
+		for _, suspect := range s.suspects {
+			if suspect.pos.Offset > f.pos.Offset {
+				f = suspect
+				break
+			}
+		}
+	}
+	message := fmt.Sprintf("missing '%s' for the '%s' on line %d", closer, f.opener, f.pos.Line)
+	if found != "" {
+		message += fmt.Sprintf(", before the '%s' on line %d", found, s.start.Line)
+	}
+	panic(&Error{
+		Code: code, Message: message, Hint: fmt.Sprintf("Add '%s' where this '%s' should finish.", closer, f.opener),
+		Pos: f.pos, Incomplete: found == "",
+	})
+}

@@ -1,0 +1,124 @@
+// Package parser turns Ruby source into a syntax tree.
+//
+// It works in two passes over the tokens of package lexer. A participle grammar
+// (grammar*.go) finds the structure without lookahead or backtracking, and one
+// hook (chain.go) gathers each expression as a flat list of operands and
+// operators. Lowering (lower*.go) then folds those lists by precedence, works
+// out each scope's locals, and refuses what the lax grammar let through.
+package parser
+
+import (
+	"errors"
+	"strings"
+
+	plex "github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/internal/syntax"
+	"github.com/adjutant/adjutant/lexer"
+)
+
+// MaxSourceBytes is the size of the largest source that [Parse] accepts.
+const MaxSourceBytes = syntax.MaxSourceBytes
+
+type token = plex.Token
+
+// Parse returns the tree of one source file. Locals are the top-level local
+// variables that earlier evaluations left. Every error is an [*Error].
+//
+// The tree's depth is bounded, so a recursive walk of it is safe. The bodies of
+// regexp literals are not checked. Parse may be called from many goroutines.
+func Parse(file string, src []byte, locals ...string) (program *ast.Program, err error) {
+	text := string(src[:min(len(src), MaxSourceBytes+1)])
+	tokens := &tokenSource{}
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *Error:
+			if r.Code == codeLexer {
+				r = fromLexer(tokens.err)
+			}
+			r.File = file
+			program, err = nil, r
+		default:
+			panic(r)
+		}
+	}()
+	if tokens.from, tokens.err = (lexer.Definition{Locals: locals}).LexString(file, text); tokens.err != nil {
+		panic(fromLexer(tokens.err))
+	}
+	lex, err := plex.Upgrade(tokens)
+	if err != nil {
+		panic(fromLexer(err))
+	}
+	lex.Next() // the counter
+	source := sourceRule.parse(lex)
+	if !lex.Peek().EOF() {
+		unexpected(lex, "")
+	}
+	program = lowerProgram(file, source, locals)
+	program.FrozenStrings = frozenStrings(text)
+	return program, nil
+}
+
+// tokenSource feeds participle. It turns the lexer's error into an Illegal
+// token, so that an earlier mistake in the grammar is reported first, and it
+// puts before the real tokens a spare one for [nesting].
+type tokenSource struct {
+	from    plex.Lexer
+	started bool
+	err     error
+}
+
+func (s *tokenSource) Next() (token, error) {
+	if !s.started {
+		s.started = true
+		return token{}, nil
+	}
+	if s.err != nil {
+		return plex.EOFToken(plex.Position{}), nil
+	}
+	var t token
+	if t, s.err = s.from.Next(); s.err != nil {
+		t.Type = syntax.Illegal
+	}
+	return t, nil
+}
+
+// nesting returns the count of hooks in progress. Participle hands a hook
+// nothing of the parse but its tokens, so the count lives in the first.
+func nesting(lex *plex.PeekingLexer) *int { return &lex.Range(0, 1)[0].Pos.Offset }
+
+func fromLexer(err error) *Error {
+	var e *lexer.Error
+	if !errors.As(err, &e) {
+		return &Error{Code: "unreadable", Message: err.Error(), Line: 1, Column: 1}
+	}
+	return &Error{Code: e.Code, Message: e.Message, Line: e.Pos.Line, Column: e.Pos.Column, Hint: e.Hint, Incomplete: e.Incomplete}
+}
+
+// frozenStrings reads the frozen_string_literal comment, which counts only
+// before the first token.
+func frozenStrings(src string) bool {
+	frozen, inDocument := false, false
+	for line := range strings.Lines(strings.TrimPrefix(src, "\uFEFF")) {
+		if inDocument || strings.HasPrefix(line, "=begin") {
+			inDocument = !strings.HasPrefix(line, "=end")
+			continue
+		}
+		comment, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
+		if !ok && comment != "" {
+			break
+		}
+		if parts := strings.SplitN(comment, "-*-", 3); len(parts) == 3 {
+			comment = parts[1]
+		}
+		for setting := range strings.SplitSeq(comment, ";") {
+			key, value, _ := strings.Cut(setting, ":")
+			if strings.EqualFold(strings.ReplaceAll(strings.TrimSpace(key), "-", "_"), "frozen_string_literal") {
+				frozen = strings.EqualFold(strings.TrimSpace(value), "true")
+			}
+		}
+	}
+	return frozen
+}
