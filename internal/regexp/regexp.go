@@ -6,7 +6,8 @@
 // subject's size explains, it starts over with a second program that remembers
 // where it has been, so the search takes linear time. Backreferences,
 // conditionals, subexpression calls and the absent operator rule that out; the
-// Meter is then the only bound.
+// Meter is then the only bound. A lookaround or atomic group that captures must
+// run again wherever it is reached, which can take quadratic time.
 //
 // A Regexp is immutable and may be shared. A Matcher holds the scratch space of
 // one goroutine.
@@ -19,7 +20,7 @@ import (
 
 // Limits on a pattern. Each keeps compilation quick and its result small.
 const (
-	maxSource       = 1 << 19 // bytes; room for a union of tens of thousands of words
+	maxSource       = 1 << 18 // bytes; room for a union of tens of thousands of words
 	maxDepth        = 1000    // nested groups, classes and quantifiers; bounds Go recursion
 	maxRepeat       = 100_000 // the largest count in {n,m}, as in CRuby
 	maxGroups       = 32_767  // as in CRuby
