@@ -47,13 +47,28 @@ func (s *scanner) unterminated(what, closer string, opened lexer.Position) {
 	})
 }
 
+// checkAlignment notes whether the end being read lines up with f, which it
+// closes. That is the best evidence of where an end is missing or extra.
+func (s *scanner) checkAlignment(f frame) {
+	switch column := s.start.Column - 1; {
+	case column != s.margin: // not the first on its line
+	case column < f.indent:
+		s.suspects = append(s.suspects, f)
+	case column > f.margin && s.start.Column != f.pos.Column && s.stray == 0:
+		s.stray = s.start.Line
+	}
+}
+
 // unclosed reports the innermost open construct, on meeting the closer of
 // another or, when found is empty, the end of the input.
 func (s *scanner) unclosed(found string) {
 	f := *s.top()
 	if f.kind == topFrame {
-		s.fail("unmatched-closer", fmt.Sprintf("unexpected '%s', with nothing open for it to close", found),
-			"Remove it, or add what it should close.")
+		hint := "Remove it, or add what it should close."
+		if found == "end" && s.stray > 0 {
+			hint = fmt.Sprintf("By its indentation, the 'end' on line %d is the extra one, or lacks its 'do' or 'if'.", s.stray)
+		}
+		s.fail("unmatched-closer", fmt.Sprintf("unexpected '%s', with nothing open for it to close", found), hint)
 	}
 	code, closer := "missing-closer", f.closer()
 	if closer == "end" {

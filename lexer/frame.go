@@ -48,7 +48,8 @@ type frame struct {
 	// argument marks a group that starts a command's arguments, as in f (1).
 	argument bool
 	ternary  int // how many ? still wait for their :
-	indent   int
+	indent   int // of the line where its statement starts
+	margin   int // of the line where it opens
 	opener   string
 	pos      lexer.Position
 	outer    *syntax.Locals // the scope to restore, if this construct opened one
@@ -87,7 +88,7 @@ func (s *scanner) push(kind frameKind, opener string) *frame {
 		s.fail("too-deep", fmt.Sprintf("the code is nested more than %d levels deep", syntax.MaxNesting),
 			"Move the inner parts into variables or methods.")
 	}
-	s.frames = append(s.frames, frame{kind: kind, opener: opener, pos: s.start, indent: s.indent})
+	s.frames = append(s.frames, frame{kind: kind, opener: opener, pos: s.start, indent: s.indent, margin: s.margin})
 	return s.top()
 }
 
@@ -188,15 +189,13 @@ func (s *scanner) close(closer string) {
 	case parenParamsFrame, pipeParamsFrame:
 		kind = syntax.ParamsClose
 	}
-	if closer == "end" && s.start.Column-1 < f.indent {
-		s.suspects = append(s.suspects, f)
+	if closer == "end" {
+		s.checkAlignment(f)
 	}
 	s.take(kind, len(closer), afterOperand)
 	switch top := s.top(); {
-	case f.kind == pipeParamsFrame:
+	case f.kind == pipeParamsFrame, f.kind == parenParamsFrame && top.opener == "def":
 		s.state = wantOperand
-	case f.kind == parenParamsFrame && top.opener == "def":
-		s.methodBody()
 	case f.argument && top.kind == commandFrame && strings.HasPrefix(s.afterBlanks(), "{"):
 		s.skipSpace()
 		s.start = s.here()

@@ -93,10 +93,14 @@ func (s *scanner) heredocEnd(h *heredoc) bool {
 // heredocLine reads one line, and those that backslashes join to it.
 func (s *scanner) heredocLine(h *heredoc) {
 	if h.dedents {
-		s.margin(h)
+		s.heredocMargin(h)
 	}
 	for s.pos < len(s.src) {
 		switch c := s.src[s.pos]; {
+		case h.dedents && h.interpolates && s.at("\\\n"):
+			s.pos++
+			s.passNewline()
+			s.heredocMargin(h)
 		case c == '\\' && h.interpolates && s.pos+1 < len(s.src):
 			s.pos++
 			h.text = s.escape(h.text)
@@ -109,9 +113,9 @@ func (s *scanner) heredocLine(h *heredoc) {
 	}
 }
 
-// margin makes a token of a line's indentation, to be trimmed once the
+// heredocMargin makes a token of a line's indentation, to be trimmed once the
 // narrowest is known.
-func (s *scanner) margin(h *heredoc) {
+func (s *scanner) heredocMargin(h *heredoc) {
 	from, width := s.pos, 0
 	for ; s.at(" ") || s.at("\t"); s.pos++ {
 		width = widen(width, s.src[s.pos])

@@ -195,7 +195,7 @@ func (s *scanner) def() {
 	case c == '(':
 		s.openParams(parenParamsFrame, 1)
 	case c == '=':
-		s.methodBody()
+		s.endless()
 	case c != '\n' && c != ';' && !s.atEnd():
 		s.openParams(bareParamsFrame, 0)
 	}
@@ -234,14 +234,10 @@ func (s *scanner) openParams(kind frameKind, n int) {
 	s.push(kind, s.last().Value)
 }
 
-// methodBody follows a method's parameters, where = makes the method endless.
-func (s *scanner) methodBody() {
-	s.state = wantOperand
-	if s.skipBlanks(); s.at("=") {
-		s.start = s.here()
-		s.take(syntax.EndlessAssign, 1, wantOperand)
-		s.top().kind = endlessFrame
-	}
+// endless reads the = that gives a method a body without an end.
+func (s *scanner) endless() {
+	s.take(syntax.EndlessAssign, 1, wantOperand)
+	s.top().kind = endlessFrame
 }
 
 func (s *scanner) lambda() {

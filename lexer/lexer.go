@@ -94,7 +94,10 @@ type scanner struct {
 	targets []string // names that an = would make a multiple assignment's locals
 	// captures is the named groups of the regexp just read.
 	captures []string
-	indent   int     // of the line where the current statement starts
+	indent   int // of the line where the current statement starts
+	margin   int // indentation of the current line
+	// stray is the line of the first end that is indented too much, or 0.
+	stray    int
 	suspects []frame // constructs closed by an end that is indented too little
 
 	queue   []lexer.Token

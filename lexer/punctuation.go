@@ -210,6 +210,8 @@ func (s *scanner) equals() {
 		s.take(syntax.Operator, 2, wantOperand)
 	case s.at("=>"):
 		s.arrow()
+	case s.prev == syntax.ParamsClose && s.top().opener == "def":
+		s.endless()
 	default:
 		s.assign(syntax.Assign, 1)
 	}

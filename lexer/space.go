@@ -37,28 +37,27 @@ func (s *scanner) skipBlanks() {
 	}
 }
 
-// skipLines moves to the next token. It returns that token's indentation, and
-// whether an empty line came before it.
-func (s *scanner) skipLines() (indent int, gap bool) {
+// skipLines moves to the next token. It reports whether an empty line came
+// before it.
+func (s *scanner) skipLines() (gap bool) {
 	for s.skipBlanks(); s.peek(0) == '\n'; {
 		s.passNewline()
 		from := s.pos
 		gap = gap || strings.HasPrefix(s.afterBlanks(), "\n")
 		s.skipBlanks()
-		indent = s.pos - from
+		s.margin = s.pos - from
 	}
-	return indent, gap
+	return gap
 }
 
 func (s *scanner) newline() {
-	indent, gap := s.skipLines()
-	if s.newlineEnds(gap) {
+	if s.newlineEnds(s.skipLines()) {
 		s.terminate("\n")
 	}
 	switch s.prev {
 	case syntax.Term, syntax.BlockOpen, syntax.CommandBlock, syntax.ParamsClose, syntax.LParen,
 		syntax.Begin, syntax.Else, syntax.Ensure, syntax.Then, syntax.LoopDo:
-		s.indent = indent
+		s.indent = s.margin
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 // assignment reads the operator and value that follow a target.
 func (f *folder) assignment(it *item, at place) ast.Node {
 	start, target, op := posOf(it.token), f.target(it), f.shift()
-	if c, ok := target.(*ast.Const); ok && (op.Type == syntax.Assign || c.Scope == nil && !c.Top) {
-		f.settable(c)
+	if op.Type == syntax.Assign {
+		f.settable(target)
 	}
 	valueAt := inOperator
 	if at >= inAssignment {

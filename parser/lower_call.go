@@ -217,7 +217,7 @@ func (l *lowerer) passed(e *argument) ast.Node {
 		return l.value(e.Value.chain)
 	}
 	at, name, home := e.position(), e.Prefix.Value, l.home()
-	if owner := l.scope.Find(name); owner != &home.Locals || home.forwards && name != ast.AnonymousBlock {
+	if owner := l.scope.Find(name); owner != &home.Locals || home.forwards {
 		message := "no anonymous " + name + " parameter to pass on"
 		if owner != nil && home.Has(name) && !home.forwards {
 			message = "anonymous " + name + " parameter is also used within block"
@@ -255,8 +255,12 @@ func (l *lowerer) pair(e *argument) ast.Pair {
 		p.Value = l.value(e.Value.chain)
 	case syntax.IsConstName(name):
 		p.Value = &ast.Const{Pos: at, Name: name}
-	default:
+	case l.scope.Find(name) != nil:
+		p.Value = &ast.Local{Pos: at, Name: name}
+	case syntax.NumberedParam(name) > 0:
 		p.Value = l.identifier(at, name)
+	default:
+		p.Value = &ast.Call{Pos: at, Name: name}
 	}
 	return p
 }

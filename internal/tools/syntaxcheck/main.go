@@ -2,10 +2,10 @@
 //
 //	go run ./internal/tools/syntaxcheck [-deletions N] [-seed N] FOLDER...
 //
-// By default it checks that the parser accepts every file. With -deletions it
-// makes N variants of each file, each without one token, and checks that the
-// parser accepts just those that the ruby on PATH compiles. It prints each
-// disagreement, and fails if there is any.
+// It checks that the parser accepts just the files that the ruby on PATH does,
+// and builds the same trees. With -deletions it checks instead N variants of
+// each file, each without one token. It prints each disagreement, and fails if
+// there is any.
 package main
 
 import (
@@ -21,17 +21,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/adjutant/adjutant/internal/syntax/sexp"
 	"github.com/adjutant/adjutant/parser"
 )
 
-//go:embed oracle.rb
-var oracle string
+var (
+	//go:embed tree.rb
+	treeScript string
+	//go:embed oracle.rb
+	oracleScript string
+)
 
 // sample is a file without the bytes from From up to To.
 type sample struct {
 	File     string
 	From, To int
 	Refusal  string // CRuby's error, or empty if it accepts the sample
+	Tree     string // CRuby's tree
 }
 
 func main() {
@@ -49,12 +55,8 @@ func run(folders []string, deletions, seed int) error {
 	if err != nil {
 		return err
 	}
-	var samples []sample
-	if deletions == 0 {
-		for _, file := range files {
-			samples = append(samples, sample{File: file})
-		}
-	} else if samples, err = askRuby(files, deletions, seed); err != nil {
+	samples, err := askRuby(files, deletions, seed)
+	if err != nil {
 		return err
 	}
 	if len(samples) == 0 {
@@ -97,14 +99,20 @@ func askRuby(files []string, deletions, seed int) (samples []sample, err error) 
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command("ruby", "-W0", "-e", oracle, "--", strconv.Itoa(deletions), strconv.Itoa(seed))
+	cmd := exec.Command("ruby", "-W0", "-e", treeScript+oracleScript, "--", strconv.Itoa(deletions), strconv.Itoa(seed))
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(names), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("running ruby, which must be CRuby 4.0: %w", err)
 	}
-	err = json.Unmarshal(out, &samples)
-	return samples, err
+	for line := range bytes.Lines(out) {
+		var s sample
+		if err := json.Unmarshal(line, &s); err != nil {
+			return nil, err
+		}
+		samples = append(samples, s)
+	}
+	return samples, nil
 }
 
 // check reports whether the parser agrees with CRuby, and prints how if not.
@@ -114,10 +122,16 @@ func (s sample) check() (bool, error) {
 		return false, err
 	}
 	before, after := string(src[:s.From]), string(src[s.To:])
-	_, err = parser.Parse(s.File, []byte(before+after))
+	program, err := parser.Parse(s.File, []byte(before+after))
 	switch {
-	case (err == nil) == (s.Refusal == ""):
+	case err != nil && s.Refusal != "":
 		return true, nil
+	case err == nil && s.Refusal == "":
+		tree := sexp.Program(program)
+		if tree == s.Tree {
+			return true, nil
+		}
+		fmt.Printf("%s: the trees differ\n%s", s.File, difference(tree, s.Tree))
 	case err == nil:
 		fmt.Printf("%s: accepted, but CRuby says %q\n", s.File, s.Refusal)
 	default:
@@ -129,4 +143,15 @@ func (s sample) check() (bool, error) {
 			before[strings.LastIndexByte(before, '\n')+1:]+"«"+string(src[s.From:s.To])+"»"+rest)
 	}
 	return false, nil
+}
+
+// difference shows two trees around the first place where they differ.
+func difference(ours, theirs string) string {
+	const context = 70
+	i := 0
+	for i < len(ours) && i < len(theirs) && ours[i] == theirs[i] {
+		i++
+	}
+	around := func(s string) string { return s[max(i-context, 0):min(i+context, len(s))] }
+	return fmt.Sprintf("  here:  %s\n  CRuby: %s\n", around(ours), around(theirs))
 }
