@@ -3,9 +3,12 @@ package ifc
 import (
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 
 	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/adjutant/adjutant/risk"
 )
@@ -26,6 +29,7 @@ var conditionEnv = sync.OnceValues(func() (*cel.Env, error) {
 		cel.Variable("args", cel.MapType(cel.StringType, cel.DynType)),
 		cel.Variable("subject", cel.StringType),
 		cel.Variable("tags", cel.ListType(cel.StringType)),
+		cel.CustomTypeAdapter(adapter{}),
 		cel.CrossTypeNumericComparisons(true),
 	)
 })
@@ -65,6 +69,27 @@ func (c *condition) holds(call string, args func() map[string]any, subject strin
 		return false, errors.New("the result is not true or false")
 	}
 	return holds, nil
+}
+
+// An adapter turns Go data into CEL values as a condition reaches it. It makes
+// NaN an error: since NaN compares false with everything, it would otherwise
+// slip under any rule such as "args.amount > 1000".
+type adapter struct{}
+
+func (a adapter) NativeToValue(value any) ref.Val {
+	switch v := value.(type) {
+	case float64:
+		if math.IsNaN(v) {
+			return types.NewErr("an argument is NaN")
+		}
+	case map[string]any:
+		return types.NewStringInterfaceMap(a, v)
+	case map[any]any, map[string]float64:
+		return types.NewDynamicMap(a, v)
+	case []any, []float64:
+		return types.NewDynamicList(a, v)
+	}
+	return types.DefaultTypeAdapter.NativeToValue(value)
 }
 
 func tagStrings(tags []risk.Tag) []string {

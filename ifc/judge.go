@@ -242,8 +242,9 @@ func (g *Gate) judgeFlows(j *judgement, rules *ruleSet, index int, subject targe
 
 // flowsFor appends the rules that could apply to an effect, whatever reaches it.
 func (s *ruleSet) flowsFor(rules []*flowRule, call string, tag risk.Tag, subject target) []*flowRule {
+	name := sketchOf(subject.name)
 	for i := range s.flows {
-		if r := &s.flows[i]; r.selects(call, tag, subject) {
+		if r := &s.flows[i]; r.subject.mayMatch(name) && r.selects(call, tag, subject) {
 			rules = append(rules, r)
 		}
 	}
@@ -251,28 +252,48 @@ func (s *ruleSet) flowsFor(rules []*flowRule, call string, tag risk.Tag, subject
 }
 
 func firstFlow(rules []*flowRule, p Provenance, via Via, argument string, subject target) *flowRule {
+	if p == topProvenance {
+		return worstFlow(rules, via, argument)
+	}
 	var origin target
+	var name sketch
 	for _, r := range rules {
-		if !r.via.matches(via) || r.argument != "" && r.argument != argument {
-			continue
-		}
-		if p == topProvenance {
-			// It may hold any origin, so every rule that restricts applies,
-			// and only a rule that allows all High data lets it through.
-			if r.action == Reject || r.action == Ask && r.sensitivity.matches(High) || r.sensitivity.matches(High) && r.origin.kind == 0 && !r.foreign.set {
-				return r
-			}
-			continue
-		}
-		if !r.sensitivity.matches(p.Sensitivity) {
+		if !r.takes(via, argument) || !r.sensitivity.matches(p.Sensitivity) {
 			continue
 		}
 		if origin.kind == 0 && (r.origin.kind != 0 || r.foreign.set) {
 			origin = targetOf(p.subject())
+			name = sketchOf(origin.name)
 		}
-		if r.origin.matches(origin) && (!r.foreign.set || r.foreign.value == (origin.party() != subject.party())) {
+		if r.origin.mayMatch(name) && r.origin.matches(origin) && (!r.foreign.set || r.foreign.value == (origin.party() != subject.party())) {
 			return r
 		}
+	}
+	return nil
+}
+
+func (r *flowRule) takes(via Via, argument string) bool {
+	return r.via.matches(via) && (r.argument == "" || r.argument == argument)
+}
+
+// worstFlow judges the top label, which may hold any origin: it gives the worst
+// rule up to the first that matches all High data, and nil for no such rule.
+func worstFlow(rules []*flowRule, via Via, argument string) *flowRule {
+	var worst *flowRule
+	for _, r := range rules {
+		if !r.takes(via, argument) {
+			continue
+		}
+		general := r.sensitivity.matches(High) && r.origin.kind == 0 && !r.foreign.set
+		if (general || r.action != Allow) && (worst == nil || r.action > worst.action) {
+			worst = r
+		}
+		if general || r.action == Reject {
+			return worst
+		}
+	}
+	if worst != nil && (worst.tag == risk.WritesOutput || worst.tag == risk.ReadsFiles) {
+		return worst // it is stricter than no match, which allows under these tags
 	}
 	return nil
 }

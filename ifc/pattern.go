@@ -31,6 +31,7 @@ const (
 
 // A pattern selects subjects or origins of one kind. The zero pattern selects anything.
 type pattern struct {
+	needs sketch // what the sketch of every matching name holds
 	kind  Kind
 	typ   patternType
 	text  string // as written; empty selects the whole kind
@@ -50,8 +51,36 @@ func (f *form) admits(name string) bool {
 	return strings.HasPrefix(name, f.prefix) && strings.HasSuffix(name, f.suffix) && strings.Contains(name, f.middle)
 }
 
+// A sketch has a bit set for each pair of adjacent bytes in a text. A loop over
+// many patterns tests it first, and so skips most without touching their text.
+type sketch uint64
+
+func sketchOf(text string) (s sketch) {
+	for i := 1; i < len(text); i++ {
+		s |= 1 << ((text[i-1]*11 + text[i]) % 64)
+	}
+	return s
+}
+
+func (p *pattern) mayMatch(name sketch) bool { return p.needs&^name == 0 }
+
 // compile prepares the pattern, taking relative paths from dir.
 func (p *pattern) compile(dir string) error {
+	if err := p.compileForms(dir); err != nil || len(p.forms) == 0 {
+		return err
+	}
+	p.needs = ^sketch(0)
+	for _, f := range p.forms {
+		if p.typ == exactPattern {
+			p.needs &= sketchOf(f.text)
+		} else {
+			p.needs &= sketchOf(f.prefix) | sketchOf(f.middle) | sketchOf(f.suffix)
+		}
+	}
+	return nil
+}
+
+func (p *pattern) compileForms(dir string) error {
 	switch {
 	case p.text == "":
 		return nil

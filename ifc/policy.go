@@ -131,14 +131,14 @@ func (p *Policy) classify(t target) (Sensitivity, *sensitivityPattern, error) {
 		return None, nil, nil
 	}
 	var best *sensitivityPattern
-	patterns := p.ruleSet().patterns
+	patterns, name := p.ruleSet().patterns, sketchOf(t.name)
 	for i := range patterns {
 		next := &patterns[i]
 		if best != nil && next.priority < best.priority {
 			break
 		}
 		switch {
-		case !next.matches(t):
+		case !next.mayMatch(name) || !next.matches(t):
 		case best == nil:
 			best = next
 		case next.sensitivity != best.sensitivity:

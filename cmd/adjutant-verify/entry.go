@@ -106,7 +106,7 @@ func newLineReader(r io.Reader) *lineReader {
 func (r *lineReader) next() ([]byte, error) {
 	for r.scanner.Scan() {
 		r.number++
-		if line := bytes.TrimSpace(bytes.TrimPrefix(r.scanner.Bytes(), []byte(bom))); len(line) > 0 {
+		if line := bytes.Trim(bytes.TrimPrefix(r.scanner.Bytes(), []byte(bom)), " \t\r"); len(line) > 0 {
 			return bytes.Clone(line), nil
 		}
 	}
