@@ -52,11 +52,15 @@ func (s *scanner) unterminated(what, closer string, opened lexer.Position) {
 func (s *scanner) checkAlignment(f frame) {
 	switch column := s.start.Column - 1; {
 	case column != s.margin: // not the first on its line
-	case column < f.indent:
+	case column < f.indent, column == f.indent && s.isElseIf(f) && s.top().indent == column:
 		s.suspects = append(s.suspects, f)
 	case column > f.margin && s.start.Column != f.pos.Column && s.stray == 0:
 		s.stray = s.start.Line
 	}
+}
+
+func (s *scanner) isElseIf(f frame) bool {
+	return f.opener == "if" && strings.HasSuffix(s.src[:f.pos.Offset], "else ")
 }
 
 // unclosed reports the innermost open construct, on meeting the closer of
@@ -86,8 +90,9 @@ func (s *scanner) unclosed(found string) {
 	if found != "" {
 		message += fmt.Sprintf(", before the '%s' on line %d", found, s.start.Line)
 	}
-	panic(&Error{
-		Code: code, Message: message, Hint: fmt.Sprintf("Add '%s' where this '%s' should finish.", closer, f.opener),
-		Pos: f.pos, Incomplete: found == "",
-	})
+	hint := fmt.Sprintf("Add '%s' where this '%s' should finish.", closer, f.opener)
+	if s.isElseIf(f) {
+		hint = "Write elsif rather than else if, which needs an 'end' of its own."
+	}
+	panic(&Error{Code: code, Message: message, Hint: hint, Pos: f.pos, Incomplete: found == ""})
 }

@@ -29,6 +29,8 @@ func (s *scanner) skipBlanks() {
 		case c == '\\' && s.peek(1) == '\n':
 			s.pos++
 			s.passNewline()
+		case c == '\\' && s.pos+1 == len(s.src) && s.state == wantOperand:
+			s.pos++
 		case c == '=' && s.atLineWord("=begin"):
 			s.skipDocument()
 		default:

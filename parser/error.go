@@ -98,8 +98,7 @@ func describe(t *token) string {
 // hintFor recognises common slips, mostly habits from other languages.
 func hintFor(before, t *token) string {
 	switch {
-	case before.Type == syntax.Operator && (before.Value == "+" || before.Value == "-") && t.Type == syntax.Term,
-		before.Type == syntax.Unary && (before.Value == "+" || before.Value == "-"):
+	case before.Type == syntax.Unary && (before.Value == "+" || before.Value == "-"):
 		return "Ruby has no ++ or --; write += 1 or -= 1."
 	case t.Type == syntax.Colon:
 		return "A colon belongs in a ternary or right after a hash key; if, while and def take none."
