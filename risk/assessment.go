@@ -1,0 +1,151 @@
+package risk
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Assessment lists every risky call that a run of one program could make.
+// Nothing changes it once it is made.
+type Assessment struct {
+	File     string    `json:"file"`
+	Summary  Summary   `json:"summary"`
+	Findings []Finding `json:"findings"`
+	// GaveUp says why the program could not be followed, if so. The findings are
+	// then every risky native there is, and stand for any line.
+	GaveUp string `json:"gave_up,omitempty"`
+
+	indexOnce sync.Once
+	index     map[callSite][]*Finding
+}
+
+// Summary covers all the findings. Iterated and Path are those of the worst.
+type Summary struct {
+	Tags       []Tag         `json:"tags"`
+	Reversible Reversibility `json:"reversible"`
+	Severity   Severity      `json:"severity"`
+	Iterated   bool          `json:"iterated"`
+	Path       []Step        `json:"path"`
+}
+
+// Finding is one risky native at one place in a script.
+type Finding struct {
+	Call   string `json:"call"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	Profile
+	// Iterated says that a loop, an iterator or recursion may repeat the call.
+	Iterated bool `json:"iterated"`
+	// Path is a shortest way from the top level to the call.
+	Path []Step `json:"branch_path"`
+	// Subjects lists what the call may act on, where the source shows all of
+	// it, with * for a computed part. Subject is set when there is just one.
+	Subject     string   `json:"subject,omitempty"`
+	Subjects    []string `json:"subjects,omitempty"`
+	SubjectKind string   `json:"subject_kind,omitempty"`
+	// Resolved is false for one of several natives that a computed name or an
+	// unknown receiver could reach.
+	Resolved bool `json:"resolved"`
+
+	patterns []string
+}
+
+// Step is a branch, loop, call or block on the way to a finding.
+type Step struct {
+	Kind string // such as "if", "while", "call of" and "block of"
+	Name string // of the method, where the kind takes one
+	File string
+	Line int
+	// Repeats marks the step that makes what follows iterated.
+	Repeats bool
+}
+
+// String gives the step as reports show it: "block of each at line 4".
+func (s Step) String() string {
+	return strings.TrimSpace(s.Kind+" "+s.Name) + " at line " + strconv.Itoa(s.Line)
+}
+
+// MarshalText gives the same as String.
+func (s Step) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+func (f *Finding) showSubjects() {
+	if slices.Contains(f.patterns, wildcard) {
+		f.patterns = nil
+	}
+	for _, pattern := range f.patterns {
+		f.Subjects = append(f.Subjects, strings.ReplaceAll(pattern, wildcard, "*"))
+	}
+	if len(f.Subjects) == 1 {
+		f.Subject = f.Subjects[0]
+	}
+}
+
+// Exact reports whether the finding names subjects, none with a computed part.
+func (f *Finding) Exact() bool {
+	return len(f.patterns) > 0 && !slices.ContainsFunc(f.patterns, isPattern)
+}
+
+// Worst gives the finding that deserves most attention, or nil if there is none.
+func (as *Assessment) Worst() *Finding {
+	rank := func(b bool) int { return choose(b, 1, 0) }
+	effect := func(f *Finding) bool { return len(f.Tags) > 1 || !f.Has(WritesOutput) }
+	var worst *Finding
+	for i := range as.Findings {
+		f := &as.Findings[i]
+		if worst == nil || cmp.Or(
+			cmp.Compare(f.Severity, worst.Severity),
+			cmp.Compare(rank(effect(f)), rank(effect(worst))),
+			cmp.Compare(f.Reversible, worst.Reversible),
+			cmp.Compare(rank(f.Resolved), rank(worst.Resolved)),
+			cmp.Compare(rank(f.Iterated), rank(worst.Iterated)),
+		) > 0 {
+			worst = f
+		}
+	}
+	return worst
+}
+
+type callSite struct {
+	call, file string
+	line       int
+}
+
+// Lists reports whether the assessment covers a call that a run is about to
+// make. The subjects are as the script wrote them, before any is resolved.
+func (as *Assessment) Lists(call, file string, line int, tags []Tag, subjects ...string) bool {
+	site := func(call, file string, line int) callSite {
+		if as.GaveUp != "" {
+			return callSite{call: call}
+		}
+		return callSite{call, file, line}
+	}
+	as.indexOnce.Do(func() {
+		as.index = make(map[callSite][]*Finding, len(as.Findings))
+		for i := range as.Findings {
+			f := &as.Findings[i]
+			key := site(f.Call, f.File, f.Line)
+			as.index[key] = append(as.index[key], f)
+		}
+	})
+	return slices.ContainsFunc(as.index[site(call, file, line)], func(f *Finding) bool {
+		return f.covers(tags, subjects)
+	})
+}
+
+func (f *Finding) covers(tags []Tag, subjects []string) bool {
+	for _, tag := range tags {
+		if !f.Has(tag) {
+			return false
+		}
+	}
+	for _, subject := range subjects {
+		if len(f.patterns) > 0 && !slices.ContainsFunc(f.patterns, func(p string) bool { return matches(p, subject) }) {
+			return false
+		}
+	}
+	return true
+}

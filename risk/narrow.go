@@ -1,0 +1,93 @@
+package risk
+
+import "github.com/adjutant/adjutant/ast"
+
+// narrowing says that inside a branch a local spells one of a few names, as in
+// when "+", "-" then a.send(op, b).
+type narrowing struct {
+	cell  *cell
+	names value
+	outer *narrowing
+}
+
+// apply puts the names in the place of unknown text. They are other objects
+// than the variable's own, which is why no branch that mutates it is narrowed.
+func (n *narrowing) apply(a *analysis, v value) value {
+	if v.bits&isText == 0 {
+		return v
+	}
+	return a.join(v.without(isText), n.names)
+}
+
+// narrow limits subject to names while body is evaluated. The caller restores
+// a.narrowed.
+func (a *analysis) narrow(subject, body ast.Node, names value) {
+	local, ok := subject.(*ast.Local)
+	if !ok || body == nil || names.bits&^isNil != 0 || !names.flat() || len(names.objs) == 0 {
+		return
+	}
+	if c, _ := a.local(local.Name); c.bits&isText != 0 && a.usedAsName(local.Name, body) {
+		a.narrowed = &narrowing{c, names.without(isNil), a.narrowed}
+	}
+}
+
+// narrowByCondition handles NAMES.include?(local) and TABLE.key?(local).
+func (a *analysis) narrowByCondition(cond, body ast.Node) {
+	call, ok := cond.(*ast.Call)
+	if !ok || len(call.Args) != 1 {
+		return
+	}
+	switch call.Name {
+	case "include?", "member?", "key?", "has_key?":
+	default:
+		return
+	}
+	switch call.Receiver.(type) {
+	case *ast.Const, *ast.Array, *ast.Local:
+	default:
+		return
+	}
+	recv := a.eval(call.Receiver)
+	if recv.bits != 0 || len(recv.objs) != 1 {
+		return
+	}
+	switch box := recv.objs[0].find(); box.shape {
+	case arrayShape:
+		a.narrow(call.Args[0], body, a.read(&box.elems))
+	case hashShape:
+		a.narrow(call.Args[0], body, a.read(&box.keys))
+	}
+}
+
+// usedAsName reports whether body passes the local to send, and neither assigns
+// nor mutates it. A long body is not searched.
+func (a *analysis) usedAsName(name string, body ast.Node) bool {
+	const maxNodes = 400
+	is := func(n ast.Node) bool {
+		local, ok := n.(*ast.Local)
+		return ok && local.Name == name
+	}
+	nodes, sent, changed := 0, false, false
+	err := ast.Walk(body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Assign:
+			changed = changed || is(n.Target)
+		case *ast.OpAssign:
+			changed = changed || is(n.Target)
+		case *ast.Targets:
+			for _, item := range n.Items {
+				splat, _ := item.(*ast.Splat)
+				changed = changed || is(item) || splat != nil && is(splat.Value)
+			}
+		case *ast.For, *ast.MatchAssign, *ast.CaseIn, *ast.PatternTest, *ast.Begin:
+			changed = true
+		case *ast.Call:
+			changed = changed || is(n.Receiver) && mutates(n.Name)
+			sent = sent || isSend(n.Name) || n.Name == "reduce" || n.Name == "inject" || n.Name == "method"
+		}
+		nodes++
+		return !changed && nodes < maxNodes
+	})
+	a.charge(nodes)
+	return err == nil && sent && !changed && nodes < maxNodes
+}

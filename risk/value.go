@@ -1,0 +1,308 @@
+package risk
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Bounds on the members of one value. Past them literals become unknown text
+// and containers merge, so that a cell can grow only so often.
+const (
+	maxStrings = 16
+	maxSymbols = 48
+	maxBoxes   = 8
+	// maxObjects is where the walker gives up: classes and procs cannot merge.
+	maxObjects = 2048
+)
+
+// bits holds the members of a value that need no identity, and a cell's flags.
+type bits uint16
+
+const (
+	isNil     bits = 1 << iota
+	isNumber       // or a boolean
+	isAtom         // a regexp, or a range of plain data
+	isText         // any string or symbol
+	hasLost        // may be a string literal that was dropped from the set
+	isUnknown      // may be a proc or container that the set does not list
+
+	shadows // a definition that surely hides those further up
+	removed // a method that may have been removed again
+	marked  // a fact that holds, on a cell used as a flag
+	guarded // a class with a method that is not public
+
+	isData   = isNil | isNumber | isAtom | isText
+	flagBits = shadows | removed | marked | guarded
+)
+
+// value is a set of what an expression may be. Its objects are sorted by id
+// and never changed in place.
+type value struct {
+	bits bits
+	objs []*object
+}
+
+var (
+	nilValue    = value{bits: isNil}
+	numberValue = value{bits: isNumber}
+	textValue   = value{bits: isText}
+	scalarValue = value{bits: isNil | isNumber}
+	dataValue   = value{bits: isData}
+)
+
+func (v value) empty() bool { return v.bits == 0 && len(v.objs) == 0 }
+
+func (v value) with(b bits) value { return value{v.bits | b, v.objs} }
+
+func (v value) without(b bits) value { return value{v.bits &^ b, v.objs} }
+
+// from gives the objects of kind k and every later kind.
+func (v value) from(k kind) []*object {
+	for i, o := range v.objs {
+		if o.kind >= k {
+			return v.objs[i:]
+		}
+	}
+	return nil
+}
+
+// only gives the objects of kind k.
+func (v value) only(k kind) []*object {
+	objs := v.from(k)
+	for i, o := range objs {
+		if o.kind != k {
+			return objs[:i]
+		}
+	}
+	return objs
+}
+
+func (v value) literals() []*object { return v.objs[:len(v.objs)-len(v.from(kindBox))] }
+
+// flat reports whether v holds nothing that has contents or code.
+func (v value) flat() bool {
+	return len(v.objs) == 0 || v.objs[len(v.objs)-1].kind < kindBox
+}
+
+// kind orders the objects of a value.
+type kind uint8
+
+const (
+	kindString    kind = iota // a literal, or a pattern with wildcards
+	kindSymbol                // likewise
+	kindBox                   // a container, or any other native object that is not a handle
+	kindInstance              // every instance of a script's class or of a handle class
+	kindClass                 // a class or module
+	kindProc                  // a block or lambda
+	kindMethod                // a Method or UnboundMethod
+	kindCollector             // a native's block, which puts its arguments into a box
+	kindDef                   // an entry of a method table
+)
+
+// shape says what class of box it is.
+type shape uint8
+
+const (
+	anyShape shape = iota
+	arrayShape
+	hashShape
+)
+
+// object stands for one or many run-time objects.
+type object struct {
+	id    uint64 // the kind, then the order of creation
+	kind  kind
+	shape shape
+	// guessed marks an instance that only a library's silence suggests.
+	guessed bool
+	alone   [1]*object
+	text    string // of a literal; the name of a class or method
+
+	// elems is a container's contents, a Method's receivers or a string's state.
+	elems cell
+	*parts
+}
+
+// parts is what all objects but literals have.
+type parts struct {
+	// keys is a hash's keys, a Method's definitions, or what was stored in an
+	// instance variable with a computed name.
+	keys cell
+	// runs is what using a box may call, or the names of a late-bound Method.
+	runs   cell
+	merged *object // the box that took this one over
+	class  *object // of an instance
+	meta   *object // the singleton class, once there is one
+	fields table   // instance variables
+	module *module // of a class
+	code   *code   // of a proc, Method, definition or collector
+}
+
+func (o *object) value() value { return value{objs: o.alone[:]} }
+
+// find gives the box that now stands for o.
+func (o *object) find() *object {
+	for o.kind == kindBox && o.merged != nil {
+		o = o.merged
+	}
+	return o
+}
+
+func (a *analysis) newObject(k kind) *object {
+	var o *object
+	if k < kindBox {
+		o = new(object)
+	} else {
+		both := new(struct {
+			object
+			p parts
+		})
+		o = &both.object
+		o.parts = &both.p
+	}
+	a.heap.serial++
+	o.id, o.kind, o.alone[0] = uint64(k)<<56|a.heap.serial, k, o
+	a.charge(4)
+	return o
+}
+
+// join gives the union of two values.
+func (a *analysis) join(x, y value) value {
+	v := value{bits: x.bits | y.bits}
+	if v.bits&isText != 0 {
+		x.objs, y.objs = a.dropLiterals(x.objs, &v.bits), a.dropLiterals(y.objs, &v.bits)
+	}
+	switch {
+	case len(y.objs) == 0:
+		v.objs = x.objs
+	case len(x.objs) == 0:
+		v.objs = y.objs
+	case a.covers(x.objs, y.objs):
+		v.objs = x.objs
+	default:
+		return a.gather(v.bits, slices.Concat(x.objs, y.objs))
+	}
+	return v
+}
+
+func (a *analysis) covers(all, some []*object) bool {
+	a.charge(len(all) / 8)
+	i := 0
+	for _, o := range some {
+		for i < len(all) && all[i].id < o.id {
+			i++
+		}
+		if i == len(all) || all[i] != o {
+			return false
+		}
+	}
+	return true
+}
+
+// dropLiterals removes what unknown text already covers. A dropped string can
+// still be mutated through the set, so it is remembered as lost.
+func (a *analysis) dropLiterals(objs []*object, b *bits) []*object {
+	for len(objs) > 0 && objs[0].kind < kindBox {
+		if objs[0].kind == kindString {
+			a.flag(&objs[0].elems, hasLost)
+			*b |= hasLost
+		}
+		objs = objs[1:]
+	}
+	return objs
+}
+
+// gather makes a value of objs, which it takes over, and applies the bounds.
+func (a *analysis) gather(b bits, objs []*object) value {
+	a.charge(1 + len(objs)/2)
+	v := value{b, sortObjects(objs)}
+	if len(v.objs) > maxBoxes {
+		if len(v.only(kindString)) > maxStrings || len(v.only(kindSymbol)) > maxSymbols {
+			v.bits |= isText
+		}
+		if boxes := v.only(kindBox); len(boxes) > maxBoxes {
+			a.mergeBoxes(boxes)
+			v.objs = sortObjects(v.objs)
+		}
+		if len(v.objs) > maxObjects {
+			a.giveUp("too many classes and procs reach one place")
+		}
+	}
+	if v.bits&isText != 0 {
+		v.objs = a.dropLiterals(v.objs, &v.bits)
+	}
+	return v
+}
+
+func sortObjects(objs []*object) []*object {
+	for i, o := range objs {
+		objs[i] = o.find()
+	}
+	slices.SortFunc(objs, func(x, y *object) int { return cmp.Compare(x.id, y.id) })
+	return slices.Compact(objs)
+}
+
+// mergeBoxes lets the oldest box of each shape stand for the others. Their
+// contents follow in finishMerges, since this runs in the middle of a store.
+func (a *analysis) mergeBoxes(boxes []*object) {
+	var oldest [3]*object
+	for _, box := range boxes {
+		if oldest[box.shape] == nil {
+			oldest[box.shape] = box
+			continue
+		}
+		box.merged = oldest[box.shape]
+		a.onUndo(func() { box.merged = nil })
+		a.merges = append(a.merges, box)
+	}
+}
+
+func (a *analysis) finishMerges() {
+	for len(a.merges) > 0 {
+		box := a.merges[len(a.merges)-1]
+		a.merges = a.merges[:len(a.merges)-1]
+		into := box.find()
+		a.store(&into.elems, box.elems.value)
+		a.store(&into.keys, box.keys.value)
+		a.store(&into.runs, box.runs.value)
+		a.touch(&box.elems)
+		a.touch(&box.keys)
+		a.touch(&box.runs)
+	}
+}
+
+// reach gives v with everything inside it, at any depth.
+func (a *analysis) reach(v value) value { return a.closure(v, false) }
+
+// closure is reach, through instance variables too if asked.
+func (a *analysis) closure(v value, fields bool) value {
+	for {
+		grown := v
+		for _, o := range v.from(kindBox) {
+			if o.kind > kindInstance {
+				break
+			}
+			grown = a.join(grown, a.inside(o))
+			if fields && o.kind == kindInstance {
+				grown = a.join(grown, a.allFields(o))
+			}
+		}
+		if slices.Equal(grown.from(kindBox), v.from(kindBox)) {
+			return grown
+		}
+		v = grown
+	}
+}
+
+// inside gives what a box or instance holds directly.
+func (a *analysis) inside(o *object) value {
+	a.charge(1)
+	o = o.find()
+	if o.shape == hashShape {
+		return a.join(a.read(&o.elems), a.read(&o.keys))
+	}
+	return a.read(&o.elems)
+}
+
+// put adds v to what a box or instance holds.
+func (a *analysis) put(o *object, v value) { a.store(&o.find().elems, v) }
