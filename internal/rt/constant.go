@@ -1,0 +1,206 @@
+package rt
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Constant is one entry of a constant table.
+type Constant struct {
+	Name    *Symbol
+	Private bool
+	// Class is the class of a constant that each interpreter makes on first use.
+	Class *Class
+	make  func(c *Call) Value
+	value Value
+	order uint32
+}
+
+// RawValue is the constant's value, or nil while it has not been made.
+func (k *Constant) RawValue() Value { return k.value }
+
+// OwnConstant is what k itself holds under name, or nil.
+func (in *Interp) OwnConstant(k *Class, name *Symbol) *Constant {
+	if k.flags&flagShared != 0 {
+		if o := in.overlays[k]; o != nil {
+			if constant, ok := o.constants[name]; ok {
+				return constant
+			}
+		}
+	}
+	return k.constants[name]
+}
+
+// OwnConstants lists what k itself holds, in the order of definition.
+func (in *Interp) OwnConstants(k *Class) []*Constant {
+	return merged(k, in.tableOf(k), func(t *table) map[*Symbol]*Constant { return t.constants },
+		func(c *Constant) uint32 { return c.order })
+}
+
+// FindConstant looks in k and its ancestors, and gives the class that holds the
+// constant too. Object's constants count for other classes only with toplevel.
+func (in *Interp) FindConstant(k *Class, name *Symbol, toplevel bool) (*Constant, *Class) {
+	for _, a := range in.Ancestors(k) {
+		if a == ObjectClass && k != ObjectClass && !toplevel {
+			continue
+		}
+		if constant := in.OwnConstant(a, name); constant != nil {
+			return constant, a
+		}
+	}
+	if toplevel && k.module {
+		return in.FindConstant(ObjectClass, name, true)
+	}
+	return nil, nil
+}
+
+// FindLexical looks a bare constant up as code inside scoping would.
+func (in *Interp) FindLexical(scoping *Scoping, name *Symbol) (*Constant, *Class) {
+	for s := scoping; s.Outer != nil; s = s.Outer {
+		if constant := in.OwnConstant(s.Class, name); constant != nil {
+			return constant, s.Class
+		}
+	}
+	k := scoping.Class
+	if k.singleton && k.attached.RawKind() == KindClass {
+		if constant, owner := in.FindConstant(k, name, false); constant != nil {
+			return constant, owner
+		}
+		k = k.attached.RawClass()
+	}
+	return in.FindConstant(k, name, true)
+}
+
+// ConstantValue is the value of a constant that owner holds.
+func (c *Call) ConstantValue(owner *Class, constant *Constant) Value {
+	if constant.make == nil {
+		return constant.value
+	}
+	made := *constant
+	// Under a call of its own, so that what this one has read does not label it.
+	made.value, made.make = c.Fresh(constant.make), nil
+	c.in.storeConstant(owner, made)
+	return made.value
+}
+
+// Const is k.const_get(name).
+func (c *Call) Const(k *Class, name *Symbol) Value {
+	if constant, owner := c.in.FindConstant(k, name, true); constant != nil {
+		return c.ConstantValue(owner, constant)
+	}
+	return c.ConstMissing(k, name)
+}
+
+// ConstMissing calls k.const_missing, which normally raises NameError.
+func (c *Call) ConstMissing(k *Class, name *Symbol) Value {
+	if v, ok := c.TrySend(k.Value(), symConstMissing, name.Value()); ok {
+		return v
+	}
+	return c.RaiseUninitialized(k, name)
+}
+
+// RaiseUninitialized raises the NameError for a constant that k lacks.
+func (c *Call) RaiseUninitialized(k *Class, name *Symbol) Value {
+	return c.RaiseName(NameError, k.Value(), name, "uninitialized constant %s", qualify(k, name.name))
+}
+
+// SetConst is k.const_set(name, v). It names an anonymous class.
+func (c *Call) SetConst(k *Class, name *Symbol, v Value) {
+	c.reopen(k)
+	c.in.charge(methodSize)
+	if v.RawKind() == KindClass {
+		if class := v.RawClass(); class.name == "" || strings.HasPrefix(class.name, "#<") && k.name != "" {
+			class.SetName(qualify(k, name.name))
+		}
+	}
+	constant := Constant{Name: name, value: v}
+	if old := c.in.OwnConstant(k, name); old != nil {
+		constant.Private, constant.order = old.Private, old.order
+		c.Warn("already initialized constant " + qualify(k, name.name))
+	}
+	c.in.storeConstant(k, constant)
+	c.TrySend(k.Value(), symConstAdded, name.Value())
+}
+
+// SetConstPrivate changes who may name a constant that k holds.
+func (c *Call) SetConstPrivate(k *Class, constant *Constant, private bool) {
+	c.reopen(k)
+	changed := *constant
+	changed.Private = private
+	c.in.storeConstant(k, changed)
+}
+
+// RemoveConst removes a constant that k holds.
+func (c *Call) RemoveConst(k *Class, name *Symbol) {
+	c.reopen(k)
+	c.in.storeConstant(k, Constant{Name: name})
+	if t := c.in.tableFor(k); k.flags&flagShared != 0 {
+		t.constants[name] = nil
+	} else {
+		delete(t.constants, name)
+	}
+}
+
+func (in *Interp) storeConstant(k *Class, constant Constant) {
+	t := in.tableFor(k)
+	if t.constants == nil {
+		t.constants = map[*Symbol]*Constant{}
+	}
+	if constant.order == 0 {
+		constant.order = in.nextOrder()
+	}
+	t.constants[constant.Name] = &constant
+	in.ConstantEpoch++
+}
+
+// classVarTable is the table of the highest ancestor of k that has the variable.
+func (in *Interp) classVarTable(k *Class, name *Symbol) (found *table) {
+	if k.singleton && k.attached.RawKind() == KindClass {
+		k = k.attached.RawClass()
+	}
+	for _, a := range in.Ancestors(k) {
+		if t := in.tableOf(a); t != nil {
+			if _, ok := t.classVars[name]; ok {
+				found = t
+			}
+		}
+	}
+	return found
+}
+
+// ClassVar reads a class variable as k sees it.
+func (c *Call) ClassVar(k *Class, name *Symbol) (Value, bool) {
+	if t := c.in.classVarTable(k, name); t != nil {
+		return t.classVars[name], true
+	}
+	return Value{}, false
+}
+
+// SetClassVar writes a class variable as k sees it.
+func (c *Call) SetClassVar(k *Class, name *Symbol, v Value) {
+	c.reopen(k)
+	t := c.in.classVarTable(k, name)
+	if t == nil {
+		c.in.charge(methodSize)
+		if t = c.in.tableFor(k); t.classVars == nil {
+			t.classVars = map[*Symbol]Value{}
+		}
+	}
+	t.classVars[name] = v
+}
+
+// OwnClassVars lists the class variables that k itself holds, by name.
+func (in *Interp) OwnClassVars(k *Class) []*Symbol {
+	t := in.tableOf(k)
+	if t == nil {
+		return nil
+	}
+	return slices.SortedFunc(maps.Keys(t.classVars), func(a, b *Symbol) int { return strings.Compare(a.name, b.name) })
+}
+
+// RemoveClassVar removes a class variable that k itself holds.
+func (c *Call) RemoveClassVar(k *Class, name *Symbol) {
+	c.reopen(k)
+	delete(c.in.tableFor(k).classVars, name)
+}

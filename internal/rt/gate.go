@@ -1,0 +1,87 @@
+package rt
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Effects is the effect handler. Clock and randomness are free to use; for
+// anything else a native calls [Call.Authorize] first.
+func (c *Call) Effects() effect.Handler { return c.in.Effects }
+
+// Authorize takes the running native through the gate, raising if it is
+// refused. Arguments must have been read by now: whatever of the call's total an
+// effect's Data lacks is added to it. Afterwards the total is what the result
+// inherits, and the verdict goes to [Call.Done] once the effect has happened.
+// Args names the arguments for a rule's condition, and may be nil.
+func (c *Call) Authorize(args func() map[string]any, effects ...ifc.Effect) ifc.Verdict {
+	in, n := c.in, c.method.Native
+	if n.Profile == nil {
+		panic(n.Name + " has effects but no risk profile")
+	}
+	if effects = slices.Clone(effects); len(effects) == 0 {
+		effects = []ifc.Effect{{}}
+	}
+	for i := range effects {
+		e := &effects[i]
+		var listed ifc.Label
+		for _, argument := range e.Data {
+			listed = in.Labels.Join(listed, argument.Label)
+		}
+		if !in.Labels.Covers(listed, c.total) {
+			e.Data = append(slices.Clip(e.Data), ifc.Argument{Label: c.total})
+		}
+	}
+	c.flush()
+	call := ifc.Call{Name: n.Name, Profile: *n.Profile, Site: in.Site(), Effects: effects, Args: args}
+	verdict, err := in.Gate.Check(in.run.ctx, call)
+	c.CheckGate(err)
+	c.total = verdict.Result
+	return verdict
+}
+
+// Done records whether an authorized effect succeeded.
+func (c *Call) Done(verdict ifc.Verdict, effectErr error) { c.CheckGate(verdict.Done(effectErr)) }
+
+// Source says that the call's result comes from subject, and so takes the label
+// that the policy gives it.
+func (c *Call) Source(subject ifc.Subject) {
+	l, err := c.in.Gate.Source(subject, c.in.Site())
+	c.CheckGate(err)
+	c.read(l)
+}
+
+// CheckGate raises a refusal, and ends the run on any other error of the gate's.
+func (c *Call) CheckGate(err error) {
+	if err == nil {
+		return
+	}
+	c.CheckLive()
+	var refusal *ifc.Refusal
+	switch {
+	case errors.As(err, &refusal):
+		class := RiskFlowRejectedError
+		if refusal.Grant {
+			class = GrantDeniedError
+		}
+		// The message holds no labelled data; only being refused depends on it.
+		c.Decide()
+		c.in.RaiseControl(refusal.Label)
+		c.Fresh(func(c *Call) Value { return c.Raise(class, "%s", refusal.Message) })
+	case errors.Is(err, ifc.ErrTooManyCalls):
+		c.in.Halt(&Stop{Reason: StopLimit, Code: "call-limit", Message: err.Error(), Cause: err})
+	}
+	c.in.Halt(&Stop{Reason: StopFault, Code: "gate-failure", Message: err.Error(), Cause: err})
+}
+
+// Sleep waits, unless the run ends first.
+func (c *Call) Sleep(d time.Duration) {
+	if err := c.in.Effects.Sleep(c.Context(), d); err != nil {
+		c.CheckLive()
+		c.Raise(IOError, "%s", err)
+	}
+}

@@ -1,0 +1,140 @@
+package rt
+
+import (
+	"reflect"
+	"weak"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Engine runs script code for the runtime. Each method answers [Unwinding]
+// rather than panic once it has entered that code. A window holds the receiver
+// and then argc arguments, the last of them a hash when keywords is set.
+type Engine interface {
+	RunMethod(m *Method, w Window, argc int, keywords bool, block *Proc) Value
+	RunBlock(p *Proc, w Window, argc int, keywords bool, block *Proc) Value
+	// Yield is RunBlock with one argument, on the current call's free stack.
+	Yield(p *Proc, v Value) Value
+	// RunFile runs a top level that has locals of its own.
+	RunFile(code *Code) Value
+}
+
+// Loader finds what require and require_relative name.
+type Loader interface {
+	// Require loads a library or raises LoadError. It reports false if the
+	// library was loaded already.
+	Require(c *Call, name string) bool
+	// RequireRelative does the same for a file beside the calling script.
+	RequireRelative(c *Call, path string) bool
+	// Compile gives the bytecode of a library's Source.
+	Compile(c *Call, l *Library) *bytecode.Func
+}
+
+// Interp is all the state of one interpreter. The VM embeds it.
+type Interp struct {
+	// Fuel is the steps that are left before the next Poll.
+	Fuel int
+	Fast Shortcuts
+	// The epochs rise whenever a cached lookup may have become wrong.
+	MethodEpoch, ConstantEpoch uint32
+	// Covered is a label that the control label is known to hold.
+	Covered ifc.Label
+
+	Frame *Frame
+	Call  *Call
+	// Pending is what an answer of Unwinding stands for.
+	Pending *Unwind
+	// LastError is $!.
+	LastError   Value
+	LastMissing MissingReason
+	MaxDepth    int
+
+	Engine  Engine
+	Loader  Loader
+	Effects effect.Handler
+	Labels  ifc.Labels
+	Gate    *ifc.Gate
+	// Script is what the host says about the evaluation in progress.
+	Script Script
+	// Top holds the top-level locals between evaluations.
+	Top Scope
+
+	meters
+	tracking ifc.Tracking
+	stack    *stack
+	main     Object
+
+	overlays       map[*Class]*overlay
+	reshaped       map[*Class][]*Class // shared classes' ancestors, once one has a new mixin
+	hierarchyEpoch uint32
+	definitions    uint32
+	lookups        int
+	methodCache    *methodCache
+	rootShape      Shape
+	classes        []weak.Pointer[Class]
+
+	globals     map[*Symbol]*global
+	state       map[reflect.Type]Value
+	loaded      []*Library
+	symbolProcs map[*Symbol]*Proc
+	coroutines  map[*Coroutine]struct{}
+	redirects   [2]Value
+	kept        map[*Value]struct{}
+}
+
+// Script is what a running script can learn of how it was started.
+type Script struct {
+	// Name is $0, Args is ARGV, and Data is the text after __END__ or nil.
+	Name string
+	Args []string
+	Data *string
+}
+
+// Init readies an interpreter. [Boot] must have run.
+func (in *Interp) Init(engine Engine, loader Loader, effects effect.Handler, gate ifc.GateConfig) {
+	in.Engine, in.Loader, in.Effects = engine, loader, effects
+	gate.Labels = &in.Labels
+	in.Gate = ifc.NewGate(gate)
+	in.tracking = gate.Policy.Tracking()
+	in.MethodEpoch, in.ConstantEpoch = 1, 1
+	in.Fast = Shortcuts{TagOf(KindInt), TagOf(KindFloat), StringClass, ArrayClass, HashClass, true}
+	in.main.Header = Header{class: MainSingleton, kind: KindObject, flags: flagSlots}
+	in.switchTo(in.newStack())
+}
+
+// Main is the top-level self.
+func (in *Interp) Main() Value { return in.main.Value() }
+
+// Strict reports whether every labelled read raises the control label.
+func (in *Interp) Strict() bool { return in.tracking == ifc.TrackStrict }
+
+// Free is the stack that the current call may use.
+func (in *Interp) Free() Window { return in.Call.top }
+
+// TopScoping is a fresh top level, where def makes a private method of Object.
+func TopScoping() *Scoping { return &Scoping{Class: ObjectClass, Visibility: Private} }
+
+// RunFile runs the top level of a required file.
+func (c *Call) RunFile(fn *bytecode.Func) {
+	c.Decide()
+	c.check(c.in.Engine.RunFile(NewCode(fn, TopScoping(), nil)))
+}
+
+// Hold counts the value at v as live, for as long as the host may use it. The
+// result ends that.
+func (in *Interp) Hold(v *Value) (release func()) {
+	if in.kept == nil {
+		in.kept = map[*Value]struct{}{}
+	}
+	in.kept[v] = struct{}{}
+	return func() { delete(in.kept, v) }
+}
+
+// Close ends every parked coroutine.
+func (in *Interp) Close() {
+	for co := range in.coroutines {
+		co.Close()
+	}
+}

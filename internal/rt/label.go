@@ -1,0 +1,215 @@
+package rt
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/adjutant/adjutant/ifc"
+)
+
+// read adds l to the call's total.
+func (c *Call) read(l ifc.Label) {
+	if l != 0 && l != c.total {
+		c.AddLabel(l)
+	}
+}
+
+// AddLabel says that what the call does from here on depends on l.
+func (c *Call) AddLabel(l ifc.Label) {
+	c.total = c.in.Labels.Join(c.total, l)
+	if c.in.tracking == ifc.TrackStrict {
+		c.in.RaiseControl(l)
+	}
+}
+
+// Total is the label of all that the call has read.
+func (c *Call) Total() ifc.Label { return c.total }
+
+// Decide raises the control label by the call's total. It is for a change to
+// state that has no label of its own, such as which methods exist.
+func (c *Call) Decide() {
+	if c.total != 0 {
+		c.in.RaiseControl(c.total)
+	}
+}
+
+// RaiseControl says that l has decided what the script does next.
+func (in *Interp) RaiseControl(l ifc.Label) {
+	if l == 0 || l == in.Covered {
+		return
+	}
+	if in.tracking != ifc.TrackData && !in.Labels.Covers(in.Gate.Control(), l) {
+		in.Gate.Raise(l, in.Site())
+	}
+	in.Covered = l
+}
+
+// Label is v with l joined to its reference label.
+func (in *Interp) Label(v Value, l ifc.Label) Value {
+	if l == 0 {
+		return v
+	}
+	return v.RawRelabel(in.Labels.Join(v.RawLabel(), l))
+}
+
+// Labelled is v with the call's total on it, for a value that leaves the call
+// by some way other than its result, a block or a mutation.
+func (c *Call) Labelled(v Value) Value { return c.in.Label(v, c.total) }
+
+func (c *Call) labelResult(self, result Value) Value {
+	c.flush()
+	if result.RawKind() == kindSignal {
+		return result
+	}
+	if result.RawIsRef() {
+		h := result.RawHeader()
+		// Being the receiver, or being new, is no news; its content may be.
+		if result.p == self.p && c.in.Labels.Covers(c.in.Labels.Join(result.RawLabel(), h.label), c.total) {
+			return result
+		}
+		if uintptr(result.p) == c.newest || slices.Contains(c.pins[:c.pinCount], h) {
+			h.label = c.in.Labels.Join(h.label, c.total)
+			return result
+		}
+	}
+	return c.Labelled(result)
+}
+
+// flush puts the total on what the call has mutated so far.
+func (c *Call) flush() {
+	if c.hasMutated && c.total != 0 {
+		for _, h := range c.mutated {
+			c.in.labelContent(h, c.total)
+		}
+	}
+}
+
+// labelContent also tells the natives that are in the middle of reading h.
+func (in *Interp) labelContent(h *Header, l ifc.Label) {
+	joined := in.Labels.Join(h.label, l)
+	if joined == h.label || h.flags&flagShared != 0 {
+		return
+	}
+	h.label = joined
+	if h.kind == KindString { // a reader holds a snapshot
+		return
+	}
+	for c := in.Call; c != nil; c = c.parent {
+		if n := int(c.watchCount); n > len(c.watched) || slices.Contains(c.watched[:n], uintptr(unsafe.Pointer(h))) {
+			c.read(l)
+		}
+	}
+}
+
+// watch reads a container's content label, now and if it rises during the call.
+func (c *Call) watch(h *Header) {
+	c.read(h.label)
+	n, address := int(c.watchCount), uintptr(unsafe.Pointer(h))
+	switch {
+	case n > len(c.watched), n > 0 && c.watched[n-1] == address:
+		return
+	case n < len(c.watched):
+		c.watched[n] = address
+	case slices.Contains(c.watched[:], address):
+		return
+	}
+	c.watchCount++
+}
+
+// made notes a fresh object.
+func (c *Call) made(h *Header, size int) {
+	c.newest = uintptr(unsafe.Pointer(h))
+	c.held += size
+}
+
+// pin notes a fresh container.
+func (c *Call) pin(h *Header, size int) {
+	c.made(h, size)
+	if int(c.pinCount) < len(c.pins) {
+		c.pins[c.pinCount] = h
+		c.pinCount++
+	}
+}
+
+// Touch reads v's own labels, but nothing that v holds.
+func (c *Call) Touch(v Value) {
+	c.read(v.RawLabel())
+	if v.RawIsRef() {
+		c.read(v.RawHeader().label)
+	}
+}
+
+// Mutate says that the call is about to change v, raising FrozenError if it
+// may not.
+func (c *Call) Mutate(v Value) {
+	if l := v.RawLabel(); l != 0 { // it decides which object changes
+		c.read(l)
+		c.in.RaiseControl(l)
+	}
+	if !v.RawIsRef() || !v.RawHeader().RawWritable() {
+		if c.in.isFrozen(v) {
+			c.RaiseFrozen(v)
+		}
+		c.Decide() // a shared class has no content label
+		return
+	}
+	h := v.RawHeader()
+	if !c.hasMutated {
+		c.hasMutated, c.mutated = true, c.mutated[:0]
+	} else if slices.Contains(c.mutated[max(0, len(c.mutated)-4):], h) {
+		return
+	}
+	c.mutated = append(c.mutated, h)
+}
+
+func (in *Interp) isFrozen(v Value) bool {
+	if !v.RawIsRef() {
+		return true
+	}
+	if h := v.RawHeader(); h.kind != KindClass || h.flags&flagShared == 0 {
+		return h.flags&flagFrozen != 0
+	}
+	o := in.overlays[v.RawClass()]
+	return o != nil && o.frozen
+}
+
+// IsFrozen is v.frozen?.
+func (c *Call) IsFrozen(v Value) bool {
+	c.Touch(v)
+	return c.in.isFrozen(v)
+}
+
+// Freeze freezes v and returns it.
+func (c *Call) Freeze(v Value) Value {
+	if c.in.isFrozen(v) {
+		return v
+	}
+	// Nothing can tell a new object from another, so freezing one decides nothing.
+	h := v.RawHeader()
+	if uintptr(v.p) != c.newest {
+		c.Mutate(v)
+		c.read(v.RawLabel())
+	}
+	if h.flags&flagShared != 0 {
+		c.in.overlay(v.RawClass()).frozen = true
+	} else {
+		h.flags |= flagFrozen
+	}
+	return v
+}
+
+// DeepLabel is the label of all that can be reached from v as data. It does
+// not add to the call's total.
+func (c *Call) DeepLabel(v Value) ifc.Label {
+	if !v.RawIsRef() {
+		return v.RawLabel()
+	}
+	if v.RawKind() == KindString {
+		return c.in.Labels.Join(v.RawLabel(), v.RawHeader().label)
+	}
+	t := Tracer{in: c.in, seen: map[unsafe.Pointer]bool{}, dataOnly: true}
+	t.Value(v)
+	t.drain()
+	c.Step(len(t.seen))
+	return t.label
+}

@@ -1,0 +1,253 @@
+package rt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/adjutant/adjutant/ifc"
+)
+
+// meters measures one interpreter against its limits.
+type meters struct {
+	run *run
+	// credit is the bytes that may be allocated before memory is measured again.
+	credit  int
+	granted int // what credit was when live was measured
+	live    int
+	mark    uint8
+	// permanentBytes counts shapes, which are never freed.
+	permanentBytes int
+}
+
+// run is the meters of one evaluation. Its timer may outlive it.
+type run struct {
+	interrupted atomic.Bool
+	limits      ifc.Limits
+	ctx         context.Context
+	cancel      context.CancelCauseFunc
+	unwatch     func() bool
+	timer       *time.Timer
+	started     time.Time
+	waited      time.Duration // for a person, which is not charged
+	waitingFrom time.Time
+
+	steps, fuelled int64 // spent before the last Poll, and handed out by it
+	output         int64
+	peak           int
+	handles        int
+	stopped        *Unwind
+	cleanups       []*func()
+	atExit         []*Proc
+}
+
+// pollEvery is the most steps between looks at the limits: some microseconds.
+const pollEvery = 2048
+
+var errTimeout = errors.New("time limit reached")
+
+// Usage is what an evaluation has consumed.
+type Usage struct {
+	Steps int64
+	// Memory is the most bytes that were measured live, or that were allocated
+	// if that was too few to be worth a measurement.
+	Memory  int64
+	Elapsed time.Duration
+}
+
+// Begin starts the meters of an evaluation. Every limit must be set.
+func (in *Interp) Begin(ctx context.Context, limits ifc.Limits) {
+	r := &run{limits: limits, started: time.Now()}
+	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	r.timer = time.AfterFunc(limits.Timeout, func() {
+		r.cancel(errTimeout)
+		r.interrupted.Store(true)
+	})
+	if ctx.Done() != nil {
+		r.interrupted.Store(ctx.Err() != nil)
+		r.unwatch = context.AfterFunc(r.ctx, func() { r.interrupted.Store(true) })
+	}
+	in.live += in.granted - in.credit
+	in.granted = max(int(limits.MaxMemory)-in.live, 0)
+	in.run, in.credit, in.Fuel, in.Covered, in.MaxDepth = r, in.granted, 0, 0, limits.MaxDepth
+	in.Call.callState, in.LastError = callState{}, Value{}
+}
+
+// End stops the meters, and releases what the evaluation left open.
+func (in *Interp) End() Usage {
+	r := in.run
+	for len(r.cleanups) > 0 {
+		last := len(r.cleanups) - 1
+		cleanup := *r.cleanups[last]
+		r.cleanups = r.cleanups[:last]
+		cleanup()
+	}
+	r.timer.Stop()
+	if r.unwatch != nil {
+		r.unwatch()
+	}
+	r.cancel(context.Canceled)
+	in.stack.shrink()
+	in.Pending = nil
+	if r.peak == 0 {
+		r.peak = min(in.live+in.granted-in.credit, int(r.limits.MaxMemory))
+	}
+	return Usage{r.steps + r.fuelled - int64(in.Fuel), int64(r.peak), time.Since(r.started) - r.waited}
+}
+
+// Waiting stops the clock while a person is asked, and starts it again.
+func (in *Interp) Waiting(waiting bool) {
+	r := in.run
+	if waiting {
+		r.timer.Stop()
+		r.waitingFrom = time.Now()
+		return
+	}
+	r.waited += time.Since(r.waitingFrom)
+	r.timer.Reset(r.limits.Timeout - (time.Since(r.started) - r.waited))
+}
+
+// Live fails once the evaluation has been stopped.
+func (in *Interp) Live() error {
+	if u := in.run.stopped; u != nil {
+		return u.Stop
+	}
+	return context.Cause(in.run.ctx)
+}
+
+// Context ends when the run is cancelled or out of time. After a blocking call
+// fails, [Call.CheckLive] tells those apart from the call's own errors.
+func (c *Call) Context() context.Context { return c.in.run.ctx }
+
+// CheckLive ends the run if it is cancelled or out of time.
+func (c *Call) CheckLive() {
+	if c.in.run.ctx.Err() != nil {
+		c.in.run.interrupted.Store(true)
+	}
+	c.in.Poll()
+}
+
+// Step charges n steps. Every loop in a native that the size of a value in
+// memory does not bound, or that does more than move bytes, calls it.
+func (c *Call) Step(n int) {
+	if c.in.Fuel -= n; c.in.Fuel < 0 {
+		c.in.Poll()
+	}
+}
+
+// Poll ends the run if it has reached a limit, and otherwise refuels it.
+func (in *Interp) Poll() {
+	r := in.run
+	r.steps += r.fuelled - int64(in.Fuel)
+	r.fuelled, in.Fuel = 0, 0
+	switch {
+	case r.stopped != nil:
+		panic(r.stopped)
+	case r.interrupted.Load():
+		cause := context.Cause(r.ctx)
+		if errors.Is(cause, errTimeout) {
+			in.limit("time-limit", "ran for longer than %s: do less work, or raise --timeout", r.limits.Timeout)
+		}
+		in.Halt(&Stop{Reason: StopCancelled, Code: "cancelled", Message: "the run was cancelled", Cause: cause})
+	case r.steps > r.limits.MaxSteps:
+		in.limit("step-limit", "took more than %d steps: do less work, or raise --max-steps", r.limits.MaxSteps)
+	}
+	r.fuelled = min(pollEvery, r.limits.MaxSteps-r.steps)
+	in.Fuel = int(r.fuelled)
+}
+
+func (in *Interp) limit(code, format string, args ...any) {
+	in.Halt(&Stop{Reason: StopLimit, Code: code, Message: "the script " + fmt.Sprintf(format, args...)})
+}
+
+// Charge pays for bytes that a native is about to allocate by itself. They
+// count as live until it returns or next yields. The constructors and the
+// methods of String, Array and Hash charge for themselves.
+func (c *Call) Charge(bytes int) {
+	c.in.charge(bytes)
+	c.held += bytes
+}
+
+func (in *Interp) charge(bytes int) {
+	if in.credit -= bytes; in.credit < 0 {
+		in.remeasure(bytes)
+	}
+}
+
+// remeasure finds what is live, and grants new credit if bytes more will fit.
+func (in *Interp) remeasure(bytes int) {
+	in.credit += bytes
+	r := in.run
+	limit := int(r.limits.MaxMemory)
+	if bytes <= limit {
+		in.live, in.granted, in.credit = in.measure(), 0, 0
+		r.peak = max(r.peak, in.live)
+	}
+	if bytes > limit || in.live+bytes > limit {
+		in.limit("memory-limit", "needs more than %s of memory: keep less data at once, or raise --max-memory", Size(int64(limit)))
+	}
+	// At least a quarter of the limit, so that a script near it does not thrash.
+	in.granted = max(limit-in.live, limit/4, bytes)
+	in.credit = in.granted - bytes
+}
+
+// Size writes a number of bytes as a limit is spelt.
+func Size(bytes int64) string {
+	for i, unit := range []string{"GiB", "MiB", "KiB"} {
+		if size := int64(1) << (30 - 10*i); bytes >= size && bytes%size == 0 {
+			return fmt.Sprintf("%d%s", bytes/size, unit)
+		}
+	}
+	return fmt.Sprintf("%d bytes", bytes)
+}
+
+// Limits is the evaluation's limits.
+func (c *Call) Limits() ifc.Limits { return c.in.run.limits }
+
+// AtEnd has cleanup run when the evaluation ends, however it ends. It must not
+// call script code or raise. The result cancels it.
+func (c *Call) AtEnd(cleanup func()) (cancel func()) {
+	r := c.in.run
+	r.cleanups = append(r.cleanups, &cleanup)
+	return func() {
+		if i := slices.Index(r.cleanups, &cleanup); i >= 0 {
+			r.cleanups = slices.Delete(r.cleanups, i, i+1)
+		}
+	}
+}
+
+// OpenHandle counts one open handle, and has it closed when the evaluation
+// ends. The result is to be called, once, if the script closes it first.
+func (c *Call) OpenHandle(closeHandle func()) (closed func()) {
+	r := c.in.run
+	if r.handles >= r.limits.MaxHandles {
+		closeHandle()
+		c.in.limit("handle-limit", "holds more than %d files open: close each one, or open it with a block", r.limits.MaxHandles)
+	}
+	r.handles++
+	cancel := c.AtEnd(closeHandle)
+	return func() {
+		r.handles--
+		cancel()
+	}
+}
+
+// AtExit has p run when the evaluation's script ends, as Kernel#at_exit does.
+func (c *Call) AtExit(p *Proc) {
+	c.Decide()
+	c.in.run.atExit = append(c.in.run.atExit, p)
+}
+
+// NextAtExit takes the block that is to run next, or gives nil.
+func (in *Interp) NextAtExit() *Proc {
+	r := in.run
+	if len(r.atExit) == 0 {
+		return nil
+	}
+	p := r.atExit[len(r.atExit)-1]
+	r.atExit = r.atExit[:len(r.atExit)-1]
+	return p
+}

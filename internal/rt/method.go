@@ -1,0 +1,307 @@
+package rt
+
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+)
+
+// Visibility says who may call a method.
+type Visibility uint8
+
+// The visibilities. ModuleFunction is only ever the default of a [Scoping].
+const (
+	Public Visibility = iota
+	Private
+	Protected
+	ModuleFunction
+)
+
+// MethodKind says what a method is made of.
+type MethodKind uint8
+
+// The kinds of method.
+const (
+	MethodUndefined MethodKind = iota // stops the lookup
+	MethodScript                      // Code
+	MethodNative                      // Native
+	MethodReader                      // Ivar
+	MethodWriter                      // Ivar
+	MethodProc                        // Proc, from define_method
+)
+
+// Method is one entry of a method table. It is immutable once stored.
+type Method struct {
+	Name *Symbol
+	// Original and Owner say where super goes on from. They stay as they were
+	// when the method is aliased or changes visibility.
+	Original   *Symbol
+	Owner      *Class
+	Kind       MethodKind
+	Visibility Visibility
+	order      uint32
+
+	Code   *Code
+	Native *Native
+	Ivar   *Symbol
+	Proc   *Proc
+}
+
+const methodSize = int(unsafe.Sizeof(Method{})) + 48
+
+// With is m under another visibility.
+func (m *Method) With(v Visibility) *Method {
+	changed := *m
+	changed.Visibility = v
+	return &changed
+}
+
+// Rehome is m as if it had been written in owner, for the sake of super.
+func (m *Method) Rehome(owner *Class) *Method {
+	moved := *m
+	moved.Owner = owner
+	switch {
+	case m.Kind == MethodScript:
+		moved.Code = NewCode(m.Code.Func, m.Code.Scoping, &moved)
+	case m.Kind == MethodProc && m.Proc.Code != nil:
+		p := *m.Proc
+		p.Code = NewCode(p.Code.Func, p.Code.Scoping, &moved)
+		p.Code.outer = m.Proc.Code.outer
+		moved.Proc = &p
+	}
+	return &moved
+}
+
+// ProcMethod makes the method that define_method gives owner.
+func ProcMethod(owner *Class, name *Symbol, body *Proc) *Method {
+	p := *body
+	p.Lambda = true
+	return (&Method{Name: name, Original: name, Kind: MethodProc, Proc: &p}).Rehome(owner)
+}
+
+// OwnMethod is what k itself holds under name: nil, a method, or the mark of undef.
+func (in *Interp) OwnMethod(k *Class, name *Symbol) *Method {
+	if k.flags&flagShared != 0 {
+		if o := in.overlays[k]; o != nil {
+			if m, ok := o.methods[name]; ok {
+				return m
+			}
+		}
+	}
+	return k.methods[name]
+}
+
+// OwnMethods lists what k itself holds, in the order of definition.
+func (in *Interp) OwnMethods(k *Class) []*Method {
+	return merged(k, in.tableOf(k), func(t *table) map[*Symbol]*Method { return t.methods },
+		func(m *Method) uint32 { return m.order })
+}
+
+// merged lists a class's entries with its overlay's laid over them.
+func merged[T any](k *Class, own *table, pick func(*table) map[*Symbol]*T, order func(*T) uint32) []*T {
+	var list []*T
+	var over map[*Symbol]*T
+	if own != nil {
+		over = pick(own)
+	}
+	for name, entry := range pick(&k.table) {
+		if _, hidden := over[name]; !hidden {
+			list = append(list, entry)
+		}
+	}
+	for _, entry := range over {
+		if entry != nil {
+			list = append(list, entry)
+		}
+	}
+	slices.SortFunc(list, func(a, b *T) int { return cmp.Compare(order(a), order(b)) })
+	return list
+}
+
+type methodCache [256]struct {
+	class  *Class
+	name   *Symbol
+	method *Method
+	epoch  uint32
+}
+
+// cacheAfter is how many lookups an interpreter makes before it gets a cache,
+// which a short script would only pay for.
+const cacheAfter = 64
+
+// FindMethod is the method that an instance of k answers name with, or nil.
+func (in *Interp) FindMethod(k *Class, name *Symbol) *Method {
+	if in.methodCache == nil {
+		if in.lookups++; in.lookups < cacheAfter {
+			return in.searchMethod(in.Ancestors(k), name)
+		}
+		in.methodCache = new(methodCache)
+	}
+	e := &in.methodCache[(uint64(uintptr(unsafe.Pointer(k))^uintptr(unsafe.Pointer(name))<<7)*0x9e3779b97f4a7c15)>>56]
+	if e.class != k || e.name != name || e.epoch != in.MethodEpoch {
+		m := in.searchMethod(in.Ancestors(k), name)
+		e.class, e.name, e.method, e.epoch = k, name, m, in.MethodEpoch
+	}
+	return e.method
+}
+
+func (in *Interp) searchMethod(ancestors []*Class, name *Symbol) *Method {
+	for _, k := range ancestors {
+		if m := in.OwnMethod(k, name); m != nil {
+			if m.Kind == MethodUndefined {
+				return nil
+			}
+			return m
+		}
+	}
+	return nil
+}
+
+// FindSuper is the method that super reaches from m on an instance of k, or nil.
+func (in *Interp) FindSuper(k *Class, m *Method) *Method {
+	ancestors := in.Ancestors(k)
+	if i := slices.Index(ancestors, m.Owner); i >= 0 {
+		return in.searchMethod(ancestors[i+1:], m.Original)
+	}
+	if m.Owner.module { // bound to an object that does not include it
+		return in.searchMethod(ancestors, m.Original)
+	}
+	return nil
+}
+
+// StoreMethod enters m in k under name, without calling any hook. A nil m
+// removes the entry.
+func (c *Call) StoreMethod(k *Class, name *Symbol, m *Method) {
+	c.reopen(k)
+	c.in.charge(methodSize)
+	c.in.storeMethod(k, name, m)
+	c.in.noteRedefinition(k, name)
+}
+
+func (in *Interp) storeMethod(k *Class, name *Symbol, m *Method) {
+	t := in.tableFor(k)
+	if t.methods == nil {
+		t.methods = map[*Symbol]*Method{}
+	}
+	in.MethodEpoch++
+	if m == nil && k.flags&flagShared == 0 {
+		delete(t.methods, name)
+		return
+	}
+	if m != nil {
+		stored := *m
+		stored.Name, stored.order = name, in.nextOrder()
+		m = &stored
+	}
+	t.methods[name] = m
+}
+
+// nextOrder numbers a definition after all those of the libraries.
+func (in *Interp) nextOrder() uint32 {
+	in.definitions++
+	return 1<<24 + in.definitions
+}
+
+// DefineMethod enters m in k under name and calls method_added, as def does.
+func (c *Call) DefineMethod(k *Class, name *Symbol, m *Method) {
+	switch name.name {
+	case "initialize", "initialize_copy", "initialize_dup", "initialize_clone", "respond_to_missing?":
+		if !k.singleton {
+			m = m.With(Private)
+		}
+	}
+	if m.Visibility == ModuleFunction {
+		c.DefineMethod(k, name, m.With(Private))
+		c.DefineMethod(k.class, name, m.With(Public).Rehome(k.class))
+		return
+	}
+	c.StoreMethod(k, name, m)
+	c.methodHook(k, "method_added", name)
+}
+
+func (c *Call) methodHook(k *Class, hook string, name *Symbol) {
+	if !k.singleton {
+		c.TrySend(k.Value(), Intern(hook), name.Value())
+	} else if k.attached.RawIsRef() {
+		c.TrySend(k.attached, Intern("singleton_"+hook), name.Value())
+	}
+}
+
+// NeedMethod is the method of k's instances that alias, undef or private
+// names, raising NameError if there is none.
+func (c *Call) NeedMethod(k *Class, name *Symbol) *Method {
+	m := c.in.FindMethod(k, name)
+	if m == nil && k.module {
+		m = c.in.FindMethod(ObjectClass, name)
+	}
+	if m == nil {
+		what := "class"
+		if k.module {
+			what = "module"
+		}
+		c.RaiseName(NameError, k.Value(), name, "undefined method '%s' for %s '%s'", name, what, k)
+	}
+	return m
+}
+
+// AliasMethod is alias_method.
+func (c *Call) AliasMethod(k *Class, name, old *Symbol) {
+	c.DefineMethod(k, name, c.NeedMethod(k, old))
+}
+
+// UndefMethod is undef_method.
+func (c *Call) UndefMethod(k *Class, name *Symbol) {
+	c.reopen(k)
+	c.NeedMethod(k, name)
+	c.StoreMethod(k, name, &Method{Original: name, Owner: k})
+	c.methodHook(k, "method_undefined", name)
+}
+
+// RemoveMethod is remove_method.
+func (c *Call) RemoveMethod(k *Class, name *Symbol) {
+	c.reopen(k)
+	if m := c.in.OwnMethod(k, name); m == nil || m.Kind == MethodUndefined {
+		c.RaiseName(NameError, k.Value(), name, "method '%s' not defined in %s", name, k)
+	}
+	c.StoreMethod(k, name, nil)
+	c.methodHook(k, "method_removed", name)
+}
+
+// Shortcuts are what the VM's fast paths compare against. Redefining a method
+// that a fast path stands for swaps in something that matches no value.
+type Shortcuts struct {
+	Int, Float          Tag
+	String, Array, Hash *Class
+	// Basic is true while ==, !=, ===, !, nil? and to_s are built in for nil,
+	// booleans, numbers, symbols and strings, and === for classes.
+	Basic bool
+}
+
+func (in *Interp) noteRedefinition(k *Class, name *Symbol) {
+	if k.flags&flagShared == 0 {
+		if name.name == "!" || name.name == "nil?" {
+			in.Fast.Basic = false
+		}
+		return
+	}
+	switch name.name {
+	case "==", "!=", "===", "!", "nil?", "to_s":
+		in.Fast.Basic = false
+	case "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "-@", "<", "<=", ">", ">=", "<=>",
+		"[]", "[]=", "size", "length", "each", "default":
+	default:
+		return
+	}
+	switch k {
+	case IntegerClass:
+		in.Fast.Int = NoTag()
+	case FloatClass:
+		in.Fast.Float = NoTag()
+	case StringClass:
+		in.Fast.String = nil
+	case ArrayClass:
+		in.Fast.Array = nil
+	case HashClass:
+		in.Fast.Hash = nil
+	}
+}

@@ -1,0 +1,218 @@
+package rt
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// Object is anything that keeps instance variables in slots.
+type Object struct {
+	Header
+	shape *Shape // nil while there are no slots
+	slots []Value
+}
+
+const objectSize = int(unsafe.Sizeof(Object{}))
+
+// Shape names an object's slots. Objects that gained the same variables in the
+// same order share one, whatever their class.
+type Shape struct {
+	names []*Symbol
+	next  map[*Symbol]*Shape
+}
+
+// shapeCost is what a shape and its place in its parent's table take.
+const shapeCost = 256
+
+func (in *Interp) shapeAfter(s *Shape, name *Symbol) *Shape {
+	if s == nil {
+		s = &in.rootShape
+	}
+	next := s.next[name]
+	if next == nil {
+		names, cost := s.names, shapeCost+len(name.name)
+		if s.next == nil {
+			s.next = map[*Symbol]*Shape{}
+		} else { // only the first child may extend its parent's list in place
+			names, cost = slices.Clip(names), cost+16*len(names)
+		}
+		in.charge(cost)
+		in.permanentBytes += cost
+		next = &Shape{names: append(names, name)}
+		s.next[name] = next
+	}
+	return next
+}
+
+type inlineObject[B any] struct {
+	Object
+	buf B
+}
+
+// RawNewObject makes an instance with room for as many variables as earlier
+// instances of the class came to have.
+func (in *Interp) RawNewObject(class *Class) *Object {
+	n := int(class.slotHint)
+	in.charge(objectSize + n*valueSize)
+	var o *Object
+	switch {
+	case n == 0:
+		o = new(Object)
+	case n <= 2:
+		x := new(inlineObject[[2]Value])
+		o, x.slots = &x.Object, x.buf[:0]
+	case n <= 3:
+		x := new(inlineObject[[3]Value])
+		o, x.slots = &x.Object, x.buf[:0]
+	case n <= 5:
+		x := new(inlineObject[[5]Value])
+		o, x.slots = &x.Object, x.buf[:0]
+	case n <= 8:
+		x := new(inlineObject[[8]Value])
+		o, x.slots = &x.Object, x.buf[:0]
+	default:
+		o = &Object{slots: make([]Value, 0, n)}
+	}
+	o.class, o.kind, o.flags = class, KindObject, flagSlots
+	return o
+}
+
+// NewObject makes a plain instance of class without calling initialize.
+func (c *Call) NewObject(class *Class) Value { return c.in.RawNewObject(class).Value() }
+
+// IvarCache remembers where one instruction last found its variable.
+type IvarCache struct {
+	Name  *Symbol
+	index int
+	// An object of shape from gains the variable by taking the shape to.
+	from, to *Shape
+}
+
+// RawSlot is the variable's slot if the cache knows it.
+func (o *Object) RawSlot(ic *IvarCache) *Value {
+	if i := ic.index; uint(i) < uint(len(o.slots)) && o.shape.names[i] == ic.Name {
+		return &o.slots[i]
+	}
+	return nil
+}
+
+// RawTryAdd adds the variable if the cache knows how and there is room.
+func (o *Object) RawTryAdd(ic *IvarCache, v Value) bool {
+	n := len(o.slots)
+	if o.shape != ic.from || ic.to == nil || n == cap(o.slots) {
+		return false
+	}
+	o.shape, o.slots = ic.to, o.slots[:n+1]
+	o.slots[n] = v
+	return true
+}
+
+func (o *Object) find(name *Symbol) int {
+	if o == nil || o.shape == nil {
+		return -1
+	}
+	return slices.Index(o.shape.names, name)
+}
+
+// variables is the object that keeps v's instance variables, if any does. A
+// shared class keeps them in its overlay, and a string, array or hash in its
+// singleton class, so that the usual ones pay nothing.
+func (in *Interp) variables(v Value, create bool) *Object {
+	if !v.RawIsRef() {
+		return nil
+	}
+	h := v.RawHeader()
+	switch {
+	case h.flags&flagShared != 0:
+		if h.kind == KindClass && (create || in.overlays[v.RawClass()] != nil) {
+			return &in.overlay(v.RawClass()).variables
+		}
+		return nil
+	case h.flags&flagSlots != 0:
+		return v.RawObject()
+	case create:
+		singleton := in.Call.SingletonClass(v)
+		if singleton.attachedVariables == nil {
+			singleton.attachedVariables = &Object{Header: Header{class: BasicObjectClass, kind: KindObject}}
+		}
+	}
+	return h.class.attachedVariables
+}
+
+// RawIvar reads an instance variable and fills the cache.
+func (in *Interp) RawIvar(v Value, ic *IvarCache) Value {
+	o := in.variables(v, false)
+	if i := o.find(ic.Name); i >= 0 {
+		ic.index = i
+		return o.slots[i]
+	}
+	return Value{}
+}
+
+// RawSetIvar writes an instance variable of an object that is not frozen, and
+// fills the cache.
+func (in *Interp) RawSetIvar(v Value, ic *IvarCache, x Value) {
+	o := in.variables(v, true)
+	if ic.index = o.find(ic.Name); ic.index >= 0 {
+		o.slots[ic.index] = x
+		return
+	}
+	ic.index, ic.from, ic.to = len(o.slots), o.shape, in.shapeAfter(o.shape, ic.Name)
+	if len(o.slots) == cap(o.slots) {
+		in.charge(max(len(o.slots), 2) * valueSize)
+		o.slots = slices.Grow(o.slots, max(len(o.slots), 2))
+	}
+	o.shape, o.slots = ic.to, append(o.slots, x)
+	if class := o.class; class.flags&flagShared == 0 && len(o.slots) <= maxSlotHint {
+		class.slotHint = max(class.slotHint, uint8(len(o.slots)))
+	}
+}
+
+// maxSlotHint keeps one odd instance from inflating all later ones.
+const maxSlotHint = 32
+
+// Ivar reads an instance variable. A library may hide state under a name that
+// does not start with @.
+func (c *Call) Ivar(v Value, name *Symbol) (Value, bool) {
+	c.Touch(v)
+	o := c.in.variables(v, false)
+	if i := o.find(name); i >= 0 {
+		return o.slots[i], true
+	}
+	return Value{}, false
+}
+
+// SetIvar writes an instance variable.
+func (c *Call) SetIvar(v Value, name *Symbol, x Value) {
+	c.Mutate(v)
+	c.in.RawSetIvar(v, &IvarCache{Name: name}, x)
+}
+
+// IvarNames lists v's instance variables in the order it gained them, hidden
+// ones included.
+func (c *Call) IvarNames(v Value) []*Symbol {
+	c.Touch(v)
+	if o := c.in.variables(v, false); o != nil && o.shape != nil {
+		return slices.Clip(o.shape.names)
+	}
+	return nil
+}
+
+// RemoveIvar removes an instance variable and gives its value.
+func (c *Call) RemoveIvar(v Value, name *Symbol) (Value, bool) {
+	c.Mutate(v)
+	o := c.in.variables(v, false)
+	i := o.find(name)
+	if i < 0 {
+		return Value{}, false
+	}
+	var shape *Shape
+	for _, kept := range o.shape.names {
+		if kept != name {
+			shape = c.in.shapeAfter(shape, kept)
+		}
+	}
+	removed := o.slots[i]
+	o.shape, o.slots = shape, slices.Delete(o.slots, i, i+1)
+	return removed, true
+}

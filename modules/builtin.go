@@ -1,0 +1,14 @@
+package modules
+
+import (
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/core"
+)
+
+// always lists what every interpreter has without require.
+var always = []func(*rt.Builder){
+	core.Define,
+}
+
+// standard lists what require can load in every interpreter, by name.
+var standard = []*rt.Library{}

@@ -1,0 +1,14 @@
+// Package core is Ruby's core classes, one sub-package for each family.
+package core
+
+import "github.com/adjutant/adjutant/internal/rt"
+
+// families lists the declarations of the core, in the order they are made.
+var families = []func(*rt.Builder){}
+
+// Define declares the core classes.
+func Define(b *rt.Builder) {
+	for _, define := range families {
+		define(b)
+	}
+}

@@ -1,0 +1,47 @@
+// Package modules is the registry of what a script can require: Ruby's standard
+// library, in the sub-packages, and the modules that a host registers.
+package modules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// Registry finds libraries by name. The zero value holds the standard ones.
+type Registry struct{ added []*rt.Library }
+
+// Boot declares the core classes, once in a process.
+func Boot() { rt.Boot(always...) }
+
+// builtIn lists what CRuby lets a script require although it is there already.
+var builtIn = &rt.Library{Names: []string{"set", "pp", "pathname", "rational", "complex", "enumerator", "monitor", "rubygems"}}
+
+// Add registers a library, refusing a name that is taken.
+func (r *Registry) Add(l *rt.Library) error {
+	for _, name := range l.Names {
+		if r.Find(name) != nil {
+			return fmt.Errorf("a module named %q is registered already", name)
+		}
+	}
+	r.added = append(r.added, l)
+	return nil
+}
+
+// Find is the library that require means by name, or nil.
+func (r *Registry) Find(name string) *rt.Library {
+	name = strings.TrimSuffix(name, ".rb")
+	for _, l := range r.All() {
+		if slices.Contains(l.Names, name) {
+			return l
+		}
+	}
+	return nil
+}
+
+// All lists every library that can be required, the host's first.
+func (r *Registry) All() []*rt.Library {
+	return slices.Concat(r.added, standard, []*rt.Library{builtIn})
+}
