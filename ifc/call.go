@@ -123,8 +123,9 @@ type Record struct {
 	Action  Action  `json:"action"`
 	Outcome Outcome `json:"outcome"`
 	// Rule is the id, or table and index, of the rule that decided. It is
-	// "grants", "protected", "assessment" or "reject-all" for those refusals,
-	// a table's bare name if nothing in it matched, and empty if no rule was needed.
+	// "grants", "protected", "assessment", "reject-all" or "subject-too-long"
+	// for those refusals, a table's bare name if nothing in it matched, and
+	// empty if no rule was needed.
 	Rule string `json:"rule"`
 	// Matches are worst first. MoreMatches counts those left out.
 	Matches     []Match `json:"matches"`

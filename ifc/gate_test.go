@@ -184,6 +184,15 @@ func TestDeniedCallNamesItsFlag(t *testing.T) {
 	assert.NoError(t, err)
 }
 
+func TestHugeSubjectIsRefused(t *testing.T) {
+	f := newFixture(t, guarding)
+	path := "/srv" + strings.Repeat("/a", 1<<20)
+	assert.Contains(t, refused(t, f.write(path, 0)).Message, "longer than 8192 bytes")
+	assert.Less(t, len(toJSON(t, []any{f.records, f.events})), 5000)
+	_, err := f.Source(Subject{File, path}, here)
+	assert.ErrorContains(t, err, "longer than 8192 bytes")
+}
+
 func TestProtectedFiles(t *testing.T) {
 	f := newFixture(t, guarding)
 	p, err := f.policy.WithProtected(ReadOnly, "/srv/logs/audit.log")

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -14,9 +16,14 @@ const (
 	byRejectAll  = "reject-all"
 	byProtection = "protected"
 	byGrants     = "grants"
+	byLongName   = "subject-too-long"
 	byNoAction   = "action_rules"
 	byNoFlow     = "risk_flow_rules"
 )
+
+// maxSubjectBytes is twice the longest path on Linux. Work on a path grows with
+// its length times its depth, and a script chooses both.
+const maxSubjectBytes = 8 << 10
 
 // A judgement is what the policy says of one call, and then what came of it.
 type judgement struct {
@@ -84,6 +91,10 @@ func (g *Gate) judge(c *Call) (*judgement, error) {
 	risky := false
 	for i := range c.Effects {
 		e := &c.Effects[i]
+		if len(e.Subject.Name) > maxSubjectBytes {
+			j.ruling = ruling{action: Reject, effect: i, by: byLongName}
+			return j, nil
+		}
 		targets[i] = targetOf(e.Subject)
 		j.output = j.output || slices.Contains(e.Tags, risk.WritesOutput)
 		risky = risky || !isOutput(e)
@@ -165,10 +176,10 @@ func (j *judgement) judgeActions(rules *ruleSet, targets []target) {
 }
 
 func (j *judgement) firstAction(rules *ruleSet, e *Effect, tag risk.Tag, subject target) ruling {
-	c := j.call
+	c, call := j.call, norm.NFC.String(j.call.Name)
 	for i := range rules.actions {
 		r := &rules.actions[i]
-		if !r.reversible.matches(c.Profile.Reversible) || !r.severity.matches(c.Profile.Severity) || !r.selects(c.Name, tag, subject) {
+		if !r.reversible.matches(c.Profile.Reversible) || !r.severity.matches(c.Profile.Severity) || !r.selects(call, tag, subject) {
 			continue
 		}
 		if r.when != nil {
@@ -242,7 +253,7 @@ func (g *Gate) judgeFlows(j *judgement, rules *ruleSet, index int, subject targe
 
 // flowsFor appends the rules that could apply to an effect, whatever reaches it.
 func (s *ruleSet) flowsFor(rules []*flowRule, call string, tag risk.Tag, subject target) []*flowRule {
-	name := sketchOf(subject.name)
+	call, name := norm.NFC.String(call), sketchOf(subject.name)
 	for i := range s.flows {
 		if r := &s.flows[i]; r.subject.mayMatch(name) && r.selects(call, tag, subject) {
 			rules = append(rules, r)

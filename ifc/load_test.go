@@ -47,11 +47,12 @@ func TestPolicyReadsTheSameHoweverItIsSaved(t *testing.T) {
 		"Reject grants":             {Profile: tagged(risk.WritesFiles), Subject: Subject{File, "/srv/outer"}},
 	}
 	savings := map[string]func(string) string{
-		"clean":       func(s string) string { return s },
-		"BOM":         func(s string) string { return "\uFEFF" + s },
-		"CRLF":        strings.NewReplacer("\n", "\r\n").Replace,
-		"blank lines": strings.NewReplacer("\n", "\n\n").Replace,
-		"letter case": strings.NewReplacer("High", "HIGH", "Allow", "allow", "glob", "Glob", "DeletesFiles", "deletes_files", "MiB", "mib").Replace,
+		"clean":              func(s string) string { return s },
+		"BOM":                func(s string) string { return "\uFEFF" + s },
+		"CRLF":               strings.NewReplacer("\n", "\r\n").Replace,
+		"blank lines":        strings.NewReplacer("\n", "\n\n").Replace,
+		"letter case":        strings.NewReplacer("High", "HIGH", "Allow", "allow", "glob", "Glob", "DeletesFiles", "deletes_files", "MiB", "mib").Replace,
+		"decomposed accents": strings.NewReplacer("é", "e\u0301").Replace,
 		"UTF-16": func(s string) string {
 			s, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
 			return s
@@ -97,6 +98,8 @@ func TestPolicyFaultsNameTheLineAndTheFix(t *testing.T) {
 		{"p.yaml", "\ntracking: loose", `p.yaml:2: unknown tracking "loose": use one of control, data, strict`},
 		{"p.yaml", "grants:\n  env:\n    - *_TOKEN", "put quotes around a pattern"},
 		{"p.yaml", "grants:\n\tread: [a]", "p.yaml:2: invalid YAML"},
+		{"p.yaml", "```yaml\ntracking: data\n```", "Markdown code fence"},
+		{"p.yaml", "version:\u00a01\ntracking: data", "line 1 holds a non-breaking space"},
 		{"p.yaml", aliases, "aliases expand past"},
 		{"p.yaml", "version: 2", "reads version 1, not 2"},
 		{"p.yaml", "grants: {read: a}", "read must be a list"},

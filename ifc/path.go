@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // foldsCase is true where the usual file system ignores letter case.
@@ -17,11 +19,13 @@ const foldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 
 func isAbs(name string) bool { return strings.HasPrefix(name, "/") || filepath.IsAbs(name) }
 
+// foldPath also composes accents, so that a pattern guards the name that it
+// looks like, whichever way an editor or a file system spelled it.
 func foldPath(name string) string {
 	if foldsCase {
-		return strings.ToLower(name)
+		name = strings.ToLower(name)
 	}
-	return name
+	return norm.NFC.String(name)
 }
 
 // pathKey is the spelling in which paths are compared. Callers give canonical
@@ -132,6 +136,7 @@ func targetOf(s Subject) target {
 	case s.Kind == Env && runtime.GOOS == "windows":
 		t.name = strings.ToUpper(s.Name)
 	}
+	t.name = norm.NFC.String(t.name)
 	return t
 }
 

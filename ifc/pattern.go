@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 type patternType uint8
@@ -199,7 +200,7 @@ func (p *pattern) flatten(s string) string {
 }
 
 func (p *pattern) compileRegex() error {
-	text := p.text
+	text := norm.NFC.String(p.text)
 	if p.kind == Host || p.kind == File && foldsCase {
 		text = "(?i)" + text
 	}

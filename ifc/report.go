@@ -185,7 +185,7 @@ func (g *Gate) loggedEffects(j *judgement) []LoggedEffect {
 		e := &j.call.Effects[i]
 		for _, tag := range e.Tags {
 			next := LoggedEffect{Tag: tag, Subject: g.subjectFor(logAudience, e)}
-			if kind := grantFor(tag, e.Subject.Kind); kind != grantKinds && !e.Simulated {
+			if kind := grantFor(tag, e.Subject.Kind); kind != grantKinds && !e.Simulated && j.by != byLongName {
 				next.Grant, _ = g.policy.grants.find(kind, targetOf(e.Subject))
 			}
 			if len(logged) >= maxLoggedSubjects && next.Subject.Kind != 0 {
@@ -229,6 +229,8 @@ func (g *Gate) message(j *judgement) string {
 	switch {
 	case j.by == byAssessment:
 		return call + " was refused because the script's assessment did not list it: call it by its name, with a plainer subject"
+	case j.by == byLongName:
+		return fmt.Sprintf("%s was refused: the name of its subject is longer than %d bytes", j.call.Name, maxSubjectBytes)
 	case j.by == byRejectAll:
 		return call + " was rejected: the reject-all policy permits no risky call"
 	case j.by == byProtection:

@@ -1,6 +1,7 @@
 package ifc
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -34,6 +35,9 @@ func (g *Gate) Source(s Subject, at Site) (Label, error) {
 }
 
 func (g *Gate) stored(s Subject, at Site) (Label, error) {
+	if len(s.Name) > maxSubjectBytes {
+		return 0, fmt.Errorf("the name of a %s is longer than %d bytes", s.Kind, maxSubjectBytes)
+	}
 	t := targetOf(s)
 	sensitivity, _, err := g.policy.classify(t)
 	if err != nil {
@@ -64,10 +68,13 @@ func (g *Gate) Existence(s Subject) Label {
 func (g *Gate) Carried(path string, at Site) (Label, error) {
 	s := Subject{File, path}
 	l, err := g.stored(s, at)
+	if err != nil {
+		return 0, err
+	}
 	if w := g.noted(targetOf(s)); w != nil {
 		l = g.labels.Join(l, w.beneath)
 	}
-	return l, err
+	return l, nil
 }
 
 // NoteWrite remembers that data labelled content was put into s, a file or a

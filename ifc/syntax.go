@@ -48,6 +48,9 @@ func readTree(name string, data []byte) (*yaml.Node, *PolicyError) {
 	if len(start) == 0 {
 		return nil, &PolicyError{name, 0, "the policy is empty: write {} for one with no rules, or start from `adjutant policy init`"}
 	}
+	if bytes.HasPrefix(start, []byte("```")) {
+		return nil, &PolicyError{name, 1, "the policy is inside a Markdown code fence: remove the lines of backticks"}
+	}
 	switch ext := strings.ToLower(filepath.Ext(name)); {
 	case ext == ".json", ext != ".yaml" && ext != ".yml" && (start[0] == '{' || start[0] == '/'):
 		return readJSON(name, data)
@@ -81,6 +84,8 @@ func readYAML(name string, data []byte) (*yaml.Node, *PolicyError) {
 		fault.Message += " (put quotes around a pattern that starts with *)"
 	} else if strings.Contains(fault.Message, "cannot start any token") {
 		fault.Message += " (indent with spaces, not tabs)"
+	} else if before, _, found := bytes.Cut(data, []byte("\u00a0")); found {
+		fault.Message += fmt.Sprintf(" (line %d holds a non-breaking space: use a plain one)", 1+bytes.Count(before, []byte("\n")))
 	}
 	fault.Message = "invalid YAML: " + fault.Message
 	return nil, fault
