@@ -130,7 +130,7 @@ func (s *scanner) closeSoft() {
 // the construct around them and the index of their outermost command, or 0.
 func (s *scanner) softRun() (around *frame, command int) {
 	i := len(s.frames) - 1
-	for ; s.frames[i].soft() && s.frames[i].kind != endlessFrame; i-- {
+	for ; s.frames[i].soft(); i-- {
 		if s.frames[i].kind == commandFrame {
 			command = i
 		}
@@ -168,7 +168,9 @@ func (s *scanner) close(closer string) {
 		s.unclosed(closer)
 	}
 	f := s.pop()
-	if !f.holdsStatements() {
+	if f.kind == groupFrame {
+		s.retype(syntax.Comma, syntax.TrailingComma) // (a, ), b = c
+	} else if !f.holdsStatements() {
 		s.endList()
 	}
 	kind := syntax.End
@@ -225,7 +227,7 @@ func (s *scanner) openBlock(token syntax.Kind, kind frameKind, opener string) {
 func (s *scanner) openBrace() {
 	around, _ := s.softRun()
 	switch {
-	case around.kind == lambdaFrame && (s.state != wantOperand || s.prev != syntax.Assign):
+	case around.kind == lambdaFrame:
 		s.closeSoft()
 		s.openBlock(syntax.BlockOpen, braceFrame, "{")
 	case s.state <= mayOperand:

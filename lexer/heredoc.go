@@ -137,7 +137,7 @@ func widen(width int, blank byte) int {
 	return width + 1
 }
 
-// dedent trims the margins, and joins each run of text into one token.
+// dedent trims the margins, and makes one token of a body that is all text.
 func (s *scanner) dedent(h *heredoc) {
 	for _, i := range h.margins {
 		text := &s.queue[i].Value
@@ -147,21 +147,13 @@ func (s *scanner) dedent(h *heredoc) {
 			}
 		}
 	}
-	kept := s.queue[:h.first+1]
-	for i := len(kept); i < len(s.queue); {
-		token := s.queue[i]
+	var joined strings.Builder
+	for _, token := range s.queue[h.first+1:] {
 		if token.Type != syntax.Text {
-			kept = append(kept, token)
-			i++
-			continue
+			return
 		}
-		var run strings.Builder
-		for ; i < len(s.queue) && s.queue[i].Type == syntax.Text; i++ {
-			run.WriteString(s.queue[i].Value)
-		}
-		if token.Value = run.String(); token.Value != "" {
-			kept = append(kept, token)
-		}
+		joined.WriteString(token.Value)
 	}
-	s.queue = kept
+	s.queue = s.queue[:h.first+1]
+	s.add(syntax.Text, joined.String())
 }

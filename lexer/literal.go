@@ -1,6 +1,7 @@
 package lexer
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -149,6 +150,10 @@ func (s *scanner) backslash(l *literal) {
 	case l.quote == syntax.QuoteRegexp:
 		if c == '\n' {
 			s.pass()
+			return
+		}
+		if !delimiter && (c == 'c' || c == 'C' || c == 'M') {
+			l.text = fmt.Appendf(l.text, `\x%02X`, s.byteEscape(false, false))
 			return
 		}
 		// An escaped delimiter keeps its backslash only where that has a meaning.

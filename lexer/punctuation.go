@@ -146,7 +146,7 @@ func (s *scanner) dot() {
 
 func (s *scanner) colon() {
 	if s.at("::") {
-		if s.prefixes(2) {
+		if s.state <= mayOperand || s.state == afterMethod && s.spaced {
 			s.take(syntax.TopScope, 2, wantOperand)
 		} else {
 			s.member(syntax.Scope, 2)

@@ -77,10 +77,6 @@ func (s *scanner) newlineEnds(gap bool) bool {
 		return false
 	}
 	around, _ := s.softRun()
-	if around.kind == endlessFrame {
-		s.closeSoft()
-		around = s.top()
-	}
 	return around.holdsStatements() || !s.at(around.closer())
 }
 

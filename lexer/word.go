@@ -109,7 +109,11 @@ func (s *scanner) atParamStart() bool {
 func (s *scanner) variable() {
 	kind, n := s.variableName()
 	if n == 0 {
-		name := s.src[s.pos:s.nameEnd(s.pos+1)]
+		sigil := 1
+		if kind == syntax.ClassVar {
+			sigil = 2
+		}
+		name := s.src[s.pos:s.nameEnd(s.pos+sigil)]
 		s.fail("invalid-name", fmt.Sprintf("'%s' is not allowed as a variable name", name),
 			"Follow @, @@ or $ with a letter or an underscore.")
 	}

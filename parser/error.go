@@ -106,6 +106,8 @@ func hintFor(before, t *token) string {
 		return "A line that starts with a dot must follow its receiver with no empty line between."
 	case t.Type == syntax.BlockOpen || t.Type == syntax.CommandBlock:
 		return "Only a method call takes a block; put that call's arguments in parentheses."
+	case t.Type == syntax.Ident && (before.Type == syntax.String || before.Type == syntax.QuoteEnd):
+		return "Check for a missing comma or operator, or a quote that ends the string too soon."
 	case t.Type == syntax.Match:
 		return "Put the pattern match in parentheses of its own."
 	case t.Type >= syntax.Elsif && t.Type <= syntax.Ensure && before.Type == syntax.Term:

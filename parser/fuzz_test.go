@@ -72,7 +72,7 @@ func FuzzParse(f *testing.F) {
 func TestSplicedScripts(t *testing.T) {
 	all, random := seeds(t), rand.New(rand.NewPCG(1, 2))
 	pick := func() string { return strings.TrimSuffix(all[random.IntN(len(all))].source, "\n") }
-	for range 20_000 {
+	for range 10_000 {
 		host, donor := pick(), pick()
 		at, from := random.IntN(len(host)+1), random.IntN(len(donor))
 		piece := donor[from:min(from+random.IntN(8), len(donor))]

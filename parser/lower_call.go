@@ -266,10 +266,13 @@ func (l *lowerer) pair(e *argument) ast.Pair {
 }
 
 func (a *arrayLiteral) lower(l *lowerer, first *token) ast.Node {
-	var list ast.Arguments
-	if l.arguments(&list, a.Args, inOperator); list.BlockPass != nil {
-		fail(list.BlockPass.Position(), "invalid-argument", "an array cannot hold a block argument", "Remove the &.")
+	for i := range a.Args {
+		if prefix := &a.Args[i].Prefix; prefix.Type == syntax.BlockPass || prefix.Type == syntax.Forward {
+			misplaced(prefix, "It belongs among a call's arguments, not in an array.")
+		}
 	}
+	var list ast.Arguments
+	l.arguments(&list, a.Args, inOperator)
 	return &ast.Array{Pos: posOf(first), Elements: list.Args}
 }
 

@@ -134,9 +134,9 @@ func (l *lowerer) parts(parts []part) []ast.Node {
 	for len(parts) > 0 {
 		first := &parts[0]
 		plain, n := leadingText(parts)
-		if n > 0 {
+		if plain != "" {
 			nodes = append(nodes, &ast.String{Pos: posOf(&first.Token), Value: plain})
-		} else {
+		} else if n == 0 {
 			code := orNil(l.body(first.statements), &first.Token)
 			if _, ok := code.(*ast.String); ok { // still code, unlike the text around it
 				code = &ast.Seq{Pos: code.Position(), Stmts: []ast.Node{code}}

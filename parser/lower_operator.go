@@ -86,7 +86,11 @@ func (l *lowerer) fold(c chain, level func(folder) (ast.Node, chain)) ast.Node {
 	l.descend(c[0].token, levels)
 	n, rest := level(folder{l, c})
 	if len(rest) > 0 {
-		misplaced(rest[0].token, "")
+		hint := ""
+		if rest[0].Type == syntax.Comma {
+			hint = "A list needs [ ], and a call's ( must follow its name with no space."
+		}
+		misplaced(rest[0].token, hint)
 	}
 	l.depth -= levels
 	return n

@@ -43,7 +43,7 @@ func TestLongOutputIsCut(t *testing.T) {
 func TestNearest(t *testing.T) {
 	names := []string{"length", "map", "max", "include?", "String", "y"}
 	for name, want := range map[string]string{
-		"lenght": "length", "includes?": "include?", "string": "String", "mpa": "map",
+		"lnegth": "length", "includes?": "include?", "string": "String", "mpa": "map",
 		"map": "max", "x": "", "frobnicate": "", "": "", strings.Repeat("a", 500): "",
 	} {
 		assert.Equal(t, want, diag.Nearest(name, names), name)

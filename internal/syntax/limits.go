@@ -6,8 +6,8 @@ const (
 	MaxNesting = 1000
 	// MaxSourceBytes bounds one file, far above any script written by hand.
 	MaxSourceBytes = 16 << 20
-	// MaxTokens bounds the memory of a parse, which holds every token at once.
-	// It is about 150,000 lines of ordinary code.
+	// MaxTokens bounds the memory of a parse, which peaks at under 1 KiB a token.
+	// It is about 100,000 lines of ordinary code.
 	MaxTokens = 1_000_000
 	// MaxNumberBytes bounds a numeric literal, whose conversion is quadratic.
 	MaxNumberBytes = 100_000

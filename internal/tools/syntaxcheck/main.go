@@ -55,12 +55,12 @@ func run(folders []string, deletions, seed int) error {
 	if err != nil {
 		return err
 	}
+	if len(files) == 0 {
+		return fmt.Errorf("nothing to check: name a folder that holds .rb files")
+	}
 	samples, err := askRuby(files, deletions, seed)
 	if err != nil {
 		return err
-	}
-	if len(samples) == 0 {
-		return fmt.Errorf("nothing to check: name a folder that holds .rb files")
 	}
 	agreed := 0
 	for _, s := range samples {
