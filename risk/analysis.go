@@ -8,7 +8,7 @@ import (
 
 const (
 	// A unit of work is about 30 ns. A walk starts with baseWork, and each node
-	// seen for the first time in a top-level statement earns workPerNode, so the
+	// of a file earns workPerNode, so the
 	// time to give up is linear in the program.
 	baseWork    = 4_000_000
 	workPerNode = 200
@@ -23,8 +23,8 @@ const (
 
 // heap is what programs leave for later ones.
 type heap struct {
-	serial uint64
-	epoch  uint32
+	serial, mark uint64
+	epoch        uint32
 	// layout changes whenever an ancestor or a library is added.
 	layout int
 
@@ -87,6 +87,8 @@ type nesting struct {
 
 // activation is a body that is evaluated as one piece.
 type activation struct {
+	id       int32
+	layout   int // one more than the heap's when it last depended on it
 	scope    *scope
 	body     func()
 	dirty    bool // something it read has changed
@@ -171,25 +173,28 @@ type analysis struct {
 	work    int
 	depth   int
 
-	root     *activation
-	acts     map[actKey]*activation
-	edges    map[edgeKey]*edge
-	sites    map[siteKey]*object
-	bodies   map[siteKey]*scope
-	defs     map[defKey]*object
-	reports  map[reportKey]*report
-	strings  map[stringKey]*object
-	symbols  map[string]*object
-	watches  map[string]*watch
-	lookups  map[lookupKey]*lookup
-	patterns map[lookupKey]*candidates
-	layout   cell // read by everything that depends on heap.layout
-	links    []link
-	steps    []pathStep
-	merges   []*object
-	deferred []*activation
-	scratch  []*activation
-	exits    *activation
+	root              *activation
+	acts              map[actKey]*activation
+	edges             map[edgeKey]*edge
+	sites             map[siteKey]*object
+	bodies            map[siteKey]*scope
+	defs              map[defKey]*object
+	reports           map[reportKey]*report
+	strings           map[stringKey]*object
+	symbols           map[string]*object
+	watches           map[string]*watch
+	lookups           map[lookupKey]*lookup
+	patterns          map[lookupKey]*candidates
+	layout            cell // read by everything that depends on heap.layout
+	all               []*activation
+	freeLinks         int32
+	merging, reaching []*object // scratch space for join and closure
+	links             []link
+	steps             []pathStep
+	merges            []*object
+	deferred          []*activation
+	scratch           []*activation
+	exits             *activation
 	// active holds the indirect calls in progress, which may lead to themselves.
 	active []activeCall
 }
@@ -223,7 +228,6 @@ func newAnalysis(w World, h *heap, undo *undoLog) *analysis {
 	h.epoch++
 	a := &analysis{
 		world: w, heap: h, epoch: h.epoch, undo: undo, work: baseWork,
-		root:    new(activation),
 		acts:    map[actKey]*activation{},
 		edges:   map[edgeKey]*edge{},
 		sites:   map[siteKey]*object{},
@@ -235,8 +239,16 @@ func newAnalysis(w World, h *heap, undo *undoLog) *analysis {
 		watches: map[string]*watch{},
 		lookups: map[lookupKey]*lookup{},
 	}
+	a.root = a.newActivation(nil, nil)
 	a.act = a.root
 	return a
+}
+
+// newActivation makes one that is dirty if it has a body.
+func (a *analysis) newActivation(s *scope, body func()) *activation {
+	act := &activation{id: int32(len(a.all) + 1), scope: s, body: body, dirty: body != nil}
+	a.all = append(a.all, act)
+	return act
 }
 
 // attempt runs work, and says why if the analysis gave up.
@@ -281,23 +293,12 @@ func (a *analysis) walk(p *ast.Program) {
 
 // earn adds the work that a file is worth.
 func (a *analysis) earn(p *ast.Program) {
-	type item struct{ ast.Node }
-	// The children of a node are visited from a list, since the tree's depth is
-	// not yet known to be safe.
-	for work := []item{{p}}; len(work) > 0; {
-		top, budget := work[len(work)-1].Node, deferDepth
-		work = work[:len(work)-1]
-		err := ast.Walk(top, func(n ast.Node) bool {
-			if budget--; budget < 0 {
-				work = append(work, item{n})
-				return false
-			}
-			a.work += workPerNode
-			return true
-		})
-		if err != nil {
-			panic(gaveUp{err.Error(), err})
-		}
+	err := ast.Walk(p, func(ast.Node) bool {
+		a.work += workPerNode
+		return true
+	})
+	if err != nil {
+		panic(gaveUp{err.Error(), err})
 	}
 }
 
@@ -343,8 +344,7 @@ func (a *analysis) statement(n ast.Node, certain bool) value {
 
 // once evaluates one statement until nothing changes.
 func (a *analysis) once(n ast.Node, certain bool, body func()) {
-	act := &activation{scope: a.scope, dirty: true}
-	act.body = func() {
+	act := a.newActivation(a.scope, func() {
 		a.site = n
 		if certain {
 			a.certain = n
@@ -353,7 +353,7 @@ func (a *analysis) once(n ast.Node, certain bool, body func()) {
 			a.direct = n
 		}
 		body()
-	}
+	})
 	a.act.edges = append(a.act.edges, &edge{place: a.here(), to: act})
 	for act.dirty || act.stale {
 		a.settle(act)
@@ -378,10 +378,10 @@ func (a *analysis) runExits() {
 	}
 	if a.exits == nil {
 		site := a.site
-		a.exits = &activation{scope: a.scope, dirty: true, body: func() {
+		a.exits = a.newActivation(a.scope, func() {
 			a.site = site
 			a.callValue(a.read(&a.heap.exits), &args{label: "at_exit", spread: true, rest: dataValue})
-		}}
+		})
 		a.root.edges = append(a.root.edges, &edge{to: a.exits})
 	}
 	for !a.exits.running && (a.exits.dirty || a.exits.stale) {

@@ -227,10 +227,9 @@ func (a *analysis) activate(key actKey, c *code) *activation {
 	s := &scope{source: c.scope.source, nest: c.scope.nest, definee: c.scope.definee, own: declare(c.locals)}
 	s.vars = &s.own
 	a.charge(8 + len(c.locals))
-	act := &activation{scope: s, dirty: true}
-	act.body = func() {
+	act := a.newActivation(s, func() {
 		a.site = c.node
-		if act.defaults {
+		if a.act.defaults {
 			a.defaults(c.params.Optional)
 			a.defaults(c.params.Keywords)
 		}
@@ -239,7 +238,7 @@ func (a *analysis) activate(key actKey, c *code) *activation {
 		} else {
 			a.store(&s.result, a.eval(c.body))
 		}
-	}
+	})
 	a.acts[key] = act
 	return act
 }

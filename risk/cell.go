@@ -14,18 +14,42 @@ type readers struct {
 	first int32
 }
 
-type link struct {
-	act  *activation
-	next int32
-}
+// link is one reader in a list. Both fields count from one; act is in analysis.all.
+type link struct{ act, next int32 }
 
 func (a *analysis) subscribe(r *readers) {
 	if r.epoch != a.epoch {
 		*r = readers{epoch: a.epoch}
 	}
-	if r.first == 0 || a.links[r.first-1].act != a.act {
-		a.links = append(a.links, link{a.act, r.first})
-		r.first = int32(len(a.links))
+	// The last two are enough to stop a caller and its block piling up in turn.
+	id := a.act.id
+	if r.first != 0 {
+		if last := a.links[r.first-1]; last.act == id || last.next != 0 && a.links[last.next-1].act == id {
+			return
+		}
+	}
+	i := a.freeLinks
+	if i == 0 {
+		a.links = append(a.links, link{})
+		i = int32(len(a.links))
+	}
+	a.freeLinks = a.links[i-1].next
+	a.links[i-1], r.first = link{id, r.first}, i
+}
+
+// nextReader takes one reader off a list.
+func (a *analysis) nextReader(r *readers) *activation {
+	i := r.first
+	l := a.links[i-1]
+	a.links[i-1].next, a.freeLinks, r.first = a.freeLinks, i, l.next
+	return a.all[l.act-1]
+}
+
+// needLayout notes that the current activation depends on ancestors and libraries.
+func (a *analysis) needLayout() {
+	if a.act.layout != a.heap.layout+1 {
+		a.act.layout = a.heap.layout + 1
+		a.subscribe(&a.layout.readers)
 	}
 }
 
@@ -82,23 +106,21 @@ func (a *analysis) touch(c *cell) {
 		return
 	}
 	work := a.scratch[:0]
-	for i := c.readers.first; i != 0; i = a.links[i-1].next {
-		if act := a.links[i-1].act; !act.dirty {
+	for c.readers.first != 0 {
+		if act := a.nextReader(&c.readers); !act.dirty {
 			act.dirty = true
 			work = append(work, act)
 		}
 	}
-	c.readers.first = 0
 	for len(work) > 0 {
 		act := work[len(work)-1]
 		work = work[:len(work)-1]
-		for i := act.callers.first; i != 0; i = a.links[i-1].next {
-			if caller := a.links[i-1].act; !caller.stale {
+		for act.callers.first != 0 {
+			if caller := a.nextReader(&act.callers); !caller.stale {
 				caller.stale = true
 				work = append(work, caller)
 			}
 		}
-		act.callers.first = 0
 	}
 	a.scratch = work
 }

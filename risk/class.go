@@ -185,7 +185,7 @@ func (a *analysis) noteReopened(class *object) {
 
 // ancestors lists where the methods of a class's instances are looked up.
 func (a *analysis) ancestors(class *object) []ancestor {
-	a.subscribe(&a.layout.readers)
+	a.needLayout()
 	m := class.module
 	if m.layout == a.heap.layout {
 		return m.ancestors

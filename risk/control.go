@@ -140,7 +140,7 @@ func (a *analysis) evalCase(n *ast.Case) value {
 // caseEqual is pattern === subject, placed at the node that gave the pattern.
 func (a *analysis) caseEqual(at ast.Node, pattern, subject value) {
 	if pattern.flat() && subject.flat() && !a.heap.reopensData() {
-		a.subscribe(&a.layout.readers)
+		a.needLayout()
 		return
 	}
 	outer := a.site

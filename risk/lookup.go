@@ -21,7 +21,7 @@ type lookup struct {
 }
 
 func (a *analysis) lookup(class *object, name string) *lookup {
-	a.subscribe(&a.layout.readers)
+	a.needLayout()
 	key := lookupKey{class, name}
 	l := a.lookups[key]
 	if l != nil && l.version == l.watch.version && l.layout == a.heap.layout {
@@ -161,7 +161,7 @@ type candidates struct {
 
 func (a *analysis) candidates(class *object, pattern string) *candidates {
 	w := a.watch(anyMethod)
-	a.subscribe(&a.layout.readers)
+	a.needLayout()
 	key := lookupKey{class, pattern}
 	if c := a.patterns[key]; c != nil && c.version == w.version && c.layout == a.heap.layout {
 		return c

@@ -43,7 +43,7 @@ func protocolOf(name string) protocol {
 // protocolMethods lists the methods of class that a script defined and natives call.
 func (a *analysis) protocolMethods(class *object) []string {
 	w := a.watch(anyProtocol)
-	a.subscribe(&a.layout.readers)
+	a.needLayout()
 	key := lookupKey{class, anyProtocol}
 	if c := a.patterns[key]; c != nil && c.version == w.version && c.layout == a.heap.layout {
 		return c.names
@@ -78,7 +78,7 @@ func (a *analysis) protocolMethods(class *object) []string {
 // what they return.
 func (a *analysis) implicit(v value, why protocol) value {
 	if v.flat() && !a.heap.reopensData() || !a.holds(&a.heap.protocols, marked) {
-		a.subscribe(&a.layout.readers)
+		a.needLayout()
 		return value{}
 	}
 	all := a.closure(v, why&converting != 0 && a.holds(&a.heap.inspects, marked))

@@ -62,7 +62,7 @@ func (a *analysis) loadFile(src *source, certain bool) {
 	a.earn(p)
 
 	saved, active := a.cursor, a.active
-	file := &activation{scope: a.fileScope(src)}
+	file := a.newActivation(a.fileScope(src), nil)
 	file.scope.own = declare(p.Locals)
 	a.act.edges = append(a.act.edges, &edge{place: place{pos: a.site.Position(), path: a.path}, to: file, step: Step{Kind: "require of", Name: p.File}})
 	a.cursor, a.active = cursor{act: file, scope: file.scope, site: p}, nil

@@ -115,6 +115,8 @@ type object struct {
 	shape shape
 	// guessed marks an instance that only a library's silence suggests.
 	guessed bool
+	mark    uint64  // of the last closure that found it
+	merged  *object // the box that took this one over
 	alone   [1]*object
 	text    string // of a literal; the name of a class or method
 
@@ -130,7 +132,6 @@ type parts struct {
 	keys cell
 	// runs is what using a box may call, or the names of a late-bound Method.
 	runs   cell
-	merged *object // the box that took this one over
 	class  *object // of an instance
 	meta   *object // the singleton class, once there is one
 	fields table   // instance variables
@@ -142,7 +143,7 @@ func (o *object) value() value { return value{objs: o.alone[:]} }
 
 // find gives the box that now stands for o.
 func (o *object) find() *object {
-	for o.kind == kindBox && o.merged != nil {
+	for o.merged != nil {
 		o = o.merged
 	}
 	return o
@@ -180,12 +181,48 @@ func (a *analysis) join(x, y value) value {
 	case a.covers(x.objs, y.objs):
 		v.objs = x.objs
 	default:
-		return a.gather(v.bits, slices.Concat(x.objs, y.objs))
+		a.merging = merge(a.merging[:0], x.objs, y.objs)
+		switch v = a.bound(v.bits, a.merging); {
+		case slices.Equal(v.objs, x.objs):
+			v.objs = x.objs
+		case slices.Equal(v.objs, y.objs):
+			v.objs = y.objs
+		default:
+			v.objs = slices.Clone(v.objs)
+		}
 	}
 	return v
 }
 
+// merge appends the union of two sorted lists, with merged boxes replaced.
+func merge(out, x, y []*object) []*object {
+	stale := false
+	for len(x) > 0 || len(y) > 0 {
+		var o *object
+		switch {
+		case len(y) == 0 || len(x) > 0 && x[0].id < y[0].id:
+			o, x = x[0], x[1:]
+		case len(x) > 0 && x[0] == y[0]:
+			o, x, y = x[0], x[1:], y[1:]
+		default:
+			o, y = y[0], y[1:]
+		}
+		stale = stale || o.merged != nil
+		out = append(out, o)
+	}
+	if stale {
+		return sortObjects(out)
+	}
+	return out
+}
+
 func (a *analysis) covers(all, some []*object) bool {
+	if len(some) > len(all) {
+		return false
+	}
+	if len(some) == len(all) && len(all) > 0 && &all[0] == &some[0] {
+		return true
+	}
 	a.charge(len(all) / 8)
 	i := 0
 	for _, o := range some {
@@ -212,10 +249,13 @@ func (a *analysis) dropLiterals(objs []*object, b *bits) []*object {
 	return objs
 }
 
-// gather makes a value of objs, which it takes over, and applies the bounds.
-func (a *analysis) gather(b bits, objs []*object) value {
+// gather makes a value of objs, which it takes over.
+func (a *analysis) gather(b bits, objs []*object) value { return a.bound(b, sortObjects(objs)) }
+
+// bound applies the bounds to a sorted list, in place.
+func (a *analysis) bound(b bits, objs []*object) value {
 	a.charge(1 + len(objs)/2)
-	v := value{b, sortObjects(objs)}
+	v := value{b, objs}
 	if len(v.objs) > maxBoxes {
 		if len(v.only(kindString)) > maxStrings || len(v.only(kindSymbol)) > maxSymbols {
 			v.bits |= isText
@@ -276,22 +316,41 @@ func (a *analysis) reach(v value) value { return a.closure(v, false) }
 
 // closure is reach, through instance variables too if asked.
 func (a *analysis) closure(v value, fields bool) value {
-	for {
-		grown := v
-		for _, o := range v.from(kindBox) {
-			if o.kind > kindInstance {
-				break
-			}
-			grown = a.join(grown, a.inside(o))
-			if fields && o.kind == kindInstance {
-				grown = a.join(grown, a.allFields(o))
-			}
-		}
-		if slices.Equal(grown.from(kindBox), v.from(kindBox)) {
-			return grown
-		}
-		v = grown
+	if v.flat() {
+		return v
 	}
+	a.heap.mark++
+	found, b := a.reaching[:0], v.bits
+	add := func(more value) {
+		b |= more.bits
+		for _, o := range more.objs {
+			if o = o.find(); o.mark != a.heap.mark {
+				o.mark = a.heap.mark
+				found = append(found, o)
+			}
+		}
+		a.charge(1 + len(more.objs)/4)
+	}
+	add(v)
+	for i := 0; i < len(found); i++ {
+		o := found[i]
+		if o.kind != kindBox && o.kind != kindInstance {
+			continue
+		}
+		add(a.read(&o.elems))
+		if o.shape == hashShape {
+			add(a.read(&o.keys))
+		}
+		if fields && o.kind == kindInstance {
+			add(a.allFields(o))
+		}
+	}
+	a.reaching = found
+	all := a.gather(b, found)
+	if slices.Equal(all.objs, v.objs) {
+		return value{all.bits, v.objs}
+	}
+	return value{all.bits, slices.Clone(all.objs)}
 }
 
 // inside gives what a box or instance holds directly.

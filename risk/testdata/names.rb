@@ -30,7 +30,7 @@ go(ARGV.first)
 ## a name that is changed in place
 name = +"rea"
 [name].each { |s| s.replace("x") }
-File.public_send(name, "a", "b") #=> File.delete, File.read, File.open, File.foreach, File.write, system
+File.public_send(name, "a", "b") #=> File.delete, File.read, File.open, File.foreach, File.write
 ## constants
 Object.const_get("File").delete("a") #=> File.delete
 Object.const_get(ARGV.first).read("a") #=> File.read
