@@ -75,11 +75,11 @@ func (f *fixture) write(path string, data Label) error {
 
 func (f *fixture) last() Record { return f.records[len(f.records)-1] }
 
-func refused(t *testing.T, err error) *Refusal {
+func refused(t *testing.T, err error) Refusal {
 	t.Helper()
 	r, ok := errors.AsType[*Refusal](err)
 	require.True(t, ok, "want a refusal, got %v", err)
-	return r
+	return *r
 }
 
 func toJSON(t *testing.T, v any) string {
@@ -93,7 +93,7 @@ func TestGateIsSmall(t *testing.T) { assert.Less(t, int(unsafe.Sizeof(Gate{})), 
 func TestRejectedFlowIsExplainedAndReported(t *testing.T) {
 	f := newFixture(t, guarding)
 	r := refused(t, f.write("/srv/out/x", f.secret()))
-	assert.Equal(t, &Refusal{Message: "File.write on /srv/out/x was rejected by the rule risk_flow_rules[1]: " +
+	assert.Equal(t, Refusal{Message: "File.write on /srv/out/x was rejected by the rule risk_flow_rules[1]: " +
 		"it would be given High data from File /srv/private/token (read at a.rb:1)"}, r)
 	assert.JSONEq(t, `[{"call": "File.write", "file": "a.rb", "line": 3, "column": 1, "tags": ["WritesFiles"],
 		"subject": "/srv/out/x", "action": "Reject", "outcome": "rejected", "rule": "risk_flow_rules[1]",

@@ -211,3 +211,9 @@ func FuzzParsePolicy(f *testing.F) {
 		}
 	})
 }
+
+func TestManualsExampleIsAValidPolicy(t *testing.T) {
+	_, rest, _ := strings.Cut(readFile(t, "../docs/policy.md"), "```yaml")
+	example, _, _ := strings.Cut(rest, "```")
+	assert.Empty(t, parse(t, example).Lint())
+}
