@@ -1,0 +1,105 @@
+// Package total adds values up as Array#sum and Enumerable#sum do: exactly while
+// they are Integers and Rationals, with Kahan-Babuska compensation once a Float
+// joins them, and by + once anything else does.
+package total
+
+import (
+	"math"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+var symPlus = rt.Intern("+")
+
+type mode uint8
+
+const (
+	small    mode = iota // the sum is n
+	exact                // the sum is value, an Integer or a Rational
+	floating             // the sum is f + lost
+	general              // the sum is value
+)
+
+// Sum is a running total. The zero Sum is the Integer 0.
+type Sum struct {
+	mode    mode
+	n       int64
+	f, lost float64
+	value   rt.Value
+}
+
+// From starts a sum at initial.
+func From(c *rt.Call, initial rt.Value) Sum {
+	switch kind := c.Kind(initial); {
+	case kind == rt.KindInt:
+		return Sum{n: int64(c.Int(initial))}
+	case kind == rt.KindFloat:
+		return Sum{mode: floating, f: c.Float(initial)}
+	case isExact(c, initial):
+		return Sum{mode: exact, value: initial}
+	}
+	return Sum{mode: general, value: initial}
+}
+
+func isExact(c *rt.Call, v rt.Value) bool {
+	if c.IsInteger(v) {
+		return true
+	}
+	class := c.ClassOf(v)
+	return class.IsShared() && class.Name() == "Rational"
+}
+
+// Add adds v. The caller charges the step.
+func (s *Sum) Add(c *rt.Call, v rt.Value) {
+	kind := c.Kind(v)
+	if s.mode == small && kind == rt.KindInt {
+		n := int64(c.Int(v))
+		if sum := s.n + n; (sum > s.n) == (n > 0) {
+			s.n = sum
+			return
+		}
+	}
+	switch {
+	case s.mode == general:
+	case kind == rt.KindFloat:
+		if s.mode != floating {
+			s.f, s.mode = c.Float(s.Value()), floating
+		}
+		s.addFloat(c.Float(v))
+		return
+	case !isExact(c, v):
+		s.lost = 0 // as in CRuby, the compensation is dropped here
+		s.value, s.mode = s.Value(), general
+	case s.mode == floating:
+		s.addFloat(c.Float(v))
+		return
+	default:
+		s.value, s.mode = s.Value(), exact
+	}
+	s.value = c.Send(s.value, symPlus, v)
+}
+
+func (s *Sum) addFloat(x float64) {
+	sum := s.f + x
+	switch {
+	case math.IsInf(sum, 0) || math.IsNaN(sum):
+	case math.Abs(s.f) >= math.Abs(x):
+		s.lost += (s.f - sum) + x
+	default:
+		s.lost += (x - sum) + s.f
+	}
+	s.f = sum
+}
+
+// Value is the sum so far.
+func (s *Sum) Value() rt.Value {
+	switch {
+	case s.mode == small:
+		return rt.Int(s.n)
+	case s.mode != floating:
+		return s.value
+	case s.lost == 0: // adding it would turn -0.0 into 0.0
+		return rt.Float(s.f)
+	}
+	return rt.Float(s.f + s.lost)
+}
