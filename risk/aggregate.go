@@ -122,7 +122,7 @@ func (a *analysis) addFinding(findings []Finding, index map[findingKey]int, v *v
 		i, index[key] = len(findings), len(findings)
 		findings = append(findings, Finding{
 			Call: r.native.Name, File: key.file, Line: int(key.pos.Line), Column: int(key.pos.Column),
-			Profile: r.profile, SubjectKind: r.native.Subject.Kind,
+			Profile: r.profile, Targets: targetsOf(r.native),
 		})
 	}
 	f := &findings[i]
@@ -131,7 +131,9 @@ func (a *analysis) addFinding(findings []Finding, index map[findingKey]int, v *v
 	}
 	f.Profile = worse(f.Profile, r.profile)
 	f.Resolved = f.Resolved || r.resolved
-	f.patterns = addSubjects(f.patterns, r.subjects)
+	for i, patterns := range r.subjects {
+		f.Targets[i].patterns = addSubjects(f.Targets[i].patterns, patterns)
+	}
 	return findings
 }
 
@@ -214,7 +216,7 @@ func everyRiskyNative(w World, p *ast.Program, reason string) *Assessment {
 						seen[n] = true
 						findings = append(findings, Finding{
 							Call: n.Name, File: p.File, Line: 1, Column: 1, Profile: n.Profile,
-							Iterated: true, Path: []Step{}, SubjectKind: n.Subject.Kind,
+							Iterated: true, Path: []Step{}, Targets: targetsOf(n),
 						})
 					}
 				}

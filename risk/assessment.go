@@ -42,16 +42,32 @@ type Finding struct {
 	Iterated bool `json:"iterated"`
 	// Path is a shortest way from the top level to the call.
 	Path []Step `json:"branch_path"`
-	// Subjects lists what the call may act on, where the source shows all of
-	// it, with * for a computed part. Subject is set when there is just one.
-	Subject     string   `json:"subject,omitempty"`
-	Subjects    []string `json:"subjects,omitempty"`
-	SubjectKind string   `json:"subject_kind,omitempty"`
+	// Subject is what the call acts on, where the source shows one thing, with *
+	// for a computed part. Of a source and a destination, it is the destination.
+	Subject string   `json:"subject,omitempty"`
+	Targets []Target `json:"targets,omitempty"`
 	// Resolved is false for one of several natives that a computed name or an
 	// unknown receiver could reach.
 	Resolved bool `json:"resolved"`
+}
 
+// Target is one argument that a call acts on.
+type Target struct {
+	Kind string `json:"kind"`
+	Tags []Tag  `json:"tags"`
+	// Names lists all that it may be, with * for a computed part. It is empty
+	// where the source does not show that.
+	Names []string `json:"names,omitempty"`
+
+	argument Subject
 	patterns []string
+}
+
+func targetsOf(n *Native) (targets []Target) {
+	for _, s := range n.Subjects {
+		targets = append(targets, Target{Kind: s.Kind, argument: s})
+	}
+	return targets
 }
 
 // Step is a branch, loop, call or block on the way to a finding.
@@ -73,20 +89,21 @@ func (s Step) String() string {
 func (s Step) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 func (f *Finding) showSubjects() {
-	if slices.Contains(f.patterns, wildcard) {
-		f.patterns = nil
+	for i := range f.Targets {
+		t := &f.Targets[i]
+		t.Tags = slices.DeleteFunc(slices.Clone(f.Tags), func(tag Tag) bool {
+			return len(t.argument.Tags) > 0 && !slices.Contains(t.argument.Tags, tag)
+		})
+		if slices.Contains(t.patterns, wildcard) {
+			t.patterns = nil
+		}
+		for _, pattern := range t.patterns {
+			t.Names = append(t.Names, strings.ReplaceAll(pattern, wildcard, "*"))
+		}
+		if f.Subject = ""; len(t.Names) == 1 {
+			f.Subject = t.Names[0]
+		}
 	}
-	for _, pattern := range f.patterns {
-		f.Subjects = append(f.Subjects, strings.ReplaceAll(pattern, wildcard, "*"))
-	}
-	if len(f.Subjects) == 1 {
-		f.Subject = f.Subjects[0]
-	}
-}
-
-// Exact reports whether the finding names subjects, none with a computed part.
-func (f *Finding) Exact() bool {
-	return len(f.patterns) > 0 && !slices.ContainsFunc(f.patterns, isPattern)
 }
 
 // Worst gives the finding that deserves most attention, or nil if there is none.
@@ -115,8 +132,9 @@ type callSite struct {
 }
 
 // Lists reports whether the assessment covers a call that a run is about to
-// make. The subjects are as the script wrote them, before any is resolved.
-func (as *Assessment) Lists(call, file string, line int, tags []Tag, subjects ...string) bool {
+// make. Given tells what the script passed for an argument that it acts on,
+// before anything was resolved.
+func (as *Assessment) Lists(call, file string, line int, tags []Tag, given func(Subject) []string) bool {
 	site := func(call, file string, line int) callSite {
 		if as.GaveUp != "" {
 			return callSite{call: call}
@@ -132,19 +150,24 @@ func (as *Assessment) Lists(call, file string, line int, tags []Tag, subjects ..
 		}
 	})
 	return slices.ContainsFunc(as.index[site(call, file, line)], func(f *Finding) bool {
-		return f.covers(tags, subjects)
+		return f.covers(tags, given)
 	})
 }
 
-func (f *Finding) covers(tags []Tag, subjects []string) bool {
+func (f *Finding) covers(tags []Tag, given func(Subject) []string) bool {
 	for _, tag := range tags {
 		if !f.Has(tag) {
 			return false
 		}
 	}
-	for _, subject := range subjects {
-		if len(f.patterns) > 0 && !slices.ContainsFunc(f.patterns, func(p string) bool { return matches(p, subject) }) {
-			return false
+	for _, t := range f.Targets {
+		if len(t.patterns) == 0 {
+			continue
+		}
+		for _, name := range given(t.argument) {
+			if !slices.ContainsFunc(t.patterns, func(p string) bool { return matches(p, name) }) {
+				return false
+			}
 		}
 	}
 	return true

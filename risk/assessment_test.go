@@ -28,7 +28,7 @@ ARGV.each { |name| clean(name) }`))
 		"findings": [
 			{"call": "File.delete", "file": "a.rb", "line": 2, "column": 3, "tags": ["DeletesFiles"], "reversible": "No",
 			 "severity": "Error", "iterated": true, "branch_path": `+path+`,
-			 "subject": "tmp/*.log", "subjects": ["tmp/*.log"], "subject_kind": "File", "resolved": true},
+			 "subject": "tmp/*.log", "targets": [{"kind": "File", "tags": ["DeletesFiles"], "names": ["tmp/*.log"]}], "resolved": true},
 			{"call": "puts", "file": "a.rb", "line": 4, "column": 1, "tags": ["WritesOutput"], "reversible": "Yes",
 			 "severity": "Info", "iterated": false, "branch_path": [], "resolved": true}
 		]}`, string(got))
@@ -39,15 +39,19 @@ ARGV.each { |name| clean(name) }`))
 		"summary": {"tags": [], "reversible": "Yes", "severity": "Info", "iterated": false, "path": []}}`, string(got))
 }
 
+func given(names ...string) func(risk.Subject) []string {
+	return func(risk.Subject) []string { return names }
+}
+
 func TestLists(t *testing.T) {
 	a := assess(t, "File.open(\"logs/#{ARGV.pop}.txt\")\nrequire_relative 'cleanup'\nclean(ARGV.pop)")
-	assert.True(t, a.Lists("File.open", "a.rb", 1, reads.Tags, "logs/x/y.txt"))
-	assert.False(t, a.Lists("File.open", "a.rb", 1, reads.Tags, "etc/y.txt"))
-	assert.False(t, a.Lists("File.open", "a.rb", 1, writes.Tags))
-	assert.False(t, a.Lists("File.open", "a.rb", 2, reads.Tags))
-	assert.False(t, a.Lists("File.read", "a.rb", 1, reads.Tags))
-	assert.True(t, a.Lists("File.delete", "cleanup.rb", 3, deletes.Tags, "anything"))
-	assert.False(t, a.Lists("File.delete", "a.rb", 3, deletes.Tags))
+	assert.True(t, a.Lists("File.open", "a.rb", 1, reads.Tags, given("logs/x/y.txt")))
+	assert.False(t, a.Lists("File.open", "a.rb", 1, reads.Tags, given("etc/y.txt")))
+	assert.False(t, a.Lists("File.open", "a.rb", 1, writes.Tags, given()))
+	assert.False(t, a.Lists("File.open", "a.rb", 2, reads.Tags, given()))
+	assert.False(t, a.Lists("File.read", "a.rb", 1, reads.Tags, given()))
+	assert.True(t, a.Lists("File.delete", "cleanup.rb", 3, deletes.Tags, given("anything")))
+	assert.False(t, a.Lists("File.delete", "a.rb", 3, deletes.Tags, given()))
 }
 
 func TestResolved(t *testing.T) {
@@ -70,7 +74,7 @@ func TestLongChainOfCalls(t *testing.T) {
 	fmt.Fprintf(&src, "def f%d(x) = x\nf0(File).delete('a')", n)
 	a := assess(t, src.String())
 	assert.Empty(t, a.GaveUp)
-	assert.True(t, a.Lists("File.delete", "a.rb", n+2, deletes.Tags))
+	assert.True(t, a.Lists("File.delete", "a.rb", n+2, deletes.Tags, given()))
 }
 
 func TestTooMuchWorkListsEverything(t *testing.T) {
@@ -87,7 +91,7 @@ func TestTooMuchWorkListsEverything(t *testing.T) {
 	a, err := h.Assess(testWorld(), p)
 	require.NoError(t, err)
 	assert.Contains(t, a.GaveUp, "too much work")
-	assert.True(t, a.Lists("Pathname#delete", "other.rb", 7, deletes.Tags, "a"))
+	assert.True(t, a.Lists("Pathname#delete", "other.rb", 7, deletes.Tags, given("a")))
 	assert.False(t, a.Worst().Resolved)
 
 	next, _ := h.Assess(testWorld(), parse(t, "1"))
@@ -101,7 +105,7 @@ func TestUnknownNode(t *testing.T) {
 	type strange struct{ ast.Pos }
 	a, err := new(risk.History).Assess(testWorld(), &ast.Program{Body: &strange{}})
 	require.ErrorContains(t, err, "unknown node")
-	assert.True(t, a.Lists("system", "", 1, runs.Tags))
+	assert.True(t, a.Lists("system", "", 1, runs.Tags, given()))
 }
 
 // FuzzAssess checks that any program is assessed, the same way each time, and

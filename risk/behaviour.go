@@ -137,8 +137,3 @@ func keepsBlock(name string) bool {
 	}
 	return false
 }
-
-// enumerates reports whether a native may give an enumerator when it has no block.
-func (b *behaviour) enumerates() bool {
-	return strings.HasPrefix(b.name, "each") || b.name == "foreach" || b.name == "find" || slices.Contains(b.returns, "Enumerator")
-}

@@ -26,6 +26,9 @@ func (a *analysis) ownConstant(class *object, name string) (v value, sure bool) 
 		return v, false
 	}
 	for _, part := range m.natives {
+		if full, ok := part.Aliases[name]; ok {
+			return a.join(v, a.classNamed(full).value()), true
+		}
 		if typ, ok := part.Constants[name]; ok {
 			if typ == "" {
 				return a.join(v, a.plainData()), true

@@ -6,6 +6,7 @@ import "strings"
 func (a *analysis) callNative(def *object, recv value, in *args) value {
 	c := def.code
 	b, n := c.behaviour, c.native
+	var delegated value
 	if n != nil {
 		if !in.spread && len(in.pos) < n.MinArgs {
 			return value{}
@@ -13,7 +14,7 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 		if b.risky && !a.report(n, in) {
 			return value{}
 		}
-		a.followCalls(n, recv, in)
+		delegated = a.followCalls(n, recv, in)
 	}
 	if b.core && !b.opaque {
 		if v, ok := a.coreMethod(def, recv, in); ok {
@@ -23,13 +24,22 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 	if n == nil {
 		return a.generic(b, recv, in)
 	}
+	if handles := delegated.only(kindInstance); len(handles) > 0 {
+		// What it opened stays inside the object that it makes.
+		for _, class := range recv.only(kindClass) {
+			if a.followed(class) {
+				a.put(a.instance(class, usualInstance), value{objs: handles})
+				a.put(a.instance(class, guessedInstance), value{objs: handles})
+			}
+		}
+	}
 	v := a.generic(b, recv, in)
 	switch {
 	case n.Name == "File.join":
 		v = a.joinPath(in)
 	case c.owner.text == "Enumerable":
 		v = a.join(v, a.enumerate(b, recv, in))
-	case (b.risky || len(n.Calls) > 0) && in.literal == nil && len(in.block.only(kindCollector)) == 0 && b.enumerates():
+	case (b.risky || len(n.Calls) > 0) && in.literal == nil && len(in.block.only(kindCollector)) == 0 && n.Enumerates:
 		v = a.join(v, a.carrier(a.methodObject(formBody, recv, def.value(), value{}), in.since(a, 0)).value())
 	}
 	if n.Profile.Has(WritesOutput) && (b.private || len(recv.only(kindClass)) > 0) {
@@ -108,10 +118,10 @@ func (a *analysis) useStream(global, method string) value {
 	})
 }
 
-// followCalls follows the natives that n declares it calls.
-func (a *analysis) followCalls(n *Native, recv value, in *args) {
+// followCalls follows the natives that n declares it calls, and gives their results.
+func (a *analysis) followCalls(n *Native, recv value, in *args) (results value) {
 	for _, call := range n.Calls {
-		a.guarded(activeCall{nil, call, 0}, func() value {
+		results = a.join(results, a.guarded(activeCall{firstObject(recv), call, 0}, func() (v value) {
 			call, passes := strings.CutSuffix(call, "(...)")
 			i := strings.LastIndexAny(call, ".#")
 			class, name := call[:max(i, 0)], call[i+1:]
@@ -121,19 +131,17 @@ func (a *analysis) followCalls(n *Native, recv value, in *args) {
 			}
 			switch {
 			case i < 0:
-				a.send(a.heap.main.value(), name, forwarded)
+				return a.send(a.heap.main.value(), name, forwarded)
 			case class == "":
-				for _, o := range a.reach(a.join(in.since(a, 0), a.contents(recv))).only(kindInstance) {
-					a.send(o.value(), name, forwarded)
-				}
+				streams := a.reach(a.join(a.join(in.since(a, 0), a.contents(recv)), results))
+				return a.send(value{objs: streams.only(kindInstance)}, name, forwarded)
 			case call[i] == '.':
-				a.send(a.constantAt(a.classNamed("Object"), class), name, forwarded)
-			default:
-				a.send(a.instancesOf(a.classNamed(class)), name, forwarded)
+				return a.send(a.constantAt(a.classNamed("Object"), class), name, forwarded)
 			}
-			return value{}
-		})
+			return a.send(a.instancesOf(a.classNamed(class)), name, forwarded)
+		}))
 	}
+	return results
 }
 
 // enumerate covers Enumerable on an object whose each is a native, as a file's is.

@@ -11,8 +11,8 @@ type report struct {
 	place
 	native  *Native
 	profile Profile
-	// subjects are patterns, or a lone wildcard where the source shows none.
-	subjects []string
+	// subjects has, for each of the native's, patterns or a lone wildcard.
+	subjects [][]string
 	resolved bool
 }
 
@@ -25,9 +25,10 @@ type reportKey struct {
 // report records a call of a risky native. It gives false if the arguments
 // rule the call out.
 func (a *analysis) report(n *Native, in *args) bool {
-	subject, named := n.Subject.argument(a, in)
-	if a.unresolved && named && len(subject.objs) == 0 && subject.bits&(isText|isUnknown) == 0 {
-		return false
+	if a.unresolved && len(n.Subjects) > 0 {
+		if subject, named := n.Subjects[0].argument(a, in); named && len(subject.objs) == 0 && subject.bits&(isText|isUnknown) == 0 {
+			return false
+		}
 	}
 	profile := n.Profile
 	if n.Narrow != nil && !in.spread && !in.openKeywords {
@@ -38,7 +39,7 @@ func (a *analysis) report(n *Native, in *args) bool {
 	key := reportKey{a.act, a.site.Position(), n}
 	r := a.reports[key]
 	if r == nil {
-		r = &report{place: a.here(), native: n, profile: profile}
+		r = &report{place: a.here(), native: n, profile: profile, subjects: make([][]string, len(n.Subjects))}
 		a.reports[key] = r
 		a.act.reports = append(a.act.reports, r)
 		a.charge(8)
@@ -46,10 +47,12 @@ func (a *analysis) report(n *Native, in *args) bool {
 	r.profile = worse(r.profile, profile)
 	r.iterated = r.iterated || a.iterated || in.many
 	r.resolved = r.resolved || !a.unresolved
-	if !named || subject.bits&^isNil != 0 || !subject.flat() {
-		r.subjects = anySubject
-	} else {
-		r.subjects = addSubjects(r.subjects, a.names(subject))
+	for i, s := range n.Subjects {
+		if subject, named := s.argument(a, in); !named || subject.bits&^isNil != 0 || !subject.flat() {
+			r.subjects[i] = anySubject
+		} else {
+			r.subjects[i] = addSubjects(r.subjects[i], a.names(subject))
+		}
 	}
 	return true
 }
@@ -72,10 +75,7 @@ func addSubjects(subjects, more []string) []string {
 
 // argument gives the subject of a call, and whether the call passes one.
 func (s Subject) argument(a *analysis, in *args) (v value, named bool) {
-	switch {
-	case s.Kind == "":
-		return v, false
-	case s.Keyword != "":
+	if s.Keyword != "" {
 		for _, k := range in.keywords {
 			if k.name == s.Keyword {
 				return a.join(k.value, in.unnamed), true

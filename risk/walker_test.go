@@ -69,7 +69,7 @@ func checkDetails(t *testing.T, a *risk.Assessment, line int, item string) (call
 			assert.Equal(t, marked == call+"*", f.Iterated, "iterated, line %d", line)
 		}
 		if hasSubject {
-			assert.Equal(t, strings.TrimPrefix(subject, "?"), strings.Join(f.Subjects, "|"), "subject, line %d", line)
+			assert.Equal(t, strings.TrimPrefix(subject, "?"), strings.Join(f.Targets[0].Names, "|"), "subject, line %d", line)
 		}
 	}
 	return call

@@ -53,6 +53,8 @@ type Class struct {
 	// Constants gives the class of each constant's value, or "" for plain data.
 	// Nested classes need no entry.
 	Constants map[string]string
+	// Aliases gives the full name of the class that a constant is another name for.
+	Aliases map[string]string
 }
 
 // Native describes one method written in Go.
@@ -61,12 +63,14 @@ type Native struct {
 	Name    string
 	Profile Profile
 	// Narrow gives the profile of a call from what the source shows of its arguments.
-	Narrow  func(Arguments) Profile
-	Subject Subject
-	MinArgs int
-	Private bool
+	Narrow   func(Arguments) Profile
+	Subjects []Subject
+	MinArgs  int
+	Private  bool
 	// Once says that the block runs at most once.
 	Once bool
+	// Enumerates says that without a block it gives an enumerator.
+	Enumerates bool
 	// Opaque says that it may call any method of its arguments, keep them and
 	// its block, and do the same to whatever another opaque native kept.
 	Opaque bool
@@ -83,7 +87,7 @@ type Native struct {
 	Calls []string
 }
 
-// Subject says which argument a native acts on. The zero Subject is none.
+// Subject says which argument a native acts on.
 type Subject struct {
 	// Kind is a provenance kind, such as "File" or "Host".
 	Kind string
@@ -92,6 +96,8 @@ type Subject struct {
 	Position int
 	// Rest says that every later positional argument is a subject too.
 	Rest bool
+	// Tags says what is done to it. If empty, that is all of the profile's tags.
+	Tags []Tag
 }
 
 // Arguments is what the source shows of one call's arguments. It never stands

@@ -42,7 +42,7 @@ var (
 	deletes = risk.Profile{Tags: []risk.Tag{risk.DeletesFiles}, Severity: risk.Error, Reversible: risk.No}
 	runs    = risk.Profile{Tags: []risk.Tag{risk.ExecutesCode}, Severity: risk.Error, Reversible: risk.No}
 	prints  = risk.Profile{Tags: []risk.Tag{risk.WritesOutput}}
-	path    = risk.Subject{Kind: "File"}
+	path    = []risk.Subject{{Kind: "File"}}
 	text    = []string{"String"}
 	number  = []string{"Integer"}
 )
@@ -54,7 +54,7 @@ func coreLibrary() *risk.Library {
 	kernel := methods("", "send public_send method tap then dup class extend to_s inspect == hash respond_to? freeze === to_enum")
 	for name, native := range methods("", "format raise loop lambda proc require Array Integer",
 		&risk.Native{Name: "puts", Profile: prints}, &risk.Native{Name: "p", Profile: prints},
-		&risk.Native{Name: "system", Profile: runs, MinArgs: 1, Subject: risk.Subject{Kind: "Program"}, Returns: number},
+		&risk.Native{Name: "system", Profile: runs, MinArgs: 1, Subjects: []risk.Subject{{Kind: "Program"}}, Returns: number},
 	) {
 		native.Private = true
 		kernel[name] = native
@@ -82,7 +82,7 @@ func coreLibrary() *risk.Library {
 
 func fileLibrary() *risk.Library {
 	open := &risk.Native{
-		Name: "File.open", Subject: path, Once: true, Returns: []string{"File", "block"}, Yields: []string{"File"},
+		Name: "File.open", Subjects: path, Once: true, Returns: []string{"File", "block"}, Yields: []string{"File"},
 		Profile: risk.Profile{Tags: []risk.Tag{risk.ReadsFiles, risk.WritesFiles}, Severity: risk.Warning},
 	}
 	open.Narrow = func(args risk.Arguments) risk.Profile {
@@ -94,10 +94,10 @@ func fileLibrary() *risk.Library {
 	return &risk.Library{Classes: map[string]*risk.Class{"File": {
 		Includes: []string{"Enumerable"},
 		ClassMethods: methods("File.", "join", open,
-			&risk.Native{Name: "File.read", Profile: reads, Subject: path, MinArgs: 1, Returns: text},
-			&risk.Native{Name: "File.foreach", Profile: reads, Subject: path, MinArgs: 1, Returns: []string{"nil"}, Yields: text},
-			&risk.Native{Name: "File.write", Profile: writes, Subject: path, MinArgs: 2, Returns: number},
-			&risk.Native{Name: "File.delete", Profile: deletes, Subject: risk.Subject{Kind: "File", Rest: true}, Returns: number}),
+			&risk.Native{Name: "File.read", Profile: reads, Subjects: path, MinArgs: 1, Returns: text},
+			&risk.Native{Name: "File.foreach", Enumerates: true, Profile: reads, Subjects: path, MinArgs: 1, Returns: []string{"nil"}, Yields: text},
+			&risk.Native{Name: "File.write", Profile: writes, Subjects: path, MinArgs: 2, Returns: number},
+			&risk.Native{Name: "File.delete", Profile: deletes, Subjects: []risk.Subject{{Kind: "File", Rest: true}}, Returns: number}),
 		Methods: methods("File#", "close",
 			&risk.Native{Name: "File#write", Profile: writes, Returns: number},
 			&risk.Native{Name: "File#each", Profile: reads, Returns: []string{"self"}, Yields: text}),
