@@ -39,6 +39,22 @@ ARGV.each { |name| clean(name) }`))
 		"summary": {"tags": [], "reversible": "Yes", "severity": "Info", "iterated": false, "path": []}}`, string(got))
 }
 
+func TestTree(t *testing.T) {
+	assert.Equal(t, `a.rb: ReadsFiles + DeletesFiles + WritesOutput, Error, not reversible
+
+Worst path:
+  while at line 2 (repeats)
+  └─ call of clean at line 2
+     └─ File.delete "\x1b[2J" at line 1: DeletesFiles, Error, not reversible
+
+Findings:
+  line 1  Error  File.delete "\x1b[2J"  DeletesFiles, iterated
+  line 3  Info   File.read              ReadsFiles
+  1 call writes only output
+`, assess(t, "def clean = File.delete(\"\\e[2J\")\nclean while ARGV.pop\nputs File.read(ARGV.pop)").Tree())
+	assert.Equal(t, "a.rb: no risky calls\n", assess(t, "1").Tree())
+}
+
 func given(names ...string) func(risk.Subject) []string {
 	return func(risk.Subject) []string { return names }
 }

@@ -191,6 +191,9 @@ func Address(v Value) string {
 // Superclass is the next class up, or nil. Mixins are not among them.
 func (k *Class) Superclass() *Class { return k.super }
 
+// Includes lists the modules that a shared class was declared with, oldest first.
+func (k *Class) Includes() []*Class { return k.includes }
+
 // IsModule reports whether k is a module rather than a class.
 func (k *Class) IsModule() bool { return k.module }
 

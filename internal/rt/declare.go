@@ -46,6 +46,8 @@ type Native struct {
 
 	// BlockOnce says that the block runs at most once.
 	BlockOnce bool
+	// BlockArguments names the classes of what the block is given, as Returns does.
+	BlockArguments string
 	// Subjects lists the arguments that name what the call acts on.
 	Subjects []SubjectArgument
 	// Narrow gives the profile of a call whose arguments are partly known. A
@@ -102,6 +104,12 @@ func (n *Native) Enumerates(size Func) *Native {
 // Once declares that the block runs at most once.
 func (n *Native) Once() *Native {
 	n.BlockOnce = true
+	return n
+}
+
+// Yields declares the classes of the block's arguments, such as "String".
+func (n *Native) Yields(classes string) *Native {
+	n.BlockArguments = classes
 	return n
 }
 
