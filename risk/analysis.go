@@ -172,6 +172,8 @@ type analysis struct {
 	partial bool
 	work    int
 	depth   int
+	// dispatched counts the calls that found a method.
+	dispatched int
 
 	root              *activation
 	acts              map[actKey]*activation

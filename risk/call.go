@@ -83,6 +83,7 @@ func (a *analysis) dispatch(recv value, class *object, l *lookup, name string, i
 	if !called {
 		// The runtime need not list what its compiler implements.
 		if result, ok := a.intrinsic(recv, name, in); ok {
+			a.dispatched++
 			return result
 		}
 		if len(recv.objs) == 1 && recv.objs[0] == a.heap.anyClass {
@@ -161,6 +162,7 @@ func (a *analysis) hook(o *object, name string, arguments ...value) (v value) {
 // invoke runs one definition, which was called as name.
 func (a *analysis) invoke(def *object, recv value, name string, in *args) value {
 	c := def.code
+	a.dispatched++
 	switch c.form {
 	case formNative, formData:
 		return a.callNative(def, recv, in)

@@ -6,6 +6,7 @@ import "slices"
 type module struct {
 	isModule bool
 	scripted bool    // made by a script, not by a library's natives
+	many     bool    // it stands for all that one Class.new makes
 	attached *object // of a singleton class
 	supers   []*object
 	mixins   []mixin

@@ -159,13 +159,7 @@ func (a *analysis) evalBegin(n *ast.Begin) value {
 	inner := a.path
 	for _, clause := range n.Rescues {
 		a.turn(stepAt("rescue", clause.Pos))
-		if clause.Target != nil || len(clause.Classes) > 0 {
-			err := a.global("$!")
-			for _, class := range clause.Classes {
-				a.caseEqual(class, a.splat(a.eval(class), "to_ary"), err)
-			}
-			a.assign(clause.Target, err)
-		}
+		a.assign(clause.Target, a.rescued(clause.Classes))
 		v = a.join(v, a.eval(clause.Body))
 		a.path = inner
 	}
@@ -177,6 +171,25 @@ func (a *analysis) evalBegin(n *ast.Begin) value {
 		a.branch(stepAt("ensure of begin", n.Pos), n.Ensure)
 	}
 	return v
+}
+
+// rescued gives the exceptions that a clause may catch. Natives never raise a
+// script's own classes.
+func (a *analysis) rescued(tests []ast.Node) value {
+	errors := a.global("$!")
+	own := len(tests) > 0
+	for _, test := range tests {
+		classes := a.splat(a.eval(test), "to_ary")
+		a.caseEqual(test, classes, errors)
+		own = own && len(classes.objs) > 0
+		for _, class := range classes.objs {
+			own = own && class.kind == kindClass && class.module.scripted && !class.module.isModule && !a.defines(class, "===")
+		}
+	}
+	if own {
+		return a.read(&a.heap.raised)
+	}
+	return errors
 }
 
 func (a *analysis) retries(n *ast.Begin) (found bool) {

@@ -128,6 +128,9 @@ func (a *analysis) define(class *object, name string, defs value, sure assurance
 	if class == a.heap.anyClass || m.attached != nil && m.attached.kind == kindInstance && m.attached != a.heap.main {
 		sure = maybe
 	}
+	if sure == replaces && (m.many || m.attached != nil && m.attached.kind == kindClass && m.attached.module.many) {
+		sure = maybe
+	}
 	c := &m.computed
 	if !isPattern(name) {
 		if c = a.entry(&m.methods, name); sure != maybe {
@@ -345,15 +348,14 @@ func (a *analysis) subclass(class *object, supers value) {
 
 // anonymousClass is Class.new and its kin.
 func (a *analysis) anonymousClass(supers value, isModule bool) *object {
-	// Keyed by the node alone, since its methods may run the node again.
+	// One class for each node, however it is reached: its own methods may run
+	// the node again.
 	key := siteKey{node: a.site, role: roleClass}
-	if a.scope.def == nil || contextOf(a.scope.self.value) != nil && contextOf(a.scope.self.value).text != "" {
-		key.act = choose(a.scope.parent == nil, a.act, nil)
-	}
 	class := a.sites[key]
 	if class == nil {
 		class = a.newObject(kindClass)
 		a.adopt(class, "", isModule)
+		class.module.many = a.certain == nil || a.iterated
 		a.sites[key] = class
 	}
 	a.subclass(class, supers)

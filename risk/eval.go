@@ -169,7 +169,13 @@ func (a *analysis) evalCall(n *ast.Call) value {
 	recv := a.receiver(n)
 	in := a.arguments(&n.Arguments)
 	in.implicit, in.label = callsSelf(n), n.Name
-	v := a.afterCall(n.Block, a.send(recv, n.Name, in), in)
+	before := a.dispatched
+	v := a.send(recv, n.Name, in)
+	if n.Block != nil && a.dispatched == before {
+		// No such method is known. In case that is the walker's failing, the block counts as run.
+		a.callValue(in.block, &args{many: true, label: n.Name})
+	}
+	v = a.afterCall(n.Block, v, in)
 	if n.SafeNav {
 		v.bits |= isNil
 	}

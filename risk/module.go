@@ -13,6 +13,14 @@ func (a *analysis) classMethod(class *object, name string, in *args) (value, boo
 		if class.text == "Data" {
 			return a.recordClass(class, in), true
 		}
+	case "[]", "members", "keyword_init?":
+		// Struct.new and Data.define give each class its own.
+		if m := class.module; m.scripted && (m.descends("Struct") || m.descends("Data")) {
+			if name == "[]" {
+				return a.instantiate(class, in), true
+			}
+			return a.plainData(), true
+		}
 	case "allocate":
 		return a.instancesOf(class), true
 	case "===", "<", "<=", ">", ">=", "include?", "const_defined?", "method_defined?":
@@ -213,12 +221,13 @@ func (a *analysis) construct(class *object, in *args) (value, bool) {
 		return hash.value(), true
 	}
 	if !a.followed(class) {
+		v := a.generic(&behaviour{name: "new", core: true}, value{}, in)
 		for _, def := range a.lookup(class, "initialize").defs {
-			if isScripted(def) {
-				a.invoke(def, a.plainData(), "initialize", in)
+			if isScripted(def) || !def.code.behaviour.core {
+				a.invoke(def, a.box(anyShape, value{}).value(), "initialize", in)
 			}
 		}
-		return a.generic(&behaviour{name: "new", core: true}, value{}, in), true
+		return a.join(v, a.box(anyShape, value{}).value()), true
 	}
 	return a.instantiate(class, in), true
 }

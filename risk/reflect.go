@@ -33,14 +33,11 @@ func (a *analysis) intrinsic(recv value, name string, in *args) (value, bool) {
 // otherwise every computed operator would lead to every constant.
 func (a *analysis) reflectiveCandidates(recv value, in *args) []string {
 	names := []string{"class", "itself"}
-	if in.spread || len(in.pos) > 0 {
-		names = append(names, "send", "public_send")
-	}
 	if !in.block.empty() {
 		names = append(names, "tap", "then", "instance_eval", "instance_exec")
 	}
 	if first := in.at(0); first.bits&isText == 0 && len(first.literals()) > 0 {
-		names = append(names, "method", "instance_variable_get", "instance_variable_set")
+		names = append(names, "send", "public_send", "method", "instance_variable_get", "instance_variable_set")
 		if len(recv.only(kindClass)) > 0 {
 			names = append(names, "const_get", "instance_method")
 		}

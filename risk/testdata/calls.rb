@@ -194,3 +194,25 @@ Job = Struct.new(:disk)
 case [{ job: Job.new(File) }]
 in [{ job: Job[disk] }] then disk.delete("a") #=> File.delete!
 end
+## a script's exception blames nothing
+class Failure < StandardError
+  def key = {}
+end
+begin
+  raise Failure
+rescue Failure => e
+  e.key.delete("a")
+end
+## a struct made with brackets
+Job = Struct.new(:disk)
+Job[File].disk.delete("a") #=> File.delete
+## one of the classes that a method makes
+def make = Class.new { def go = File.delete("a") } #=> File.delete
+A = make
+B = make
+class A
+  def go = 1
+end
+B.new.go
+## the block of an unknown method
+1.nothing { File.delete("a") } #=> File.delete
