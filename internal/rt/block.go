@@ -64,6 +64,11 @@ func (c *Call) CallProcWith(p *Proc, call Invocation) Value {
 	return c.check(c.callProc(p, call.Args, call.Keywords, call.Block))
 }
 
+// IterateProc is CallProcWith, but answers as Iterate does.
+func (c *Call) IterateProc(p *Proc, call Invocation) Value {
+	return c.callProc(p, call.Args, call.Keywords, call.Block)
+}
+
 func (c *Call) callProc(p *Proc, args []Value, keywords bool, block *Proc) Value {
 	c.held = 0
 	w := c.in.push(p.Self, args)

@@ -61,7 +61,11 @@ type Site struct {
 	// Receiver and Positional repeat the Spec, to save a load.
 	Receiver   uint16
 	Positional uint16
-	Ivar       IvarCache
+	// Route is how the VM makes a call that hits.
+	Route uint8
+	// Simple says that the arguments are only positional, with no splat or block.
+	Simple bool
+	Ivar   IvarCache
 	// Other is the cache for the next class that the site has seen.
 	Other *Site
 
@@ -105,6 +109,7 @@ func (in *Interp) Link(code *Code) {
 		spec, site := &fn.Sites[i], &code.Sites[i]
 		site.Spec, site.Name, site.Keywords = spec, Intern(spec.Name), internAll(spec.Keywords)
 		site.Receiver, site.Positional = uint16(spec.Receiver), uint16(spec.Positional)
+		site.Simple = !spec.Splat && !spec.KeywordHash && !spec.BlockPass && spec.Block < 0 && len(spec.Keywords) == 0
 	}
 	code.Ivars = make([]IvarCache, len(fn.Ivars))
 	for i, name := range fn.Ivars {

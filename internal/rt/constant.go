@@ -107,6 +107,17 @@ func (c *Call) RaiseUninitialized(k *Class, name *Symbol) Value {
 
 // SetConst is k.const_set(name, v). It names an anonymous class.
 func (c *Call) SetConst(k *Class, name *Symbol, v Value) {
+	c.setConst(k, name, v)
+	c.ConstAdded(k, name)
+}
+
+// NameClass is SetConst without the hook, which for a new class follows inherited.
+func (c *Call) NameClass(k *Class, name *Symbol, class *Class) { c.setConst(k, name, class.Value()) }
+
+// ConstAdded calls k.const_added.
+func (c *Call) ConstAdded(k *Class, name *Symbol) { c.TrySend(k.Value(), symConstAdded, name.Value()) }
+
+func (c *Call) setConst(k *Class, name *Symbol, v Value) {
 	c.reopen(k)
 	c.in.charge(methodSize)
 	if v.RawKind() == KindClass {
@@ -120,7 +131,6 @@ func (c *Call) SetConst(k *Class, name *Symbol, v Value) {
 		c.Warn("already initialized constant " + qualify(k, name.name))
 	}
 	c.in.storeConstant(k, constant)
-	c.TrySend(k.Value(), symConstAdded, name.Value())
 }
 
 // SetConstPrivate changes who may name a constant that k holds.

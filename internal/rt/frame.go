@@ -12,6 +12,9 @@ import (
 // [Window.Fits] has passed.
 type Registers struct{ first *Value }
 
+// RegisterBytes is the stack that one register takes.
+const RegisterBytes = unsafe.Sizeof(Value{})
+
 // At is register i.
 func (r Registers) At(i uint16) *Value {
 	return (*Value)(unsafe.Add(unsafe.Pointer(r.first), uintptr(i)*unsafe.Sizeof(Value{})))
@@ -75,6 +78,36 @@ const (
 	FrameEscaped                            // its scope must outlive it
 	FrameScoped
 )
+
+// Enter starts the frame afresh.
+func (f *Frame) Enter(code *Code, w Window, block *Proc, flags FrameFlags) {
+	if f.Code != code {
+		f.Code = code
+	}
+	if f.first != w.first {
+		f.first = w.first
+	}
+	if f.Block != block {
+		f.Block = block
+	}
+	f.End, f.Flags = w.End, flags
+}
+
+// Outer is the scope that lies depth levels outside the block being run.
+func (f *Frame) Outer(depth uint8) *Scope {
+	s := f.Block.Scope
+	for ; depth > 1; depth-- {
+		s = s.Outer
+	}
+	return s
+}
+
+// LiteralBlock makes code the block of the call that the frame is about to make.
+func (f *Frame) LiteralBlock(code *Code) *Proc {
+	p := &f.Literal
+	p.Code, p.Scope, p.Self, p.Kept = code, f.OpenScope(), *f.At(0), nil
+	return p
+}
 
 // NextFrame is the frame after the current one, made if need be.
 func (in *Interp) NextFrame() *Frame {
@@ -210,11 +243,7 @@ func (in *Interp) matchSlot() *Value {
 	}
 	fn, registers := f.Code.Func, f.Registers
 	if fn.MatchDepth > 0 {
-		s := f.Block.Scope
-		for range fn.MatchDepth - 1 {
-			s = s.Outer
-		}
-		registers = s.Registers
+		registers = f.Outer(uint8(fn.MatchDepth)).Registers
 	}
 	return registers.At(uint16(fn.MatchRegister))
 }

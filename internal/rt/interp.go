@@ -19,7 +19,13 @@ type Engine interface {
 	Yield(p *Proc, v Value) Value
 	// RunFile runs a top level that has locals of its own.
 	RunFile(code *Code) Value
+	// RunTop runs a top level whose locals start with those kept in Interp.Top.
+	RunTop(code *Code) Value
 }
+
+// NewInterp makes an interpreter inside its engine. Package vm sets it, which
+// keeps the machine out of that package's public names.
+var NewInterp func() *Interp
 
 // Loader finds what require and require_relative name.
 type Loader interface {
@@ -65,6 +71,7 @@ type Interp struct {
 	tracking ifc.Tracking
 	stack    *stack
 	main     Object
+	plain    Call
 
 	overlays       map[*Class]*overlay
 	reshaped       map[*Class][]*Class // shared classes' ancestors, once one has a new mixin
@@ -93,8 +100,8 @@ type Script struct {
 }
 
 // Init readies an interpreter. [Boot] must have run.
-func (in *Interp) Init(engine Engine, loader Loader, effects effect.Handler, gate ifc.GateConfig) {
-	in.Engine, in.Loader, in.Effects = engine, loader, effects
+func (in *Interp) Init(loader Loader, effects effect.Handler, gate ifc.GateConfig) {
+	in.Loader, in.Effects, in.plain.in = loader, effects, in
 	gate.Labels = &in.Labels
 	in.Gate = ifc.NewGate(gate)
 	in.tracking = gate.Policy.Tracking()
@@ -109,6 +116,10 @@ func (in *Interp) Main() Value { return in.main.Value() }
 
 // Strict reports whether every labelled read raises the control label.
 func (in *Interp) Strict() bool { return in.tracking == ifc.TrackStrict }
+
+// RawPlain is a call that is never running, for work on unlabelled values that
+// cannot reach script code.
+func (in *Interp) RawPlain() *Call { return &in.plain }
 
 // Free is the stack that the current call may use.
 func (in *Interp) Free() Window { return in.Call.top }

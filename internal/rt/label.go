@@ -16,6 +16,9 @@ func (c *Call) read(l ifc.Label) {
 
 // AddLabel says that what the call does from here on depends on l.
 func (c *Call) AddLabel(l ifc.Label) {
+	if l == 0 {
+		return
+	}
 	c.total = c.in.Labels.Join(c.total, l)
 	if c.in.tracking == ifc.TrackStrict {
 		c.in.RaiseControl(l)

@@ -83,27 +83,29 @@ func (c *Call) NewObject(class *Class) Value { return c.in.RawNewObject(class).V
 // IvarCache remembers where one instruction last found its variable.
 type IvarCache struct {
 	Name  *Symbol
-	index int
+	index uint
 	// An object of shape from gains the variable by taking the shape to.
 	from, to *Shape
 }
 
-// RawSlot is the variable's slot if the cache knows it.
-func (o *Object) RawSlot(ic *IvarCache) *Value {
-	if i := ic.index; uint(i) < uint(len(o.slots)) && o.shape.names[i] == ic.Name {
-		return &o.slots[i]
+// RawPlainSlot is the slot of an unlabelled object's variable, if the cache
+// knows it.
+func (v *Value) RawPlainSlot(ic *IvarCache) *Value {
+	if o := (*Object)(v.p); v.RawIs(KindObject) && o.label == 0 && ic.index < uint(len(o.slots)) && o.shape.names[ic.index] == ic.Name {
+		return &o.slots[ic.index]
 	}
 	return nil
 }
 
-// RawTryAdd adds the variable if the cache knows how and there is room.
-func (o *Object) RawTryAdd(ic *IvarCache, v Value) bool {
-	n := len(o.slots)
-	if o.shape != ic.from || ic.to == nil || n == cap(o.slots) {
+// RawTrySet writes a variable if the object is not frozen and the cache knows how.
+func (o *Object) RawTrySet(ic *IvarCache, v *Value) bool {
+	i := ic.index
+	if o.shape == ic.from && i < uint(cap(o.slots)) && o.flags == flagSlots && ic.to != nil {
+		o.shape, o.slots = ic.to, o.slots[:i+1]
+	} else if i >= uint(len(o.slots)) || o.shape.names[i] != ic.Name || o.flags != flagSlots {
 		return false
 	}
-	o.shape, o.slots = ic.to, o.slots[:n+1]
-	o.slots[n] = v
+	o.slots[i] = *v
 	return true
 }
 
@@ -143,7 +145,7 @@ func (in *Interp) variables(v Value, create bool) *Object {
 func (in *Interp) RawIvar(v Value, ic *IvarCache) Value {
 	o := in.variables(v, false)
 	if i := o.find(ic.Name); i >= 0 {
-		ic.index = i
+		ic.index, ic.to = uint(i), nil
 		return o.slots[i]
 	}
 	return Value{}
@@ -153,11 +155,11 @@ func (in *Interp) RawIvar(v Value, ic *IvarCache) Value {
 // fills the cache.
 func (in *Interp) RawSetIvar(v Value, ic *IvarCache, x Value) {
 	o := in.variables(v, true)
-	if ic.index = o.find(ic.Name); ic.index >= 0 {
-		o.slots[ic.index] = x
+	if i := o.find(ic.Name); i >= 0 {
+		ic.index, ic.to, o.slots[i] = uint(i), nil, x
 		return
 	}
-	ic.index, ic.from, ic.to = len(o.slots), o.shape, in.shapeAfter(o.shape, ic.Name)
+	ic.index, ic.from, ic.to = uint(len(o.slots)), o.shape, in.shapeAfter(o.shape, ic.Name)
 	if len(o.slots) == cap(o.slots) {
 		in.charge(max(len(o.slots), 2) * valueSize)
 		o.slots = slices.Grow(o.slots, max(len(o.slots), 2))

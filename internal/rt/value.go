@@ -119,6 +119,37 @@ func (v Value) RawLabel() ifc.Label {
 	return ifc.Label(v.n >> 8)
 }
 
+// RawKindAndLabel is RawKind and RawLabel together.
+func (v Value) RawKindAndLabel() (Kind, ifc.Label) {
+	if off := v.offset(); off < uintptr(len(tags)) {
+		return Kind(off & 7), ifc.Label(off >> 3)
+	}
+	return Kind(v.n), ifc.Label(v.n >> 8)
+}
+
+// RawIsPlain reports whether v is of kind k and exactly of class, with no label
+// of its own.
+func (v Value) RawIsPlain(k Kind, class *Class) bool {
+	return v.RawIs(k) && (*Header)(v.p).class == class && (*Header)(v.p).label == 0
+}
+
+// Labelled stands in for the class of a value whose labels need attention.
+var Labelled = new(Class)
+
+// RawPlainClass is RawClassOf, or [Labelled] for a value with labels of its own.
+func (v Value) RawPlainClass() *Class {
+	off := v.offset()
+	switch {
+	case off < 8:
+		return immediateClasses[off]
+	case v.p == nil:
+		return NilClass
+	case off < uintptr(len(tags)) || v.n>>8|uint64((*Header)(v.p).label) != 0:
+		return Labelled
+	}
+	return (*Header)(v.p).class
+}
+
 // RawRelabel is v with its reference label replaced.
 func (v Value) RawRelabel(l ifc.Label) Value {
 	if v.RawIsRef() {

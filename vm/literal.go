@@ -1,0 +1,135 @@
+package vm
+
+import (
+	"math/big"
+
+	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+var symToA = rt.Intern("to_a")
+
+// literal is the object for a constant that a library makes, made once.
+func (m *machine) literal(f *rt.Frame, i int) rt.Value {
+	slot := &f.Code.Constants[i]
+	if slot.IsMissing() {
+		c := m.begin(f)
+		*slot = c.Finish(rt.Nil, m.makeLiteral(c, f.Code.Func.Constants[i]))
+	}
+	return *slot
+}
+
+func (m *machine) makeLiteral(c *rt.Call, k any) rt.Value {
+	switch k := k.(type) {
+	case bc.Regexp:
+		return rt.Hooks.Regexp(c, k.Source, k.Flags, k.Compiled)
+	case *big.Rat:
+		return rt.Hooks.Rational(c, k)
+	case bc.Imaginary:
+		return rt.Hooks.Imaginary(c, m.makeLiteral(c, k.Value))
+	}
+	return m.ConstantOf(k)
+}
+
+// interpolable is v as something that can be appended without running script code.
+func (m *machine) interpolable(f *rt.Frame, v rt.Value) rt.Value {
+	switch kind := v.RawKind(); {
+	case kind == rt.KindString:
+		return v
+	case (kind == rt.KindInt || kind == rt.KindFloat || kind == rt.KindSymbol) && m.Fast.Basic:
+		return v
+	}
+	c := m.begin(f)
+	return c.Finish(rt.Nil, c.ToS(v).Value())
+}
+
+// concat converts every part before it reads any, so that a labelled part does
+// not seem to decide that a later one's to_s is called.
+func (m *machine) concat(f *rt.Frame, parts []rt.Value) rt.Value {
+	var buffer [12]rt.Value
+	converted, size := buffer[:0], 0
+	for _, part := range parts {
+		part = m.interpolable(f, part)
+		if part.RawKind() == rt.KindString {
+			size += part.RawString().Len()
+		} else {
+			size += typicalNumberBytes
+		}
+		converted = append(converted, part)
+	}
+	c := m.begin(f)
+	text := c.NewBuffer(size)
+	for _, part := range converted {
+		c.AppendToS(text, part)
+	}
+	return c.Finish(rt.Nil, text.Value())
+}
+
+const typicalNumberBytes = 10
+
+// filling is a literal that is still being filled, about to grow.
+func filling(c *rt.Call, v rt.Value) rt.Value {
+	c.Mutate(v)
+	return v
+}
+
+func addPairs(c *rt.Call, h *rt.Hash, pairs []rt.Value) *rt.Hash {
+	for i := 0; i < len(pairs); i += 2 {
+		h.Set(c, pairs[i], pairs[i+1])
+	}
+	return h
+}
+
+func splatArray(c *rt.Call, to *rt.Array, v rt.Value) {
+	if c.IsNil(v) {
+		return
+	}
+	if list, ok := c.TryConvert(v, rt.KindArray, "Array", symToA); ok {
+		to.Append(c, c.Array(list).Values()...)
+	} else {
+		to.Push(c, v)
+	}
+}
+
+func splatHash(c *rt.Call, to *rt.Hash, v rt.Value) {
+	if c.IsNil(v) {
+		return
+	}
+	from := c.Hash(v)
+	if to.Len() == 0 && !from.ByIdentity() {
+		to.CopyFrom(c, from)
+		return
+	}
+	for key, value := range from.All {
+		c.Step(1)
+		to.Set(c, key, value)
+	}
+}
+
+func (m *machine) destructure(f *rt.Frame, pc *instr) {
+	source, targets := *f.At(pc.B), f.Slice(int(pc.A), int(pc.C))
+	if pc.X == 0 && source.RawIsPlain(rt.KindArray, rt.ArrayClass) {
+		for i := range targets {
+			targets[i] = source.RawArray().At(i)
+		}
+		return
+	}
+	c := m.begin(f)
+	values := rt.Args{source}
+	if a, ok := c.AsArray(source); ok {
+		values = a.Values()
+	}
+	splat, next := int(pc.X)-1, 0
+	for i := range targets {
+		if i != splat {
+			targets[i] = c.Labelled(values.At(next))
+			next++
+			continue
+		}
+		from := min(next, len(values))
+		n := max(len(values)-(len(targets)-1), 0)
+		targets[i] = filling(c, c.ArrayOf(values[from:from+n]...))
+		next += n
+	}
+	c.Finish(rt.Nil, rt.Nil)
+}

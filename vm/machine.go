@@ -1,0 +1,135 @@
+package vm
+
+import (
+	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// machine is the engine of one interpreter.
+//
+// Whatever carries out an instruction answers with the instruction at which the
+// current frame goes on. The answer nil means that an entry frame has ended, with
+// its value in result.
+type machine struct {
+	rt.Interp
+	result rt.Value
+}
+
+type instr = bytecode.Instr
+
+func init() {
+	rt.NewInterp = func() *rt.Interp {
+		m := new(machine)
+		m.Engine = m
+		return &m.Interp
+	}
+}
+
+// run runs from pc until the entry frame ends.
+func (m *machine) run(pc *instr) rt.Value {
+	base := m.Call
+	for {
+		result, u := m.guarded(pc, base)
+		if u == nil {
+			return result
+		}
+		if pc = m.unwind(u); pc == nil {
+			return m.result
+		}
+	}
+}
+
+// guarded is dispatch, with a native's panic turned into an answer.
+func (m *machine) guarded(pc *instr, base *rt.Call) (result rt.Value, u *rt.Unwind) {
+	finished := false
+	defer func() {
+		if !finished {
+			u = m.Recovered(recover(), base)
+		}
+	}()
+	result = m.dispatch(pc)
+	finished = true
+	return result, nil
+}
+
+// RunMethod implements rt.Engine.
+func (m *machine) RunMethod(method *rt.Method, w rt.Window, argc int, keywords bool, block *rt.Proc) rt.Value {
+	return m.run(m.enterMethod(method, &call{Window: w, argc: argc, keywordHash: keywords, block: block}, rt.FrameEntry))
+}
+
+// RunBlock implements rt.Engine.
+func (m *machine) RunBlock(p *rt.Proc, w rt.Window, argc int, keywords bool, block *rt.Proc) rt.Value {
+	return m.run(m.enterBlock(p, &call{Window: w, argc: argc, keywordHash: keywords, block: block}, rt.FrameEntry))
+}
+
+// Yield implements rt.Engine.
+func (m *machine) Yield(p *rt.Proc, v rt.Value) rt.Value {
+	code, w, f := p.Code, m.Free(), m.Frame.Callee
+	m.Fuel--
+	if (code.BlockArity == 1 || code.BlockArity == 0 && !p.Lambda) && f != nil && m.Fuel >= 0 && w.Fits(code.Size) {
+		w.At(0).RawSet(p.Self)
+		w.At(1).RawSet(v)
+		f.Enter(code, w, p, rt.FrameEntry)
+		m.Frame = f
+		return m.run(code.Start)
+	}
+	m.Fuel++
+	w = m.Reserve(w, registerBytes(3))
+	*w.At(0), *w.At(1) = p.Self, v
+	return m.RunBlock(p, w, 1, false, nil)
+}
+
+// RunFile implements rt.Engine.
+func (m *machine) RunFile(code *rt.Code) rt.Value { return m.run(m.enterTop(code)) }
+
+// RunTop implements rt.Engine.
+func (m *machine) RunTop(code *rt.Code) rt.Value {
+	pc := m.enterTop(code)
+	m.Top.Reopen(m.Frame)
+	return m.run(pc)
+}
+
+func (m *machine) enterTop(code *rt.Code) *instr {
+	pc := m.enterBody(code, m.Free(), m.Main(), rt.FrameEntry)
+	clear(m.Frame.Slice(1, len(code.Func.Locals)))
+	return pc
+}
+
+// enterBody starts a function that has no parameters, on the free stack w.
+func (m *machine) enterBody(code *rt.Code, w rt.Window, self rt.Value, flags rt.FrameFlags) *instr {
+	m.Link(code)
+	w = m.Reserve(w, code.Size)
+	*w.At(0) = self
+	return m.push(code, w, nil, flags)
+}
+
+// push starts a frame whose parameters are in place.
+func (m *machine) push(code *rt.Code, w rt.Window, block *rt.Proc, flags rt.FrameFlags) *instr {
+	if m.Fuel--; m.Fuel < 0 {
+		m.Poll()
+	}
+	f := m.Frame.Callee
+	if f == nil {
+		f = m.NextFrame()
+	}
+	f.Enter(code, w, block, flags)
+	m.Frame = f
+	return code.Start
+}
+
+// finish gives the instruction that f is in the middle of its value.
+func (m *machine) finish(f *rt.Frame, v rt.Value) *instr {
+	if v.IsUnwinding() {
+		return m.unwind(m.Pending)
+	}
+	f.At(f.PC.A).RawSet(v)
+	return rt.Step(f.PC, 1)
+}
+
+// above is the stack that is free beyond f's registers.
+func above(f *rt.Frame) rt.Window { return f.Advance(f.Code.Func.Registers) }
+
+// begin starts a call for work that the machine does on f's behalf.
+func (m *machine) begin(f *rt.Frame) *rt.Call { return m.PushCall(nil, nil, above(f)) }
+
+func registerBytes(n int) uintptr { return uintptr(n) * rt.RegisterBytes }

@@ -1,0 +1,262 @@
+package vm
+
+import (
+	"math"
+
+	"github.com/adjutant/adjutant/ifc"
+	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// operatorNames is the method that each operator falls back to.
+var operatorNames = func() (names [bc.IsNil + 1]*rt.Symbol) {
+	for op, name := range map[bc.Op]string{
+		bc.Add: "+", bc.Sub: "-", bc.Mul: "*", bc.Div: "/", bc.Mod: "%", bc.And: "&", bc.Or: "|", bc.Xor: "^",
+		bc.Shl: "<<", bc.Shr: ">>", bc.Neg: "-@", bc.GetIndex: "[]", bc.SetIndex: "[]=", bc.Size: "size",
+		bc.Lt: "<", bc.Le: "<=", bc.Gt: ">", bc.Ge: ">=", bc.Eq: "==", bc.Ne: "!=", bc.CaseEq: "===",
+		bc.Not: "!", bc.IsNil: "nil?",
+	} {
+		names[op] = rt.Intern(name)
+	}
+	return names
+}()
+
+// withRegister is the form of an operator whose operand is not immediate.
+var withRegister = [bc.IsNil + 1]bc.Op{
+	bc.AddI: bc.Add, bc.SubI: bc.Sub, bc.MulI: bc.Mul, bc.DivI: bc.Div, bc.ModI: bc.Mod, bc.AndI: bc.And,
+	bc.LtI: bc.Lt, bc.LeI: bc.Le, bc.GtI: bc.Gt, bc.GeI: bc.Ge, bc.EqI: bc.Eq, bc.NeI: bc.Ne,
+}
+
+var (
+	symLength    = rt.Intern("length")
+	operatorSpec = &bc.Site{Block: -1}
+)
+
+// operate carries out an operator that dispatch could not: on mixed or labelled
+// numbers, on strings and hashes, or by calling its method.
+func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
+	op, x, argc := pc.Op, *f.At(pc.B), 1
+	var y rt.Value
+	switch {
+	case withRegister[op] != 0:
+		op, y = withRegister[op], rt.Int(pc.Imm())
+	case op == bc.Neg || op == bc.Size || op == bc.Not || op == bc.IsNil:
+		argc = 0
+	default:
+		y = *f.At(pc.C)
+	}
+
+	var result rt.Value
+	var done bool
+	switch kind, label := x.RawKindAndLabel(); {
+	case op == bc.Not || op == bc.IsNil:
+		result, done = m.labelled(rt.Bool(kind == rt.KindNil || kind == rt.KindFalse && op == bc.Not), label, 0), m.Fast.Basic
+	case kind == rt.KindInt || kind == rt.KindFloat:
+		result, done = m.arithmetic(op, x, y)
+	case kind == rt.KindHash:
+		result, done = m.onHash(f, op, x, y)
+	case kind == rt.KindArray:
+		result, done = m.onArray(op, x, y)
+	case kind == rt.KindString:
+		result, done = m.onString(op, x, y)
+	case kind <= rt.KindSymbol && (op == bc.Eq || op == bc.Ne || op == bc.CaseEq):
+		same := x.RawRelabel(0) == y.RawRelabel(0)
+		result, done = m.labelled(rt.Bool(same != (op == bc.Ne)), label, y.RawLabel()), m.Fast.Basic
+	}
+	if done {
+		f.At(pc.A).RawSet(result)
+		return rt.Step(pc, 1)
+	}
+
+	w := above(f)
+	*w.At(0), *w.At(1) = x, y
+	if op == bc.SetIndex {
+		*w.At(2), argc = *f.At(pc.C + 1), 2
+	}
+	return m.sendAt(f, operatorSite(f.Code, pc, op, argc), &call{Window: w, argc: argc})
+}
+
+func operatorSite(code *rt.Code, pc *instr, op bc.Op, argc int) *rt.Site {
+	if code.Operators == nil {
+		code.Operators = make([]*rt.Site, len(code.Func.Code))
+	}
+	site := &code.Operators[code.Index(pc)]
+	if *site == nil {
+		*site = &rt.Site{Name: operatorNames[op], Spec: operatorSpec, Positional: uint16(argc), Simple: true}
+		if op == bc.Size && pc.X == 1 {
+			(*site).Name = symLength
+		}
+	}
+	return *site
+}
+
+// labelled is the result of reading values labelled a and b.
+func (m *machine) labelled(v rt.Value, a, b ifc.Label) rt.Value {
+	if a|b == 0 {
+		return v
+	}
+	l := m.Labels.Join(a, b)
+	if m.Strict() {
+		m.RaiseControl(l)
+	}
+	return m.Label(v, l)
+}
+
+// arithmetic reports false for what only the method knows: an overflow, a
+// division by zero, an operand that is not a small number.
+func (m *machine) arithmetic(op bc.Op, x, y rt.Value) (result rt.Value, ok bool) {
+	if m.Fast.Int != rt.TagOf(rt.KindInt) || m.Fast.Float != rt.TagOf(rt.KindFloat) {
+		return result, false
+	}
+	kx, lx := x.RawKindAndLabel()
+	ky, ly := y.RawKindAndLabel()
+	switch {
+	case op == bc.Neg && kx == rt.KindFloat:
+		result, ok = rt.Float(-x.RawFloat()), true
+	case op == bc.Neg:
+		result, ok = integerOperator(bc.Sub, 0, x.RawInt())
+	case kx == rt.KindInt && ky == rt.KindInt:
+		result, ok = integerOperator(op, x.RawInt(), y.RawInt())
+	default:
+		a, exactA := exactFloat(kx, x)
+		b, exactB := exactFloat(ky, y)
+		if exactA && exactB {
+			result, ok = floatOperator(op, a, b)
+		}
+	}
+	if !ok {
+		return result, false
+	}
+	return m.labelled(result, lx, ly), true
+}
+
+func exactFloat(kind rt.Kind, v rt.Value) (float64, bool) {
+	if kind == rt.KindInt {
+		return float64(v.RawInt()), v.RawInt()<<11>>11 == v.RawInt()
+	}
+	return v.RawFloat(), kind == rt.KindFloat
+}
+
+func integerOperator(op bc.Op, x, y int64) (rt.Value, bool) {
+	switch op {
+	case bc.Add:
+		return rt.Int(x + y), ((x+y)^x)&((x+y)^y) >= 0
+	case bc.Sub:
+		return rt.Int(x - y), ((x-y)^x)&(x^y) >= 0
+	case bc.Mul:
+		product, fits := multiply(x, y)
+		return rt.Int(product), fits
+	case bc.Div:
+		if y > 0 {
+			return rt.Int(x/y + (x%y)>>63), true
+		}
+	case bc.Mod:
+		if y > 0 {
+			return rt.Int(floorMod(x, y)), true
+		}
+	case bc.And:
+		return rt.Int(x & y), true
+	case bc.Or:
+		return rt.Int(x | y), true
+	case bc.Xor:
+		return rt.Int(x ^ y), true
+	case bc.Shl:
+		return rt.Int(x << (y & 63)), uint64(y) < 64 && x<<(y&63)>>(y&63) == x
+	case bc.Shr:
+		return rt.Int(x >> (y & 63)), uint64(y) < 64
+	case bc.Lt, bc.Le, bc.Gt, bc.Ge, bc.Eq, bc.Ne:
+		return rt.Bool(ordered(op, x < y, x == y, x > y)), true
+	case bc.CaseEq:
+		return rt.Bool(x == y), true
+	}
+	return rt.Value{}, false
+}
+
+func floatOperator(op bc.Op, x, y float64) (rt.Value, bool) {
+	switch op {
+	case bc.Add:
+		return rt.Float(x + y), true
+	case bc.Sub:
+		return rt.Float(x - y), true
+	case bc.Mul:
+		return rt.Float(x * y), true
+	case bc.Div:
+		return rt.Float(x / y), true
+	case bc.Lt, bc.Le, bc.Gt, bc.Ge, bc.Eq, bc.Ne:
+		return rt.Bool(ordered(op, x < y, x == y, x > y)), !math.IsNaN(x) && !math.IsNaN(y)
+	}
+	return rt.Value{}, false
+}
+
+// ownLabel is all of a reference's own labels.
+func (m *machine) ownLabel(v rt.Value) ifc.Label {
+	return m.Labels.Join(v.RawLabel(), v.RawHeader().RawContent())
+}
+
+func (m *machine) onArray(op bc.Op, x, y rt.Value) (rt.Value, bool) {
+	a := x.RawArray()
+	if a.RawClassOf() != m.Fast.Array {
+		return x, false
+	}
+	switch kind, label := y.RawKindAndLabel(); {
+	case op == bc.Shl && x.RawLabel() == 0 && a.RawWritable():
+		a.Push(m.RawPlain(), y)
+		return x, true
+	case op == bc.Size:
+		return m.labelled(rt.Int(a.Len()), m.ownLabel(x), 0), true
+	case op == bc.GetIndex && kind == rt.KindInt:
+		i := int(y.RawInt())
+		if i < 0 {
+			i += a.Len()
+		}
+		return m.labelled(a.At(i), m.ownLabel(x), label), true
+	}
+	return x, false
+}
+
+func (m *machine) onHash(f *rt.Frame, op bc.Op, x, key rt.Value) (rt.Value, bool) {
+	h := x.RawHash()
+	if h.RawClassOf() != m.Fast.Hash {
+		return x, false
+	}
+	if op == bc.Size {
+		return m.labelled(rt.Int(h.Len()), m.ownLabel(x), 0), true
+	}
+	// Only a key that hashes without running script code, and has no label to carry.
+	kind, label := key.RawKindAndLabel()
+	if label != 0 || kind > rt.KindSymbol && (kind != rt.KindString || key.RawHeader().RawContent() != 0) {
+		return x, false
+	}
+	switch {
+	case op == bc.GetIndex:
+		v, found := h.Get(m.RawPlain(), key)
+		if !found {
+			var proc *rt.Proc
+			if v, proc = h.Default(); proc != nil {
+				return x, false
+			}
+		}
+		return m.labelled(v, m.ownLabel(x), 0), true
+	case op == bc.SetIndex && h.RawWritable() && m.ownLabel(x) == 0:
+		h.Set(m.RawPlain(), key, *f.At(f.PC.C + 1))
+		return x, true
+	}
+	return x, false
+}
+
+func (m *machine) onString(op bc.Op, x, y rt.Value) (rt.Value, bool) {
+	s := x.RawString()
+	if s.RawClassOf() != m.Fast.String || y.RawKind() != rt.KindString {
+		return x, false
+	}
+	switch t := y.RawString(); op {
+	case bc.Eq, bc.Ne, bc.CaseEq:
+		return m.labelled(rt.Bool(s.Equal(t) != (op == bc.Ne)), m.ownLabel(x), m.ownLabel(y)), m.Fast.Basic
+	case bc.Shl:
+		if s.RawWritable() && m.ownLabel(x)|m.ownLabel(y) == 0 && s.Encoding() == t.Encoding() {
+			s.AppendString(m.RawPlain(), t)
+			return x, true
+		}
+	}
+	return x, false
+}

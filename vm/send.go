@@ -1,0 +1,308 @@
+package vm
+
+import (
+	"github.com/adjutant/adjutant/ifc"
+	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// call is a call's receiver and arguments, laid out at the start of a window.
+type call struct {
+	rt.Window
+	argc int
+	// keywordHash says that the last argument is a hash of keywords. Otherwise
+	// keywords names the values that follow the arguments.
+	keywordHash bool
+	keywords    []*rt.Symbol
+	block       *rt.Proc
+	// shape is the label of how many arguments there are, and which keywords.
+	shape ifc.Label
+}
+
+func (c *call) self() rt.Value   { return *c.At(0) }
+func (c *call) args() []rt.Value { return c.Slice(1, c.argc) }
+func (c *call) free() rt.Window  { return c.Advance(1 + c.argc + len(c.keywords)) }
+
+// How dispatch makes a call whose cache hits.
+const (
+	routeGeneral = iota
+	routeScript  // a method that takes the arguments as they lie
+	routeNative
+	routeReader
+	routeProc // Proc#call
+)
+
+// maxSiteClasses is how many classes one site remembers.
+const maxSiteClasses = 6
+
+var symInitialize = rt.Intern("initialize")
+
+func (m *machine) sendNative(f *rt.Frame, site *rt.Site, self rt.Value, w rt.Window) *instr {
+	argc := int(site.Positional)
+	m.Fuel--
+	return m.finish(f, m.CallNative(site.Method, self, w.Slice(1, argc), false, nil, w.Advance(1+argc), 0))
+}
+
+// send carries out Send, SendBlock or SendFull.
+func (m *machine) send(f *rt.Frame, pc *instr) *instr {
+	site := &f.Code.Sites[pc.C]
+	c := call{Window: f.Advance(int(pc.B)), argc: int(site.Positional)}
+	*c.At(0) = *f.At(site.Receiver)
+	if !site.Simple {
+		m.gather(f, site, &c)
+	}
+	return m.sendAt(f, site, &c)
+}
+
+// gather completes a call that has a block, a splat or keywords.
+func (m *machine) gather(f *rt.Frame, site *rt.Site, c *call) {
+	spec := site.Spec
+	c.keywords = site.Keywords
+	if spec.KeywordHash {
+		c.argc++
+	}
+	if spec.Block >= 0 {
+		c.block = f.LiteralBlock(f.Code.Children[spec.Block])
+	} else if spec.BlockPass {
+		vm := m.PushCall(nil, nil, c.free().Advance(1))
+		c.block = vm.ToProc(*c.free().At(0))
+		vm.Decide() // which proc is entered
+		vm.Finish(rt.Nil, rt.Nil)
+	}
+	if spec.KeywordHash {
+		h := c.args()[c.argc-1].RawHash()
+		if c.shape, c.keywordHash = h.RawContent(), h.Len() > 0; !c.keywordHash {
+			c.argc--
+		}
+	}
+	if spec.Splat {
+		m.spread(c)
+	}
+}
+
+// spread replaces the first argument, an array, with its elements.
+func (m *machine) spread(c *call) {
+	list := c.At(1).RawArray()
+	n, after := list.Len(), c.Slice(2, c.argc-1+len(c.keywords))
+	w := m.Reserve(c.Window, registerBytes(2+n+len(after)))
+	copy(w.Slice(1+n, len(after)), after)
+	*w.At(0) = c.self()
+	copy(w.Slice(1, n), list.Values())
+	c.Window, c.argc, c.shape = w, c.argc-1+n, m.Labels.Join(c.shape, list.RawContent())
+}
+
+func (m *machine) sendAt(f *rt.Frame, site *rt.Site, c *call) *instr {
+	class := c.self().RawClassOf()
+	entry := site
+	for entry != nil && (entry.Class != class || entry.Epoch != m.MethodEpoch) {
+		entry = entry.Other
+	}
+	if entry == nil {
+		method := m.FindMethod(class, site.Name)
+		switch {
+		case method == nil && site.Spec.Bare:
+			return m.missing(f, site.Name, rt.MissingVariable, c)
+		case method == nil:
+			return m.missing(f, site.Name, rt.MissingMethod, c)
+		case method.Visibility == rt.Public || site.Spec.OnSelf:
+			entry = m.remember(site, class, method)
+		case method.Visibility == rt.Protected && m.Inherits(f.At(0).RawClassOf(), method.Owner):
+			return m.apply(f, method, nil, c)
+		default:
+			return m.missing(f, site.Name, rt.MissingFor(method), c)
+		}
+	}
+	return m.apply(f, entry.Method, entry, c)
+}
+
+// remember enters a method in the site's cache.
+func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *rt.Site {
+	entry := site
+	for n := 1; entry.Epoch == m.MethodEpoch && n < maxSiteClasses; n++ {
+		if entry.Other == nil {
+			entry.Other = &rt.Site{Positional: site.Positional}
+		}
+		entry = entry.Other
+	}
+	entry.Class, entry.Method, entry.Epoch = class, method, m.MethodEpoch
+	entry.Route, entry.Code, entry.Ivar = routeGeneral, nil, rt.IvarCache{Name: method.Ivar}
+	switch method.Kind {
+	case rt.MethodScript:
+		if m.linked(method.Code).Arity == int32(site.Positional) {
+			entry.Route, entry.Code = routeScript, method.Code
+		}
+	case rt.MethodReader:
+		if site.Positional == 0 {
+			entry.Route = routeReader
+		}
+	case rt.MethodNative:
+		switch method.Native.Intrinsic {
+		case rt.IntrinsicCall:
+			entry.Route = routeProc
+		case rt.IntrinsicNew, rt.IntrinsicSend:
+		default:
+			entry.Route = routeNative
+		}
+	}
+	return entry
+}
+
+func (m *machine) linked(code *rt.Code) *rt.Code {
+	if code.Start == nil {
+		m.Link(code)
+	}
+	return code
+}
+
+// apply calls method for the instruction that f is in. Entry is the method's
+// place in the site's cache, or nil.
+func (m *machine) apply(f *rt.Frame, method *rt.Method, entry *rt.Site, c *call) *instr {
+	self := c.self()
+	switch method.Kind {
+	case rt.MethodScript:
+		return m.enterMethod(method, c, 0)
+	case rt.MethodProc:
+		if method.Proc.Code != nil {
+			return m.enterMethod(method, c, 0)
+		}
+	case rt.MethodNative:
+		if i := method.Native.Intrinsic; i != rt.IntrinsicNone && self.RawPlainClass() != rt.Labelled {
+			if pc, done := m.intrinsic(f, i, c); done {
+				return pc
+			}
+		}
+		m.packKeywords(c)
+		m.Fuel--
+		return m.finish(f, m.CallNative(method, self, c.args(), c.keywordHash, c.block, c.free(), c.shape))
+	case rt.MethodReader:
+		if entry != nil && c.argc+len(c.keywords) == 0 && c.shape == 0 && self.RawIsRef() {
+			return m.finish(f, m.labelled(m.RawIvar(self, &entry.Ivar), m.ownLabel(self), 0))
+		}
+	case rt.MethodWriter:
+		if entry != nil && c.argc == 1 && len(c.keywords) == 0 && c.shape == 0 {
+			m.setIvar(c.free(), self, &entry.Ivar, *c.At(1))
+			return m.finish(f, *c.At(1))
+		}
+	}
+	vm, invocation := m.byRuntime(c)
+	return m.finish(f, vm.Finish(rt.Nil, vm.Invoke(method, self, invocation)))
+}
+
+// byRuntime hands a call over to the runtime's own, slower way of making it.
+func (m *machine) byRuntime(c *call) (*rt.Call, rt.Invocation) {
+	m.packKeywords(c)
+	vm := m.PushCall(nil, nil, c.free())
+	vm.AddLabel(c.shape)
+	return vm, rt.Invocation{Args: c.args(), Keywords: c.keywordHash, Block: c.block}
+}
+
+func (m *machine) missing(f *rt.Frame, name *rt.Symbol, why rt.MissingReason, c *call) *instr {
+	vm, invocation := m.byRuntime(c)
+	return m.finish(f, vm.Finish(rt.Nil, vm.SendMissing(c.self(), name, why, invocation)))
+}
+
+// packKeywords turns named keywords into a last argument that is a hash.
+func (m *machine) packKeywords(c *call) {
+	if len(c.keywords) == 0 {
+		return
+	}
+	plain := m.RawPlain()
+	h := plain.NewHash(len(c.keywords))
+	for i, v := range c.Slice(1+c.argc, len(c.keywords)) {
+		h.Set(plain, c.keywords[i].Value(), v)
+	}
+	c.Slice(1+c.argc, 1)[0] = h.Value()
+	c.argc, c.keywordHash, c.keywords = c.argc+1, true, nil
+}
+
+// intrinsic does what a built-in method would, but keeps the script code that it
+// calls inside the dispatch loop. The receiver is unlabelled.
+func (m *machine) intrinsic(f *rt.Frame, i rt.Intrinsic, c *call) (*instr, bool) {
+	switch self := c.self(); {
+	case i == rt.IntrinsicNew && self.RawClass().RawPlain():
+		class := self.RawClass()
+		if initialize := m.FindMethod(class, symInitialize); initialize != nil && initialize.Kind == rt.MethodScript {
+			*c.At(0) = m.RawNewObject(class).Value()
+			return m.enterMethod(initialize, c, rt.FrameConstructor), true
+		}
+	case i == rt.IntrinsicCall && self.RawProc().Code != nil:
+		return m.enterBlock(self.RawProc(), c, 0), true
+	case i == rt.IntrinsicSend && c.argc > 0 && c.shape == 0 && c.At(1).RawIs(rt.KindSymbol):
+		if method := m.FindMethod(self.RawClassOf(), c.At(1).RawSymbol()); method != nil && method.Kind == rt.MethodScript {
+			c.Window, c.argc = c.Advance(1), c.argc-1
+			*c.At(0) = self
+			return m.enterMethod(method, c, 0), true
+		}
+	}
+	return nil, false
+}
+
+func (m *machine) super(f *rt.Frame, pc *instr) *instr {
+	site, from := &f.Code.Sites[pc.C], f.Code.Method
+	switch {
+	case from == nil:
+		m.begin(f).Raise(rt.RuntimeError, "super called outside of method")
+	case site.Spec.Bare:
+		m.begin(f).Raise(rt.RuntimeError, "implicit argument passing of super from method defined by define_method() "+
+			"is not supported. Specify all arguments explicitly.")
+	}
+	c := call{Window: f.Advance(int(pc.B)), argc: int(site.Positional), block: f.MethodBlock()}
+	*c.At(0) = *f.At(0)
+	if !site.Simple {
+		m.gather(f, site, &c)
+	}
+	if class := c.self().RawClassOf(); site.Class != class || site.Epoch != m.MethodEpoch {
+		method := m.FindSuper(class, from)
+		if method == nil {
+			return m.missing(f, from.Original, rt.MissingSuper, &c)
+		}
+		site.Class, site.Method, site.Epoch = class, method, m.MethodEpoch
+	}
+	return m.apply(f, site.Method, nil, &c)
+}
+
+func (m *machine) yield(f *rt.Frame, pc *instr) *instr {
+	site, p := &f.Code.Sites[pc.C], f.MethodBlock()
+	if p == nil {
+		m.begin(f).Raise(rt.LocalJumpError, "no block given (yield)")
+	}
+	c := call{Window: f.Advance(int(pc.B)), argc: int(site.Positional)}
+	if !site.Simple {
+		m.gather(f, site, &c)
+	}
+	if p.Code != nil {
+		return m.enterBlock(p, &c, 0)
+	}
+	vm, invocation := m.byRuntime(&c)
+	return m.finish(f, vm.Finish(rt.Nil, vm.IterateProc(p, invocation)))
+}
+
+// enterMethod starts a method that is script code.
+func (m *machine) enterMethod(method *rt.Method, c *call, flags rt.FrameFlags) *instr {
+	if reference, content := c.self().RawTypeLabel(); reference|content != 0 {
+		m.RaiseControl(reference) // it decides which method is entered
+		if c.self().RawKind() != rt.KindObject {
+			m.RaiseControl(content)
+		}
+	}
+	if method.Kind == rt.MethodProc {
+		return m.push(method.Proc.Code, m.bind(method.Proc.Code, c, true), method.Proc, flags)
+	}
+	return m.push(method.Code, m.bind(method.Code, c, true), c.block, flags)
+}
+
+func (m *machine) enterBlock(p *rt.Proc, c *call, flags rt.FrameFlags) *instr {
+	*c.At(0) = p.Self
+	return m.push(p.Code, m.bind(p.Code, c, p.Lambda), p, flags)
+}
+
+// literalOf is the block that the instruction f is in passes, or nil.
+func literalOf(f *rt.Frame) *bc.Func {
+	switch pc := f.PC; pc.Op {
+	case bc.SendBlock, bc.SendFull, bc.Super:
+		if i := f.Code.Sites[pc.C].Spec.Block; i >= 0 {
+			return f.Code.Func.Children[i]
+		}
+	}
+	return nil
+}
