@@ -183,3 +183,6 @@ func (code *Code) bytes() int {
 func (code *Code) Index(pc *bytecode.Instr) int {
 	return int((uintptr(unsafe.Pointer(pc)) - uintptr(unsafe.Pointer(code.Start))) / unsafe.Sizeof(*pc))
 }
+
+// Outer is the code that a block is written in, or nil.
+func (code *Code) Outer() *Code { return code.outer }

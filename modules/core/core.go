@@ -1,10 +1,15 @@
 // Package core is Ruby's core classes, one sub-package for each family.
 package core
 
-import "github.com/adjutant/adjutant/internal/rt"
+import (
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/core/object"
+)
 
 // families lists the declarations of the core, in the order they are made.
-var families = []func(*rt.Builder){}
+var families = []func(*rt.Builder){
+	object.Define,
+}
 
 // Define declares the core classes.
 func Define(b *rt.Builder) {

@@ -1,0 +1,89 @@
+package object
+
+import (
+	"math/big"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+func defineBasicObject(b *rt.Builder) {
+	basic := b.Class(rt.BasicObjectClass)
+	basic.Const("BasicObject", rt.BasicObjectClass.Value())
+	basic.Def("initialize()", returns(rt.Nil)).Is(rt.IntrinsicInitialize)
+	basic.Def("==, equal?(other)", identical)
+	basic.Def("!()", func(c *Call, self Value, _ Args) Value { return rt.Bool(!c.Truthy(self)) })
+	basic.Def("!=(other)", func(c *Call, self Value, args Args) Value {
+		return rt.Bool(!c.Truthy(c.Send(self, symEqual, args[0])))
+	})
+	basic.Def("__id__() -> Integer", objectID)
+	basic.Def("__send__(*arguments, &block)", send).Is(rt.IntrinsicSend)
+	basic.Def("instance_eval(*code, &block)", func(c *Call, self Value, args Args) Value {
+		refuseCodeString(c, args)
+		return runAs(c, self, nil, rt.Invocation{Args: Args{self}})
+	}).Once()
+	basic.Def("instance_exec(*arguments, &block)", func(c *Call, self Value, args Args) Value {
+		return runAs(c, self, nil, c.Forward(args))
+	}).Once()
+	basic.Private().Def("method_missing(*arguments)", methodMissing).Is(rt.IntrinsicMissing)
+	basic.Private().Def("singleton_method_added, singleton_method_removed, singleton_method_undefined(name)", returns(rt.Nil))
+}
+
+func identical(c *Call, self Value, args Args) Value { return rt.Bool(c.Identical(self, args[0])) }
+
+func objectID(c *Call, self Value, _ Args) Value {
+	switch c.Kind(self) {
+	case rt.KindNil:
+		return rt.Int(8)
+	case rt.KindTrue:
+		return rt.Int(20)
+	case rt.KindFalse:
+		return rt.Int(0)
+	case rt.KindInt:
+		n := new(big.Int).Lsh(c.Big(self), 1)
+		return c.NewInteger(n.Add(n, big.NewInt(1)))
+	}
+	// A multiple of eight, so that it is not the id of an integer.
+	return rt.Int(int64(c.IdentityHash(self) >> 2 &^ 7))
+}
+
+func send(c *Call, self Value, args Args) Value { return dispatch(c, self, args, false) }
+
+func dispatch(c *Call, self Value, args Args, public bool) Value {
+	if len(args) == 0 {
+		c.Raise(rt.ArgumentError, "no method name given")
+	}
+	call := c.Forward(args[1:])
+	call.Public = public
+	return c.SendWith(self, c.Symbol(args[0]), call)
+}
+
+func methodMissing(c *Call, self Value, args Args) Value {
+	if len(args) == 0 || c.Kind(args[0]) != rt.KindSymbol {
+		c.Raise(rt.ArgumentError, "no method name given")
+	}
+	return c.RaiseNoMethod(self, c.Symbol(args[0]), args[1:], c.Interp().LastMissing)
+}
+
+// refuseCodeString leaves only the block form of instance_eval and class_eval.
+func refuseCodeString(c *Call, args Args) {
+	if c.HasBlock() {
+		c.CheckArity(len(args), 0, 0)
+		return
+	}
+	c.CheckArity(len(args), 1, 3)
+	c.RaiseExcluded(c.Method().Name.String()+" with a string", "pass a block, and use define_method or send for a computed name")
+}
+
+// runAs runs the call's block with another self. A def in it goes to class, or
+// if that is nil to the singleton class of self.
+func runAs(c *Call, self Value, class *rt.Class, call rt.Invocation) Value {
+	block := c.Block()
+	if block == nil {
+		c.Raise(rt.LocalJumpError, "no block given (yield)")
+	}
+	if block.Code != nil {
+		block = c.Rebind(block, self, &rt.Scoping{Class: class, Instance: self, Outer: block.Code.Scoping})
+	}
+	call.Block = nil
+	return c.CallProcWith(block, call)
+}

@@ -1,0 +1,50 @@
+package object
+
+import "github.com/adjutant/adjutant/internal/rt"
+
+func defineClass(b *rt.Builder) {
+	class := b.Class(rt.ClassClass)
+	class.Def("new(*arguments, &block)", func(c *Call, self Value, args Args) Value {
+		object := c.Allocate(c.Class(self))
+		c.SendWith(object, symInitialize, c.Forward(args))
+		return object
+	}).Is(rt.IntrinsicNew)
+	class.Def("allocate()", func(c *Call, self Value, _ Args) Value { return c.Allocate(c.Class(self)) })
+	class.Def("superclass() -> Class", func(c *Call, self Value, _ Args) Value {
+		if super := c.Class(self).Superclass(); super != nil {
+			return super.Value()
+		}
+		return rt.Nil
+	})
+	class.Def("subclasses() -> Array", func(c *Call, self Value, _ Args) Value {
+		return classArray(c, c.Interp().Subclasses(c.Class(self)))
+	})
+	class.Def("attached_object()", func(c *Call, self Value, _ Args) Value {
+		k := c.Class(self)
+		if !k.IsSingleton() {
+			c.Raise(rt.TypeError, "'%s' is not a singleton class", k)
+		}
+		if k == rt.MainSingleton {
+			return c.Interp().Main()
+		}
+		return k.Attached()
+	})
+	class.Def("initialize(superclass = Object)", func(c *Call, _ Value, _ Args) Value {
+		return c.Raise(rt.TypeError, "already initialized class")
+	})
+	class.Private().Def("inherited(subclass)", returns(rt.Nil))
+	class.Undef("module_function", "append_features", "prepend_features", "extend_object")
+	class.Static().Def("new(superclass = Object, &block) -> Class", func(c *Call, _ Value, args Args) Value {
+		super := rt.ObjectClass
+		if len(args) > 0 {
+			if c.Kind(args[0]) != rt.KindClass {
+				c.Raise(rt.TypeError, "superclass must be an instance of Class (given %s)", c.Describe(args[0]))
+			}
+			super = c.Class(args[0])
+		}
+		k := c.NewAnonymousClass(super)
+		c.Inherited(k)
+		runBody(c, k)
+		return k.Value()
+	}).Once()
+}

@@ -1,0 +1,87 @@
+package object
+
+import "github.com/adjutant/adjutant/internal/rt"
+
+var (
+	symFreeze          = rt.Intern("freeze")
+	symInitializeClone = rt.Intern("initialize_clone")
+	symInitializeCopy  = rt.Intern("initialize_copy")
+	symInitializeDup   = rt.Intern("initialize_dup")
+)
+
+func defineKernelCopy(b *rt.Builder) {
+	kernel := b.Class(rt.KernelModule)
+	kernel.Def("dup()", kernelDup)
+	kernel.Def("clone(freeze: nil)", kernelClone)
+	kernel.Def("initialize_copy(original)", initializeCopy)
+	viaCopy := func(c *Call, self Value, args Args) Value {
+		c.Send(self, symInitializeCopy, args[0])
+		return self
+	}
+	kernel.Private().Def("initialize_dup(original)", viaCopy)
+	kernel.Private().Def("initialize_clone(original, freeze: nil)", viaCopy)
+}
+
+func initializeCopy(c *Call, self Value, args Args) Value {
+	if c.Identical(self, args[0]) {
+		return self
+	}
+	if c.IsFrozen(self) {
+		c.RaiseFrozen(self)
+	}
+	if c.ClassOf(self) != c.ClassOf(args[0]) {
+		c.Raise(rt.TypeError, "initialize_copy should take same class object")
+	}
+	return self
+}
+
+// isOwnCopy reports whether v has no identity apart from its value.
+func isOwnCopy(c *Call, v Value) bool { return c.Kind(v) <= rt.KindBig }
+
+// finishCopy calls the hook of a copy, unless that would only copy it again.
+func finishCopy(c *Call, copied Value, hook *rt.Symbol, call rt.Invocation) {
+	if c.Kind(copied) > rt.KindRange || !c.IsBuiltin(copied, hook) || !c.IsBuiltin(copied, symInitializeCopy) {
+		c.SendWith(copied, hook, call)
+	}
+}
+
+func kernelDup(c *Call, self Value, _ Args) Value {
+	if isOwnCopy(c, self) {
+		return self
+	}
+	copied := c.Copy(self)
+	finishCopy(c, copied, symInitializeDup, rt.Invocation{Args: Args{self}})
+	return copied
+}
+
+func kernelClone(c *Call, self Value, _ Args) Value {
+	freeze, _ := c.Keyword("freeze")
+	if c.Kind(freeze) > rt.KindTrue {
+		c.Raise(rt.ArgumentError, "unexpected value for freeze: %s", c.ClassOf(freeze))
+	}
+	if isOwnCopy(c, self) {
+		if c.Kind(freeze) == rt.KindFalse {
+			c.Raise(rt.ArgumentError, "can't unfreeze %s", c.ClassOf(self))
+		}
+		return self
+	}
+	copied := c.Copy(self)
+	if singleton := c.DispatchClass(self); singleton.IsSingleton() && c.Kind(self) != rt.KindClass {
+		c.CopyDefinitions(c.SingletonClass(copied), singleton)
+	}
+	call := rt.Invocation{Args: Args{self}}
+	if !c.IsNil(freeze) {
+		call = rt.Invocation{Args: Args{self, keywordHash(c, symFreeze, freeze)}, Keywords: true}
+	}
+	finishCopy(c, copied, symInitializeClone, call)
+	if c.Truthy(freeze) || c.IsNil(freeze) && c.IsFrozen(self) {
+		c.Freeze(copied)
+	}
+	return copied
+}
+
+func keywordHash(c *Call, name *rt.Symbol, v Value) Value {
+	keywords := c.NewHash(1)
+	keywords.Set(c, name.Value(), v)
+	return keywords.Value()
+}

@@ -1,0 +1,89 @@
+package object
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+func defineKernelVariables(b *rt.Builder) {
+	kernel := b.Class(rt.KernelModule)
+	kernel.Def("instance_variables() -> Array", func(c *Call, self Value, _ Args) Value {
+		return symbolArray(c, instanceVariables(c, self))
+	})
+	kernel.Def("instance_variable_get(name)", func(c *Call, self Value, args Args) Value {
+		v, _ := c.Ivar(self, ivarName(c, self, args[0]))
+		return v
+	})
+	kernel.Def("instance_variable_set(name, value)", func(c *Call, self Value, args Args) Value {
+		name := ivarName(c, self, args[0])
+		c.Decide()
+		c.SetIvar(self, name, args[1])
+		return args[1]
+	})
+	kernel.Def("instance_variable_defined?(name)", func(c *Call, self Value, args Args) Value {
+		_, ok := c.Ivar(self, ivarName(c, self, args[0]))
+		return rt.Bool(ok)
+	})
+	kernel.Def("remove_instance_variable(name)", func(c *Call, self Value, args Args) Value {
+		name := ivarName(c, self, args[0])
+		c.Decide()
+		v, ok := c.RemoveIvar(self, name)
+		if !ok {
+			c.RaiseName(rt.NameError, self, name, "instance variable %s not defined for %s", name, c.DefaultToS(self))
+		}
+		return v
+	})
+	b.Kernel().Def("global_variables() -> Array", func(c *Call, _ Value, _ Args) Value {
+		return symbolArray(c, withPrefix(c.Interp().GlobalNames(), "$"))
+	})
+	b.Kernel().Def("local_variables() -> Array", localVariables)
+}
+
+func withPrefix(names []*rt.Symbol, prefix string) []*rt.Symbol {
+	return slices.DeleteFunc(slices.Clone(names), func(name *rt.Symbol) bool { return !strings.HasPrefix(name.String(), prefix) })
+}
+
+// instanceVariables leaves out the ones that libraries hide.
+func instanceVariables(c *Call, v Value) []*rt.Symbol { return withPrefix(c.IvarNames(v), "@") }
+
+func isIdentifier(name string) bool {
+	for i, r := range name {
+		if r < utf8.RuneSelf && r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// variableName converts the name of a variable that must start with sigil.
+func variableName(c *Call, owner, v Value, sigil, what string) *rt.Symbol {
+	name := c.Symbol(v)
+	if rest, ok := strings.CutPrefix(name.String(), sigil); !ok || !isIdentifier(rest) {
+		c.RaiseName(rt.NameError, owner, name, "'%s' is not allowed as %s variable name", name, what)
+	}
+	return name
+}
+
+func ivarName(c *Call, owner, v Value) *rt.Symbol {
+	return variableName(c, owner, v, "@", "an instance")
+}
+
+func localVariables(c *Call, _ Value, _ Args) Value {
+	var names []*rt.Symbol
+	seen := map[string]bool{}
+	if frame := c.Caller(); frame != nil {
+		for code := frame.Code; code != nil; code = code.Outer() {
+			for _, local := range code.Func.Locals {
+				if isIdentifier(local) && !seen[local] {
+					seen[local] = true
+					names = append(names, c.NewSymbol(local))
+				}
+			}
+		}
+	}
+	return symbolArray(c, names)
+}

@@ -1,0 +1,206 @@
+package object
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+func defineModuleConstants(b *rt.Builder) {
+	module := b.Class(rt.ModuleClass)
+	module.Def("constants(inherit = true) -> Array", func(c *Call, self Value, args Args) Value {
+		return symbolArray(c, constantNames(c, constantHolders(c, c.Class(self), optionalFlag(c, args, 0))))
+	})
+	module.Def("const_get(name, inherit = true)", constGet)
+	module.Def("const_defined?(name, inherit = true)", constDefined)
+	module.Def("const_set(name, value)", func(c *Call, self Value, args Args) Value {
+		c.SetConst(c.Class(self), constantName(c, self, c.Symbol(args[0]).String()), args[1])
+		return args[1]
+	})
+	module.Def("const_missing(name)", func(c *Call, self Value, args Args) Value {
+		return c.RaiseUninitialized(c.Class(self), c.Symbol(args[0]))
+	})
+	module.Private().Def("remove_const(name)", removeConst)
+	module.Def("private_constant(*names)", eachName(func(c *Call, k *rt.Class, name *rt.Symbol) {
+		c.SetConstPrivate(k, ownConstant(c, k, name), true)
+	}))
+	module.Def("public_constant(*names)", eachName(func(c *Call, k *rt.Class, name *rt.Symbol) {
+		c.SetConstPrivate(k, ownConstant(c, k, name), false)
+	}))
+	// Warnings of deprecation are off, as they are in CRuby unless it is asked.
+	module.Def("deprecate_constant(*names)", eachName(func(c *Call, k *rt.Class, name *rt.Symbol) { ownConstant(c, k, name) }))
+	module.Static().Def("constants(inherit = true) -> Array", func(c *Call, self Value, args Args) Value {
+		holders := constantHolders(c, c.Class(self), optionalFlag(c, args, 0))
+		if len(args) == 0 && c.Class(self) == rt.ModuleClass {
+			holders = append(nesting(c), c.Interp().Ancestors(rt.ObjectClass)...)
+		}
+		return symbolArray(c, constantNames(c, holders))
+	})
+	defineClassVariables(module)
+}
+
+func isConstantName(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return (unicode.IsUpper(first) || unicode.IsTitle(first)) && isIdentifier(name)
+}
+
+func isConstantPath(path string) bool {
+	for name := range strings.SplitSeq(strings.TrimPrefix(path, "::"), "::") {
+		if !isConstantName(name) {
+			return false
+		}
+	}
+	return true
+}
+
+func constantName(c *Call, owner Value, name string) *rt.Symbol {
+	symbol := c.NewSymbol(name)
+	if !isConstantName(name) {
+		c.RaiseName(rt.NameError, owner, symbol, "wrong constant name %s", name)
+	}
+	return symbol
+}
+
+// constantHolders lists the classes whose constants count as those of k.
+func constantHolders(c *Call, k *rt.Class, inherit bool) []*rt.Class {
+	if !inherit {
+		return []*rt.Class{k}
+	}
+	ancestors := c.Interp().Ancestors(k)
+	if i := slices.Index(ancestors, rt.ObjectClass); i >= 0 && k != rt.ObjectClass {
+		return ancestors[:i]
+	}
+	return ancestors
+}
+
+func constantNames(c *Call, holders []*rt.Class) (names []*rt.Symbol) {
+	seen := map[*rt.Symbol]bool{}
+	for _, k := range holders {
+		for _, constant := range c.Interp().OwnConstants(k) {
+			c.Step(1)
+			if !seen[constant.Name] && !constant.Private {
+				names = append(names, constant.Name)
+			}
+			seen[constant.Name] = true
+		}
+	}
+	return names
+}
+
+// followPath looks up each name of A::B::C with step, which is given the
+// constant and its owner if there is one, and reports whether to go on.
+func followPath(c *Call, self Value, args Args, step func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool)) (Value, bool) {
+	var path string
+	if c.Kind(args[0]) == rt.KindSymbol {
+		path = constantName(c, self, c.Symbol(args[0]).String()).String()
+	} else if path = c.Str(args[0]); !isConstantPath(path) {
+		constantName(c, self, path)
+	}
+	v, inherit, first := self, optionalFlag(c, args, 1), true
+	if strings.HasPrefix(path, "::") {
+		v, path = rt.ObjectClass.Value(), path[len("::"):]
+	}
+	for part := range strings.SplitSeq(path, "::") {
+		if c.Kind(v) != rt.KindClass {
+			c.Raise(rt.TypeError, "%s does not refer to class/module", c.Inspect(v))
+		}
+		k, name := c.Class(v), c.NewSymbol(part)
+		found, owner := c.Interp().OwnConstant(k, name), k
+		if inherit && found == nil {
+			found, owner = c.Interp().FindConstant(k, name, first)
+		}
+		var more bool
+		if v, more = step(k, name, found, owner); !more {
+			return v, false
+		}
+		first = false
+	}
+	return v, true
+}
+
+func constGet(c *Call, self Value, args Args) Value {
+	v, _ := followPath(c, self, args, func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool) {
+		if found == nil {
+			return c.ConstMissing(k, name), true
+		}
+		if found.Private {
+			c.RaiseName(rt.NameError, owner.Value(), name, "private constant %s::%s referenced", owner, name)
+		}
+		return c.ConstantValue(owner, found), true
+	})
+	return v
+}
+
+func constDefined(c *Call, self Value, args Args) Value {
+	_, defined := followPath(c, self, args, func(_ *rt.Class, _ *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool) {
+		if found == nil {
+			return rt.Nil, false
+		}
+		return c.ConstantValue(owner, found), true
+	})
+	return rt.Bool(defined)
+}
+
+func ownConstant(c *Call, k *rt.Class, name *rt.Symbol) *rt.Constant {
+	constant := c.Interp().OwnConstant(k, name)
+	if constant == nil {
+		c.RaiseName(rt.NameError, k.Value(), name, "constant %s::%s not defined", k, name)
+	}
+	return constant
+}
+
+func removeConst(c *Call, self Value, args Args) Value {
+	k, name := c.Class(self), c.Symbol(args[0])
+	if !isConstantName(name.String()) {
+		c.RaiseName(rt.NameError, self, name, "'%s' is not allowed as a constant name", name)
+	}
+	v := c.ConstantValue(k, ownConstant(c, k, name))
+	c.RemoveConst(k, name)
+	return v
+}
+
+func defineClassVariables(module rt.Definer) {
+	nameOf := func(c *Call, self, v Value) *rt.Symbol { return variableName(c, self, v, "@@", "a class") }
+	module.Def("class_variable_get(name)", func(c *Call, self Value, args Args) Value {
+		k, name := c.Class(self), nameOf(c, self, args[0])
+		v, ok := c.ClassVar(k, name)
+		if !ok {
+			c.RaiseName(rt.NameError, self, name, "uninitialized class variable %s in %s", name, k)
+		}
+		return v
+	})
+	module.Def("class_variable_set(name, value)", func(c *Call, self Value, args Args) Value {
+		c.SetClassVar(c.Class(self), nameOf(c, self, args[0]), args[1])
+		return args[1]
+	})
+	module.Def("class_variable_defined?(name)", func(c *Call, self Value, args Args) Value {
+		_, ok := c.ClassVar(c.Class(self), nameOf(c, self, args[0]))
+		return rt.Bool(ok)
+	})
+	module.Def("class_variables(inherit = true) -> Array", func(c *Call, self Value, args Args) Value {
+		holders := []*rt.Class{c.Class(self)}
+		if optionalFlag(c, args, 0) {
+			holders = c.Interp().Ancestors(holders[0])
+		}
+		var names []*rt.Symbol
+		for _, k := range holders {
+			names = append(names, c.Interp().OwnClassVars(k)...)
+		}
+		return symbolArray(c, names)
+	})
+	module.Def("remove_class_variable(name)", func(c *Call, self Value, args Args) Value {
+		k, name := c.Class(self), nameOf(c, self, args[0])
+		v, visible := c.ClassVar(k, name)
+		if !visible {
+			c.RaiseName(rt.NameError, self, name, "class variable %s not defined for %s", name, k)
+		}
+		if !slices.Contains(c.Interp().OwnClassVars(k), name) {
+			c.RaiseName(rt.NameError, self, name, "cannot remove %s for %s", name, k)
+		}
+		c.RemoveClassVar(k, name)
+		return v
+	})
+}

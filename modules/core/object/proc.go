@@ -1,0 +1,146 @@
+package object
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+const noBlockForProc = "tried to create Proc object without a block"
+
+func defineProc(b *rt.Builder) {
+	proc := b.Class(rt.ProcClass)
+	proc.Static().Def("new(*arguments, &block)", procNew)
+	proc.Def("call, [], ===, yield(*arguments, &block)", func(c *Call, self Value, args Args) Value {
+		return c.CallProcWith(c.Proc(self), c.Forward(args))
+	}).Is(rt.IntrinsicCall)
+	proc.Def("to_proc() -> Proc", itself)
+	proc.Def("lambda?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.Proc(self).Lambda) })
+	proc.Def("arity() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(c.Proc(self).Arity()) })
+	proc.Def("parameters(lambda: nil) -> Array", func(c *Call, self Value, _ Args) Value {
+		p := c.Proc(self)
+		strict := p.Lambda
+		if v, _ := c.Keyword("lambda"); !c.IsNil(v) {
+			strict = c.Truthy(v)
+		}
+		return parameterArray(c, procParameters(c, p, strict))
+	})
+	proc.Def("source_location() -> Array", func(c *Call, self Value, _ Args) Value { return sourceLocation(c, procCode(c, c.Proc(self))) })
+	proc.Def("to_s, inspect() -> String", procInspect)
+	proc.Def("==, eql?(other)", func(c *Call, self Value, args Args) Value {
+		if c.Kind(args[0]) != rt.KindProc || c.ClassOf(self) != c.ClassOf(args[0]) {
+			return rt.False
+		}
+		p, q := c.Proc(self), c.Proc(args[0])
+		return rt.Bool(p.Code == q.Code && p.Scope == q.Scope && p.Native == q.Native && p.Lambda == q.Lambda)
+	})
+	proc.Def("hash() -> Integer", func(c *Call, self Value, _ Args) Value {
+		var pos bytecode.Pos
+		if code := c.Proc(self).Code; code != nil {
+			pos = code.Func.Pos
+		}
+		return rt.Int(int64(rt.Mix(uint64(pos.Line), uint64(pos.Column))))
+	})
+	proc.Def("curry(arity = nil) -> Proc", func(c *Call, self Value, args Args) Value { return curry(c, c.Proc(self), args) })
+	defineComposition(proc)
+}
+
+func procNew(c *Call, self Value, args Args) Value {
+	p := needBlock(c, noBlockForProc).Value()
+	if class := c.Class(self); c.ClassOf(p) != class {
+		p = c.Adopt(c.Copy(p), class)
+	}
+	if !c.IsBuiltin(p, symInitialize) {
+		c.SendWith(p, symInitialize, c.Forward(args))
+	}
+	return p
+}
+
+// procMethod is the method that p was made from, or nil.
+func procMethod(c *Call, p *rt.Proc) *methodObject {
+	if p.Native == nil || len(p.Native.Holds) != 1 {
+		return nil
+	}
+	m, _ := rt.As[methodObject](c, p.Native.Holds[0])
+	return m
+}
+
+func procCode(c *Call, p *rt.Proc) *rt.Code {
+	if m := procMethod(c, p); m != nil {
+		return methodCode(m.method)
+	}
+	return p.Code
+}
+
+func sourceLocation(c *Call, code *rt.Code) Value {
+	if code == nil || code.Library {
+		return rt.Nil
+	}
+	return c.ArrayOf(c.NewString(code.Func.File), rt.Int(code.Func.Pos.Line))
+}
+
+// sourceSuffix is how an inspection ends for code that a script wrote.
+func sourceSuffix(code *rt.Code) string {
+	if code == nil || code.Library {
+		return ""
+	}
+	return fmt.Sprintf(" %s:%d", code.Func.File, code.Func.Pos.Line)
+}
+
+func procInspect(c *Call, self Value, _ Args) Value {
+	p := c.Proc(self)
+	text := strings.TrimSuffix(c.DefaultToS(self), ">") + sourceSuffix(p.Code)
+	if p.Native != nil && p.Native.Symbol != nil {
+		text += "(&" + c.Inspect(p.Native.Symbol.Value()) + ")"
+	}
+	if p.Lambda {
+		text += " (lambda)"
+	}
+	if procMethod(c, p) != nil {
+		text += " from method"
+	}
+	return c.NewString(text + ">")
+}
+
+// defineComposition declares the operators that Proc and Method share.
+func defineComposition(class rt.Definer) {
+	class.Def(">>(callable) -> Proc", func(c *Call, self Value, args Args) Value { return compose(c, self, args[0]) })
+	class.Def("<<(callable) -> Proc", func(c *Call, self Value, args Args) Value { return compose(c, args[0], self) })
+}
+
+func compose(c *Call, first, second Value) Value {
+	if !c.RespondTo(first, symCall, true) || !c.RespondTo(second, symCall, true) {
+		c.Raise(rt.TypeError, "callable object is expected")
+	}
+	lambda := c.Kind(first) != rt.KindProc || c.Proc(first).Lambda
+	return c.NewProc(-1, lambda, func(c *Call, _ Value, args Args) Value {
+		return c.Send(second, symCall, c.SendWith(first, symCall, c.Forward(args)))
+	}, first, second).Value()
+}
+
+func curry(c *Call, p *rt.Proc, args Args) Value {
+	least, most := argumentRange(procParameters(c, p, true))
+	count := least
+	if !c.IsNil(args.At(0)) {
+		if count = c.Int(args[0]); p.Lambda {
+			c.CheckArity(count, least, most)
+		}
+	}
+	return curried(c, p.Value(), count, c.ArrayOf())
+}
+
+// curried calls target once it has count arguments, and until then gives a proc
+// that takes more.
+func curried(c *Call, target Value, count int, given Value) Value {
+	p := c.Proc(target)
+	if c.Array(given).Len() >= count {
+		return c.CallProcWith(p, rt.Invocation{Args: c.Array(given).Values(), Block: c.Block()})
+	}
+	return c.NewProc(-1, p.Lambda, func(c *Call, _ Value, args Args) Value {
+		all := c.ArrayOf(c.Array(given).Values()...)
+		c.MutArray(all).Append(c, args...)
+		return curried(c, target, count, all)
+	}, target, given).Value()
+}
