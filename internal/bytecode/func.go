@@ -33,7 +33,9 @@ type Func struct {
 	Kind Kind
 	Name string // of the method or class; empty for a block or the top level
 	File string
-	Pos  Pos
+	// Source is the text of File, for showing the line of an error. It may be empty.
+	Source string
+	Pos    Pos
 
 	Params Params
 	// Locals names R[1] onwards. A hidden local's name is not an identifier.

@@ -13,6 +13,8 @@ type Location struct {
 	ifc.Site
 	// Label names what was running, such as "block in Invoice#total".
 	Label string
+	// Source is the text of the file.
+	Source string
 }
 
 func (l Location) String() string { return fmt.Sprintf("%s:%d:in '%s'", l.File, l.Line, l.Label) }
@@ -58,7 +60,7 @@ func locate(entries []traceEntry) []Location {
 	}
 	locations := make([]Location, len(entries))
 	for i, e := range entries {
-		locations[i].Site = e.code.site(e.pc)
+		locations[i].Site, locations[i].Source = e.code.site(e.pc), e.code.Func.Source
 		if e.native != nil {
 			locations[i].Label = methodLabel(e.native)
 		} else {

@@ -32,6 +32,16 @@ func (e *Exception) Trace(t *Tracer) {
 // Locations is where the exception was first raised, or nil if it has not been.
 func (e *Exception) Locations() []Location { return locate(e.trace) }
 
+// Locals names the local variables in scope where the exception was first raised.
+func (e *Exception) Locals() (names []string) {
+	if len(e.trace) > 0 {
+		for code := e.trace[0].code; code != nil; code = code.outer {
+			names = append(names, code.Func.Locals...)
+		}
+	}
+	return names
+}
+
 // The hidden instance variables that the runtime sets on exceptions.
 var (
 	FieldName     = Intern("name")

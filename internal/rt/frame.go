@@ -184,6 +184,16 @@ func (s *Scope) Locals() []Value {
 	return s.Slice(1, s.size-1)
 }
 
+// SetLocal writes local i of a closed scope, which may be one past its last.
+func (s *Scope) SetLocal(i int, v Value) {
+	if i >= len(s.Locals()) {
+		all := make([]Value, i+2)
+		copy(all[1:], s.Locals())
+		s.Registers, s.size = Registers{&all[0]}, len(all)
+	}
+	s.Locals()[i] = v
+}
+
 // MethodBlock is the block that yield calls from the frame.
 func (f *Frame) MethodBlock() *Proc {
 	if f.Code.Func.Kind != bytecode.Block {

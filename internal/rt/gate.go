@@ -69,6 +69,7 @@ func (c *Call) CheckGate(err error) {
 			class = GrantDeniedError
 		}
 		// The message holds no labelled data; only being refused depends on it.
+		c.in.run.refusal = refusal.Message
 		c.Decide()
 		c.in.RaiseControl(refusal.Label)
 		c.Fresh(func(c *Call) Value { return c.Raise(class, "%s", refusal.Message) })
@@ -77,6 +78,9 @@ func (c *Call) CheckGate(err error) {
 	}
 	c.in.Halt(&Stop{Reason: StopFault, Code: "gate-failure", Message: err.Error(), Cause: err})
 }
+
+// LastRefusal is the message of the evaluation's last refused call, or empty.
+func (in *Interp) LastRefusal() string { return in.run.refusal }
 
 // Sleep waits, unless the run ends first.
 func (c *Call) Sleep(d time.Duration) {

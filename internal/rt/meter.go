@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -36,7 +37,8 @@ type run struct {
 	waitingFrom time.Time
 
 	steps, fuelled int64 // spent before the last Poll, and handed out by it
-	output         int64
+	stdout, stderr strings.Builder
+	refusal        string // the message of the last call that the gate refused
 	peak           int
 	handles        int
 	stopped        *Unwind
@@ -56,6 +58,8 @@ type Usage struct {
 	// if that was too few to be worth a measurement.
 	Memory  int64
 	Elapsed time.Duration
+	// Stdout and Stderr are what it printed.
+	Stdout, Stderr string
 }
 
 // Begin starts the meters of an evaluation. Every limit must be set.
@@ -95,7 +99,10 @@ func (in *Interp) End() Usage {
 	if r.peak == 0 {
 		r.peak = min(in.live+in.granted-in.credit, int(r.limits.MaxMemory))
 	}
-	return Usage{r.steps + r.fuelled - int64(in.Fuel), int64(r.peak), time.Since(r.started) - r.waited}
+	usage := Usage{r.steps + r.fuelled - int64(in.Fuel), int64(r.peak), time.Since(r.started) - r.waited, r.stdout.String(), r.stderr.String()}
+	r.stdout.Reset()
+	r.stderr.Reset()
+	return usage
 }
 
 // Waiting stops the clock while a person is asked, and starts it again.

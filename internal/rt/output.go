@@ -18,12 +18,16 @@ func (c *Call) Emit(stream effect.Stream, text string) {
 		c.CheckGate(in.Gate.CheckOutput(in.run.ctx, name, in.Site(), c.total))
 	}
 	r := in.run
-	room := r.limits.MaxOutput - r.output
+	room := r.limits.MaxOutput - int64(r.stdout.Len()+r.stderr.Len())
 	fits := text[:min(int64(len(text)), room)]
 	if len(fits) < len(text) {
 		fits = strings.ToValidUTF8(fits, "")
 	}
-	r.output += int64(len(fits))
+	if stream == effect.Stderr {
+		r.stderr.WriteString(fits)
+	} else {
+		r.stdout.WriteString(fits)
+	}
 	if err := in.Effects.Write(stream, unsafe.Slice(unsafe.StringData(fits), len(fits))); err != nil {
 		c.Raise(IOError, "%s", err)
 	}

@@ -125,6 +125,21 @@ func (c *Call) Protect(body func()) (u *Unwind) {
 	return nil
 }
 
+// Enter runs body for the host, under a call of its own, and gives whatever
+// ended it early, a stop included.
+func (in *Interp) Enter(body func(c *Call)) (u *Unwind) {
+	base := in.Call
+	defer func() {
+		if r := recover(); r != nil {
+			u = in.Recovered(r, base)
+		}
+	}()
+	c := in.PushCall(nil, nil, base.top)
+	body(c)
+	c.Finish(Value{}, Value{})
+	return nil
+}
+
 // Rescue runs body, and gives the exception that it raised if that is one of
 // the classes, or a StandardError when none is named.
 func (c *Call) Rescue(body func(), classes ...*Class) (exception Value, raised bool) {

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"time"
+
+	"github.com/adjutant/adjutant/ifc"
+)
+
+// policyFlags say what a script may do.
+type policyFlags struct {
+	Policy      string   `help:"Policy file, JSON or YAML. Without it, the standard policy." placeholder:"FILE"`
+	AllowRead   []string `help:"Grant reading a file or folder." placeholder:"PATH" sep:"none"`
+	AllowWrite  []string `help:"Grant writing a file or folder." placeholder:"PATH" sep:"none"`
+	AllowDelete []string `help:"Grant deleting in a file or folder." placeholder:"PATH" sep:"none"`
+	AllowNet    []string `help:"Grant reaching a host." placeholder:"HOST[:PORT]" sep:"none"`
+	AllowEnv    []string `help:"Grant reading an environment variable." placeholder:"NAME" sep:"none"`
+	AllowRun    []string `help:"Grant running a program." placeholder:"PROGRAM" sep:"none"`
+}
+
+func (f *policyFlags) load() (*ifc.Policy, error) {
+	policy := ifc.Standard()
+	if f.Policy != "" {
+		var err error
+		if policy, err = ifc.LoadPolicy(f.Policy); err != nil {
+			return nil, err
+		}
+	}
+	return policy.WithGrants(ifc.Grants{
+		Read: f.AllowRead, Write: f.AllowWrite, Delete: f.AllowDelete, Net: f.AllowNet, Env: f.AllowEnv, Run: f.AllowRun,
+	})
+}
+
+// limitFlags bound one evaluation.
+type limitFlags struct {
+	Timeout   time.Duration `help:"Most time to run for, such as 2s." placeholder:"TIME"`
+	MaxMemory size          `help:"Most live memory, such as 64MiB." placeholder:"SIZE"`
+	MaxSteps  int64         `help:"Most loop rounds and calls." placeholder:"N"`
+	MaxOutput size          `help:"Most output, such as 1MiB." placeholder:"SIZE"`
+	MaxCalls  int64         `help:"Most risky calls." placeholder:"N"`
+}
+
+func (f *limitFlags) limits() ifc.Limits {
+	return ifc.Limits{Timeout: f.Timeout, MaxMemory: int64(f.MaxMemory), MaxSteps: f.MaxSteps, MaxOutput: int64(f.MaxOutput), MaxCalls: f.MaxCalls}
+}
+
+// size is a number of bytes, with or without a unit.
+type size int64
+
+func (s *size) UnmarshalText(text []byte) error {
+	n, err := ifc.ParseSize(string(text))
+	*s = size(n)
+	return err
+}

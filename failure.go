@@ -1,0 +1,130 @@
+package adjutant
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+const (
+	// maxReportedFrames keeps a runaway recursion's backtrace readable.
+	maxReportedFrames = 40
+	// maxMessage bounds an error's message, which is output that no meter has counted.
+	maxMessage = 16 << 10
+
+	withheldMessage = "the details are withheld, because they depend on data that the policy keeps from the output"
+)
+
+var symMessage = rt.Intern("message")
+
+func (r *Result) fail(e *Error) { r.Status, r.Error = e.Status, e }
+
+// describe puts what ended the script in the result. An error's message, class
+// and place are output, so each is there only if the policy lets it out.
+func (in *Interpreter) describe(result *Result, u *rt.Unwind) {
+	if u.Kind == rt.UnwindRaise {
+		exception := u.Value
+		if u = in.rt.Enter(func(c *rt.Call) { in.describeException(c, result, exception) }); u == nil {
+			return
+		}
+	}
+	stop := u.Stop
+	if stop == nil {
+		stop = &rt.Stop{Reason: rt.StopFault, Code: "uncaught-error", Message: "the script raised an error that could not be described"}
+	}
+	e := stopError(stop)
+	if !in.rt.Gate.ControlBarred() {
+		e.locate(stop.Trace)
+	}
+	result.fail(e)
+}
+
+func stopError(stop *rt.Stop) *Error {
+	e := &Error{Code: stop.Code, Message: stop.Message, Backtrace: []string{}, cause: stop.Cause}
+	switch stop.Reason {
+	case rt.StopLimit:
+		e.Status, e.Class = StatusLimit, "LimitError"
+	case rt.StopCancelled:
+		e.Status, e.Class = StatusCancelled, "Interrupt"
+	case rt.StopRefused:
+		e.Status, e.Class = StatusRejected, "RiskFlowPolicyError"
+	default:
+		e.Status, e.Class = StatusError, "HostError"
+	}
+	return e
+}
+
+func (in *Interpreter) describeException(c *rt.Call, result *Result, exception rt.Value) {
+	details, class := rt.Read[rt.Exception](c, exception), c.ClassOf(exception)
+	e := &Error{Status: StatusError, Code: errorCode(class, details), Class: class.String(), Backtrace: []string{}}
+	if c.IsA(exception, rt.RiskFlowPolicyError) && in.rt.LastRefusal() != "" {
+		e.Status = StatusRejected
+	}
+	exitCode := 0
+	if status, ok := c.Ivar(exception, rt.FieldStatus); c.IsA(exception, rt.SystemExit) {
+		if ok {
+			exitCode = c.Int(status)
+		}
+		e.Code, e.Message = "exit", fmt.Sprintf("the script exited with status %d", exitCode)
+	} else {
+		e.Message = e.Class
+		c.Rescue(func() { e.Message = c.ToS(c.Send(exception, symMessage)).Text() }, rt.ExceptionClass)
+		if len(e.Message) > maxMessage {
+			e.Message = strings.ToValidUTF8(e.Message[:maxMessage], "") + "…"
+		}
+		e.Hint = hint(c, exception, details)
+	}
+
+	switch barred := in.rt.Gate.ControlBarred(); {
+	case in.releases(c, result, "error"):
+		if result.ExitCode = exitCode; e.Code == "exit" && exitCode == 0 {
+			return
+		}
+		e.locate(details.Locations())
+	case barred && e.Status == StatusRejected:
+		e.Code, e.Class, e.Message, e.Hint = "rejected", rt.RiskFlowRejectedError.String(), in.rt.LastRefusal(), ""
+	case barred:
+		e.Code, e.Class, e.Message, e.Hint = "withheld", rt.ExceptionClass.String(), withheldMessage, ""
+	default:
+		e.Code, e.Message, e.Hint = "withheld", withheldMessage, ""
+		e.locate(details.Locations())
+	}
+	result.fail(e)
+}
+
+func (e *Error) locate(trace []rt.Location) {
+	if len(trace) == 0 {
+		return
+	}
+	at := trace[0]
+	e.File, e.Line, e.Column, e.SourceLine = at.File, at.Line, at.Column, sourceLine(at.Source, at.Line)
+	for _, location := range trace[:min(len(trace), maxReportedFrames)] {
+		e.Backtrace = append(e.Backtrace, location.String())
+	}
+}
+
+// errorCode spells the nearest built-in class as a code: NoMethodError is "no-method".
+func errorCode(class *rt.Class, details *rt.Exception) string {
+	for !class.IsShared() {
+		class = class.Superclass()
+	}
+	switch {
+	case details.Code != "":
+		return details.Code
+	case class == rt.RiskFlowRejectedError:
+		return "rejected"
+	}
+	name := strings.TrimSuffix(strings.TrimSuffix(class.Name(), "Error"), "::")
+	var code strings.Builder
+	previous := 'A'
+	for _, r := range strings.ReplaceAll(name, "::", "-") {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			code.WriteByte('-')
+		}
+		code.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return code.String()
+}

@@ -1,0 +1,166 @@
+package adjutant
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules"
+	"github.com/adjutant/adjutant/modules/effects"
+	_ "github.com/adjutant/adjutant/vm" // the engine
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Config says what an interpreter's scripts may do.
+type Config struct {
+	// Policy is required. ifc.RejectAll is the explicit way to have none.
+	Policy *ifc.Policy
+	// Decide answers when the policy asks. It is required.
+	Decide ifc.DecideFunc
+	// Effects is the world that scripts act on. Nil means an empty one in memory,
+	// whose output is only in each [Result].
+	Effects effect.Handler
+	// Limits bound each evaluation. A zero field takes the policy's value, and
+	// failing that the one in [DefaultLimits].
+	Limits ifc.Limits
+	// Audit, if set, records every decision before its effect.
+	Audit ifc.Recorder
+	// Args is the scripts' ARGV.
+	Args []string
+	// Value says what becomes of a script's last value.
+	Value ValueMode
+}
+
+// ValueMode says how [Result.Value] is filled.
+type ValueMode uint8
+
+// The modes.
+const (
+	ValueAsGo    ValueMode = iota // plain Go data
+	ValueAsText                   // the string that inspect gives
+	ValueDropped                  // nil, and nothing is released to the caller
+)
+
+// DefaultLimits gives the limits that hold where none is set. They are well
+// above everyday work, and only steps are unlimited.
+func DefaultLimits() ifc.Limits {
+	return ifc.Limits{
+		Timeout: time.Minute, MaxMemory: 512 << 20, MaxSteps: math.MaxInt64,
+		MaxOutput: 64 << 20, MaxCalls: 100_000, MaxDepth: 10_000, MaxHandles: 256,
+	}
+}
+
+// deepest keeps Go's stack, of which a level can take some kilobytes, inside
+// the limit past which the process dies.
+const deepest = 100_000
+
+// The errors of an interpreter that cannot be used now.
+var (
+	ErrBusy   = errors.New("adjutant: the interpreter is in use by another goroutine or by a running script; give each its own")
+	ErrClosed = errors.New("adjutant: the interpreter is closed")
+)
+
+// Interpreter runs one conversation's scripts. Locals, globals, constants,
+// methods and labels last from one evaluation to the next. It does one thing at
+// a time, and answers a second with [ErrBusy].
+type Interpreter struct {
+	rt       *rt.Interp
+	busy     atomic.Bool
+	limits   ifc.Limits
+	args     []string
+	value    ValueMode
+	registry modules.Registry
+	// locals names the top-level locals, in the order of their registers.
+	locals []string
+	// running is the program being evaluated, and required the files it or an
+	// earlier one has loaded.
+	running  *Program
+	required map[string]bool
+}
+
+// New makes an interpreter.
+func New(config Config) (*Interpreter, error) {
+	switch {
+	case config.Policy == nil:
+		return nil, errors.New("adjutant: Config.Policy is required; ifc.RejectAll() is the way to allow nothing")
+	case config.Decide == nil:
+		return nil, errors.New("adjutant: Config.Decide is required; one that returns ifc.Decision{} denies every ask")
+	}
+	limits, err := mergeLimits(config.Limits, config.Policy.Limits())
+	if err != nil {
+		return nil, err
+	}
+	if config.Effects == nil {
+		config.Effects = new(silent)
+	}
+	modules.Boot()
+	in := &Interpreter{rt: rt.NewInterp(), limits: limits, args: config.Args, value: config.Value}
+	in.rt.Init((*loader)(in), config.Effects, ifc.GateConfig{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit})
+	return in, nil
+}
+
+// silent is a world in memory that does not pile up output.
+type silent struct{ effects.Memory }
+
+func (*silent) Write(effect.Stream, []byte) error { return nil }
+
+func mergeLimits(host, policy ifc.Limits) (ifc.Limits, error) {
+	d := DefaultLimits()
+	l := ifc.Limits{
+		Timeout:    cmp.Or(host.Timeout, policy.Timeout, d.Timeout),
+		MaxMemory:  min(cmp.Or(host.MaxMemory, policy.MaxMemory, d.MaxMemory), math.MaxInt>>4),
+		MaxSteps:   cmp.Or(host.MaxSteps, policy.MaxSteps, d.MaxSteps),
+		MaxOutput:  cmp.Or(host.MaxOutput, policy.MaxOutput, d.MaxOutput),
+		MaxCalls:   cmp.Or(host.MaxCalls, policy.MaxCalls, d.MaxCalls),
+		MaxDepth:   cmp.Or(host.MaxDepth, policy.MaxDepth, d.MaxDepth),
+		MaxHandles: cmp.Or(host.MaxHandles, policy.MaxHandles, d.MaxHandles),
+	}
+	switch {
+	case min(int64(l.Timeout), l.MaxMemory, l.MaxSteps, l.MaxOutput, l.MaxCalls, int64(l.MaxDepth), int64(l.MaxHandles)) < 0:
+		return l, errors.New("adjutant: a limit is negative; leave it zero for the default")
+	case l.MaxDepth > deepest:
+		return l, errors.New("adjutant: the depth limit can be at most 100000")
+	}
+	return l, nil
+}
+
+// acquire takes the interpreter for one operation, which ends with release.
+func (in *Interpreter) acquire() error {
+	if !in.busy.CompareAndSwap(false, true) {
+		return ErrBusy
+	}
+	if in.rt == nil {
+		in.release()
+		return ErrClosed
+	}
+	return nil
+}
+
+func (in *Interpreter) release() { in.busy.Store(false) }
+
+// Lower empties the control label, once the host knows that the script's author
+// no longer holds what raised it. The reason goes in the audit log.
+func (in *Interpreter) Lower(reason string) error {
+	if err := in.acquire(); err != nil {
+		return err
+	}
+	defer in.release()
+	return in.rt.Gate.Lower(reason)
+}
+
+// Close frees all that the interpreter holds. Closing twice is harmless.
+func (in *Interpreter) Close() error {
+	if err := in.acquire(); errors.Is(err, ErrClosed) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer in.release()
+	in.rt.Close()
+	in.rt, in.locals, in.required = nil, nil, nil
+	return nil
+}

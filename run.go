@@ -1,0 +1,160 @@
+package adjutant
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/convert"
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// Eval compiles and runs a script. It answers as [Interpreter.Run] does, with a
+// result for a syntax error too.
+func (in *Interpreter) Eval(ctx context.Context, name, source string) (*Result, error) {
+	if err := in.acquire(); err != nil {
+		return nil, err
+	}
+	defer in.release()
+	p, err := in.compile(name, source)
+	if err != nil {
+		return notStarted(err)
+	}
+	return in.run(ctx, p)
+}
+
+// EvalReader is Eval for a script that is still to be read.
+func (in *Interpreter) EvalReader(ctx context.Context, name string, r io.Reader) (*Result, error) {
+	source, err := readSource(name, r)
+	if err != nil {
+		return nil, err
+	}
+	return in.Eval(ctx, name, source)
+}
+
+// Run runs a program. When the script does not finish, the error is the result's
+// own [*Error], the result holds the output and the calls so far, and the
+// interpreter can be used again. With any other error there is no result.
+func (in *Interpreter) Run(ctx context.Context, p *Program) (*Result, error) {
+	if err := in.acquire(); err != nil {
+		return nil, err
+	}
+	defer in.release()
+	p, err := in.adapt(p)
+	if err != nil {
+		return notStarted(err)
+	}
+	return in.run(ctx, p)
+}
+
+func notStarted(err error) (*Result, error) {
+	if e := (*Error)(nil); errors.As(err, &e) {
+		return &Result{Status: e.Status, Error: e, Decisions: []ifc.Record{}}, e
+	}
+	return nil, err
+}
+
+func (in *Interpreter) run(ctx context.Context, p *Program) (*Result, error) {
+	vm := in.rt
+	in.running, in.locals = p, p.top().Locals
+	vm.Script = rt.Script{Name: p.Name(), Args: in.args, Data: p.tree.Data}
+	vm.Begin(ctx, in.limits)
+	gateErr := vm.Gate.Begin(ifc.Run{
+		Live: vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.source,
+	})
+
+	var value rt.Value
+	release := vm.Hold(&value)
+	u := vm.Enter(func(c *rt.Call) {
+		c.CheckGate(gateErr)
+		value = c.Must(vm.Engine.RunTop(rt.NewCode(p.top(), rt.TopScoping(), nil)))
+	})
+	result := &Result{Status: StatusOK}
+	if u = in.runAtExit(u); u == nil {
+		u = in.releaseValue(result, value)
+	}
+	if u != nil {
+		in.describe(result, u)
+	}
+	release()
+	in.running = nil
+	return in.finish(result)
+}
+
+// runAtExit runs the at_exit blocks, unless a stop ended the script. An error in
+// one takes the place of u.
+func (in *Interpreter) runAtExit(u *rt.Unwind) *rt.Unwind {
+	for u == nil || u.Kind != rt.UnwindStop {
+		block := in.rt.NextAtExit()
+		if block == nil {
+			break
+		}
+		if u != nil {
+			in.rt.LastError = u.Value
+		}
+		if failed := in.rt.Enter(func(c *rt.Call) { c.CallProc(block) }); failed != nil {
+			u = failed
+		}
+	}
+	return u
+}
+
+// releaseValue puts the script's value in the result, if the policy lets it out.
+// A value that cannot be converted is dropped: the script itself has finished.
+func (in *Interpreter) releaseValue(result *Result, value rt.Value) *rt.Unwind {
+	if in.value == ValueDropped {
+		return nil
+	}
+	u := in.rt.Enter(func(c *rt.Call) {
+		var converted any
+		if in.value == ValueAsText {
+			converted = c.Inspect(value)
+		} else {
+			converted = convert.ToGo(c, value)
+		}
+		if in.releases(c, result, "result") {
+			result.Value = converted
+		}
+	})
+	if u != nil && u.Kind == rt.UnwindStop && u.Stop.Reason != rt.StopLimit {
+		return u
+	}
+	return nil
+}
+
+// releases takes what c has read through the gate as output, and otherwise
+// marks the result as withheld.
+func (in *Interpreter) releases(c *rt.Call, result *Result, route string) bool {
+	gate := in.rt.Gate
+	if gate.ControlBarred() || gate.Barred(c.Total()) {
+		result.Withheld = true
+		return false
+	}
+	c.CheckGate(gate.CheckOutput(c.Context(), route, ifc.Site{File: in.running.Name()}, c.Total()))
+	result.Labels = in.rt.Labels.Provenances(c.Total())
+	return true
+}
+
+// finish closes the evaluation's meters and its record at the gate.
+func (in *Interpreter) finish(result *Result) (*Result, error) {
+	gate := in.rt.Gate
+	usage := in.rt.End()
+	result.Stdout, result.Stderr = usage.Stdout, usage.Stderr
+	if gate.ControlBarred() {
+		result.Withheld = true
+	} else {
+		result.Usage = Usage{usage.Steps, usage.Memory, usage.Elapsed.Seconds()}
+		result.Control = in.rt.Labels.Provenances(gate.Control())
+	}
+	if result.Decisions = gate.End(string(result.Status)); result.Decisions == nil {
+		result.Decisions = []ifc.Record{}
+	}
+	if err := gate.Err(); err != nil && result.Error == nil {
+		result.fail(stopError(&rt.Stop{Reason: rt.StopFault, Code: "gate-failure", Message: err.Error(), Cause: err}))
+	}
+	if result.Error != nil {
+		return result, result.Error
+	}
+	return result, nil
+}
