@@ -218,3 +218,22 @@ func (c *Call) RemoveIvar(v Value, name *Symbol) (Value, bool) {
 	o.shape, o.slots = shape, slices.Delete(o.slots, i, i+1)
 	return removed, true
 }
+
+// Field is Ivar through a cache that the library keeps for this interpreter.
+func (c *Call) Field(v Value, field *IvarCache) Value {
+	c.Touch(v)
+	if slot := v.RawPlainSlot(field); slot != nil {
+		return *slot
+	}
+	return c.in.RawIvar(v, &IvarCache{Name: field.Name})
+}
+
+// SetFields is SetIvar through such caches. Fields past the values get nil.
+func (c *Call) SetFields(v Value, fields []IvarCache, values Args) {
+	c.Mutate(v)
+	for i := range fields {
+		if x := values.At(i); v.RawKind() != KindObject || !v.RawObject().RawTrySet(&fields[i], &x) {
+			c.in.RawSetIvar(v, &fields[i], x)
+		}
+	}
+}

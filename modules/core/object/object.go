@@ -22,6 +22,7 @@ func Define(b *rt.Builder) {
 		defineModule, defineModuleMethods, defineModuleConstants, defineMethodLists, defineClass,
 		defineNil, defineBooleans, defineComparable, defineProc, defineMethod,
 		defineRaise, defineException, defineExceptionFields, defineErrno, defineBacktrace,
+		defineStruct, defineData, definePrettyPrint, defineGC, defineThread, defineExclusions,
 	} {
 		define(b)
 	}
