@@ -1,0 +1,294 @@
+package numeric
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/numfmt"
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/bigmath"
+)
+
+// maxFractionDigits bounds the text of a Rational or Complex, since reducing a
+// fraction takes quadratic time.
+const maxFractionDigits = 40_000
+
+func defineConversions(b *rt.Builder) {
+	kernel := b.Kernel()
+	kernel.Def("Integer(value, base = nil, exception: true) -> Integer", Lenient(kernelInteger))
+	kernel.Def("Float(value, exception: true) -> Float", Lenient(func(c *Call, args Args) Value { return rt.Float(toFloat(c, args[0])) }))
+	kernel.Def("Rational(numerator, denominator = 1, exception: true)", Lenient(kernelRational))
+	kernel.Def("Complex(real, imaginary = 0, exception: true)", Lenient(kernelComplex))
+
+	text := b.Class(rt.StringClass)
+	text.Def("to_r -> Rational", func(c *Call, self Value, _ Args) Value { return parseRational(c, self, false) })
+	text.Def("to_c -> Complex", func(c *Call, self Value, _ Args) Value { return parseComplex(c, self, false) })
+
+	null := b.Class(rt.NilClass)
+	zero := func(c *Call, _ Value, _ Args) Value { return whole(rt.Int(0)).value(c) }
+	null.Def("to_r -> Rational", zero)
+	null.Def("rationalize(tolerance = nil) -> Rational", zero)
+	null.Def("to_c -> Complex", func(c *Call, _ Value, _ Args) Value { return newComplex(c, rt.Int(0), rt.Int(0)) })
+}
+
+// Lenient makes a conversion function that gives nil in place of an error when
+// it is called with exception: false.
+func Lenient(convert func(c *Call, args Args) Value) rt.Func {
+	return func(c *Call, _ Value, args Args) (result Value) {
+		exception, given := c.Keyword("exception")
+		switch {
+		case !given || c.Kind(exception) == rt.KindTrue:
+			return convert(c, args)
+		case c.Kind(exception) != rt.KindFalse:
+			c.Raise(rt.ArgumentError, "expected true or false as exception: %s", c.Inspect(exception))
+		}
+		if failure, raised := c.Rescue(func() { result = convert(c, args) }); raised {
+			c.Touch(failure)
+		}
+		return result
+	}
+}
+
+func raiseInconvertible(c *Call, v Value, class string) Value {
+	return c.Raise(rt.TypeError, "can't convert %s into %s", c.TypeName(v), class)
+}
+
+func raiseBadConversion(c *Call, v Value, class string, method *rt.Symbol, got Value) {
+	from := c.ClassOf(v)
+	c.Raise(rt.TypeError, "can't convert %s to %s (%s#%s gives %s)", from, class, from, method, c.ClassOf(got))
+}
+
+// convertTo calls v's explicit conversion to a class.
+func convertTo(c *Call, v Value, class *rt.Class, method *rt.Symbol) Value {
+	converted, ok := c.TrySend(v, method)
+	if !ok {
+		raiseInconvertible(c, v, class.Name())
+	}
+	if !c.IsA(converted, class) {
+		raiseBadConversion(c, v, class.Name(), method, converted)
+	}
+	return converted
+}
+
+func convertToRational(c *Call, v Value) Value { return convertTo(c, v, RationalClass, symToR) }
+
+// tryToInt is what v.to_int gives, if that works and is an Integer.
+func tryToInt(c *Call, v Value) (n Value, ok bool) {
+	if failure, raised := c.Rescue(func() { n, _ = c.TrySend(v, symToInt) }); raised {
+		c.Touch(failure)
+	}
+	return n, c.IsInteger(n)
+}
+
+func kernelInteger(c *Call, args Args) Value {
+	v := args[0]
+	if !c.IsNil(args.At(1)) {
+		if base, ok := tryToInt(c, args[1]); ok {
+			s, ok := c.AsString(v)
+			if !ok {
+				c.Raise(rt.ArgumentError, "base specified for non string value")
+			}
+			return parseInteger(c, s, int32Of(c, base))
+		}
+	}
+	switch c.Kind(v) {
+	case rt.KindInt, rt.KindBig, rt.KindFloat:
+		return c.Integer(v)
+	case rt.KindString:
+		return parseInteger(c, c.String(v), 0)
+	case rt.KindNil:
+		raiseInconvertible(c, v, "Integer")
+	}
+	if n, ok := tryToInt(c, v); ok {
+		return n
+	}
+	if s, ok := c.AsString(v); ok {
+		return parseInteger(c, s, 0)
+	}
+	return convertTo(c, v, rt.IntegerClass, symToI)
+}
+
+// checkNumeral refuses text that starts with a run of more than most of these characters.
+func checkNumeral(c *Call, text, characters string, most int) {
+	length := len(text)
+	if length > most {
+		length -= len(strings.TrimLeft(text, characters))
+	}
+	bigmath.CheckDigits(c, length, most)
+}
+
+func refuseNullByte(c *Call, text, message string) {
+	if strings.IndexByte(text, 0) >= 0 {
+		c.Raise(rt.ArgumentError, "%s", message)
+	}
+}
+
+func parseInteger(c *Call, s *rt.String, base int) Value {
+	if base == 1 || magnitude(base) > 36 {
+		c.Raise(rt.ArgumentError, "invalid radix %d", magnitude(base))
+	}
+	text := s.Text()
+	bigmath.CheckDigits(c, len(text), bigmath.MaxDigits)
+	small, large, ok := numfmt.ParseInt(text, base)
+	switch {
+	case !ok:
+		refuseNullByte(c, text, "string contains null byte")
+		c.Raise(rt.ArgumentError, "invalid value for Integer(): %s", c.Inspect(s.Value()))
+	case large != nil:
+		return c.NewInteger(large)
+	}
+	return rt.Int(small)
+}
+
+// toFloat is Kernel#Float.
+func toFloat(c *Call, v Value) float64 {
+	switch c.Kind(v) {
+	case rt.KindInt, rt.KindBig, rt.KindFloat:
+		return c.Float(v)
+	case rt.KindNil, rt.KindTrue, rt.KindFalse:
+		raiseInconvertible(c, v, "Float")
+	}
+	s, ok := c.AsString(v)
+	if !ok {
+		return c.Float(convertTo(c, v, rt.FloatClass, symToF))
+	}
+	c.Step(s.Len() / 8)
+	f, ok := numfmt.ParseFloat(s.Text())
+	if !ok {
+		refuseNullByte(c, s.Text(), "string for Float contains null byte")
+		c.Raise(rt.ArgumentError, "invalid value for Float(): %s", c.Inspect(s.Value()))
+	}
+	return f
+}
+
+// fractionText is the text of a string that is to be read as a Rational or Complex.
+func fractionText(c *Call, v Value, strict bool) string {
+	text := c.Str(v)
+	checkNumeral(c, text, "0123456789_./eE+-@ \t\n\v\f\r", maxFractionDigits)
+	if strict {
+		refuseNullByte(c, text, "string contains null byte")
+	}
+	return text
+}
+
+func checkParsed(c *Call, v Value, err error) {
+	switch {
+	case errors.Is(err, numfmt.ErrZeroDivision):
+		raiseZeroDivision(c)
+	case errors.Is(err, numfmt.ErrSyntax):
+		c.Raise(rt.ArgumentError, "%s: %s", err, c.Inspect(v))
+	case err != nil:
+		c.Raise(rt.ArgumentError, "%s", err)
+	}
+}
+
+func parseRational(c *Call, v Value, strict bool) Value {
+	r, err := numfmt.ParseRational(fractionText(c, v, strict), strict)
+	checkParsed(c, v, err)
+	return NewRat(c, r)
+}
+
+func parseComplex(c *Call, v Value, strict bool) Value {
+	z, err := numfmt.ParseComplex(fractionText(c, v, strict), strict)
+	checkParsed(c, v, err)
+	part := func(p numfmt.Part) Value {
+		switch {
+		case p.Int != nil:
+			return c.NewInteger(p.Int)
+		case p.Rat != nil:
+			return NewRat(c, p.Rat)
+		}
+		return rt.Float(p.Float)
+	}
+	if z.Polar {
+		return complexFromPolar(c, part(z.First), part(z.Second))
+	}
+	return newComplex(c, part(z.First), part(z.Second))
+}
+
+// withoutImaginary is v, or its real part if it is a Complex that has no other.
+func withoutImaginary(c *Call, v Value) Value {
+	if z, ok := asComplex(c, v); ok && isExactZero(c, z.im) {
+		return z.re
+	}
+	return v
+}
+
+// rationalOperand converts what it can of an argument of Kernel#Rational.
+func rationalOperand(c *Call, v Value) Value {
+	v = withoutImaginary(c, v)
+	switch {
+	case c.Kind(v) == rt.KindFloat:
+		return floatToRational(c, c.Float(v)).value(c)
+	case c.Kind(v) == rt.KindString:
+		return parseRational(c, v, true)
+	case c.IsA(v, rt.NumericClass):
+		return v
+	}
+	if c.RespondTo(v, symToR, true) {
+		return convertToRational(c, v)
+	}
+	if n, ok := tryToInt(c, v); ok {
+		return n
+	}
+	if s, ok := c.AsString(v); ok {
+		return parseRational(c, s.Value(), true)
+	}
+	return raiseInconvertible(c, v, "Rational")
+}
+
+func kernelRational(c *Call, args Args) Value {
+	for _, v := range args {
+		if c.IsNil(v) {
+			raiseInconvertible(c, v, "Rational")
+		}
+	}
+	x := rationalOperand(c, args[0])
+	if len(args) == 1 {
+		if isRational(c, x) {
+			return x
+		}
+		return convertToRational(c, x)
+	}
+	y := rationalOperand(c, args[1])
+	if c.IsInteger(x) && c.IsInteger(y) {
+		return NewRational(c, x, y)
+	}
+	if _, ok := asComplex(c, x); !ok && c.RespondTo(x, symToR, true) {
+		x = convertToRational(c, x)
+	}
+	return c.Send(x, symSlash, y)
+}
+
+func kernelComplex(c *Call, args Args) Value {
+	var parts [2]Value
+	for i, v := range args {
+		if c.IsNil(v) {
+			raiseInconvertible(c, v, "Complex")
+		}
+		if parts[i] = v; c.Kind(v) == rt.KindString {
+			parts[i] = parseComplex(c, v, true)
+		}
+		parts[i] = withoutImaginary(c, parts[i])
+	}
+	x, y := parts[0], parts[1]
+	if len(args) == 1 {
+		if !c.IsA(x, rt.NumericClass) {
+			return convertTo(c, x, ComplexClass, symToC)
+		}
+		if isReal(c, x) {
+			return newComplex(c, x, rt.Int(0))
+		}
+		return x
+	}
+	if !c.IsA(x, rt.NumericClass) || !c.IsA(y, rt.NumericClass) {
+		c.Raise(rt.TypeError, "not a real")
+	}
+	if _, ok := asComplex(c, x); ok && isExactZero(c, y) {
+		return x
+	}
+	if isReal(c, x) && isReal(c, y) {
+		return newComplex(c, x, y)
+	}
+	return add(c, x, multiply(c, y, newComplex(c, rt.Int(0), rt.Int(1))))
+}

@@ -1,0 +1,113 @@
+package numeric
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/bigmath"
+)
+
+func defineBits(k rt.Definer) {
+	k.Def("&(other)", bitOperator(symAnd, intAnd))
+	k.Def("|(other)", bitOperator(symOr, intOr))
+	k.Def("^(other)", bitOperator(symXor, intXor))
+	k.Def("~ -> Integer", func(c *Call, self Value, _ Args) Value { return intSubtract(c, rt.Int(-1), self) })
+	k.Def("<<(count) -> Integer", func(c *Call, self Value, args Args) Value { return intShift(c, self, shiftCount(c, args[0])) })
+	k.Def(">>(count) -> Integer", func(c *Call, self Value, args Args) Value { return intShift(c, self, -shiftCount(c, args[0])) })
+	k.Def("[](index, length = nil) -> Integer", integerSlice)
+	k.Def("allbits?(mask)", func(c *Call, self Value, args Args) Value {
+		mask := c.Integer(args[0])
+		return rt.Bool(intCompare(c, intAnd(c, self, mask), mask) == 0)
+	})
+	k.Def("anybits?(mask)", func(c *Call, self Value, args Args) Value {
+		return rt.Bool(!isInt(c, intAnd(c, self, c.Integer(args[0])), 0))
+	})
+	k.Def("nobits?(mask)", func(c *Call, self Value, args Args) Value {
+		return rt.Bool(isInt(c, intAnd(c, self, c.Integer(args[0])), 0))
+	})
+	k.Def("bit_length -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(intBitLength(c, self)) })
+	k.Def("size -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(max(8, (c.Big(self).BitLen()+7)/8)) })
+}
+
+func bitOperator(operator *rt.Symbol, exact func(c *Call, x, y Value) Value) rt.Func {
+	return func(c *Call, self Value, args Args) Value {
+		if c.IsInteger(args[0]) {
+			return exact(c, self, args[0])
+		}
+		return CoerceAndSend(c, self, operator, args[0])
+	}
+}
+
+func bitwise(c *Call, x, y Value, operation func(z, x, y *big.Int) *big.Int) Value {
+	a, b := c.Big(x), c.Big(y)
+	bigmath.Reserve(c, max(a.BitLen(), b.BitLen()))
+	return c.NewInteger(trimmed(operation(new(big.Int), a, b)))
+}
+
+func intAnd(c *Call, x, y Value) Value {
+	if a, b, ok := smallInts(c, x, y); ok {
+		return rt.Int(a & b)
+	}
+	return bitwise(c, x, y, (*big.Int).And)
+}
+
+func intOr(c *Call, x, y Value) Value {
+	if a, b, ok := smallInts(c, x, y); ok {
+		return rt.Int(a | b)
+	}
+	return bitwise(c, x, y, (*big.Int).Or)
+}
+
+func intXor(c *Call, x, y Value) Value {
+	if a, b, ok := smallInts(c, x, y); ok {
+		return rt.Int(a ^ b)
+	}
+	return bitwise(c, x, y, (*big.Int).Xor)
+}
+
+// shiftCount converts a number of bits to an int that can be negated.
+func shiftCount(c *Call, v Value) int { return max(clampInt(c, c.Integer(v)), -math.MaxInt) }
+
+// lowBits is the lowest n bits of x, or all of them if n is negative.
+func lowBits(c *Call, x Value, n int) Value {
+	if n < 0 || intSign(c, x) >= 0 && n >= intBitLength(c, x) {
+		return x
+	}
+	return intAnd(c, x, intSubtract(c, intShift(c, rt.Int(1), n), rt.Int(1)))
+}
+
+func integerSlice(c *Call, self Value, args Args) Value {
+	if len(args) == 2 {
+		return lowBits(c, intShift(c, self, -shiftCount(c, args[0])), shiftCount(c, args[1]))
+	}
+	if c.Kind(args[0]) == rt.KindRange {
+		return sliceRange(c, self, c.Range(args[0]))
+	}
+	switch i := shiftCount(c, args[0]); {
+	case i < 0:
+		return rt.Int(0)
+	case c.Kind(self) == rt.KindInt:
+		return rt.Int(c.Int(self) >> i & 1)
+	default:
+		return rt.Int(int(c.Big(self).Bit(i)))
+	}
+}
+
+func sliceRange(c *Call, x Value, r *rt.Range) Value {
+	last := 1 // how many bits the end itself adds
+	if r.Exclusive {
+		last = 0
+	}
+	if c.IsNil(r.Begin) {
+		if n := min(shiftCount(c, r.End), math.MaxInt-1) + last; n > 0 && !isInt(c, x, 0) && int(c.Big(x).TrailingZeroBits()) < n {
+			c.Raise(rt.ArgumentError, "The beginless range for Integer#[] results in infinity")
+		}
+		return rt.Int(0)
+	}
+	x = intShift(c, x, -shiftCount(c, r.Begin))
+	if c.IsNil(r.End) || c.Compare(r.Begin, r.End) > 0 {
+		return x
+	}
+	return lowBits(c, x, shiftCount(c, intAdd(c, intSubtract(c, c.Integer(r.End), c.Integer(r.Begin)), rt.Int(last))))
+}

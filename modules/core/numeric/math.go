@@ -1,0 +1,126 @@
+package numeric
+
+import (
+	"math"
+
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/floatmath"
+)
+
+var (
+	mathModule  = rt.NewModule(rt.ObjectClass, "Math")
+	domainError = rt.NewClass(mathModule, "DomainError", rt.StandardError)
+)
+
+// DomainError is Math::DomainError.
+func DomainError() *rt.Class { return domainError }
+
+func defineMath(b *rt.Builder) {
+	k := b.Class(mathModule)
+	b.Class(domainError)
+	k.Const("PI", rt.Float(math.Pi))
+	k.Const("E", rt.Float(math.E))
+	k = k.Functions()
+	inf := math.Inf(1)
+	for _, f := range []struct {
+		name        string
+		fn          func(float64) float64
+		least, most float64 // its domain
+	}{
+		{"sin", floatmath.Sin, -inf, inf}, {"cos", floatmath.Cos, -inf, inf}, {"tan", floatmath.Tan, -inf, inf},
+		{"asin", floatmath.Asin, -1, 1}, {"acos", floatmath.Acos, -1, 1}, {"atan", floatmath.Atan, -inf, inf},
+		{"sinh", floatmath.Sinh, -inf, inf}, {"cosh", floatmath.Cosh, -inf, inf}, {"tanh", floatmath.Tanh, -inf, inf},
+		{"asinh", math.Asinh, -inf, inf}, {"acosh", math.Acosh, 1, inf}, {"atanh", math.Atanh, -1, 1},
+		{"exp", floatmath.Exp, -inf, inf}, {"expm1", math.Expm1, -inf, inf}, {"log1p", math.Log1p, -1, inf},
+		{"cbrt", math.Cbrt, -inf, inf}, {"erf", math.Erf, -inf, inf}, {"erfc", math.Erfc, -inf, inf},
+	} {
+		k.Def(f.name+"(x) -> Float", func(c *Call, _ Value, args Args) Value {
+			x := c.Float(args[0])
+			if x < f.least || x > f.most {
+				raiseDomain(c, f.name)
+			}
+			return rt.Float(f.fn(x))
+		})
+	}
+	k.Def("sqrt(x) -> Float", func(c *Call, _ Value, args Args) Value {
+		x := c.Float(args[0])
+		if x < 0 {
+			raiseDomain(c, "sqrt")
+		}
+		return rt.Float(math.Sqrt(math.Abs(x)))
+	})
+	k.Def("log(x, base = Math::E) -> Float", mathLog)
+	k.Def("log2(x) -> Float", func(c *Call, _ Value, args Args) Value {
+		x, twos := logArgument(c, args[0], "log2")
+		return rt.Float(twos + floatmath.Log2(x))
+	})
+	k.Def("log10(x) -> Float", func(c *Call, _ Value, args Args) Value {
+		x, twos := logArgument(c, args[0], "log10")
+		return rt.Float(float64(twos*(math.Ln2/math.Ln10)) + floatmath.Log10(x))
+	})
+	k.Def("atan2(y, x) -> Float", func(c *Call, _ Value, args Args) Value {
+		return rt.Float(floatmath.Atan2(c.Float(args[0]), c.Float(args[1])))
+	})
+	k.Def("hypot(x, y) -> Float", func(c *Call, _ Value, args Args) Value {
+		return rt.Float(floatmath.Hypot(c.Float(args[0]), c.Float(args[1])))
+	})
+	k.Def("frexp(x) -> Array", func(c *Call, _ Value, args Args) Value {
+		fraction, exponent := math.Frexp(c.Float(args[0]))
+		return c.ArrayOf(rt.Float(fraction), rt.Int(exponent))
+	})
+	k.Def("ldexp(fraction, exponent) -> Float", func(c *Call, _ Value, args Args) Value {
+		return rt.Float(math.Ldexp(c.Float(args[0]), int32Of(c, args[1])))
+	})
+	k.Def("gamma(x) -> Float", func(c *Call, _ Value, args Args) Value {
+		x := c.Float(args[0])
+		if x < 0 && x == math.Floor(x) {
+			raiseDomain(c, "gamma")
+		}
+		return rt.Float(floatmath.Gamma(x))
+	})
+	k.Def("lgamma(x) -> Array", func(c *Call, _ Value, args Args) Value {
+		x := c.Float(args[0])
+		if math.IsInf(x, -1) {
+			raiseDomain(c, "lgamma")
+		}
+		logarithm, sign := math.Lgamma(x)
+		if x == 0 && math.Signbit(x) {
+			sign = -1
+		}
+		return c.ArrayOf(rt.Float(logarithm), rt.Int(sign))
+	})
+}
+
+func raiseDomain(c *Call, function string) {
+	c.Raise(domainError, "Numerical argument is out of domain - %q", function)
+}
+
+// logArgument gives v as x times two to the power twos, so that an Integer too
+// large for a Float still has a logarithm.
+func logArgument(c *Call, v Value, function string) (x, twos float64) {
+	const floatBits, mantissaBits = 1024, 53
+	if c.Kind(v) == rt.KindBig && intSign(c, v) > 0 && intBitLength(c, v) >= floatBits {
+		dropped := intBitLength(c, v) - mantissaBits
+		v, twos = intShift(c, v, -dropped), float64(dropped)
+	}
+	if x = c.Float(v); x < 0 {
+		raiseDomain(c, function)
+	}
+	return x, twos
+}
+
+func mathLog(c *Call, _ Value, args Args) Value {
+	x, twos := logArgument(c, args[0], "log")
+	result := floatmath.Log(x) + float64(twos*math.Ln2)
+	if len(args) == 1 {
+		return rt.Float(result)
+	}
+	base, twos := logArgument(c, args[1], "log")
+	switch {
+	case x == 0 && base != 0:
+		return rt.Float(math.Inf(-1))
+	case x != 0 && base == 0:
+		return rt.Float(math.Copysign(0, -1))
+	}
+	return rt.Float(result / (floatmath.Log(base) + float64(twos*math.Ln2)))
+}
