@@ -3,12 +3,14 @@ package core
 
 import (
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/core/numeric"
 	"github.com/adjutant/adjutant/modules/core/object"
 )
 
 // families lists the declarations of the core, in the order they are made.
 var families = []func(*rt.Builder){
 	object.Define,
+	numeric.Define,
 }
 
 // Define declares the core classes.
