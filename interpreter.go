@@ -80,6 +80,7 @@ type Interpreter struct {
 	// earlier one has loaded.
 	running  *Program
 	required map[string]bool
+	walker   walker
 }
 
 // New makes an interpreter.
@@ -161,6 +162,6 @@ func (in *Interpreter) Close() error {
 	}
 	defer in.release()
 	in.rt.Close()
-	in.rt, in.locals, in.required = nil, nil, nil
+	in.rt, in.locals, in.required, in.walker = nil, nil, nil, walker{}
 	return nil
 }

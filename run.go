@@ -59,9 +59,11 @@ func (in *Interpreter) run(ctx context.Context, p *Program) (*Result, error) {
 	vm := in.rt
 	in.running, in.locals = p, p.top().Locals
 	vm.Script = rt.Script{Name: p.Name(), Args: in.args, Data: p.tree.Data}
+	in.walker.noteHostLoads(in)
 	vm.Begin(ctx, in.limits)
 	gateErr := vm.Gate.Begin(ifc.Run{
 		Live: vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.source,
+		Assessed: in.assessed, Assessment: func() any { return in.assessment() },
 	})
 
 	var value rt.Value
@@ -70,7 +72,7 @@ func (in *Interpreter) run(ctx context.Context, p *Program) (*Result, error) {
 		c.CheckGate(gateErr)
 		value = c.Must(vm.Engine.RunTop(rt.NewCode(p.top(), rt.TopScoping(), nil)))
 	})
-	result := &Result{Status: StatusOK}
+	result, completed := &Result{Status: StatusOK}, u == nil
 	if u = in.runAtExit(u); u == nil {
 		u = in.releaseValue(result, value)
 	}
@@ -78,6 +80,7 @@ func (in *Interpreter) run(ctx context.Context, p *Program) (*Result, error) {
 		in.describe(result, u)
 	}
 	release()
+	in.walker.ended(in, p, completed)
 	in.running = nil
 	return in.finish(result)
 }

@@ -41,6 +41,9 @@ func (r *Registry) Find(name string) *rt.Library {
 	return nil
 }
 
+// IsAdded reports whether l was registered with Add.
+func (r *Registry) IsAdded(l *rt.Library) bool { return slices.Contains(r.added, l) }
+
 // All lists every library that can be required, the host's first.
 func (r *Registry) All() []*rt.Library {
 	return slices.Concat(r.added, standard, []*rt.Library{builtIn})

@@ -197,23 +197,26 @@ func summarize(file string, findings []Finding) *Assessment {
 	return as
 }
 
-// everyRiskyNative is the assessment of a program that could not be followed.
-func everyRiskyNative(w World, p *ast.Program, reason string) *Assessment {
+// AssumeWorst gives the assessment of a program that cannot be followed: every
+// risky native in the world.
+func AssumeWorst(w World, p *ast.Program, reason string) *Assessment {
 	libraries := slices.Clone(w.Loaded())
 	for _, feature := range w.Features() {
 		libraries = append(libraries, w.Require(feature))
 	}
 	var findings []Finding
-	seen := map[*Native]bool{}
-	for _, library := range libraries {
-		if library == nil {
+	seen := map[string]bool{}
+	for i := 0; i < len(libraries); i++ {
+		library := libraries[i]
+		if library == nil || slices.Index(libraries, library) < i {
 			continue
 		}
+		libraries = append(libraries, library.Needs...)
 		for _, class := range library.Classes {
 			for _, methods := range [...]map[string]*Native{class.Methods, class.ClassMethods} {
 				for _, n := range methods {
-					if n.Profile.Risky() && !seen[n] {
-						seen[n] = true
+					if n.Profile.Risky() && !seen[n.Name] {
+						seen[n.Name] = true
 						findings = append(findings, Finding{
 							Call: n.Name, File: p.File, Line: 1, Column: 1, Profile: n.Profile,
 							Iterated: true, Path: []Step{}, Targets: targetsOf(n),

@@ -10,8 +10,8 @@ const (
 	// A unit of work is about 30 ns. A walk starts with baseWork, and each node
 	// of a file earns workPerNode, so the
 	// time to give up is linear in the program.
-	baseWork    = 4_000_000
-	workPerNode = 200
+	baseWork    = 1_500_000
+	workPerNode = 150
 	// deferDepth is the nesting at which a call waits for the stack to unwind.
 	deferDepth = 600
 	// maxDepth is the nesting at which the walker gives up, far above what the
@@ -29,7 +29,7 @@ type heap struct {
 	layout int
 
 	libraries []*Library
-	required  []*ast.Program
+	required  []requiredFile
 	named     map[string]*object // classes by full name
 	classes   []*object          // those a script made
 	reopened  []*object          // native classes of plain data that a script added to
@@ -259,7 +259,9 @@ func (a *analysis) attempt(work func()) (failure *gaveUp) {
 		if r := recover(); r != nil {
 			g, ok := r.(gaveUp)
 			if !ok {
-				panic(r)
+				// A fault of the walker's own must not take the host down.
+				g.err = fmt.Errorf("risk: the walker failed: %v", r)
+				g.reason = g.err.Error()
 			}
 			failure = &g
 		}

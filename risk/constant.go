@@ -59,12 +59,6 @@ func (a *analysis) constantIn(class *object, name string) (v value, sure bool) {
 		top, found := a.constantIn(a.classNamed("Object"), name)
 		return a.join(v, top), found
 	}
-	if v.empty() {
-		if library := a.world.Autoload(name); library != nil && !slices.Contains(a.heap.libraries, library) {
-			a.load(library, false)
-			return a.constantIn(class, name)
-		}
-	}
 	return v, false
 }
 

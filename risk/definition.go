@@ -308,13 +308,6 @@ func (a *analysis) declareClass(path *ast.Const, supers value, isModule bool) (c
 	for _, outer := range outers {
 		a.ancestors(outer)
 		known, _ := a.ownConstant(outer, path.Name)
-		if outer.text == "Object" && known.empty() {
-			if library := a.world.Autoload(path.Name); library != nil && library.Source == nil && supers.empty() {
-				a.load(library, false)
-				a.ancestors(outer)
-				known, _ = a.ownConstant(outer, path.Name)
-			}
-		}
 		existing := known.only(kindClass)
 		if len(existing) == 0 {
 			name := ""

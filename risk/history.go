@@ -26,6 +26,7 @@ type History struct {
 
 // event is a program that ran, or else a variable that the host set.
 type event struct {
+	world     World
 	program   *ast.Program
 	completed bool
 	variable  string
@@ -49,9 +50,9 @@ func (h *History) Assess(w World, p *ast.Program) (*Assessment, error) {
 	if t := h.trial; t != nil && t.program == p && t.libraries == libraries {
 		return t.assessment, t.err
 	}
-	h.catchUp(w)
+	h.catchUp()
 	if h.lost != "" {
-		return everyRiskyNative(w, p, "an earlier evaluation could not be followed: "+h.lost), nil
+		return AssumeWorst(w, p, "an earlier evaluation could not be followed: "+h.lost), nil
 	}
 	t := &trial{program: p, libraries: libraries}
 	if h.heap == nil {
@@ -62,7 +63,7 @@ func (h *History) Assess(w World, p *ast.Program) (*Assessment, error) {
 	h.trial = t
 	a := newAnalysis(w, h.heap, t.undo)
 	if failure := a.attempt(func() { a.walk(p); t.assessment = a.aggregate(p.File) }); failure != nil {
-		t.assessment, t.err = everyRiskyNative(w, p, failure.reason), failure.err
+		t.assessment, t.err = AssumeWorst(w, p, failure.reason), failure.err
 	}
 	return t.assessment, t.err
 }
@@ -75,20 +76,20 @@ func (h *History) Commit(w World, p *ast.Program, completed bool) {
 		}
 		return
 	}
-	h.add(w, event{program: p, completed: completed})
+	h.add(event{world: w, program: p, completed: completed})
 }
 
 // SetData records that the host put plain data into a top-level local, a global
 // or a constant.
-func (h *History) SetData(w World, variable string) { h.add(w, event{variable: variable}) }
+func (h *History) SetData(w World, variable string) { h.add(event{world: w, variable: variable}) }
 
-func (h *History) add(w World, e event) {
+func (h *History) add(e event) {
 	h.withdraw()
 	if h.lost != "" {
 		return
 	}
 	if h.pending = append(h.pending, e); len(h.pending) >= maxPending {
-		h.catchUp(w)
+		h.catchUp()
 	}
 }
 
@@ -106,13 +107,13 @@ func (h *History) withdraw() {
 }
 
 // catchUp follows the pending events.
-func (h *History) catchUp(w World) {
+func (h *History) catchUp() {
 	h.withdraw()
 	for _, e := range h.pending {
 		if h.heap == nil {
 			h.heap = new(heap)
 		}
-		a := newAnalysis(w, h.heap, nil)
+		a := newAnalysis(e.world, h.heap, nil)
 		a.partial = !e.completed
 		failure := a.attempt(func() {
 			if e.program != nil {

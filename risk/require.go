@@ -39,25 +39,34 @@ func (a *analysis) load(library *Library, certain bool) {
 	a.onUndo(func() { h.libraries = h.libraries[:len(h.libraries)-1] })
 	a.relayout()
 	a.defined(anyConstant)
-	for _, feature := range library.Requires {
-		a.load(a.world.Require(feature), certain)
+	for _, need := range library.Needs {
+		a.load(need, certain)
 	}
 	if library.Source != nil {
 		a.loadFile(&source{program: library.Source, library: true}, certain)
 	}
 }
 
+type requiredFile struct {
+	program *ast.Program
+	certain bool
+}
+
 // loadFile follows a file, unless that was done before. Its top level runs once
 // however it is reached, but only a certain require can replace definitions.
 func (a *analysis) loadFile(src *source, certain bool) {
 	h, p := a.heap, src.program
-	same := func(other *ast.Program) bool { return other == p }
-	if slices.ContainsFunc(h.required, same) {
-		return
-	}
-	// A file that was compiled again takes the place of its older self.
+	// A file is loaded once, but may have been compiled again, and changed, since
+	// a require that perhaps did not run.
 	was := h.required
-	h.required = append(slices.DeleteFunc(slices.Clone(was), func(other *ast.Program) bool { return other.File == p.File }), p)
+	i := slices.IndexFunc(was, func(f requiredFile) bool { return f.program.File == p.File })
+	if i >= 0 {
+		if was[i].certain || was[i].program == p {
+			return
+		}
+		h.required, certain = slices.Delete(slices.Clone(was), i, i+1), false
+	}
+	h.required = append(slices.Clip(h.required), requiredFile{p, certain})
 	a.onUndo(func() { h.required = was })
 	a.earn(p)
 

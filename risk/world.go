@@ -14,8 +14,6 @@ type World interface {
 	Loaded() []*Library
 	// Require gives what require(feature) would load, or nil.
 	Require(feature string) *Library
-	// Autoload gives the library that a top-level constant loads, or nil.
-	Autoload(constant string) *Library
 	// Features lists every name that Require knows.
 	Features() []string
 	// Relative gives the file that require_relative(path) in from loads, or nil.
@@ -27,8 +25,8 @@ type World interface {
 type Library struct {
 	// Core marks the language's own classes, whose methods the walker knows by name.
 	Core bool
-	// Requires lists the features that load first.
-	Requires []string
+	// Needs lists the libraries that load first.
+	Needs []*Library
 	// Classes holds what the library defines or adds to, by full name.
 	Classes map[string]*Class
 	// Globals gives the class of each global that is not plain data.

@@ -21,7 +21,6 @@ type world struct {
 
 func (w *world) Loaded() []*risk.Library                           { return w.loaded }
 func (w *world) Require(feature string) *risk.Library              { return w.features[feature] }
-func (w *world) Autoload(string) *risk.Library                     { return nil }
 func (w *world) Features() []string                                { return []string{"csv", "journal", "pathname", "tools"} }
 func (w *world) Relative(_ *ast.Program, path string) *ast.Program { return w.files[path] }
 

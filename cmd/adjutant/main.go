@@ -22,7 +22,8 @@ const (
 )
 
 type commands struct {
-	Run runCommand `cmd:"" help:"Run a script."`
+	Run    runCommand    `cmd:"" help:"Run a script."`
+	Assess assessCommand `cmd:"" help:"List the risky calls that scripts could make, without running them."`
 }
 
 // exitStatus ends the process with a status, once the reason has been printed.

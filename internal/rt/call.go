@@ -25,6 +25,8 @@ type Call struct {
 	pins     [4]*Header // the first containers it made, which the memory meter counts as live
 	watched  [4]uintptr // the first containers it read
 	mutated  []*Header
+	// riskyArgs is the arguments of a risky native, for the gate's backstop.
+	riskyArgs Args
 
 	parent, child *Call
 	depth         int
@@ -96,7 +98,7 @@ func (in *Interp) CallNative(m *Method, self Value, args Args, keywords bool, bl
 	}
 	n := m.Native
 	var result Value
-	if keywords || n.TakesKeywords || len(args) < n.Min || len(args) > n.Max || n.Enumerator && block == nil {
+	if keywords || n.TakesKeywords || len(args) < n.Min || len(args) > n.Max || n.Enumerator && block == nil || n.Profile != nil {
 		result = c.runUnusual(n, self, args, keywords)
 	} else {
 		result = n.Fn(c, self, args)
@@ -112,6 +114,12 @@ func (c *Call) runUnusual(n *Native, self Value, all Args, keywords bool) Value 
 	if c.trailingHash = keywords; keywords && n.TakesKeywords {
 		args = all[:len(all)-1]
 		c.keywords, c.hasKeywords, c.trailingHash = c.Hash(all[len(args)]), true, false
+	}
+	if n.Profile != nil {
+		c.riskyArgs = args
+		if c.trailingHash {
+			c.riskyArgs = args[:len(args)-1]
+		}
 	}
 	c.CheckArity(len(args), n.Min, n.Max)
 	if n.TakesKeywords {

@@ -1,0 +1,170 @@
+package adjutant
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Needs is what an assessed script asks of an interpreter's grants.
+type Needs struct {
+	// Grants lists those that would let every finding through.
+	Grants []NeededGrant `json:"grants"`
+	// Denied lists the findings that the present grants are certain to refuse,
+	// by their place in the assessment.
+	Denied []int `json:"denied"`
+}
+
+// NeededGrant is one grant that a script may need.
+type NeededGrant struct {
+	// Flag is the command-line flag, such as "--allow-read".
+	Flag string `json:"flag"`
+	// Name is the path, host, variable or program, as the script names it. It is
+	// empty where the source does not show one.
+	Name string `json:"name,omitempty"`
+	// Held says that the present grants surely cover it.
+	Held bool `json:"held"`
+}
+
+// Needs compares an assessment with the interpreter's grants. It looks at no
+// file's content, but does follow links in the paths that the script names.
+func (in *Interpreter) Needs(assessment *risk.Assessment) (Needs, error) {
+	if err := in.acquire(); err != nil {
+		return Needs{}, err
+	}
+	defer in.release()
+	n := needFinder{
+		Needs:  Needs{Grants: []NeededGrant{}, Denied: []int{}},
+		policy: in.rt.Gate.Policy(), handler: in.rt.Effects, seen: map[NeededGrant]bool{},
+		moves: slices.ContainsFunc(assessment.Findings, func(f risk.Finding) bool {
+			return strings.HasSuffix(f.Call, "chdir") || strings.HasSuffix(f.Call, ".cd")
+		}),
+	}
+	for i := range assessment.Findings {
+		if f := &assessment.Findings[i]; f.Resolved && n.finding(f) {
+			n.Denied = append(n.Denied, i)
+		}
+	}
+	slices.SortStableFunc(n.Grants, func(a, b NeededGrant) int { return cmp.Compare(a.Flag, b.Flag) })
+	return n.Needs, nil
+}
+
+type needFinder struct {
+	Needs
+	policy  *ifc.Policy
+	handler effect.Handler
+	seen    map[NeededGrant]bool
+	// moves says that the script may change its working directory.
+	moves bool
+}
+
+// finding adds what f needs, and reports whether it is certain to be denied.
+func (n *needFinder) finding(f *risk.Finding) (denied bool) {
+	for _, target := range f.Targets {
+		var kind ifc.Kind
+		if kind.UnmarshalText([]byte(target.Kind)) != nil {
+			continue
+		}
+		// Which of several tags a call has may depend on its arguments.
+		needed, refused := 0, 0
+		for _, tag := range target.Tags {
+			if flag := ifc.GrantFlag(tag, kind); flag != "" {
+				if needed++; n.target(flag, tag, kind, target.Names) {
+					refused++
+				}
+			}
+		}
+		denied = denied || needed > 0 && refused == needed
+	}
+	return denied
+}
+
+// target adds the grants for one effect, and reports whether all its names are refused.
+func (n *needFinder) target(flag string, tag risk.Tag, kind ifc.Kind, names []string) (refused bool) {
+	none := len(n.listed(flag)) == 0
+	if len(names) == 0 {
+		n.add(NeededGrant{Flag: flag})
+		return none
+	}
+	refused = true
+	for _, name := range names {
+		need := NeededGrant{Flag: flag}
+		subject, exact := n.subject(kind, name, &need.Name)
+		need.Held = subject.Name != "" && n.policy.Granted(tag, subject)
+		n.add(need)
+		refused = refused && (none || exact && !need.Held)
+	}
+	return refused
+}
+
+func (n *needFinder) add(need NeededGrant) {
+	if !n.seen[need] {
+		n.seen[need] = true
+		n.Grants = append(n.Grants, need)
+	}
+}
+
+func (n *needFinder) listed(flag string) []string {
+	g := n.policy.Grants()
+	return map[string][]string{
+		"--allow-read": g.Read, "--allow-write": g.Write, "--allow-delete": g.Delete,
+		"--allow-net": g.Net, "--allow-env": g.Env, "--allow-run": g.Run,
+	}[flag]
+}
+
+// subject works out from an argument's pattern what to grant, and what the gate
+// would judge. That is exact unless a part of it is computed.
+func (n *needFinder) subject(kind ifc.Kind, pattern string, grant *string) (s ifc.Subject, exact bool) {
+	s.Kind = kind
+	known, _, computed := strings.Cut(pattern, "*")
+	switch kind {
+	case ifc.File:
+		if i := strings.IndexAny(pattern, "*?[{"); i >= 0 {
+			if computed, known = true, pattern[:strings.LastIndexByte(pattern[:i], '/')+1]; known == "" && pattern[0] == '*' {
+				return s, false
+			}
+		}
+		*grant = path.Clean(known)
+		if !path.IsAbs(known) && !filepath.IsAbs(known) {
+			if n.moves {
+				return s, false
+			}
+			known = n.handler.Process().Dir + "/" + known
+		}
+		resolved, err := n.handler.File(context.Background(), effect.FileOp{Op: effect.Resolve, Path: known})
+		s.Name = resolved.Path
+		// A link in last place is judged as itself or as its target, depending on the call.
+		followed, _ := n.handler.File(context.Background(), effect.FileOp{Op: effect.Resolve, Path: known, Follow: true})
+		return s, !computed && err == nil && followed.Path == resolved.Path
+	case ifc.Host:
+		u, err := url.Parse(known)
+		if err != nil || u.Host == "" || computed && u.Path == "" {
+			if !computed && !strings.Contains(known, "/") {
+				*grant, s.Name = known, known
+			}
+			return s, false // the port is not known
+		}
+		*grant = u.Host
+		s.Name = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), map[string]string{"http": "80"}[u.Scheme], "443"))
+		return s, true
+	case ifc.Program:
+		program, _, hasArguments := strings.Cut(strings.TrimLeft(known, " "), " ")
+		if !computed || hasArguments {
+			*grant, s.Name = program, program
+		}
+		return s, false // a grant may name it by its path
+	}
+	if !computed {
+		*grant, s.Name = known, known
+	}
+	return s, !computed
+}
