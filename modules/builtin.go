@@ -3,12 +3,20 @@ package modules
 import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/core"
+	"github.com/adjutant/adjutant/modules/fs"
 )
 
 // always lists what every interpreter has without require.
 var always = []func(*rt.Builder){
 	core.Define,
+	fs.Define,
 }
 
 // standard lists what require can load in every interpreter, by name.
-var standard = []*rt.Library{}
+var standard = []*rt.Library{
+	fs.FileUtils,
+	fs.Find,
+	fs.StringIO,
+	fs.Tempfile,
+	fs.TmpDir,
+}

@@ -78,9 +78,7 @@ func Lines(c *Call, args Args) string {
 	}
 	out := c.NewBuffer(0)
 	for _, v := range args {
-		if list, ok := c.AsArray(v); ok && list.Len() == 0 && len(args) == 1 {
-			return "\n"
-		} else if ok {
+		if list, ok := c.AsArray(v); ok {
 			appendList(c, out, list)
 		} else {
 			appendLine(c, out, c.ToS(v).Text())

@@ -1,0 +1,147 @@
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/modules/internal/paths"
+	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// entryCost is roughly what a planned file costs besides its names: its Entry
+// and its effects.
+const entryCost = 512
+
+var errFailed = errors.New("the effect failed")
+
+// Private reports whether a canonical path is in the interpreter's temporary
+// folder, which needs no grant.
+func (d Disk) Private(name string) bool { return d.temp != "" && paths.Within(name, d.temp) }
+
+// TempDir is the interpreter's private folder, made on first use. The running
+// native must have the tag WritesFiles.
+func (d Disk) TempDir() string {
+	if d.temp == "" {
+		d.Judge([]ifc.Effect{{Tags: []risk.Tag{risk.WritesFiles}, Simulated: true}}, func() {
+			d.temp = d.Do("", Path{Given: "the temporary folder"}, effect.FileOp{Op: effect.TempDir}).Path
+		})
+	}
+	return d.temp
+}
+
+// Effect describes what a call does to p.
+func (d Disk) Effect(p Path, tags ...risk.Tag) ifc.Effect {
+	e := ifc.Effect{Tags: tags, Subject: p.Subject(), SubjectLabel: p.Label, Simulated: d.Private(p.Name)}
+	if p.Label != 0 {
+		e.Data = []ifc.Argument{{Name: "path", Label: p.Label}}
+	}
+	return e
+}
+
+// Writing describes a write to p of all that the call has read, and of carried.
+func (d Disk) Writing(p Path, carried ifc.Label, more ...risk.Tag) ifc.Effect {
+	e := d.Effect(p, append([]risk.Tag{risk.WritesFiles}, more...)...)
+	e.Data = append(e.Data, ifc.Argument{Name: "data", Label: d.c.Interp().Labels.Join(d.c.Total(), carried)})
+	return e
+}
+
+// Carried is the label that a copy, move or link of p takes with it.
+func (d Disk) Carried(p Path) ifc.Label {
+	in := d.c.Interp()
+	l, err := in.Gate.Carried(p.Name, in.Site())
+	d.c.CheckGate(err)
+	return l
+}
+
+// Exists says that the call's result depends on whether p exists, and as what.
+func (d Disk) Exists(p Path) { d.c.AddLabel(d.c.Interp().Gate.Existence(p.Subject())) }
+
+// Judge takes effects through the gate as one call, and then runs body, which
+// must run no script code. With no effects it does nothing.
+func (d Disk) Judge(effects []ifc.Effect, body func()) {
+	if len(effects) == 0 {
+		return
+	}
+	verdict := d.c.Authorize(func() map[string]any {
+		names := make([]any, len(effects))
+		for i, e := range effects {
+			names[i] = e.Subject.Name
+		}
+		return map[string]any{"path": names[0], "paths": names}
+	}, effects...)
+	outcome := errFailed
+	defer func() { d.c.Done(verdict, outcome) }()
+	body()
+	outcome = nil
+}
+
+// Perform is Judge for effects that change files, whose labels then follow
+// them. They are noted first, since body may fail half-way.
+func (d Disk) Perform(effects []ifc.Effect, body func()) {
+	d.Judge(effects, func() {
+		in := d.c.Interp()
+		for _, e := range effects {
+			writes := slices.Contains(e.Tags, risk.WritesFiles)
+			if writes || slices.Contains(e.Tags, risk.DeletesFiles) {
+				in.Gate.NoteName(e.Subject, e.SubjectLabel, in.Site())
+			}
+			if writes {
+				in.Gate.NoteWrite(e.Subject, e.Data[len(e.Data)-1].Label)
+			}
+		}
+		body()
+	})
+}
+
+// Read is Judge for reading one file.
+func (d Disk) Read(p Path, body func()) { d.Judge([]ifc.Effect{d.Effect(p, risk.ReadsFiles)}, body) }
+
+// Granted reports whether the grants cover p for this tag.
+func (d Disk) Granted(p Path, tag risk.Tag) bool {
+	return d.Private(p.Name) || d.c.Interp().Gate.Policy().Granted(tag, p.Subject())
+}
+
+// Visible reports whether any grant covers p. Planning looks at nothing else.
+func (d Disk) Visible(p Path) bool {
+	return d.Granted(p, risk.ReadsFiles) || d.Granted(p, risk.WritesFiles) || d.Granted(p, risk.DeletesFiles)
+}
+
+// Probe looks at p to plan a call that has yet to be judged. Nothing that it
+// finds may reach the script before then, so it never raises.
+func (d Disk) Probe(p Path) (effect.Info, bool) {
+	if !d.Visible(p) {
+		return effect.Info{}, false
+	}
+	result, err := d.Try(effect.FileOp{Op: effect.Stat, Path: p.Name})
+	return result.Info, err == nil
+}
+
+// Entry is one file of a [Disk.Tree].
+type Entry struct {
+	Path
+	// Below is the path from the tree's root, which has none.
+	Below string
+	Type  fs.FileMode
+}
+
+// Tree lists root and all beneath it, each folder before what it holds, without
+// following links. It is for planning, as Probe is.
+func (d Disk) Tree(root Path) []Entry {
+	info, _ := d.Probe(root)
+	tree := []Entry{{Path: root, Type: info.Mode.Type()}}
+	for i := 0; i < len(tree); i++ {
+		dir := tree[i]
+		if !dir.Type.IsDir() {
+			continue
+		}
+		listing, _ := d.Try(effect.FileOp{Op: effect.List, Path: dir.Name}) // the work itself will fail here too
+		for _, e := range listing.Entries {
+			d.c.Charge(entryCost + 3*(len(dir.Name)+len(e.Name)))
+			tree = append(tree, Entry{dir.Child(e.Name), dir.Below + "/" + e.Name, e.Type})
+		}
+	}
+	return tree
+}
