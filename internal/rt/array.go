@@ -122,6 +122,12 @@ func (a *Array) Resize(c *Call, n int) {
 	a.elems = a.elems[:n]
 }
 
+// Clear drops every element, and the room they took.
+func (a *Array) Clear() {
+	clear(a.elems)
+	a.elems, a.front = nil, 0
+}
+
 // Set stores v at i, filling any gap with nils.
 func (a *Array) Set(c *Call, i int, v Value) {
 	if i >= len(a.elems) {
@@ -147,9 +153,10 @@ func (a *Array) Unshift(c *Call, values ...Value) {
 		return
 	}
 	if n > a.front {
-		front := n + len(a.elems)/2
+		// Room at the end is kept, or pushing and unshifting by turns would copy each time.
+		front, back := n+len(a.elems)/2, min(cap(a.elems)-len(a.elems), len(a.elems))+1
 		c.Charge((front + 1) * valueSize)
-		all := make([]Value, front+len(a.elems), front+len(a.elems)+1)
+		all := make([]Value, front+len(a.elems), front+len(a.elems)+back)
 		copy(all[front:], a.elems)
 		a.elems, a.front = all[front:], front
 	}

@@ -172,6 +172,30 @@ func (h *Hash) Delete(c *Call, key Value) (Value, bool) {
 	return value, true
 }
 
+// SetAt changes the value of the entry just before next, a position that Next
+// gave, unless that entry has gone.
+func (h *Hash) SetAt(next int, value Value) {
+	if h.holds(next - 1) {
+		h.entries[next-1].Value = value
+	}
+}
+
+// DeleteAt removes that entry, even if its key has changed since it was filed.
+func (h *Hash) DeleteAt(c *Call, next int) {
+	if h.index != nil && h.holds(next-1) {
+		// The script's hash method may change the table.
+		if code := h.code(c, h.entries[next-1].Key); h.index != nil && !h.index.remove(code, next-1) {
+			c.Step(len(h.index.slots) / 64)
+			h.index.removeStale(next - 1)
+		}
+	}
+	if h.holds(next - 1) {
+		h.drop(next - 1)
+	}
+}
+
+func (h *Hash) holds(i int) bool { return i < len(h.entries) && !h.entries[i].Key.IsMissing() }
+
 func (h *Hash) drop(i int) {
 	h.entries[i] = Entry{Key: Missing}
 	h.live--

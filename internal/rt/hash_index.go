@@ -147,12 +147,13 @@ func (x *hashIndex) place(slot uint64) {
 }
 
 // remove closes the gap behind it, so that no tombstones lengthen later probes.
-func (x *hashIndex) remove(code uint32, position int) {
+// It reports whether position was filed under code.
+func (x *hashIndex) remove(code uint32, position int) bool {
 	mask := len(x.slots) - 1
 	gap := int(code) & mask
 	for int(uint32(x.slots[gap])) != position+1 {
 		if x.slots[gap] == 0 {
-			return
+			return false
 		}
 		gap = (gap + 1) & mask
 	}
@@ -162,6 +163,14 @@ func (x *hashIndex) remove(code uint32, position int) {
 		}
 	}
 	x.slots[gap] = 0
+	return true
+}
+
+// removeStale is remove when the code is no longer known.
+func (x *hashIndex) removeStale(position int) {
+	if at := slices.IndexFunc(x.slots, func(slot uint64) bool { return int(uint32(slot)) == position+1 }); at >= 0 {
+		x.remove(uint32(x.slots[at]>>32), position)
+	}
 }
 
 func (x *hashIndex) renumber(moved []uint32) {
