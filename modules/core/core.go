@@ -3,6 +3,7 @@ package core
 
 import (
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/core/collection"
 	"github.com/adjutant/adjutant/modules/core/numeric"
 	"github.com/adjutant/adjutant/modules/core/object"
 )
@@ -11,6 +12,7 @@ import (
 var families = []func(*rt.Builder){
 	object.Define,
 	numeric.Define,
+	collection.Define,
 }
 
 // Define declares the core classes.

@@ -1,0 +1,176 @@
+package collection
+
+import (
+	"math"
+
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/total"
+)
+
+func defineArrayIterate(array rt.Definer) {
+	array.Def("each(&block)", arrayEach).Enumerates(arraySize)
+	array.Def("each_index(&block)", arrayEachIndex).Enumerates(arraySize)
+	array.Def("reverse_each(&block)", arrayReverseEach).Enumerates(arraySize)
+	array.Def("cycle(n = nil, &block)", arrayCycle).Enumerates(arrayCycleSize)
+	array.Def("map, collect(&block) -> Array", arrayMap).Enumerates(arraySize)
+	array.Def("map!, collect!(&block) -> Array", arrayMapInPlace).Enumerates(arraySize)
+	array.Def("select, filter(&block) -> Array", keepTruthy.array).Enumerates(arraySize)
+	array.Def("reject(&block) -> Array", keepFalsy.array).Enumerates(arraySize)
+	array.Def("select!, filter!(&block) -> Array", keepTruthy.arrayInPlace).Enumerates(arraySize)
+	array.Def("reject!(&block) -> Array", keepFalsy.arrayInPlace).Enumerates(arraySize)
+	array.Def("keep_if(&block) -> Array", always(keepTruthy.arrayInPlace)).Enumerates(arraySize)
+	array.Def("delete_if(&block) -> Array", always(keepFalsy.arrayInPlace)).Enumerates(arraySize)
+	array.Def("take_while(&block) -> Array", arrayTakeWhile).Enumerates(nil)
+	array.Def("drop_while(&block) -> Array", arrayDropWhile).Enumerates(nil)
+	array.Def("sum(initial = 0, &block)", arraySum)
+}
+
+func arrayEach(c *Call, self Value, _ Args) Value {
+	a := c.Array(self)
+	for i := 0; i < a.Len(); i++ {
+		if v := c.Iterate(a.At(i)); v.IsUnwinding() {
+			return v
+		}
+	}
+	return self
+}
+
+func arrayEachIndex(c *Call, self Value, _ Args) Value {
+	a := c.Array(self)
+	for i := 0; i < a.Len(); i++ {
+		if v := c.Iterate(rt.Int(i)); v.IsUnwinding() {
+			return v
+		}
+	}
+	return self
+}
+
+func arrayReverseEach(c *Call, self Value, _ Args) Value {
+	a := c.Array(self)
+	for i := a.Len() - 1; i >= 0; i = min(i, a.Len()) - 1 {
+		if v := c.Iterate(a.At(i)); v.IsUnwinding() {
+			return v
+		}
+	}
+	return self
+}
+
+func arrayCycle(c *Call, self Value, args Args) Value {
+	rounds := math.MaxInt
+	if !c.IsNil(args.At(0)) {
+		rounds = c.Int(args[0])
+	}
+	for a := c.Array(self); rounds > 0 && a.Len() > 0; rounds-- {
+		if v := arrayEach(c, self, nil); v.IsUnwinding() {
+			return v
+		}
+	}
+	return rt.Nil
+}
+
+func arrayCycleSize(c *Call, self Value, args Args) Value {
+	switch n := c.Array(self).Len(); {
+	case n == 0:
+		return rt.Int(0)
+	case c.IsNil(args.At(0)):
+		return rt.Float(math.Inf(1))
+	default:
+		return c.Send(rt.Int(n), symTimes, rt.Int(max(c.Int(args[0]), 0)))
+	}
+}
+
+func arrayMap(c *Call, self Value, _ Args) Value {
+	a := c.Array(self)
+	out := c.NewArray(a.Len())
+	for i := 0; i < a.Len(); i++ {
+		v := c.Iterate(a.At(i))
+		if v.IsUnwinding() {
+			return v
+		}
+		out.Push(c, v)
+	}
+	return out.Value()
+}
+
+func arrayMapInPlace(c *Call, self Value, _ Args) Value {
+	a := c.MutArray(self)
+	for i := 0; i < a.Len(); i++ {
+		v := c.Yield(a.At(i))
+		c.Mutate(self)
+		a.Set(c, i, v)
+	}
+	return self
+}
+
+// filter says which answer of the block keeps an element.
+type filter bool
+
+const (
+	keepTruthy filter = true
+	keepFalsy  filter = false
+)
+
+func (f filter) keeps(c *Call, answer Value) bool { return c.Truthy(answer) == bool(f) }
+
+// presizedElements is the most room that is made for a result that may be empty.
+const presizedElements = 16
+
+func (f filter) array(c *Call, self Value, _ Args) Value {
+	a := c.Array(self)
+	out := c.NewArray(min(a.Len(), presizedElements))
+	for i := 0; i < a.Len(); i++ {
+		v := a.At(i)
+		answer := c.Iterate(v)
+		if answer.IsUnwinding() {
+			return answer
+		}
+		if f.keeps(c, answer) {
+			out.Push(c, v)
+		}
+	}
+	return out.Value()
+}
+
+func (f filter) arrayInPlace(c *Call, self Value, _ Args) Value {
+	return ifChanged(self, sift(c, self, func(v Value) bool { return f.keeps(c, c.Yield(v)) }))
+}
+
+// cutWhile splits self before the first element that the block refuses.
+func cutWhile(c *Call, self Value) (head, tail []Value) {
+	a, n := c.Array(self), 0
+	for n < a.Len() && c.Truthy(c.Yield(a.At(n))) {
+		n++
+	}
+	return cut(a, n)
+}
+
+func arrayTakeWhile(c *Call, self Value, _ Args) Value {
+	head, _ := cutWhile(c, self)
+	return c.ArrayOf(head...)
+}
+
+func arrayDropWhile(c *Call, self Value, _ Args) Value {
+	_, tail := cutWhile(c, self)
+	return c.ArrayOf(tail...)
+}
+
+// keyOf is what the block makes of v, or v itself without a block.
+func keyOf(c *Call, v Value) Value {
+	if c.HasBlock() {
+		return c.Yield(v)
+	}
+	c.Step(1)
+	return v
+}
+
+func arraySum(c *Call, self Value, args Args) Value {
+	var sum total.Sum
+	if len(args) > 0 {
+		sum = total.From(c, args[0])
+	}
+	a := c.Array(self)
+	for i := 0; i < a.Len(); i++ {
+		sum.Add(c, keyOf(c, a.At(i)))
+	}
+	return sum.Value()
+}

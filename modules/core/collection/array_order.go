@@ -1,0 +1,137 @@
+package collection
+
+import (
+	"slices"
+
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/order"
+)
+
+func defineArrayOrder(array rt.Definer) {
+	array.Def("sort(&block) -> Array", arraySort)
+	array.Def("sort!(&block) -> Array", inPlace(arraySort))
+	array.Def("sort_by!(&block) -> Array", arraySortByInPlace).Enumerates(arraySize)
+	array.Def("min(n = nil, &block)", arrayMin)
+	array.Def("max(n = nil, &block)", arrayMax)
+	array.Def("minmax(&block) -> Array", arrayMinmax)
+	array.Def("reverse -> Array", arrayReverse)
+	array.Def("reverse! -> Array", arrayReverseInPlace)
+	array.Def("rotate(count = 1) -> Array", arrayRotate)
+	array.Def("rotate!(count = 1) -> Array", arrayRotateInPlace)
+}
+
+// inPlace makes sort! of sort. Script code that runs meanwhile sees the receiver
+// unchanged, and cannot disturb the work.
+func inPlace(derive rt.Func) rt.Func {
+	return func(c *Call, self Value, args Args) Value {
+		c.Mutate(self)
+		overwrite(c, self, c.Array(derive(c, self, args)))
+		return self
+	}
+}
+
+// overwrite makes self hold what from does, in the room it has.
+func overwrite(c *Call, self Value, from *rt.Array) {
+	a := c.MutArray(self)
+	a.Resize(c, from.Len())
+	copy(a.Values(), from.Values())
+}
+
+func arraySort(c *Call, self Value, _ Args) Value {
+	out := copyOf(c, c.Array(self))
+	order.Sort(c, out.Values())
+	return out.Value()
+}
+
+func arraySortByInPlace(c *Call, self Value, _ Args) Value {
+	a := c.MutArray(self)
+	if a.Len() < 2 {
+		return self
+	}
+	values, keys := c.NewArray(a.Len()), c.NewArray(a.Len())
+	for i := 0; i < a.Len(); i++ {
+		values.Push(c, a.At(i))
+		keys.Push(c, c.Yield(a.At(i)))
+	}
+	order.SortByKeys(c, values.Values(), keys.Values())
+	overwrite(c, self, values)
+	return self
+}
+
+func arrayMin(c *Call, self Value, args Args) Value {
+	return extreme(c, c.Array(self), args.At(0), order.Least)
+}
+
+func arrayMax(c *Call, self Value, args Args) Value {
+	return extreme(c, c.Array(self), args.At(0), order.Greatest)
+}
+
+func extreme(c *Call, a *rt.Array, count Value, end order.End) Value {
+	if !c.IsNil(count) {
+		top := order.NewTop(c, count, end, order.Given(c))
+		for i := 0; i < a.Len(); i++ {
+			c.Step(1)
+			top.Offer(c, a.At(i), a.At(i))
+		}
+		return top.Values(c)
+	}
+	best := order.Extreme{End: end, Compare: order.Given(c)}
+	for i := 0; i < a.Len(); i++ {
+		c.Step(1)
+		best.Offer(c, a.At(i), a.At(i))
+	}
+	return best.Value
+}
+
+func arrayMinmax(c *Call, self Value, _ Args) Value {
+	if c.HasBlock() {
+		return c.Super(self, c.Forward(nil))
+	}
+	return c.ArrayOf(arrayMin(c, self, nil), arrayMax(c, self, nil))
+}
+
+func arrayReverse(c *Call, self Value, _ Args) Value {
+	out := copyOf(c, c.Array(self))
+	slices.Reverse(out.Values())
+	return out.Value()
+}
+
+func arrayReverseInPlace(c *Call, self Value, _ Args) Value {
+	slices.Reverse(c.MutArray(self).Values())
+	return self
+}
+
+// rotation is how many elements rotate moves from the front of a to its end.
+func rotation(c *Call, a *rt.Array, args Args) int {
+	n := 1
+	if len(args) > 0 {
+		n = c.Int(args[0])
+	}
+	if a.Len() == 0 {
+		return 0
+	}
+	return (n%a.Len() + a.Len()) % a.Len()
+}
+
+func arrayRotate(c *Call, self Value, args Args) Value {
+	a := c.Array(self)
+	head, tail := cut(a, rotation(c, a, args))
+	out := c.NewArray(a.Len())
+	out.Append(c, tail...)
+	out.Append(c, head...)
+	return out.Value()
+}
+
+// arrayRotateInPlace moves only the shorter side, so that turning a long ring by
+// a little is cheap.
+func arrayRotateInPlace(c *Call, self Value, args Args) Value {
+	a := c.MutArray(self)
+	if head, tail := cut(a, rotation(c, a, args)); len(head) <= len(tail) {
+		a.Append(c, head...)
+		a.Shift(len(head))
+	} else {
+		a.Unshift(c, tail...)
+		a.Resize(c, a.Len()-len(tail))
+	}
+	return self
+}

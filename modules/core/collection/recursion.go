@@ -1,0 +1,95 @@
+package collection
+
+import (
+	"strconv"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// isLeaf reports whether v is a number, symbol, string or the like, which
+// cannot lead back to its container.
+func isLeaf(c *Call, v Value) bool { return c.Kind(v) <= rt.KindString }
+
+// sameness is == or eql?, as a container asks it of what it holds.
+type sameness struct {
+	name *rt.Symbol
+	test func(c *Call, a, b Value) bool
+}
+
+var (
+	byEqual = sameness{symEqual, (*Call).Equal}
+	byEql   = sameness{symEql, (*Call).Eql}
+)
+
+// viaConversion compares with an object that only claims to be an array or a
+// hash, by having the method conversion: that object decides.
+func (s sameness) viaConversion(c *Call, self, other Value, conversion *rt.Symbol) Value {
+	return rt.Bool(c.RespondTo(other, conversion, false) && s.test(c, other, self))
+}
+
+// cycleTag is what a hash method throws on meeting its receiver again.
+var cycleTag = rt.NewSingleton("cycle", rt.ObjectClass)
+
+// hashOfContainer is the hash that compute gives. Structures that contain
+// themselves are equal however far they are unrolled, so the outermost call
+// gives every one of them the same hash.
+func hashOfContainer(c *Call, self Value, compute func() uint64) Value {
+	var code uint64
+	level := func() Value {
+		if c.Guard(symHash, self, rt.Nil, func() { code = compute() }) {
+			return rt.Nil
+		}
+		thrown, _ := c.Throw(cycleTag.Value(), rt.Nil)
+		return thrown
+	}
+	if outermost := c.Guard(symHash, cycleTag.Value(), cycleTag.Value(), func() { c.Catch(cycleTag.Value(), level) }); !outermost {
+		if v := level(); v.IsUnwinding() {
+			return v
+		}
+	}
+	return rt.Int(int64(code))
+}
+
+// listing is the text of a container's inspect, as it is built.
+type listing struct {
+	text  *rt.String
+	parts int
+}
+
+// inspectContainer gives open, what list adds, and end, or "..." between those
+// when self is being inspected already.
+func inspectContainer(c *Call, self Value, open, end string, list func(l *listing)) Value {
+	l := listing{text: c.NewBuffer(32)}
+	l.text.SetEncoding(rt.USASCII)
+	if l.text.Append(c, open); !l.text.IsASCII() {
+		l.text.SetEncoding(rt.UTF8)
+	}
+	if !c.Guard(symInspect, self, rt.Nil, func() { list(&l) }) {
+		l.text.Append(c, "...")
+	}
+	l.text.Append(c, end)
+	return l.text.Value()
+}
+
+// next starts an element.
+func (l *listing) next(c *Call) {
+	c.Step(1)
+	if l.parts > 0 {
+		l.text.Append(c, ", ")
+	}
+}
+
+// add appends v.inspect. The first such text gives the whole its encoding.
+func (l *listing) add(c *Call, v Value) {
+	l.parts++
+	if c.Kind(v) == rt.KindInt && c.IsBuiltin(v, symInspect) {
+		var digits [20]byte
+		l.text.AppendBytes(c, strconv.AppendInt(digits[:0], int64(c.Int(v)), 10))
+		return
+	}
+	text := c.ToS(c.Send(v, symInspect))
+	if l.parts == 1 && l.text.IsASCII() {
+		l.text.SetEncoding(text.Encoding())
+	}
+	l.text.AppendString(c, text)
+}

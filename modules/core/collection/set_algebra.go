@@ -1,0 +1,123 @@
+package collection
+
+import (
+	"cmp"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+var symDup = rt.Intern("dup")
+
+func defineSetAlgebra(class rt.Definer) {
+	class.Def("|, +, union(elements) -> Set", setUnion)
+	class.Def("-, difference(elements) -> Set", setDifference)
+	class.Def("&, intersection(elements) -> Set", setIntersection)
+	class.Def("^(elements) -> Set", setExclusive)
+	class.Def("==, eql?(other)", setEqual)
+	class.Def("hash -> Integer", setHash)
+	class.Def("subset?, <=(other)", subset.sets)
+	class.Def("proper_subset?, <(other)", properSubset.sets)
+	class.Def("superset?, >=(other)", superset.sets)
+	class.Def("proper_superset?, >(other)", properSuperset.sets)
+	class.Def("<=>(other)", setCompare)
+	class.Def("intersect?(elements)", func(c *Call, self Value, args Args) Value { return rt.Bool(intersects(c, self, args[0])) })
+	class.Def("disjoint?(elements)", func(c *Call, self Value, args Args) Value { return rt.Bool(!intersects(c, self, args[0])) })
+}
+
+// copySet is self.dup. Only a subclass can have hooks that must run.
+func copySet(c *Call, self Value) Value {
+	if c.ClassOf(self) == setClass {
+		return c.Copy(self)
+	}
+	return c.Send(self, symDup)
+}
+
+func setUnion(c *Call, self Value, args Args) Value {
+	out := copySet(c, self)
+	addElements(c, out, args[0])
+	return out
+}
+
+func setDifference(c *Call, self Value, args Args) Value {
+	out := copySet(c, self)
+	table := mutTable(c, out)
+	// Taking a large set from a small one costs no more than the small one.
+	if other, ok := asTable(c, args[0]); ok && other.Len() > table.Len() && other.ByIdentity() == table.ByIdentity() {
+		siftTable(c, out, table, func(v, _ Value) bool { return !hasKey(c, other, v) })
+		return out
+	}
+	return setSubtract(c, out, args)
+}
+
+func setIntersection(c *Call, self Value, args Args) Value {
+	tried, table := args[0], tableOf(c, self)
+	if other, ok := asTable(c, tried); ok && other.Len() > table.Len() {
+		tried, table = self, other
+	}
+	out := c.NewHash(0)
+	result := newSet(c, c.ClassOf(self), out)
+	eachElement(c, tried, func(v Value) {
+		if hasKey(c, table, v) {
+			addKey(c, out, v)
+		}
+	})
+	return result
+}
+
+func setExclusive(c *Call, self Value, args Args) Value {
+	out := copySet(c, self)
+	table := mutTable(c, out)
+	seen := tableLike(c, table, 0)
+	eachElement(c, args[0], func(v Value) {
+		if !addKey(c, seen, v) {
+			return
+		}
+		if _, shared := table.Delete(c, v); !shared {
+			addKey(c, table, v)
+		}
+	})
+	return out
+}
+
+func setEqual(c *Call, self Value, args Args) Value {
+	other, ok := asTable(c, args[0])
+	table := tableOf(c, self)
+	return rt.Bool(ok && table.ByIdentity() == other.ByIdentity() && byEqual.tables(c, table, other))
+}
+
+func setHash(c *Call, self Value, _ Args) Value { return hashOfTable(c, self, tableOf(c, self)) }
+
+func (in inclusion) sets(c *Call, self Value, args Args) Value {
+	other, ok := asTable(c, args[0])
+	if !ok {
+		c.Raise(rt.ArgumentError, "value must be a set")
+	}
+	return rt.Bool(in.holds(c, tableOf(c, self), other))
+}
+
+func setCompare(c *Call, self Value, args Args) Value {
+	table := tableOf(c, self)
+	if other, ok := asTable(c, args[0]); ok {
+		sign := cmp.Compare(table.Len(), other.Len())
+		if (inclusion{reversed: sign > 0}).holds(c, table, other) {
+			return rt.Int(sign)
+		}
+	}
+	return rt.Nil
+}
+
+func intersects(c *Call, self, elements Value) bool {
+	table := tableOf(c, self)
+	if other, ok := asTable(c, elements); ok && other.Len() > table.Len() {
+		elements, table = self, other
+	}
+	if !c.IsA(elements, rt.EnumerableModule) {
+		c.Raise(rt.ArgumentError, "value must be enumerable")
+	}
+	found := false
+	c.Each(elements, func(v Value) bool {
+		found = hasKey(c, table, v)
+		return !found
+	})
+	return found
+}
