@@ -30,18 +30,18 @@ func (in *Interpreter) describe(result *Result, u *rt.Unwind) {
 			return
 		}
 	}
-	stop := u.Stop
-	if stop == nil {
-		stop = &rt.Stop{Reason: rt.StopFault, Code: "uncaught-error", Message: "the script raised an error that could not be described"}
-	}
-	e := stopError(stop)
-	if !in.rt.Gate.ControlBarred() {
-		e.locate(stop.Trace)
+	e := stopError(u.Stop)
+	if u.Stop != nil && !in.rt.Gate.ControlBarred() {
+		e.locate(u.Stop.Trace)
 	}
 	result.fail(e)
 }
 
+// stopError describes a stop, or with nil an error whose own description failed.
 func stopError(stop *rt.Stop) *Error {
+	if stop == nil {
+		stop = &rt.Stop{Reason: rt.StopFault, Code: "uncaught-error", Message: "the script raised an error that could not be described"}
+	}
 	e := &Error{Code: stop.Code, Message: stop.Message, Backtrace: []string{}, cause: stop.Cause}
 	switch stop.Reason {
 	case rt.StopLimit:
@@ -56,25 +56,29 @@ func stopError(stop *rt.Stop) *Error {
 	return e
 }
 
-func (in *Interpreter) describeException(c *rt.Call, result *Result, exception rt.Value) {
+// exceptionError reads an exception's class, message and hint.
+func exceptionError(c *rt.Call, exception rt.Value) *Error {
 	details, class := rt.Read[rt.Exception](c, exception), c.ClassOf(exception)
-	e := &Error{Status: StatusError, Code: errorCode(class, details), Class: class.String(), Backtrace: []string{}}
+	e := &Error{Status: StatusError, Code: errorCode(class, details), Class: class.String(), Message: class.String(), Backtrace: []string{}}
+	c.Rescue(func() { e.Message = c.ToS(c.Send(exception, symMessage)).Text() }, rt.ExceptionClass)
+	if len(e.Message) > maxMessage {
+		e.Message = strings.ToValidUTF8(e.Message[:maxMessage], "") + "…"
+	}
+	c.Rescue(func() { e.Hint = hint(c, exception, details) }, rt.ExceptionClass)
+	return e
+}
+
+func (in *Interpreter) describeException(c *rt.Call, result *Result, exception rt.Value) {
+	e, details := exceptionError(c, exception), rt.Read[rt.Exception](c, exception)
 	if c.IsA(exception, rt.RiskFlowPolicyError) && in.rt.LastRefusal() != "" {
 		e.Status = StatusRejected
 	}
 	exitCode := 0
-	if status, ok := c.Ivar(exception, rt.FieldStatus); c.IsA(exception, rt.SystemExit) {
-		if ok {
+	if c.IsA(exception, rt.SystemExit) {
+		if status, ok := c.Ivar(exception, rt.FieldStatus); ok {
 			exitCode = c.Int(status)
 		}
 		e.Code, e.Message = "exit", fmt.Sprintf("the script exited with status %d", exitCode)
-	} else {
-		e.Message = e.Class
-		c.Rescue(func() { e.Message = c.ToS(c.Send(exception, symMessage)).Text() }, rt.ExceptionClass)
-		if len(e.Message) > maxMessage {
-			e.Message = strings.ToValidUTF8(e.Message[:maxMessage], "") + "…"
-		}
-		e.Hint = hint(c, exception, details)
 	}
 
 	switch barred := in.rt.Gate.ControlBarred(); {

@@ -11,7 +11,6 @@ import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/modules/effects"
-	_ "github.com/adjutant/adjutant/vm" // the engine
 	"github.com/adjutant/adjutant/vm/effect"
 )
 

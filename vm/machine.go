@@ -23,6 +23,7 @@ func init() {
 		m.Engine = m
 		return &m.Interp
 	}
+	rt.ModuleLibrary = func(module any) (*rt.Library, error) { return module.(Module).library() }
 }
 
 // run runs from pc until the entry frame ends.

@@ -55,13 +55,18 @@ func toGo(c *rt.Call, v rt.Value, depth int) (result any) {
 	case rt.KindSymbol, rt.KindString:
 		return text(c, v)
 	}
+	descend(c, v, depth, func() { result = structureToGo(c, v, depth+1) })
+	return result
+}
+
+// descend runs body inside the structure v, refusing one too deep or cyclic.
+func descend(c *rt.Call, v rt.Value, depth int, body func()) {
 	if depth >= maxDepth {
 		c.Raise(rt.ArgumentError, "a value nested more than %d deep cannot be passed to the host", maxDepth)
 	}
-	if !c.Guard(symConvert, v, rt.Nil, func() { result = structureToGo(c, v, depth+1) }) {
+	if !c.Guard(symConvert, v, rt.Nil, body) {
 		c.Raise(rt.ArgumentError, "a value that contains itself cannot be passed to the host")
 	}
-	return result
 }
 
 func structureToGo(c *rt.Call, v rt.Value, depth int) any {

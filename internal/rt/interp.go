@@ -27,6 +27,9 @@ type Engine interface {
 // keeps the machine out of that package's public names.
 var NewInterp func() *Interp
 
+// ModuleLibrary makes the library of a vm.Module. Package vm sets it too.
+var ModuleLibrary func(module any) (*Library, error)
+
 // Loader finds what require and require_relative name.
 type Loader interface {
 	// Require loads a library or raises LoadError. It reports false if the

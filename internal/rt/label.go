@@ -134,6 +134,17 @@ func (c *Call) pin(h *Header, size int) {
 	}
 }
 
+// Measure runs body, and gives the label of what it read without adding that
+// to the call's total.
+func (c *Call) Measure(body func(c *Call)) (l ifc.Label) {
+	c.Fresh(func(inner *Call) Value {
+		body(inner)
+		l = inner.total
+		return Value{}
+	})
+	return l
+}
+
 // Touch reads v's own labels, but nothing that v holds.
 func (c *Call) Touch(v Value) {
 	c.read(v.RawLabel())

@@ -10,6 +10,8 @@ import (
 type Library struct {
 	// Names lists what require may call it, the usual name first.
 	Names []string
+	// Doc says what the library is for, in the guide.
+	Doc string
 	// Needs lists the libraries to load first. It must include any whose classes
 	// Define extends or inherits from.
 	Needs []*Library

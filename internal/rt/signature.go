@@ -9,6 +9,8 @@ import (
 type Signature struct {
 	// Parameters is the list as it was declared, without parentheses.
 	Parameters string
+	// Positional names the positional parameters. A splat keeps its star.
+	Positional []string
 	// Min and Max count positional arguments. Max is [Many] after a splat.
 	Min, Max int
 	Keywords []KeywordParameter
@@ -55,10 +57,12 @@ func (s *Signature) add(parameter string) {
 	case strings.HasPrefix(parameter, "**"):
 		s.TakesKeywords, s.AnyKeyword = true, true
 	case strings.HasPrefix(parameter, "*"):
-		s.Max = Many
+		s.Max, s.Positional = Many, append(s.Positional, parameter)
 	case end < 0:
+		s.Positional = append(s.Positional, parameter)
 		s.Min, s.Max = s.Min+1, min(s.Max+1, Many)
 	case parameter[end] == '=':
+		s.Positional = append(s.Positional, strings.TrimSpace(parameter[:end]))
 		s.Max = min(s.Max+1, Many)
 	default:
 		s.TakesKeywords = true

@@ -1,0 +1,123 @@
+package vm
+
+import (
+	"maps"
+	"net"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/convert"
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// gated is what the gate has said about a call of a host's native.
+type gated struct {
+	verdict  ifc.Verdict
+	effects  []ifc.Effect
+	subjects []ifc.Subject
+	args     func() map[string]any
+	// judged is the label of all that the native may know without a second look.
+	judged ifc.Label
+}
+
+// authorize swaps the arguments for copies, and takes those through the gate.
+func (c *Call) authorize(rc *rt.Call) {
+	native, labels := rc.Method().Native, &c.owner.Labels
+	rc.Touch(c.self)
+	named := map[string]any{}
+	var data []ifc.Argument
+	take := func(name string, v rt.Value) rt.Value {
+		var plain any
+		l := rc.Measure(func(inner *rt.Call) {
+			if v = convert.Snapshot(inner, v); inner.Kind(v) != rt.KindProc {
+				plain = convert.ToGo(inner, v)
+			}
+		})
+		if splat, ok := strings.CutPrefix(name, "*"); ok {
+			earlier, _ := named[splat].([]any)
+			name, plain = splat, append(earlier, plain)
+		}
+		named[name], data = plain, append(data, ifc.Argument{Name: name, Label: l})
+		c.gated.judged = labels.Join(c.gated.judged, l)
+		return v
+	}
+	for i, v := range c.args {
+		c.args[i] = take(native.Positional[min(i, len(native.Positional)-1)], v)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.keywords)) {
+		c.keywords[name] = take(name, c.keywords[name])
+	}
+
+	for _, s := range c.function.ActsOn {
+		i := slices.IndexFunc(data, func(a ifc.Argument) bool { return a.Name == s.Parameter })
+		if i >= 0 && named[s.Parameter] != nil {
+			subject := resolve(rc, s, named[s.Parameter], data[i].Label)
+			c.gated.subjects = append(c.gated.subjects, subject)
+			c.gated.effects = append(c.gated.effects, ifc.Effect{Subject: subject, SubjectLabel: data[i].Label})
+		}
+	}
+	if len(c.gated.effects) == 0 {
+		c.gated.effects = []ifc.Effect{{Subject: ifc.Subject{Kind: ifc.Tool, Name: native.Name}}}
+	}
+	for i := range c.gated.effects {
+		c.gated.effects[i].Data, c.gated.effects[i].Simulated = data, c.function.Simulated
+	}
+	c.gated.judged = labels.Join(c.gated.judged, rc.Total())
+	c.gated.args = func() map[string]any { return named }
+	c.gated.verdict = rc.Authorize(c.gated.args, c.gated.effects...)
+}
+
+// recheck goes through the gate again if a risky native has just read something
+// more guarded than its arguments, such as its block's answer.
+func (c *Call) recheck(rc *rt.Call) {
+	if labels := &c.owner.Labels; c.function.Profile.Risky() && !labels.Covers(c.gated.judged, rc.Total()) {
+		judged := labels.Join(c.gated.judged, rc.Total())
+		verdict := rc.Authorize(c.gated.args, c.gated.effects...)
+		rc.Done(c.gated.verdict, nil)
+		c.gated.verdict, c.gated.judged = verdict, judged
+	}
+}
+
+// resolve names a subject as the policy does.
+func resolve(rc *rt.Call, s Subject, argument any, label ifc.Label) ifc.Subject {
+	fail := func(class *rt.Class, complaint string) {
+		rc.AddLabel(label)
+		rc.Raise(class, "%s %s", s.Parameter, complaint)
+	}
+	name, ok := argument.(string)
+	if !ok {
+		fail(rt.TypeError, "must be a String")
+	}
+	switch s.Kind {
+	case ifc.File:
+		if name = filepath.ToSlash(name); !path.IsAbs(name) && !filepath.IsAbs(name) {
+			name = rc.Effects().Process().Dir + "/" + name
+		}
+		resolved, err := rc.Effects().File(rc.Context(), effect.FileOp{Op: effect.Resolve, Path: name, Follow: true})
+		if rc.CheckLive(); err != nil {
+			fail(rt.ArgumentError, "is not a path that can be resolved")
+		}
+		name = resolved.Path
+	case ifc.Host:
+		if !strings.Contains(name, "://") {
+			name = "//" + name
+		}
+		address, err := url.Parse(name)
+		if err != nil || address.Hostname() == "" {
+			fail(rt.ArgumentError, "is not a URL or a host name")
+		}
+		port := address.Port()
+		if port == "" {
+			port = map[string]string{"http": "80", "https": "443"}[address.Scheme]
+		}
+		if name = strings.ToLower(address.Hostname()); port != "" {
+			name = net.JoinHostPort(name, port)
+		}
+	}
+	return ifc.Subject{Kind: s.Kind, Name: name}
+}

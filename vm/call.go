@@ -1,0 +1,204 @@
+package vm
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"sync"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/convert"
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Value is a script's value, with its labels. It is opaque: a [Call] of the
+// interpreter it came from reads it, even a much later one. The zero Value is nil.
+type Value struct {
+	value rt.Value
+	owner *rt.Interp
+}
+
+// Error is a Ruby exception. A native returns one to raise it, and is given one
+// when script code that it called has raised.
+type Error struct {
+	// Class names a built-in exception class, or one of the module's.
+	Class   string
+	Message string
+
+	raised *rt.Unwind
+	owner  *rt.Interp
+}
+
+func (e *Error) Error() string { return e.Message + " (" + e.Class + ")" }
+
+// ErrEnded is what a [Call] answers once there is nothing left for its native to
+// do: the block used break or return, the run was stopped, or the native has
+// already returned. The native should return at once; its result is ignored.
+var ErrEnded = errors.New("vm: the call has ended")
+
+// Call is one call of a native. Whatever it reads labels its result and its
+// errors. Where a method takes any, that is Go data or a [Value].
+type Call struct {
+	function *Function
+	classes  map[string]*rt.Class
+	ctx      context.Context
+	owner    *rt.Interp
+	self     rt.Value
+	args     []rt.Value
+	keywords map[string]rt.Value
+	block    *rt.Proc
+	gated    gated
+
+	// mu is held while the native's goroutine uses the interpreter, which it may
+	// until call is nil.
+	mu      sync.Mutex
+	call    *rt.Call
+	leaving *rt.Unwind
+}
+
+// Context ends when the run is cancelled or out of time.
+func (c *Call) Context() context.Context { return c.ctx }
+
+// Self is the receiver.
+func (c *Call) Self() Value { return c.wrap(c.self) }
+
+// Args is the positional arguments.
+func (c *Call) Args() []Value {
+	values := make([]Value, len(c.args))
+	for i, v := range c.args {
+		values[i] = c.wrap(v)
+	}
+	return values
+}
+
+// Arg is positional argument i, or nil if it was left out.
+func (c *Call) Arg(i int) Value { return c.wrap(rt.Args(c.args).At(i)) }
+
+// Keyword is a keyword argument, and whether it was given.
+func (c *Call) Keyword(name string) (Value, bool) {
+	v, given := c.keywords[name]
+	return c.wrap(v), given
+}
+
+// Block is the block as a proc, which may be kept, and whether there is one.
+func (c *Call) Block() (Value, bool) {
+	if c.block == nil {
+		return Value{}, false
+	}
+	return c.wrap(c.block.Value()), true
+}
+
+// Subjects is what the gate judged for each of [Function.ActsOn] that was given,
+// a file by its canonical path. Acting on these leaves no room for a swapped link.
+func (c *Call) Subjects() []ifc.Subject { return c.gated.subjects }
+
+// Decode reads v into the Go variable that target points at: a scalar, a big.Int,
+// a time.Time, a slice, a map, a struct, the payload of an object or, for a
+// pointer to any, whichever fits. A mismatch is a TypeError.
+func (c *Call) Decode(v Value, target any) error { return c.decode(v, target, "the argument") }
+
+func (c *Call) decode(v Value, target any, name string) error {
+	return c.do(func(rc *rt.Call) {
+		to := reflect.ValueOf(target)
+		if to.Kind() != reflect.Pointer || to.IsNil() {
+			rc.Raise(rt.TypeError, "Decode needs a pointer, not a Go %T", target)
+		}
+		value := c.from(v)
+		if _, ok := rt.As[convert.Object](rc, value); ok && !rc.IsFrozen(value) {
+			rc.Mutate(value) // the native may store what it reads in the payload
+		}
+		data := convert.ToGo(rc, value)
+		c.recheck(rc)
+		if err := convert.Assign(to.Elem(), data, name); err != nil {
+			rc.Raise(rt.TypeError, "%s", err)
+		}
+	})
+}
+
+// Yield calls the block.
+func (c *Call) Yield(args ...any) (Value, error) {
+	return c.produce(func(rc *rt.Call) rt.Value { return rc.YieldAll(c.fromAll(args)...) })
+}
+
+// Invoke calls a proc, even one whose method and evaluation have long ended.
+func (c *Call) Invoke(proc Value, args ...any) (Value, error) {
+	return c.produce(func(rc *rt.Call) rt.Value { return rc.CallProc(rc.Proc(c.from(proc)), c.fromAll(args)...) })
+}
+
+// Send calls a public method.
+func (c *Call) Send(receiver any, method string, args ...any) (Value, error) {
+	return c.produce(func(rc *rt.Call) rt.Value {
+		return rc.SendWith(c.from(receiver), rc.NewSymbol(method), rt.Invocation{Args: c.fromAll(args), Public: true})
+	})
+}
+
+// Truthy reports whether v is neither nil nor false.
+func (c *Call) Truthy(v Value) (truthy bool, err error) {
+	err = c.do(func(rc *rt.Call) {
+		truthy = rc.Truthy(c.from(v))
+		c.recheck(rc)
+	})
+	return truthy && err == nil, err
+}
+
+// Equal is the script's a == b.
+func (c *Call) Equal(a, b any) (bool, error) {
+	answer, err := c.Send(a, "==", b)
+	if err != nil {
+		return false, err
+	}
+	return c.Truthy(answer)
+}
+
+// Compare is the sign of the script's a <=> b, and an ArgumentError if that is nil.
+func (c *Call) Compare(a, b any) (order int, err error) {
+	err = c.do(func(rc *rt.Call) {
+		sign := rc.Compare(c.from(a), c.from(b))
+		c.recheck(rc)
+		order = sign
+	})
+	return order, err
+}
+
+// Source says that the result comes from subject, and so has the label that the
+// policy gives it.
+func (c *Call) Source(subject ifc.Subject) error {
+	return c.do(func(rc *rt.Call) {
+		rc.Source(subject)
+		c.gated.judged = c.owner.Labels.Join(c.gated.judged, rc.Total())
+	})
+}
+
+// Print writes to the script's $stdout.
+func (c *Call) Print(text string) error {
+	return c.do(func(rc *rt.Call) { rc.Print(effect.Stdout, text) })
+}
+
+// Effects is the interpreter's effect handler.
+func (c *Call) Effects() effect.Handler { return c.owner.Effects }
+
+func (c *Call) wrap(v rt.Value) Value { return Value{v, c.owner} }
+
+func (c *Call) from(v any) rt.Value {
+	return convert.FromGo(c.call, v, func(v any) (rt.Value, bool) {
+		value, ok := v.(Value)
+		if ok && value.owner != nil && value.owner != c.owner {
+			c.call.Raise(rt.TypeError, "a value of one interpreter was given to another")
+		}
+		return value.value, ok
+	})
+}
+
+func (c *Call) fromAll(args []any) []rt.Value {
+	values := make([]rt.Value, len(args))
+	for i, arg := range args {
+		values[i] = c.from(arg)
+	}
+	return values
+}
+
+func (c *Call) produce(work func(rc *rt.Call) rt.Value) (v Value, err error) {
+	err = c.do(func(rc *rt.Call) { v = c.wrap(work(rc)) })
+	return v, err
+}

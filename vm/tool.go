@@ -1,0 +1,156 @@
+package vm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/convert"
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Tool makes a function of a plain Go one, such as
+//
+//	func(ctx context.Context, city string, days int) (Forecast, error)
+//
+// The context, the result and the error are each optional. The other parameters
+// are those of signature, positional then keyword, and one left out is zero. If
+// signature is only a name and fn takes one struct, its fields are the keywords,
+// required unless they are pointers or tagged omitempty.
+//
+// The call goes through the effect handler, and the result is labelled with the
+// kind ifc.Tool and the tool's name. A fault in fn's type is reported when the
+// module is registered.
+func Tool(signature, doc string, profile risk.Profile, fn any) Function {
+	t := &tool{fn: reflect.ValueOf(fn)}
+	signature, err := t.plan(signature)
+	return Function{Signature: signature, Doc: doc, Profile: profile, Run: t.run, malformed: err}
+}
+
+type tool struct {
+	fn         reflect.Value
+	name       string
+	names      []string // of the parameters, positional first
+	positional int
+	// hasContext and hasError describe fn, and inStruct says that its one other
+	// parameter holds the keywords.
+	hasContext, hasError, inStruct bool
+	parameters                     []reflect.Type
+	result                         reflect.Type
+}
+
+// plan reads fn's type, and gives the whole signature.
+func (t *tool) plan(signature string) (string, error) {
+	if t.fn.Kind() != reflect.Func || t.fn.IsNil() || t.fn.Type().IsVariadic() {
+		return signature, errors.New("a tool must be a Go function with a fixed number of parameters")
+	}
+	t.parameters = slices.Collect(t.fn.Type().Ins())
+	if t.hasContext = len(t.parameters) > 0 && t.parameters[0] == reflect.TypeFor[context.Context](); t.hasContext {
+		t.parameters = t.parameters[1:]
+	}
+	results := slices.Collect(t.fn.Type().Outs())
+	if t.hasError = len(results) > 0 && results[len(results)-1] == reflect.TypeFor[error](); t.hasError {
+		results = results[:len(results)-1]
+	}
+	if len(results) > 1 {
+		return signature, errors.New("a tool returns at most one value and an error")
+	} else if len(results) == 1 {
+		t.result = results[0]
+	}
+
+	if t.inStruct = !strings.Contains(signature, "(") && len(t.parameters) == 1 && t.parameters[0].Kind() == reflect.Struct; t.inStruct {
+		signature += "(" + strings.Join(keywordsOf(t.parameters[0]), ", ") + ")"
+	}
+	names, parsed, err := rt.ParseSignature(signature)
+	if err != nil {
+		return signature, nil // registration reports it
+	}
+	t.name, t.names, t.positional = names[0], slices.Clone(parsed.Positional), len(parsed.Positional)
+	for _, k := range parsed.Keywords {
+		t.names = append(t.names, k.Name)
+	}
+	if parsed.Max == rt.Many || parsed.AnyKeyword || !t.inStruct && len(t.names) != len(t.parameters) {
+		return signature, fmt.Errorf("the signature must name the Go function's %d parameters, with no splat", len(t.parameters))
+	}
+	return signature, nil
+}
+
+func keywordsOf(t reflect.Type) (keywords []string) {
+	for _, field := range convert.Fields(t) {
+		keyword := convert.FieldName(field) + ":"
+		if tag := field.Tag.Get("json"); field.Type.Kind() == reflect.Pointer || strings.Contains(tag, ",omit") {
+			keyword += " nil"
+		}
+		keywords = append(keywords, keyword)
+	}
+	return keywords
+}
+
+func (t *tool) run(c *Call) (any, error) {
+	inputs, named, err := t.decode(c)
+	if err != nil {
+		return nil, err
+	}
+	call := effect.ToolCall{Name: t.name}
+	if call.Arguments, err = json.Marshal(named); err != nil {
+		return nil, &Error{Class: "ArgumentError", Message: "an argument cannot be passed to a tool: " + err.Error()}
+	}
+	if err := c.Source(ifc.Subject{Kind: ifc.Tool, Name: t.name}); err != nil {
+		return nil, err
+	}
+	var result any
+	invoked := false
+	recorded, err := c.Effects().Tool(c.Context(), call, func(ctx context.Context) (json.RawMessage, error) {
+		if t.hasContext {
+			inputs = slices.Insert(inputs, 0, reflect.ValueOf(ctx))
+		}
+		outputs := t.fn.Call(inputs)
+		if invoked = true; t.hasError && !outputs[len(outputs)-1].IsNil() {
+			return nil, outputs[len(outputs)-1].Interface().(error)
+		}
+		if t.result != nil {
+			result = outputs[0].Interface()
+		}
+		return json.Marshal(result)
+	})
+	if err != nil || invoked || t.result == nil {
+		return result, err
+	}
+	answer := reflect.New(t.result) // the handler answered in the tool's place
+	return answer.Interface(), json.Unmarshal(recorded, answer.Interface())
+}
+
+// decode gives fn's inputs, and the arguments that were given by name.
+func (t *tool) decode(c *Call) (inputs []reflect.Value, named map[string]any, err error) {
+	for _, parameter := range t.parameters {
+		inputs = append(inputs, reflect.New(parameter).Elem())
+	}
+	named = map[string]any{}
+	for i, name := range t.names {
+		v, given := c.Keyword(name)
+		if i < t.positional {
+			v, given = c.Arg(i), i < len(c.args)
+		}
+		if !given {
+			continue
+		}
+		var target reflect.Value
+		if t.inStruct {
+			target = inputs[0].FieldByIndex(convert.Fields(t.parameters[0])[i].Index)
+		} else {
+			target = inputs[i]
+		}
+		if err := c.decode(v, target.Addr().Interface(), name); err != nil {
+			return nil, nil, err
+		}
+		named[name] = target.Interface()
+	}
+	return inputs, named, nil
+}
