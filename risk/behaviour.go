@@ -61,7 +61,7 @@ func mutates(name string) bool {
 		return false
 	case "<<", "push", "append", "prepend", "unshift", "insert", "concat", "replace", "fill", "store", "update",
 		"add", "add?", "merge", "clear", "setbyte", "bytesplice", "append_as_bytes", "feed", "initialize",
-		"initialize_copy", "reopen", "set_backtrace", "enq", wildcard:
+		"initialize_copy", "reopen", "set_backtrace", "enq", "thread_variable_set", wildcard:
 		return true
 	}
 	return strings.HasSuffix(name, "!") || strings.HasSuffix(name, "=")

@@ -30,10 +30,7 @@ func (a *analysis) ownConstant(class *object, name string) (v value, sure bool) 
 			return a.join(v, a.classNamed(full).value()), true
 		}
 		if typ, ok := part.Constants[name]; ok {
-			if typ == "" {
-				return a.join(v, a.plainData()), true
-			}
-			return a.join(v, a.instancesOf(a.classNamed(typ))), true
+			return a.join(v, a.builtin(qualify(class.text, name), typ)), true
 		}
 	}
 	full := qualify(class.text, name)

@@ -21,6 +21,16 @@ func (a *analysis) classMethod(class *object, name string, in *args) (value, boo
 			}
 			return a.plainData(), true
 		}
+	case "current", "main":
+		if class.text == "Thread" {
+			return a.instance(class, usualInstance).value(), true
+		}
+	case "nesting":
+		var classes value
+		for nest := a.scope.nest; nest.outer != nil; nest = nest.outer {
+			classes = a.join(classes, a.read(&nest.classes))
+		}
+		return a.box(arrayShape, classes).value(), class.text == "Module"
 	case "allocate":
 		return a.instancesOf(class), true
 	case "===", "<", "<=", ">", ">=", "include?", "const_defined?", "method_defined?":

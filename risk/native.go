@@ -42,9 +42,16 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 	case (b.risky || len(n.Calls) > 0) && in.literal == nil && len(in.block.only(kindCollector)) == 0 && n.Enumerates:
 		v = a.join(v, a.carrier(a.methodObject(formBody, recv, def.value(), value{}), in.since(a, 0)).value())
 	}
-	if n.Profile.Has(WritesOutput) && (b.private || len(recv.only(kindClass)) > 0) {
-		a.useStream("$stdout", "write")
-		a.useStream("$stderr", "write")
+	if n.Profile.Has(WritesOutput) && (b.core || b.private || len(recv.only(kindClass)) > 0) {
+		if b.name == "warn" {
+			a.hook(a.classNamed("Warning"), "warn", textValue)
+		}
+		if b.name != "warn" && b.name != "abort" {
+			a.useStream("$stdout", "write")
+		}
+		if b.name == "warn" || b.name == "abort" || !b.core {
+			a.useStream("$stderr", "write")
+		}
 	}
 	if b.private && (b.name == "gets" || strings.HasPrefix(b.name, "readline")) {
 		v = a.join(v, a.useStream("$stdin", b.name))
@@ -134,7 +141,13 @@ func (a *analysis) followCalls(n *Native, recv value, in *args) (results value) 
 				return a.send(a.heap.main.value(), name, forwarded)
 			case class == "":
 				streams := a.reach(a.join(a.join(in.since(a, 0), a.contents(recv)), results))
-				return a.send(value{objs: streams.only(kindInstance)}, name, forwarded)
+				for _, o := range streams.only(kindInstance) {
+					// A path has read and write too, but cannot be closed.
+					if o.class.module.scripted || len(a.lookup(a.dispatchClass(o), "close").defs) > 0 {
+						v = a.join(v, a.send(o.value(), name, forwarded))
+					}
+				}
+				return v
 			case call[i] == '.':
 				return a.send(a.constantAt(a.classNamed("Object"), class), name, forwarded)
 			}
@@ -219,8 +232,9 @@ func (a *analysis) classesValue(classes []string, recv, held, result value) (v v
 			v = a.join(v, result)
 		case "String", "Symbol":
 			v = a.join(v, textValue)
-		case "Integer", "Float", "Numeric", "Boolean", "true", "false", "nil":
+		case "Integer", "Float", "Numeric", "Rational", "Complex", "Boolean":
 			v.bits |= isNumber
+		case "nil", "NilClass":
 		case "data":
 			v = a.join(v, a.plainData())
 		default:

@@ -21,7 +21,8 @@ const (
 func protocolOf(name string) protocol {
 	switch name {
 	case "to_s", "to_str", "inspect", "to_a", "to_ary", "to_hash", "to_i", "to_int", "to_f", "to_r", "to_c",
-		"to_sym", "to_path", "to_io", "to_regexp", "to_json", "encode_with", "pretty_print", "message":
+		"to_sym", "to_path", "to_io", "to_regexp", "to_json", "encode_with", "pretty_print", "message",
+		"instance_variables_to_inspect":
 		return converting
 	case "hash", "eql?":
 		return hashing

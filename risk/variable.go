@@ -63,18 +63,26 @@ func (a *analysis) global(name string) value {
 	v := a.read(a.globalCell(name))
 	for _, library := range a.heap.libraries {
 		if class, ok := library.Globals[name]; ok {
-			return a.join(v, a.instancesOf(a.classNamed(class)))
+			return a.join(v, a.builtin(name, class))
 		}
 	}
 	if v.empty() || len(name) <= 2 {
-		return a.join(v, a.builtinGlobal(name))
+		return a.join(v, a.builtin(name, "Object"))
 	}
 	return v.with(isNil)
 }
 
-// builtinGlobal gives the data of a global that no script has assigned. The box
-// is kept in the variable, since ARGV's kin can be added to.
-func (a *analysis) builtinGlobal(name string) value {
+// builtin gives the value of a constant or global that a library provides. Every
+// use shares its box, since ARGV and its kin can be added to.
+func (a *analysis) builtin(name, class string) value {
+	switch {
+	case class == "":
+		return value{bits: isNumber | isText}
+	case class == "String":
+		return textValue
+	case class != "Object" && a.followed(a.classNamed(class)):
+		return a.instance(a.classNamed(class), usualInstance).value()
+	}
 	c := a.entry(&a.heap.globals, wildcard+name)
 	if c.empty() {
 		a.store(c, a.plainData())

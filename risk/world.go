@@ -48,7 +48,7 @@ type Class struct {
 	Extends  []string
 	// Methods and ClassMethods are keyed by the name a script calls.
 	Methods, ClassMethods map[string]*Native
-	// Constants gives the class of each constant's value, or "" for plain data.
+	// Constants gives the class of each constant's value, or "" for a number or symbol.
 	// Nested classes need no entry.
 	Constants map[string]string
 	// Aliases gives the full name of the class that a constant is another name for.

@@ -62,7 +62,7 @@ func coreLibrary() *risk.Library {
 		return &risk.Class{Includes: []string{"Enumerable"}, Methods: methods(prefix, names)}
 	}
 	return &risk.Library{Core: true, Classes: map[string]*risk.Class{
-		"BasicObject": {}, "Object": {Includes: []string{"Kernel"}, Constants: map[string]string{"ARGV": ""}},
+		"BasicObject": {}, "Object": {Includes: []string{"Kernel"}, Constants: map[string]string{"ARGV": "Array"}},
 		"Kernel": {Module: true, Methods: kernel}, "Module": {}, "Class": {Super: "Module"},
 		"Enumerable": {Module: true, Methods: methods("Enumerable#", enumerable)},
 		"Comparable": {Module: true, Methods: methods("Comparable#", "< > clamp")},

@@ -171,6 +171,9 @@ func describeNative(from *rt.Native, opaque bool) *risk.Native {
 		Returns: classList(from.Returns), Yields: classList(from.BlockArguments), Calls: from.Delegates,
 	}
 	if from.Profile == nil {
+		if from.Owner == rt.KernelModule && prints(from.Name) {
+			n.Profile.Tags = []risk.Tag{risk.WritesOutput}
+		}
 		return n
 	}
 	n.Profile = *from.Profile
@@ -197,6 +200,16 @@ func describeNative(from *rt.Native, opaque bool) *risk.Native {
 		}
 	}
 	return n
+}
+
+// prints reports whether a Kernel function writes to $stdout or $stderr. These
+// have no profile, since output passes the gate by a way of its own.
+func prints(function string) bool {
+	switch function {
+	case "puts", "print", "printf", "putc", "p", "pp", "display", "warn", "abort":
+		return true
+	}
+	return false
 }
 
 func argument(literal risk.Literal) any {

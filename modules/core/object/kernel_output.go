@@ -53,7 +53,7 @@ func defineKernelOutput(b *rt.Builder) {
 			c.Print(effect.Stdout, c.ToS(self).Text())
 		}
 		return rt.Nil
-	})
+	}).Calls("#write")
 
 	warning := b.Class(warningModule)
 	warning.Def("warn(message, category: nil) -> NilClass", warningWarn)

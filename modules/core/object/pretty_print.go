@@ -32,10 +32,10 @@ func definePrettyPrint(b *rt.Builder) {
 			width = c.Int(args[2])
 		}
 		return writeTo(c, args, pretty(c, args[0], width))
-	})
+	}).Calls("#<<")
 	class.Static().Def("singleline_pp(value, out = $stdout)", func(c *Call, _ Value, args Args) Value {
 		return writeTo(c, args, strings.TrimSuffix(pretty(c, args[0], math.MaxInt), "\n"))
-	})
+	}).Calls("#<<")
 	definePrinter(class)
 }
 
