@@ -71,7 +71,7 @@ type needFinder struct {
 func (n *needFinder) finding(f *risk.Finding) (denied bool) {
 	for _, target := range f.Targets {
 		var kind ifc.Kind
-		if kind.UnmarshalText([]byte(target.Kind)) != nil {
+		if target.Simulated || kind.UnmarshalText([]byte(target.Kind)) != nil {
 			continue
 		}
 		// Which of several tags a call has may depend on its arguments.

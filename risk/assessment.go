@@ -58,6 +58,8 @@ type Target struct {
 	// Names lists all that it may be, with * for a computed part. It is empty
 	// where the source does not show that.
 	Names []string `json:"names,omitempty"`
+	// Simulated says that it needs no grant.
+	Simulated bool `json:"simulated,omitempty"`
 
 	argument Subject
 	patterns []string
@@ -65,7 +67,7 @@ type Target struct {
 
 func targetsOf(n *Native) (targets []Target) {
 	for _, s := range n.Subjects {
-		targets = append(targets, Target{Kind: s.Kind, argument: s})
+		targets = append(targets, Target{Kind: s.Kind, Simulated: s.Simulated, argument: s})
 	}
 	return targets
 }

@@ -158,9 +158,19 @@ func (a *analysis) runCarried(recv, held value, in *args) (own, grown value) {
 	if len(all.objs) == 0 {
 		return own, held
 	}
+	// A box that serves as a proc stands for what it runs and holds.
+	for before := (value{}); !sameObjects(before.objs, all.objs); {
+		before = all
+		for _, box := range before.only(kindBox) {
+			all, held = a.join(all, a.read(&box.find().runs)), a.join(held, a.reach(a.inside(box)))
+		}
+	}
 	items := a.boxAs(rolePair, arrayShape, value{})
 	yielder := a.collector(items)
-	for _, callee := range all.objs {
+	for _, callee := range all.from(kindInstance) {
+		if callee.kind < kindProc {
+			continue
+		}
 		call := anyOf(held.with(isData))
 		if call.label = in.label; callee.kind == kindMethod {
 			call.block, call.many = yielder, false

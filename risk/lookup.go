@@ -213,6 +213,9 @@ func (a *analysis) addCandidates(c *candidates, class *object, pattern string) {
 		for name, native := range methods {
 			switch {
 			case !matches(pattern, name):
+			case library.Core && native.Private && !native.Profile.Risky():
+				// Not gets and its kin, or any computed name would read ARGV's files.
+				c.pure = true
 			case native.Profile.Risky() || len(native.Calls) > 0 || !library.Core:
 				c.names = append(c.names, name)
 			default:

@@ -96,6 +96,8 @@ type Subject struct {
 	Rest bool
 	// Tags says what is done to it. If empty, that is all of the profile's tags.
 	Tags []Tag
+	// Simulated says that nothing real is touched, so no grant is needed.
+	Simulated bool
 }
 
 // Arguments is what the source shows of one call's arguments. It never stands

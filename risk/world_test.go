@@ -67,7 +67,7 @@ func coreLibrary() *risk.Library {
 		"Enumerable": {Module: true, Methods: methods("Enumerable#", enumerable)},
 		"Comparable": {Module: true, Methods: methods("Comparable#", "< > clamp")},
 		"Array":      collection("Array#", "each << push [] []= + concat delete join size last pop flatten dig"),
-		"Hash":       collection("Hash#", "each [] []= fetch delete key? keys values merge dig values_at default_proc="),
+		"Hash":       collection("Hash#", "each [] []= fetch delete key? keys values merge dig values_at default_proc default_proc="),
 		"Enumerator": collection("Enumerator#", "each next with_index force"),
 		"Struct":     collection("Struct#", "each to_a deconstruct deconstruct_keys"),
 		"Data":       {Methods: methods("Data#", "with deconstruct_keys")},

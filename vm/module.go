@@ -163,7 +163,7 @@ func (f Function) declare(d rt.Definer, classes map[string]*rt.Class) error {
 	native := d.Def(f.Signature, func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		return (&Call{function: &f, classes: classes}).run(c, self, args)
 	})
-	native.Doc, native.BlockOnce, native.Subjects = f.Doc, f.BlockOnce, subjects
+	native.Doc, native.BlockOnce, native.Subjects, native.Simulated = f.Doc, f.BlockOnce, subjects, f.Simulated
 	if f.Profile.Risky() {
 		native.Risk(f.Profile)
 	}

@@ -102,7 +102,7 @@ func holder(k *rt.Class) *rt.Class {
 // className gives the class of a lone object a name that no constant has.
 func className(k *rt.Class) string {
 	if k.IsSingleton() {
-		return "#<" + k.Name() + ">"
+		return "#<" + k.DeclaredName() + ">"
 	}
 	return k.Name()
 }
@@ -179,7 +179,7 @@ func describeNative(from *rt.Native, opaque bool) *risk.Native {
 	n.Profile = *from.Profile
 	for i, s := range from.Subjects {
 		subject := risk.Subject{Kind: s.Kind.String(), Keyword: s.Keyword, Position: max(s.Position, 0), Rest: s.Position < 0}
-		if len(from.Subjects) > 1 && s.Kind == ifc.File {
+		if subject.Simulated = from.Simulated; !opaque && len(from.Subjects) > 1 && s.Kind == ifc.File {
 			// The last is a destination, and those before it are sources.
 			subject.Tags = slices.DeleteFunc(slices.Clone(n.Profile.Tags), func(tag risk.Tag) bool {
 				return tag != risk.Recursive && (tag == risk.WritesFiles) != (i == len(from.Subjects)-1)

@@ -162,6 +162,9 @@ func (k *Class) Name() string {
 	return k.name
 }
 
+// DeclaredName is Name, but also gives the name that [NewSingleton] was given.
+func (k *Class) DeclaredName() string { return k.name }
+
 // SetName names an anonymous class without making it a constant.
 func (k *Class) SetName(name string) {
 	if k.flags&flagShared == 0 {

@@ -50,6 +50,8 @@ type Native struct {
 	BlockArguments string
 	// Subjects lists the arguments that name what the call acts on.
 	Subjects []SubjectArgument
+	// Simulated says that the subjects need no grant.
+	Simulated bool
 	// Narrow gives the profile of a call whose arguments are partly known. A
 	// literal string, symbol, integer or boolean is its Go value, and anything
 	// else is Unknown.

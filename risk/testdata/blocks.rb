@@ -108,3 +108,7 @@ keep([1]); keep([2]); keep([3]); keep([4]); keep([5]); keep([6]); keep([7]); kee
 mine = []
 keep(mine) << File
 mine.first.delete("a") #=> File.delete
+## a default proc that is passed on
+tree = Hash.new { |hash, key| hash[key] = Hash.new(&hash.default_proc) }
+tree[:a][:b][:c] = File
+tree.dig(:a, :b, :c).delete("a") #=> File.delete
