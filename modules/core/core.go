@@ -6,12 +6,14 @@ import (
 	"github.com/adjutant/adjutant/modules/core/collection"
 	"github.com/adjutant/adjutant/modules/core/numeric"
 	"github.com/adjutant/adjutant/modules/core/object"
+	"github.com/adjutant/adjutant/modules/core/pattern"
 )
 
 // families lists the declarations of the core, in the order they are made.
 var families = []func(*rt.Builder){
 	object.Define,
 	numeric.Define,
+	pattern.Define,
 	collection.Define,
 }
 
