@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/adjutant/adjutant/internal/diag"
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -83,7 +84,7 @@ func (in *Interpreter) describeException(c *rt.Call, result *Result, exception r
 
 	switch barred := in.rt.Gate.ControlBarred(); {
 	case in.releases(c, result, "error"):
-		if result.ExitCode = exitCode; e.Code == "exit" && exitCode == 0 {
+		if result.Exited, result.ExitCode = e.Code == "exit", exitCode; result.Exited && exitCode == 0 {
 			return
 		}
 		e.locate(details.Locations())
@@ -103,7 +104,7 @@ func (e *Error) locate(trace []rt.Location) {
 		return
 	}
 	at := trace[0]
-	e.File, e.Line, e.Column, e.SourceLine = at.File, at.Line, at.Column, sourceLine(at.Source, at.Line)
+	e.File, e.Line, e.Column, e.SourceLine = at.File, at.Line, at.Column, diag.Line(at.Source, at.Line)
 	for _, location := range trace[:min(len(trace), maxReportedFrames)] {
 		e.Backtrace = append(e.Backtrace, location.String())
 	}

@@ -1,8 +1,6 @@
 package adjutant
 
 import (
-	"strings"
-
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/diag"
 )
@@ -35,8 +33,9 @@ type Result struct {
 	// Decisions lists the risky calls in order, so what was done before a failure is known.
 	Decisions []ifc.Record `json:"decisions"`
 	Usage     Usage        `json:"usage"`
-	// ExitCode is what the script gave exit, and otherwise 0.
-	ExitCode int `json:"exit_code,omitempty"`
+	// Exited says that the script called exit, and ExitCode what it gave.
+	Exited   bool `json:"exited,omitempty"`
+	ExitCode int  `json:"exit_code,omitempty"`
 	// Labels lists the origins of the value or the error's message, and Control
 	// those that have decided what this interpreter's scripts did.
 	Labels  []ifc.Provenance `json:"labels,omitempty"`
@@ -106,18 +105,6 @@ func (e *Error) diagnostic() diag.Diagnostic {
 func syntaxError(code, message, hint, file, source string, line, column int) *Error {
 	return &Error{
 		Status: StatusSyntaxError, Code: code, Class: "SyntaxError", Message: message, Hint: hint,
-		File: file, Line: line, Column: column, Backtrace: []string{}, SourceLine: sourceLine(source, line),
+		File: file, Line: line, Column: column, Backtrace: []string{}, SourceLine: diag.Line(source, line),
 	}
-}
-
-// maxSourceLine keeps a script that is one huge line out of its own error.
-const maxSourceLine = 2000
-
-func sourceLine(source string, number int) string {
-	for line := range strings.Lines(strings.TrimPrefix(source, "\ufeff")) {
-		if number--; number == 0 {
-			return strings.ToValidUTF8(strings.TrimRight(line[:min(len(line), maxSourceLine)], "\r\n"), "")
-		}
-	}
-	return ""
 }

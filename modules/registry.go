@@ -48,3 +48,6 @@ func (r *Registry) IsAdded(l *rt.Library) bool { return slices.Contains(r.added,
 func (r *Registry) All() []*rt.Library {
 	return slices.Concat(r.added, standard, []*rt.Library{builtIn})
 }
+
+// IsStandard reports whether l is one of Ruby's own libraries, not the host's.
+func (r *Registry) IsStandard(l *rt.Library) bool { return !slices.Contains(r.added, l) }

@@ -2,9 +2,6 @@ package main
 
 import (
 	"bufio"
-	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant"
-	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -26,60 +21,14 @@ type assessCommand struct {
 
 // Run assesses every script, and ends with the status of the first that fails.
 func (c *assessCommand) Run() error {
-	policy, err := c.load()
-	if err != nil {
-		return err
-	}
-	handler := effects.OS(effects.Options{})
-	defer handler.Close()
-	in, err := adjutant.New(adjutant.Config{
-		Policy: policy, Effects: handler,
-		Decide: func(context.Context, ifc.Request) ifc.Decision { return ifc.Decision{} },
-	})
-	if err != nil {
-		return err
-	}
-	var first exitStatus
-	for i, script := range c.Scripts {
-		if i > 0 && !c.JSON {
-			fmt.Println()
-		}
-		status, err := c.assess(in, script)
-		if err != nil {
-			fmt.Fprintln(os.Stderr, "adjutant:", err)
-			status = exitUsage
-		}
-		if first == 0 {
-			first = status
-		}
-	}
-	return first
+	return c.eachScript(c.Scripts, c.JSON, c.assess)
 }
 
-func (c *assessCommand) assess(in *adjutant.Interpreter, script string) (exitStatus, error) {
-	source := os.Stdin
-	if script != "-" {
-		file, err := os.Open(script)
-		if err != nil {
-			return 0, err
-		}
-		defer file.Close()
-		source = file
-	}
-	program, err := in.CompileReader(script, source)
-	if fault := (*adjutant.Error)(nil); errors.As(err, &fault) {
-		if c.JSON {
-			return exitSyntax, printJSONLine(map[string]any{"file": script, "error": fault})
-		}
-		fmt.Fprint(os.Stderr, fault.Text(useColor(os.Stderr)))
-		return exitSyntax, nil
-	} else if err != nil {
-		return 0, err
-	}
+func (c *assessCommand) assess(in *adjutant.Interpreter, program *adjutant.Program) error {
 	assessment := in.Assess(program)
 	needs, err := in.Needs(assessment)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if c.JSON {
 		err = printJSONLine(struct {
@@ -89,18 +38,23 @@ func (c *assessCommand) assess(in *adjutant.Interpreter, script string) (exitSta
 	} else {
 		err = renderAssessment(os.Stdout, assessment, needs)
 	}
-	if worst := assessment.Worst(); err == nil && c.MaxSeverity != nil && worst != nil && worst.Severity > *c.MaxSeverity {
-		fmt.Fprintf(os.Stderr, "adjutant: %q: %s at line %d has severity %s, above --max-severity %s\n",
-			script, worst.Call, worst.Line, worst.Severity, strings.ToLower(c.MaxSeverity.String()))
-		return exitRejected, nil
+	if fault := tooSevere(assessment, c.MaxSeverity); err == nil && fault != nil {
+		fmt.Fprint(os.Stderr, fault.Text(useColor(os.Stderr)))
+		return exitStatus(exitRejected)
 	}
-	return 0, err
+	return err
 }
 
-func printJSONLine(v any) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
+// tooSevere is the refusal of an assessment that is worse than most, which may be nil.
+func tooSevere(assessment *risk.Assessment, most *risk.Severity) *adjutant.Error {
+	worst := assessment.Worst()
+	if most == nil || worst == nil || worst.Severity <= *most {
+		return nil
+	}
+	fault := refusal("max-severity", assessment.File,
+		fmt.Sprintf("%s has severity %s, above --max-severity %s", worst.Call, worst.Severity, strings.ToLower(most.String())))
+	fault.Line, fault.Column = worst.Line, worst.Column
+	return fault
 }
 
 // renderAssessment writes an assessment, and what it asks of the grants, for a person.

@@ -2,13 +2,18 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
+	"strings"
 
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
+
+	"github.com/adjutant/adjutant/internal/diag"
 )
 
 // The exit statuses, besides a script's own.
@@ -24,6 +29,13 @@ const (
 type commands struct {
 	Run    runCommand    `cmd:"" help:"Run a script."`
 	Assess assessCommand `cmd:"" help:"List the risky calls that scripts could make, without running them."`
+	Check  checkCommand  `cmd:"" help:"Parse and compile scripts, and report what is not available here."`
+	Repl   replCommand   `cmd:"" help:"Run lines of Ruby in one interpreter."`
+	Guide  guideCommand  `cmd:"" help:"Print a page for a model's prompt."`
+	Policy policyCommand `cmd:"" help:"Write, check and explain policies."`
+	Audit  auditCommand  `cmd:"" help:"Make keys for audit logs, and read them."`
+
+	Version kong.VersionFlag `help:"Print the version."`
 }
 
 // exitStatus ends the process with a status, once the reason has been printed.
@@ -32,17 +44,37 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
-	cli := kong.Must(new(commands), kong.Name("adjutant"), kong.Description("Run the Ruby that a model writes, safely."))
+	cli := kong.Must(new(commands), kong.Name("adjutant"), kong.Vars{"version": "adjutant " + version()},
+		kong.Description("Run the Ruby that a model writes, safely."))
 	command, err := cli.Parse(os.Args[1:])
-	if err == nil {
+	if err != nil {
+		err = fmt.Errorf("%w (adjutant --help lists the commands and flags)", err)
+	} else {
 		err = command.Run()
 	}
-	if status := exitStatus(0); errors.As(err, &status) {
-		os.Exit(int(status))
-	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "adjutant:", err)
-		os.Exit(exitUsage)
+	os.Exit(int(report(err)))
+}
+
+// report prints an error that has not been printed yet, and gives the status for it.
+func report(err error) (status exitStatus) {
+	if err != nil && !errors.As(err, &status) {
+		fmt.Fprintln(os.Stderr, "adjutant:", diag.Escape(strings.TrimPrefix(err.Error(), "adjutant: ")))
+		return exitUsage
 	}
+	return status
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(unknown version)"
+}
+
+func printJSONLine(v any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
 }
 
 func isTerminal(w io.Writer) bool {

@@ -1,88 +1,104 @@
 package main
 
 import (
-	"bufio"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
-	"os/signal"
 
 	"github.com/adjutant/adjutant"
-	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/modules/effects"
 )
 
 type runCommand struct {
-	policyFlags
-	limitFlags
+	runFlags
 	Eval   *string  `short:"e" help:"Run this code instead of a file." placeholder:"CODE"`
-	JSON   bool     `help:"Print one report in place of the script's output."`
 	Script []string `arg:"" optional:"" passthrough:"partial" help:"The script, or - for standard input, and its arguments."`
 }
 
+func (r *runCommand) Help() string {
+	return `Examples:
+
+	adjutant run -e 'puts 6 * 7'
+	adjutant run --allow-read data --allow-write out report.rb 2026
+	adjutant run --policy policy.yaml --review --timeout 5s job.rb`
+}
+
 func (r *runCommand) Run() error {
-	if r.Eval == nil && len(r.Script) == 0 {
-		return errors.New("name a script, or give code with -e")
-	}
-	policy, err := r.load()
+	name, source, args, err := r.script()
 	if err != nil {
 		return err
 	}
-	stdout := bufio.NewWriter(os.Stdout)
-	defer stdout.Flush()
-	options := effects.Options{Stdin: os.Stdin, Stdout: stdout, Stderr: os.Stderr}
-	config := adjutant.Config{Policy: policy, Limits: r.limits(), Args: r.Script, Value: adjutant.ValueDropped}
-	config.Decide = func(context.Context, ifc.Request) ifc.Decision { return ifc.Decision{} }
+	config := adjutant.Config{Args: args, Value: adjutant.ValueDropped}
 	if r.JSON {
-		options.Stdout, options.Stderr, config.Value = nil, nil, adjutant.ValueAsGo
+		config.Value = adjutant.ValueAsGo
 	}
-	if r.Eval == nil {
-		config.Args = r.Script[1:]
-	}
-	handler := effects.OS(options)
-	defer handler.Close()
-	config.Effects = handler
-	in, err := adjutant.New(config)
+	s, err := r.open(config)
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	result, err := r.evaluate(ctx, in)
-	switch {
-	case result == nil:
+	result, err := s.evaluate(name, source)
+	if err = errors.Join(err, s.close()); err != nil {
 		return err
-	case r.JSON:
-		if err := json.NewEncoder(stdout).Encode(result); err != nil {
-			return err
-		}
-	case result.Error != nil && result.Error.Code != "exit":
-		stdout.Flush()
-		fmt.Fprint(os.Stderr, result.Error.Text(useColor(os.Stderr)))
+	}
+	if err := printResult(result, r.JSON); err != nil {
+		return err
 	}
 	return statusOf(result)
 }
 
-func (r *runCommand) evaluate(ctx context.Context, in *adjutant.Interpreter) (*adjutant.Result, error) {
-	if r.Eval != nil {
-		return in.Eval(ctx, "-e", *r.Eval)
+func (r *runCommand) script() (name, source string, args []string, err error) {
+	if args = r.Script; len(args) > 0 && args[0] == "--" {
+		args = args[1:]
 	}
-	if r.Script[0] == "-" {
-		return in.EvalReader(ctx, "-", os.Stdin)
+	switch {
+	case r.Eval != nil:
+		return "-e", *r.Eval, args, nil
+	case len(args) == 0:
+		return "", "", nil, errors.New("name a script, or give code with -e")
 	}
-	file, err := os.Open(r.Script[0])
-	if err != nil {
-		return nil, err
+	source, err = readScript(args[0])
+	return args[0], source, args[1:], err
+}
+
+// printResult prints the report, or else the error if there is one to explain.
+func printResult(result *adjutant.Result, asJSON bool) error {
+	if asJSON {
+		result.Value = finite(result.Value)
+		return printJSONLine(result)
 	}
-	defer file.Close()
-	return in.EvalReader(ctx, r.Script[0], file)
+	if result.Error != nil && result.Error.Code != "exit" {
+		fmt.Fprint(os.Stderr, result.Error.Text(useColor(os.Stderr)))
+	}
+	return nil
+}
+
+// finite replaces the numbers that JSON cannot hold with their names in Ruby.
+func finite(value any) any {
+	switch v := value.(type) {
+	case float64:
+		if math.IsNaN(v) {
+			return "NaN"
+		} else if math.IsInf(v, 0) {
+			return map[bool]string{true: "Infinity", false: "-Infinity"}[v > 0]
+		}
+	case []any:
+		for i := range v {
+			v[i] = finite(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = finite(v[key])
+		}
+	}
+	return value
 }
 
 func statusOf(result *adjutant.Result) exitStatus {
 	if result.ExitCode != 0 {
 		return exitStatus(result.ExitCode)
+	}
+	if result.Error != nil && result.Error.Code == "gate-failure" { // the policy or the audit log, not the script
+		return exitUsage
 	}
 	return map[adjutant.Status]exitStatus{
 		adjutant.StatusError: exitError, adjutant.StatusSyntaxError: exitSyntax, adjutant.StatusRejected: exitRejected,

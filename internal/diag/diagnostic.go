@@ -44,7 +44,7 @@ func (d Diagnostic) Text(color bool) string {
 	}
 	b.WriteString(paint("1;31", d.class()) + ": " + indented(d.Message, "  "))
 	if d.Code != "" {
-		b.WriteString(" " + paint("2", "["+printable(d.Code)+"]"))
+		b.WriteString(" " + paint("2", "["+Escape(d.Code)+"]"))
 	}
 	b.WriteByte('\n')
 	source, caret := d.excerpt()
@@ -93,11 +93,11 @@ func (d Diagnostic) class() string {
 	if d.Class == "" {
 		return "error"
 	}
-	return printable(d.Class)
+	return Escape(d.Class)
 }
 
 func (d Diagnostic) location() string {
-	where := printable(d.File)
+	where := Escape(d.File)
 	switch {
 	case d.Line <= 0:
 		return where
@@ -118,7 +118,7 @@ func (d Diagnostic) excerpt() (source, caret string) {
 	at := min(max(d.Column-1, 0), len(line))
 	from := max(0, min(at-excerptWidth/2, len(line)-excerptWidth))
 	to := min(len(line), from+excerptWidth)
-	before, after := printable(string(line[from:at])), printable(string(line[at:to]))
+	before, after := Escape(string(line[from:at])), Escape(string(line[at:to]))
 	if from > 0 {
 		before = "..." + before
 	}
@@ -142,7 +142,7 @@ func (d Diagnostic) frames() []string {
 	for i, frame := range d.Backtrace {
 		switch {
 		case hidden <= 1 || i < maxFrames/2 || i >= maxFrames/2+hidden:
-			out = append(out, "from "+printable(frame))
+			out = append(out, "from "+Escape(frame))
 		case i == maxFrames/2:
 			out = append(out, fmt.Sprintf("... %d more frames", hidden))
 		}
@@ -167,8 +167,8 @@ func blank(s string) string {
 	return b.String()
 }
 
-// printable escapes whatever could move a cursor, break a line or reorder text.
-func printable(s string) string {
+// Escape escapes whatever could move a cursor, break a line or reorder text.
+func Escape(s string) string {
 	var b strings.Builder
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
@@ -192,7 +192,7 @@ func printable(s string) string {
 func indented(s, indent string) string {
 	lines := strings.Split(strings.TrimRight(s, "\n"), "\n")
 	for i, line := range lines {
-		lines[i] = printable(line)
+		lines[i] = Escape(line)
 	}
 	return strings.Join(lines, "\n"+indent)
 }
@@ -200,7 +200,7 @@ func indented(s, indent string) string {
 // escapeMarkup puts s on one line, where only inline markup can take effect.
 func escapeMarkup(s string) string {
 	var b strings.Builder
-	s = printable(strings.ReplaceAll(s, "\n", " "))
+	s = Escape(strings.ReplaceAll(s, "\n", " "))
 	for i, r := range s {
 		autolink := strings.HasPrefix(s[i:], "://") || r == '.' && strings.HasSuffix(s[:i], "www")
 		if autolink || strings.ContainsRune("\\`*_[]<>&~|!$@#", r) {

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/user"
+	"path"
+	"strings"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/diag"
+)
+
+// asker puts the policy's questions to the person at the terminal.
+type asker struct {
+	flush   func() error
+	sources map[string]string // by file name
+}
+
+// maxShownMatches keeps a question on one screen.
+const maxShownMatches = 5
+
+func (a *asker) decide(ctx context.Context, r ifc.Request) ifc.Decision {
+	_ = a.flush() // so that the question comes after what was printed
+	fmt.Fprint(os.Stderr, a.describe(r))
+	decision := ifc.Decision{By: "terminal"}
+	if who, err := user.Current(); err == nil {
+		decision.By = who.Username
+	}
+	choices := "[y]es, [n]o, [r]est of this run, [a]lways"
+	// Widening covers only Elevated origins.
+	widens := len(r.Matches) == 0 || r.Matches[0].Sensitivity != ifc.High
+	if widens {
+		choices += ", any [c]all of " + diag.Escape(r.Call)
+		if r.Subject.Kind == ifc.File {
+			choices += ", the whole [f]older"
+		}
+	}
+	switch answer := a.read(ctx, "Allow it? "+choices+": "); {
+	case answer == "y" || answer == "yes":
+		decision.Answer = ifc.Once
+	case answer == "r":
+		decision.Answer = ifc.ForEvaluation
+	case answer == "a":
+		decision.Answer = ifc.ForInterpreter
+	case answer == "c" && widens:
+		decision.Answer, decision.WholeTool = ifc.ForInterpreter, true
+	case answer == "f" && widens && r.Subject.Kind == ifc.File:
+		decision.Answer, decision.Folder = ifc.ForInterpreter, path.Dir(r.Subject.Name)
+	}
+	return decision
+}
+
+// describe shows the call, its line, and where its data came from.
+func (a *asker) describe(r ifc.Request) string {
+	lines := []string{fmt.Sprintf("%s wants to call %s %v", r.Site, r.Call, r.Profile.Tags)}
+	lines = append(lines, a.quote(r.Site)...)
+	if r.Subject.Name != "" {
+		lines = append(lines, "  on "+r.Subject.String())
+	}
+	for _, m := range r.Matches[:min(len(r.Matches), maxShownMatches)] {
+		origin := fmt.Sprintf("%s %s (%s)", m.Kind, m.Origin, m.Sensitivity)
+		switch m.Via {
+		case ifc.ViaSubject:
+			lines = append(lines, "  which is "+origin)
+		case ifc.ViaControl:
+			lines = append(lines, fmt.Sprintf("  steered by %s, which decided a branch at %s", origin, m.Raised))
+			lines = append(lines, a.quote(m.Raised)...)
+		default:
+			lines = append(lines, fmt.Sprintf("  with data from %s, read at %s", origin, m.Entered))
+			lines = append(lines, a.quote(m.Entered)...)
+		}
+	}
+	if more := len(r.Matches) - maxShownMatches; more > 0 {
+		lines = append(lines, fmt.Sprintf("  and %d more origins", more))
+	}
+	lines = append(lines, fmt.Sprintf("  %s asks. Severity %s, reversible: %s.", r.Rule, r.Profile.Severity, r.Profile.Reversible))
+	for i, line := range lines {
+		lines[i] = diag.Escape(line)
+	}
+	return "\n" + strings.Join(lines, "\n") + "\n"
+}
+
+func (a *asker) quote(at ifc.Site) []string {
+	if line := diag.Line(a.sources[at.File], at.Line); line != "" {
+		return []string{fmt.Sprintf("  %5d | %s", at.Line, strings.TrimSpace(line))}
+	}
+	return nil
+}
+
+func (a *asker) confirm(ctx context.Context, question string) bool {
+	answer := a.read(ctx, "\n"+question+" [y]es, [n]o: ")
+	return answer == "y" || answer == "yes"
+}
+
+// read takes one line, a byte at a time so that the rest stays for the script.
+// It gives nothing at the end of the input, or once ctx has ended.
+func (a *asker) read(ctx context.Context, prompt string) string {
+	fmt.Fprint(os.Stderr, prompt)
+	answer := make(chan string, 1)
+	go func() {
+		var line []byte
+		for b := make([]byte, 1); len(line) < 256; line = append(line, b[0]) {
+			if n, _ := os.Stdin.Read(b); n == 0 || b[0] == '\n' {
+				break
+			}
+		}
+		answer <- strings.ToLower(strings.TrimSpace(string(line)))
+	}()
+	select {
+	case text := <-answer:
+		return text
+	case <-ctx.Done():
+		return ""
+	}
+}

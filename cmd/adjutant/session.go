@@ -1,0 +1,184 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"sync"
+	"syscall"
+
+	"github.com/adjutant/adjutant"
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/ifc/audit"
+	"github.com/adjutant/adjutant/modules/effects"
+	"github.com/adjutant/adjutant/risk"
+)
+
+// runFlags are those of every command that runs scripts.
+type runFlags struct {
+	policyFlags
+	limitFlags
+	OnAsk       string         `help:"What to do when the policy asks: prompt, allow or reject. Default: prompt on a terminal, else reject." enum:",prompt,allow,reject" default:"" placeholder:"HOW"`
+	MaxSeverity *risk.Severity `help:"Refuse, before it runs, a script that could do worse than info, warning or error." placeholder:"SEVERITY"`
+	Review      bool           `help:"Show the assessment, and ask before anything runs."`
+	Audit       string         `help:"Append every decision to this signed log." placeholder:"LOG" and:"audit"`
+	AuditKey    string         `help:"The key that signs the log, from adjutant audit keygen." placeholder:"KEY" and:"audit"`
+	JSON        bool           `help:"Print one report in place of the script's output."`
+}
+
+// session is one interpreter on the real machine, as the flags describe it.
+type session struct {
+	*adjutant.Interpreter
+	flags   *runFlags
+	stdout  *bufferedOutput
+	asker   *asker
+	closers []io.Closer
+}
+
+// open starts a session. Config brings what the flags do not say.
+func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
+	s = &session{flags: f, stdout: &bufferedOutput{w: bufio.NewWriterSize(os.Stdout, 32<<10), eager: isTerminal(os.Stdout)}}
+	s.asker = &asker{flush: s.stdout.Flush, sources: map[string]string{}}
+	if config.Policy, err = f.load(); err != nil {
+		return nil, err
+	}
+	if f.Audit != "" {
+		var log *audit.Log
+		if log, config.Policy, err = audit.Attach(config.Policy, f.Audit, f.AuditKey); err != nil {
+			return nil, err
+		}
+		config.Audit, s.closers = log, append(s.closers, log)
+	}
+	options := effects.Options{Stdin: flushingInput{s.stdout}}
+	if !f.JSON {
+		options.Stdout, options.Stderr = s.stdout, flushingErrors{s.stdout}
+	}
+	handler := effects.OS(options)
+	s.closers = append(s.closers, handler)
+	config.Effects, config.Limits, config.Decide = handler, f.limits(), s.decider()
+	if s.Interpreter, err = newInterpreter(config); err != nil {
+		return nil, errors.Join(err, s.close())
+	}
+	tuneCollector(cmp.Or(config.Limits.MaxMemory, config.Policy.Limits().MaxMemory, adjutant.DefaultLimits().MaxMemory))
+	return s, nil
+}
+
+// tuneCollector trades memory for time while there is room under the script's
+// limit. The process is the command's own, which a library could not assume.
+func tuneCollector(maxMemory int64) {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(600)
+		debug.SetMemoryLimit(2*min(maxMemory, 1<<60) + 64<<20)
+	}
+}
+
+func (s *session) decider() ifc.DecideFunc {
+	switch how := s.flags.OnAsk; {
+	case how == "allow":
+		return answerAlways(ifc.Decision{Answer: ifc.Once, By: "--on-ask allow"})
+	case how == "prompt", how == "" && isTerminal(os.Stdin) && isTerminal(os.Stderr):
+		return s.asker.decide
+	}
+	return answerAlways(ifc.Decision{By: "--on-ask reject"})
+}
+
+func (s *session) close() error {
+	errs := []error{s.stdout.Flush()}
+	for _, closer := range s.closers {
+		errs = append(errs, closer.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// evaluate compiles, reviews and runs a script, until it ends or is interrupted.
+func (s *session) evaluate(name, source string) (*adjutant.Result, error) {
+	defer s.stdout.Flush()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	s.asker.sources[name] = source
+	program, err := s.Compile(name, source)
+	if err == nil {
+		err = s.review(ctx, program)
+	}
+	if fault := (*adjutant.Error)(nil); errors.As(err, &fault) {
+		return &adjutant.Result{Status: fault.Status, Error: fault, Decisions: []ifc.Record{}}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	result, err := s.Run(ctx, program)
+	if result != nil {
+		err = nil // it is in the result
+	}
+	return result, err
+}
+
+func (s *session) review(ctx context.Context, program *adjutant.Program) error {
+	if s.flags.MaxSeverity == nil && !s.flags.Review {
+		return nil
+	}
+	assessment := s.Assess(program)
+	if fault := tooSevere(assessment, s.flags.MaxSeverity); fault != nil {
+		return fault
+	}
+	if !s.flags.Review {
+		return nil
+	}
+	needs, err := s.Needs(assessment)
+	if err == nil {
+		err = renderAssessment(os.Stderr, assessment, needs)
+	}
+	if how := s.flags.OnAsk; err == nil && how != "allow" && (how == "reject" || !s.asker.confirm(ctx, "Run it?")) {
+		return refusal("review", program.Name(), "the script was not approved in review, so nothing ran")
+	}
+	return err
+}
+
+func refusal(code, file, message string) *adjutant.Error {
+	return &adjutant.Error{
+		Status: adjutant.StatusRejected, Code: code, Class: "RiskFlowRejectedError", Message: message, File: file, Backtrace: []string{},
+	}
+}
+
+// bufferedOutput is standard output, written at once only on a terminal.
+type bufferedOutput struct {
+	mu    sync.Mutex
+	w     *bufio.Writer
+	eager bool
+}
+
+func (o *bufferedOutput) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	n, err := o.w.Write(p)
+	if o.eager && err == nil {
+		err = o.w.Flush()
+	}
+	return n, err
+}
+
+func (o *bufferedOutput) Flush() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.w.Flush()
+}
+
+// flushingErrors and flushingInput keep the other streams in step with the output.
+type (
+	flushingErrors struct{ stdout *bufferedOutput }
+	flushingInput  struct{ stdout *bufferedOutput }
+)
+
+func (e flushingErrors) Write(p []byte) (int, error) {
+	_ = e.stdout.Flush() // its failure shows on the next write to it
+	return os.Stderr.Write(p)
+}
+
+func (i flushingInput) Read(p []byte) (int, error) {
+	_ = i.stdout.Flush()
+	return os.Stdin.Read(p)
+}

@@ -1,0 +1,92 @@
+package adjutant
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+const guideOpening = `# Writing Ruby here
+
+Write ordinary Ruby 4.0. Print what you want to see. Variables, methods and
+classes last from one script to the next.
+
+Left out: eval of a string, binding, threads, fibers, ractors, ObjectSpace,
+Marshal, refinements and gems. Text is UTF-8, US-ASCII or binary.
+`
+
+const guideClosing = `
+## The policy
+
+Every call that touches a file, the network, a program or a tool is judged, by
+what it does and by where its data came from. A refused call raises
+GrantDeniedError or RiskFlowRejectedError. Rewording it will not help: tell the
+user what was refused. Pass a secret straight to where it is needed; printing it,
+or branching on it, gets later calls refused.
+`
+
+// Guide gives a short Markdown page for a model's prompt: what it may call in
+// this interpreter, and what differs from Ruby.
+func (in *Interpreter) Guide() (string, error) {
+	if err := in.acquire(); err != nil {
+		return "", err
+	}
+	defer in.release()
+	var page strings.Builder
+	page.WriteString(guideOpening)
+
+	var standard []string
+	var hosts []*rt.Library
+	for _, library := range in.registry.All() {
+		if in.registry.IsStandard(library) {
+			standard = append(standard, library.Names[0])
+		} else {
+			hosts = append(hosts, library)
+		}
+	}
+	slices.Sort(standard)
+	fmt.Fprintf(&page, "\nThese can be required: %s.\n", strings.Join(standard, ", "))
+	for _, library := range hosts {
+		describeModule(&page, library, slices.Contains(in.rt.Loaded(), library))
+	}
+
+	page.WriteString("\n## Grants and limits\n\n")
+	grants := in.rt.Gate.Policy().Grants()
+	for _, grant := range []struct {
+		what  string
+		names []string
+	}{
+		{"Read", grants.Read}, {"Write", grants.Write}, {"Delete in", grants.Delete},
+		{"Reach over HTTP", grants.Net}, {"See in ENV", grants.Env}, {"Run", grants.Run},
+	} {
+		names := "nothing"
+		if len(grant.names) > 0 {
+			names = strings.Trim(fmt.Sprintf("%q", grant.names), "[]")
+		}
+		fmt.Fprintf(&page, "- %s: %s\n", grant.what, names)
+	}
+	fmt.Fprintf(&page, "- One script may take %s, hold %s, print %s and make %d risky calls.\n",
+		in.limits.Timeout, rt.Size(in.limits.MaxMemory), rt.Size(in.limits.MaxOutput), in.limits.MaxCalls)
+	page.WriteString(guideClosing)
+	return page.String(), nil
+}
+
+func describeModule(page *strings.Builder, library *rt.Library, loaded bool) {
+	fmt.Fprintf(page, "\n## %s\n\n", library.Names[0])
+	opening := library.Doc
+	if !loaded {
+		opening += fmt.Sprintf(" Start with `require %q`.", library.Names[0])
+	}
+	if opening != "" {
+		page.WriteString(strings.TrimSpace(opening) + "\n\n")
+	}
+	for _, native := range library.Natives() {
+		line := fmt.Sprintf("- `%s(%s)` %s", native.Name, native.Parameters, strings.Join(strings.Fields(native.Doc), " "))
+		if p := native.Profile; p != nil {
+			line += fmt.Sprintf(" %v", p.Tags)
+		}
+		page.WriteString(strings.TrimSpace(line) + "\n")
+	}
+}
