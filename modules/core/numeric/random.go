@@ -111,12 +111,11 @@ func defineRandom(b *rt.Builder) {
 	})
 	k.Def("seed -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Read[generator](c, self).seed })
 	k.Static().Def("seed -> Integer", func(c *Call, _ Value, _ Args) Value { return generatorOf(c, rt.Nil).seed })
-	for _, d := range []rt.Definer{k, k.Static(), formatter} {
+	for _, d := range []rt.Definer{k, k.Static()} {
 		d.Def("rand(limit = 1.0)", randomRand)
+		d.Def("bytes(size) -> String", randomBytes)
 	}
-	k.Def("bytes(size) -> String", randomBytes)
-	k.Static().Def("bytes(size) -> String", randomBytes)
-	formatter.Def("random_number(limit = 1.0)", randomNumber)
+	formatter.Def("random_number, rand(limit = 1.0)", randomNumber)
 	k.Static().Def("new_seed -> Integer", func(c *Call, _ Value, _ Args) Value { return newSeed(c) })
 	k.Static().Def("urandom(size) -> String", func(c *Call, _ Value, args Args) Value {
 		return c.NewStringBytes(SystemBytes(c, c.Int(args[0])), rt.Binary)
