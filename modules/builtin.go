@@ -2,8 +2,11 @@ package modules
 
 import (
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/bigdecimal"
 	"github.com/adjutant/adjutant/modules/core"
 	"github.com/adjutant/adjutant/modules/fs"
+	"github.com/adjutant/adjutant/modules/prime"
+	"github.com/adjutant/adjutant/modules/securerandom"
 )
 
 // always lists what every interpreter has without require.
@@ -14,6 +17,12 @@ var always = []func(*rt.Builder){
 
 // standard lists what require can load in every interpreter, by name.
 var standard = []*rt.Library{
+	bigdecimal.Library,
+	bigdecimal.Math,
+	bigdecimal.Util,
+	prime.Library,
+	securerandom.Formatter,
+	securerandom.Library,
 	fs.FileUtils,
 	fs.Find,
 	fs.StringIO,
