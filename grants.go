@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/assess"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -45,15 +46,18 @@ func (in *Interpreter) Needs(assessment *risk.Assessment) (Needs, error) {
 	n := needFinder{
 		Needs:  Needs{Grants: []NeededGrant{}, Denied: []int{}},
 		policy: in.rt.Gate.Policy(), handler: in.rt.Effects, seen: map[NeededGrant]bool{},
-		moves: slices.ContainsFunc(assessment.Findings, func(f risk.Finding) bool {
-			return strings.HasSuffix(f.Call, "chdir") || strings.HasSuffix(f.Call, ".cd")
-		}),
+	}
+	for i := range assessment.Findings {
+		call := assessment.Findings[i].Call
+		n.moves = n.moves || call == "Dir.chdir" || call == "FileUtils.cd"
+		n.temporary = n.temporary || assess.Temporary(call)
 	}
 	for i := range assessment.Findings {
 		if f := &assessment.Findings[i]; f.Resolved && n.finding(f) {
 			n.Denied = append(n.Denied, i)
 		}
 	}
+	n.Grants = slices.DeleteFunc(n.Grants, n.implied)
 	slices.SortStableFunc(n.Grants, func(a, b NeededGrant) int { return cmp.Compare(a.Flag, b.Flag) })
 	return n.Needs, nil
 }
@@ -65,6 +69,8 @@ type needFinder struct {
 	seen    map[NeededGrant]bool
 	// moves says that the script may change its working directory.
 	moves bool
+	// temporary says that a computed path may be in the private folder.
+	temporary bool
 }
 
 // finding adds what f needs, and reports whether it is certain to be denied.
@@ -90,7 +96,7 @@ func (n *needFinder) finding(f *risk.Finding) (denied bool) {
 
 // target adds the grants for one effect, and reports whether all its names are refused.
 func (n *needFinder) target(flag string, tag risk.Tag, kind ifc.Kind, names []string) (refused bool) {
-	none := len(n.listed(flag)) == 0
+	none := len(n.listed(flag)) == 0 && (kind != ifc.File || !n.temporary)
 	if len(names) == 0 {
 		n.add(NeededGrant{Flag: flag})
 		return none
@@ -111,6 +117,20 @@ func (n *needFinder) add(need NeededGrant) {
 		n.seen[need] = true
 		n.Grants = append(n.Grants, need)
 	}
+}
+
+// implied reports whether a folder above a path is needed as well.
+func (n *needFinder) implied(need NeededGrant) bool {
+	if need.Flag != "--allow-read" && need.Flag != "--allow-write" && need.Flag != "--allow-delete" {
+		return false
+	}
+	for name := need.Name; name != "" && name != path.Dir(name) && path.Base(name) != ".."; {
+		name = path.Dir(name)
+		if n.seen[NeededGrant{need.Flag, name, false}] || n.seen[NeededGrant{need.Flag, name, true}] {
+			return true
+		}
+	}
+	return false
 }
 
 func (n *needFinder) listed(flag string) []string {

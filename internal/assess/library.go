@@ -187,6 +187,9 @@ func describeNative(from *rt.Native, opaque bool) *risk.Native {
 		}
 		n.Subjects = append(n.Subjects, subject)
 	}
+	if len(n.Subjects) == 0 && !opaque && actsOnPath(from) {
+		n.Subjects = []risk.Subject{{Kind: ifc.File.String(), Position: rt.Many}}
+	}
 	if narrow := from.Narrow; narrow != nil {
 		n.Narrow = func(shown risk.Arguments) risk.Profile {
 			args, keywords := make([]any, len(shown.Positional)), make(map[string]any, len(shown.Keywords))
@@ -200,6 +203,21 @@ func describeNative(from *rt.Native, opaque bool) *risk.Native {
 		}
 	}
 	return n
+}
+
+// actsOnPath reports whether a native needs a grant for some path, as the
+// methods of a file that is already open do not.
+func actsOnPath(n *rt.Native) bool {
+	if !n.Profile.Has(risk.ReadsFiles) && !n.Profile.Has(risk.WritesFiles) && !n.Profile.Has(risk.DeletesFiles) || len(n.Delegates) > 0 {
+		return false
+	}
+	return !Temporary(n.Name) && (holder(n.Owner) != n.Owner || n.Owner.IsModule() || n.Owner.Name() == "Pathname")
+}
+
+// Temporary reports whether a native works in the interpreter's private folder,
+// which needs no grant.
+func Temporary(native string) bool {
+	return strings.HasPrefix(native, "Tempfile.") || strings.HasSuffix(native, "tmpdir")
 }
 
 // prints reports whether a Kernel function writes to $stdout or $stderr. These

@@ -20,7 +20,7 @@ const usualUmask = 0o022
 func defineFileChanges(b *rt.Builder) {
 	static := b.Class(fileClass).Static()
 	static.Def("delete, unlink(*paths) -> Integer", fileDelete).Risk(deletes).ActsOn(ifc.File, -1)
-	onPath(b, "rename", "destination -> Integer", moves, fileRename, static)
+	onPath(b, "rename", "destination -> Integer", moves, fileRename, static)[0].ActsOn(ifc.File, 1)
 	onPath(b, "truncate", "length -> Integer", writes, func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		changeEach(c, args[:1], "rb_file_s_truncate", func() effect.FileOp {
 			return effect.FileOp{Op: effect.Truncate, Size: int64(c.Int(args[1]))}

@@ -71,12 +71,12 @@ func defineFileUtils(b *rt.Builder) {
 		removeTrees(c, args[:1], c.Truthy(args.At(1)))
 	}).ActsOn(ifc.File, 0)
 
-	command("cp, copy", "source, destination, preserve: nil", "cp", copies, toEach(true, (*plan).copyFile))
-	command("install", "source, destination, mode: nil, preserve: nil", "install -c", copies, toEach(true, (*plan).copyFile))
-	command("copy_file", "source, destination, preserve = false", "cp", copies, exactly((*plan).copyFile))
-	command("cp_r", "source, destination, preserve: nil, dereference_root: true, remove_destination: nil", "cp -r", copiesTree, toEach(true, (*plan).copyTree))
-	command("copy_entry", "source, destination, preserve = false", "cp -r", copiesTree, exactly((*plan).copyTree))
-	command("mv, move", "source, destination, force: nil, secure: nil", "mv", moves, toEach(false, (*plan).move))
+	command("cp, copy", "source, destination, preserve: nil", "cp", copies, toEach(true, (*plan).copyFile)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
+	command("install", "source, destination, mode: nil, preserve: nil", "install -c", copies, toEach(true, (*plan).copyFile)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
+	command("copy_file", "source, destination, preserve = false", "cp", copies, exactly((*plan).copyFile)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
+	command("cp_r", "source, destination, preserve: nil, dereference_root: true, remove_destination: nil", "cp -r", copiesTree, toEach(true, (*plan).copyTree)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
+	command("copy_entry", "source, destination, preserve = false", "cp -r", copiesTree, exactly((*plan).copyTree)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
+	command("mv, move", "source, destination, force: nil, secure: nil", "mv", moves, toEach(false, (*plan).move)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
 	command("ln_s, symlink", "source, destination, force: nil", "ln -s", moves, toEach(false, func(p *plan, from, to disk.Path) {
 		p.symlink(from.Given, to, forced(p.c))
 	})).Narrow = func(_ []any, keywords map[string]any) risk.Profile {

@@ -15,7 +15,7 @@ var Find = &rt.Library{Names: []string{"find"}, Define: func(b *rt.Builder) {
 	module := b.Class(findModule).Functions()
 	module.Def("find(*paths, ignore_error: true, &block) -> nil", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		return find(c, args, newString)
-	}).Risk(readsTree).Enumerates(nil).Yields("String")
+	}).Risk(readsTree).ActsOn(ifc.File, -1).Enumerates(nil).Yields("String")
 	module.Def("prune -> nil", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
 		if answer, caught := c.Throw(symPrune.Value(), rt.Nil); caught {
 			return answer

@@ -27,14 +27,14 @@ func defineGlob(b *rt.Builder) {
 		}
 	}
 	for _, n := range []*rt.Native{
-		static.Def("glob"+globParameters+" -> Array<String>", globbing(newString)),
+		static.Def("glob"+globParameters+" -> Array<String>", globbing(newString)).ActsOn(ifc.File, 0),
 		static.Def("[](*patterns, base: nil, sort: true) -> Array<String>", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 			if len(args) == 1 {
 				args = listOf(c, args[0])
 			}
 			return collect(c, glob(c, args, rt.Nil, baseOption(c)), newString)
-		}),
-		pathname.Static().Def("glob"+globParameters+" -> Array<Pathname>", globbing(newPathname)),
+		}).ActsOn(ifc.File, -1),
+		pathname.Static().Def("glob"+globParameters+" -> Array<Pathname>", globbing(newPathname)).ActsOn(ifc.File, 0),
 		pathname.Def("glob(pattern, flags = 0, &block) -> Array<Pathname>", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 			base := pathOf(c, self)
 			return yieldOrCollect(c, rt.Nil, glob(c, listOf(c, args[0]), args.At(1), base), func(c *rt.Call, found string) rt.Value {

@@ -1,0 +1,105 @@
+package adjutant
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/compiler"
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/modules/effects"
+)
+
+// probeLines is where the lines of probes start. Each has one of its own.
+const probeLines = 1_000_000
+
+// addProbes starts every method and block with a risky call that is made once,
+// and gives the line of the body that each is in.
+func addProbes(t *testing.T, tree *ast.Program) (lines []int32) {
+	var bodies []*ast.Node
+	require.NoError(t, ast.Walk(tree, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Def:
+			bodies, lines = append(bodies, &n.Body), append(lines, n.Line)
+		case *ast.Block:
+			bodies, lines = append(bodies, &n.Body), append(lines, n.Line)
+		}
+		return true
+	}))
+	for i, body := range bodies {
+		pos := ast.Pos{Line: int32(probeLines + i), Column: 1}
+		call := &ast.Call{Pos: pos, Receiver: &ast.Const{Pos: pos, Name: "File", Top: true}, Name: "exist?"}
+		call.Args = []ast.Node{&ast.String{Pos: pos, Value: "probe"}}
+		done := &ast.Global{Pos: pos, Name: "$probe" + strings.Repeat("x", i%100) + strings.Repeat("y", i/100)}
+		*body = &ast.Seq{Pos: pos, Stmts: []ast.Node{
+			&ast.If{Pos: pos, Cond: done, Else: &ast.Seq{Pos: pos, Stmts: []ast.Node{
+				&ast.Assign{Pos: pos, Target: done, Value: &ast.Bool{Pos: pos, Value: true}}, call,
+			}}},
+			cmp.Or[ast.Node](*body, &ast.Nil{Pos: pos}),
+		}}
+	}
+	return lines
+}
+
+// TestAssessmentReachesEveryBodyThatRuns holds the walker against the VM on
+// every test script, or on those under $ADJUTANT_SCRIPTS.
+func TestAssessmentReachesEveryBodyThatRuns(t *testing.T) {
+	require.NoError(t, filepath.WalkDir(cmp.Or(os.Getenv("ADJUTANT_SCRIPTS"), "testdata"), func(script string, _ fs.DirEntry, err error) error {
+		base, isScript := strings.CutSuffix(script, ".rb")
+		if _, missing := os.Stat(base + ".out"); isScript && missing == nil && filepath.Base(filepath.Dir(script)) != "bench" {
+			t.Run(filepath.Base(base), func(t *testing.T) {
+				t.Parallel()
+				probeScript(t, script)
+			})
+		}
+		return err
+	}))
+}
+
+func probeScript(t *testing.T, script string) {
+	dir := t.TempDir()
+	if workspace := os.DirFS(filepath.Join(filepath.Dir(script), "workspace")); os.CopyFS(dir, workspace) != nil {
+		dir = t.TempDir()
+	}
+	policy, err := ifc.ParsePolicy("policy.json", []byte(`{
+		"risk_flow_rules": [{"action": "Allow"}],
+		"grants": {"read": ["."], "write": ["."], "delete": ["."]}
+	}`), dir)
+	require.NoError(t, err)
+	handler := effects.OS(effects.Options{Dir: dir, Location: time.UTC})
+	defer handler.Close()
+	in, err := New(Config{
+		Policy: policy, Effects: handler, Value: ValueDropped,
+		Decide: func(context.Context, ifc.Request) ifc.Decision { return ifc.Decision{} },
+	})
+	require.NoError(t, err)
+	defer in.Close()
+
+	source, err := os.ReadFile(script)
+	require.NoError(t, err)
+	p, err := in.Compile(filepath.Base(script), string(source))
+	require.NoError(t, err)
+	lines := addProbes(t, p.tree)
+	p.code, err = compiler.Compile(p.tree)
+	require.NoError(t, err)
+
+	require.Empty(t, in.Assess(p).GaveUp)
+	result, _ := in.Run(t.Context(), p)
+	for _, d := range result.Decisions {
+		if d.Rule == "assessment" {
+			if d.Line >= probeLines {
+				t.Errorf("%s:%d: this body ran, but was not assessed", script, lines[d.Line-probeLines])
+			} else {
+				t.Errorf("%s:%d: %s was not assessed", script, d.Line, d.Call)
+			}
+		}
+	}
+}
