@@ -53,6 +53,17 @@ func (c *Call) Int(v Value) int {
 	return c.convertInt(v)
 }
 
+// Int32 is Int for an argument that CRuby keeps in 32 bits.
+func (c *Call) Int32(v Value) int {
+	n := c.Int(v)
+	if n > math.MaxInt32 {
+		c.Raise(RangeError, "integer %d too big to convert to 'int'", n)
+	} else if n < math.MinInt32 {
+		c.Raise(RangeError, "integer %d too small to convert to 'int'", n)
+	}
+	return n
+}
+
 func (c *Call) convertInt(v Value) int {
 	switch c.Kind(v) {
 	case KindInt:

@@ -151,6 +151,10 @@ func (s *String) Text() string {
 	return s.view()
 }
 
+// Peek is Text for a look that is over before the string next changes or script
+// code runs. It leaves the string free to change in place.
+func (s *String) Peek() string { return s.view() }
+
 // Len counts bytes.
 func (s *String) Len() int { return int(s.size) }
 
@@ -211,6 +215,7 @@ func (s *String) Grow(c *Call, n int) {
 	buf := make([]byte, room)
 	copy(buf, s.view())
 	s.ptr, s.room = unsafe.SliceData(buf), uint32(room)
+	s.flags |= flagPrivate
 }
 
 // grown is the next capacity after n items: double while that is cheap, then a
