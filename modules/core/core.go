@@ -4,15 +4,19 @@ package core
 import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/core/collection"
+	"github.com/adjutant/adjutant/modules/core/format"
 	"github.com/adjutant/adjutant/modules/core/numeric"
 	"github.com/adjutant/adjutant/modules/core/object"
 	"github.com/adjutant/adjutant/modules/core/pattern"
+	"github.com/adjutant/adjutant/modules/core/text"
 )
 
 // families lists the declarations of the core, in the order they are made.
 var families = []func(*rt.Builder){
 	object.Define,
 	numeric.Define,
+	text.Define,
+	format.Define,
 	pattern.Define,
 	collection.Define,
 }

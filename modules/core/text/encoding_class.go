@@ -1,0 +1,278 @@
+package text
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// encodingObject is the payload of an Encoding.
+type encodingObject struct{ enc rt.Encoding }
+
+// encodingObjects is one interpreter's Encoding instances, each made on first use.
+type encodingObjects struct {
+	made    [encodingCount]bool
+	objects [encodingCount]Value
+}
+
+// defaultEncodings is what Encoding.default_external and default_internal report.
+type defaultEncodings struct {
+	external, internal rt.Encoding
+	hasInternal        bool
+}
+
+// EncodingObject is the instance of Encoding that stands for enc.
+func EncodingObject(c *Call, enc rt.Encoding) Value {
+	all := rt.Read[encodingObjects](c, rt.State[encodingObjects](c))
+	if !all.made[enc] {
+		// It outlives this call, and must not take the call's labels.
+		all.objects[enc] = c.Fresh(func(c *Call) Value {
+			return c.Freeze(rt.NewData(c, rt.EncodingClass, encodingObject{enc}))
+		})
+		all.made[enc] = true
+	}
+	return all.objects[enc]
+}
+
+// ToEncoding converts an Encoding or the name of one.
+func ToEncoding(c *Call, v Value) rt.Encoding {
+	enc, name, ok := findEncoding(c, v)
+	if !ok {
+		c.Raise(rt.ArgumentError, "unknown encoding name - %s", name)
+	}
+	return enc
+}
+
+func findEncoding(c *Call, v Value) (enc rt.Encoding, name string, ok bool) {
+	if object, ok := rt.As[encodingObject](c, v); ok {
+		return object.enc, nameOf(object.enc), true
+	}
+	name = c.Str(v)
+	if enc, ok = lookUpEncoding(name); ok {
+		return enc, name, true
+	}
+	switch strings.ToLower(name) {
+	case "locale":
+		return rt.UTF8, name, true
+	case "external", "filesystem":
+		return defaults(c).external, name, true
+	case "internal":
+		if d := defaults(c); d.hasInternal {
+			return d.internal, name, true
+		}
+		return rt.Binary, name, true
+	}
+	refuseExcluded(c, name)
+	return 0, name, false
+}
+
+// refuseExcluded explains an encoding that Ruby has and Adjutant leaves out.
+func refuseExcluded(c *Call, name string) {
+	spelt := strings.ToUpper(strings.ReplaceAll(name, "_", "-"))
+	families := []string{
+		"BIG5", "CESU-8", "CP5", "CP7", "CP8", "CP9", "CP12", "EMACS-MULE", "EUC", "GB", "IBM", "ISO-2022", "ISO-8859-",
+		"ISO8859-", "KOI8", "MAC", "SHIFT-JIS", "SJIS", "TIS-620", "UTF-7", "UTF8-", "UTF-8-MAC", "WINDOWS-",
+	}
+	if slices.ContainsFunc(families, func(family string) bool { return strings.HasPrefix(spelt, family) }) {
+		c.RaiseExcluded("the encoding "+name, "use UTF-8, US-ASCII or BINARY, or convert from ISO-8859-1, Windows-1252 or UTF-16 with encode")
+	}
+}
+
+func defaults(c *Call) *defaultEncodings {
+	return rt.Read[defaultEncodings](c, rt.State[defaultEncodings](c))
+}
+
+func defineEncoding(b *rt.Builder) {
+	class := b.Class(rt.EncodingClass).Allocator(rt.NoAllocator)
+	class.Undef("clone")
+	class.Def("dup()", func(c *Call, self Value, _ Args) Value {
+		return c.Raise(rt.TypeError, "can't copy singleton %s", nameOf(encodingOf(c, self)))
+	})
+	class.Def("to_s, name() -> String", func(c *Call, self Value, _ Args) Value {
+		return frozenName(c, nameOf(encodingOf(c, self)))
+	})
+	class.Def("names() -> Array", func(c *Call, self Value, _ Args) Value {
+		return nameArray(c, allNames(c, encodingOf(c, self)))
+	})
+	class.Def("inspect() -> String", encodingInspect)
+	class.Def("dummy?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(isDummy(encodingOf(c, self))) })
+	class.Def("ascii_compatible?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(!isWide(encodingOf(c, self))) })
+
+	static := class.Static()
+	static.Undef("new")
+	static.Def("list() -> Array", encodingList)
+	static.Def("name_list() -> Array", encodingNameList)
+	static.Def("aliases() -> Hash", encodingAliases)
+	static.Def("find(name) -> Encoding", encodingFind)
+	static.Def("compatible?(a, b) -> Encoding", encodingCompatible)
+	static.Def("default_external() -> Encoding", func(c *Call, _ Value, _ Args) Value { return EncodingObject(c, defaults(c).external) })
+	static.Def("default_external=(encoding)", setDefaultExternal)
+	static.Def("default_internal() -> Encoding", defaultInternal)
+	static.Def("default_internal=(encoding)", setDefaultInternal)
+	static.Def("locale_charmap() -> String", func(c *Call, _ Value, _ Args) Value { return c.NewStringAs("UTF-8", rt.USASCII) })
+	static.Def("const_missing(name)", encodingConstMissing)
+
+	for enc := range encodingCount {
+		object := func(c *Call) Value { return EncodingObject(c, enc) }
+		for _, name := range encodingNames[enc] {
+			if name[0] >= 'A' {
+				class.LazyConst(strings.Map(constantChar, name), rt.EncodingClass, object)
+			}
+		}
+	}
+	class.LazyConst("WINDOWS_1252", rt.EncodingClass, func(c *Call) Value { return EncodingObject(c, windows1252) })
+	defineConversionErrors(b)
+}
+
+func constantChar(r rune) rune {
+	if r == '-' || r == '.' {
+		return '_'
+	}
+	return r
+}
+
+func encodingOf(c *Call, v Value) rt.Encoding { return rt.Read[encodingObject](c, v).enc }
+
+func frozenName(c *Call, name string) Value { return c.Freeze(c.NewStringAs(name, rt.USASCII)) }
+
+func nameArray(c *Call, names []string) Value {
+	out := c.NewArray(len(names))
+	for _, name := range names {
+		out.Push(c, frozenName(c, name))
+	}
+	return out.Value()
+}
+
+// allNames includes the roles that enc has now.
+func allNames(c *Call, enc rt.Encoding) []string {
+	names, d := slices.Clone(encodingNames[enc]), defaults(c)
+	if enc == rt.UTF8 {
+		names = append(names, "locale")
+	}
+	if enc == d.external {
+		names = append(names, "external", "filesystem")
+	}
+	if d.hasInternal && enc == d.internal {
+		names = append(names, "internal")
+	}
+	return names
+}
+
+func encodingInspect(c *Call, self Value, _ Args) Value {
+	enc := encodingOf(c, self)
+	name := describe(enc)
+	if isDummy(enc) {
+		name += " (dummy)"
+	}
+	return c.NewStringAs("#<Encoding:"+name+">", rt.USASCII)
+}
+
+func encodingList(c *Call, _ Value, _ Args) Value {
+	out := c.NewArray(int(encodingCount))
+	out.Push(c, EncodingObject(c, rt.Binary))
+	for enc := range encodingCount {
+		if enc != rt.Binary {
+			out.Push(c, EncodingObject(c, enc))
+		}
+	}
+	return out.Value()
+}
+
+func encodingNameList(c *Call, _ Value, _ Args) Value {
+	var names []string
+	for enc := range encodingCount {
+		names = append(names, allNames(c, enc)...)
+	}
+	if !defaults(c).hasInternal {
+		names = append(names, "internal")
+	}
+	return nameArray(c, names)
+}
+
+func encodingAliases(c *Call, _ Value, _ Args) Value {
+	out := c.NewHash(0)
+	for enc := range encodingCount {
+		for _, alias := range allNames(c, enc)[1:] {
+			out.Set(c, frozenName(c, alias), frozenName(c, nameOf(enc)))
+		}
+	}
+	return out.Value()
+}
+
+func encodingFind(c *Call, self Value, args Args) Value {
+	if c.Kind(args[0]) == rt.KindString && strings.EqualFold(c.Str(args[0]), "internal") {
+		return defaultInternal(c, self, nil)
+	}
+	return EncodingObject(c, ToEncoding(c, args[0]))
+}
+
+var symEncoding = rt.Intern("encoding")
+
+// specimen is a string that combines with others as v does.
+func specimen(c *Call, v Value) (*rt.String, bool) {
+	switch {
+	case c.Kind(v) == rt.KindString:
+		return c.String(v), true
+	case c.Kind(v) == rt.KindSymbol:
+		v = c.Send(v, symEncoding)
+	case isRegexp(c, v):
+		v = c.Send(v, symEncoding)
+	}
+	object, ok := rt.As[encodingObject](c, v)
+	if !ok {
+		return nil, false
+	}
+	if object.enc == rt.USASCII {
+		return c.String(c.NewStringAs("a", object.enc)), true
+	}
+	return c.String(c.NewStringAs("\xff", object.enc)), true
+}
+
+func encodingCompatible(c *Call, _ Value, args Args) Value {
+	a, hasA := specimen(c, args[0])
+	b, hasB := specimen(c, args[1])
+	if !hasA || !hasB {
+		return rt.Nil
+	}
+	if c.Kind(args[0]) != rt.KindString && a.Encoding() == rt.USASCII {
+		a, b = b, a
+	}
+	if enc, ok := commonEncoding(a, b); ok {
+		return EncodingObject(c, enc)
+	}
+	return rt.Nil
+}
+
+func setDefaultExternal(c *Call, _ Value, args Args) Value {
+	if c.IsNil(args[0]) {
+		c.Raise(rt.ArgumentError, "default external can not be nil")
+	}
+	rt.Write[defaultEncodings](c, rt.State[defaultEncodings](c)).external = ToEncoding(c, args[0])
+	return args[0]
+}
+
+func defaultInternal(c *Call, _ Value, _ Args) Value {
+	if d := defaults(c); d.hasInternal {
+		return EncodingObject(c, d.internal)
+	}
+	return rt.Nil
+}
+
+func setDefaultInternal(c *Call, _ Value, args Args) Value {
+	d := rt.Write[defaultEncodings](c, rt.State[defaultEncodings](c))
+	if !c.IsNil(args[0]) {
+		d.internal = ToEncoding(c, args[0])
+	}
+	d.hasInternal = !c.IsNil(args[0])
+	return args[0]
+}
+
+func encodingConstMissing(c *Call, self Value, args Args) Value {
+	name := c.Symbol(args[0])
+	if name.String() == "Converter" {
+		c.RaiseExcluded("Encoding::Converter", "use String#encode")
+	}
+	refuseExcluded(c, name.String())
+	return c.RaiseUninitialized(c.Class(self), name)
+}
