@@ -5,7 +5,9 @@ import (
 	"github.com/adjutant/adjutant/modules/bigdecimal"
 	"github.com/adjutant/adjutant/modules/core"
 	"github.com/adjutant/adjutant/modules/fs"
+	"github.com/adjutant/adjutant/modules/http"
 	"github.com/adjutant/adjutant/modules/prime"
+	"github.com/adjutant/adjutant/modules/process"
 	"github.com/adjutant/adjutant/modules/securerandom"
 )
 
@@ -13,6 +15,7 @@ import (
 var always = []func(*rt.Builder){
 	core.Define,
 	fs.Define,
+	process.Define,
 }
 
 // standard lists what require can load in every interpreter, by name.
@@ -28,4 +31,7 @@ var standard = []*rt.Library{
 	fs.StringIO,
 	fs.Tempfile,
 	fs.TmpDir,
+	http.NetHTTP,
+	http.OpenURI,
+	process.Open3,
 }

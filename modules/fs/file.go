@@ -27,7 +27,7 @@ func defineFile(b *rt.Builder) {
 		constants.Const(k.name, rt.Int(k.value))
 	}
 	constants.StringConst("NULL", nullPath)
-	b.Class(ioClass).Include(constantsModule)
+	b.Class(IOClass).Include(constantsModule)
 
 	class := b.Class(fileClass)
 	for _, n := range []*rt.Native{

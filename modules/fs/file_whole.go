@@ -44,7 +44,7 @@ func onSelf(fn rt.Func) rt.Func {
 }
 
 func defineWholeFile(b *rt.Builder) {
-	both := []rt.Definer{b.Class(fileClass).Static(), b.Class(ioClass).Static()}
+	both := []rt.Definer{b.Class(fileClass).Static(), b.Class(IOClass).Static()}
 	onPath(b, "read", "length = nil, offset = nil, **options -> String", reads, readWhole("r"), both...)
 	onPath(b, "binread", "length = nil, offset = nil -> String", reads, readWhole("rb"), both...)
 	onPath(b, "readlines", lineParameters+" -> Array<String>", reads, fileReadLines, both...)

@@ -12,9 +12,11 @@ import (
 	"github.com/adjutant/adjutant/risk"
 )
 
+// IOClass is IO, to which package process adds popen.
+var IOClass = rt.NewClass(rt.ObjectClass, "IO", rt.ObjectClass)
+
 var (
-	ioClass         = rt.NewClass(rt.ObjectClass, "IO", rt.ObjectClass)
-	fileClass       = rt.NewClass(rt.ObjectClass, "File", ioClass)
+	fileClass       = rt.NewClass(rt.ObjectClass, "File", IOClass)
 	constantsModule = rt.NewModule(fileClass, "Constants")
 	statClass       = rt.NewClass(fileClass, "Stat", rt.ObjectClass)
 	fileTestModule  = rt.NewModule(rt.ObjectClass, "FileTest")

@@ -36,7 +36,7 @@ func hostStream(c *rt.Call, descriptor effect.Stream) rt.Value {
 			s.device = &inputDevice{}
 		}
 		*slot = c.Fresh(func(c *rt.Call) rt.Value {
-			return newStream(c, ioClass, s, mode{read: descriptor == 0, write: descriptor != 0})
+			return newStream(c, IOClass, s, mode{read: descriptor == 0, write: descriptor != 0})
 		})
 	}
 	return *slot
@@ -50,7 +50,7 @@ func currentInput(c *rt.Call) rt.Value {
 }
 
 func defineStandardStreams(b *rt.Builder) {
-	class := b.Class(ioClass).Allocator(rt.NoAllocator)
+	class := b.Class(IOClass).Allocator(rt.NoAllocator)
 	class.Const("SEEK_SET", rt.Int(io.SeekStart))
 	class.Const("SEEK_CUR", rt.Int(io.SeekCurrent))
 	class.Const("SEEK_END", rt.Int(io.SeekEnd))
@@ -70,25 +70,28 @@ func defineStandardStreams(b *rt.Builder) {
 	})
 	exclude(class, "assign another stream to $stdout, $stderr or $stdin", "reopen")
 	exclude(class.Static(), "use File.open for a file and StringIO for a buffer", "new open for_fd sysopen pipe select")
-	exclude(class.Static(), "use Open3.capture3, or backticks", "popen")
 
 	object := b.Class(rt.ObjectClass)
 	for descriptor, name := range []string{"STDIN", "STDOUT", "STDERR"} {
-		object.LazyConst(name, ioClass, func(c *rt.Call) rt.Value { return hostStream(c, effect.Stream(descriptor)) })
+		object.LazyConst(name, IOClass, func(c *rt.Call) rt.Value { return hostStream(c, effect.Stream(descriptor)) })
 	}
 	b.Global("$stdout", outputGlobal("$stdout", effect.Stdout))
 	b.Global("$>", outputGlobal("$>", effect.Stdout))
 	b.Global("$stderr", outputGlobal("$stderr", effect.Stderr))
-	b.Global("$stdin", rt.Global{Class: ioClass, Get: currentInput, Set: func(c *rt.Call, v rt.Value) { streamsOf(c).input = v }})
-	object.LazyConst("DATA", ioClass, func(c *rt.Call) rt.Value {
+	b.Global("$stdin", rt.Global{Class: IOClass, Get: currentInput, Set: func(c *rt.Call, v rt.Value) { streamsOf(c).input = v }})
+	object.LazyConst("DATA", IOClass, func(c *rt.Call) rt.Value {
 		script := c.Interp().Script
 		if script.Data == nil {
 			c.RaiseUninitialized(rt.ObjectClass, rt.Intern("DATA"))
 		}
-		s := stream{device: &stringDevice{text: c.NewString(*script.Data)}, path: script.Name}
-		return newStream(c, ioClass, s, mode{read: true})
+		return NewReader(c, c.NewString(*script.Data))
 	})
 	defineARGF(b)
+}
+
+// NewReader makes an IO that reads the string text.
+func NewReader(c *rt.Call, text rt.Value) rt.Value {
+	return newStream(c, IOClass, stream{device: &stringDevice{text: text}}, mode{read: true})
 }
 
 func streamPath(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
@@ -109,7 +112,7 @@ func streamFileno(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 
 func outputGlobal(name string, descriptor effect.Stream) rt.Global {
 	return rt.Global{
-		Class: ioClass,
+		Class: IOClass,
 		Get: func(c *rt.Call) rt.Value {
 			if target, redirected := c.Redirected(descriptor); redirected {
 				return target

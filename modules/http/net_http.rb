@@ -1,0 +1,20 @@
+# The classes whose superclasses or namespaces belong to other libraries.
+require "uri"
+require "timeout"
+require "openssl"
+
+module Net
+  class OpenTimeout < Timeout::Error; end
+  class ReadTimeout < Timeout::Error; end
+  class WriteTimeout < Timeout::Error; end
+end
+
+module OpenSSL
+  class OpenSSLError < StandardError; end unless const_defined?(:OpenSSLError)
+
+  module SSL
+    VERIFY_NONE = 0
+    VERIFY_PEER = 1
+    class SSLError < OpenSSLError; end
+  end
+end

@@ -1,0 +1,32 @@
+require "time"
+
+module OpenURI
+  module Meta
+    attr_accessor :status, :base_uri, :metas
+
+    def meta = metas.transform_values { |values| values.join(", ") }
+    def content_type = meta.fetch("content-type", "application/octet-stream")[/\A[^;]*/].strip.downcase
+    def content_encoding = meta.fetch("content-encoding", "").downcase.scan(/[\w-]+/)
+    def last_modified = meta["last-modified"]&.then { |text| Time.httpdate(text) }
+
+    def charset
+      named = meta["content-type"]&.[](/charset="?([\w-]+)/i, 1)
+      named&.downcase || (block_given? ? yield : ("utf-8" if content_type.start_with?("text/")))
+    end
+  end
+
+  def self.open_uri(name, mode = "r", options = nil)
+    mode, options = "r", mode if mode.is_a?(Hash)
+    io = fetch(name.to_s, mode, options || {})
+    block_given? ? yield(io) : io
+  end
+end
+
+module URI
+  def self.open(name, *rest, &) = OpenURI.open_uri(name, *rest, &)
+
+  class HTTP
+    def open(*rest, &) = OpenURI.open_uri(self, *rest, &)
+    def read(options = {}) = open(options).read
+  end
+end
