@@ -32,7 +32,7 @@ func defineMath(b *rt.Builder) {
 		{"sinh", floatmath.Sinh, -inf, inf}, {"cosh", floatmath.Cosh, -inf, inf}, {"tanh", floatmath.Tanh, -inf, inf},
 		{"asinh", math.Asinh, -inf, inf}, {"acosh", math.Acosh, 1, inf}, {"atanh", math.Atanh, -1, 1},
 		{"exp", floatmath.Exp, -inf, inf}, {"expm1", math.Expm1, -inf, inf}, {"log1p", math.Log1p, -1, inf},
-		{"cbrt", math.Cbrt, -inf, inf}, {"erf", math.Erf, -inf, inf}, {"erfc", math.Erfc, -inf, inf},
+		{"cbrt", cubeRoot, -inf, inf}, {"erf", math.Erf, -inf, inf}, {"erfc", math.Erfc, -inf, inf},
 	} {
 		k.Def(f.name+"(x) -> Float", func(c *Call, _ Value, args Args) Value {
 			x := c.Float(args[0])
@@ -89,6 +89,15 @@ func defineMath(b *rt.Builder) {
 		}
 		return c.ArrayOf(rt.Float(logarithm), rt.Int(sign))
 	})
+}
+
+// cubeRoot takes one more step of Newton's method, as CRuby does.
+func cubeRoot(x float64) float64 {
+	r := math.Cbrt(x)
+	if r == 0 || !isFinite(r) {
+		return r
+	}
+	return (2*r + x/r/r) / 3
 }
 
 func raiseDomain(c *Call, function string) {

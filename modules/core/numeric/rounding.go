@@ -128,7 +128,7 @@ func floatRound(c *Call, self Value, args Args, mode bigmath.Rounding) Value {
 	case mode == bigmath.Floor || mode == bigmath.Down && f > 0:
 		return rt.Float(floorScaled(f, scale) / scale)
 	}
-	return rt.Float(-floorScaled(-f, scale) / scale)
+	return rt.Float(math.Ceil(f*scale) / scale)
 }
 
 // floorScaled is f * scale rounded down, taking f for the decimal it is written as.

@@ -6,10 +6,7 @@ import (
 	"sync"
 )
 
-var (
-	ln2  = pair{math.Ln2, math.Ln2 - 0x1.62e42fefa39efp-1}
-	ln10 = pair{math.Ln10, math.Ln10 - 0x1.26bb1bbb55516p+1}
-)
+var ln2 = pair{math.Ln2, math.Ln2 - 0x1.62e42fefa39efp-1}
 
 // The tables have an entry for each 1/tableSteps of their argument.
 const tableSteps = 128
@@ -109,12 +106,19 @@ func Log2(x float64) float64 {
 	return log(x).div(ln2).hi
 }
 
-// Log10 is the decimal logarithm.
+// Log10 is the decimal logarithm. Like the C libraries, it scales the natural
+// logarithm of the mantissa, so it is exact at powers of ten but not always nearest.
 func Log10(x float64) float64 {
 	if !positive(x) {
 		return math.Log(x)
 	}
-	return log(x).div(ln10).hi
+	const twoHigh = 0x1.34413509f6p-2 // leaves room for an exact multiple
+	m, exponent := math.Frexp(x)
+	if exponent > 0 {
+		m, exponent = 2*m, exponent-1
+	}
+	n := float64(exponent)
+	return float64(n*(math.Ln2/math.Ln10-twoHigh)) + float64(math.Log10E*Log(m)) + n*twoHigh
 }
 
 // Pow is x to the power y.
