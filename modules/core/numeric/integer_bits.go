@@ -35,7 +35,12 @@ func bitOperator(operator *rt.Symbol, exact func(c *Call, x, y Value) Value) rt.
 		if c.IsInteger(args[0]) {
 			return exact(c, self, args[0])
 		}
-		return CoerceAndSend(c, self, operator, args[0])
+		x, y, _ := coerce(c, self, args[0], true)
+		result, ok := c.TrySend(x, operator, y)
+		if !ok {
+			raiseUncoercible(c, self, args[0])
+		}
+		return result
 	}
 }
 
