@@ -56,9 +56,9 @@ func defineComplex(b *rt.Builder) {
 	def("real", func(_ *Call, z complexNumber) Value { return z.re })
 	def("imaginary, imag", func(_ *Call, z complexNumber) Value { return z.im })
 	def("rectangular, rect -> Array", func(c *Call, z complexNumber) Value { return c.ArrayOf(z.re, z.im) })
-	def("abs, magnitude -> Float", func(c *Call, z complexNumber) Value { return rt.Float(z.abs(c)) })
+	def("abs, magnitude", complexAbs)
 	def("arg, angle, phase -> Float", func(c *Call, z complexNumber) Value { return rt.Float(z.arg(c)) })
-	def("polar -> Array", func(c *Call, z complexNumber) Value { return c.ArrayOf(rt.Float(z.abs(c)), rt.Float(z.arg(c))) })
+	def("polar -> Array", func(c *Call, z complexNumber) Value { return c.ArrayOf(complexAbs(c, z), rt.Float(z.arg(c))) })
 	def("abs2", func(c *Call, z complexNumber) Value { return add(c, multiply(c, z.re, z.re), multiply(c, z.im, z.im)) })
 	def("-@ -> Complex", func(c *Call, z complexNumber) Value {
 		return newComplex(c, c.Send(z.re, symNegate), c.Send(z.im, symNegate))
@@ -132,17 +132,30 @@ func realArgument(c *Call, args Args, i int) Value {
 }
 
 func complexFromPolar(c *Call, length, angle Value) Value {
-	if isExactZero(c, length) || isExactZero(c, angle) {
-		return newComplex(c, length, rt.Int(0))
+	if isZero(c, length) || isZero(c, angle) {
+		return newComplex(c, length, rt.Float(0))
 	}
 	radians := c.Float(angle)
-	switch radians {
-	case math.Pi:
-		return newComplex(c, c.Send(length, symNegate), rt.Int(0))
-	case math.Pi / 2:
-		return newComplex(c, rt.Int(0), length)
+	if radians == math.Pi || radians == math.Pi/2 {
+		return complexOfPower(c, length, angle)
 	}
 	return newComplex(c, multiply(c, length, rt.Float(floatmath.Cos(radians))), multiply(c, length, rt.Float(floatmath.Sin(radians))))
+}
+
+// complexOfPower is complexFromPolar, but puts every whole number of quarter
+// turns right on its axis.
+func complexOfPower(c *Call, length, angle Value) Value {
+	quarters := c.Float(angle) / (math.Pi / 2)
+	if quarters != math.Trunc(quarters) || math.Abs(quarters) > 1<<52 || isZero(c, length) {
+		return complexFromPolar(c, length, angle)
+	}
+	if int64(quarters)&2 != 0 {
+		length = c.Send(length, symNegate)
+	}
+	if int64(quarters)&1 != 0 {
+		return newComplex(c, rt.Float(0), length)
+	}
+	return newComplex(c, length, rt.Float(0))
 }
 
 // complexOfHalfTurns is the number of that length at an angle of turns * pi.
@@ -155,6 +168,17 @@ func complexOfHalfTurns(c *Call, length, turns float64) Value {
 }
 
 func (z complexNumber) abs(c *Call) float64 { return floatmath.Hypot(c.Float(z.re), c.Float(z.im)) }
+
+// complexAbs is exact for an exact number on an axis.
+func complexAbs(c *Call, z complexNumber) Value {
+	switch {
+	case isExactZero(c, z.re):
+		return c.Send(z.im, symAbs)
+	case isExactZero(c, z.im):
+		return c.Send(z.re, symAbs)
+	}
+	return rt.Float(z.abs(c))
+}
 
 func (z complexNumber) arg(c *Call) float64 { return floatmath.Atan2(c.Float(z.im), c.Float(z.re)) }
 
@@ -264,12 +288,10 @@ func complexPower(c *Call, x, y Value) Value {
 	switch {
 	case isInt(c, y, 1):
 		return z.value(c)
-	case isZero(c, z.re) && isZero(c, z.im):
-		return newComplex(c, rt.Int(0), rt.Int(0))
 	case isComplex:
 		logarithm, angle := rt.Float(floatmath.Log(z.abs(c))), rt.Float(z.arg(c))
 		length := floatmath.Exp(c.Float(subtract(c, multiply(c, w.re, logarithm), multiply(c, w.im, angle))))
-		return complexFromPolar(c, rt.Float(length), add(c, multiply(c, angle, w.re), multiply(c, w.im, logarithm)))
+		return complexOfPower(c, rt.Float(length), add(c, multiply(c, angle, w.re), multiply(c, w.im, logarithm)))
 	case !isReal(c, y):
 		return CoerceAndSend(c, x, symPower, y)
 	}
@@ -279,7 +301,7 @@ func complexPower(c *Call, x, y Value) Value {
 		}
 	}
 	if c.Kind(y) != rt.KindInt {
-		return complexFromPolar(c, c.Send(rt.Float(z.abs(c)), symPower, y), multiply(c, rt.Float(z.arg(c)), y))
+		return complexOfPower(c, c.Send(complexAbs(c, z), symPower, y), multiply(c, rt.Float(z.arg(c)), y))
 	}
 	if intSign(c, y) < 0 {
 		z = readComplex(c, complexDivide(c, newComplex(c, whole(rt.Int(1)).value(c), rt.Int(0)), x, symQuo))
@@ -306,7 +328,7 @@ func (z complexNumber) power(c *Call, n uint64) complexNumber {
 }
 
 // powerOnAxis raises z to an Integer if it lies on an axis or a diagonal. The
-// result then does too, and its other part is an exact zero.
+// result then does too, and its other part is zero.
 func (z complexNumber) powerOnAxis(c *Call, n Value) (complexNumber, bool) {
 	var eighths int // of a turn
 	length := z.re
@@ -334,13 +356,23 @@ func (z complexNumber) powerOnAxis(c *Call, n Value) (complexNumber, bool) {
 	part := func(eighths int) Value {
 		switch eighths % 8 {
 		case 2, 6:
-			return rt.Int(0)
+			return zeroLike(c, size)
 		case 3, 4, 5:
 			return c.Send(size, symNegate)
 		}
 		return size
 	}
 	return complexNumber{part(eighths), part(eighths + 6)}, true
+}
+
+func zeroLike(c *Call, v Value) Value {
+	switch {
+	case c.Kind(v) == rt.KindFloat:
+		return rt.Float(0)
+	case isRational(c, v):
+		return whole(rt.Int(0)).value(c)
+	}
+	return rt.Int(0)
 }
 
 func numbersEqual(c *Call, x, y Value) bool { return c.Truthy(c.Send(x, symEqual, y)) }

@@ -15,7 +15,7 @@ const maxFractionDigits = 40_000
 
 func defineConversions(b *rt.Builder) {
 	kernel := b.Kernel()
-	kernel.Def("Integer(value, base = nil, exception: true) -> Integer", Lenient(kernelInteger))
+	kernel.Def("Integer(value, base = 0, exception: true) -> Integer", Lenient(kernelInteger))
 	kernel.Def("Float(value, exception: true) -> Float", Lenient(func(c *Call, args Args) Value { return rt.Float(toFloat(c, args[0])) }))
 	kernel.Def("Rational(numerator, denominator = 1, exception: true)", Lenient(kernelRational))
 	kernel.Def("Complex(real, imaginary = 0, exception: true)", Lenient(kernelComplex))
@@ -82,13 +82,13 @@ func tryToInt(c *Call, v Value) (n Value, ok bool) {
 
 func kernelInteger(c *Call, args Args) Value {
 	v := args[0]
-	if !c.IsNil(args.At(1)) {
-		if base, ok := tryToInt(c, args[1]); ok {
+	if len(args) > 1 {
+		if base := int32Of(c, args[1]); base != 0 {
 			s, ok := c.AsString(v)
 			if !ok {
 				c.Raise(rt.ArgumentError, "base specified for non string value")
 			}
-			return parseInteger(c, s, int32Of(c, base))
+			return parseInteger(c, s, base)
 		}
 	}
 	switch c.Kind(v) {
@@ -234,15 +234,19 @@ func rationalOperand(c *Call, v Value) Value {
 	if s, ok := c.AsString(v); ok {
 		return parseRational(c, s.Value(), true)
 	}
-	return raiseInconvertible(c, v, "Rational")
+	return v
+}
+
+func refuseNil(c *Call, args Args, class string) {
+	for _, v := range args {
+		if c.IsNil(v) {
+			raiseInconvertible(c, v, class)
+		}
+	}
 }
 
 func kernelRational(c *Call, args Args) Value {
-	for _, v := range args {
-		if c.IsNil(v) {
-			raiseInconvertible(c, v, "Rational")
-		}
-	}
+	refuseNil(c, args, "Rational")
 	x := rationalOperand(c, args[0])
 	if len(args) == 1 {
 		if isRational(c, x) {
@@ -251,8 +255,8 @@ func kernelRational(c *Call, args Args) Value {
 		return convertToRational(c, x)
 	}
 	y := rationalOperand(c, args[1])
-	if c.IsInteger(x) && c.IsInteger(y) {
-		return NewRational(c, x, y)
+	if c.IsInteger(x) && c.IsInteger(y) || !c.IsA(x, rt.NumericClass) || !c.IsA(y, rt.NumericClass) {
+		return NewRational(c, needInteger(c, x), needInteger(c, y))
 	}
 	if _, ok := asComplex(c, x); !ok && c.RespondTo(x, symToR, true) {
 		x = convertToRational(c, x)
@@ -261,11 +265,9 @@ func kernelRational(c *Call, args Args) Value {
 }
 
 func kernelComplex(c *Call, args Args) Value {
+	refuseNil(c, args, "Complex")
 	var parts [2]Value
 	for i, v := range args {
-		if c.IsNil(v) {
-			raiseInconvertible(c, v, "Complex")
-		}
 		if parts[i] = v; c.Kind(v) == rt.KindString {
 			parts[i] = parseComplex(c, v, true)
 		}

@@ -127,7 +127,7 @@ func floatModulo(c *Call, a, b float64) Value {
 func floatDivmod(c *Call, a, b float64) Value {
 	r := floatModulo(c, a, b)
 	q := a
-	if !math.IsInf(a, 0) || math.IsInf(b, 0) {
+	if !math.IsInf(a, 0) || !isFinite(b) {
 		truncated := math.Mod(a, b)
 		if q = math.Round((a - truncated) / b); truncated != c.Float(r) {
 			q--

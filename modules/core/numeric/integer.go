@@ -18,7 +18,13 @@ func defineInteger(b *rt.Builder) {
 
 	k.Def("+(other)", integerOperator(symPlus, intAdd, floatAdd))
 	k.Def("-(other)", integerOperator(symMinus, intSubtract, floatSubtract))
-	k.Def("*(other)", integerOperator(symTimes, intMultiply, floatMultiply))
+	times := integerOperator(symTimes, intMultiply, floatMultiply)
+	k.Def("*(other)", func(c *Call, self Value, args Args) Value {
+		if _, ok := asComplex(c, args[0]); ok {
+			return complexMultiply(c, args[0], self)
+		}
+		return times(c, self, args)
+	})
 	k.Def("/(other)", integerOperator(symSlash, intDivide, floatDivide))
 	k.Def("%, modulo(other)", integerOperator(symPercent, intModulo, floatModulo))
 	k.Def("div(other)", integerOperator(symDiv, intDivide, floatDiv))
@@ -88,6 +94,14 @@ func integerOperator(operator *rt.Symbol, exact func(c *Call, x, y Value) Value,
 	}
 }
 
+// toInteger is c.Integer, with the words for nil that CRuby has where any size will do.
+func toInteger(c *Call, v Value) Value {
+	if c.IsNil(v) {
+		c.Raise(rt.TypeError, "no implicit conversion of nil into Integer")
+	}
+	return c.Integer(v)
+}
+
 func needInteger(c *Call, v Value) Value {
 	if !c.IsInteger(v) {
 		c.Raise(rt.TypeError, "not an integer")
@@ -107,9 +121,9 @@ func integerTryConvert(c *Call, _ Value, args Args) Value {
 }
 
 func integerSqrt(c *Call, _ Value, args Args) Value {
-	n := c.Integer(args[0])
+	n := toInteger(c, args[0])
 	if intSign(c, n) < 0 {
-		raiseDomain(c, "isqrt")
+		raiseDomain(c, `"isqrt"`)
 	}
 	if small := clampInt(c, n); small < 1<<52 {
 		return rt.Int(int(math.Sqrt(float64(small))))
@@ -243,17 +257,18 @@ func integerChr(c *Call, self Value, args Args) Value {
 }
 
 func integerDigits(c *Call, self Value, args Args) Value {
+	if intSign(c, self) < 0 {
+		c.Raise(domainError, "out of domain")
+	}
 	base := rt.Int(10)
 	if len(args) > 0 {
-		base = c.Integer(args[0])
+		base = toInteger(c, args[0])
 	}
 	switch n := clampInt(c, base); {
 	case n < 0:
 		c.Raise(rt.ArgumentError, "negative radix")
 	case n < 2:
 		c.Raise(rt.ArgumentError, "invalid radix %d", n)
-	case intSign(c, self) < 0:
-		c.Raise(domainError, "out of domain")
 	}
 	out := c.NewArray(int(float64(intBitLength(c, self))/math.Log2(c.Float(base))) + 1)
 	powers := []*big.Int(nil)

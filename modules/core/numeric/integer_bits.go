@@ -17,14 +17,14 @@ func defineBits(k rt.Definer) {
 	k.Def(">>(count) -> Integer", func(c *Call, self Value, args Args) Value { return intShift(c, self, -shiftCount(c, args[0])) })
 	k.Def("[](index, length = nil) -> Integer", integerSlice)
 	k.Def("allbits?(mask)", func(c *Call, self Value, args Args) Value {
-		mask := c.Integer(args[0])
+		mask := toInteger(c, args[0])
 		return rt.Bool(intCompare(c, intAnd(c, self, mask), mask) == 0)
 	})
 	k.Def("anybits?(mask)", func(c *Call, self Value, args Args) Value {
-		return rt.Bool(!isInt(c, intAnd(c, self, c.Integer(args[0])), 0))
+		return rt.Bool(!isInt(c, intAnd(c, self, toInteger(c, args[0])), 0))
 	})
 	k.Def("nobits?(mask)", func(c *Call, self Value, args Args) Value {
-		return rt.Bool(isInt(c, intAnd(c, self, c.Integer(args[0])), 0))
+		return rt.Bool(isInt(c, intAnd(c, self, toInteger(c, args[0])), 0))
 	})
 	k.Def("bit_length -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(intBitLength(c, self)) })
 	k.Def("size -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(max(8, (c.Big(self).BitLen()+7)/8)) })
@@ -72,7 +72,7 @@ func intXor(c *Call, x, y Value) Value {
 }
 
 // shiftCount converts a number of bits to an int that can be negated.
-func shiftCount(c *Call, v Value) int { return max(clampInt(c, c.Integer(v)), -math.MaxInt) }
+func shiftCount(c *Call, v Value) int { return max(clampInt(c, toInteger(c, v)), -math.MaxInt) }
 
 // lowBits is the lowest n bits of x, or all of them if n is negative.
 func lowBits(c *Call, x Value, n int) Value {
@@ -114,5 +114,5 @@ func sliceRange(c *Call, x Value, r *rt.Range) Value {
 	if c.IsNil(r.End) || c.Compare(r.Begin, r.End) > 0 {
 		return x
 	}
-	return lowBits(c, x, shiftCount(c, intAdd(c, intSubtract(c, c.Integer(r.End), c.Integer(r.Begin)), rt.Int(last))))
+	return lowBits(c, x, shiftCount(c, intAdd(c, intSubtract(c, toInteger(c, r.End), toInteger(c, r.Begin)), rt.Int(last))))
 }

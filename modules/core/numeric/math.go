@@ -42,13 +42,7 @@ func defineMath(b *rt.Builder) {
 			return rt.Float(f.fn(x))
 		})
 	}
-	k.Def("sqrt(x) -> Float", func(c *Call, _ Value, args Args) Value {
-		x := c.Float(args[0])
-		if x < 0 {
-			raiseDomain(c, "sqrt")
-		}
-		return rt.Float(math.Sqrt(math.Abs(x)))
-	})
+	k.Def("sqrt(x)", mathSqrt)
 	k.Def("log(x, base = Math::E) -> Float", mathLog)
 	k.Def("log2(x) -> Float", func(c *Call, _ Value, args Args) Value {
 		x, twos := logArgument(c, args[0], "log2")
@@ -91,6 +85,19 @@ func defineMath(b *rt.Builder) {
 	})
 }
 
+func mathSqrt(c *Call, _ Value, args Args) Value {
+	if z, ok := asComplex(c, args[0]); ok {
+		length, re := z.abs(c), c.Float(z.re)
+		im := math.Copysign(math.Sqrt((length-re)/2), c.Float(z.im))
+		return newComplex(c, rt.Float(math.Sqrt((length+re)/2)), rt.Float(im))
+	}
+	x := c.Float(args[0])
+	if x < 0 {
+		raiseDomain(c, "sqrt")
+	}
+	return rt.Float(math.Sqrt(math.Abs(x)))
+}
+
 // cubeRoot takes one more step of Newton's method, as CRuby does.
 func cubeRoot(x float64) float64 {
 	r := math.Cbrt(x)
@@ -101,7 +108,7 @@ func cubeRoot(x float64) float64 {
 }
 
 func raiseDomain(c *Call, function string) {
-	c.Raise(domainError, "Numerical argument is out of domain - %q", function)
+	c.Raise(domainError, "Numerical argument is out of domain - %s", function)
 }
 
 // logArgument gives v as x times two to the power twos, so that an Integer too
@@ -120,16 +127,16 @@ func logArgument(c *Call, v Value, function string) (x, twos float64) {
 
 func mathLog(c *Call, _ Value, args Args) Value {
 	x, twos := logArgument(c, args[0], "log")
-	result := floatmath.Log(x) + float64(twos*math.Ln2)
 	if len(args) == 1 {
-		return rt.Float(result)
+		return rt.Float(floatmath.Log(x) + float64(twos*math.Ln2))
 	}
-	base, twos := logArgument(c, args[1], "log")
+	base, baseTwos := logArgument(c, args[1], "log")
 	switch {
 	case x == 0 && base != 0:
 		return rt.Float(math.Inf(-1))
 	case x != 0 && base == 0:
 		return rt.Float(math.Copysign(0, -1))
 	}
-	return rt.Float(result / (floatmath.Log(base) + float64(twos*math.Ln2)))
+	divisor := floatmath.Log2(base) + baseTwos
+	return rt.Float(floatmath.Log2(x)/divisor + twos/divisor)
 }

@@ -1,6 +1,7 @@
 package numeric
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"math/big"
@@ -40,7 +41,14 @@ func (g *generator) reseed(c *Call, seed Value) {
 	for i := range key {
 		key[i] = binary.BigEndian.Uint32(bytes[len(bytes)-4*(i+1):])
 	}
-	g.twister.seed(key)
+	switch last := len(key) - 1; {
+	case last == 0:
+		g.seedWord(key[0])
+	case key[last] == 1: // CRuby takes this for a guard that keeps leading zero words
+		g.seedKey(key[:last])
+	default:
+		g.seedKey(key)
+	}
 	g.seed = seed
 }
 
@@ -86,7 +94,7 @@ func seedArgument(c *Call, args Args) Value {
 	if len(args) == 0 {
 		return newSeed(c)
 	}
-	return c.Integer(args[0])
+	return toInteger(c, args[0])
 }
 
 func defineRandom(b *rt.Builder) {
@@ -285,8 +293,8 @@ func (s source) upTo(limit Value) Value {
 	case rt.KindNil:
 		return rt.Nil
 	case rt.KindFloat:
-		if most := finiteBound(c, c.Float(limit)); most > 0 {
-			return rt.Float(s.real(false) * most)
+		if most := finiteBound(c, c.Float(limit)); most >= 0 {
+			return rt.Float(s.real(false) * cmp.Or(most, 1))
 		}
 		return rt.Nil
 	case rt.KindRange:
@@ -300,11 +308,7 @@ func (s source) upTo(limit Value) Value {
 }
 
 func raiseInvalidLimit(c *Call, limit Value) {
-	text := "nil"
-	if !c.IsNil(limit) {
-		text = c.ToS(limit).Text()
-	}
-	c.Raise(rt.ArgumentError, "invalid argument - %s", text)
+	c.Raise(rt.ArgumentError, "invalid argument - %s", c.ToS(limit).Text())
 }
 
 func randomRand(c *Call, self Value, args Args) Value {

@@ -203,9 +203,11 @@ func rationalPower(c *Call, x, y Value) Value {
 	r := readRational(c, x)
 	s, exact := asExact(c, y)
 	switch {
+	case c.Kind(y) != rt.KindFloat && c.IsA(y, rt.NumericClass) && (isZero(c, y) || isInt(c, r.num, 1) && isInt(c, r.den, 1)):
+		return whole(rt.Int(1)).value(c)
 	case !exact && c.Kind(y) != rt.KindFloat:
 		return CoerceAndSend(c, x, symPower, y)
-	case exact && (isInt(c, s.den, 1) || isInt(c, r.den, 1) && (isInt(c, r.num, 0) || isInt(c, r.num, 1))):
+	case exact && (isInt(c, s.den, 1) || isInt(c, r.num, 0)):
 		return r.power(c, s.num).value(c)
 	}
 	return floatPower(c, r.float(c), c.Float(y))

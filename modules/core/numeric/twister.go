@@ -21,12 +21,8 @@ func (t *twister) seedWord(seed uint32) {
 	}
 }
 
-// seed starts from a key of any length, lowest word first.
-func (t *twister) seed(key []uint32) {
-	if len(key) == 1 {
-		t.seedWord(key[0])
-		return
-	}
+// seedKey starts from a key of any length, lowest word first.
+func (t *twister) seedKey(key []uint32) {
 	t.seedWord(19650218)
 	i := 1
 	stir := func(factor, term uint32) {
