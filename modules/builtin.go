@@ -6,6 +6,7 @@ import (
 	"github.com/adjutant/adjutant/modules/core"
 	"github.com/adjutant/adjutant/modules/fs"
 	"github.com/adjutant/adjutant/modules/http"
+	"github.com/adjutant/adjutant/modules/json"
 	"github.com/adjutant/adjutant/modules/prime"
 	"github.com/adjutant/adjutant/modules/process"
 	"github.com/adjutant/adjutant/modules/securerandom"
@@ -20,6 +21,7 @@ var always = []func(*rt.Builder){
 
 // standard lists what require can load in every interpreter, by name.
 var standard = []*rt.Library{
+	json.Library,
 	bigdecimal.Library,
 	bigdecimal.Math,
 	bigdecimal.Util,
