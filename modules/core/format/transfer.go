@@ -92,9 +92,7 @@ func decodeText(c *Call, it item, text string) (v Value, used int) {
 	case it.code == 'u':
 		used -= len(decodeUU(c, out, text))
 	case it.code == 'M':
-		if decodeQuoted(c, out, text); out.IsASCII() {
-			out.SetEncoding(rt.USASCII)
-		}
+		used -= len(decodeQuoted(c, out, text))
 	case it.count == 0:
 		c.Charge(2 * len(text))
 		raw, err := base64.StdEncoding.Strict().DecodeString(text)
@@ -103,18 +101,18 @@ func decodeText(c *Call, it item, text string) (v Value, used int) {
 		}
 		out.AppendBytes(c, raw)
 	default:
-		decodeLenient(c, out, text)
+		used = decodeLenient(c, out, text)
 	}
 	return out.Value(), used
 }
 
 // decodeLenient skips what is not base64, and stops at padding that ends a group.
-func decodeLenient(c *Call, out *rt.String, text string) {
+func decodeLenient(c *Call, out *rt.String, text string) (used int) {
 	var pending, count uint
-	for _, b := range []byte(text) {
+	for i, b := range []byte(text) {
 		c.Step(1)
 		if b == '=' && count%4 >= 2 {
-			return
+			return i
 		}
 		if digit := strings.IndexByte(base64Digits, b); digit >= 0 {
 			pending = pending<<6 | uint(digit)
@@ -123,6 +121,7 @@ func decodeLenient(c *Call, out *rt.String, text string) {
 			}
 		}
 	}
+	return len(text)
 }
 
 func decodeUU(c *Call, out *rt.String, text string) (rest string) {
@@ -134,8 +133,9 @@ func decodeUU(c *Call, out *rt.String, text string) (rest string) {
 		text = text[1:]
 		return uint(b-' ') & 63
 	}
+	room := len(text) * 3 / 4 // a line cannot claim more than the text could hold
 	for text != "" && text[0] > ' ' && text[0] <= '`' {
-		for missing := int(digit()); missing > 0; missing -= 3 {
+		for missing := min(int(digit()), room-out.Len()); missing > 0; missing -= 3 {
 			c.Step(1)
 			group := digit()<<18 | digit()<<12 | digit()<<6 | digit()
 			out.AppendBytes(c, []byte{byte(group >> 16), byte(group >> 8), byte(group)}[:min(missing, 3)])
@@ -149,11 +149,11 @@ func decodeUU(c *Call, out *rt.String, text string) (rest string) {
 }
 
 // decodeQuoted keeps everything from a malformed escape on as it is.
-func decodeQuoted(c *Call, out *rt.String, text string) {
+func decodeQuoted(c *Call, out *rt.String, text string) (rest string) {
 	for ; ; c.Step(1) {
 		before, after, found := strings.Cut(text, "=")
 		if out.Append(c, before); !found {
-			return
+			return ""
 		}
 		if rest, ok := strings.CutPrefix(strings.TrimPrefix(after, "\r"), "\n"); ok {
 			text = rest
@@ -162,7 +162,7 @@ func decodeQuoted(c *Call, out *rt.String, text string) {
 		b, err := strconv.ParseUint(after[:min(2, len(after))], 16, 8)
 		if err != nil || len(after) < 2 {
 			out.Append(c, text[len(before):])
-			return
+			return after
 		}
 		out.AppendByte(c, byte(b))
 		text = after[2:]

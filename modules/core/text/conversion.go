@@ -122,10 +122,7 @@ func (k *conversion) settleByteOrder(text string) string {
 		return enc
 	}
 	k.reading, k.writing = bigEndian(k.from), bigEndian(k.to)
-	if text == "" {
-		return text
-	}
-	if isDummy(k.to) {
+	if isDummy(k.to) && (text != "" || k.xml == "attr") {
 		k.write(byteOrderMark)
 	}
 	for isDummy(k.from) && text != "" {
@@ -183,17 +180,20 @@ func toUnicode(enc rt.Encoding, code rune) rune {
 	return code
 }
 
+// fromUnicode is the code that enc has for a character, or -1.
+func fromUnicode(enc rt.Encoding, r rune) rune {
+	if r < utf8.RuneSelf || isUnicode(enc) || enc == latin1 && r <= 0xFF {
+		return r
+	}
+	if b, ok := charmap.Windows1252.EncodeRune(r); ok && enc == windows1252 {
+		return rune(b)
+	}
+	return -1
+}
+
 // write reports false if the destination lacks the character.
 func (k *conversion) write(r rune) bool {
-	switch {
-	case r < utf8.RuneSelf, isUnicode(k.writing), k.writing == latin1 && r <= 0xFF:
-	case k.writing == windows1252:
-		b, ok := charmap.Windows1252.EncodeRune(r)
-		if !ok {
-			return false
-		}
-		r = rune(b)
-	default:
+	if r = fromUnicode(k.writing, r); r < 0 {
 		return false
 	}
 	var buf [utf8.UTFMax]byte
@@ -270,7 +270,7 @@ func (k *conversion) undefined(char string, r rune) {
 	case k.xml != "" && r >= 0:
 		k.writeText(fmt.Sprintf("&#x%X;", r))
 		return
-	case k.replaceUndefined || k.xml != "":
+	case k.replaceUndefined:
 		k.writeReplacement()
 		return
 	}

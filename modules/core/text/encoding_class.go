@@ -214,9 +214,7 @@ func specimen(c *Call, v Value) (*rt.String, bool) {
 	switch {
 	case c.Kind(v) == rt.KindString:
 		return c.String(v), true
-	case c.Kind(v) == rt.KindSymbol:
-		v = c.Send(v, symEncoding)
-	case isRegexp(c, v):
+	case c.Kind(v) == rt.KindSymbol, isRegexp(c, v):
 		v = c.Send(v, symEncoding)
 	}
 	object, ok := rt.As[encodingObject](c, v)
@@ -235,7 +233,7 @@ func encodingCompatible(c *Call, _ Value, args Args) Value {
 	if !hasA || !hasB {
 		return rt.Nil
 	}
-	if c.Kind(args[0]) != rt.KindString && a.Encoding() == rt.USASCII {
+	if c.Kind(args[0]) != rt.KindString && b.Len() > 0 && (a.Encoding() == rt.USASCII || c.Kind(args[1]) == rt.KindString) {
 		a, b = b, a
 	}
 	if enc, ok := commonEncoding(a, b); ok {

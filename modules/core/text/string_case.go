@@ -1,11 +1,12 @@
 package text
 
 import (
+	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/adjutant/adjutant/internal/rt"
 )
@@ -55,30 +56,24 @@ func changingCase(first, rest letterCase) rt.Func {
 }
 
 func (k *casing) readOptions(c *Call, args Args) {
-	if len(args) > 2 {
-		c.Raise(rt.ArgumentError, "too many options")
-	}
 	name := func(v Value) string {
 		if c.Kind(v) != rt.KindSymbol {
-			c.Raise(rt.TypeError, "wrong argument type %s (expected Symbol)", c.TypeName(v))
+			return ""
 		}
 		return c.Symbol(v).String()
 	}
 	switch option := name(args[0]); {
-	case option == "turkic", option == "lithuanian":
-		other := "turkic"
-		if k.turkic = option == other || len(args) == 2; option == other {
-			other = "lithuanian"
+	case len(args) <= 2 && (option == "turkic" || option == "lithuanian"):
+		if other := name(args.At(1)); len(args) == 2 && (other == option || other != "turkic" && other != "lithuanian") {
+			c.Raise(rt.ArgumentError, "invalid second option")
 		}
-		if len(args) == 2 && (c.Kind(args[1]) != rt.KindSymbol || name(args[1]) != other) {
-			c.Raise(rt.ArgumentError, "invalid second option: %s", c.Inspect(args[1]))
-		}
-	case len(args) == 2:
-		c.Raise(rt.ArgumentError, "no option after :%s expected", option)
+		k.turkic = option == "turkic" || len(args) == 2
+	case len(args) > 1:
+		c.Raise(rt.ArgumentError, "too many options")
 	case option == "ascii":
 		k.ascii = true
 	case option != "fold":
-		c.Raise(rt.ArgumentError, "invalid option: %s", option)
+		c.Raise(rt.ArgumentError, "invalid option")
 	case k.first != toLower:
 		c.Raise(rt.ArgumentError, "option :fold only allowed for downcasing")
 	default:
@@ -141,22 +136,39 @@ func (k casing) write(c *Call, out *rt.String, code rune, to letterCase) {
 	case code < utf8.RuneSelf && !(k.turkic && unicodeText):
 		writeCode(c, out, rune(to.ofASCII(byte(code))))
 		return
-	case k.ascii:
+	case k.ascii, toUnicode(out.Encoding(), code) < 0:
 		writeCode(c, out, code)
 		return
 	}
 	var buf [4]rune
-	mapped := k.appendMapped(buf[:0], code, to)
-	// A one-byte encoding keeps a letter whose other case it lacks.
-	if !unicodeText && (mapped[0] > 0xFF || code < 0xC0) {
-		mapped = append(buf[:0], code)
+	if unicodeText {
+		for _, r := range k.appendMapped(buf[:0], code, to) {
+			writeCode(c, out, r)
+		}
+		return
 	}
-	for _, r := range mapped {
+	// A one-byte encoding keeps a letter whose other case it lacks.
+	k.turkic = false
+	for _, r := range k.appendMapped(buf[:0], toUnicode(out.Encoding(), code), to) {
+		if r = fromUnicode(out.Encoding(), r); r < 0 {
+			writeCode(c, out, code)
+			return
+		}
 		writeCode(c, out, r)
 	}
 }
 
 func (k casing) appendMapped(dst []rune, code rune, to letterCase) []rune {
+	e, expands := expansionOf(code)
+	if to == toOther && unicode.IsTitle(code) { // two letters in one
+		if letters := []rune(e.upper); expands {
+			return append(dst, unicode.ToLower(letters[0]), letters[1])
+		}
+		for _, r := range norm.NFKC.String(string(code)) {
+			dst = k.appendMapped(dst, r, to)
+		}
+		return dst
+	}
 	if to == toOther {
 		if to = toUpper; unicode.ToLower(code) != code {
 			to = toLower
@@ -166,29 +178,43 @@ func (k casing) appendMapped(dst []rune, code rune, to letterCase) []rune {
 	if k.turkic {
 		special = unicode.TurkishCase
 	}
-	var full cases.Caser
 	switch {
-	case k.fold:
-		full = cases.Fold()
 	case to == toLower && code == 'İ' && !k.turkic:
 		return append(dst, 'i', '\u0307')
+	case k.fold:
+		return appendFolded(dst, code)
 	case to == toLower:
 		return append(dst, special.ToLower(code))
-	case to == toUpper && mayExpand(code):
-		full = cases.Upper(language.Und)
+	case to == toUpper && expands:
+		return append(dst, []rune(e.upper)...)
 	case to == toUpper:
 		return append(dst, special.ToUpper(code))
-	case mayExpand(code):
-		full = cases.Title(language.Und)
-	default:
-		return append(dst, special.ToTitle(code))
+	case expands:
+		return append(dst, []rune(e.title)...)
+	case code >= 0x1C90 && code <= 0x1CBF: // Georgian has capitals, but does not start words with them
+		return append(dst, unicode.ToLower(code))
 	}
-	return append(dst, []rune(full.String(string(code)))...)
+	return append(dst, special.ToTitle(code))
 }
 
-// mayExpand covers the letters whose capital is more than one character, which
-// package unicode does not know.
-func mayExpand(r rune) bool {
-	return r == 'ß' || r == 0x149 || r == 0x1F0 || r == 0x390 || r == 0x3B0 || r == 0x587 ||
-		r >= 0x1E96 && r <= 0x1E9A || r >= 0x1F50 && r <= 0x1FFC || r >= 0xFB00 && r <= 0xFB17
+// appendFolded appends the form that all cases of a letter share.
+func appendFolded(dst []rune, code rune) []rune {
+	e, expands := expansionOf(unicode.ToLower(code))
+	switch {
+	case expands:
+		return append(dst, []rune(strings.ToLower(e.upper))...)
+	case code == 'ı':
+		return append(dst, code)
+	case unicode.Is(unicode.Cherokee, code):
+		return append(dst, unicode.ToUpper(code))
+	}
+	return append(dst, unicode.ToLower(unicode.ToUpper(code)))
+}
+
+func expansionOf(code rune) (expansion, bool) {
+	i, ok := slices.BinarySearchFunc(expansions[:], code, func(e expansion, code rune) int { return int(e.code - code) })
+	if !ok {
+		return expansion{}, false
+	}
+	return expansions[i], true
 }

@@ -151,7 +151,7 @@ func partitioning(way direction) rt.Func {
 		if !isRegexp(c, separator) {
 			t, ok := c.AsString(separator)
 			if !ok {
-				c.Raise(rt.TypeError, "type mismatch: %s given", c.ClassOf(separator))
+				c.Raise(rt.TypeError, "wrong argument type %s (expected Regexp)", c.TypeName(separator))
 			}
 			separator = t.Value()
 		}

@@ -1,8 +1,8 @@
 package text
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -119,9 +119,11 @@ func bumpChars(c *Call, enc rt.Encoding, text string, next []byte) (at int, carr
 
 var symSuccessor = rt.Intern("succ")
 
-// isNumeral reports whether text is digits without a leading zero.
-func isNumeral(text string) bool {
-	return text != "" && (text[0] != '0' || len(text) == 1) && strings.Trim(text, "0123456789") == ""
+func isNumeral(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+func compareNumerals(a, b string) int {
+	a, b = strings.TrimLeft(a, "0"), strings.TrimLeft(b, "0")
+	return cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b))
 }
 
 func stringUpto(c *Call, self Value, args Args) Value {
@@ -137,18 +139,12 @@ func stringUpto(c *Call, self Value, args Args) Value {
 		}
 		return items.result(self)
 	case isNumeral(first) && isNumeral(last):
-		from, err1 := strconv.ParseInt(first, 10, 63)
-		to, err2 := strconv.ParseInt(last, 10, 63)
-		if err1 == nil && err2 == nil {
-			for n := from; n < to || n == to && !exclusive; n++ {
-				if !items.add(c.NewStringAs(strconv.FormatInt(n, 10), rt.USASCII)) {
-					break
-				}
+		for current := c.NewStringAs(first, rt.USASCII); ; {
+			order, next := compareNumerals(c.Str(current), last), stringSuccessor(c, current, nil)
+			if order > 0 || order == 0 && exclusive || !items.add(current) {
+				return items.result(self)
 			}
-			return items.result(self)
-		}
-		if len(first) > len(last) || len(first) == len(last) && first > last {
-			return self
+			current = next
 		}
 	case compare(s, end) > 0:
 		return self

@@ -22,15 +22,8 @@ func defineTranslate(d rt.Definer) {
 
 // decodeValid is decode for a loop that refuses invalid text.
 func decodeValid(c *Call, enc rt.Encoding, text string) (rune, int) {
-	if text[0] < utf8.RuneSelf {
-		return rune(text[0]), 1
-	}
-	return decodeBeyondASCII(c, enc, text)
-}
-
-func decodeBeyondASCII(c *Call, enc rt.Encoding, text string) (rune, int) {
 	c.Step(1)
-	if enc != rt.UTF8 {
+	if text[0] < utf8.RuneSelf {
 		return rune(text[0]), 1
 	}
 	code, size := decode(enc, text)
@@ -165,6 +158,9 @@ func stringSqueeze(c *Call, self Value, args Args) Value { return dropSelected(c
 // dropSelected leaves out the selected characters, or only their repeats.
 func dropSelected(c *Call, self Value, selectors Args, onlyRepeats bool) Value {
 	s := readable(c, self)
+	if s.Len() == 0 {
+		return plainCopy(c, s)
+	}
 	var set charSet
 	set.parse(c, s, selectors)
 	text, enc := s.Peek(), s.Encoding()
@@ -172,7 +168,6 @@ func dropSelected(c *Call, self Value, selectors Args, onlyRepeats bool) Value {
 	for at := 0; at < len(text); {
 		code, size := decodeValid(c, enc, text[at:])
 		if (!onlyRepeats || code == previous) && set.has(c, code) {
-			c.Step(1)
 			out.Append(c, text[kept:at])
 			kept = at + size
 		}
@@ -281,7 +276,6 @@ func translate(c *Call, self Value, args Args, squeeze bool) (result Value, touc
 			known[code] = target + 2
 		}
 		if target >= 0 {
-			c.Step(1)
 			if kept < at {
 				out.Append(c, text[kept:at])
 			}

@@ -2,6 +2,7 @@ package text
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/rt"
 )
@@ -59,14 +60,27 @@ func stripping(left, right bool) trimmer {
 				raiseInvalid(c, s.Encoding())
 			}
 		}
-		if right && !isValid(c, s) {
-			c.Raise(rt.CompatibilityError, "invalid byte sequence in %s", nameOf(s.Encoding()))
+		if right {
+			checkValidEnd(c, s)
 		}
 		to = len(text)
 		for right && to > from && (isBlank(text[to-1]) || text[to-1] == 0) {
 			to--
 		}
 		return from, to
+	}
+}
+
+// checkedTail is how far back rstrip looks for invalid bytes. Ruby looks at them
+// all, which here would make trimming a growing buffer quadratic.
+const checkedTail = 1024
+
+// checkValidEnd refuses to read invalid text backwards.
+func checkValidEnd(c *Call, s *rt.String) {
+	text, enc := s.Peek(), s.Encoding()
+	tail := text[charStart(enc, text, max(len(text)-checkedTail, 0)):]
+	if enc == rt.UTF8 && !utf8.ValidString(tail) || enc == rt.USASCII && !s.IsASCII() {
+		c.Raise(rt.CompatibilityError, "invalid byte sequence in %s", nameOf(s.Encoding()))
 	}
 }
 
@@ -80,6 +94,9 @@ func stripSelected(c *Call, s *rt.String, selectors Args, left, right bool) (fro
 			break
 		}
 		from += size
+	}
+	if right {
+		checkValidEnd(c, s)
 	}
 	for to = len(text); right && to > from; {
 		last := charStart(enc, text, to-1)

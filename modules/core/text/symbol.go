@@ -126,7 +126,7 @@ func isGlobalName(name string) bool {
 	if option, ok := strings.CutPrefix(name, "-"); ok {
 		return utf8.RuneCountInString(option) == 1 && isIdentifier("_"+option)
 	}
-	return isIdentifier(name) || isNumeral(name) || len(name) == 1 && strings.Contains("~*$?!@/\\;,.=:<>\"&`'+", name)
+	return isIdentifier(name) || isNumeral(name) && (name[0] != '0' || name == "0") || len(name) == 1 && strings.Contains("~*$?!@/\\;,.=:<>\"&`'+", name)
 }
 
 func isIdentifier(name string) bool {
