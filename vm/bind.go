@@ -12,7 +12,12 @@ import (
 // that holds them. Strict is a method's or lambda's rules, as against a block's.
 func (m *machine) bind(code *rt.Code, c *call, strict bool) rt.Window {
 	arity := int(m.linked(code).BlockArity)
-	if len(c.keywords) == 0 && c.shape == 0 && c.Fits(code.Size) {
+	if !c.Fits(code.Size) {
+		used := c.Slice(0, 1+c.argc+len(c.keywords))
+		c.Window = m.Reserve(c.Window, max(code.Size, registerBytes(len(used)+1)))
+		copy(c.Slice(0, len(used)), used)
+	}
+	if len(c.keywords) == 0 && c.shape == 0 {
 		if arity == c.argc {
 			return c.Window
 		}
@@ -23,8 +28,10 @@ func (m *machine) bind(code *rt.Code, c *call, strict bool) rt.Window {
 			return c.Window
 		}
 	}
-
 	p := &code.Func.Params
+	if strict && c.shape == 0 && m.bindInPlace(code, c) {
+		return c.Window
+	}
 	takesKeywords := len(p.Keywords) > 0 || p.KeywordRest
 	if !takesKeywords || p.KeywordRest {
 		m.packKeywords(c)
@@ -56,15 +63,51 @@ func (m *machine) bind(code *rt.Code, c *call, strict bool) rt.Window {
 		labelParameters(vm, p, values[1:])
 	}
 	if p.Block {
-		values = append(values, rt.Nil)
-		if c.block != nil {
-			values[len(values)-1] = m.Keep(c.block).Value()
-		}
+		values = append(values, m.blockValue(c.block))
 	}
 	vm.Finish(rt.Nil, rt.Nil)
-	w := m.Reserve(c.Window, code.Size)
-	copy(w.Slice(0, len(values)), values)
-	return w
+	copy(c.Slice(0, len(values)), values)
+	return c.Window
+}
+
+// bindInPlace is bind for the usual call of a method with optional, keyword or
+// block parameters. It reports false, having changed nothing, for any other.
+func (m *machine) bindInPlace(code *rt.Code, c *call) bool {
+	p := &code.Func.Params
+	var keywords [8]rt.Value
+	positional := p.Required + p.Optional
+	if p.Rest || p.KeywordRest || p.Post > 0 || c.keywordHash || c.argc < p.Required || c.argc > positional || len(p.Keywords) > len(keywords) {
+		return false
+	}
+	given, taken := c.Slice(1+c.argc, len(c.keywords)), 0
+	for i, name := range code.Keywords {
+		if at := slices.Index(c.keywords, name); at >= 0 {
+			keywords[i] = given[at]
+			taken++
+		} else if keywords[i] = rt.Missing; p.Keywords[i].Required {
+			return false
+		}
+	}
+	if taken < len(given) {
+		return false
+	}
+	for i := c.argc; i < positional; i++ {
+		*c.At(uint16(1 + i)) = rt.Missing
+	}
+	for i := range code.Keywords {
+		*c.At(uint16(1 + positional + i)) = keywords[i]
+	}
+	if p.Block {
+		*c.At(uint16(1 + positional + len(code.Keywords))) = m.blockValue(c.block)
+	}
+	return true
+}
+
+func (m *machine) blockValue(block *rt.Proc) rt.Value {
+	if block == nil {
+		return rt.Nil
+	}
+	return m.Keep(block).Value()
 }
 
 // destructures reports whether a block takes a lone array apart.

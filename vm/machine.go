@@ -90,8 +90,16 @@ func (m *machine) RunTop(code *rt.Code) rt.Value {
 	return m.run(pc)
 }
 
+// roomyStack is the registers that a top level which makes calls starts with. A
+// call that crosses into the next segment is slower, so few should.
+const roomyStack = 1000
+
 func (m *machine) enterTop(code *rt.Code) *instr {
-	pc := m.enterBody(code, m.Free(), m.Main(), rt.FrameEntry)
+	w := m.Free()
+	if len(code.Func.Sites) > 0 {
+		w = m.Reserve(w, registerBytes(roomyStack))
+	}
+	pc := m.enterBody(code, w, m.Main(), rt.FrameEntry)
 	clear(m.Frame.Slice(1, len(code.Func.Locals)))
 	return pc
 }

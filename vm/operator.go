@@ -1,7 +1,9 @@
 package vm
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
 
 	"github.com/adjutant/adjutant/ifc"
 	bc "github.com/adjutant/adjutant/internal/bytecode"
@@ -49,6 +51,8 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 	var result rt.Value
 	var done bool
 	switch kind, label := x.RawKindAndLabel(); {
+	case op == bc.CaseEq && kind == rt.KindClass:
+		result, done = m.isInstance(operatorSite(f.Code, pc, op, argc), x, y)
 	case op == bc.Not || op == bc.IsNil:
 		result, done = m.labelled(rt.Bool(kind == rt.KindNil || kind == rt.KindFalse && op == bc.Not), label, 0), m.Fast.Basic
 	case kind == rt.KindInt || kind == rt.KindFloat:
@@ -105,7 +109,7 @@ func (m *machine) labelled(v rt.Value, a, b ifc.Label) rt.Value {
 // arithmetic reports false for what only the method knows: an overflow, a
 // division by zero, an operand that is not a small number.
 func (m *machine) arithmetic(op bc.Op, x, y rt.Value) (result rt.Value, ok bool) {
-	if m.Fast.Int != rt.TagOf(rt.KindInt) || m.Fast.Float != rt.TagOf(rt.KindFloat) {
+	if !m.Fast.Numbers() {
 		return result, false
 	}
 	kx, lx := x.RawKindAndLabel()
@@ -127,7 +131,11 @@ func (m *machine) arithmetic(op bc.Op, x, y rt.Value) (result rt.Value, ok bool)
 	if !ok {
 		return result, false
 	}
-	return m.labelled(result, lx, ly), true
+	if lx|ly != 0 {
+		result = m.labelled(result, lx, ly)
+		m.Fast.Expect(result.RawLabel())
+	}
+	return result, true
 }
 
 func exactFloat(kind rt.Kind, v rt.Value) (float64, bool) {
@@ -165,7 +173,7 @@ func integerOperator(op bc.Op, x, y int64) (rt.Value, bool) {
 	case bc.Shr:
 		return rt.Int(x >> (y & 63)), uint64(y) < 64
 	case bc.Lt, bc.Le, bc.Gt, bc.Ge, bc.Eq, bc.Ne:
-		return rt.Bool(ordered(op, x < y, x == y, x > y)), true
+		return rt.Bool(ordered(op, cmp.Compare(x, y))), true
 	case bc.CaseEq:
 		return rt.Bool(x == y), true
 	}
@@ -183,14 +191,36 @@ func floatOperator(op bc.Op, x, y float64) (rt.Value, bool) {
 	case bc.Div:
 		return rt.Float(x / y), true
 	case bc.Lt, bc.Le, bc.Gt, bc.Ge, bc.Eq, bc.Ne:
-		return rt.Bool(ordered(op, x < y, x == y, x > y)), !math.IsNaN(x) && !math.IsNaN(y)
+		return rt.Bool(ordered(op, cmp.Compare(x, y))), !math.IsNaN(x) && !math.IsNaN(y)
 	}
 	return rt.Value{}, false
+}
+
+// ordered answers the test op, from Lt to Ne, given the sign of a comparison.
+func ordered(op bc.Op, sign int) bool {
+	// One nibble for each test: whether it holds when less, equal or greater.
+	const table = 0b0101_0010_0110_0100_0011_0001
+	return table>>(4*uint(op-bc.Lt)+uint(sign+1))&1 != 0
+}
+
+func multiply(x, y int64) (product int64, fits bool) {
+	hi, lo := bits.Mul64(uint64(x), uint64(y))
+	return int64(lo), int64(hi)-x>>63&y-y>>63&x == int64(lo)>>63
 }
 
 // ownLabel is all of a reference's own labels.
 func (m *machine) ownLabel(v rt.Value) ifc.Label {
 	return m.Labels.Join(v.RawLabel(), v.RawHeader().RawContent())
+}
+
+// isInstance is class === v, once the site has seen that it means is_a?.
+func (m *machine) isInstance(site *rt.Site, class, v rt.Value) (rt.Value, bool) {
+	meta, plain := class.RawDispatch()
+	of, plainValue := v.RawDispatch()
+	if !plain || !plainValue || site.Class != meta || site.Epoch != m.MethodEpoch || site.Method.Native == nil || site.Method.Owner != rt.ModuleClass || site.Method.Original != symCaseEqual {
+		return v, false
+	}
+	return rt.Bool(m.Inherits(of, class.RawClass())), true
 }
 
 func (m *machine) onArray(op bc.Op, x, y rt.Value) (rt.Value, bool) {

@@ -27,9 +27,13 @@ func (c *call) free() rt.Window  { return c.Advance(1 + c.argc + len(c.keywords)
 const (
 	routeGeneral = iota
 	routeScript  // a method that takes the arguments as they lie
-	routeNative
 	routeReader
 	routeProc // Proc#call
+	// The rest go through sendCached.
+	routeNative
+	routeWriter
+	routeBlock // routeScript with a literal block
+	routeNew   // Class#new, with an initialize that routeScript could take
 )
 
 // maxSiteClasses is how many classes one site remembers.
@@ -37,10 +41,29 @@ const maxSiteClasses = 6
 
 var symInitialize = rt.Intern("initialize")
 
-func (m *machine) sendNative(f *rt.Frame, site *rt.Site, self rt.Value, w rt.Window) *instr {
-	argc := int(site.Positional)
-	m.Fuel--
-	return m.finish(f, m.CallNative(site.Method, self, w.Slice(1, argc), false, nil, w.Advance(1+argc), 0))
+// sendCached is the short way for a Send or SendBlock whose cache has hit.
+func (m *machine) sendCached(f *rt.Frame, entry *rt.Site, self rt.Value, plain bool) *instr {
+	pc, argc := f.PC, int(entry.Positional)
+	w := f.Advance(int(pc.B))
+	var block *rt.Proc
+	if pc.Op == bc.SendBlock {
+		block = f.LiteralBlock(f.Code.Children[entry.Spec.Block])
+	}
+	switch {
+	case entry.Route == routeNative:
+		m.Fuel--
+		return m.finish(f, m.CallNative(entry.Method, self, w.Slice(1, argc), false, block, w.Advance(1+argc), 0))
+	case entry.Route == routeWriter:
+		m.setIvar(w.Advance(2), self, &entry.Ivar, *w.At(1))
+		return m.finish(f, *w.At(1))
+	case !plain || !w.Fits(entry.Code.Size):
+		return m.send(f, pc)
+	case entry.Route == routeNew:
+		w.At(0).RawSet(m.RawNewObject(self.RawClass()).Value())
+		return m.push(entry.Code, w, block, rt.FrameConstructor)
+	}
+	w.At(0).RawSet(self)
+	return m.push(entry.Code, w, block, 0)
 }
 
 // send carries out Send, SendBlock or SendFull.
@@ -112,6 +135,9 @@ func (m *machine) sendAt(f *rt.Frame, site *rt.Site, c *call) *instr {
 			return m.missing(f, site.Name, rt.MissingFor(method), c)
 		}
 	}
+	if _, plain := c.self().RawDispatch(); plain && site.Simple && entry.Route == routeScript && c.Fits(entry.Code.Size) {
+		return m.push(entry.Code, c.Window, nil, 0)
+	}
 	return m.apply(f, entry.Method, entry, c)
 }
 
@@ -120,31 +146,39 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 	entry := site
 	for n := 1; entry.Epoch == m.MethodEpoch && n < maxSiteClasses; n++ {
 		if entry.Other == nil {
-			entry.Other = &rt.Site{Positional: site.Positional}
+			entry.Other = &rt.Site{Positional: site.Positional, Spec: site.Spec}
 		}
 		entry = entry.Other
 	}
 	entry.Class, entry.Method, entry.Epoch = class, method, m.MethodEpoch
 	entry.Route, entry.Code, entry.Ivar = routeGeneral, nil, rt.IvarCache{Name: method.Ivar}
-	switch method.Kind {
-	case rt.MethodScript:
-		if m.linked(method.Code).Arity == int32(site.Positional) {
-			entry.Route, entry.Code = routeScript, method.Code
+	hasBlock := site.Spec.Block >= 0
+	switch {
+	case m.takes(method, site):
+		if entry.Route, entry.Code = routeScript, method.Code; hasBlock {
+			entry.Route = routeBlock
 		}
-	case rt.MethodReader:
-		if site.Positional == 0 {
-			entry.Route = routeReader
-		}
-	case rt.MethodNative:
-		switch method.Native.Intrinsic {
-		case rt.IntrinsicCall:
-			entry.Route = routeProc
-		case rt.IntrinsicNew, rt.IntrinsicSend:
-		default:
-			entry.Route = routeNative
+	case method.Kind == rt.MethodReader && site.Positional == 0:
+		entry.Route = routeReader
+	case method.Kind == rt.MethodWriter && site.Positional == 1:
+		entry.Route = routeWriter
+	case method.Kind != rt.MethodNative || method.Native.Intrinsic == rt.IntrinsicSend:
+	case method.Native.Intrinsic == rt.IntrinsicCall:
+		entry.Route = routeProc
+	case method.Native.Intrinsic != rt.IntrinsicNew:
+		entry.Route = routeNative
+	case class.Attached().RawIs(rt.KindClass) && class.Attached().RawClass().RawPlain():
+		if initialize := m.FindMethod(class.Attached().RawClass(), symInitialize); m.takes(initialize, site) {
+			entry.Route, entry.Code = routeNew, initialize.Code
 		}
 	}
 	return entry
+}
+
+// takes reports whether method is script code whose parameters are exactly the
+// site's positional arguments.
+func (m *machine) takes(method *rt.Method, site *rt.Site) bool {
+	return method != nil && method.Kind == rt.MethodScript && m.linked(method.Code).Arity == int32(site.Positional)
 }
 
 func (m *machine) linked(code *rt.Code) *rt.Code {
@@ -166,8 +200,8 @@ func (m *machine) apply(f *rt.Frame, method *rt.Method, entry *rt.Site, c *call)
 			return m.enterMethod(method, c, 0)
 		}
 	case rt.MethodNative:
-		if i := method.Native.Intrinsic; i != rt.IntrinsicNone && self.RawPlainClass() != rt.Labelled {
-			if pc, done := m.intrinsic(f, i, c); done {
+		if _, plain := self.RawDispatch(); plain && method.Native.Intrinsic != rt.IntrinsicNone {
+			if pc, done := m.intrinsic(method.Native.Intrinsic, c); done {
 				return pc
 			}
 		}
@@ -217,7 +251,7 @@ func (m *machine) packKeywords(c *call) {
 
 // intrinsic does what a built-in method would, but keeps the script code that it
 // calls inside the dispatch loop. The receiver is unlabelled.
-func (m *machine) intrinsic(f *rt.Frame, i rt.Intrinsic, c *call) (*instr, bool) {
+func (m *machine) intrinsic(i rt.Intrinsic, c *call) (*instr, bool) {
 	switch self := c.self(); {
 	case i == rt.IntrinsicNew && self.RawClass().RawPlain():
 		class := self.RawClass()
@@ -256,7 +290,10 @@ func (m *machine) super(f *rt.Frame, pc *instr) *instr {
 		if method == nil {
 			return m.missing(f, from.Original, rt.MissingSuper, &c)
 		}
-		site.Class, site.Method, site.Epoch = class, method, m.MethodEpoch
+		site.Class, site.Method, site.Epoch, site.Route = class, method, m.MethodEpoch, routeGeneral
+		if site.Simple && f.Code.Func.Kind == bc.Method && m.takes(method, site) {
+			site.Route, site.Code = routeScript, method.Code
+		}
 	}
 	return m.apply(f, site.Method, nil, &c)
 }

@@ -100,14 +100,14 @@ func (c *Call) IdentityHash(v Value) uint64 {
 // TryCompare is the sign of a <=> b, and false when that is nil.
 func (c *Call) TryCompare(a, b Value) (int, bool) {
 	fast := &c.in.Fast
-	if a.RawTag() == fast.Int && b.RawTag() == fast.Int {
+	if a.RawTag() == fast.Ints.Plain && b.RawTag() == fast.Ints.Plain {
 		return cmp.Compare(a.RawInt(), b.RawInt()), true
 	}
 	switch ka, kb := c.Kind(a), c.Kind(b); {
 	case ka != kb:
-	case ka == KindInt && fast.Int == TagOf(KindInt):
+	case ka == KindInt && fast.Ints.Plain == TagOf(KindInt):
 		return cmp.Compare(a.RawInt(), b.RawInt()), true
-	case ka == KindFloat && fast.Float == TagOf(KindFloat):
+	case ka == KindFloat && fast.Floats.Plain == TagOf(KindFloat):
 		if x, y := a.RawFloat(), b.RawFloat(); x < y || x >= y {
 			return cmp.Compare(x, y), true
 		}

@@ -81,9 +81,15 @@ func (h *Hash) RawGetSymbol(s *Symbol) (Value, bool) {
 	return Value{}, false
 }
 
-// RawLinear is the entries of a hash that has no index. Among them an immediate
-// or a symbol is found by ==.
-func (h *Hash) RawLinear() ([]Entry, bool) { return h.entries, h.index == nil }
+// RawFindSymbol is where a hash without an index keeps the value of a symbol, or nil.
+func (h *Hash) RawFindSymbol(key Value) *Value {
+	for i := 0; i < len(h.entries) && h.index == nil; i++ {
+		if h.entries[i].Key.p == key.p {
+			return &h.entries[i].Value
+		}
+	}
+	return nil
+}
 
 // Set stores value under key. A new String key is copied and frozen.
 func (h *Hash) Set(c *Call, key, value Value) { *h.Slot(c, key) = value }

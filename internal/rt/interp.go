@@ -109,7 +109,7 @@ func (in *Interp) Init(loader Loader, effects effect.Handler, gate ifc.GateConfi
 	in.Gate = ifc.NewGate(gate)
 	in.tracking = gate.Policy.Tracking()
 	in.MethodEpoch, in.ConstantEpoch = 1, 1
-	in.Fast = Shortcuts{TagOf(KindInt), TagOf(KindFloat), StringClass, ArrayClass, HashClass, true}
+	in.Fast = allShortcuts()
 	in.main.Header = Header{class: MainSingleton, kind: KindObject, flags: flagSlots}
 	in.switchTo(in.newStack())
 }

@@ -77,6 +77,7 @@ func (in *Interp) Begin(ctx context.Context, limits ifc.Limits) {
 	in.live += in.granted - in.credit
 	in.granted = max(int(limits.MaxMemory)-in.live, 0)
 	in.run, in.credit, in.Fuel, in.Covered, in.MaxDepth = r, in.granted, 0, 0, limits.MaxDepth
+	in.Fast.Expect(0)
 	in.Call.callState, in.LastError = callState{}, Value{}
 }
 

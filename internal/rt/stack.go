@@ -70,7 +70,7 @@ func (in *Interp) nextSegment(w Window, size uintptr) Window {
 			return next
 		}
 	}
-	n := max(min(firstSegment<<min(2*len(s.segments), 20), lastSegment), int(size)/valueSize+scratchRegisters)
+	n := max(min(4*len(s.segments[len(s.segments)-1]), lastSegment), int(size)/valueSize+scratchRegisters)
 	in.charge(n * valueSize)
 	s.segments = append(s.segments, make([]Value, n))
 	return windowOf(s.segments[len(s.segments)-1])

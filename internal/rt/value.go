@@ -133,21 +133,15 @@ func (v Value) RawIsPlain(k Kind, class *Class) bool {
 	return v.RawIs(k) && (*Header)(v.p).class == class && (*Header)(v.p).label == 0
 }
 
-// Labelled stands in for the class of a value whose labels need attention.
-var Labelled = new(Class)
-
-// RawPlainClass is RawClassOf, or [Labelled] for a value with labels of its own.
-func (v Value) RawPlainClass() *Class {
-	off := v.offset()
-	switch {
-	case off < 8:
-		return immediateClasses[off]
-	case v.p == nil:
-		return NilClass
-	case off < uintptr(len(tags)) || v.n>>8|uint64((*Header)(v.p).label) != 0:
-		return Labelled
+// RawDispatch is RawClassOf, and whether v has no label of its own.
+func (v Value) RawDispatch() (class *Class, plain bool) {
+	if off := v.offset(); off < uintptr(len(tags)) {
+		return immediateClasses[off&7], off < 8
 	}
-	return (*Header)(v.p).class
+	if h := (*Header)(v.p); h != nil {
+		return h.class, v.n>>8|uint64(h.label) == 0
+	}
+	return NilClass, true
 }
 
 // RawRelabel is v with its reference label replaced.
@@ -211,6 +205,9 @@ func TagOf(k Kind) Tag { return Tag{tag(k)} }
 
 // NoTag is a tag that no value has.
 func NoTag() Tag { return Tag{tag(kindSignal + 1)} }
+
+// Label is the label of immediates with the tag t.
+func (t Tag) Label() ifc.Label { return ifc.Label(Value{p: t.p}.offset() >> 3) }
 
 // RawTag is v's tag.
 func (v Value) RawTag() Tag { return Tag{v.p} }
