@@ -98,14 +98,17 @@ func (c *Call) callNativeProc(p *Proc, w Window, argc int, keywords bool, block 
 }
 
 // SendBlock calls a method with a block written in Go, which may use c and
-// lasts only until SendBlock returns. The block answers with its value, and
-// false to break. SendBlock reports false if it broke.
+// lasts only until SendBlock returns. The block answers with its value or
+// [Unwinding], and false to break. SendBlock reports false if it broke.
 func (c *Call) SendBlock(receiver Value, name *Symbol, call Invocation, block func(args Args) (Value, bool)) (result Value, finished bool) {
 	stop := &Unwind{Kind: UnwindThrow}
 	p := c.NewProc(c.BlockArity(), false, func(inner *Call, _ Value, args Args) Value {
 		v, more := block(args)
 		if !more {
 			return inner.Abandon(stop)
+		}
+		if v.IsUnwinding() {
+			return v
 		}
 		return c.Labelled(v)
 	})

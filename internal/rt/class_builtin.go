@@ -116,7 +116,7 @@ func declareBuiltin(b *Builder) {
 	for _, k := range []*Class{NilClass, TrueClass, FalseClass, IntegerClass, FloatClass, SymbolClass} {
 		b.Class(k).Allocator(NoAllocator).Static().Undef("new")
 	}
-	for _, k := range []*Class{RangeClass, ProcClass, ClassClass} {
+	for _, k := range []*Class{ProcClass, ClassClass} {
 		b.Class(k).Allocator(NoAllocator)
 	}
 	b.Class(ObjectClass).Include(KernelModule)

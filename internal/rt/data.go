@@ -141,10 +141,10 @@ func (c *Call) copyData(from *Data) Value {
 }
 
 // Adopt makes a fresh string, array, hash, range or proc an instance of class,
-// which inherits from its own.
+// which inherits from its own. A range is left unfrozen, to be initialized.
 func (c *Call) Adopt(fresh Value, class *Class) Value {
 	fresh.RawHeader().class = class
-	if fresh.RawKind() == KindRange && class != RangeClass {
+	if fresh.RawKind() == KindRange {
 		fresh.RawHeader().flags &^= flagFrozen
 	}
 	return fresh

@@ -28,6 +28,10 @@ func (c *Call) AddLabel(l ifc.Label) {
 // Total is the label of all that the call has read.
 func (c *Call) Total() ifc.Label { return c.total }
 
+// HasLabels reports whether any value of this interpreter may be labelled. It is
+// for choosing between a fast way and a precise way to the same result.
+func (c *Call) HasLabels() bool { return c.in.Labels.Bytes() > 0 }
+
 // Decide raises the control label by the call's total. It is for a change to
 // state that has no label of its own, such as which methods exist.
 func (c *Call) Decide() {

@@ -30,6 +30,16 @@ func (c *Call) SendWith(receiver Value, name *Symbol, call Invocation) Value {
 	return c.check(c.send(receiver, name, call.Args, call.Keywords, call.Block, call.Public))
 }
 
+// IterateSend is SendWith, but answers as [Call.Iterate] does.
+func (c *Call) IterateSend(receiver Value, name *Symbol, call Invocation) Value {
+	return c.send(receiver, name, call.Args, call.Keywords, call.Block, call.Public)
+}
+
+// SendPublic is Send for public methods only.
+func (c *Call) SendPublic(receiver Value, name *Symbol, args ...Value) Value {
+	return c.check(c.send(receiver, name, args, false, nil, true))
+}
+
 // Invoke calls m on receiver, whatever receiver now answers to its name.
 func (c *Call) Invoke(m *Method, receiver Value, call Invocation) Value {
 	return c.check(c.invoke(m, receiver, call.Args, call.Keywords, call.Block))

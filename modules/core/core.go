@@ -4,6 +4,7 @@ package core
 import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/core/collection"
+	"github.com/adjutant/adjutant/modules/core/enumerable"
 	"github.com/adjutant/adjutant/modules/core/format"
 	"github.com/adjutant/adjutant/modules/core/numeric"
 	"github.com/adjutant/adjutant/modules/core/object"
@@ -14,6 +15,7 @@ import (
 // families lists the declarations of the core, in the order they are made.
 var families = []func(*rt.Builder){
 	object.Define,
+	enumerable.Define,
 	numeric.Define,
 	text.Define,
 	format.Define,

@@ -1,0 +1,125 @@
+package enumerable
+
+import (
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+func defineChunking(d rt.Definer) {
+	d.Def("chunk(&block)", chunk).Enumerates(sizeOf)
+	d.Def("chunk_while(&block)", slicingBetween(false, "no block given"))
+	d.Def("slice_when(&block)", slicingBetween(true, withoutBlock))
+	d.Def("slice_before(pattern = nil, &block)", sliceBefore)
+	d.Def("slice_after(pattern = nil, &block)", sliceAfter)
+}
+
+const withoutBlock = "tried to create Proc object without a block"
+
+// grouper gathers runs of elements, and yields each as it ends.
+type grouper struct {
+	pending *rt.Array
+	out     *rt.Proc
+	// key goes out with each run when keyed is set.
+	key   Value
+	keyed bool
+}
+
+func (g *grouper) flush(c *Call) {
+	if g.pending.Len() == 0 {
+		return
+	}
+	run := drain(c, g.pending)
+	if g.keyed {
+		run = c.ArrayOf(g.key, run)
+	}
+	c.CallProc(g.out, run)
+}
+
+// grouping makes the enumerator of the runs that place puts the elements of
+// source in. Criterion is the block or pattern that place has captured.
+func grouping(c *Call, source, criterion Value, place func(c *Call, g *grouper, v Value)) Value {
+	body := c.NewProc(-1, false, func(c *Call, _ Value, args Args) Value {
+		g := &grouper{pending: c.NewArray(0), out: rt.Read[yielder](c, args[0]).proc(c)}
+		walk(c, source, func(it item) Value {
+			place(c, g, it.value(c))
+			return rt.Nil
+		})
+		g.flush(c)
+		return rt.Nil
+	}, source, criterion)
+	return newEnumerator(c, newGenerator(c, body), symEach, nil, false, nil)
+}
+
+func chunk(c *Call, self Value, _ Args) Value {
+	block := c.KeepBlock()
+	return grouping(c, self, block.Value(), func(c *Call, g *grouper, v Value) {
+		key, reserved := c.CallProc(block, v), ""
+		if c.Kind(key) == rt.KindSymbol && strings.HasPrefix(c.Symbol(key).String(), "_") {
+			reserved = c.Symbol(key).String()
+		}
+		switch {
+		case c.IsNil(key) || reserved == "_separator":
+			g.flush(c)
+			return
+		case reserved != "" && reserved != "_alone":
+			c.Raise(rt.RuntimeError, "symbols beginning with an underscore are reserved")
+		case reserved != "" || g.pending.Len() == 0 || !c.Equal(g.key, key):
+			g.flush(c)
+			g.key, g.keyed = key, true
+		}
+		g.pending.Push(c, v)
+	})
+}
+
+// slicingBetween makes a method that cuts between two neighbours when the block's
+// answer for them is cut.
+func slicingBetween(cut bool, complaint string) rt.Func {
+	return func(c *Call, self Value, _ Args) Value {
+		block := c.KeepBlock()
+		if block == nil {
+			c.Raise(rt.ArgumentError, "%s", complaint)
+		}
+		return grouping(c, self, block.Value(), func(c *Call, g *grouper, v Value) {
+			if n := g.pending.Len(); n > 0 && c.Truthy(c.CallProc(block, g.pending.At(n-1), v)) == cut {
+				g.flush(c)
+			}
+			g.pending.Push(c, v)
+		})
+	}
+}
+
+// boundary is the pattern or block of slice_before or slice_after, and its test.
+func boundary(c *Call, args Args) (Value, func(c *Call, v Value) bool) {
+	if block := c.KeepBlock(); block != nil {
+		return block.Value(), func(c *Call, v Value) bool { return c.Truthy(c.CallProc(block, v)) }
+	}
+	c.CheckArity(len(args), 1, 1)
+	pattern := args[0]
+	return pattern, func(c *Call, v Value) bool { return c.CaseEqual(pattern, v) }
+}
+
+func sliceBefore(c *Call, self Value, args Args) Value {
+	if c.HasBlock() {
+		c.CheckArity(len(args), 0, 0)
+	}
+	criterion, starts := boundary(c, args)
+	return grouping(c, self, criterion, func(c *Call, g *grouper, v Value) {
+		if starts(c, v) {
+			g.flush(c)
+		}
+		g.pending.Push(c, v)
+	})
+}
+
+func sliceAfter(c *Call, self Value, args Args) Value {
+	if c.HasBlock() && len(args) > 0 {
+		c.Raise(rt.ArgumentError, "both pattern and block are given")
+	}
+	criterion, finishes := boundary(c, args)
+	return grouping(c, self, criterion, func(c *Call, g *grouper, v Value) {
+		if g.pending.Push(c, v); finishes(c, v) {
+			g.flush(c)
+		}
+	})
+}

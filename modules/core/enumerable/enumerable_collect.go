@@ -1,0 +1,328 @@
+package enumerable
+
+import "github.com/adjutant/adjutant/internal/rt"
+
+func defineCollecting(d rt.Definer) {
+	d.Def("to_a, entries(*args) -> Array", toArray)
+	d.Def("to_h(*args, &block) -> Hash", toHash)
+	d.Def("map, collect(&block) -> Array", collect).Enumerates(sizeOf)
+	d.Def("flat_map, collect_concat(&block) -> Array", flatMap).Enumerates(sizeOf)
+	d.Def("select, filter, find_all(&block) -> Array", filtering(true)).Enumerates(sizeOf)
+	d.Def("reject(&block) -> Array", filtering(false)).Enumerates(sizeOf)
+	d.Def("filter_map(&block) -> Array", filterMap).Enumerates(sizeOf)
+	d.Def("grep(pattern, &block) -> Array", grepping(true))
+	d.Def("grep_v(pattern, &block) -> Array", grepping(false))
+	d.Def("partition(&block) -> Array", partition).Enumerates(sizeOf)
+	d.Def("group_by(&block) -> Hash", groupBy).Enumerates(sizeOf)
+	d.Def("compact() -> Array", compact)
+	d.Def("uniq(&block) -> Array", uniq)
+	d.Def("first(n = nil)", first)
+	d.Def("take(n) -> Array", first)
+	d.Def("take_while(&block) -> Array", takeWhile).Enumerates(nil)
+	d.Def("drop(n) -> Array", drop)
+	d.Def("drop_while(&block) -> Array", dropWhile).Enumerates(nil)
+	d.Def("zip(*others, &block) -> Array", zip)
+}
+
+func toArray(c *Call, self Value, args Args) Value { return elements(c, self, args).Value() }
+
+func toHash(c *Call, self Value, args Args) Value {
+	out := c.NewHash(0)
+	store := func(_ item, v Value) {
+		pair, ok := c.AsArray(v)
+		if !ok {
+			c.Raise(rt.TypeError, "wrong element type %s (expected array)", c.ClassOf(v))
+		}
+		if pair.Len() != 2 {
+			c.Raise(rt.ArgumentError, "element has wrong array length (expected 2, was %d)", pair.Len())
+		}
+		out.Set(c, pair.At(0), pair.At(1))
+	}
+	if c.HasBlock() && len(args) == 0 {
+		answers(c, self, item.pass, store)
+		return out.Value()
+	}
+	walkWith(c, self, args, func(it item) Value {
+		switch {
+		case c.HasBlock():
+			store(it, c.Must(it.pass(c)))
+		case it.shape == entry || it.shape == double:
+			out.Set(c, it.a, it.b)
+		default:
+			store(it, it.a)
+		}
+		return rt.Nil
+	})
+	return out.Value()
+}
+
+func collect(c *Call, self Value, _ Args) Value {
+	out := c.NewArray(sizeHint(c, self))
+	// Alone among these methods, map gives a hash's entry to a lambda in two parts.
+	apart := c.Block().Lambda && c.BlockArity() > 1
+	return unless(walk(c, self, func(it item) Value {
+		if apart && it.shape == entry {
+			it.shape = double
+		}
+		v := it.pass(c)
+		if v.IsUnwinding() {
+			return v
+		}
+		out.Push(c, v)
+		return rt.Nil
+	}), out.Value())
+}
+
+func flatMap(c *Call, self Value, _ Args) Value {
+	out := c.NewArray(sizeHint(c, self))
+	answers(c, self, item.pass, func(_ item, v Value) {
+		if inner, ok := c.AsArray(v); ok {
+			c.Step(inner.Len() / valuesPerStep)
+			out.Append(c, inner.Values()...)
+		} else {
+			out.Push(c, v)
+		}
+	})
+	return out.Value()
+}
+
+func filtering(wanted bool) rt.Func {
+	return func(c *Call, self Value, _ Args) Value {
+		out := c.NewArray(0)
+		answers(c, self, item.offer, func(it item, v Value) {
+			if c.Truthy(v) == wanted {
+				out.Push(c, it.value(c))
+			}
+		})
+		return out.Value()
+	}
+}
+
+func filterMap(c *Call, self Value, _ Args) Value {
+	out := c.NewArray(0)
+	answers(c, self, item.pass, func(_ item, v Value) {
+		if c.Truthy(v) {
+			out.Push(c, v)
+		}
+	})
+	return out.Value()
+}
+
+func grepping(wanted bool) rt.Func {
+	return func(c *Call, self Value, args Args) Value {
+		out, pattern, match := c.NewArray(0), args[0], c.LastMatch()
+		walk(c, self, func(it item) Value {
+			if v := it.value(c); c.CaseEqual(pattern, v) == wanted {
+				if c.HasBlock() {
+					v = c.Must(it.offer(c))
+				}
+				out.Push(c, v)
+			}
+			return rt.Nil
+		})
+		if !c.HasBlock() {
+			c.SetLastMatch(match)
+		}
+		return out.Value()
+	}
+}
+
+func partition(c *Call, self Value, _ Args) Value {
+	yes, no := c.NewArray(0), c.NewArray(0)
+	answers(c, self, item.offer, func(it item, v Value) {
+		if c.Truthy(v) {
+			yes.Push(c, it.value(c))
+		} else {
+			no.Push(c, it.value(c))
+		}
+	})
+	return c.ArrayOf(c.Labelled(yes.Value()), c.Labelled(no.Value()))
+}
+
+func groupBy(c *Call, self Value, _ Args) Value {
+	groups := c.NewHash(0)
+	answers(c, self, item.offer, func(it item, key Value) {
+		v := it.value(c)
+		if slot := groups.Slot(c, key); c.IsNil(*slot) {
+			*slot = c.ArrayOf(v)
+		} else {
+			c.Array(*slot).Push(c, v)
+		}
+	})
+	return groups.Value()
+}
+
+func compact(c *Call, self Value, _ Args) Value {
+	out := c.NewArray(0)
+	walk(c, self, func(it item) Value {
+		if v := it.value(c); !c.IsNil(v) {
+			out.Push(c, v)
+		}
+		return rt.Nil
+	})
+	return out.Value()
+}
+
+// isNew adds key to seen, and reports whether it was absent.
+func isNew(c *Call, seen *rt.Hash, key Value) bool {
+	before := seen.Len()
+	seen.Slot(c, key)
+	return seen.Len() > before
+}
+
+func uniq(c *Call, self Value, _ Args) Value {
+	out, seen := c.NewArray(0), c.NewHash(0)
+	if c.HasBlock() {
+		answers(c, self, item.pass, func(it item, key Value) {
+			if isNew(c, seen, key) {
+				out.Push(c, it.value(c))
+			}
+		})
+		return out.Value()
+	}
+	walk(c, self, func(it item) Value {
+		if v := it.value(c); isNew(c, seen, v) {
+			out.Push(c, v)
+		}
+		return rt.Nil
+	})
+	return out.Value()
+}
+
+func first(c *Call, self Value, args Args) Value {
+	if len(args) > 0 {
+		return take(c, self, count(c, args[0], "take"))
+	}
+	var found Value
+	walk(c, self, func(it item) Value {
+		found = it.value(c)
+		return stop
+	})
+	return found
+}
+
+func take(c *Call, source Value, n int) Value {
+	out := c.NewArray(min(n, sizeHint(c, source)))
+	if n > 0 {
+		walk(c, source, func(it item) Value {
+			out.Push(c, it.value(c))
+			return stopIf(out.Len() >= n)
+		})
+	}
+	return out.Value()
+}
+
+func takeWhile(c *Call, self Value, _ Args) Value {
+	out := c.NewArray(0)
+	walk(c, self, func(it item) Value {
+		if !c.Truthy(c.Must(it.pass(c))) {
+			return stop
+		}
+		out.Push(c, it.value(c))
+		return rt.Nil
+	})
+	return out.Value()
+}
+
+func drop(c *Call, self Value, args Args) Value {
+	out, n := c.NewArray(0), count(c, args[0], "drop")
+	walk(c, self, func(it item) Value {
+		if n > 0 {
+			n--
+		} else {
+			out.Push(c, it.value(c))
+		}
+		return rt.Nil
+	})
+	return out.Value()
+}
+
+func dropWhile(c *Call, self Value, _ Args) Value {
+	out := c.NewArray(0)
+	walk(c, self, func(it item) Value {
+		if out.Len() > 0 || !c.Truthy(c.Must(it.offer(c))) {
+			out.Push(c, it.value(c))
+		}
+		return rt.Nil
+	})
+	return out.Value()
+}
+
+var (
+	symNext   = rt.Intern("next")
+	symToEnum = rt.Intern("to_enum")
+)
+
+// zipSources converts what is to be zipped. Either all become arrays, or all
+// stay as they are, and must have each.
+func zipSources(c *Call, others []Value) (sources *rt.Array, arrays bool) {
+	sources = c.NewArray(len(others))
+	for _, other := range others {
+		a, ok := c.TryConvert(other, rt.KindArray, "Array", symToAry)
+		if !ok {
+			break
+		}
+		sources.Push(c, a)
+	}
+	if sources.Len() == len(others) {
+		return sources, true
+	}
+	for i, other := range others {
+		if !c.RespondTo(other, symEach, false) {
+			c.Raise(rt.TypeError, "wrong argument type %s (must respond to :each)", c.ClassOf(other))
+		}
+		sources.Set(c, i, other)
+	}
+	return sources, false
+}
+
+var symToAry = rt.Intern("to_ary")
+
+// zipper puts each element in a row with the next value of each source.
+type zipper struct {
+	// sources holds arrays, or else enumerators, each nil once it has ended.
+	sources *rt.Array
+	arrays  bool
+	index   int
+}
+
+// newZipper takes over the result of zipSources.
+func newZipper(c *Call, sources *rt.Array, arrays bool) *zipper {
+	for i := 0; !arrays && i < sources.Len(); i++ {
+		sources.Set(c, i, c.Send(sources.At(i), symToEnum, symEach.Value()))
+	}
+	return &zipper{sources: sources, arrays: arrays}
+}
+
+func (z *zipper) row(c *Call, it item) Value {
+	row := c.NewArray(1 + z.sources.Len())
+	row.Push(c, it.value(c))
+	c.Step(z.sources.Len())
+	for i, source := range z.sources.Values() {
+		var v Value
+		if z.arrays {
+			v = c.Array(source).At(z.index)
+		} else if !c.IsNil(source) {
+			if _, ended := c.Rescue(func() { v = c.Send(source, symNext) }, rt.StopIteration); ended {
+				z.sources.Set(c, i, rt.Nil)
+			}
+		}
+		row.Push(c, v)
+	}
+	z.index++
+	return row.Value()
+}
+
+func zip(c *Call, self Value, args Args) Value {
+	out := c.NewArray(0)
+	sources, arrays := zipSources(c, args)
+	z := newZipper(c, sources, arrays)
+	if c.HasBlock() {
+		return unless(walk(c, self, func(it item) Value { return unless(c.Iterate(z.row(c, it)), rt.Nil) }), rt.Nil)
+	}
+	walk(c, self, func(it item) Value {
+		out.Push(c, z.row(c, it))
+		return rt.Nil
+	})
+	return out.Value()
+}

@@ -1,0 +1,106 @@
+package enumerable
+
+import (
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/order"
+)
+
+func defineOrdering(d rt.Definer) {
+	d.Def("sort(&block) -> Array", sortElements)
+	d.Def("sort_by(&block) -> Array", sortBy).Enumerates(sizeOf)
+	d.Def("min(n = nil, &block)", extremeElement(order.Least))
+	d.Def("max(n = nil, &block)", extremeElement(order.Greatest))
+	d.Def("min_by(n = nil, &block)", extremeBy(order.Least)).Enumerates(sizeOf)
+	d.Def("max_by(n = nil, &block)", extremeBy(order.Greatest)).Enumerates(sizeOf)
+	d.Def("minmax(&block) -> Array", minmax)
+	d.Def("minmax_by(&block) -> Array", minmaxBy).Enumerates(sizeOf)
+}
+
+func sortElements(c *Call, self Value, _ Args) Value {
+	all := elements(c, self, nil)
+	order.Sort(c, all.Values())
+	return all.Value()
+}
+
+func sortBy(c *Call, self Value, _ Args) Value {
+	n := sizeHint(c, self)
+	values, keys := c.NewArray(n), c.NewArray(n)
+	walk(c, self, func(it item) Value {
+		keys.Push(c, c.Must(it.offer(c)))
+		values.Push(c, it.value(c))
+		return rt.Nil
+	})
+	order.SortByKeys(c, values.Values(), keys.Values())
+	return values.Value()
+}
+
+func extremeElement(end order.End) rt.Func {
+	return func(c *Call, self Value, args Args) Value {
+		if c.IsNil(args.At(0)) {
+			best := order.Extreme{End: end, Compare: order.Given(c)}
+			offerElements(c, self, best.Offer)
+			return best.Value
+		}
+		top := order.NewTop(c, args[0], end, order.Given(c))
+		if !top.Empty() {
+			offerElements(c, self, top.Offer)
+		}
+		return top.Values(c)
+	}
+}
+
+func offerElements(c *Call, source Value, offer func(c *Call, key, value Value)) {
+	walk(c, source, func(it item) Value {
+		v := it.value(c)
+		offer(c, v, v)
+		return rt.Nil
+	})
+}
+
+// best is order.Extreme for items, so that only the winning pair becomes an array.
+type best struct {
+	end   order.End
+	key   Value
+	item  item
+	found bool
+}
+
+func (b *best) offer(c *Call, it item, key Value) {
+	if !b.found || c.Compare(key, b.key) == int(b.end) {
+		b.key, b.item, b.found = key, it, true
+	}
+}
+
+func extremeBy(end order.End) rt.Func {
+	return func(c *Call, self Value, args Args) Value {
+		if c.IsNil(args.At(0)) {
+			b := best{end: end}
+			answers(c, self, item.offer, func(it item, key Value) { b.offer(c, it, key) })
+			return b.item.value(c)
+		}
+		top := order.NewTop(c, args[0], end, order.Natural)
+		if !top.Empty() {
+			answers(c, self, item.offer, func(it item, key Value) { top.Offer(c, key, it.value(c)) })
+		}
+		return top.Values(c)
+	}
+}
+
+func minmax(c *Call, self Value, _ Args) Value {
+	least := order.Extreme{End: order.Least, Compare: order.Given(c)}
+	greatest := order.Extreme{End: order.Greatest, Compare: order.Given(c)}
+	offerElements(c, self, func(c *Call, key, value Value) {
+		least.Offer(c, key, value)
+		greatest.Offer(c, key, value)
+	})
+	return c.ArrayOf(least.Value, greatest.Value)
+}
+
+func minmaxBy(c *Call, self Value, _ Args) Value {
+	least, greatest := best{end: order.Least}, best{end: order.Greatest}
+	answers(c, self, item.offer, func(it item, key Value) {
+		least.offer(c, it, key)
+		greatest.offer(c, it, key)
+	})
+	return c.ArrayOf(least.item.value(c), greatest.item.value(c))
+}

@@ -1,0 +1,118 @@
+package enumerable
+
+import (
+	"unsafe"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+var lazyClass = rt.NewClass(enumeratorClass, "Lazy", enumeratorClass)
+
+// stage is one step of a lazy pipeline. Its enumerator's receiver is the step before.
+type stage struct {
+	// start prepares one run. It gives the visitor that takes the stage's input
+	// and passes its output to emit, or nil if the stage wants no input.
+	start starter
+	// block is the stage's block, if it has one, and operand its converted argument.
+	block   *rt.Proc
+	operand Value
+}
+
+type starter func(r *pipeline, s *stage, emit visitor) visitor
+
+func (s *stage) trace(t *rt.Tracer) {
+	t.Bytes(int(unsafe.Sizeof(*s)))
+	t.Value(s.operand)
+	if s.block != nil {
+		t.Value(s.block.Value())
+	}
+}
+
+// pipeline is one run through the stages.
+type pipeline struct {
+	*Call
+	// state holds what the stages gather, where the memory meter finds it.
+	state *rt.Array
+}
+
+func defineLazy(b *rt.Builder) {
+	b.Class(rt.EnumerableModule).Def("lazy()", lazy)
+	d := b.Class(lazyClass)
+	d.Def("initialize(source, size = nil, &block)", lazyInitialize)
+	d.Def("lazy()", func(_ *Call, self Value, _ Args) Value { return self })
+	d.Def("force(*args) -> Array", toArray)
+	d.Def("eager()", func(c *Call, self Value, _ Args) Value {
+		return rt.NewData(c, enumeratorClass, enumerator{receiver: self, method: symEach, sizer: sizeOf})
+	})
+	d.Def("to_enum, enum_for(method = :each, *args, &size)", toEnum)
+	for _, name := range []string{"chunk", "chunk_while", "slice_after", "slice_before", "slice_when"} {
+		d.Def(name+"(*args, &block)", func(c *Call, self Value, args Args) Value {
+			result := c.Super(self, c.Forward(args))
+			if c.IsA(result, lazyClass) {
+				return result
+			}
+			return lazy(c, result, nil)
+		})
+	}
+	defineStages(d)
+}
+
+func lazy(c *Call, self Value, _ Args) Value {
+	return rt.NewData(c, lazyClass, enumerator{receiver: self, method: symEach, sizer: sizeOf, bare: true})
+}
+
+func lazyInitialize(c *Call, self Value, args Args) Value {
+	block := lazyBlock(c, "new")
+	*rt.Write[enumerator](c, self) = enumerator{
+		receiver: args[0], method: symEach, size: args.At(1), stage: &stage{start: startCustom, block: block},
+	}
+	return self
+}
+
+// startCustom is the stage of Lazy.new, whose block passes values on to a Yielder.
+func startCustom(r *pipeline, s *stage, emit visitor) visitor {
+	return func(it item) Value {
+		source := newGenerator(r.Call, s.block)
+		return unlessEnded(walkMethod(r.Call, source, symEach, rt.Invocation{Args: it.values(r.Call, nil)}, emit), rt.Nil)
+	}
+}
+
+func lazyBlock(c *Call, name string) *rt.Proc {
+	if !c.HasBlock() {
+		c.Raise(rt.ArgumentError, "tried to call lazy %s without a block", name)
+	}
+	return c.KeepBlock()
+}
+
+// addStage makes the Lazy that passes the elements of self through s.
+func addStage(c *Call, self Value, args Args, s stage, size rt.Func) Value {
+	return rt.NewData(c, lazyClass, enumerator{receiver: self, method: c.Method().Name, args: keepArgs(c, args), sizer: size, stage: &s})
+}
+
+// runPipeline gives the call's block what comes out of the stage of e.
+func runPipeline(c *Call, e *enumerator, args Args) Value {
+	r := &pipeline{c, c.NewArray(0)}
+	var visit visitor = func(it item) Value { return it.pass(c) }
+	for depth := 0; ; depth++ {
+		// Each stage calls the next, so their number is a depth of recursion.
+		if c.Step(1); depth > c.Interp().MaxDepth {
+			c.RaiseTooDeep()
+		}
+		if visit = e.stage.start(r, e.stage, visit); visit == nil {
+			return rt.Nil
+		}
+		before, ok := rt.As[enumerator](c, e.receiver)
+		if !ok || before.stage == nil {
+			break
+		}
+		e = before
+	}
+	source := e.receiver
+	if start, ok := rt.As[enumerator](c, source); ok && start.bare {
+		source = start.receiver
+	}
+	if outcome := walkWith(c, source, args, visit); !outcome.IsMissing() {
+		return outcome
+	}
+	return rt.Nil
+}

@@ -1,0 +1,75 @@
+package enumerable
+
+import "github.com/adjutant/adjutant/internal/rt"
+
+var (
+	productClass = rt.NewClass(enumeratorClass, "Product", enumeratorClass)
+	symEachEntry = rt.Intern("each_entry")
+)
+
+func defineProduct(b *rt.Builder) {
+	b.Class(enumeratorClass).Static().Def("product(*enumerables, &block)", product)
+	d := b.Class(productClass)
+	d.Def("initialize(*enumerables)", productInitialize)
+	d.Def("each(&block)", productEach)
+	d.Def("size()", productSize)
+	d.Def("rewind()", func(c *Call, self Value, _ Args) Value { return rewindParts(c, self, rt.Many) })
+	d.Def("inspect() -> String", inspectParts)
+}
+
+func productInitialize(c *Call, self Value, args Args) Value {
+	if c.KeywordsLast() {
+		var unknown []string
+		for key := range c.Hash(args[len(args)-1]).All {
+			unknown = append(unknown, c.Inspect(key))
+		}
+		c.RaiseKeywords("unknown", unknown)
+	}
+	return initializeParts(c, self, args)
+}
+
+func product(c *Call, _ Value, args Args) Value {
+	result := productInitialize(c, rt.NewData(c, productClass, enumerator{}), args)
+	if c.HasBlock() {
+		return unless(productEach(c, result, nil), rt.Nil)
+	}
+	return result
+}
+
+func productEach(c *Call, self Value, _ Args) Value {
+	if !c.HasBlock() {
+		return self
+	}
+	parts := partsOf(c, self)
+	return unless(combine(c, parts, c.NewArray(len(parts)), 0), self)
+}
+
+// combine yields every way to fill row from position at on.
+func combine(c *Call, parts []Value, row *rt.Array, at int) Value {
+	if at == len(parts) {
+		return c.Iterate(c.ArrayOf(row.Values()...))
+	}
+	return walkMethod(c, parts[at], symEachEntry, rt.Invocation{}, func(it item) Value {
+		row.Set(c, at, it.value(c))
+		return unless(combine(c, parts, row, at+1), rt.Nil)
+	})
+}
+
+func productSize(c *Call, self Value, _ Args) Value {
+	sizes := c.NewArray(0)
+	for _, part := range partsOf(c, self) {
+		size := sizeOf(c, part, nil)
+		if c.Identical(size, rt.Int(0)) {
+			return size
+		}
+		sizes.Push(c, size)
+	}
+	result := rt.Int(1)
+	for _, size := range sizes.Values() {
+		if !c.IsInteger(size) && c.Kind(size) != rt.KindFloat {
+			return rt.Nil
+		}
+		result = c.Send(result, symTimes, size)
+	}
+	return result
+}

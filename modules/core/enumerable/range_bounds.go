@@ -1,0 +1,107 @@
+package enumerable
+
+import (
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/order"
+)
+
+var (
+	symMin         = rt.Intern("min")
+	symMax         = rt.Intern("max")
+	symReverseEach = rt.Intern("reverse_each")
+)
+
+func defineRangeBounds(d rt.Definer) {
+	d.Def("first(n = nil)", rangeFirst)
+	d.Def("last(n = nil)", rangeLast)
+	d.Def("min(n = nil, &block)", rangeMin)
+	d.Def("max(n = nil, &block)", rangeMax)
+	d.Def("minmax(&block) -> Array", func(c *Call, self Value, _ Args) Value {
+		if c.HasBlock() {
+			return minmax(c, self, nil)
+		}
+		return c.ArrayOf(c.Send(self, symMin), c.Send(self, symMax))
+	})
+}
+
+func rangeFirst(c *Call, self Value, args Args) Value {
+	r := c.Range(self)
+	if c.IsNil(r.Begin) {
+		c.Raise(rt.RangeError, "cannot get the first element of beginless range")
+	}
+	if len(args) == 0 {
+		return r.Begin
+	}
+	return take(c, self, wantedCount(c, args[0]))
+}
+
+func wantedCount(c *Call, v Value) int {
+	n := c.Int(v)
+	if n < 0 {
+		c.Raise(rt.ArgumentError, "negative array size (or size too big)")
+	}
+	return n
+}
+
+func rangeLast(c *Call, self Value, args Args) Value {
+	r := c.Range(self)
+	refuseEndless(c, r, "cannot get the last element of endless range")
+	switch {
+	case len(args) == 0:
+		return r.End
+	case c.IsInteger(r.Begin) && c.IsInteger(r.End) && c.IsBuiltin(self, symEach):
+		return lastElements(c, integerCount(c, r), args[0], func(index Value) Value { return c.Send(r.Begin, symPlus, index) })
+	}
+	all := elements(c, self, nil).Values()
+	return c.ArrayOf(all[max(len(all)-arrayLength(c, args[0]), 0):]...)
+}
+
+func rangeMin(c *Call, self Value, args Args) Value {
+	r := c.Range(self)
+	switch {
+	case c.IsNil(r.Begin):
+		return c.Raise(rt.RangeError, "cannot get the minimum of beginless range")
+	case c.HasBlock():
+		refuseEndless(c, r, "cannot get the minimum of endless range with custom comparison method")
+		return extremeElement(order.Least)(c, self, args)
+	case len(args) > 0:
+		return rangeFirst(c, self, args)
+	case !c.IsNil(r.End):
+		if side := c.Compare(r.Begin, r.End); side > 0 || side == 0 && r.Exclusive {
+			return rt.Nil
+		}
+	}
+	return r.Begin
+}
+
+func rangeMax(c *Call, self Value, args Args) Value {
+	r := c.Range(self)
+	refuseEndless(c, r, "cannot get the maximum of endless range")
+	beginless := c.IsNil(r.Begin)
+	if !c.HasBlock() && !c.IsNil(args.At(0)) && c.IsInteger(r.End) && (beginless || c.IsInteger(r.Begin)) {
+		return take(c, newEnumerator(c, self, symReverseEach, nil, false, nil), wantedCount(c, args[0]))
+	}
+	if c.HasBlock() || len(args) > 0 || r.Exclusive && !isNumeric(c, r.End) {
+		if beginless {
+			c.Raise(rt.RangeError, "cannot get the maximum of beginless range with custom comparison method")
+		}
+		return extremeElement(order.Greatest)(c, self, args)
+	}
+	side := -1
+	if !beginless {
+		side = c.Compare(r.Begin, r.End)
+	}
+	switch {
+	case side > 0:
+		return rt.Nil
+	case !r.Exclusive:
+		return r.End
+	case !c.IsInteger(r.End):
+		return c.Raise(rt.TypeError, "cannot exclude non Integer end value")
+	case side == 0:
+		return rt.Nil
+	case !beginless && !c.IsInteger(r.Begin):
+		return c.Raise(rt.TypeError, "cannot exclude end value with non Integer begin value")
+	}
+	return lastInteger(c, r)
+}

@@ -1,0 +1,272 @@
+package enumerable
+
+import (
+	"math"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// item is what one yield gave. A pair stays unpacked until something needs the
+// array, so a block that takes it apart costs no allocation.
+type item struct {
+	a, b  Value
+	shape shape
+}
+
+type shape uint8
+
+const (
+	single shape = iota // yield a
+	entry               // yield [a, b]
+	double              // yield a, b
+	empty               // yield
+	spread              // yield(*a), with more than two values
+)
+
+func one(v Value) item { return item{a: v} }
+
+func itemOf(c *Call, args Args) item {
+	switch len(args) {
+	case 0:
+		return item{shape: empty}
+	case 1:
+		return item{a: args[0]}
+	case 2:
+		return item{args[0], args[1], double}
+	}
+	return item{a: c.ArrayOf(args...), shape: spread}
+}
+
+// value is the item as one element.
+func (it item) value(c *Call) Value {
+	if it.shape == entry || it.shape == double {
+		return c.ArrayOf(it.a, it.b)
+	}
+	return it.a
+}
+
+// values adds the values that were yielded to buffer.
+func (it item) values(c *Call, buffer []Value) []Value {
+	switch it.shape {
+	case empty:
+		return buffer
+	case double:
+		return append(buffer, it.a, it.b)
+	case spread:
+		return append(buffer, c.Array(it.a).Values()...)
+	}
+	return append(buffer, it.value(c))
+}
+
+// pass gives the call's block the values as they were yielded, and answers as
+// Iterate does.
+func (it item) pass(c *Call) Value {
+	switch it.shape {
+	case single:
+		return c.Iterate(it.a)
+	case entry:
+		return c.YieldPair(it.a, it.b)
+	}
+	var buffer [2]Value
+	return c.IterateAll(it.values(c, buffer[:0])...)
+}
+
+// offer gives the call's block the item as one element, and answers as Iterate
+// does. Only a lambda of several parameters gets the values apart.
+func (it item) offer(c *Call) Value {
+	switch {
+	case it.shape == single:
+		return c.Iterate(it.a)
+	case it.shape == empty, it.shape != entry && c.Block().Lambda && c.BlockArity() > 1:
+		return it.pass(c)
+	case it.shape == spread:
+		return c.Iterate(it.a)
+	}
+	return c.YieldPair(it.a, it.b)
+}
+
+// call gives p the values as they were yielded.
+func (it item) call(c *Call, p *rt.Proc) Value {
+	var buffer [2]Value
+	return c.CallProc(p, it.values(c, buffer[:0])...)
+}
+
+// visitor takes one item. It answers stop or rt.Unwinding to end the walk, and
+// otherwise the value that yield is to have.
+type visitor func(it item) Value
+
+// stop ends a walk early. No native may return it.
+var stop = rt.Missing
+
+func ends(answer Value) bool { return answer.IsMissing() || answer.IsUnwinding() }
+
+func stopIf(done bool) Value {
+	if done {
+		return stop
+	}
+	return rt.Nil
+}
+
+// unless is result, unless the walk that gave outcome is unwinding.
+func unless(outcome, result Value) Value {
+	if outcome.IsUnwinding() {
+		return outcome
+	}
+	return result
+}
+
+// plainArray is source if it is an array whose each is the built-in one.
+func plainArray(c *Call, source Value) (*rt.Array, bool) {
+	if c.Kind(source) == rt.KindArray && c.IsBuiltin(source, symEach) {
+		return c.Array(source), true
+	}
+	return nil, false
+}
+
+// plainIntegers gives the first and last element of a range of machine integers
+// whose each is the built-in one.
+func plainIntegers(c *Call, source Value) (first, last int, ok bool) {
+	if c.Kind(source) != rt.KindRange || !c.IsBuiltin(source, symEach) {
+		return 0, 0, false
+	}
+	return integerBounds(c, c.Range(source))
+}
+
+// maxPresize is the most room that is made on the strength of a range's ends.
+const maxPresize = 1 << 16
+
+// sizeHint is how much room to make for one value per element of source.
+func sizeHint(c *Call, source Value) int {
+	switch c.Kind(source) {
+	case rt.KindArray:
+		return c.Array(source).Len()
+	case rt.KindHash:
+		return c.Hash(source).Len()
+	case rt.KindRange:
+		if first, last, ok := integerBounds(c, c.Range(source)); ok && first <= last {
+			return int(min(uint(last-first), maxPresize)) + 1
+		}
+	}
+	return 0
+}
+
+// walk visits what source.each yields. It answers what ended it early, or else
+// what each returned.
+func walk(c *Call, source Value, visit visitor) Value {
+	switch kind := c.Kind(source); {
+	case kind != rt.KindArray && kind != rt.KindHash && kind != rt.KindRange && kind != rt.KindData:
+	case !c.IsBuiltin(source, symEach):
+	case kind == rt.KindArray:
+		for a, i := c.Array(source), 0; i < a.Len(); i++ {
+			c.Step(1)
+			if answer := visit(item{a: a.At(i)}); ends(answer) {
+				return answer
+			}
+		}
+		return source
+	case kind == rt.KindHash:
+		return walkHash(c, source, visit)
+	case kind == rt.KindRange:
+		return walkRange(c, source, visit)
+	case c.ClassOf(source) == enumeratorClass:
+		return initialized(c, source).walk(c, visit)
+	}
+	return walkMethod(c, source, symEach, rt.Invocation{}, visit)
+}
+
+func walkHash(c *Call, source Value, visit visitor) Value {
+	for key, value := range c.Hash(source).All {
+		c.Step(1)
+		if answer := visit(item{key, value, entry}); ends(answer) {
+			return answer
+		}
+	}
+	return source
+}
+
+func walkIntegers(c *Call, first, last int, visit visitor) Value {
+	for i := first; i <= last; i++ {
+		c.Step(1)
+		if answer := visit(item{a: rt.Int(i)}); ends(answer) {
+			return answer
+		}
+		if i == math.MaxInt {
+			break
+		}
+	}
+	return rt.Nil
+}
+
+// walkWith is walk for the methods that pass their arguments on to each.
+func walkWith(c *Call, source Value, args Args, visit visitor) Value {
+	if len(args) == 0 {
+		return walk(c, source, visit)
+	}
+	return walkMethod(c, source, symEach, c.Forward(args), visit)
+}
+
+func walkMethod(c *Call, receiver Value, method *rt.Symbol, call rt.Invocation, visit visitor) Value {
+	result, finished := c.SendBlock(receiver, method, call, func(args Args) (Value, bool) {
+		answer := visit(itemOf(c, args))
+		return answer, !answer.IsMissing()
+	})
+	if !finished {
+		return stop
+	}
+	return result
+}
+
+// walkIndexed visits each element of source together with its index.
+func walkIndexed(c *Call, source Value, args Args, visit visitor) Value {
+	index := -1
+	return unlessEnded(walkWith(c, source, args, func(it item) Value {
+		index++
+		return visit(item{it.value(c), rt.Int(index), double})
+	}), source)
+}
+
+// unlessEnded is result, unless the walk that gave outcome ended early.
+func unlessEnded(outcome, result Value) Value {
+	if ends(outcome) {
+		return outcome
+	}
+	return result
+}
+
+// asker is how a block is called: item.pass or item.offer.
+type asker func(it item, c *Call) Value
+
+// answers runs the block for every element, and gives use each with its answer.
+//
+// The block runs whatever it answers, yet a call that has read a labelled answer
+// raises the control label at its next yield. So once labels exist, use waits
+// until the last yield is over.
+func answers(c *Call, source Value, ask asker, use func(it item, answer Value)) {
+	if !c.HasLabels() {
+		walk(c, source, func(it item) Value {
+			use(it, c.Must(ask(it, c)))
+			return rt.Nil
+		})
+		return
+	}
+	const width = 4
+	waiting := c.NewArray(0)
+	walk(c, source, func(it item) Value {
+		waiting.Append(c, it.a, it.b, rt.Int(uint8(it.shape)), c.Must(ask(it, c)))
+		return rt.Nil
+	})
+	for i := 0; i < waiting.Len(); i += width {
+		c.Step(1)
+		use(item{waiting.At(i), waiting.At(i + 1), shape(c.Int(waiting.At(i + 2)))}, waiting.At(i+3))
+	}
+}
+
+// elements is a new array of all that source yields.
+func elements(c *Call, source Value, args Args) *rt.Array {
+	out := c.NewArray(sizeHint(c, source))
+	walkWith(c, source, args, func(it item) Value {
+		out.Push(c, it.value(c))
+		return rt.Nil
+	})
+	return out
+}
