@@ -224,14 +224,25 @@ func defineArithmetic(k rt.Definer) {
 		return r.value(c)
 	})
 	raise := operation(func(c *Call, d, e decimal, digits int) Value { return power(c, d, e, precisionOf(c, digits)).value(c) }).native("**")
-	k.Def("**(other)", raise)
+	k.Def("**(other)", func(c *Call, self Value, args Args) Value {
+		if c.IsNil(args[0]) {
+			c.Raise(rt.TypeError, "wrong argument type NilClass")
+		}
+		return raise(c, self, args)
+	})
 	k.Def("power(other, digits = nil)", func(c *Call, self Value, args Args) Value {
+		if !c.IsA(args[0], rt.NumericClass) {
+			raiseNotNumber(c, args[0])
+		}
 		if c.IsNil(args.At(1)) {
 			args = args[:1]
 		}
 		return raise(c, self, args)
 	})
 	k.Def("sqrt(digits) -> BigDecimal", func(c *Call, self Value, args Args) Value {
+		if c.Int(args[0]) < 0 {
+			c.Raise(rt.ArgumentError, "Negative precision for sqrt")
+		}
 		return squareRoot(c, read(c, self), digitsArgument(c, args[0])).value(c)
 	})
 }

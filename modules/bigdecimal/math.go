@@ -25,6 +25,10 @@ func mathDigits(c *Call, v Value, name string) int {
 	return min(n, maxExponent)
 }
 
+func raiseNotNumber(c *Call, v Value) {
+	c.Raise(rt.ArgumentError, "%s can't be coerced into BigDecimal", c.Inspect(v))
+}
+
 func defineFunction(k rt.Definer, name string, fn function) {
 	k.Def(name+"(x, digits) -> BigDecimal", func(c *Call, _ Value, args Args) Value {
 		digits := mathDigits(c, args[1], name)
@@ -32,9 +36,9 @@ func defineFunction(k rt.Definer, name string, fn function) {
 		if _, _, isComplex := numeric.AsComplex(c, args[0]); isComplex && name == "log" {
 			c.Raise(numeric.DomainError(), "Complex argument for BigMath.log")
 		} else if !ok {
-			c.Raise(rt.ArgumentError, "%s can't be coerced into BigDecimal", c.Inspect(args[0]))
+			raiseNotNumber(c, args[0])
 		}
-		if x.form != notANumber {
+		if x.form != notANumber || name == "sqrt" {
 			x = fn(c, x, digits+guardDigits).round(c, precisionOf(c, digits))
 		}
 		return x.value(c)
@@ -207,6 +211,8 @@ func power(c *Call, x, y decimal, p precision) decimal {
 		return nan
 	case y.form == zero:
 		return one
+	case x.sign() < 0 && y.form == infinite:
+		c.Raise(numeric.DomainError(), "Result undefined for negative base raised to infinite power")
 	case x.sign() < 0 && !whole:
 		c.Raise(numeric.DomainError(), "Computation results in complex number")
 	}
