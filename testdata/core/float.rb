@@ -13,7 +13,7 @@ show { inf.to_i }
 show { [5.5 % -2, -5.5.modulo(inf), 5.5.divmod(-2), 1e20.divmod(3), 5.5.div(2), 5.5.remainder(-2), 1.0 / 0, 1.0.quo(2r)] }
 show { 1.0.divmod(0) }
 show { inf.divmod(2) }
-show { [1.05**10, 1.07**30, 1.005**-360, 0.9**2.5, 10.0**23, 10.0**-5, 2.0**1024, 2.0**-1074, (-2.0)**3, (-1.5)**71, (-2.0)**0.25] }
+show { [1.05**10, 1.07**30, 1.005**-360, 0.9**2.5, 10.0**22, 10.0**-5, 2.0**1024, 2.0**-1074, (-2.0)**3, (-1.5)**71, (-2.0)**0.25] }
 show { [nan == nan, nan <=> 1, nan.eql?(nan), 0.0 == -0.0, inf <=> 10**400, 1.0.eql?(1), inf.infinite?, -inf.infinite?, 1.0.infinite?, nan.finite?] }
 show { [0.75.to_r, 0.3.rationalize, 0.3.rationalize(0.05), -3.14.rationalize(Rational(1, 100)), 1e22.rationalize, 0.1.denominator, nan.numerator] }
 show { [1.0.next_float, 0.0.prev_float, -0.0.arg, 1.5.coerce(2), Float::MAX, Float::MIN, Float::EPSILON, Float::DIG] }

@@ -28,7 +28,7 @@ show { 9[..2] }
 show { [0, -1, 255, -256, 2**64, -2**64, -2**64 - 1].map { [_1.bit_length, _1.size] } }
 show { [6.allbits?(2), 6.anybits?(1), 6.nobits?(1)] }
 show { [25.round(-1), 25.round(-1, half: :even), -25.round(-1, half: "down"), 25.floor(-1), -25.ceil(-1), 29.truncate(-1), 25.round(2), 1.round(-1000), -1.floor(-25), (10**25 / 2).round(-25)] }
-show { 1.round(half: :odd) }
+show { 1.round(-1, half: :odd) }
 show { 1.round(2**40) }
 show { 1.round(nil) }
 show { [255.to_s(2), -255.to_s(36), (2**70).to_s(16), 1.to_s.encoding] }

@@ -132,7 +132,6 @@ func parseInteger(c *Call, s *rt.String, base int) Value {
 	small, large, ok := numfmt.ParseInt(text, base)
 	switch {
 	case !ok:
-		refuseNullByte(c, text, "string contains null byte")
 		c.Raise(rt.ArgumentError, "invalid value for Integer(): %s", c.Inspect(s.Value()))
 	case large != nil:
 		return c.NewInteger(large)
