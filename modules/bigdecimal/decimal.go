@@ -97,6 +97,13 @@ func withoutZeros(c *Call, n *big.Int) (rest *big.Int, zeros int) {
 }
 
 func countDigits(c *Call, n *big.Int) int {
+	if n.BitLen() < 256 { // within one, and the power to settle it is at hand
+		digits := n.BitLen() * 1233 >> 12
+		if n.Cmp(bigmath.Pow10(c, digits)) >= 0 {
+			digits++
+		}
+		return digits
+	}
 	const doubt = 1e-6 // far more than the error of the estimate
 	estimate := bigmath.Log2(n) * (math.Ln2 / math.Ln10)
 	closest := math.Round(estimate)

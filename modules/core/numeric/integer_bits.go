@@ -47,7 +47,7 @@ func bitOperator(operator *rt.Symbol, exact func(c *Call, x, y Value) Value) rt.
 func bitwise(c *Call, x, y Value, operation func(z, x, y *big.Int) *big.Int) Value {
 	a, b := c.Big(x), c.Big(y)
 	bigmath.Reserve(c, max(a.BitLen(), b.BitLen()))
-	return c.NewInteger(trimmed(operation(new(big.Int), a, b)))
+	return c.NewInteger(trimmed(operation(bigmath.Fresh(), a, b)))
 }
 
 func intAnd(c *Call, x, y Value) Value {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"sync"
 
 	"github.com/adjutant/adjutant/internal/rt"
 )
@@ -27,6 +28,8 @@ const (
 	directGCDBits = 1 << 17
 	// directTextBits bounds a number that is written out in one piece.
 	directTextBits = 1 << 19
+	// smallBits is the size under which scratch space is not worth counting.
+	smallBits = 1 << 12
 	// workPerStep is how many word operations are charged as one step.
 	workPerStep = 64
 	// scratchFactor is the memory that an operation needs, relative to its result.
@@ -37,10 +40,23 @@ var one = big.NewInt(1)
 
 func words(x *big.Int) int { return len(x.Bits()) }
 
+// Fresh is a new zero. Up to three words of a result take no further allocation,
+// and most integers that overflow one word fit in that.
+func Fresh() *big.Int {
+	z := new(struct {
+		big.Int
+		storage [4]big.Word
+	})
+	return z.SetBits(z.storage[:0])
+}
+
 // Reserve ends the run, or raises, unless a number of that many bits can be computed.
 func Reserve(c *rt.Call, size int) {
 	if size > MaxBits {
 		c.Raise(rt.RangeError, "number too big: it would have more than %d bits", MaxBits)
+	}
+	if size < smallBits {
+		return
 	}
 	// The space is scratch, and is given back: whoever keeps the result pays for it.
 	bytes := size / 8 * scratchFactor
@@ -52,19 +68,19 @@ func Reserve(c *rt.Call, size int) {
 // Add is x + y.
 func Add(c *rt.Call, x, y *big.Int) *big.Int {
 	Reserve(c, max(x.BitLen(), y.BitLen()))
-	return new(big.Int).Add(x, y)
+	return Fresh().Add(x, y)
 }
 
 // Sub is x - y.
 func Sub(c *rt.Call, x, y *big.Int) *big.Int {
 	Reserve(c, max(x.BitLen(), y.BitLen()))
-	return new(big.Int).Sub(x, y)
+	return Fresh().Sub(x, y)
 }
 
 // Lsh is x << n.
 func Lsh(c *rt.Call, x *big.Int, n int) *big.Int {
 	Reserve(c, rt.Sum(x.BitLen(), n))
-	return new(big.Int).Lsh(x, uint(n))
+	return Fresh().Lsh(x, uint(n))
 }
 
 // Abs is the magnitude of x, which shares its storage.
@@ -105,7 +121,7 @@ func Mul(c *rt.Call, x, y *big.Int) *big.Int {
 func multiply(c *rt.Call, x, y *big.Int) *big.Int {
 	if work := words(x) * words(y); work <= directWork {
 		c.Step(1 + work/workPerStep)
-		return new(big.Int).Mul(x, y)
+		return Fresh().Mul(x, y)
 	}
 	if words(x) < words(y) {
 		x, y = y, x
@@ -154,7 +170,7 @@ func divide(c *rt.Call, x, y *big.Int) (q, r *big.Int) {
 	length := max(words(x)-words(y), 0) + 1 // of the quotient
 	if work := length * words(y); work <= directWork {
 		c.Step(1 + work/workPerStep)
-		return new(big.Int).QuoRem(x, y, new(big.Int))
+		return Fresh().QuoRem(x, y, Fresh())
 	}
 	// The low words of a long divisor change a short quotient by one at most.
 	if spare := words(y) - length - 2; spare > 0 {
@@ -211,12 +227,22 @@ func Pow(c *rt.Call, x *big.Int, n int) *big.Int {
 // RaiseExponent refuses a power that is too big.
 func RaiseExponent(c *rt.Call) rt.Value { return c.Raise(rt.ArgumentError, "exponent is too large") }
 
-// Pow10 is ten to the power n, which is not negative.
-func Pow10(c *rt.Call, n int) *big.Int {
-	if n > 18 {
-		return Pow(c, big.NewInt(10), n)
+// powersOfTen reaches as far as everyday decimal arithmetic does.
+var powersOfTen = sync.OnceValue(func() []*big.Int {
+	powers := []*big.Int{one, big.NewInt(10)}
+	for len(powers) < 100 {
+		powers = append(powers, new(big.Int).Mul(powers[len(powers)-1], powers[1]))
 	}
-	return big.NewInt(int64(math.Pow10(n)))
+	return powers
+})
+
+// Pow10 is ten to the power n, which is not negative. The caller must not change it.
+func Pow10(c *rt.Call, n int) *big.Int {
+	powers := powersOfTen()
+	if n < len(powers) {
+		return powers[n]
+	}
+	return Pow(c, powers[1], n)
 }
 
 // PowMod is x to the power n, modulo the magnitude of m. N is not negative.
