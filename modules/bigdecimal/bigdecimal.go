@@ -10,11 +10,13 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/bigmath"
 )
 
-// The runtime's names, shortened.
 type (
+	// Value is a Ruby value.
 	Value = rt.Value
-	Call  = rt.Call
-	Args  = rt.Args
+	// Call is a running native.
+	Call = rt.Call
+	// Args is a native's arguments.
+	Args = rt.Args
 )
 
 var (

@@ -124,10 +124,10 @@ func load(c *Call, _ Value, args Args) Value {
 
 // raiseUnlessFinite raises for an infinity or NaN.
 func (d decimal) raiseUnlessFinite(c *Call) {
-	switch {
-	case d.form == notANumber:
+	switch d.form {
+	case notANumber:
 		c.Raise(rt.FloatDomainError, "Computation results in 'NaN' (Not a Number)")
-	case d.form == infinite:
+	case infinite:
 		c.Raise(rt.FloatDomainError, "Computation results in '%s'", c.Str(d.format(c, layout{})))
 	}
 }

@@ -4,11 +4,13 @@ package numeric
 
 import "github.com/adjutant/adjutant/internal/rt"
 
-// The runtime's names, shortened.
 type (
+	// Value is a Ruby value.
 	Value = rt.Value
-	Call  = rt.Call
-	Args  = rt.Args
+	// Call is a running native.
+	Call = rt.Call
+	// Args is a native's arguments.
+	Args = rt.Args
 )
 
 var (
@@ -193,7 +195,8 @@ func numericRemainder(c *Call, x, y Value) Value {
 		x, y, _ = coerce(c, x, y, true)
 	}
 	z := c.Send(x, symPercent, y)
-	if isZero(c, z) || !(isNegative(c, x) && isPositive(c, y) || isPositive(c, x) && isNegative(c, y)) {
+	overshot := !isZero(c, z) && (isNegative(c, x) && isPositive(c, y) || isPositive(c, x) && isNegative(c, y))
+	if !overshot {
 		return z
 	}
 	if isInfinite(c, y) {

@@ -221,10 +221,12 @@ func (s source) below(limit Value) Value {
 // and Array#sample draw it. Random is their keyword: nil or the class Random for
 // the default generator, a Random, or any object that has rand.
 func Limited(c *Call, random Value, n int) int {
+	// The generator takes the label of n even when n decides that it is not used.
+	s := sourceOf(c, random)
 	if n <= 1 {
 		return 0
 	}
-	if s := sourceOf(c, random); s.generator != nil {
+	if s.generator != nil {
 		return int(s.atMost(uint64(n - 1)))
 	}
 	drawn := c.Int(c.SendWith(random, symRand, rt.Invocation{Args: []Value{rt.Int(n)}, Public: true}))
