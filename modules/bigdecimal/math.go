@@ -211,6 +211,10 @@ func power(c *Call, x, y decimal, p precision) decimal {
 		return nan
 	case y.form == zero:
 		return one
+	case x.form == zero && !y.negative:
+		return decimal{}
+	case !whole && y.negative && (x.form == infinite || y.form == infinite && x.withSign(false).compare(c, one) > 0):
+		return decimal{}
 	case x.sign() < 0 && y.form == infinite:
 		c.Raise(numeric.DomainError(), "Result undefined for negative base raised to infinite power")
 	case x.sign() < 0 && !whole:

@@ -10,6 +10,7 @@ show { [r.rand(10), r.rand(2**40), r.rand(2**80), r.rand(2.5), r.rand(1..6), r.r
 show { [r.dup == r, r.dup.rand == r.rand, Random.new(1) == Random.new(2), Array.new(1300) { r.rand(100) }.sum] }
 show { r.rand(0) }
 show { r.rand(nil) }
+show { rand(false) }
 show { r.rand(2..1) }
 show { r.rand(1..) }
 show { r.rand("1") }

@@ -13,7 +13,7 @@ show { [d(7).div(2), d(2).div(3, 5), d(-7).divmod(d("2.5")), d(-7).remainder(2),
 show { d(1) % 0 }
 show { d(1) + nil }
 show { d(1) < nil }
-show { [d("1.05")**10, d(3)**-2, d(2)**0.5, d(3).power(100, 5), d(2).sqrt(20), d("0.04").sqrt(5), d(0)**-1] }
+show { [d("1.05")**10, d(3)**-2, d(2)**0.5, d(3).power(100, 5), d(2).sqrt(20), d("0.04").sqrt(5), d(0)**-1, d("-0")**3, d(-2)**d("-Infinity")] }
 show { d(-1).sqrt(5) }
 show { d(-2)**0.5 }
 show { %i[up down half_up half_down half_even ceiling floor].map { |mode| %w[2.45 -2.55 2.451].map { d(_1).round(1, mode).to_s("F") } } }

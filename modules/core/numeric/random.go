@@ -343,7 +343,7 @@ func kernelRand(c *Call, _ Value, args Args) Value {
 			return v
 		}
 	}
-	if c.Truthy(limit) {
+	if !c.IsNil(limit) {
 		if v := s.below(intAbs(c, c.Integer(limit))); !c.IsNil(v) {
 			return v
 		}
