@@ -41,6 +41,7 @@ type callState struct {
 	pinCount     uint8
 	watchCount   uint8
 	hasMutated   bool
+	converting   bool // a script's to_str, to_int or the like is running for it
 	hasKeywords  bool // keywords is current
 	trailingHash bool // the last argument is a hash of keywords
 }

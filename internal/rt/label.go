@@ -98,11 +98,14 @@ func (in *Interp) labelContent(h *Header, l ifc.Label) {
 		return
 	}
 	h.label = joined
-	if h.kind == KindString { // a reader holds a snapshot
-		return
-	}
 	for c := in.Call; c != nil; c = c.parent {
-		if n := int(c.watchCount); n > len(c.watched) || slices.Contains(c.watched[:n], uintptr(unsafe.Pointer(h))) {
+		if h.kind == KindString {
+			// A native holds a snapshot while it yields, but may hold the string
+			// itself while it converts its other arguments.
+			if c.converting {
+				c.read(l)
+			}
+		} else if n := int(c.watchCount); n > len(c.watched) || slices.Contains(c.watched[:n], uintptr(unsafe.Pointer(h))) {
 			c.read(l)
 		}
 	}

@@ -97,7 +97,7 @@ func (c *Call) Integer(v Value) Value {
 	case KindNil:
 		c.Raise(TypeError, "no implicit conversion from nil to integer")
 	}
-	converted, ok := c.TrySend(v, symToInt)
+	converted, ok := c.sendConversion(v, symToInt)
 	if !ok {
 		c.raiseNoConversion(v, "Integer")
 	}
@@ -256,7 +256,7 @@ func (c *Call) Convert(v Value, k Kind, class string, method *Symbol) Value {
 	if c.Kind(v) == k {
 		return v
 	}
-	converted, ok := c.TrySend(v, method)
+	converted, ok := c.sendConversion(v, method)
 	if !ok {
 		c.raiseNoConversion(v, class)
 	}
@@ -271,7 +271,7 @@ func (c *Call) TryConvert(v Value, k Kind, class string, method *Symbol) (Value,
 	if c.Kind(v) == k {
 		return v, true
 	}
-	converted, ok := c.TrySend(v, method)
+	converted, ok := c.sendConversion(v, method)
 	if !ok || c.IsNil(converted) {
 		return Value{}, false
 	}
@@ -279,6 +279,13 @@ func (c *Call) TryConvert(v Value, k Kind, class string, method *Symbol) (Value,
 		c.raiseBadConversion(v, class, method, converted)
 	}
 	return converted, true
+}
+
+func (c *Call) sendConversion(v Value, method *Symbol) (Value, bool) {
+	c.converting = true
+	converted, ok := c.TrySend(v, method)
+	c.converting = false
+	return converted, ok
 }
 
 func (c *Call) raiseNoConversion(v Value, class string) {

@@ -233,8 +233,8 @@ func encodingCompatible(c *Call, _ Value, args Args) Value {
 	if !hasA || !hasB {
 		return rt.Nil
 	}
-	if c.Kind(args[0]) != rt.KindString && b.Len() > 0 && (a.Encoding() == rt.USASCII || c.Kind(args[1]) == rt.KindString) {
-		a, b = b, a
+	if c.Kind(args[0]) != rt.KindString && b.Len() > 0 && !isWide(a.Encoding()) && c.Kind(args[1]) == rt.KindString && asciiOnly(b) {
+		return EncodingObject(c, b.Encoding())
 	}
 	if enc, ok := commonEncoding(a, b); ok {
 		return EncodingObject(c, enc)

@@ -133,7 +133,7 @@ func (k casing) apply(c *Call, s *rt.String) *rt.String {
 func (k casing) write(c *Call, out *rt.String, code rune, to letterCase) {
 	unicodeText := isUnicode(out.Encoding())
 	switch {
-	case code < utf8.RuneSelf && !(k.turkic && unicodeText):
+	case code < utf8.RuneSelf && (!k.turkic || !unicodeText):
 		writeCode(c, out, rune(to.ofASCII(byte(code))))
 		return
 	case k.ascii, toUnicode(out.Encoding(), code) < 0:

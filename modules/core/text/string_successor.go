@@ -149,8 +149,9 @@ func stringUpto(c *Call, self Value, args Args) Value {
 	case compare(s, end) > 0:
 		return self
 	}
+	firstEncoding := s.Encoding()
 	beyond := c.Str(c.Send(end.Value(), symSuccessor))
-	for current := plainCopy(c, s); c.Str(current) != beyond; {
+	for current := c.NewStringAs(first, firstEncoding); c.Str(current) != beyond; {
 		atEnd, next := c.Str(current) == last, rt.Nil
 		if atEnd && exclusive {
 			break
