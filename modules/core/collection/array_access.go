@@ -126,6 +126,9 @@ func arrayValuesAt(c *Call, self Value, args Args) Value {
 		}
 		from, to := openBounds(c, a, index)
 		length := rt.Sum(out.Len(), to-from)
+		if length > maxElements {
+			c.Raise(rt.IndexError, "index %d too big", to-1)
+		}
 		out.Append(c, a.Values()[min(from, a.Len()):min(to, a.Len())]...)
 		out.Resize(c, length)
 	}

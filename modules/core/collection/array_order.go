@@ -75,13 +75,20 @@ func extreme(c *Call, a *rt.Array, count Value, end order.End) Value {
 		}
 		return top.Values(c)
 	}
-	best := order.Extreme{End: end, Compare: order.Given(c)}
+	best := order.Extreme{End: end, Compare: askBest}
+	if c.HasBlock() {
+		best.Compare = order.ByBlock
+	}
 	for i := 0; i < a.Len(); i++ {
 		c.Step(1)
 		best.Offer(c, a.At(i), a.At(i))
 	}
 	return best.Value
 }
+
+// askBest compares as Array#min and #max do, which shows in their errors: it is
+// the best element so far that is sent <=>.
+func askBest(c *Call, v, best Value) int { return -c.Compare(best, v) }
 
 func arrayMinmax(c *Call, self Value, _ Args) Value {
 	if c.HasBlock() {

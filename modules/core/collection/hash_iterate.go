@@ -71,17 +71,6 @@ func tableLike(c *Call, h *rt.Hash, room int) *rt.Hash {
 	return out
 }
 
-// chosen is a plain hash of the entries that keep accepts.
-func chosen(c *Call, h *rt.Hash, keep func(key, value Value) bool) Value {
-	out := tableLike(c, h, min(h.Len(), presizedElements))
-	for key, value := range h.All {
-		if c.Step(1); keep(key, value) {
-			out.Set(c, key, value)
-		}
-	}
-	return out.Value()
-}
-
 // siftTable keeps the entries of self's table that keep accepts. It answers self
 // if any went, and otherwise nil.
 func siftTable(c *Call, self Value, table *rt.Hash, keep func(key, value Value) bool) Value {
@@ -98,7 +87,14 @@ func siftTable(c *Call, self Value, table *rt.Hash, keep func(key, value Value) 
 }
 
 func (f filter) hash(c *Call, self Value, _ Args) Value {
-	return chosen(c, c.Hash(self), func(key, value Value) bool { return f.keeps(c, c.YieldAll(key, value)) })
+	h := c.Hash(self)
+	out := tableLike(c, h, min(h.Len(), presizedElements))
+	for key, value := range h.All {
+		if f.keeps(c, c.YieldAll(key, value)) {
+			out.Set(c, key, value)
+		}
+	}
+	return out.Value()
 }
 
 func (f filter) hashInPlace(c *Call, self Value, _ Args) Value {
@@ -106,7 +102,9 @@ func (f filter) hashInPlace(c *Call, self Value, _ Args) Value {
 }
 
 func hashCompact(c *Call, self Value, _ Args) Value {
-	return chosen(c, c.Hash(self), func(_, value Value) bool { return !c.IsNil(value) })
+	out := hashMerge(c, self, nil)
+	hashCompactInPlace(c, out, nil)
+	return out
 }
 
 func hashCompactInPlace(c *Call, self Value, _ Args) Value {

@@ -24,8 +24,7 @@ func (f filter) setInPlace(c *Call, self Value, _ Args) Value {
 }
 
 func setMapInPlace(c *Call, self Value, _ Args) Value {
-	table := mutTable(c, self)
-	mapped := tableLike(c, table, 0)
+	table, mapped := mutTable(c, self), c.NewHash(0)
 	for v := range table.All {
 		addKey(c, mapped, c.Yield(v))
 	}
