@@ -21,7 +21,7 @@ import (
 func eval(t testing.TB, limits ifc.Limits, source string) *adjutant.Result {
 	t.Helper()
 	in, err := adjutant.New(adjutant.Config{
-		Policy: ifc.RejectAll(), Limits: limits, Value: adjutant.ValueDropped, Effects: effects.NewMemory(),
+		Policy: ifc.RejectAll(), Limits: limits, Value: adjutant.ValueDropped, Effects: &effects.Memory{},
 		Decide: func(context.Context, ifc.Request) ifc.Decision { return ifc.Decision{} },
 	})
 	require.NoError(t, err)
