@@ -85,7 +85,7 @@ func arrayConcat(c *Call, self Value, args Args) Value {
 // The values must not be a's own storage.
 func splice(c *Call, a *rt.Array, from, to int, values []Value) {
 	if from > maxElements-len(values) {
-		c.Raise(rt.IndexError, "index %d too big", from+len(values))
+		c.Raise(rt.IndexError, "index %d too big", from)
 	}
 	if from > a.Len() {
 		a.Grow(c, from+len(values)-a.Len())
@@ -167,7 +167,7 @@ func arrayFill(c *Call, self Value, args Args) Value {
 	}
 	from, to := fillBounds(c, c.Array(self), where)
 	a := c.MutArray(self)
-	if from >= to {
+	if from > to {
 		return self
 	}
 	if to > maxElements {
@@ -202,7 +202,7 @@ func fillBounds(c *Call, a *rt.Array, where Args) (from, to int) {
 		return from, a.Len()
 	}
 	from = min(from, maxElements)
-	return from, rt.Sum(from, max(c.Int(count), 0))
+	return from, from + min(c.Int(count), maxElements+1)
 }
 
 func arrayClear(c *Call, self Value, _ Args) Value {

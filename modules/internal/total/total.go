@@ -82,7 +82,7 @@ func (s *Sum) Add(c *rt.Call, v rt.Value) {
 func (s *Sum) addFloat(x float64) {
 	sum := s.f + x
 	switch {
-	case math.IsInf(sum, 0) || math.IsNaN(sum):
+	case math.IsInf(s.f, 0) || math.IsInf(x, 0) || math.IsNaN(sum):
 	case math.Abs(s.f) >= math.Abs(x):
 		s.lost += (s.f - sum) + x
 	default:
@@ -93,13 +93,11 @@ func (s *Sum) addFloat(x float64) {
 
 // Value is the sum so far.
 func (s *Sum) Value() rt.Value {
-	switch {
-	case s.mode == small:
+	switch s.mode {
+	case small:
 		return rt.Int(s.n)
-	case s.mode != floating:
-		return s.value
-	case s.lost == 0: // adding it would turn -0.0 into 0.0
-		return rt.Float(s.f)
+	case floating:
+		return rt.Float(s.f + s.lost)
 	}
-	return rt.Float(s.f + s.lost)
+	return s.value
 }
