@@ -37,11 +37,11 @@ func stringEncode(c *Call, self Value, args Args) Value {
 		plain && s.IsASCII() && !isWide(k.from) && !isWide(k.to):
 		out := plainCopy(c, s)
 		c.String(out).SetEncoding(k.to)
-		return out
+		return c.Adopt(out, c.ClassOf(self))
 	}
 	k.out = newBuffer(c, s.Len(), k.to)
 	k.convert(k.settleByteOrder(s.Text()))
-	return k.out.Value()
+	return c.Adopt(k.out.Value(), c.ClassOf(self))
 }
 
 func (k *conversion) readEncodings(args Args) {

@@ -57,7 +57,7 @@ func quote(c *Call, out *rt.String, enc rt.Encoding, text string, dump bool) {
 			escape = append(escape, `\#`...)
 		case code >= ' ' && code < 0x7F && !isDummy(enc):
 			escape = append(escape, byte(code))
-		case code < 0 || code == 0x7F || !isUnicode(enc) || dump && code < utf8.RuneSelf:
+		case code < 0 || !isUnicode(enc) || dump && code < utf8.RuneSelf:
 			for i := range len(char) {
 				escape = append(escape, '\\', 'x', hexDigits[char[i]>>4], hexDigits[char[i]&15])
 			}

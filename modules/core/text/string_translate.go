@@ -135,7 +135,7 @@ func (set *charSet) hasBeyond(c *Call, code rune) bool {
 func stringCount(c *Call, self Value, args Args) Value {
 	s := readable(c, self)
 	if len(args) == 1 && c.Kind(args[0]) == rt.KindString {
-		if t := c.String(args[0]); t.Len() == 1 && asciiOnly(t) {
+		if t := c.String(args[0]); t.Len() == 1 && asciiOnly(t) && isValid(c, s) {
 			return rt.Int(strings.Count(s.Peek(), t.Peek()))
 		}
 	}
@@ -158,7 +158,7 @@ func stringSqueeze(c *Call, self Value, args Args) Value { return dropSelected(c
 // dropSelected leaves out the selected characters, or only their repeats.
 func dropSelected(c *Call, self Value, selectors Args, onlyRepeats bool) Value {
 	s := readable(c, self)
-	if s.Len() == 0 {
+	if s.Len() == 0 && !onlyRepeats {
 		return plainCopy(c, s)
 	}
 	var set charSet
@@ -286,5 +286,8 @@ func translate(c *Call, self Value, args Args, squeeze bool) (result Value, touc
 		at, previous = at+size, target
 	}
 	out.Append(c, text[kept:])
+	if kept == 0 {
+		out.SetEncoding(s.Encoding())
+	}
 	return out.Value(), kept > 0
 }

@@ -20,7 +20,7 @@ func defineSymbol(d rt.Definer) {
 	d.Def("casecmp?(other)", comparingNames(comparing(equalFolded)))
 	d.Def("to_s, id2name() -> String", func(c *Call, self Value, _ Args) Value { return symbolText(c, self) })
 	d.Def("name() -> String", func(c *Call, self Value, _ Args) Value { return stringDedup(c, symbolText(c, self), nil) })
-	d.Def("to_sym() -> Symbol", func(_ *Call, self Value, _ Args) Value { return self })
+	d.Def("to_sym, intern() -> Symbol", func(_ *Call, self Value, _ Args) Value { return self })
 	d.Def("to_proc() -> Proc", func(c *Call, self Value, _ Args) Value { return c.SymbolProc(c.Symbol(self)).Value() })
 	d.Def("inspect() -> String", symbolInspect)
 	d.Def("encoding() -> Encoding", func(c *Call, self Value, _ Args) Value {
