@@ -122,7 +122,7 @@ func (c *Call) setConst(k *Class, name *Symbol, v Value) {
 	c.in.charge(methodSize)
 	if v.RawKind() == KindClass {
 		if class := v.RawClass(); class.name == "" || strings.HasPrefix(class.name, "#<") && k.name != "" {
-			class.SetName(qualify(k, name.name))
+			c.rename(class, qualify(k, name.name))
 		}
 	}
 	constant := Constant{Name: name, value: v}
@@ -131,6 +131,21 @@ func (c *Call) setConst(k *Class, name *Symbol, v Value) {
 		c.Warn("already initialized constant " + qualify(k, name.name))
 	}
 	c.in.storeConstant(k, constant)
+}
+
+// rename names a class, and if the name is permanent those within it that had
+// only temporary ones.
+func (c *Call) rename(class *Class, name string) {
+	if class.SetName(name); strings.HasPrefix(name, "#<") {
+		return
+	}
+	c.Enter()
+	for _, constant := range c.in.OwnConstants(class) {
+		if v := constant.value; v.RawKind() == KindClass && strings.HasPrefix(v.RawClass().name, "#<") {
+			c.rename(v.RawClass(), qualify(class, constant.Name.name))
+		}
+	}
+	c.Leave()
 }
 
 // SetConstPrivate changes who may name a constant that k holds.

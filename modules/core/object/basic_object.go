@@ -33,7 +33,7 @@ func identical(c *Call, self Value, args Args) Value { return rt.Bool(c.Identica
 func objectID(c *Call, self Value, _ Args) Value {
 	switch c.Kind(self) {
 	case rt.KindNil:
-		return rt.Int(8)
+		return rt.Int(4)
 	case rt.KindTrue:
 		return rt.Int(20)
 	case rt.KindFalse:
@@ -79,7 +79,7 @@ func refuseCodeString(c *Call, args Args) {
 func runAs(c *Call, self Value, class *rt.Class, call rt.Invocation) Value {
 	block := c.Block()
 	if block == nil {
-		c.Raise(rt.LocalJumpError, "no block given (yield)")
+		c.Raise(rt.LocalJumpError, "no block given")
 	}
 	if block.Code != nil {
 		block = c.Rebind(block, self, &rt.Scoping{Class: class, Instance: self, Outer: block.Code.Scoping})

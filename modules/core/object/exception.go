@@ -137,9 +137,6 @@ func fullMessage(c *Call, exception, options Value, highlight, bottom bool) stri
 	var reports []string
 	for link := exception; !c.IsNil(link); link = rt.Read[rt.Exception](c, link).Cause {
 		report := reportOne(c, link, options, highlight, bottom)
-		if len(reports) > 0 || !c.IsNil(rt.Read[rt.Exception](c, link).Cause) {
-			report = strings.TrimSuffix(report, "\n") + "\n"
-		}
 		c.Charge(2 * len(report))
 		reports = append(reports, report)
 	}
@@ -164,10 +161,11 @@ func reportOne(c *Call, exception, options Value, highlight, bottom bool) string
 	}
 	frames, ok := c.AsArray(c.Send(exception, symBacktrace))
 	if !ok || frames.Len() == 0 {
-		return c.Interp().Script.Name + ": " + message
+		site := c.Interp().Site()
+		frames = c.Array(c.ArrayOf(c.NewString(fmt.Sprintf("%s:%d:in '%s'", site.File, site.Line, c.Method().Name))))
 	}
 	lines := []string{c.ToS(frames.At(0)).Text() + ": " + strings.TrimSuffix(message, "\n") + "\n"}
-	width := len(strconv.Itoa(frames.Len())) + 4
+	width := len(strconv.Itoa(frames.Len()))
 	for i := 1; i < frames.Len(); i++ {
 		number, frame := "", c.ToS(frames.At(i)).Text()
 		if bottom {

@@ -20,6 +20,9 @@ func defineKernelControl(b *rt.Builder) {
 	kernel := b.Kernel()
 	kernel.Def("loop(&block)", kernelLoop).Enumerates(returns(rt.Float(math.Inf(1))))
 	kernel.Def("catch(tag = Object.new, &block)", func(c *Call, _ Value, args Args) Value {
+		if !c.HasBlock() {
+			c.Raise(rt.LocalJumpError, "no block given")
+		}
 		tag := args.At(0)
 		if len(args) == 0 {
 			tag = c.NewObject(rt.ObjectClass)

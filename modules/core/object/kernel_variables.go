@@ -33,7 +33,7 @@ func defineKernelVariables(b *rt.Builder) {
 		c.Decide()
 		v, ok := c.RemoveIvar(self, name)
 		if !ok {
-			c.RaiseName(rt.NameError, self, name, "instance variable %s not defined for %s", name, c.DefaultToS(self))
+			c.RaiseName(rt.NameError, self, name, "instance variable %s not defined", name)
 		}
 		return v
 	})

@@ -31,7 +31,7 @@ func defineMethod(b *rt.Builder) {
 		name := c.Symbol(args[0])
 		m, ok := findAmong(c, singletonHolders(c, self), name)
 		if !ok {
-			c.RaiseName(rt.NameError, self, name, "undefined singleton method '%s' for %s", name, c.Inspect(self))
+			c.RaiseName(rt.NameError, self, name, "undefined singleton method '%s' for '%s'", name, c.Inspect(self))
 		}
 		m.class, m.receiver = c.DispatchClass(self), self
 		return rt.NewData(c, methodClass, m)
@@ -123,10 +123,8 @@ func objectMethod(set visibilities) rt.Func {
 		case found && set.admit(m.method):
 		case c.HasMethod(self, name, set != publicOnly):
 			m = methodObject{method: missingMethod(k, name), name: name, owner: k}
-		case found:
-			raiseUnreachable(c, self, k, name, m, found)
 		default:
-			c.RaiseName(rt.NameError, self, name, "undefined method '%s' for %s", name, c.Describe(self))
+			raiseUnreachable(c, self, k, name, m, found)
 		}
 		m.class, m.receiver = k, self
 		return rt.NewData(c, methodClass, m)

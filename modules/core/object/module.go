@@ -104,7 +104,7 @@ func nesting(c *Call) (classes []*rt.Class) {
 
 func needModule(c *Call, v Value) *rt.Class {
 	if c.Kind(v) != rt.KindClass || !c.Class(v).IsModule() {
-		c.Raise(rt.TypeError, "wrong argument type %s (expected module)", c.TypeName(v))
+		c.Raise(rt.TypeError, "wrong argument type %s (expected Module)", c.TypeName(v))
 	}
 	return c.Class(v)
 }

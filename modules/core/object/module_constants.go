@@ -105,7 +105,7 @@ func followPath(c *Call, self Value, args Args, step func(k *rt.Class, name *rt.
 	}
 	for part := range strings.SplitSeq(path, "::") {
 		if c.Kind(v) != rt.KindClass {
-			c.Raise(rt.TypeError, "%s does not refer to class/module", c.Inspect(v))
+			c.Raise(rt.TypeError, "%s does not refer to class/module", path)
 		}
 		k, name := c.Class(v), c.NewSymbol(part)
 		found, owner := c.Interp().OwnConstant(k, name), k

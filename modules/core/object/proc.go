@@ -131,16 +131,15 @@ func curry(c *Call, p *rt.Proc, args Args) Value {
 	return curried(c, p.Value(), count, c.ArrayOf())
 }
 
-// curried calls target once it has count arguments, and until then gives a proc
-// that takes more.
+// curried makes a proc that calls target once it has count arguments, and until
+// then gives another like itself.
 func curried(c *Call, target Value, count int, given Value) Value {
-	p := c.Proc(target)
-	if c.Array(given).Len() >= count {
-		return c.CallProcWith(p, rt.Invocation{Args: c.Array(given).Values(), Block: c.Block()})
-	}
-	return c.NewProc(-1, p.Lambda, func(c *Call, _ Value, args Args) Value {
+	return c.NewProc(-1, c.Proc(target).Lambda, func(c *Call, _ Value, args Args) Value {
 		all := c.ArrayOf(c.Array(given).Values()...)
 		c.MutArray(all).Append(c, args...)
-		return curried(c, target, count, all)
+		if c.Array(all).Len() < count {
+			return curried(c, target, count, all)
+		}
+		return c.CallProcWith(c.Proc(target), rt.Invocation{Args: c.Array(all).Values(), Block: c.Block()})
 	}, target, given).Value()
 }

@@ -17,21 +17,21 @@ func defineRaise(b *rt.Builder) {
 
 func kernelRaise(c *Call, _ Value, args Args) Value {
 	var cause Value
-	hasCause, keywords := false, c.KeywordsLast()
-	if keywords {
+	hasCause := false
+	if c.KeywordsLast() {
 		last := args[len(args)-1]
 		if cause, hasCause = c.Hash(last).Get(c, symCause.Value()); hasCause {
 			rest := c.Copy(last)
 			c.MutHash(rest).Delete(c, symCause.Value())
 			if args = slices.Clone(args[:len(args)-1]); c.Hash(rest).Len() > 0 {
 				args = append(args, rest)
-			} else if keywords = false; len(args) == 0 {
+			} else if len(args) == 0 {
 				c.Raise(rt.ArgumentError, "only cause is given with no arguments")
 			}
 		}
 	}
 	c.CheckArity(len(args), 0, 3)
-	exception := makeException(c, args, keywords && len(args) == 2)
+	exception := makeException(c, args)
 	if len(args) == 3 {
 		c.Send(exception, symSetBacktrace, args[2])
 	}
@@ -41,12 +41,12 @@ func kernelRaise(c *Call, _ Value, args Args) Value {
 	return c.Fail(exception)
 }
 
-func makeException(c *Call, args Args, keywords bool) Value {
+func makeException(c *Call, args Args) Value {
 	if len(args) == 0 {
 		if last := c.Interp().LastError; !c.IsNil(last) {
 			return last
 		}
-		return c.NewError(rt.RuntimeError, "unhandled exception")
+		return c.NewError(rt.RuntimeError, "")
 	}
 	if len(args) == 1 && c.Kind(args[0]) != rt.KindClass {
 		if message, ok := c.AsString(args[0]); ok {
@@ -56,7 +56,7 @@ func makeException(c *Call, args Args, keywords bool) Value {
 	if !c.HasMethod(args[0], symException, true) {
 		c.Raise(rt.TypeError, "exception class/object expected")
 	}
-	exception := c.SendWith(args[0], symException, rt.Invocation{Args: args[1:min(len(args), 2)], Keywords: keywords})
+	exception := c.Send(args[0], symException, args[1:min(len(args), 2)]...)
 	if _, ok := rt.As[rt.Exception](c, exception); !ok {
 		c.Raise(rt.TypeError, "exception object expected")
 	}
