@@ -99,6 +99,7 @@ func (c *Call) Copy(v Value) Value {
 	case KindRange:
 		c.in.charge(rangeSize)
 		r := *v.RawRange()
+		r.flags &^= flagFrozen
 		copied = r.Value()
 	case KindProc:
 		c.in.charge(procSize)

@@ -28,9 +28,19 @@ func (c *Call) AddLabel(l ifc.Label) {
 // Total is the label of all that the call has read.
 func (c *Call) Total() ifc.Label { return c.total }
 
-// HasLabels reports whether any value of this interpreter may be labelled. It is
-// for choosing between a fast way and a precise way to the same result.
-func (c *Call) HasLabels() bool { return c.in.Labels.Bytes() > 0 }
+// MayBeLabelled is false only if reading v, however deeply, would add nothing to
+// the call's total. It is for choosing when to read v, never whether to.
+func (c *Call) MayBeLabelled(v Value) bool {
+	switch {
+	case v.RawLabel() != 0:
+		return true
+	case v.RawKind() <= KindSymbol:
+		return false
+	case v.RawKind() <= KindString:
+		return v.RawHeader().label != 0
+	}
+	return c.in.Labels.Bytes() > 0
+}
 
 // Decide raises the control label by the call's total. It is for a change to
 // state that has no label of its own, such as which methods exist.
@@ -150,6 +160,15 @@ func (c *Call) Measure(body func(c *Call)) (l ifc.Label) {
 		return Value{}
 	})
 	return l
+}
+
+// Retain has the memory meter count a as live for the rest of the call, in place
+// of the fourth container that the call made. It is for one that is made late.
+func (c *Call) Retain(a *Array) {
+	if !slices.Contains(c.pins[:c.pinCount], &a.Header) {
+		c.pinCount = min(c.pinCount, uint8(len(c.pins)-1))
+		c.pin(&a.Header, 0)
+	}
 }
 
 // Touch reads v's own labels, but nothing that v holds.

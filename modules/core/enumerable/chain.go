@@ -4,10 +4,14 @@ import "github.com/adjutant/adjutant/internal/rt"
 
 var chainClass = rt.NewClass(enumeratorClass, "Chain", enumeratorClass)
 
+// externalMethods are those that a Chain and a Product lack.
+var externalMethods = []string{"next", "next_values", "peek", "peek_values", "feed"}
+
 func defineChain(b *rt.Builder) {
 	b.Class(rt.EnumerableModule).Def("chain(*others)", chain)
 	b.Class(enumeratorClass).Def("+(other)", chain)
 	d := b.Class(chainClass)
+	d.Undef(externalMethods...)
 	d.Def("initialize(*enumerables)", initializeParts)
 	d.Def("each(*args, &block)", chainEach)
 	d.Def("size()", chainSize)
@@ -81,7 +85,6 @@ func rewindParts(c *Call, self Value, n int) Value {
 		c.TrySend(parts[i], symRewind)
 	}
 	e.reached = 0
-	e.closeCursor()
 	return self
 }
 

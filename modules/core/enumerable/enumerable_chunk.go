@@ -8,13 +8,20 @@ import (
 
 func defineChunking(d rt.Definer) {
 	d.Def("chunk(&block)", chunk).Enumerates(sizeOf)
-	d.Def("chunk_while(&block)", slicingBetween(false, "no block given"))
-	d.Def("slice_when(&block)", slicingBetween(true, withoutBlock))
+	d.Def("chunk_while(&block)", slicingBetween(false))
+	d.Def("slice_when(&block)", slicingBetween(true))
 	d.Def("slice_before(pattern = nil, &block)", sliceBefore)
 	d.Def("slice_after(pattern = nil, &block)", sliceAfter)
 }
 
-const withoutBlock = "tried to create Proc object without a block"
+var symChunk = rt.Intern("chunk")
+
+func blockAsProc(c *Call) *rt.Proc {
+	if !c.HasBlock() {
+		c.Raise(rt.ArgumentError, "tried to create Proc object without a block")
+	}
+	return c.KeepBlock()
+}
 
 // grouper gathers runs of elements, and yields each as it ends.
 type grouper struct {
@@ -74,12 +81,9 @@ func chunk(c *Call, self Value, _ Args) Value {
 
 // slicingBetween makes a method that cuts between two neighbours when the block's
 // answer for them is cut.
-func slicingBetween(cut bool, complaint string) rt.Func {
+func slicingBetween(cut bool) rt.Func {
 	return func(c *Call, self Value, _ Args) Value {
-		block := c.KeepBlock()
-		if block == nil {
-			c.Raise(rt.ArgumentError, "%s", complaint)
-		}
+		block := blockAsProc(c)
 		return grouping(c, self, block.Value(), func(c *Call, g *grouper, v Value) {
 			if n := g.pending.Len(); n > 0 && c.Truthy(c.CallProc(block, g.pending.At(n-1), v)) == cut {
 				g.flush(c)

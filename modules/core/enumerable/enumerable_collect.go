@@ -58,13 +58,8 @@ func toHash(c *Call, self Value, args Args) Value {
 
 func collect(c *Call, self Value, _ Args) Value {
 	out := c.NewArray(sizeHint(c, self))
-	// Alone among these methods, map gives a hash's entry to a lambda in two parts.
-	apart := c.Block().Lambda && c.BlockArity() > 1
 	return unless(walk(c, self, func(it item) Value {
-		if apart && it.shape == entry {
-			it.shape = double
-		}
-		v := it.pass(c)
+		v := it.fitted(c).pass(c)
 		if v.IsUnwinding() {
 			return v
 		}
@@ -318,7 +313,9 @@ func zip(c *Call, self Value, args Args) Value {
 	sources, arrays := zipSources(c, args)
 	z := newZipper(c, sources, arrays)
 	if c.HasBlock() {
-		return unless(walk(c, self, func(it item) Value { return unless(c.Iterate(z.row(c, it)), rt.Nil) }), rt.Nil)
+		return unless(walk(c, self, func(it item) Value {
+			return unless(item{a: z.row(c, it), shape: spread}.offer(c), rt.Nil)
+		}), rt.Nil)
 	}
 	walk(c, self, func(it item) Value {
 		out.Push(c, z.row(c, it))

@@ -83,7 +83,7 @@ func sum(c *Call, self Value, args Args) Value {
 	}
 	s := total.From(c, initial)
 	if c.HasBlock() {
-		answers(c, self, item.offer, func(_ item, v Value) { s.Add(c, v) })
+		answers(c, self, offerWhole, func(_ item, v Value) { s.Add(c, v) })
 		return s.Value()
 	}
 	walk(c, self, func(it item) Value {
@@ -91,6 +91,14 @@ func sum(c *Call, self Value, args Args) Value {
 		return rt.Nil
 	})
 	return s.Value()
+}
+
+// offerWhole is item.offer for a block that always gets exactly one value.
+func offerWhole(it item, c *Call) Value {
+	if it.shape == entry || it.shape == double {
+		return c.YieldPair(it.a, it.b)
+	}
+	return c.Iterate(it.a)
 }
 
 func sumIntegers(c *Call, r *rt.Range) Value {

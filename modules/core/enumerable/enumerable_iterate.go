@@ -159,14 +159,14 @@ func cycle(c *Call, self Value, args Args) Value {
 			return rt.Nil
 		}
 	}
-	seen := c.NewArray(0)
+	seen := record{c.NewArray(0)}
 	outcome := walk(c, self, func(it item) Value {
-		seen.Push(c, it.value(c))
+		seen.add(c, it)
 		return unless(it.offer(c), rt.Nil)
 	})
 	for ; !outcome.IsUnwinding() && seen.Len() > 0 && (endless || rounds > 1); rounds-- {
-		for i := 0; i < seen.Len() && !outcome.IsUnwinding(); i++ {
-			outcome = c.Iterate(seen.At(i))
+		for i := 0; i < seen.count() && !outcome.IsUnwinding(); i++ {
+			outcome = seen.item(c, i).offer(c)
 		}
 	}
 	return unless(outcome, rt.Nil)

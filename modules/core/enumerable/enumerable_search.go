@@ -16,7 +16,7 @@ func defineSearching(d rt.Definer) {
 func find(c *Call, self Value, args Args) Value {
 	var found Value
 	outcome := walk(c, self, func(it item) Value {
-		v := it.offer(c)
+		v := it.fitted(c).offer(c)
 		if v.IsUnwinding() || !c.Truthy(v) {
 			return unless(v, rt.Nil)
 		}

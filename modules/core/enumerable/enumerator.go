@@ -136,11 +136,9 @@ func initialized(c *Call, self Value) *enumerator {
 }
 
 func enumeratorInitialize(c *Call, self Value, args Args) Value {
-	if !c.HasBlock() {
-		c.Raise(rt.ArgumentError, "no block given")
-	}
+	body := blockAsProc(c)
 	e := rt.Write[enumerator](c, self)
-	*e = enumerator{size: givenSize(c, args.At(0)), receiver: newGenerator(c, c.KeepBlock()), method: symEach}
+	*e = enumerator{size: givenSize(c, args.At(0)), receiver: newGenerator(c, body), method: symEach}
 	return self
 }
 
@@ -229,11 +227,24 @@ func firstIndex(c *Call, offset Value) Value {
 
 func withIndex(c *Call, self Value, args Args) Value {
 	next := firstIndex(c, args.At(0))
+	if e := initialized(c, self); e.method == symChunk {
+		return c.SendWith(e.receiver, e.method, rt.Invocation{Block: indexingProc(c, next)})
+	}
 	return walkOwn(c, self, func(it item) Value {
 		index := next
 		next = successor(c, next)
 		return c.IterateAll(it.value(c), index)
 	})
+}
+
+// indexingProc is the block of with_index for a method that keeps it for later.
+func indexingProc(c *Call, first Value) *rt.Proc {
+	block, counter := c.KeepBlock(), c.ArrayOf(first)
+	return c.NewProc(-1, false, func(c *Call, _ Value, args Args) Value {
+		index := c.Array(counter).At(0)
+		c.MutArray(counter).Set(c, 0, successor(c, index))
+		return c.CallProc(block, c.Pack(args), index)
+	}, block.Value(), counter)
 }
 
 func withObject(c *Call, self Value, args Args) Value {

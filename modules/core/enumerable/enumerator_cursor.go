@@ -128,13 +128,9 @@ func rewind(c *Call, self Value, _ Args) Value {
 	c.Mutate(self)
 	e := initialized(c, self)
 	c.TrySend(e.receiver, symRewind)
-	e.closeCursor()
-	return self
-}
-
-func (e *enumerator) closeCursor() {
 	if k := e.cursor; k != nil && k.coroutine != nil {
 		k.coroutine.Close()
 	}
 	e.cursor = nil
+	return self
 }

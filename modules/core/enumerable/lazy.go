@@ -111,8 +111,10 @@ func runPipeline(c *Call, e *enumerator, args Args) Value {
 	if start, ok := rt.As[enumerator](c, source); ok && start.bare {
 		source = start.receiver
 	}
-	if outcome := walkWith(c, source, args, visit); !outcome.IsMissing() {
-		return outcome
-	}
-	return rt.Nil
+	return unless(walkWith(c, source, args, func(it item) Value {
+		if it.shape == empty {
+			it.shape = single
+		}
+		return visit(it)
+	}), rt.Nil)
 }

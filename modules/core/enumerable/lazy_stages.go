@@ -72,8 +72,7 @@ func emitIf(keep bool, emit visitor, it item) Value {
 func startFilter(wanted bool) starter {
 	return func(r *pipeline, s *stage, emit visitor) visitor {
 		return func(it item) Value {
-			v := it.value(r.Call)
-			return emitIf(r.Truthy(r.CallProc(s.block, v)) == wanted, emit, one(v))
+			return emitIf(r.Truthy(r.CallProc(s.block, it.value(r.Call))) == wanted, emit, it)
 		}
 	}
 }
@@ -117,7 +116,10 @@ func startGrep(wanted bool) starter {
 			if r.CaseEqual(s.operand, v) != wanted {
 				return rt.Nil
 			}
-			return emit(one(s.answer(r.Call, v)))
+			if s.block != nil {
+				it = one(r.CallProc(s.block, v))
+			}
+			return emit(it)
 		}
 	}
 }

@@ -10,6 +10,7 @@ var (
 func defineProduct(b *rt.Builder) {
 	b.Class(enumeratorClass).Static().Def("product(*enumerables, &block)", product)
 	d := b.Class(productClass)
+	d.Undef(externalMethods...)
 	d.Def("initialize(*enumerables)", productInitialize)
 	d.Def("each(&block)", productEach)
 	d.Def("size()", productSize)

@@ -32,7 +32,11 @@ func rangeFirst(c *Call, self Value, args Args) Value {
 	if len(args) == 0 {
 		return r.Begin
 	}
-	return take(c, self, wantedCount(c, args[0]))
+	n := wantedCount(c, args[0])
+	if n == 0 {
+		first(c, self, nil) // for its error, if the range cannot be iterated
+	}
+	return take(c, self, n)
 }
 
 func wantedCount(c *Call, v Value) int {
@@ -50,7 +54,7 @@ func rangeLast(c *Call, self Value, args Args) Value {
 	case len(args) == 0:
 		return r.End
 	case c.IsInteger(r.Begin) && c.IsInteger(r.End) && c.IsBuiltin(self, symEach):
-		return lastElements(c, integerCount(c, r), args[0], func(index Value) Value { return c.Send(r.Begin, symPlus, index) })
+		return lastElements(c, integerCount(c, r), args[0], lastInteger(c, r), rt.Int(1))
 	}
 	all := elements(c, self, nil).Values()
 	return c.ArrayOf(all[max(len(all)-arrayLength(c, args[0]), 0):]...)
@@ -78,10 +82,10 @@ func rangeMax(c *Call, self Value, args Args) Value {
 	r := c.Range(self)
 	refuseEndless(c, r, "cannot get the maximum of endless range")
 	beginless := c.IsNil(r.Begin)
-	if !c.HasBlock() && !c.IsNil(args.At(0)) && c.IsInteger(r.End) && (beginless || c.IsInteger(r.Begin)) {
+	if !c.HasBlock() && len(args) > 0 {
 		return take(c, newEnumerator(c, self, symReverseEach, nil, false, nil), wantedCount(c, args[0]))
 	}
-	if c.HasBlock() || len(args) > 0 || r.Exclusive && !isNumeric(c, r.End) {
+	if c.HasBlock() || r.Exclusive && !isNumeric(c, r.End) {
 		if beginless {
 			c.Raise(rt.RangeError, "cannot get the maximum of beginless range with custom comparison method")
 		}

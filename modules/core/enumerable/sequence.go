@@ -20,7 +20,7 @@ func defineSequence(b *rt.Builder) {
 	d.Def("last(n = nil)", sequenceLast)
 	d.Def("==, ===, eql?(other)", sequenceEqual)
 	d.Def("hash() -> Integer", sequenceHash)
-	d.Def("inspect, to_s() -> String", sequenceInspect)
+	d.Def("inspect() -> String", sequenceInspect)
 }
 
 func newSequence(c *Call, receiver Value, method *rt.Symbol, args Args, keywords bool, s stepping.Sequence) Value {
@@ -71,25 +71,26 @@ func sequenceLast(c *Call, self Value, args Args) Value {
 		c.Raise(rt.RangeError, "cannot get the last element of endless arithmetic sequence")
 	}
 	size := c.Integer(s.Size(c))
-	at := func(index Value) Value { return c.Send(s.Begin, symPlus, c.Send(s.Step, symTimes, index)) }
-	if len(args) > 0 {
-		return lastElements(c, size, args[0], at)
-	}
-	if c.Identical(size, rt.Int(0)) {
+	last := c.Send(s.Begin, symPlus, c.Send(s.Step, symTimes, c.Send(size, symMinus, rt.Int(1))))
+	switch {
+	case len(args) > 0:
+		return lastElements(c, size, args[0], last, s.Step)
+	case c.Identical(size, rt.Int(0)):
 		return rt.Nil
 	}
-	return at(c.Send(size, symMinus, rt.Int(1)))
+	return last
 }
 
-// lastElements gives the last wanted of size elements, each computed from its index.
-func lastElements(c *Call, size, wanted Value, at func(index Value) Value) Value {
+// lastElements gives the last wanted of size evenly spaced elements.
+func lastElements(c *Call, size, wanted, last, step Value) Value {
 	if wanted = c.Integer(wanted); c.Compare(wanted, size) > 0 {
 		wanted = size
 	}
 	n := arrayLength(c, wanted)
-	out, index := c.NewArray(n), c.Send(size, symMinus, wanted)
-	for ; out.Len() < n; index = successor(c, index) {
-		out.Push(c, at(index))
+	out, v := c.NewArray(n), c.Send(last, symMinus, c.Send(step, symTimes, wanted))
+	for range n {
+		v = c.Send(v, symPlus, step)
+		out.Push(c, v)
 	}
 	return out.Value()
 }

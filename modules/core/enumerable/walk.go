@@ -20,7 +20,7 @@ const (
 	entry               // yield [a, b]
 	double              // yield a, b
 	empty               // yield
-	spread              // yield(*a), with more than two values
+	spread              // yield(*a)
 )
 
 func one(v Value) item { return item{a: v} }
@@ -83,6 +83,29 @@ func (it item) offer(c *Call) Value {
 		return c.Iterate(it.a)
 	}
 	return c.YieldPair(it.a, it.b)
+}
+
+// fitted is the item with a hash's entry in two parts if the call's block is a
+// lambda that takes two, as map and find allow.
+func (it item) fitted(c *Call) item {
+	if it.shape == entry && c.Block().Lambda && c.BlockArity() > 1 {
+		it.shape = double
+	}
+	return it
+}
+
+// record keeps items in an array, where the memory meter finds them.
+type record struct{ *rt.Array }
+
+const valuesPerItem = 3
+
+func (r record) add(c *Call, it item) { r.Append(c, it.a, it.b, rt.Int(uint8(it.shape))) }
+
+func (r record) count() int { return r.Len() / valuesPerItem }
+
+func (r record) item(c *Call, i int) item {
+	values := r.Values()[i*valuesPerItem:]
+	return item{values[0], values[1], shape(c.Int(values[2]))}
 }
 
 // call gives p the values as they were yielded.
@@ -239,25 +262,27 @@ type asker func(it item, c *Call) Value
 // answers runs the block for every element, and gives use each with its answer.
 //
 // The block runs whatever it answers, yet a call that has read a labelled answer
-// raises the control label at its next yield. So once labels exist, use waits
-// until the last yield is over.
+// raises the control label at its next yield. So from the first answer that may be
+// labelled, use waits until the last yield is over.
 func answers(c *Call, source Value, ask asker, use func(it item, answer Value)) {
-	if !c.HasLabels() {
-		walk(c, source, func(it item) Value {
-			use(it, c.Must(ask(it, c)))
-			return rt.Nil
-		})
-		return
-	}
-	const width = 4
-	waiting := c.NewArray(0)
+	var waiting record // each item, followed by its answer as another
 	walk(c, source, func(it item) Value {
-		waiting.Append(c, it.a, it.b, rt.Int(uint8(it.shape)), c.Must(ask(it, c)))
+		answer := c.Must(ask(it, c))
+		if waiting.Array == nil {
+			if !c.MayBeLabelled(answer) {
+				use(it, answer)
+				return rt.Nil
+			}
+			waiting.Array = c.NewArray(0)
+			c.Retain(waiting.Array)
+		}
+		waiting.add(c, it)
+		waiting.add(c, one(answer))
 		return rt.Nil
 	})
-	for i := 0; i < waiting.Len(); i += width {
+	for i := 0; waiting.Array != nil && i < waiting.count(); i += 2 {
 		c.Step(1)
-		use(item{waiting.At(i), waiting.At(i + 1), shape(c.Int(waiting.At(i + 2)))}, waiting.At(i+3))
+		use(waiting.item(c, i), waiting.item(c, i+1).a)
 	}
 }
 
