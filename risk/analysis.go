@@ -141,6 +141,7 @@ const (
 	roleRest
 	roleYield
 	roleCarrier
+	roleGenerator
 	roleNested // and two for each further level of a nested literal
 )
 

@@ -123,8 +123,8 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value) (v value) {
 	if !b.core {
 		a.implicit(value{objs: given.only(kindInstance)}, streaming)
 	}
-	if why&comparing != 0 && !mutates(b.name) || b.name == "default_proc=" {
-		if procs := choose(b.core, given, held).from(kindProc); len(procs) > 0 {
+	if why&comparing != 0 && !mutates(b.name) || b.name == "default_proc=" || b.name == "encode!" {
+		if procs := choose(b.core && b.name != "encode" && b.name != "encode!", given, held).callables(); len(procs) > 0 {
 			v = a.join(v, a.guarded(activeCall{procs[0], b.name, 0}, func() value {
 				return a.callValue(value{objs: procs}, anyOf(a.join(held, recv).with(isData)))
 			}))
@@ -166,27 +166,22 @@ func (a *analysis) runCarried(recv, held value, in *args) (own, grown value) {
 		}
 	}
 	items := a.boxAs(rolePair, arrayShape, value{})
-	yielder := a.collector(items)
 	for _, callee := range all.from(kindInstance) {
 		if callee.kind < kindProc {
 			continue
 		}
-		call := anyOf(held.with(isData))
-		if call.label = in.label; callee.kind == kindMethod {
-			call.block, call.many = yielder, false
-		} else {
-			call.rest = a.join(call.rest, a.join(yielder, a.passive(recv)))
-		}
 		a.put(items, a.guarded(activeCall{callee, "run", 0}, func() value {
-			result := a.callValue(callee.value(), call)
-			if callee.kind == kindMethod {
-				return a.passive(result) // each returns its receiver, which is no item
+			if callee.code.form == formGenerator {
+				// What each returns is its receiver, which is no item.
+				return a.passive(a.generate(callee, a.collector(items), in.label))
 			}
-			return result
+			call := anyOf(a.join(held, a.passive(recv)).with(isData))
+			call.label = in.label
+			return a.callValue(callee.value(), call)
 		}))
 	}
 	made := a.inside(items)
-	if len(all.objs) > 1 {
+	if len(all.objs) > 1 || all.bits&marked != 0 {
 		// One step of a composition may feed another.
 		for _, o := range recv.only(kindBox) {
 			a.put(o, made)

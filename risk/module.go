@@ -216,6 +216,9 @@ func (a *analysis) construct(class *object, in *args) (value, bool) {
 		return a.runClassBlock(a.anonymousClass(value{}, true), in), true
 	case "Struct":
 		return a.recordClass(class, in), true
+	case "Enumerator":
+		a.callValue(value{objs: in.at(0).callables()}, &args{}) // which gives the size
+		return a.carrier(a.generator(in.block, value{}), value{}).value(), true
 	case "Proc":
 		return in.block, true
 	case "Array":

@@ -40,7 +40,7 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 	case c.owner.text == "Enumerable":
 		v = a.join(v, a.enumerate(b, recv, in))
 	case (b.risky || len(n.Calls) > 0) && in.literal == nil && len(in.block.only(kindCollector)) == 0 && n.Enumerates:
-		v = a.join(v, a.carrier(a.methodObject(formBody, recv, def.value(), value{}), in.since(a, 0)).value())
+		v = a.join(v, a.carrier(a.generator(a.methodObject(formBody, recv, def.value(), value{}), in.since(a, 0)), value{}).value())
 	}
 	if n.Profile.Has(WritesOutput) && (b.core || b.private || len(recv.only(kindClass)) > 0) {
 		if b.name == "warn" {
@@ -165,7 +165,7 @@ func (a *analysis) enumerate(b *behaviour, recv value, in *args) (v value) {
 		}
 		each := a.method(o.value(), a.dispatchClass(o), a.symbol("each"))
 		v = a.join(v, a.guarded(activeCall{o, "each", 0}, func() value {
-			return a.generic(b, a.carrierAs(roleRest, each, value{}).value(), in)
+			return a.generic(b, a.carrierAs(roleRest, a.generator(each, value{}), value{}).value(), in)
 		}))
 	}
 	return v

@@ -12,8 +12,9 @@ const (
 	formWriter
 	formMember // of a Struct or Data
 	formNative
-	formData   // every native of plain data with one name
-	formSymbol // a Method object that is Symbol#to_proc
+	formData      // every native of plain data with one name
+	formGenerator // a Method object that is what an enumerator runs
+	formSymbol    // a Method object that is Symbol#to_proc
 )
 
 // code is what a proc or definition runs.
@@ -68,16 +69,40 @@ func (a *analysis) collector(box *object) value {
 	return o.value()
 }
 
-func (a *analysis) collect(collector *object, in *args) (v value) {
+func (a *analysis) collect(collector *object, in *args) value {
 	given := in.since(a, 0)
 	for _, box := range a.read(&collector.elems).objs {
 		a.put(box, given)
 		if in.spread || len(in.pos) > 1 {
 			a.put(box, box.value()) // several arguments arrive as an array
 		}
-		v = a.join(v, a.inside(box))
 	}
-	return v.with(isData)
+	return dataValue
+}
+
+// generator gives what an enumerator runs: callee, given arguments that are all
+// in v and a block for the items. A proc is given a yielder instead.
+func (a *analysis) generator(callee, v value) value {
+	o, isNew := a.made(kindMethod, roleGenerator)
+	if isNew {
+		o.code = &code{form: formGenerator}
+	}
+	a.store(&o.runs, callee)
+	a.store(&o.elems, v)
+	return o.value()
+}
+
+// generate runs a generator, and gives what it returns.
+func (a *analysis) generate(generator *object, yielder value, label string) (v value) {
+	for _, callee := range a.read(&generator.runs).from(kindProc) {
+		call := &args{pos: []value{yielder}, label: label}
+		if callee.kind == kindMethod {
+			given := a.read(&generator.elems)
+			call = &args{spread: !given.empty(), rest: given, block: yielder, label: label}
+		}
+		v = a.join(v, a.callValue(callee.value(), call))
+	}
+	return v
 }
 
 // definee says where a block's def defines.
@@ -214,8 +239,11 @@ func (a *analysis) method(recv value, class *object, names value) value {
 func (a *analysis) callMethod(m *object, in *args, as *binding) value {
 	return a.guarded(activeCall{m, "", len(in.pos)}, func() (v value) {
 		recv, defs, names := a.read(&m.elems), a.read(&m.keys), a.read(&m.runs)
-		if m.code.form == formSymbol {
+		switch m.code.form {
+		case formSymbol:
 			return a.callSymbol(names, in)
+		case formGenerator:
+			return a.generate(m, in.block, in.label)
 		}
 		if as != nil && as.def != nil {
 			recv = a.join(recv, as.self)

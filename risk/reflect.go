@@ -126,7 +126,8 @@ func (a *analysis) objectMethod(recv value, name string, in *args) (value, bool)
 		if len(in.pos) == 0 {
 			names = a.join(names, a.symbol("each"))
 		}
-		return a.carrier(a.join(a.method(recv, a.classOf(recv), names), in.block), in.since(a, 1)).value(), true
+		a.callValue(in.block, anyOf(in.since(a, 1))) // which gives the size
+		return a.carrier(a.generator(a.method(recv, a.classOf(recv), names), in.since(a, 1)), value{}).value(), true
 	case "initialize":
 		a.initialize(recv, in)
 		return nilValue, true
@@ -163,6 +164,10 @@ func (a *analysis) initialize(recv value, in *args) {
 	for _, o := range recv.only(kindInstance) {
 		if o.class.text != "Object" && o.class.text != "BasicObject" {
 			a.put(o, given)
+			if o.class.module.descends("Enumerator") {
+				a.store(&o.runs, a.generator(in.block, value{}))
+				continue
+			}
 			a.store(&o.runs, in.block)
 			if !in.block.empty() {
 				a.put(o, a.callValue(in.block, anyOf(a.join(given, recv).with(isData))))

@@ -26,6 +26,9 @@ type reportKey struct {
 // rule the call out.
 func (a *analysis) report(n *Native, in *args) bool {
 	if a.unresolved && len(n.Subjects) > 0 {
+		if n.Private && in.exactly(0) {
+			return false
+		}
 		if subject, named := n.Subjects[0].argument(a, in); named && len(subject.objs) == 0 && subject.bits&(isText|isUnknown) == 0 {
 			return false
 		}

@@ -77,6 +77,12 @@ func (v value) only(k kind) []*object {
 	return objs
 }
 
+// callables gives the procs and Method objects.
+func (v value) callables() []*object {
+	objs := v.from(kindProc)
+	return objs[:len(objs)-len(v.from(kindCollector))]
+}
+
 func (v value) literals() []*object { return v.objs[:len(v.objs)-len(v.from(kindBox))] }
 
 // flat reports whether v holds nothing that has contents or code.

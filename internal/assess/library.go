@@ -187,8 +187,8 @@ func describeNative(from *rt.Native, opaque bool) *risk.Native {
 		}
 		n.Subjects = append(n.Subjects, subject)
 	}
-	if len(n.Subjects) == 0 && !opaque && actsOnPath(from) {
-		n.Subjects = []risk.Subject{{Kind: ifc.File.String(), Position: rt.Many}}
+	if len(n.Subjects) == 0 && !opaque {
+		n.Subjects = impliedSubject(from)
 	}
 	if narrow := from.Narrow; narrow != nil {
 		n.Narrow = func(shown risk.Arguments) risk.Profile {
@@ -205,13 +205,23 @@ func describeNative(from *rt.Native, opaque bool) *risk.Native {
 	return n
 }
 
-// actsOnPath reports whether a native needs a grant for some path, as the
-// methods of a file that is already open do not.
-func actsOnPath(n *rt.Native) bool {
-	if !n.Profile.Has(risk.ReadsFiles) && !n.Profile.Has(risk.WritesFiles) && !n.Profile.Has(risk.DeletesFiles) || len(n.Delegates) > 0 {
-		return false
+// impliedSubject says which grant a standard native needs when it declares no
+// subject. The methods of a file that is already open need none.
+func impliedSubject(n *rt.Native) []risk.Subject {
+	const unnamed = rt.Many
+	function := holder(n.Owner) != n.Owner || n.Owner.IsModule()
+	switch p := n.Profile; {
+	case p.Has(risk.ExecutesCode):
+		return []risk.Subject{{Kind: ifc.Program.String()}}
+	case p.Has(risk.NetworkEgress) && function:
+		return []risk.Subject{{Kind: ifc.Host.String()}}
+	case p.Has(risk.NetworkEgress):
+		return []risk.Subject{{Kind: ifc.Host.String(), Position: unnamed}}
+	case !p.Has(risk.ReadsFiles) && !p.Has(risk.WritesFiles) && !p.Has(risk.DeletesFiles), len(n.Delegates) > 0, Temporary(n.Name):
+	case function || n.Owner.Name() == "Pathname":
+		return []risk.Subject{{Kind: ifc.File.String(), Position: unnamed}}
 	}
-	return !Temporary(n.Name) && (holder(n.Owner) != n.Owner || n.Owner.IsModule() || n.Owner.Name() == "Pathname")
+	return nil
 }
 
 // Temporary reports whether a native works in the interpreter's private folder,
