@@ -122,6 +122,15 @@ func (a *Array) Resize(c *Call, n int) {
 	a.elems = a.elems[:n]
 }
 
+// Pop takes the last element off, or gives nil.
+func (a *Array) Pop() (last Value) {
+	if n := len(a.elems) - 1; n >= 0 {
+		last, a.elems[n] = a.elems[n], Value{}
+		a.elems = a.elems[:n]
+	}
+	return last
+}
+
 // Clear drops every element, and the room they took.
 func (a *Array) Clear() {
 	clear(a.elems)

@@ -3,6 +3,7 @@ package rt
 import (
 	"math"
 	"math/big"
+	"strconv"
 
 	"github.com/adjutant/adjutant/internal/numfmt"
 )
@@ -75,8 +76,11 @@ func (c *Call) convertInt(v Value) int {
 		if f >= math.MinInt64 && f < math.MaxInt64 {
 			return int(f)
 		}
-		c.checkFinite(f)
-		c.Raise(RangeError, "float %.10g out of range of integer", f)
+		shown := strconv.FormatFloat(f, 'g', 10, 64)
+		if math.IsInf(f, 1) {
+			shown = "Inf"
+		}
+		c.Raise(RangeError, "float %s out of range of integer", shown)
 	}
 	return c.Int(c.Integer(v))
 }

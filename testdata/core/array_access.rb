@@ -59,3 +59,4 @@ show { [[1]].to_h }
 show { %i[each each_index reverse_each map map! select reject! keep_if sort_by! take_while index rindex find bsearch cycle].map { |m| a.send(m).size } }
 show { [a.cycle(2).size, [].cycle.size, a.cycle(-1).size, a.cycle.first(7), a.cycle(0) { raise }, a.reverse_each.to_a, a.each_index.to_a] }
 show { a.cycle("1") {} }
+[0.0 / 0, 1.0 / 0, -1.0 / 0, 1e30].each { |f| show { a[f] } }

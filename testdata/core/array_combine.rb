@@ -49,3 +49,7 @@ show { [[1.0 / 0, 1].sum, [1.0 / 0, -1.0 / 0].sum, [-0.0].sum(-0.0), [-0.0].sum,
 show { [%w[a b].sum(""), [[1], [2]].sum([]), [].sum(nil)] }
 show { ["a"].sum }
 show { [1.5, nil].sum }
+show do
+  shrinking = Class.new { def initialize(list) = @list = list; def to_int = (@list.clear; 2) }
+  %i[[] first last take drop pop shift rotate rotate! delete_at slice! sample values_at flatten * max].map { |name| a = [1, 2, 3, 4]; a.send(name, shrinking.new(a)) }
+end

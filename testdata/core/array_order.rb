@@ -35,3 +35,5 @@ show { (1..5000).to_a.sample(12, random: Random.new(4)) }
 show { srand(5); [deck.sample, deck.sample(2), [1, 2, 3].shuffle, [].sample, [1].sample, rand(100)] }
 show { deck.sample(-1) }
 show { deck.shuffle(seed: 1) }
+show { [[2.5, -1.0, 7.0], [0.0, -0.0], [-0.0, 0.0], [2, 9.5, 1], [1.5, 9, 1], [3, 2**70], [0.0 / 0]].map { [it.min, it.max] } }
+show { keys = Array.new(90) { roll.(5) }; at = (0...90).to_a; [at.sort_by { keys[it] }.first(12), at.max_by(5) { keys[it] }, at.min_by(5) { keys[it] }] }

@@ -46,11 +46,11 @@ func arrayUnshift(c *Call, self Value, args Args) Value {
 
 func arrayPop(c *Call, self Value, args Args) Value {
 	a := c.MutArray(self)
-	taken, n := a.At(a.Len()-1), min(1, a.Len())
-	if len(args) > 0 {
-		n = countWithin(c, a, args[0])
-		taken = c.ArrayOf(a.Values()[a.Len()-n:]...)
+	if len(args) == 0 {
+		return a.Pop()
 	}
+	n := countWithin(c, a, args[0])
+	taken := c.ArrayOf(a.Values()[a.Len()-n:]...)
 	a.Resize(c, a.Len()-n)
 	return taken
 }

@@ -169,8 +169,12 @@ func arraySum(c *Call, self Value, args Args) Value {
 		sum = total.From(c, args[0])
 	}
 	a := c.Array(self)
+	if !c.HasBlock() {
+		sum.AddAll(c, a)
+		return sum.Value()
+	}
 	for i := 0; i < a.Len(); i++ {
-		sum.Add(c, keyOf(c, a.At(i)))
+		sum.Add(c, c.Yield(a.At(i)))
 	}
 	return sum.Value()
 }

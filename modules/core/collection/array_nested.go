@@ -187,6 +187,9 @@ func arrayTranspose(c *Call, self Value, _ Args) Value {
 
 // firstOf is v if that converts to an array, or else the first n that it yields.
 func firstOf(c *Call, v Value, n int) *rt.Array {
+	if n == 0 {
+		return c.NewArray(0)
+	}
 	if a, ok := c.AsArray(v); ok {
 		return a
 	}
@@ -194,12 +197,10 @@ func firstOf(c *Call, v Value, n int) *rt.Array {
 		c.Raise(rt.TypeError, "wrong argument type %s (must respond to :each)", c.ClassOf(v))
 	}
 	out := c.NewArray(n)
-	if n > 0 {
-		c.Each(v, func(element Value) bool {
-			out.Push(c, element)
-			return out.Len() < n
-		})
-	}
+	c.Each(v, func(element Value) bool {
+		out.Push(c, element)
+		return out.Len() < n
+	})
 	return out
 }
 

@@ -78,6 +78,8 @@ func extreme(c *Call, a *rt.Array, count Value, end order.End) Value {
 	best := order.Extreme{End: end, Compare: askBest}
 	if c.HasBlock() {
 		best.Compare = order.ByBlock
+	} else if v, ok := order.ExtremeNumber(c, a.Values(), end); ok {
+		return v
 	}
 	for i := 0; i < a.Len(); i++ {
 		c.Step(1)
@@ -132,8 +134,9 @@ func arrayRotate(c *Call, self Value, args Args) Value {
 // arrayRotateInPlace moves only the shorter side, so that turning a long ring by
 // a little is cheap.
 func arrayRotateInPlace(c *Call, self Value, args Args) Value {
+	n := rotation(c, c.Array(self), args)
 	a := c.MutArray(self)
-	if head, tail := cut(a, rotation(c, a, args)); len(head) <= len(tail) {
+	if head, tail := cut(a, n); len(head) <= len(tail) {
 		a.Append(c, head...)
 		a.Shift(len(head))
 	} else {

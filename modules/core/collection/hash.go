@@ -109,7 +109,7 @@ func hashInitialize(c *Call, self Value, args Args) Value {
 	if c.HasBlock() {
 		c.CheckArity(len(args), 0, 0)
 	}
-	h.SetDefault(args.At(0), checkDefaultProc(c, c.KeepBlock()))
+	setDefault(h, args.At(0), checkDefaultProc(c, c.KeepBlock()))
 	return self
 }
 
@@ -140,10 +140,14 @@ func hashReplace(c *Call, self Value, args Args) Value {
 }
 
 func copyDefault(to, from *rt.Hash) {
-	// Most hashes have none, and setting one allocates.
 	value, proc := from.Default()
-	if oldValue, oldProc := to.Default(); value != oldValue || proc != oldProc {
-		to.SetDefault(value, proc)
+	setDefault(to, value, proc)
+}
+
+// setDefault spares the allocation when nothing changes, as for most hashes.
+func setDefault(h *rt.Hash, value Value, proc *rt.Proc) {
+	if oldValue, oldProc := h.Default(); value != oldValue || proc != oldProc {
+		h.SetDefault(value, proc)
 	}
 }
 
@@ -233,7 +237,7 @@ func hashSetDefaultProc(c *Call, self Value, args Args) Value {
 		proc = checkDefaultProc(c, c.Proc(converted))
 	}
 	h.SetDefault(rt.Nil, proc)
-	return args[0]
+	return hashDefaultProc(c, self, nil)
 }
 
 // rehash files the keys of self's table afresh.

@@ -71,7 +71,7 @@ func hashToH(c *Call, self Value, _ Args) Value {
 		v := c.YieldAll(key, value)
 		pair, ok := c.AsArray(v)
 		if !ok {
-			c.Raise(rt.TypeError, "wrong element type %s (expected array)", c.ClassOf(v))
+			c.Raise(rt.TypeError, "wrong element type %s (expected array)", c.TypeName(v))
 		}
 		if pair.Len() != 2 {
 			c.Raise(rt.ArgumentError, "element has wrong array length (expected 2, was %d)", pair.Len())

@@ -159,6 +159,9 @@ func setInitialize(c *Call, self Value, args Args) Value {
 		add := adder(c, self)
 		eachElement(c, args[0], func(v Value) { add(c.Yield(v)) })
 	default:
+		if s := rt.Write[set](c, self); c.Kind(args[0]) == rt.KindArray && s.table.Len() == 0 && !s.table.Iterating() {
+			s.table = tableLike(c, s.table, min(c.Array(args[0]).Len(), presizedEntries))
+		}
 		addElements(c, self, args[0])
 	}
 	return self

@@ -1,6 +1,7 @@
 package order
 
 import (
+	"math"
 	"slices"
 
 	"github.com/adjutant/adjutant/internal/rt"
@@ -32,6 +33,36 @@ func (e *Extreme) Offer(c *rt.Call, key, value rt.Value) {
 	if !e.found || e.Compare(c, key, e.key) == int(e.End) {
 		e.key, e.Value, e.found = key, value, true
 	}
+}
+
+// ExtremeNumber is a quick way to the least or greatest of values. It reports
+// false unless they are all plain Integers, or all plain Floats other than NaN.
+func ExtremeNumber(c *rt.Call, values []rt.Value, end End) (rt.Value, bool) {
+	if len(values) == 0 || !c.Interp().Fast.Numbers() {
+		return rt.Nil, false
+	}
+	c.Step(len(values))
+	if best, ok := values[0].PlainInt(); ok {
+		for i := 1; ok && i < len(values); i++ {
+			var n int64
+			n, ok = values[i].PlainInt()
+			best = better(best, n, end)
+		}
+		return rt.Int(best), ok
+	}
+	best, ok := values[0].PlainFloat()
+	for i := 0; ok && i < len(values); i++ {
+		f, plain := values[i].PlainFloat()
+		best, ok = better(best, f, end), plain && !math.IsNaN(f)
+	}
+	return rt.Float(best), ok
+}
+
+func better[N int64 | float64](best, n N, end End) N {
+	if end == Least && n < best || end == Greatest && n > best {
+		return n
+	}
+	return best
 }
 
 // Top finds the n values with the least or the greatest keys, as min, max, min_by

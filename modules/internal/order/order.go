@@ -43,11 +43,33 @@ func Sort(c *rt.Call, values []rt.Value) {
 
 // SortNatural sorts by <=>, whether or not the call has a block.
 func SortNatural(c *rt.Call, values []rt.Value) {
-	if len(values) > 1 {
+	if len(values) > 1 && !sortFewIntegers(c, values) {
 		s := newSorter(c, len(values))
 		s.byKeys(values, false)
 		s.arrange(values)
 	}
+}
+
+// sortFewIntegers sorts a short list of plain Integers without allocating, or
+// reports that values is not one.
+func sortFewIntegers(c *rt.Call, values []rt.Value) bool {
+	var room [64]int64
+	if len(values) > len(room) || !c.Interp().Fast.Numbers() {
+		return false
+	}
+	numbers := room[:len(values)]
+	for i, v := range values {
+		var ok bool
+		if numbers[i], ok = v.PlainInt(); !ok {
+			return false
+		}
+	}
+	c.Step(len(values))
+	slices.Sort(numbers)
+	for i, n := range numbers {
+		values[i] = rt.Int(n)
+	}
+	return true
 }
 
 // SortWith sorts by compare.

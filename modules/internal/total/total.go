@@ -52,12 +52,8 @@ func isExact(c *rt.Call, v rt.Value) bool {
 // Add adds v. The caller charges the step.
 func (s *Sum) Add(c *rt.Call, v rt.Value) {
 	kind := c.Kind(v)
-	if s.mode == small && kind == rt.KindInt {
-		n := int64(c.Int(v))
-		if sum := s.n + n; (sum > s.n) == (n > 0) {
-			s.n = sum
-			return
-		}
+	if kind == rt.KindInt && s.addSmall(int64(c.Int(v))) {
+		return
 	}
 	switch {
 	case s.mode == general:
@@ -77,6 +73,32 @@ func (s *Sum) Add(c *rt.Call, v rt.Value) {
 		s.value, s.mode = s.Value(), exact
 	}
 	s.value = c.Send(s.value, symPlus, v)
+}
+
+// AddAll adds the elements of a, and charges the steps.
+func (s *Sum) AddAll(c *rt.Call, a *rt.Array) {
+	for i := 0; i < a.Len(); i++ {
+		c.Step(1)
+		v := a.At(i)
+		if n, ok := v.PlainInt(); ok && s.addSmall(n) {
+			continue
+		}
+		if f, ok := v.PlainFloat(); ok && s.mode == floating {
+			s.addFloat(f)
+		} else {
+			s.Add(c, v)
+		}
+	}
+}
+
+// addSmall adds n if the sum is an int64 and stays one.
+func (s *Sum) addSmall(n int64) bool {
+	sum := s.n + n
+	if s.mode != small || (sum > s.n) != (n > 0) {
+		return false
+	}
+	s.n = sum
+	return true
 }
 
 func (s *Sum) addFloat(x float64) {
