@@ -4,6 +4,7 @@ import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/bigdecimal"
 	"github.com/adjutant/adjutant/modules/core"
+	"github.com/adjutant/adjutant/modules/english"
 	"github.com/adjutant/adjutant/modules/fs"
 	"github.com/adjutant/adjutant/modules/http"
 	"github.com/adjutant/adjutant/modules/json"
@@ -22,6 +23,7 @@ var always = []func(*rt.Builder){
 // standard lists what require can load in every interpreter, by name.
 var standard = []*rt.Library{
 	json.Library,
+	english.Library,
 	bigdecimal.Library,
 	bigdecimal.Math,
 	bigdecimal.Util,

@@ -45,6 +45,9 @@ func (m *machine) bind(code *rt.Code, c *call, strict bool) rt.Window {
 		vm.Raise(rt.ArgumentError, "no keywords accepted")
 	case c.keywordHash && takesKeywords:
 		args, given = args[:len(args)-1], vm.Hash(args[len(args)-1])
+	case c.keywordHash && code.MarksKeywords:
+		args[len(args)-1] = vm.Copy(args[len(args)-1])
+		vm.SetIvar(args[len(args)-1], rt.KeywordsMark, rt.True)
 	}
 	if strict {
 		checkArity(vm, p, len(args), given != nil || len(c.keywords) > 0)

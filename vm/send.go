@@ -112,6 +112,23 @@ func (m *machine) spread(c *call) {
 	*w.At(0) = c.self()
 	copy(w.Slice(1, n), list.Values())
 	c.Window, c.argc, c.shape = w, c.argc-1+n, m.Labels.Join(c.shape, list.RawContent())
+	if last := list.At(n - 1); len(after) == 0 && last.RawKind() == rt.KindHash && !last.RawClassOf().IsShared() {
+		m.unmarkKeywords(c)
+	}
+}
+
+// unmarkKeywords makes keywords of a last argument that ruby2_keywords has marked.
+func (m *machine) unmarkKeywords(c *call) {
+	vm, last := m.PushCall(nil, nil, c.free()), &c.args()[c.argc-1]
+	if _, marked := vm.Ivar(*last, rt.KeywordsMark); marked {
+		h := vm.NewHash(0)
+		h.CopyFrom(vm, vm.Hash(*last))
+		if *last, c.keywordHash = vm.Labelled(h.Value()), h.Len() > 0; !c.keywordHash {
+			c.argc--
+		}
+	}
+	c.shape = m.Labels.Join(c.shape, vm.Total())
+	vm.Finish(rt.Nil, rt.Nil)
 }
 
 func (m *machine) sendAt(f *rt.Frame, site *rt.Site, c *call) *instr {
@@ -287,6 +304,9 @@ func (m *machine) super(f *rt.Frame, pc *instr) *instr {
 	}
 	if class := c.self().RawClassOf(); site.Class != class || site.Epoch != m.MethodEpoch {
 		method := m.FindSuper(class, from)
+		if method == nil && !from.Owner.IsModule() && !m.Inherits(class, from.Owner) {
+			m.begin(f).Raise(rt.TypeError, "self has wrong type to call super in this context: %s (expected %s)", class.Real(), from.Owner)
+		}
 		if method == nil {
 			return m.missing(f, from.Original, rt.MissingSuper, &c)
 		}

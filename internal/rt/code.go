@@ -48,9 +48,15 @@ type Code struct {
 	Method *Method
 	// Library marks a library's own Ruby, which scripts do not see in positions.
 	Library bool
-	outer   *Code // the function that a block is written in
-	mark    uint8
+	// MarksKeywords is set by ruby2_keywords: keywords that end up in the splat
+	// get [KeywordsMark], and become keywords again when they are splatted.
+	MarksKeywords bool
+	outer         *Code // the function that a block is written in
+	mark          uint8
 }
+
+// KeywordsMark is the hidden instance variable of a hash that stands for keywords.
+var KeywordsMark = Intern("ruby2_keywords")
 
 // Site is the inline cache of one call.
 type Site struct {

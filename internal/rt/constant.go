@@ -10,6 +10,9 @@ import (
 type Constant struct {
 	Name    *Symbol
 	Private bool
+	// File and Line say where a script defined it.
+	File string
+	Line int
 	// Class is the class of a constant that each interpreter makes on first use.
 	Class *Class
 	make  func(c *Call) Value
@@ -125,7 +128,8 @@ func (c *Call) setConst(k *Class, name *Symbol, v Value) {
 			c.rename(class, qualify(k, name.name))
 		}
 	}
-	constant := Constant{Name: name, value: v}
+	site := c.in.Site()
+	constant := Constant{Name: name, value: v, File: site.File, Line: site.Line}
 	if old := c.in.OwnConstant(k, name); old != nil {
 		constant.Private, constant.order = old.Private, old.order
 		c.Warn("already initialized constant " + qualify(k, name.name))

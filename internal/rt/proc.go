@@ -147,7 +147,7 @@ func (c *Call) ToProc(v Value) *Proc {
 	}
 	converted, ok := c.TrySend(v, symToProc)
 	if !ok {
-		c.Raise(TypeError, "wrong argument type %s (expected Proc)", c.TypeName(v))
+		c.raiseNoConversion(v, "Proc")
 	}
 	if c.Kind(converted) != KindProc {
 		c.raiseBadConversion(v, "Proc", symToProc, converted)

@@ -11,7 +11,7 @@ import (
 const presizedEntries = 1 << 12
 
 // fieldKeywords is the hidden instance variable of a hash marked as keywords.
-var fieldKeywords = rt.Intern("ruby2_keywords")
+var fieldKeywords = rt.KeywordsMark
 
 func defineHash(hash rt.Definer) {
 	hash.Static().Def("[](*pairs)", hashLiteral)

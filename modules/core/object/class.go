@@ -4,11 +4,7 @@ import "github.com/adjutant/adjutant/internal/rt"
 
 func defineClass(b *rt.Builder) {
 	class := b.Class(rt.ClassClass)
-	class.Def("new(*arguments, &block)", func(c *Call, self Value, args Args) Value {
-		object := c.Allocate(c.Class(self))
-		c.SendWith(object, symInitialize, c.Forward(args))
-		return object
-	}).Is(rt.IntrinsicNew)
+	class.Def("new(*arguments, &block)", construct).Is(rt.IntrinsicNew)
 	class.Def("allocate()", func(c *Call, self Value, _ Args) Value { return c.Allocate(c.Class(self)) })
 	class.Def("superclass() -> Class", func(c *Call, self Value, _ Args) Value {
 		if super := c.Class(self).Superclass(); super != nil {
@@ -47,4 +43,10 @@ func defineClass(b *rt.Builder) {
 		runBody(c, k)
 		return k.Value()
 	}).Once()
+}
+
+func construct(c *Call, self Value, args Args) Value {
+	object := c.Allocate(c.Class(self))
+	c.SendWith(object, symInitialize, c.Forward(args))
+	return object
 }

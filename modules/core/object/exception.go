@@ -26,9 +26,7 @@ const (
 
 func defineException(b *rt.Builder) {
 	class := b.Class(rt.ExceptionClass)
-	class.Static().Def("exception(*arguments, &block)", func(c *Call, self Value, args Args) Value {
-		return c.SendWith(self, symNew, c.Forward(args))
-	})
+	class.Static().Def("exception(*arguments, &block)", construct)
 	class.Static().Def("to_tty?()", returns(rt.False))
 	class.Def("initialize(*message)", exceptionInitialize)
 	class.Def("exception(message = nil)", func(c *Call, self Value, args Args) Value {

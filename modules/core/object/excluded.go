@@ -46,7 +46,6 @@ func Exclusions() []Exclusion {
 		{tracePointClass, false, "new, trace", insteadOfTracing},
 		{rt.ModuleClass, true, "refine, using", insteadOfRefinement},
 		{rt.MainSingleton, true, "using", insteadOfRefinement},
-		{rt.ModuleClass, true, "ruby2_keywords", "declare (*args, **options) or (...) and pass them on"},
 		{threadClass, false, "new, start, fork", insteadOfThread},
 		{ractorClass, false, "new, make_shareable", insteadOfThread},
 		{sizedQueueClass, false, "new", "use an Array, with push and shift"},

@@ -63,6 +63,7 @@ func defineKernelObject(b *rt.Builder) {
 	main.Private().Def("include(module, *modules)", onObject(mixWith(symAppendFeatures, symIncluded)))
 	main.Private().Def("public(*names)", onObject(setVisibility(rt.Public)))
 	main.Private().Def("private(*names)", onObject(setVisibility(rt.Private)))
+	main.Private().Def("ruby2_keywords(*names)", onObject(markKeywords))
 	main.Private().Def("define_method(name, body = nil, &block) -> Symbol", onObject(moduleDefineMethod))
 }
 

@@ -45,6 +45,7 @@ func defineMethod(b *rt.Builder) {
 	defineComposition(bound)
 	bound.Def("call, [], ===(*arguments, &block)", methodCall)
 	bound.Def("receiver()", func(c *Call, self Value, _ Args) Value { return rt.Read[methodObject](c, self).receiver })
+	bound.Def("box()", returns(rt.Nil))
 	bound.Def("to_proc() -> Proc", func(c *Call, self Value, _ Args) Value { return methodProc(c, self).Value() })
 	bound.Def("curry(arity = nil) -> Proc", func(c *Call, self Value, args Args) Value { return curry(c, methodProc(c, self), args) })
 	bound.Def("unbind() -> UnboundMethod", func(c *Call, self Value, _ Args) Value {

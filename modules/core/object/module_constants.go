@@ -16,6 +16,7 @@ func defineModuleConstants(b *rt.Builder) {
 	})
 	module.Def("const_get(name, inherit = true)", constGet)
 	module.Def("const_defined?(name, inherit = true)", constDefined)
+	module.Def("const_source_location(name, inherit = true) -> Array", constSourceLocation)
 	module.Def("const_set(name, value)", func(c *Call, self Value, args Args) Value {
 		c.SetConst(c.Class(self), constantName(c, self, c.Symbol(args[0]).String()), args[1])
 		return args[1]
@@ -92,7 +93,7 @@ func constantNames(c *Call, holders []*rt.Class) (names []*rt.Symbol) {
 
 // followPath looks up each name of A::B::C with step, which is given the
 // constant and its owner if there is one, and reports whether to go on.
-func followPath(c *Call, self Value, args Args, step func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool)) (Value, bool) {
+func followPath(c *Call, self Value, args Args, step func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool)) Value {
 	var path string
 	if c.Kind(args[0]) == rt.KindSymbol {
 		path = constantName(c, self, c.Symbol(args[0]).String()).String()
@@ -114,15 +115,15 @@ func followPath(c *Call, self Value, args Args, step func(k *rt.Class, name *rt.
 		}
 		var more bool
 		if v, more = step(k, name, found, owner); !more {
-			return v, false
+			break
 		}
 		first = false
 	}
-	return v, true
+	return v
 }
 
 func constGet(c *Call, self Value, args Args) Value {
-	v, _ := followPath(c, self, args, func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool) {
+	return followPath(c, self, args, func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool) {
 		if found == nil {
 			return c.ConstMissing(k, name), true
 		}
@@ -131,17 +132,32 @@ func constGet(c *Call, self Value, args Args) Value {
 		}
 		return c.ConstantValue(owner, found), true
 	})
-	return v
 }
 
-func constDefined(c *Call, self Value, args Args) Value {
-	_, defined := followPath(c, self, args, func(_ *rt.Class, _ *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool) {
-		if found == nil {
+// findPath is the constant that a path leads to, or nil.
+func findPath(c *Call, self Value, args Args) (last *rt.Constant) {
+	followPath(c, self, args, func(_ *rt.Class, _ *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool) {
+		if last = found; found == nil {
 			return rt.Nil, false
 		}
 		return c.ConstantValue(owner, found), true
 	})
-	return rt.Bool(defined)
+	return last
+}
+
+func constDefined(c *Call, self Value, args Args) Value {
+	return rt.Bool(findPath(c, self, args) != nil)
+}
+
+func constSourceLocation(c *Call, self Value, args Args) Value {
+	switch constant := findPath(c, self, args); {
+	case constant == nil:
+		return rt.Nil
+	case constant.File == "":
+		return c.ArrayOf()
+	default:
+		return c.ArrayOf(c.NewString(constant.File), rt.Int(constant.Line))
+	}
 }
 
 func ownConstant(c *Call, k *rt.Class, name *rt.Symbol) *rt.Constant {

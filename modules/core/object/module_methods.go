@@ -36,6 +36,25 @@ func defineModuleMethods(b *rt.Builder) {
 	private.Def("private(*names)", setVisibility(rt.Private))
 	private.Def("protected(*names)", setVisibility(rt.Protected))
 	private.Def("module_function(*names)", setVisibility(rt.ModuleFunction))
+	private.Def("ruby2_keywords(*names)", markKeywords)
+}
+
+func markKeywords(c *Call, self Value, args Args) Value {
+	for _, name := range args {
+		markKeywordsOf(c, methodCode(c.NeedMethod(c.Class(self), c.Symbol(name))))
+	}
+	return rt.Nil
+}
+
+// markKeywordsOf passes over code that has no splat, or takes keywords itself.
+func markKeywordsOf(c *Call, code *rt.Code) {
+	if code == nil {
+		return
+	}
+	if p := &code.Func.Params; p.Rest && p.Post == 0 && len(p.Keywords) == 0 && !p.KeywordRest {
+		c.Decide()
+		code.MarksKeywords = true
+	}
 }
 
 // eachName makes a native that does something to a class for each name it is given.

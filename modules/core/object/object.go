@@ -18,7 +18,7 @@ type (
 func Define(b *rt.Builder) {
 	for _, define := range []func(*rt.Builder){
 		defineBasicObject, defineKernelObject, defineKernelCopy, defineKernelVariables, defineKernelControl,
-		defineKernelOutput, defineKernelConversion, defineEnvironment,
+		defineKernelOutput, defineKernelConversion, defineEnvironment, defineGlobals,
 		defineModule, defineModuleMethods, defineModuleConstants, defineMethodLists, defineClass,
 		defineNil, defineBooleans, defineComparable, defineProc, defineMethod,
 		defineRaise, defineException, defineExceptionFields, defineErrno, defineBacktrace,

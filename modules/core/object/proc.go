@@ -44,6 +44,10 @@ func defineProc(b *rt.Builder) {
 		return rt.Int(int64(rt.Mix(uint64(pos.Line), uint64(pos.Column))))
 	})
 	proc.Def("curry(arity = nil) -> Proc", func(c *Call, self Value, args Args) Value { return curry(c, c.Proc(self), args) })
+	proc.Def("ruby2_keywords()", func(c *Call, self Value, _ Args) Value {
+		markKeywordsOf(c, c.Proc(self).Code)
+		return self
+	})
 	defineComposition(proc)
 }
 

@@ -66,9 +66,9 @@ func structNew(c *Call, self Value, args Args) Value {
 	}
 	k := newRecordClass(c, super, l, args, rt.MethodReader, rt.MethodWriter)
 	// Struct.new makes a class, and that class's new is the ordinary one again.
-	construct := c.NeedMethod(rt.ClassClass, symNew)
-	c.StoreMethod(k.Meta(), symNew, construct)
-	c.StoreMethod(k.Meta(), symIndex, construct)
+	ordinary := c.NeedMethod(rt.ClassClass, symNew)
+	c.StoreMethod(k.Meta(), symNew, ordinary)
+	c.StoreMethod(k.Meta(), symIndex, ordinary)
 	c.DefineNative(k.Meta(), rt.Intern("keyword_init?"), "()", func(c *Call, self Value, _ Args) Value {
 		return classLayout(c, c.Class(self)).keywordInit
 	})

@@ -146,9 +146,7 @@ var symRecordSeparator = rt.Intern("$/")
 func recordSeparator(c *Call, s *rt.String, args Args) (string, bool) {
 	separator := args.At(0)
 	if len(args) == 0 {
-		if separator = c.Global(symRecordSeparator); c.IsNil(separator) && !c.Interp().HasGlobal(symRecordSeparator) {
-			return "\n", true
-		}
+		separator = c.Global(symRecordSeparator)
 	}
 	if c.IsNil(separator) {
 		return "", false
