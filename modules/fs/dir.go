@@ -156,8 +156,8 @@ func dirChdir(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	d := disk.Of(c)
 	p := d.Path(args[0], true)
 	d.Read(p, func() {
-		if !d.Stat("dir_chdir0", p).Mode.IsDir() {
-			disk.RaiseCode(c, effect.ENOTDIR, "dir_chdir0", p.Given)
+		if !d.Stat("chdir_path", p).Mode.IsDir() {
+			disk.RaiseCode(c, effect.ENOTDIR, "chdir_path", p.Given)
 		}
 	})
 	before := d.Dir()

@@ -185,6 +185,9 @@ func (p *plan) symlink(text string, link disk.Path, replace bool) {
 	}
 	p.add(func() {
 		_, err := p.Try(effect.FileOp{Op: effect.Symlink, Path: link.Name, Target: text})
+		if effect.CodeOf(err) == effect.EEXIST {
+			p.Check(err, "syserr_fail2_in", link.Given)
+		}
 		p.Check(err, "rb_file_s_symlink", pair(text, link.Given))
 	}, append(effects, p.Writing(link, carried))...)
 }

@@ -259,6 +259,10 @@ func (s *stream) line(c *rt.Call, rule lineRule) (rt.Value, bool) {
 	if line == "" {
 		return rt.Nil, false
 	}
+	if _, inString := s.device.(*stringDevice); inString && whole && rule.paragraph && !rule.chomp && rule.limit < 0 {
+		all := s.device.peek(c, 1) // unlike IO, StringIO keeps every blank line
+		line = all[:len(all)-len(strings.TrimLeft(all[len(line):], "\n"))]
+	}
 	s.device.skip(len(line))
 	if whole || len(line) < rule.limit || rule.limit < 0 {
 		s.lineno++

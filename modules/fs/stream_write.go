@@ -70,6 +70,16 @@ func put(c *rt.Call, self rt.Value, text *rt.String) {
 }
 
 func streamPuts(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+	if len(args) == 1 && c.Kind(args[0]) == rt.KindString { // the usual case, in one copy
+		text := c.String(args[0])
+		line := c.NewBuffer(text.Len() + 1)
+		line.SetEncoding(text.Encoding())
+		if line.Append(c, text.Text()); text.Len() == 0 || text.Byte(text.Len()-1) != '\n' {
+			line.AppendByte(c, '\n')
+		}
+		put(c, self, line)
+		return rt.Nil
+	}
 	put(c, self, c.String(c.NewString(object.Lines(c, args))))
 	return rt.Nil
 }

@@ -39,7 +39,9 @@ func defineStringIO(b *rt.Builder) {
 	}).Once().Yields("StringIO")
 	class.Def("string -> String", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return backing(c, streamOf(c, self)).text })
 	class.Def("string=(string)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
-		stringIOInitialize(c, self, rt.Args{c.String(args[0]).Value()})
+		text, s := c.String(args[0]).Value(), moving(c, self)
+		d := backing(c, s)
+		d.text, d.position, s.lineno = text, 0, 0
 		return args[0]
 	})
 	class.Def("size, length -> Integer", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {

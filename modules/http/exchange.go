@@ -3,7 +3,6 @@ package http
 import (
 	"cmp"
 	"errors"
-	"net"
 	"net/netip"
 	"net/url"
 	"strconv"
@@ -35,7 +34,12 @@ type server struct {
 	open, read time.Duration
 }
 
-func (s server) address() string { return net.JoinHostPort(s.host, strconv.Itoa(s.port)) }
+func (s server) address() string {
+	if strings.Contains(s.host, ":") {
+		return "[" + s.host + "]:" + strconv.Itoa(s.port)
+	}
+	return s.host + ":" + strconv.Itoa(s.port)
+}
 
 func (s server) origin() string {
 	if s.secure {
@@ -82,11 +86,11 @@ func validHost(host string) bool {
 // grantedAddresses lists the addresses that a grant names, for this port.
 func grantedAddresses(policy *ifc.Policy, port int) (addrs []netip.Addr) {
 	for _, grant := range policy.Grants().Net {
-		host, _, err := net.SplitHostPort(grant)
-		if err != nil {
-			host = strings.Trim(grant, "[]")
+		addr, err := netip.ParseAddr(strings.Trim(grant, "[]"))
+		if withPort, portErr := netip.ParseAddrPort(grant); portErr == nil {
+			addr, err = withPort.Addr(), nil
 		}
-		if addr, err := netip.ParseAddr(host); err == nil && policy.GrantsAddress(netip.AddrPortFrom(addr, uint16(port))) {
+		if err == nil && policy.GrantsAddress(netip.AddrPortFrom(addr, uint16(port))) {
 			addrs = append(addrs, addr.Unmap())
 		}
 	}
