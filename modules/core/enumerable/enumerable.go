@@ -58,7 +58,7 @@ func isInfinite(c *Call, v Value) bool {
 	return c.Kind(v) == rt.KindFloat && math.IsInf(c.Float(v), 0)
 }
 
-func isNumeric(c *Call, v Value) bool { return c.IsA(v, rt.NumericClass) }
+func isNumeric(c *Call, v Value) bool { return c.Kind(v) == rt.KindInt || c.IsA(v, rt.NumericClass) }
 
 // successor is n + 1 for an Integer of any size.
 func successor(c *Call, n Value) Value {

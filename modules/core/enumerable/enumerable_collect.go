@@ -123,7 +123,8 @@ func grepping(wanted bool) rt.Func {
 }
 
 func partition(c *Call, self Value, _ Args) Value {
-	yes, no := c.NewArray(0), c.NewArray(0)
+	half := sizeHint(c, self) / 2
+	yes, no := c.NewArray(half), c.NewArray(half)
 	answers(c, self, item.offer, func(it item, v Value) {
 		if c.Truthy(v) {
 			yes.Push(c, it.value(c))

@@ -28,6 +28,11 @@ func relation(c *Call, a, b Value) int {
 }
 
 func covers(c *Call, r *rt.Range, v Value) bool {
+	first, small := r.Begin.PlainInt()
+	last, bounded := r.End.PlainInt()
+	if n, ok := v.PlainInt(); ok && small && bounded {
+		return first <= n && (n < last || n == last && !r.Exclusive)
+	}
 	return (c.IsNil(r.Begin) || relation(c, r.Begin, v) <= 0) && reaches(c, r, v)
 }
 

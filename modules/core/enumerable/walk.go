@@ -66,9 +66,10 @@ func (it item) pass(c *Call) Value {
 		return c.Iterate(it.a)
 	case entry:
 		return c.YieldPair(it.a, it.b)
+	case double:
+		return c.IterateAll(it.a, it.b)
 	}
-	var buffer [2]Value
-	return c.IterateAll(it.values(c, buffer[:0])...)
+	return c.IterateAll(it.values(c, nil)...)
 }
 
 // offer gives the call's block the item as one element, and answers as Iterate
@@ -110,6 +111,9 @@ func (r record) item(c *Call, i int) item {
 
 // call gives p the values as they were yielded.
 func (it item) call(c *Call, p *rt.Proc) Value {
+	if it.shape == single {
+		return c.CallProc(p, it.a)
+	}
 	var buffer [2]Value
 	return c.CallProc(p, it.values(c, buffer[:0])...)
 }
@@ -265,24 +269,43 @@ type asker func(it item, c *Call) Value
 // raises the control label at its next yield. So from the first answer that may be
 // labelled, use waits until the last yield is over.
 func answers(c *Call, source Value, ask asker, use func(it item, answer Value)) {
-	var waiting record // each item, followed by its answer as another
-	walk(c, source, func(it item) Value {
-		answer := c.Must(ask(it, c))
-		if waiting.Array == nil {
-			if !c.MayBeLabelled(answer) {
-				use(it, answer)
-				return rt.Nil
-			}
-			waiting.Array = c.NewArray(0)
-			c.Retain(waiting.Array)
+	if a, ok := plainArray(c, source); ok {
+		var waiting backlog
+		for i := 0; i < a.Len(); i++ {
+			v := a.At(i)
+			waiting.deliver(c, one(v), c.Yield(v), use)
 		}
-		waiting.add(c, it)
-		waiting.add(c, one(answer))
+		waiting.release(c, use)
+		return
+	}
+	var waiting backlog
+	walk(c, source, func(it item) Value {
+		waiting.deliver(c, it, c.Must(ask(it, c)), use)
 		return rt.Nil
 	})
-	for i := 0; waiting.Array != nil && i < waiting.count(); i += 2 {
+	waiting.release(c, use)
+}
+
+// backlog holds each item that has to wait, followed by its answer as another.
+type backlog struct{ record }
+
+func (b *backlog) deliver(c *Call, it item, answer Value, use func(it item, answer Value)) {
+	if b.Array == nil {
+		if !c.MayBeLabelled(answer) {
+			use(it, answer)
+			return
+		}
+		b.Array = c.NewArray(0)
+		c.Retain(b.Array)
+	}
+	b.add(c, it)
+	b.add(c, one(answer))
+}
+
+func (b *backlog) release(c *Call, use func(it item, answer Value)) {
+	for i := 0; b.Array != nil && i < b.count(); i += 2 {
 		c.Step(1)
-		use(waiting.item(c, i), waiting.item(c, i+1).a)
+		use(b.item(c, i), b.item(c, i+1).a)
 	}
 }
 
