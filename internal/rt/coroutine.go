@@ -37,6 +37,9 @@ func (c *Call) NewCoroutine(body func(c *Call, suspend func(Value))) *Coroutine 
 			}
 		}()
 		body(root, func(v Value) {
+			if in.stack != co.stack {
+				in.Call.Raise(FiberError, "can't yield to an enumerator from outside its own run")
+			}
 			if !yield(root.Labelled(v)) {
 				panic(closing)
 			}

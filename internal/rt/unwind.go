@@ -110,14 +110,22 @@ func (in *Interp) Recovered(r any, base *Call) *Unwind {
 
 // Protect runs body, and gives what ended it early, or nil. The caller passes
 // on, with panic, whatever it does not handle. A stop is passed on already.
-func (c *Call) Protect(body func()) (u *Unwind) {
+func (c *Call) Protect(body func()) *Unwind {
+	// A panic from inside the deferred call would keep the stack of the last one,
+	// and take quadratic time to leave many levels.
+	u := c.attempt(body)
+	if u != nil && u.Kind == UnwindStop {
+		panic(u)
+	}
+	return u
+}
+
+func (c *Call) attempt(body func()) (u *Unwind) {
 	in := c.in
 	base, nesting := in.Call, in.Call.nesting
 	defer func() {
 		if r := recover(); r != nil {
-			if u = in.Recovered(r, base); u.Kind == UnwindStop {
-				panic(u)
-			}
+			u = in.Recovered(r, base)
 			base.nesting = nesting
 		}
 	}()

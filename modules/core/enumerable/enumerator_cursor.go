@@ -81,7 +81,7 @@ func (k *cursor) advance(c *Call, self Value, e *enumerator) {
 		k.started = true
 		k.coroutine = c.NewCoroutine(func(c *Call, suspend func(Value)) { k.run(c, self, suspend) })
 	}
-	k.coroutine.Resume(c)
+	_, k.waiting = k.coroutine.Resume(c)
 }
 
 // count moves on by index, and reports false if the enumerator is not that simple.
@@ -106,7 +106,7 @@ func (k *cursor) count(c *Call, self Value, e *enumerator) bool {
 func (k *cursor) run(c *Call, self Value, suspend func(Value)) {
 	defer func() { k.coroutine = nil }()
 	k.result = walkMethod(c, self, symEach, rt.Invocation{}, func(it item) Value {
-		k.ahead, k.waiting = it, true
+		k.ahead = it
 		suspend(rt.Nil)
 		food := k.food
 		k.food, k.fed = rt.Nil, false
