@@ -4,6 +4,7 @@ import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/bigdecimal"
 	"github.com/adjutant/adjutant/modules/core"
+	"github.com/adjutant/adjutant/modules/csv"
 	"github.com/adjutant/adjutant/modules/english"
 	"github.com/adjutant/adjutant/modules/fs"
 	"github.com/adjutant/adjutant/modules/http"
@@ -11,6 +12,7 @@ import (
 	"github.com/adjutant/adjutant/modules/prime"
 	"github.com/adjutant/adjutant/modules/process"
 	"github.com/adjutant/adjutant/modules/securerandom"
+	"github.com/adjutant/adjutant/modules/yaml"
 )
 
 // always lists what every interpreter has without require.
@@ -22,6 +24,8 @@ var always = []func(*rt.Builder){
 
 // standard lists what require can load in every interpreter, by name.
 var standard = []*rt.Library{
+	yaml.Library,
+	csv.Library,
 	json.Library,
 	english.Library,
 	bigdecimal.Library,

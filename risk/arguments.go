@@ -64,6 +64,11 @@ func (in *args) since(a *analysis, i int) value {
 // exactly reports whether the call surely has n arguments.
 func (in *args) exactly(n int) bool { return !in.spread && len(in.pos) == n }
 
+// mayHaveKeyword reports whether the call could be passing the named keyword.
+func (in *args) mayHaveKeyword(name string) bool {
+	return in.spread || in.openKeywords || slices.ContainsFunc(in.keywords, func(k keyword) bool { return k.name == name })
+}
+
 func (in *args) shifted() *args {
 	out := *in
 	if len(in.pos) > 0 {

@@ -129,6 +129,10 @@ func (a *analysis) useStream(global, method string) value {
 func (a *analysis) followCalls(n *Native, recv value, in *args) (results value) {
 	for _, call := range n.Calls {
 		results = a.join(results, a.guarded(activeCall{firstObject(recv), call, 0}, func() (v value) {
+			call, needs, conditional := strings.Cut(call, " if ")
+			if conditional && !in.mayHaveKeyword(strings.TrimSuffix(needs, ":")) {
+				return v
+			}
 			call, passes := strings.CutSuffix(call, "(...)")
 			i := strings.LastIndexAny(call, ".#")
 			class, name := call[:max(i, 0)], call[i+1:]

@@ -81,7 +81,8 @@ type Native struct {
 	Yields []string
 	// Calls lists the natives that it may call for the script: "File.open",
 	// "File#write", or "#write" for that method of anything it was given.
-	// "File.open(...)" says that it passes its own arguments on.
+	// "File.open(...)" says that it passes its own arguments on, and
+	// "#write if name:" that it makes the call only when given that keyword.
 	Calls []string
 }
 

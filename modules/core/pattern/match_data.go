@@ -104,11 +104,11 @@ func (m *matchData) size() int { return len(m.offsets) / 2 }
 
 // at is group i, counted from the end when negative, or nil if there is none.
 func (m *matchData) at(c *call, i int) value {
+	if i >= m.size() || i <= -m.size() { // counting back never reaches the whole match
+		return rt.Nil
+	}
 	if i < 0 {
 		i += m.size()
-	}
-	if i < 0 || i >= m.size() {
-		return rt.Nil
 	}
 	return group(c, m.subject, m.offsets, i)
 }
