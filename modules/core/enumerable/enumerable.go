@@ -11,11 +11,13 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stepping"
 )
 
-// The names that every native uses.
 type (
+	// Value is a Ruby value.
 	Value = rt.Value
-	Call  = rt.Call
-	Args  = rt.Args
+	// Call is a running native.
+	Call = rt.Call
+	// Args is a native's arguments.
+	Args = rt.Args
 )
 
 var (
