@@ -45,7 +45,7 @@ func dataNew(c *Call, self Value, args Args) Value {
 	if len(args) > len(l.members) {
 		c.RaiseArity(len(args), 0, len(l.members), "")
 	}
-	if len(args) == len(l.members) && c.Interp().FindMethod(k, symInitialize).Owner == dataClass {
+	if len(args) == len(l.members) && hasPlainInitialize(c, k) {
 		record := c.Allocate(k)
 		c.SetFields(record, l.fields, args)
 		return c.Freeze(record)
@@ -57,8 +57,18 @@ func dataNew(c *Call, self Value, args Args) Value {
 	return constructData(c, k, keywords.Value())
 }
 
+// hasPlainInitialize reports whether k's initialize need not really be called.
+func hasPlainInitialize(c *Call, k *rt.Class) bool {
+	m := c.Interp().FindMethod(k, symInitialize)
+	return m != nil && m.Kind == rt.MethodNative && m.Owner == dataClass
+}
+
 func constructData(c *Call, k *rt.Class, keywords Value) Value {
 	record := c.Allocate(k)
+	if hasPlainInitialize(c, k) {
+		dataInitialize(c, record, Args{keywords})
+		return record
+	}
 	c.SendWith(record, symInitialize, rt.Invocation{Args: Args{keywords}, Keywords: true, Block: c.Block()})
 	return record
 }
@@ -95,6 +105,11 @@ func dataWith(c *Call, self Value, _ Args) Value {
 		return self
 	}
 	l := layoutOf(c, self)
+	if hasPlainInitialize(c, c.ClassOf(self)) {
+		if changed := c.Copy(self); len(l.change(c, changed, changes)) == 0 && len(c.IvarNames(self)) == len(l.fields) {
+			return c.Freeze(changed)
+		}
+	}
 	keywords := c.NewHash(len(l.members))
 	for i, name := range l.members {
 		keywords.Set(c, name.Value(), l.get(c, self, i))

@@ -114,6 +114,11 @@ func structInitialize(c *Call, self Value, args Args) Value {
 // fill sets a record's members from keywords, and gives the keys that name none.
 func (l *layout) fill(c *Call, record Value, keywords *rt.Hash) (unknown []Value) {
 	c.SetFields(record, l.fields, nil)
+	return l.change(c, record, keywords)
+}
+
+// change is fill for a record whose other members stay as they are.
+func (l *layout) change(c *Call, record Value, keywords *rt.Hash) (unknown []Value) {
 	for key, v := range keywords.All {
 		if i := l.position(c, key); i >= 0 {
 			c.SetFields(record, l.fields[i:i+1], Args{v})
