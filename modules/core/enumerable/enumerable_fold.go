@@ -93,14 +93,6 @@ func sum(c *Call, self Value, args Args) Value {
 	return s.Value()
 }
 
-// offerWhole is item.offer for a block that always gets exactly one value.
-func offerWhole(it item, c *Call) Value {
-	if it.shape == entry || it.shape == double {
-		return c.YieldPair(it.a, it.b)
-	}
-	return c.Iterate(it.a)
-}
-
 func sumIntegers(c *Call, r *rt.Range) Value {
 	ends := c.Send(r.Begin, symPlus, lastInteger(c, r))
 	return c.Send(c.Send(integerCount(c, r), symTimes, ends), symDiv, rt.Int(2))

@@ -26,6 +26,7 @@ func sortBy(c *Call, self Value, _ Args) Value {
 	n := sizeHint(c, self)
 	values, keys := c.NewArray(n), c.NewArray(n)
 	walk(c, self, func(it item) Value {
+		it = it.settled(c)
 		keys.Push(c, c.Must(it.offer(c)))
 		values.Push(c, it.value(c))
 		return rt.Nil

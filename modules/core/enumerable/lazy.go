@@ -92,7 +92,7 @@ func addStage(c *Call, self Value, args Args, s stage, size rt.Func) Value {
 // runPipeline gives the call's block what comes out of the stage of e.
 func runPipeline(c *Call, e *enumerator, args Args) Value {
 	r := &pipeline{c, c.NewArray(0)}
-	var visit visitor = func(it item) Value { return it.pass(c) }
+	var visit visitor = func(it item) Value { return offerWhole(it, c) }
 	for depth := 0; ; depth++ {
 		// Each stage calls the next, so their number is a depth of recursion.
 		if c.Step(1); depth > c.Interp().MaxDepth {

@@ -190,7 +190,7 @@ func startWithIndex(r *pipeline, s *stage, emit visitor) visitor {
 		v, index := it.value(r.Call), next
 		next = successor(r.Call, next)
 		if s.block == nil {
-			return emit(item{v, index, entry})
+			return emit(item{v, index, double})
 		}
 		r.CallProc(s.block, v, index)
 		return emit(one(v))

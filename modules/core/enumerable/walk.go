@@ -6,118 +6,6 @@ import (
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
-// item is what one yield gave. A pair stays unpacked until something needs the
-// array, so a block that takes it apart costs no allocation.
-type item struct {
-	a, b  Value
-	shape shape
-}
-
-type shape uint8
-
-const (
-	single shape = iota // yield a
-	entry               // yield [a, b]
-	double              // yield a, b
-	empty               // yield
-	spread              // yield(*a)
-)
-
-func one(v Value) item { return item{a: v} }
-
-func itemOf(c *Call, args Args) item {
-	switch len(args) {
-	case 0:
-		return item{shape: empty}
-	case 1:
-		return item{a: args[0]}
-	case 2:
-		return item{args[0], args[1], double}
-	}
-	return item{a: c.ArrayOf(args...), shape: spread}
-}
-
-// value is the item as one element.
-func (it item) value(c *Call) Value {
-	if it.shape == entry || it.shape == double {
-		return c.ArrayOf(it.a, it.b)
-	}
-	return it.a
-}
-
-// values adds the values that were yielded to buffer.
-func (it item) values(c *Call, buffer []Value) []Value {
-	switch it.shape {
-	case empty:
-		return buffer
-	case double:
-		return append(buffer, it.a, it.b)
-	case spread:
-		return append(buffer, c.Array(it.a).Values()...)
-	}
-	return append(buffer, it.value(c))
-}
-
-// pass gives the call's block the values as they were yielded, and answers as
-// Iterate does.
-func (it item) pass(c *Call) Value {
-	switch it.shape {
-	case single:
-		return c.Iterate(it.a)
-	case entry:
-		return c.YieldPair(it.a, it.b)
-	case double:
-		return c.IterateAll(it.a, it.b)
-	}
-	return c.IterateAll(it.values(c, nil)...)
-}
-
-// offer gives the call's block the item as one element, and answers as Iterate
-// does. Only a lambda of several parameters gets the values apart.
-func (it item) offer(c *Call) Value {
-	switch {
-	case it.shape == single:
-		return c.Iterate(it.a)
-	case it.shape == empty, it.shape != entry && c.Block().Lambda && c.BlockArity() > 1:
-		return it.pass(c)
-	case it.shape == spread:
-		return c.Iterate(it.a)
-	}
-	return c.YieldPair(it.a, it.b)
-}
-
-// fitted is the item with a hash's entry in two parts if the call's block is a
-// lambda that takes two, as map and find allow.
-func (it item) fitted(c *Call) item {
-	if it.shape == entry && c.Block().Lambda && c.BlockArity() > 1 {
-		it.shape = double
-	}
-	return it
-}
-
-// record keeps items in an array, where the memory meter finds them.
-type record struct{ *rt.Array }
-
-const valuesPerItem = 3
-
-func (r record) add(c *Call, it item) { r.Append(c, it.a, it.b, rt.Int(uint8(it.shape))) }
-
-func (r record) count() int { return r.Len() / valuesPerItem }
-
-func (r record) item(c *Call, i int) item {
-	values := r.Values()[i*valuesPerItem:]
-	return item{values[0], values[1], shape(c.Int(values[2]))}
-}
-
-// call gives p the values as they were yielded.
-func (it item) call(c *Call, p *rt.Proc) Value {
-	if it.shape == single {
-		return c.CallProc(p, it.a)
-	}
-	var buffer [2]Value
-	return c.CallProc(p, it.values(c, buffer[:0])...)
-}
-
 // visitor takes one item. It answers stop or rt.Unwinding to end the walk, and
 // otherwise the value that yield is to have.
 type visitor func(it item) Value
@@ -280,6 +168,7 @@ func answers(c *Call, source Value, ask asker, use func(it item, answer Value)) 
 	}
 	var waiting backlog
 	walk(c, source, func(it item) Value {
+		it = it.settled(c)
 		waiting.deliver(c, it, c.Must(ask(it, c)), use)
 		return rt.Nil
 	})
