@@ -60,7 +60,7 @@ func labelledInput() {
 func fixedCosts() {
 	ctx, first := context.Background(), must(adjutant.New(config))
 	sum := must(first.Compile("sum.rb", "1 + 1"))
-	long, turn := read(workload("interpreter", "rb")), read("turn.rb")
+	long, turn := read(workload("interpreter", "rb")), read(root+"/testdata/turn.rb")
 	fmt.Println("| Job | Time | Bytes | Allocations |\n|---|---|---|---|")
 	for _, job := range []struct {
 		name  string
