@@ -144,7 +144,13 @@ func (f *function) send(n *ast.Call, dst int) {
 }
 
 func (f *function) emitCall(op bytecode.Op, dst, window int, site bytecode.Site) {
-	f.emit(op, dst, window, add(f, &f.out.Sites, site, "method calls"))
+	x := 0
+	if op == bytecode.Send || op == bytecode.SendBlock {
+		if x = site.Receiver; x > math.MaxUint8 {
+			op, x = bytecode.SendFull, 0
+		}
+	}
+	f.emitX(op, x, dst, window, add(f, &f.out.Sites, site, "method calls"))
 }
 
 func keywordsOf(args []ast.Node) *ast.Hash {

@@ -287,7 +287,7 @@ decode:
 
 	case bc.Send, bc.SendBlock:
 		site := &f.Code.Sites[pc.C]
-		self = *r.At(site.Receiver)
+		self = *r.At(uint16(pc.X))
 		class, plain := self.RawDispatch()
 		for site.Class != class || site.Epoch != m.MethodEpoch {
 			if site = site.Other; site == nil {

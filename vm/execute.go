@@ -59,6 +59,8 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 		*a = f.Code.Constants[pc.Bx()].RawString().RawCopy(&m.Interp).Value()
 	case bc.NewArray:
 		*a = m.RawArrayOf(f.Slice(int(pc.B), int(pc.C))).Value()
+	case bc.NewHash:
+		*a = m.newHash(f, f.Slice(int(pc.B), 2*int(pc.C)))
 	case bc.NewLambda:
 		*a = m.RawNewLambda(f, f.Code.Children[pc.B]).Value()
 	case bc.Literal:
@@ -99,8 +101,6 @@ func (m *machine) evaluate(c *rt.Call, f *rt.Frame, pc *instr) (rt.Value, bool) 
 		return c.Symbol(*f.At(pc.B)).Value(), true
 	case bc.NewRegexp:
 		return rt.Hooks.Regexp(c, c.Str(*f.At(pc.B)), code.Func.Names[pc.C], nil), true
-	case bc.NewHash:
-		return addPairs(c, c.NewHash(int(pc.C)), f.Slice(int(pc.B), 2*int(pc.C))).Value(), true
 	case bc.NewRange:
 		return c.NewRange(*f.At(pc.B), *f.At(pc.C), pc.X == 1), true
 	case bc.Def, bc.DefSingleton:

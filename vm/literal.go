@@ -73,6 +73,15 @@ func filling(c *rt.Call, v rt.Value) rt.Value {
 	return v
 }
 
+func (m *machine) newHash(f *rt.Frame, pairs []rt.Value) rt.Value {
+	c := m.begin(f)
+	h := c.NewHash(len(pairs) / 2)
+	for len(pairs) > 0 && h.RawTryAddSymbol(pairs[0], pairs[1]) {
+		pairs = pairs[2:]
+	}
+	return c.Finish(rt.Nil, addPairs(c, h, pairs).Value())
+}
+
 func addPairs(c *rt.Call, h *rt.Hash, pairs []rt.Value) *rt.Hash {
 	for i := 0; i < len(pairs); i += 2 {
 		h.Set(c, pairs[i], pairs[i+1])

@@ -34,9 +34,7 @@ func (m *machine) run(pc *instr) rt.Value {
 		if u == nil {
 			return result
 		}
-		if pc = m.unwind(u); pc == nil {
-			return m.result
-		}
+		pc = m.unwind(u)
 	}
 }
 
@@ -72,7 +70,12 @@ func (m *machine) Yield(p *rt.Proc, v rt.Value) rt.Value {
 		w.At(1).RawSet(v)
 		f.Enter(code, w, p, rt.FrameEntry)
 		m.Frame = f
-		return m.run(code.Start)
+		base := m.Call
+		result, u := m.guarded(code.Start, base)
+		if u == nil {
+			return result
+		}
+		return m.run(m.unwind(u))
 	}
 	m.Fuel++
 	w = m.Reserve(w, registerBytes(3))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
 	bc "github.com/adjutant/adjutant/internal/bytecode"
@@ -276,10 +277,18 @@ func (m *machine) onHash(f *rt.Frame, op bc.Op, x, key rt.Value) (rt.Value, bool
 
 func (m *machine) onString(op bc.Op, x, y rt.Value) (rt.Value, bool) {
 	s := x.RawString()
-	if s.RawClassOf() != m.Fast.String || y.RawKind() != rt.KindString {
+	switch {
+	case s.RawClassOf() != m.Fast.String:
+		return x, false
+	case op == bc.Size && s.IsASCII():
+		return m.labelled(rt.Int(s.Len()), m.ownLabel(x), 0), true
+	case y.RawKind() != rt.KindString:
 		return x, false
 	}
 	switch t := y.RawString(); op {
+	case bc.Lt, bc.Le, bc.Gt, bc.Ge:
+		holds := ordered(op, strings.Compare(s.Peek(), t.Peek()))
+		return m.labelled(rt.Bool(holds), m.ownLabel(x), m.ownLabel(y)), s.Encoding() == t.Encoding()
 	case bc.Eq, bc.Ne, bc.CaseEq:
 		return m.labelled(rt.Bool(s.Equal(t) != (op == bc.Ne)), m.ownLabel(x), m.ownLabel(y)), m.Fast.Basic
 	case bc.Shl:

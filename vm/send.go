@@ -260,7 +260,9 @@ func (m *machine) packKeywords(c *call) {
 	plain := m.RawPlain()
 	h := plain.NewHash(len(c.keywords))
 	for i, v := range c.Slice(1+c.argc, len(c.keywords)) {
-		h.Set(plain, c.keywords[i].Value(), v)
+		if key := c.keywords[i].Value(); !h.RawTryAddSymbol(key, v) {
+			h.Set(plain, key, v)
+		}
 	}
 	c.Slice(1+c.argc, 1)[0] = h.Value()
 	c.argc, c.keywordHash, c.keywords = c.argc+1, true, nil

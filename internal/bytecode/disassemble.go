@@ -54,7 +54,7 @@ func operands(fn *Func, pc int, path string) string {
 		}
 	}
 	switch {
-	case in.X == 0 || f.b == outer:
+	case in.X == 0 || f.b == outer || f.c == site:
 	case in.Op.IsTest():
 		words = append(words, "fused")
 	default:

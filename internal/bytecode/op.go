@@ -79,7 +79,7 @@ const (
 	// A call's arguments are in R[B+1] onwards, as Sites[C] describes them.
 	// R[B] is for the VM to put the receiver in.
 
-	Send       // window: R[A] = a call with at most positional arguments
+	Send       // window: R[A] = a call on R[X] with at most positional arguments
 	SendBlock  // window: the same, with a literal block
 	SendFull   // window: any other call
 	Super      // window: R[A] = super

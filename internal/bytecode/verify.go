@@ -214,6 +214,8 @@ func (v *verifier) call(in *Instr) string {
 		return "contradictory site"
 	case in.Op == Send && (!plain || s.Block >= 0), in.Op == SendBlock && (!plain || s.Block < 0):
 		return "site does not fit the instruction"
+	case (in.Op == Send || in.Op == SendBlock) && int(in.X) != s.Receiver:
+		return "receiver differs from the site's"
 	}
 	return ""
 }

@@ -91,6 +91,17 @@ func (h *Hash) RawFindSymbol(key Value) *Value {
 	return nil
 }
 
+// RawTryAddSymbol adds an unlabelled symbol that a small, fresh hash lacks and has room for.
+func (h *Hash) RawTryAddSymbol(key, value Value) bool {
+	n := len(h.entries)
+	if !key.RawIs(KindSymbol) || n == cap(h.entries) || n >= linearEntries || h.RawFindSymbol(key) != nil {
+		return false
+	}
+	h.entries, h.live = h.entries[:n+1], h.live+1
+	h.entries[n] = Entry{key, value}
+	return true
+}
+
 // Set stores value under key. A new String key is copied and frozen.
 func (h *Hash) Set(c *Call, key, value Value) { *h.Slot(c, key) = value }
 

@@ -65,7 +65,7 @@ func (in *Interp) noteRedefinition(k *Class, name *Symbol) {
 		in.Fast.Ints = Tags{NoTag(), NoTag()}
 	case FloatClass:
 		in.Fast.Floats = Tags{NoTag(), NoTag()}
-	case StringClass:
+	case StringClass, ComparableModule:
 		in.Fast.String = nil
 	case ArrayClass:
 		in.Fast.Array = nil
