@@ -39,6 +39,7 @@ type heap struct {
 	locals, globals, classVars table
 
 	raised, thrown cell
+	blamed         cell // by the errors of natives
 	kept           cell // by opaque natives
 	exits          cell // at_exit blocks
 	// Flags.

@@ -106,6 +106,9 @@ func protocolsOf(name string) protocol {
 	switch name {
 	case "puts", "print", "p", "pp", "warn", "join", "to_s", "inspect", "format", "sprintf", "write", "message", "abort":
 		return converting
+	case "+", "-", "*", "/", "%", "**":
+		// Array#- compares its elements.
+		return converting | coercing | choose(name == "-", hashing|comparing, 0)
 	case "respond_to?":
 		return responding
 	case "full_message", "detailed_message":
@@ -114,6 +117,18 @@ func protocolsOf(name string) protocol {
 		return converting | streaming
 	case "size", "length", "empty?":
 		return 0
+	case "each", "each_with_index", "each_with_object", "each_slice", "each_cons", "each_pair", "each_key", "each_value",
+		"with_index", "with_object", "map", "collect", "select", "filter", "filter_map", "reject", "find", "detect",
+		"partition", "first", "last", "take", "drop", "take_while", "drop_while", "chunk_while", "slice_when", "lazy",
+		"next", "peek", "push", "pop", "shift", "unshift", "keys", "values", "reverse", "compact", "times", "call":
+		return iterating
+	case "to_a", "flat_map", "flatten", "zip", "concat", "ljust", "rjust", "center", "split", "strip", "match?":
+		return iterating | converting
+	case "[]", "[]=", "<<", "fetch", "key?", "group_by", "tally", "uniq", "to_h", "to_set", "merge":
+		return iterating | converting | hashing
+	case "==", "!=", "===", "<", ">", "<=", ">=", "<=>", "between?", "clamp", "include?", "sort", "sort_by", "min", "max",
+		"min_by", "max_by", "minmax", "any?", "all?", "none?", "count", "index":
+		return anyCoreProtocol &^ computing
 	}
 	return anyCoreProtocol
 }

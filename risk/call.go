@@ -12,7 +12,7 @@ func (a *analysis) receivers(v value, visit func(recv value, class *object) valu
 		return visit(v, a.dispatchClass(v.objs[0]))
 	}
 	var result value
-	data := value{v.bits &^ isUnknown, v.literals()}
+	data := value{v.bits, v.literals()}
 	if boxes := v.only(kindBox); len(boxes) > 0 {
 		var byShape [3][]*object
 		byShape[anyShape] = slices.Clip(data.objs)
@@ -34,7 +34,7 @@ func (a *analysis) receivers(v value, visit func(recv value, class *object) valu
 	}
 	for _, o := range v.from(kindInstance) {
 		outer := a.unresolved
-		a.unresolved = outer || o.guessed || v.bits&isUnknown != 0
+		a.unresolved = outer || o.guessed
 		result = a.join(result, visit(o.value(), a.dispatchClass(o)))
 		a.unresolved = outer
 	}
@@ -43,9 +43,6 @@ func (a *analysis) receivers(v value, visit func(recv value, class *object) valu
 
 // send follows a call by name.
 func (a *analysis) send(recv value, name string, in *args) value {
-	if recv.bits&isUnknown != 0 && (invokes(name) && name != "===" && name != "[]" || mutates(name) && !in.since(a, 0).flat()) {
-		a.giveUp("it uses an object that could be anything")
-	}
 	return a.receivers(recv, func(recv value, class *object) value {
 		return a.sendTo(recv, class, name, in)
 	})
@@ -81,6 +78,7 @@ func (a *analysis) dispatch(recv value, class *object, l *lookup, name string, i
 		return v
 	}
 	if !called {
+		a.blame(recv)
 		// The runtime need not list what its compiler implements.
 		if result, ok := a.intrinsic(recv, name, in); ok {
 			a.dispatched++

@@ -136,6 +136,7 @@ func (c *collection) iterate() (value, bool) {
 }
 
 func (c *collection) fetch() value {
+	c.blame(c.in.at(0))
 	v := c.join(c.elems(), c.in.at(1))
 	return c.join(v, c.yield(false, c.in.at(0)))
 }

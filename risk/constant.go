@@ -165,20 +165,6 @@ func (a *analysis) allClasses() []*object {
 	return sortObjects(all)
 }
 
-// everything gives a value that stands for any object at all.
-func (a *analysis) everything() value {
-	objs := []*object{a.heap.main, a.box(anyShape, value{bits: isUnknown}), a.dataClass()}
-	for _, class := range a.allClasses() {
-		if a.followed(class) || a.hasRiskyClassMethod(class) {
-			objs = append(objs, class)
-		}
-		if a.followed(class) && !class.module.isModule {
-			objs = append(objs, a.instance(class, usualInstance))
-		}
-	}
-	return a.gather(isData|isUnknown|hasLost, objs)
-}
-
 // constantAt is const_get, whose argument may be a path or a pattern.
 func (a *analysis) constantAt(class *object, path string) value {
 	if isPattern(path) {

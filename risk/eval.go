@@ -50,7 +50,7 @@ func (a *analysis) evalNode(n ast.Node) value {
 	case *ast.Splat:
 		return a.box(arrayShape, a.splat(a.eval(n.Value), "to_a")).value()
 	case *ast.Range:
-		return a.evalRange(n)
+		return a.rangeOf(a.join(a.eval(n.Begin), a.eval(n.End)))
 	case *ast.InstanceVar:
 		return a.field(a.self(), n.Name)
 	case *ast.ClassVar:
@@ -132,13 +132,14 @@ func (a *analysis) container(n, root ast.Node, depth uint8) value {
 	return hash.value()
 }
 
-func (a *analysis) evalRange(n *ast.Range) value {
-	ends := a.join(a.eval(n.Begin), a.eval(n.End))
+func (a *analysis) rangeOf(ends value) value {
 	if ends.flat() {
 		return value{bits: isAtom}
 	}
 	a.implicit(ends, comparing)
-	return a.box(anyShape, ends).value()
+	box := a.box(anyShape, ends)
+	a.flag(&box.find().keys, marked)
+	return box.value()
 }
 
 func (a *analysis) evalConst(n *ast.Const) value {

@@ -55,7 +55,7 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 	quiet := b.core && protocolsOf(b.name) == 0
 	if !quiet {
 		held = a.reach(a.join(given, a.contents(recv)))
-		held = a.join(held, a.callBack(b, recv, given, held))
+		held = a.join(held, a.callBack(b, recv, given, held, in))
 	}
 	var runs value
 	if !quiet {
@@ -105,9 +105,19 @@ func (a *analysis) spoilBuffers(b *behaviour, recv, given value, in *args) {
 	}
 }
 
+// ranges gives the boxes in v that may be ranges of a script's objects.
+func (a *analysis) ranges(v value) (ranges value) {
+	for _, box := range v.only(kindBox) {
+		if box = box.find(); box.shape == anyShape && a.holds(&box.keys, marked) {
+			ranges = a.join(ranges, box.value())
+		}
+	}
+	return ranges
+}
+
 // callBack follows a native's calls of the script's methods and of procs among
 // its arguments.
-func (a *analysis) callBack(b *behaviour, recv, given, held value) (v value) {
+func (a *analysis) callBack(b *behaviour, recv, given, held value, in *args) (v value) {
 	why := anyCoreProtocol
 	switch {
 	case b.core:
@@ -116,18 +126,32 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value) (v value) {
 		why = converting | hashing
 	}
 	subjects := a.join(given, recv)
-	v = a.implicit(subjects, why)
-	if !v.flat() {
+	if b.core && why != anyCoreProtocol && why&iterating != 0 && b.name != "flat_map" {
+		// Only the receiver is iterated, and a range steps by succ.
+		why &^= iterating
+		v = a.implicit(value{objs: choose(b.name == "zip", subjects, recv).from(kindInstance)}, iterating|shallow)
+		v = a.join(v, a.implicit(a.ranges(recv), comparing|computing))
+	}
+	v = a.join(v, a.implicit(subjects, why))
+	if why&(coercing|computing) == coercing {
+		// The operator is tried again on what coerce gave.
+		for _, o := range a.reach(v).only(kindInstance) {
+			v = a.join(v, a.hook(o, b.name, a.operands(a.reach(v))))
+		}
+	} else if !v.flat() {
 		v = a.join(v, a.implicit(a.join(subjects, v), why))
 	}
 	if !b.core {
 		a.implicit(value{objs: given.only(kindInstance)}, streaming)
 	}
-	if why&comparing != 0 && !mutates(b.name) || b.name == "default_proc=" || b.name == "encode!" {
-		if procs := choose(b.core && b.name != "encode" && b.name != "encode!", given, held).callables(); len(procs) > 0 {
-			v = a.join(v, a.guarded(activeCall{procs[0], b.name, 0}, func() value {
-				return a.callValue(value{objs: procs}, anyOf(a.join(held, recv).with(isData)))
-			}))
+	if procs := a.procArguments(b, given, held, in); len(procs) > 0 {
+		v = a.join(v, a.guarded(activeCall{procs[0], b.name, 0}, func() value {
+			return a.callValue(value{objs: procs}, anyOf(a.join(held, a.passive(recv)).with(isData)))
+		}))
+	}
+	for _, o := range recv.only(kindInstance) {
+		if b.core && o.class.module.descends("Set") && !scalarResult(b.name) {
+			a.hook(o, "add", held.with(isData))
 		}
 	}
 	if b.core && (b.name == "zip" || b.name == "Array" || b.name == "chain" || b.name == "new") {
@@ -138,6 +162,23 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value) (v value) {
 		}
 	}
 	return a.reach(v)
+}
+
+// procArguments gives the procs that a native may call although they are not its block.
+func (a *analysis) procArguments(b *behaviour, given, held value, in *args) []*object {
+	switch {
+	case b.name == "default_proc=" || b.name == "encode!":
+	case mutates(b.name) && b.name != wildcard || b.risky:
+		return nil
+	case b.core && protocolsOf(b.name) == converting, b.name == "[]", b.name == "fetch", b.name == "merge":
+		return nil
+	case !b.core:
+		return held.callables()
+	}
+	for _, k := range in.keywords {
+		given = a.join(given, k.value)
+	}
+	return given.callables()
 }
 
 // runCarried calls the default procs and enumerators within reach. It gives the

@@ -219,6 +219,8 @@ func (a *analysis) construct(class *object, in *args) (value, bool) {
 	case "Enumerator":
 		a.callValue(value{objs: in.at(0).callables()}, &args{}) // which gives the size
 		return a.carrier(a.generator(in.block, value{}), value{}).value(), true
+	case "Range":
+		return a.rangeOf(in.since(a, 0)), true
 	case "Proc":
 		return in.block, true
 	case "Array":

@@ -134,9 +134,6 @@ func invokes(name string) bool {
 func (a *analysis) callValue(callee value, in *args) value { return a.callAs(callee, in, nil) }
 
 func (a *analysis) callAs(callee value, in *args, as *binding) (v value) {
-	if callee.bits&isUnknown != 0 {
-		a.giveUp("it calls an object that could be anything")
-	}
 	if names := (value{callee.bits & isText, callee.only(kindSymbol)}); !names.empty() {
 		v = a.callSymbol(names, in)
 	}

@@ -3,18 +3,21 @@ package risk
 import "slices"
 
 // protocol is a set of reasons for a native to call a script's methods.
-type protocol uint8
+type protocol uint16
 
 const (
 	converting protocol = 1 << iota // to a string, number, array and so on
 	hashing
 	comparing
-	computing // arithmetic, iteration and digging
+	coercing
+	computing
+	iterating // the object is used as a collection
 	responding
 	raising
 	streaming // the object is used as a stream
+	shallow   // not a reason: what is inside the objects is left alone
 
-	anyCoreProtocol = converting | hashing | comparing | computing | responding
+	anyCoreProtocol = converting | hashing | comparing | coercing | computing | iterating | responding
 )
 
 // protocolOf says why natives call a method, if they do.
@@ -26,13 +29,16 @@ func protocolOf(name string) protocol {
 		return converting
 	case "hash", "eql?":
 		return hashing
-	case "==", "<=>", "===", "=~", "<", ">", "<=", ">=", "coerce":
+	case "==", "<=>", "===", "=~", "<", ">", "<=", ">=":
 		return comparing
-	case "each", "each_entry", "succ", "+", "-", "*", "/", "%", "**", "dig", "to_h", "to_proc", "to_set",
-		"default", "size", "include?", "initialize_copy":
+	case "coerce":
+		return comparing | coercing
+	case "succ", "+", "-", "*", "/", "%", "**", "dig":
 		return computing
+	case "each", "each_entry", "to_h", "to_proc", "to_set", "default", "size", "include?", "initialize_copy":
+		return iterating
 	case "respond_to?", "respond_to_missing?", "method_missing":
-		return responding | converting | comparing | computing | streaming
+		return responding | converting | comparing | computing | iterating | streaming
 	case "exception", "full_message", "detailed_message", "backtrace", "set_backtrace":
 		return raising
 	case "write", "<<", "print", "puts", "flush", "close", "read", "gets", "readpartial", "each_line", "eof?", "rewind", "call":
@@ -78,11 +84,14 @@ func (a *analysis) protocolMethods(class *object) []string {
 // implicit follows the calls that a native may make on anything in v, and gives
 // what they return.
 func (a *analysis) implicit(v value, why protocol) value {
-	if v.flat() && !a.heap.reopensData() || !a.holds(&a.heap.protocols, marked) {
+	if why == 0 || v.flat() && !a.heap.reopensData() || !a.holds(&a.heap.protocols, marked) {
 		a.needLayout()
 		return value{}
 	}
-	all := a.closure(v, why&converting != 0 && a.holds(&a.heap.inspects, marked))
+	all := v
+	if why&shallow == 0 {
+		all = a.closure(v, why&converting != 0 && a.holds(&a.heap.inspects, marked))
+	}
 	many := len(v.only(kindBox)) > 0
 	var result value
 	visit := func(recv value, class *object) {
@@ -104,8 +113,7 @@ func (a *analysis) implicit(v value, why protocol) value {
 }
 
 func (a *analysis) callProtocol(recv value, class *object, name string, others value, many bool) (v value) {
-	in := anyOf(others.with(isData))
-	in.many = many
+	var in *args
 	switch name {
 	case "method_missing", "respond_to?", "respond_to_missing?":
 		in = &args{pos: []value{a.conversionNames()}, implicit: true, many: many}
@@ -116,6 +124,13 @@ func (a *analysis) callProtocol(recv value, class *object, name string, others v
 		items := a.boxAs(rolePair, arrayShape, value{})
 		in = &args{block: a.collector(items), implicit: true, many: many}
 		defer func() { v = a.inside(items) }()
+	default:
+		in = &args{spread: true, implicit: true, many: many}
+		if why := protocolOf(name); why&converting == 0 && name != "hash" || name == "encode_with" || name == "pretty_print" || name == "to_json" {
+			in.rest = a.operands(others)
+		} else {
+			in.rest = dataValue
+		}
 	}
 	for _, def := range a.lookup(class, name).defs {
 		if isScripted(def) && !def.code.private {
@@ -126,6 +141,23 @@ func (a *analysis) callProtocol(recv value, class *object, name string, others v
 		return value{}
 	}
 	return v
+}
+
+// operands gives what a native may pass to a script's operator. One box stands
+// for the containers, or each operator would collect those of all its callers.
+func (a *analysis) operands(others value) value {
+	site, act := a.site, a.act
+	a.site, a.act = nil, nil
+	box, isNew := a.made(kindBox, roleYield)
+	a.site, a.act = site, act
+	if isNew {
+		box.elems.value = box.value().with(isData)
+	}
+	objects := value{isData | others.bits&hasLost, others.from(kindInstance)}
+	if len(others.only(kindBox)) > 0 {
+		a.put(box, objects)
+	}
+	return a.join(objects, box.value())
 }
 
 // conversionNames are what natives try on an object that may have method_missing.

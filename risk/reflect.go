@@ -91,7 +91,10 @@ func (a *analysis) objectMethod(recv value, name string, in *args) (value, bool)
 		return a.callAs(in.block, yield(recv), &binding{self: recv, mode: inSingleton}), true
 	case "instance_exec":
 		return a.callAs(in.block, in.withoutBlock(), &binding{self: recv, mode: inSingleton}), true
-	case "itself", "freeze":
+	case "itself":
+		return recv, true
+	case "freeze":
+		a.blame(recv)
 		return recv, true
 	case "dup", "clone":
 		for _, o := range recv.only(kindInstance) {
@@ -167,6 +170,9 @@ func (a *analysis) initialize(recv value, in *args) {
 			if o.class.module.descends("Enumerator") {
 				a.store(&o.runs, a.generator(in.block, value{}))
 				continue
+			}
+			if o.class.module.descends("Set") {
+				a.hook(o, "add", a.reach(given).with(isData))
 			}
 			a.store(&o.runs, in.block)
 			if !in.block.empty() {
@@ -250,12 +256,19 @@ func (a *analysis) raise(in *args) {
 // nativeError stands for the exceptions that natives raise.
 func (a *analysis) nativeError() *object { return a.instance(a.dataClass(), usualInstance) }
 
+// blame notes the instances and classes that an error may name as its receiver or key.
+func (a *analysis) blame(v value) {
+	objs := v.from(kindInstance)
+	a.store(&a.heap.blamed, value{objs: objs[:len(objs)-len(v.from(kindProc))]})
+}
+
 // errorMethod follows a call on a native's exception, which is plain data but
 // for the objects that it blames.
 func (a *analysis) errorMethod(err *object, name string, in *args) value {
 	switch name {
 	case "receiver", "key", "result", "args", "tag", "value", "exit_value":
-		return a.everything()
+		blamed := a.join(a.read(&a.heap.blamed), a.read(&a.heap.thrown))
+		return a.wrap(uint8(anyShape), blamed)
 	case "cause":
 		return a.global("$!").with(isNil)
 	case "message", "full_message", "detailed_message", "to_s", "inspect":

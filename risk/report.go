@@ -29,7 +29,7 @@ func (a *analysis) report(n *Native, in *args) bool {
 		if n.Private && in.exactly(0) {
 			return false
 		}
-		if subject, named := n.Subjects[0].argument(a, in); named && len(subject.objs) == 0 && subject.bits&(isText|isUnknown) == 0 {
+		if subject, named := n.Subjects[0].argument(a, in); named && len(subject.objs) == 0 && subject.bits&isText == 0 {
 			return false
 		}
 	}

@@ -19,12 +19,11 @@ const (
 type bits uint16
 
 const (
-	isNil     bits = 1 << iota
-	isNumber       // or a boolean
-	isAtom         // a regexp, or a range of plain data
-	isText         // any string or symbol
-	hasLost        // may be a string literal that was dropped from the set
-	isUnknown      // may be a proc or container that the set does not list
+	isNil    bits = 1 << iota
+	isNumber      // or a boolean
+	isAtom        // a regexp, or a range of plain data
+	isText        // any string or symbol
+	hasLost       // may be a string literal that was dropped from the set
 
 	shadows // a definition that surely hides those further up
 	removed // a method that may have been removed again
@@ -134,7 +133,7 @@ type object struct {
 // parts is what all objects but literals have.
 type parts struct {
 	// keys is a hash's keys, a Method's definitions, or what was stored in an
-	// instance variable with a computed name.
+	// instance variable with a computed name. A range has it marked.
 	keys cell
 	// runs is what using a box may call, or the names of a late-bound Method.
 	runs   cell
