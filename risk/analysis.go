@@ -50,8 +50,6 @@ type heap struct {
 	hooked      cell // a script defines method_added
 }
 
-func (h *heap) reopensData() bool { return len(h.reopened) > 0 }
-
 // source is a file being walked.
 type source struct {
 	program *ast.Program

@@ -217,7 +217,7 @@ func contextOf(recv value) *object {
 }
 
 func blockContext(block value) ast.Node {
-	if len(block.objs) == 1 && block.objs[0].kind == kindProc {
+	if len(block.objs) == 1 && (block.objs[0].kind == kindProc || block.objs[0].kind == kindCollector) {
 		return block.objs[0].code.node
 	}
 	return nil

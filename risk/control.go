@@ -139,8 +139,7 @@ func (a *analysis) evalCase(n *ast.Case) value {
 
 // caseEqual is pattern === subject, placed at the node that gave the pattern.
 func (a *analysis) caseEqual(at ast.Node, pattern, subject value) {
-	if pattern.flat() && subject.flat() && !a.heap.reopensData() {
-		a.needLayout()
+	if pattern.flat() && subject.flat() && !a.dataCallsBack() {
 		return
 	}
 	outer := a.site
@@ -255,7 +254,7 @@ func (a *analysis) match(pattern ast.Node, subject value) value {
 	case *ast.ValuePattern:
 		test := a.eval(p.Value)
 		a.caseEqual(p, test, subject)
-		if symbols := test.only(kindSymbol); test.bits == 0 && len(symbols) == len(test.objs) && !a.heap.reopensData() {
+		if symbols := test.only(kindSymbol); test.bits == 0 && len(symbols) == len(test.objs) && !a.dataCallsBack() {
 			subject = test
 		}
 	case *ast.BindPattern:

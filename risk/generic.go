@@ -43,8 +43,7 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 	}
 	given := in.since(a, 0)
 	a.spoilBuffers(b, recv, given, in)
-	if recv.flat() && given.flat() && in.block.empty() && !b.opaque && !a.heap.reopensData() {
-		a.needLayout()
+	if recv.flat() && given.flat() && in.block.empty() && !b.opaque && !a.dataCallsBack() {
 		if b.core && recv.bits|isNil == isNumber|isNil && len(recv.objs) == 0 && numericResult(b.name) {
 			return numberValue
 		}

@@ -157,7 +157,7 @@ func (a *analysis) interpolate(parts []ast.Node, make func(string) value) value 
 
 // stringify makes the calls that interpolating v does.
 func (a *analysis) stringify(v value) {
-	if !v.flat() || a.heap.reopensData() {
+	if !v.flat() || a.dataCallsBack() {
 		a.send(v, "to_s", &args{implicit: true})
 	}
 }

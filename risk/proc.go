@@ -63,7 +63,7 @@ func (a *analysis) proc(block *ast.Block, lambda bool) *object {
 func (a *analysis) collector(box *object) value {
 	o, isNew := a.made(kindCollector, roleCollector)
 	if isNew {
-		o.code = new(code)
+		o.code = &code{node: a.site}
 	}
 	a.store(&o.elems, box.value())
 	return o.value()

@@ -33,9 +33,12 @@ func protocolOf(name string) protocol {
 		return comparing
 	case "coerce":
 		return comparing | coercing
-	case "succ", "+", "-", "*", "/", "%", "**", "dig":
+	case "default":
+		return hashing
+	case "succ", "+", "-", "*", "/", "%", "**", "dig", "to_h", "to_proc", "to_set", "size", "include?",
+		"initialize_copy":
 		return computing
-	case "each", "each_entry", "to_h", "to_proc", "to_set", "default", "size", "include?", "initialize_copy":
+	case "each", "each_entry":
 		return iterating
 	case "respond_to?", "respond_to_missing?", "method_missing":
 		return responding | converting | comparing | computing | iterating | streaming
@@ -81,11 +84,16 @@ func (a *analysis) protocolMethods(class *object) []string {
 	return c.names
 }
 
+// dataCallsBack reports whether natives may run a script's methods on plain data.
+func (a *analysis) dataCallsBack() bool {
+	a.needLayout()
+	return len(a.heap.reopened) > 0 && len(a.protocolMethods(nil)) > 0
+}
+
 // implicit follows the calls that a native may make on anything in v, and gives
 // what they return.
 func (a *analysis) implicit(v value, why protocol) value {
-	if why == 0 || v.flat() && !a.heap.reopensData() || !a.holds(&a.heap.protocols, marked) {
-		a.needLayout()
+	if why == 0 || v.flat() && !a.dataCallsBack() || !a.holds(&a.heap.protocols, marked) {
 		return value{}
 	}
 	all := v
@@ -106,7 +114,7 @@ func (a *analysis) implicit(v value, why protocol) value {
 			visit(o.value(), a.dispatchClass(o))
 		}
 	}
-	if a.heap.reopensData() {
+	if a.dataCallsBack() {
 		visit(value{all.bits | isData, all.objs[:len(all.objs)-len(all.from(kindInstance))]}, nil)
 	}
 	return result
@@ -137,7 +145,7 @@ func (a *analysis) callProtocol(recv value, class *object, name string, others v
 			v = a.join(v, a.guarded(activeCall{def, name, -1}, func() value { return a.invoke(def, recv, name, in) }))
 		}
 	}
-	if protocolOf(name)&(hashing|responding) != 0 && name != "method_missing" || name == "to_s" || name == "inspect" {
+	if protocolOf(name)&(hashing|responding) != 0 && name != "method_missing" && name != "default" || name == "to_s" || name == "inspect" {
 		return value{}
 	}
 	return v

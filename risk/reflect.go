@@ -272,7 +272,7 @@ func (a *analysis) errorMethod(err *object, name string, in *args) value {
 	case "cause":
 		return a.global("$!").with(isNil)
 	case "message", "full_message", "detailed_message", "to_s", "inspect":
-		if !a.heap.reopensData() {
+		if !a.dataCallsBack() {
 			return textValue
 		}
 	case "tap", "then", "itself", "freeze", "dup", "exception", "send", "public_send":
