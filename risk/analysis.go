@@ -36,7 +36,7 @@ type heap struct {
 	main      *object
 	anyClass  *object // stands for the class of any plain data
 
-	locals, globals, classVars table
+	locals, globals, globalAliases, classVars table
 
 	raised, thrown cell
 	blamed         cell // by the errors of natives

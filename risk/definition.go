@@ -204,11 +204,12 @@ func (a *analysis) evalAlias(n *ast.Alias) {
 		a.alias(a.definees(), a.eval(n.New), a.eval(n.Old))
 		return
 	}
-	// The two names share a variable from now on, which cells cannot express.
-	if len(old.Name) > 2 || old.Name == "$>" {
-		a.giveUp("it gives a global variable a second name")
+	// The alias may not run, so the variable takes what either name held.
+	if name := a.globalName(old.Name); a.globalName(alias.Name) != name {
+		a.store(a.globalCell(name), a.read(a.globalCell(alias.Name)))
+		a.replace(a.entry(&a.heap.globalAliases, alias.Name), a.symbol(name))
+		a.defined(alias.Name)
 	}
-	a.store(a.globalCell(alias.Name), a.global(old.Name))
 }
 
 func (a *analysis) alias(classes, newNames, oldNames value) {

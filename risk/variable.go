@@ -48,15 +48,19 @@ func (a *analysis) setClassVar(name string, v value) {
 	a.store(a.entry(&a.heap.classVars, anyField), v)
 }
 
-// globalCell follows the aliases that Ruby itself has.
-func (a *analysis) globalCell(name string) *cell {
-	if name == "$>" {
-		name = "$stdout"
+// globalName gives the name that an alias stands for.
+func (a *analysis) globalName(name string) string {
+	a.watch(name)
+	if c := a.heap.globalAliases.get(name); c != nil && len(c.objs) > 0 {
+		name = c.objs[0].text
 	}
-	return a.entry(&a.heap.globals, name)
+	return choose(name == "$>", "$stdout", name)
 }
 
+func (a *analysis) globalCell(name string) *cell { return a.entry(&a.heap.globals, a.globalName(name)) }
+
 func (a *analysis) global(name string) value {
+	name = a.globalName(name)
 	if name == "$!" {
 		return a.join(a.read(&a.heap.raised), a.nativeError().value())
 	}

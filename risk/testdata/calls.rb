@@ -216,3 +216,7 @@ end
 B.new.go
 ## the block of an unknown method
 1.nothing { File.delete("a") } #=> File.delete
+## a second name for a global
+alias $other $disk
+$other = File
+$disk.delete("a") #=> File.delete
