@@ -67,7 +67,7 @@ func (f *function) assignThrough(target *ast.Call, value ast.Node, dst int) {
 		key := f.temp()
 		f.key(target.Args[0], key)
 		f.expr(value, f.temp())
-		f.emit(bytecode.SetIndex, key, receiver, key)
+		f.emitX(bytecode.SetIndex, f.keyKind(target.Args[0]), key, receiver, key)
 		f.deliver(key+1, dst)
 		return
 	}

@@ -107,7 +107,9 @@ func (f *function) operator(op bytecode.Op, n *ast.Call, x, dst int) {
 	case len(n.Args) == 0:
 	case op >= bytecode.AddI && op <= bytecode.AndI, op >= bytecode.LtI && op <= bytecode.NeI:
 		right, _ = immediate(n.Args[0])
-	case op == bytecode.GetIndex, op == bytecode.Eq, op == bytecode.Ne:
+	case op == bytecode.GetIndex:
+		x, right = f.keyKind(n.Args[0]), f.keyOperand(n.Args[0])
+	case op == bytecode.Eq, op == bytecode.Ne:
 		right = f.keyOperand(n.Args[0])
 	default:
 		right = f.operand(n.Args[0], discard)

@@ -99,6 +99,14 @@ func (f *function) key(n ast.Node, dst int) {
 	}
 }
 
+// keyKind is the X of an instruction whose index key has loaded.
+func (f *function) keyKind(n ast.Node) int {
+	if _, ok := n.(*ast.String); ok && !f.unit.FrozenStrings {
+		return bytecode.LiteralKey
+	}
+	return 0
+}
+
 // keyOperand is to key what operand is to expr.
 func (f *function) keyOperand(n ast.Node) int {
 	if _, ok := n.(*ast.String); !ok {

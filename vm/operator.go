@@ -73,6 +73,9 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 		return rt.Step(pc, 1)
 	}
 
+	if (op == bc.GetIndex || op == bc.SetIndex) && pc.X == bc.LiteralKey && x.RawKind() > rt.KindHash {
+		y = y.RawString().RawCopy(&m.Interp).Value()
+	}
 	w := above(f)
 	*w.At(0), *w.At(1) = x, y
 	if op == bc.SetIndex {

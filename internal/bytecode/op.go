@@ -153,6 +153,10 @@ const (
 	FusedIfNot
 )
 
+// LiteralKey is the X of a GetIndex or SetIndex whose index is a string literal
+// that was loaded frozen. A script's own [] is given a fresh copy of it.
+const LiteralKey = 1
+
 // The parts of a match that BackRef reads.
 const (
 	RefGroup     = iota // $& and $1 onwards

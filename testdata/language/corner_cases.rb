@@ -90,6 +90,7 @@ t { 10.times.map { "a" }.uniq(&:object_id).size }
 t { 2.times.map { /a/ }.uniq(&:object_id).size }
 t { pr = proc { |a, (b, *c), d = 1, *e, f| [a, b, c, d, e, f] }; [pr.(1), pr.(1, [2, 3], 4), pr.([1, [2], 3, 4, 5, 6])] }
 t { def r2(*a) = kw(*a); r2({a: 1}) }
+t { o = Object.new; def o.[](s) = s << "!"; def o.[]=(s, _); s << "?"; end; 2.times.map { o["b"] = 1; o["a"] } }
 t { ruby2_keywords def relay(*a) = kw(*a); relay(a: 1) }
 t { relay({ a: 1 }) }
 t { [Object.const_source_location(:CV)[1], Object.const_source_location(:String), Object.const_source_location(:Nope), __dir__.class] }
