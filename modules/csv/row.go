@@ -70,8 +70,18 @@ func defineRow(b *rt.Builder) {
 	get("size, length() -> Integer", func(r *row, c *call, _ args) value { return rt.Int(r.size(c)) })
 	get("empty?()", func(r *row, c *call, _ args) value { return rt.Bool(r.size(c) == 0) })
 	get("to_a, to_ary() -> Array", (*row).pairs)
-	get("to_h, to_hash(&block) -> Hash", (*row).toHash).Yields("data")
-	get("deconstruct_keys(keys) -> Hash", (*row).toHash)
+	get("to_h, to_hash() -> Hash", (*row).toHash)
+	get("deconstruct_keys(keys) -> Hash", func(r *row, c *call, a args) value {
+		if c.IsNil(a[0]) {
+			return r.toHash(c, nil)
+		}
+		out := c.NewHash(0)
+		c.Each(a[0], func(key value) bool {
+			out.Set(c, key, r.field(c, args{key}))
+			return true
+		})
+		return out.Value()
+	})
 	get("to_csv, to_s(**options) -> String", func(r *row, c *call, _ args) value { return generateLine(c, r.fields, nil) })
 	get("==(other)", func(r *row, c *call, a args) value {
 		if other, ok := rt.As[row](c, a[0]); ok {
@@ -212,13 +222,9 @@ func (r *row) toHash(c *call, _ args) value {
 	out := c.NewHash(headers.Len())
 	for i := 0; i < headers.Len(); i++ {
 		c.Step(1)
-		key, field, before := headers.At(i), fields.At(i), out.Len()
-		if c.HasBlock() {
-			pair := c.Array(c.YieldAll(key, field))
-			key, field = pair.At(0), pair.At(1)
-		}
-		if slot := out.Slot(c, key); out.Len() > before {
-			*slot = field
+		before := out.Len()
+		if slot := out.Slot(c, headers.At(i)); out.Len() > before {
+			*slot = fields.At(i)
 		}
 	}
 	return out.Value()

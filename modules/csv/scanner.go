@@ -131,7 +131,7 @@ func (s *stream) skipLine(c *call) bool {
 		skip = c.Truthy(c.Send(s.skipLines, rt.Intern("match"), c.NewStringAs(line, s.encoding)))
 	}
 	if skip {
-		s.pos, s.rows = min(end, len(s.text)), s.rows+1
+		s.pos = min(end, len(s.text))
 	}
 	return skip
 }

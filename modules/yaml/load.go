@@ -55,7 +55,9 @@ type loader struct {
 	c        *call
 	decoder  *yaml.Decoder
 	filename value
-	anchors  map[*yaml.Node]value
+	// disguised says that scalars need reveal.
+	disguised bool
+	anchors   map[*yaml.Node]value
 
 	symbolize, freeze, strictInteger, parseSymbols bool
 }
@@ -67,9 +69,10 @@ func newLoader(c *call, r rules, source, filename value) *loader {
 	if given, ok := c.Keyword("filename"); ok {
 		filename = given
 	}
+	text, disguised := disguise(c, c.Str(source))
 	return &loader{
 		rules: r.with(c, c.Keyword), c: c, filename: filename, anchors: map[*yaml.Node]value{},
-		decoder:   yaml.NewDecoder(&meteredInput{c, c.Str(source)}),
+		decoder: yaml.NewDecoder(&meteredInput{c, text}), disguised: disguised,
 		symbolize: c.Flag("symbolize_names", false), freeze: c.Flag("freeze", false),
 		strictInteger: c.Flag("strict_integer", false), parseSymbols: c.Flag("parse_symbols", true),
 	}
@@ -187,6 +190,9 @@ func (l *loader) value(n *yaml.Node) (v value) {
 
 func (l *loader) scalar(n *yaml.Node, tag string) value {
 	c := l.c
+	if l.disguised {
+		n.Value = reveal(n.Value, n.Style&yaml.DoubleQuotedStyle != 0)
+	}
 	switch tag {
 	case "":
 		if n.Style != 0 {

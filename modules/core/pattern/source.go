@@ -41,6 +41,21 @@ func (re *Regexp) describe(c *call, source string) string {
 	return describe(source, re.program.Flags()&regexp.Binary != 0)
 }
 
+func escapeWide(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r < utf8.RuneSelf:
+			out.WriteRune(r)
+		case r <= 0xFFFF:
+			fmt.Fprintf(&out, `\u%04X`, r)
+		default:
+			fmt.Fprintf(&out, `\u{%X}`, r)
+		}
+	}
+	return out.String()
+}
+
 func letters(options int) string {
 	text := ""
 	for _, letter := range "mix" {
@@ -56,7 +71,11 @@ func regexpInspect(c *call, self value, _ args) value {
 	if re.program == nil {
 		return c.NewString(c.DefaultToS(self))
 	}
-	text := "/" + re.describe(c, re.program.Source()) + "/" + letters(re.options)
+	source := re.describe(c, re.program.Source())
+	if re.encoding == rt.UTF8 && len(source) > len(re.program.Source()) {
+		source = escapeWide(source) // once anything is escaped, CRuby escapes these too
+	}
+	text := "/" + source + "/" + letters(re.options)
 	if re.options&noEncoding != 0 {
 		text += "n"
 	}
