@@ -15,6 +15,8 @@ type behaviour struct {
 	private bool
 	once    bool
 	opaque  bool
+	// forwards says that its arguments go to another native, as a path does.
+	forwards bool
 	// typed says that returns is all that it returns.
 	typed           bool
 	returns, yields []string
@@ -26,6 +28,7 @@ func behaviourOf(name string, n *Native, library *Library) *behaviour {
 	b := &behaviour{
 		name: name, core: library.Core, risky: n.Profile.Risky(), private: n.Private, once: n.Once, opaque: n.Opaque,
 		typed: len(n.Returns) > 0, returns: n.Returns, yields: n.Yields,
+		forwards: slices.ContainsFunc(n.Calls, func(call string) bool { return strings.HasSuffix(call, "(...)") }),
 	}
 	if !library.Core {
 		b.guesses = library.indexed().handles

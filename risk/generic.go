@@ -99,7 +99,7 @@ func (a *analysis) spoilBuffers(b *behaviour, recv, given value, in *args) {
 			a.spoil(in.since(a, 1))
 		}
 	}
-	if !b.core && !b.risky && (b.name == "new" || b.name == "open" || b.name == "generate" || mutates(b.name) && b.name != "[]=") {
+	if !b.core && !b.risky && !b.forwards && (b.name == "new" || b.name == "open" || b.name == "generate" || mutates(b.name) && b.name != "[]=") {
 		a.spoil(choose(b.name == "<<", value{}, given))
 	}
 }

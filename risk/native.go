@@ -1,6 +1,9 @@
 package risk
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // callNative follows a call of a method written in Go.
 func (a *analysis) callNative(def *object, recv value, in *args) value {
@@ -27,7 +30,7 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 	if handles := delegated.only(kindInstance); len(handles) > 0 {
 		// What it opened stays inside the object that it makes.
 		for _, class := range recv.only(kindClass) {
-			if a.followed(class) {
+			if a.followed(class) && (!b.typed || slices.ContainsFunc(slices.Concat(b.returns, b.yields), class.module.descends)) {
 				a.put(a.instance(class, usualInstance), value{objs: handles})
 				a.put(a.instance(class, guessedInstance), value{objs: handles})
 			}

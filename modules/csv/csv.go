@@ -118,7 +118,7 @@ func parseLine(c *call, line value, _ args) value {
 func generateLine(c *call, row value, _ args) value {
 	if c.Keywords() == nil && c.Kind(row) == rt.KindArray {
 		out := c.NewBuffer(64)
-		defaultOptions.appendRow(c, out, c.Array(row))
+		defaultOptions.appendRow(c, out, c.Array(row), rt.Nil)
 		return out.Value()
 	}
 	return generate(c, rt.Nil, func(csv value) { rt.Write[stream](c, csv).write(c, row) })

@@ -23,11 +23,11 @@ func (s *stream) write(c *call, row value) {
 		s.convert(c, fields, s.writeConverters)
 	}
 	if c.Kind(s.io) == rt.KindString {
-		s.appendRowAs(c, c.MutString(s.io), fields, s.writtenNames)
+		s.appendRow(c, c.MutString(s.io), fields, s.writtenNames)
 		return
 	}
 	line := c.NewBuffer(64)
-	s.appendRowAs(c, line, fields, s.writtenNames)
+	s.appendRow(c, line, fields, s.writtenNames)
 	c.Send(s.io, symAppend, line.Value())
 }
 
@@ -51,12 +51,8 @@ func (s *stream) fieldsOf(c *call, v value) *rt.Array {
 	return fields
 }
 
-func (o *options) appendRow(c *call, out *rt.String, fields *rt.Array) {
-	o.appendRowAs(c, out, fields, rt.Nil)
-}
-
-// appendRowAs writes fields under the headers names, which may be nil.
-func (o *options) appendRowAs(c *call, out *rt.String, fields *rt.Array, names value) {
+// appendRow writes fields under the headers names, which may be nil.
+func (o *options) appendRow(c *call, out *rt.String, fields *rt.Array, names value) {
 	for i := 0; i < fields.Len(); i++ {
 		if c.Step(1); i > 0 {
 			out.Append(c, o.colSep)

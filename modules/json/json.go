@@ -66,11 +66,11 @@ func define(b *rt.Builder) {
 	for suffix, defaults := range [...]parseOptions{{maxNesting: defaultMaxNesting}, {allowNaN: true}} {
 		bang := "!"[:suffix]
 		functions.Def("parse"+bang+"(source, options = nil) -> data", func(c *call, _ value, a args) value {
-			return parse(c, c.String(a[0]), defaults.with(c, a.At(1)))
+			return parse(c, a[0], defaults.with(c, a.At(1)))
 		})
 		functions.Def("load_file"+bang+"(path, options = nil) -> data", func(c *call, _ value, a args) value {
 			text := c.Send(c.Const(rt.ObjectClass, rt.Intern("File")), symRead, a[0])
-			return parse(c, c.String(text), defaults.with(c, a.At(1)))
+			return parse(c, text, defaults.with(c, a.At(1)))
 		}).Calls("File.read(...)")
 	}
 	functions.Def("load, unsafe_load(source, visitor = nil, options = nil) -> data", jsonLoad).Calls("#read")
@@ -104,7 +104,7 @@ func reader(class rt.Definer, name *rt.Symbol) {
 
 func parseOrGenerate(c *call, _ value, a args) value {
 	if source, ok := c.AsString(a[0]); ok {
-		return parse(c, source, parseOptions{maxNesting: defaultMaxNesting}.with(c, a.At(1)))
+		return parse(c, source.Value(), parseOptions{maxNesting: defaultMaxNesting}.with(c, a.At(1)))
 	}
 	return generate(c, a[0], compact.with(c, a.At(1)))
 }
@@ -123,7 +123,7 @@ func jsonLoad(c *call, _ value, a args) value {
 	if options.allowBlank && (c.IsNil(source) || c.String(source).Len() == 0) {
 		source = c.NewString("null")
 	}
-	return parse(c, c.String(source), options)
+	return parse(c, source, options)
 }
 
 func jsonDump(c *call, _ value, a args) (text value) {

@@ -78,7 +78,8 @@ type parser struct {
 	keys    [keySlots]cachedKey
 }
 
-func parse(c *call, source *rt.String, options parseOptions) value {
+func parse(c *call, text value, options parseOptions) value {
+	source := c.String(text)
 	if encoding := source.Encoding(); encoding > rt.USASCII {
 		source = c.String(c.Send(source.Value(), rt.Intern("encode"), c.NewString("UTF-8")))
 	}

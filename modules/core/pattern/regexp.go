@@ -172,6 +172,17 @@ func operand(c *call, v value) *rt.String {
 	return c.String(v)
 }
 
+// operandFrom also converts an optional position to a byte offset. That comes
+// first, since to_int could change the text.
+func operandFrom(c *call, text value, position args) (*rt.String, int) {
+	if len(position) == 0 {
+		return operand(c, text), 0
+	}
+	n := c.Int(position[0])
+	s := operand(c, text)
+	return s, byteOffset(c, s, n)
+}
+
 // position is =~.
 func (p Pattern) position(c *call, text value) value {
 	if c.IsNil(text) {
@@ -189,11 +200,8 @@ func (p Pattern) position(c *call, text value) value {
 func (p Pattern) match(c *call, text value, position args) value {
 	found := rt.Nil
 	if !c.IsNil(text) {
-		s, from := operand(c, text), 0
-		if len(position) > 0 {
-			from = min(byteOffset(c, s, c.Int(position[0])), s.Len())
-		}
-		found = p.MatchData(c, s, p.Search(c, s, from))
+		s, from := operandFrom(c, text, position)
+		found = p.MatchData(c, s, p.Search(c, s, min(from, s.Len())))
 	}
 	c.SetLastMatch(found)
 	if c.HasBlock() && !c.IsNil(found) {
@@ -207,10 +215,7 @@ func (p Pattern) test(c *call, text value, position args) value {
 	if c.IsNil(text) {
 		return rt.False
 	}
-	s, from := operand(c, text), 0
-	if len(position) > 0 {
-		from = byteOffset(c, s, c.Int(position[0]))
-	}
+	s, from := operandFrom(c, text, position)
 	return rt.Bool(p.Search(c, s, from) != nil)
 }
 

@@ -45,6 +45,9 @@ func (how substitution) run(c *call, self value, a args) value {
 	var span [2]int
 	with := toReplacement(c, a)
 	f := newFinder(c, self, a[0])
+	if with.template != nil {
+		c.Touch(with.template.Value()) // converting the pattern may have changed it
+	}
 	if how.inPlace {
 		// Being left alone tells as much about the arguments as being changed.
 		c.Mutate(self)
