@@ -82,13 +82,25 @@ func (c *Call) Describe(v Value) string {
 	case k <= KindTrue:
 		return c.TypeName(v)
 	case k == KindClass && v.RawClass().module:
-		return "module " + v.RawClass().String()
+		return "module " + c.spokenName(v.RawClass())
 	case k == KindClass:
-		return "class " + v.RawClass().String()
+		return "class " + c.spokenName(v.RawClass())
 	case v.RawClassOf() == MainSingleton:
 		return "main"
 	case v.RawClassOf().singleton:
 		return c.DefaultToS(v)
 	}
-	return "an instance of " + c.ClassOf(v).String()
+	return "an instance of " + c.spokenName(c.ClassOf(v))
+}
+
+// spokenName is k's name, or what a script's own k.name says that it is.
+func (c *Call) spokenName(k *Class) string {
+	if m := c.in.FindMethod(k.class, FieldName); m != nil && m.Kind != MethodNative {
+		var name Value
+		c.Guard(FieldName, k.Value(), Value{}, func() { c.Rescue(func() { name = c.Invoke(m, k.Value(), Invocation{}) }) })
+		if c.Kind(name) == KindString {
+			return c.Str(name)
+		}
+	}
+	return k.String()
 }
