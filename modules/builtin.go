@@ -2,16 +2,27 @@ package modules
 
 import (
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/benchmark"
 	"github.com/adjutant/adjutant/modules/bigdecimal"
 	"github.com/adjutant/adjutant/modules/core"
 	"github.com/adjutant/adjutant/modules/csv"
+	"github.com/adjutant/adjutant/modules/delegate"
 	"github.com/adjutant/adjutant/modules/english"
+	"github.com/adjutant/adjutant/modules/forwardable"
 	"github.com/adjutant/adjutant/modules/fs"
 	"github.com/adjutant/adjutant/modules/http"
 	"github.com/adjutant/adjutant/modules/json"
+	"github.com/adjutant/adjutant/modules/logger"
+	"github.com/adjutant/adjutant/modules/observer"
+	"github.com/adjutant/adjutant/modules/ostruct"
 	"github.com/adjutant/adjutant/modules/prime"
 	"github.com/adjutant/adjutant/modules/process"
 	"github.com/adjutant/adjutant/modules/securerandom"
+	"github.com/adjutant/adjutant/modules/shellwords"
+	"github.com/adjutant/adjutant/modules/singleton"
+	"github.com/adjutant/adjutant/modules/strscan"
+	"github.com/adjutant/adjutant/modules/timeout"
+	"github.com/adjutant/adjutant/modules/tsort"
 	"github.com/adjutant/adjutant/modules/yaml"
 )
 
@@ -31,6 +42,18 @@ var standard = []*rt.Library{
 	bigdecimal.Library,
 	bigdecimal.Math,
 	bigdecimal.Util,
+	timeout.Library,
+	strscan.Library,
+	shellwords.Library,
+	ostruct.Library,
+	forwardable.Library,
+	singleton.Library,
+	logger.Library,
+	benchmark.Library,
+	english.Library,
+	observer.Library,
+	delegate.Library,
+	tsort.Library,
 	prime.Library,
 	securerandom.Formatter,
 	securerandom.Library,

@@ -3,7 +3,6 @@ package rt
 import (
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -60,7 +59,7 @@ func (c *Call) CheckGate(err error) {
 	if err == nil {
 		return
 	}
-	c.CheckLive()
+	c.checkRun()
 	var refusal *ifc.Refusal
 	switch {
 	case errors.As(err, &refusal):
@@ -81,11 +80,3 @@ func (c *Call) CheckGate(err error) {
 
 // LastRefusal is the message of the evaluation's last refused call, or empty.
 func (in *Interp) LastRefusal() string { return in.run.refusal }
-
-// Sleep waits, unless the run ends first.
-func (c *Call) Sleep(d time.Duration) {
-	if err := c.in.Effects.Sleep(c.Context(), d); err != nil {
-		c.CheckLive()
-		c.Raise(IOError, "%s", err)
-	}
-}

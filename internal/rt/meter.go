@@ -44,6 +44,7 @@ type run struct {
 	stopped        *Unwind
 	cleanups       []*func()
 	atExit         []*Proc
+	alarms         []*alarm // soonest first
 }
 
 // pollEvery is the most steps between looks at the limits: some microseconds.
@@ -126,16 +127,28 @@ func (in *Interp) Live() error {
 	return context.Cause(in.run.ctx)
 }
 
-// Context ends when the run is cancelled or out of time. After a blocking call
-// fails, [Call.CheckLive] tells those apart from the call's own errors.
-func (c *Call) Context() context.Context { return c.in.run.ctx }
+// Context ends when the run is cancelled or out of time, or an alarm is due. After
+// a blocking call fails, [Call.CheckLive] tells those apart from the call's own errors.
+func (c *Call) Context() context.Context {
+	if alarms := c.in.run.alarms; len(alarms) > 0 {
+		return alarms[0].ctx
+	}
+	return c.in.run.ctx
+}
 
-// CheckLive ends the run if it is cancelled or out of time.
+// CheckLive ends the run if it is cancelled or out of time, and rings an alarm
+// that is due.
 func (c *Call) CheckLive() {
+	c.checkRun()
+	c.in.Poll()
+}
+
+// checkRun is CheckLive for where an alarm must not hide a graver error.
+func (c *Call) checkRun() {
 	if c.in.run.ctx.Err() != nil {
 		c.in.run.interrupted.Store(true)
 	}
-	c.in.Poll()
+	c.in.refuel()
 }
 
 // Step charges n steps. Every loop in a native that the size of a value in
@@ -146,8 +159,15 @@ func (c *Call) Step(n int) {
 	}
 }
 
-// Poll ends the run if it has reached a limit, and otherwise refuels it.
+// Poll ends the run if it has reached a limit, and otherwise refuels it and
+// rings an alarm that is due.
 func (in *Interp) Poll() {
+	if in.refuel(); len(in.run.alarms) > 0 {
+		in.ringIfDue()
+	}
+}
+
+func (in *Interp) refuel() {
 	r := in.run
 	r.steps += r.fuelled - int64(in.Fuel)
 	r.fuelled, in.Fuel = 0, 0

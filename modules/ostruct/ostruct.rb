@@ -1,0 +1,109 @@
+class OpenStruct
+  def initialize(hash = nil)
+    @table = {}
+    hash&.each_pair { |name, value| self[name] = value }
+  end
+
+  private def initialize_copy(original)
+    @table = original.to_h
+    @table.each_key { |name| shadow!(name) }
+  end
+
+  def [](name) = @table[name.to_sym]
+
+  def []=(name, value)
+    name = name.to_sym
+    raise FrozenError.new("can't modify frozen #{class!}: #{inspect}", receiver: self) if @table.frozen?
+    shadow!(name) unless @table.key?(name)
+    @table[name] = value
+  end
+
+  def dig(name, *names)
+    raise TypeError, "#{name.inspect} is not a symbol nor a string" unless name.respond_to?(:to_sym)
+    @table.dig(name.to_sym, *names)
+  end
+
+  def to_h(&block) = block ? @table.to_h(&block) : @table.dup
+
+  def each_pair
+    return to_enum(:each_pair) { @table.size } unless block_given?
+    @table.each_pair { |name, value| yield [name, value] }
+    self
+  end
+
+  def delete_field(name)
+    name = name.to_sym
+    unless @table.key?(name)
+      return yield if block_given?
+      raise NameError.new("no field '#{name}' in #{inspect}", name)
+    end
+    value = @table.delete(name)
+    singleton_class.remove_method(name) if shadows!(name) && singleton_methods.include?(name)
+    value
+  end
+
+  def freeze
+    @table.freeze
+    super
+  end
+
+  def ==(other) = OpenStruct === other && @table == other.table!
+  def eql?(other) = OpenStruct === other && @table.eql?(other.table!)
+  def hash = @table.hash
+
+  def inspect
+    return "#<#{class!} ...>" if INSPECTING.key?(self)
+    begin
+      INSPECTING[self] = true
+      "#<#{class!}#{@table.map { |name, value| " #{name}=#{value.inspect}" }.join(",")}>"
+    ensure
+      INSPECTING.delete(self)
+    end
+  end
+  alias to_s inspect
+
+  def marshal_dump = @table
+
+  # These stay within reach when a field takes the plain name.
+  alias class! class
+  alias to_h! to_h
+  alias inspect! inspect
+  alias each_pair! each_pair
+  alias delete_field! delete_field
+
+  INSPECTING = {}.compare_by_identity
+  private_constant :INSPECTING
+
+  protected def table! = @table
+
+  private
+
+  # Fields are served by method_missing, so only one whose name is taken by a
+  # method of every object needs a method of its own.
+  def shadows!(name)
+    (OpenStruct.method_defined?(name) || OpenStruct.private_method_defined?(name)) &&
+      !name.end_with?("!") && name != :initialize && name != :method_missing &&
+      OpenStruct <= class!.instance_method(name).owner
+  end
+
+  def shadow!(name)
+    define_singleton_method(name) { @table[name] } if shadows!(name)
+  end
+
+  def respond_to_missing?(name, _private = false)
+    !@table.nil? && (@table.key?(name) || name.end_with?("=") && @table.key?(name[0..-2].to_sym))
+  end
+
+  def method_missing(name, *args)
+    if name.end_with?("=")
+      raise ArgumentError, "wrong number of arguments (given #{args.size}, expected 1)" if args.size != 1
+      self[name[0..-2]] = args[0]
+    elsif args.empty?
+      @table[name]
+    elsif @table.key?(name)
+      raise ArgumentError, "wrong number of arguments (given #{args.size}, expected 0)"
+    else
+      raise NoMethodError.new("undefined method '#{name}' for an instance of #{class!}", name, args, receiver: self)
+    end
+  end
+end
