@@ -2,6 +2,7 @@ package adjutant
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/adjutant/adjutant/internal/diag"
 	"github.com/adjutant/adjutant/internal/rt"
@@ -69,6 +70,9 @@ func providerOf(c *rt.Call, receiver rt.Value, name *rt.Symbol) string {
 		if slices.Contains(in.Loaded(), library) {
 			continue
 		}
+		if definesConstant(library.Source, name.String()) {
+			return library.Names[0]
+		}
 		library.Declare()
 		for _, x := range library.Extensions() {
 			if x.Constant != nil && x.Constant.Name == name && x.Class == rt.ObjectClass ||
@@ -78,4 +82,17 @@ func providerOf(c *rt.Call, receiver rt.Value, name *rt.Symbol) string {
 		}
 	}
 	return ""
+}
+
+// definesConstant reports whether a library's Ruby opens a class or module of
+// that name at its top level.
+func definesConstant(source, name string) bool {
+	for line := range strings.Lines(source) {
+		if strings.HasPrefix(line, "class ") || strings.HasPrefix(line, "module ") {
+			if strings.Fields(line)[1] == name {
+				return true
+			}
+		}
+	}
+	return false
 }

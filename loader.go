@@ -36,6 +36,9 @@ func (l *loader) Require(c *rt.Call, name string) bool {
 }
 
 func (in *Interpreter) libraryHint(name string) string {
+	if name == "pstore" || name == "yaml/store" {
+		return "keep the data in a file of your own, with File.write and JSON.generate"
+	}
 	var known []string
 	for _, library := range in.registry.All() {
 		known = append(known, library.Names...)

@@ -96,7 +96,7 @@ module Benchmark
   def benchmark(caption = "", label_width = nil, format = nil, *labels)
     report = Report.new
     results = yield report
-    width = [label_width.to_i, *report.list.map { |times| times.label.size }].max + 1
+    width = [label_width.to_i + 1, *report.list.map { |times| times.label.size }].max
     print " " * width, caption unless caption.empty?
     report.list.each { |times| print times.label.ljust(width), times.format(format) }
     results.grep(Tms).each { |times| print (labels.shift || times.label).ljust(width), times.format(format) } if Array === results

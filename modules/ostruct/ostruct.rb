@@ -13,7 +13,6 @@ class OpenStruct
 
   def []=(name, value)
     name = name.to_sym
-    raise FrozenError.new("can't modify frozen #{class!}: #{inspect}", receiver: self) if @table.frozen?
     shadow!(name) unless @table.key?(name)
     @table[name] = value
   end

@@ -42,11 +42,8 @@ func define(b *rt.Builder) {
 func split(c *rt.Call, v rt.Value) rt.Value {
 	source, words := c.String(v), c.NewArray(0)
 	line := source.Text()
-	refuse := func(fault string, at int) {
-		c.Raise(rt.ArgumentError, "%s at %d: %s", fault, utf8.RuneCountInString(line[:at]), excerpt(line, at))
-	}
 	if at := strings.IndexByte(line, 0); at >= 0 {
-		refuse("Nul character", at)
+		refuse(c, line, "Nul character", at)
 	}
 	c.Charge(len(line))
 	var word []byte
@@ -80,19 +77,20 @@ func split(c *rt.Call, v rt.Value) rt.Value {
 		inWord = true
 	}
 	if quote != 0 {
-		refuse("Unmatched quote", opened)
+		refuse(c, line, "Unmatched quote", opened)
 	}
 	finish()
 	return words.Value()
 }
 
-// excerpt shows the faulty character as CRuby does.
-func excerpt(line string, at int) string {
-	shown := line[at : at+1]
-	if at > 0 {
-		shown = "..." + shown
+// refuse shows the faulty character as CRuby does: with all but the first of
+// the blanks that part it from the word before.
+func refuse(c *rt.Call, line, fault string, at int) {
+	from, lead := len(strings.TrimRight(line[:at], blanks)), ""
+	if from > 0 {
+		from, lead = min(from+1, at), "..."
 	}
-	return shown
+	c.Raise(rt.ArgumentError, "%s at %d: %s%s", fault, utf8.RuneCountInString(line[:from]), lead, line[from:at+1])
 }
 
 func escape(c *rt.Call, v rt.Value) rt.Value {

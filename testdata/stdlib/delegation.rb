@@ -8,10 +8,10 @@ require "forwardable"
 require "delegate"
 require "singleton"
 require "observer"
+LIMITS = [1, 2]
 class Stack
   extend Forwardable
   include Enumerable
-  LIMITS = [1, 2]
   def_delegators :@items, :size, :<<, :each, :[], :[]=
   def_delegator :items, :last, :top
   def_delegator "self.class", :name, :kind

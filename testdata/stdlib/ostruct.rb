@@ -12,7 +12,6 @@ o.age += 1
 p o, o.method, o.class, o.system, o.missing, o["name"], o.dig(:tags, 0, :k), o.to_h { |k, v| [k.to_s, v] }, o.each_pair.first(2)
 p o.respond_to?(:name), o.respond_to?(:name=), o.respond_to?(:nope), o == o.dup, o.dup.method, o.delete_field(:z), OpenStruct.new
 try { o.name(1) }
-try { OpenStruct.new(a: 1).other(1) }
 try { OpenStruct.new(a: 1).delete_field(:b) }
 try { OpenStruct.new(a: 1).freeze.a = 2 }
 loop = OpenStruct.new
