@@ -95,8 +95,10 @@ func (w *walker) hostSet(in *Interpreter, name string) {
 // assessment is that of the running program. Most programs make no call that
 // the gate asks about, and so are never assessed.
 func (in *Interpreter) assessment() *risk.Assessment {
-	if in.walker.current == nil {
-		in.walker.current = in.walker.assess(in.running)
+	if w := &in.walker; w.current == nil {
+		w.history.Stopped = func() bool { return in.rt.Live() != nil }
+		w.current = w.assess(in.running)
+		w.history.Stopped = nil
 	}
 	return in.walker.current
 }
@@ -110,5 +112,6 @@ func (in *Interpreter) assessed(call string, at ifc.Site, effects []ifc.Effect) 
 			return false
 		}
 	}
-	return true
+	// An assessment that the end of the run cut short lists everything.
+	return assessment.GaveUp == "" || in.rt.Live() == nil
 }

@@ -7,11 +7,15 @@ import (
 )
 
 const (
-	// A unit of work is about 30 ns. A walk starts with baseWork, and each node
+	// A unit of work is about 40 ns. A walk starts with baseWork, and each node
 	// of a file earns workPerNode, so the
 	// time to give up is linear in the program.
-	baseWork    = 1_500_000
+	baseWork    = 3_000_000
 	workPerNode = 150
+	// maxWork is enough for some 100,000 lines.
+	maxWork = 60_000_000
+	// workSlice is the work between two looks at whether to stop.
+	workSlice = 50_000
 	// deferDepth is the nesting at which a call waits for the stack to unwind.
 	deferDepth = 600
 	// maxDepth is the nesting at which the walker gives up, far above what the
@@ -170,8 +174,10 @@ type analysis struct {
 	undo  *undoLog
 	// partial is set for a program that stopped early, so nothing in it is certain.
 	partial bool
-	work    int
-	depth   int
+	// work is what may be spent, and credit what is left of the current slice.
+	work, spent, credit int
+	stopped             func() bool
+	depth               int
 	// dispatched counts the calls that found a method.
 	dispatched int
 
@@ -189,6 +195,8 @@ type analysis struct {
 	patterns          map[lookupKey]*candidates
 	layout            cell // read by everything that depends on heap.layout
 	all               []*activation
+	args              []*args
+	argsInUse         int
 	freeLinks         int32
 	merging, reaching []*object // scratch space for join and closure
 	links             []link
@@ -215,8 +223,19 @@ func (a *analysis) unknownNode(n ast.Node) {
 }
 
 func (a *analysis) charge(work int) {
-	if a.work -= work; a.work < 0 {
+	if a.credit -= work; a.credit < 0 {
+		a.refill()
+	}
+}
+
+func (a *analysis) refill() {
+	a.spent += workSlice - a.credit
+	a.credit = workSlice
+	if a.spent > min(a.work, maxWork) {
 		a.giveUp("following it takes too much work")
+	}
+	if a.stopped != nil && a.stopped() {
+		a.giveUp("the assessment was interrupted")
 	}
 }
 
@@ -229,7 +248,7 @@ func (a *analysis) descend() {
 func newAnalysis(w World, h *heap, undo *undoLog) *analysis {
 	h.epoch++
 	a := &analysis{
-		world: w, heap: h, epoch: h.epoch, undo: undo, work: baseWork,
+		world: w, heap: h, epoch: h.epoch, undo: undo, work: baseWork, credit: workSlice,
 		acts:    map[actKey]*activation{},
 		edges:   map[edgeKey]*edge{},
 		sites:   map[siteKey]*object{},

@@ -33,8 +33,23 @@ type keyword struct {
 	value value
 }
 
+// newArgs gives empty arguments, which last until the current node is evaluated.
+func (a *analysis) newArgs() *args {
+	if a.argsInUse == len(a.args) {
+		a.args = append(a.args, new(args))
+	}
+	in := a.args[a.argsInUse]
+	a.argsInUse++
+	*in = args{pos: in.pos[:0]}
+	return in
+}
+
 // anyOf stands for any number of arguments, all in v.
-func anyOf(v value) *args { return &args{spread: true, rest: v, implicit: true, many: true} }
+func (a *analysis) anyOf(v value) *args {
+	in := a.newArgs()
+	in.spread, in.rest, in.implicit, in.many = true, v, true, true
+	return in
+}
 
 func (in *args) add(a *analysis, v value) {
 	if in.spread {
@@ -86,10 +101,7 @@ func (in *args) prefixed(v value) *args {
 
 // arguments evaluates what a call passes.
 func (a *analysis) arguments(n *ast.Arguments) *args {
-	in := new(args)
-	if len(n.Args) > 0 {
-		in.pos = make([]value, 0, len(n.Args))
-	}
+	in := a.newArgs()
 	for i, arg := range n.Args {
 		switch arg := arg.(type) {
 		case *ast.Splat:

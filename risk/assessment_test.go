@@ -117,6 +117,17 @@ func TestTooMuchWorkListsEverything(t *testing.T) {
 	assert.Contains(t, next.GaveUp, "an earlier evaluation")
 }
 
+func TestStopping(t *testing.T) {
+	p := parse(t, program(100))
+	h := risk.History{Stopped: func() bool { return true }}
+	a, err := h.Assess(testWorld(), p)
+	require.NoError(t, err)
+	assert.Contains(t, a.GaveUp, "interrupted")
+	h.Stopped = nil
+	a, _ = h.Assess(testWorld(), p)
+	assert.Empty(t, a.GaveUp)
+}
+
 func TestUnknownNode(t *testing.T) {
 	type strange struct{ ast.Pos }
 	a, err := new(risk.History).Assess(testWorld(), &ast.Program{Body: &strange{}})

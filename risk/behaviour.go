@@ -104,6 +104,16 @@ func numericResult(name string) bool {
 	return false
 }
 
+// onlyShows reports whether a core method does nothing with objects but convert
+// them to text.
+func onlyShows(name string) bool {
+	switch name {
+	case "puts", "print", "p", "pp", "warn", "join", "to_s", "inspect":
+		return true
+	}
+	return false
+}
+
 // protocolsOf says which of a script's methods a core method may call.
 func protocolsOf(name string) protocol {
 	switch name {

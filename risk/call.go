@@ -13,11 +13,25 @@ func (a *analysis) receivers(v value, visit func(recv value, class *object) valu
 	}
 	var result value
 	data := value{v.bits, v.literals()}
-	if boxes := v.only(kindBox); len(boxes) > 0 {
+	boxes := v.only(kindBox)
+	switch {
+	case len(boxes) == 0:
+	case !slices.ContainsFunc(boxes, func(box *object) bool { return box.shape != boxes[0].shape }):
+		if boxes[0].shape == anyShape {
+			data.objs = v.objs[:len(data.objs)+len(boxes)]
+		} else {
+			result = visit(value{objs: boxes}, a.dispatchClass(boxes[0]))
+		}
+	default:
 		var byShape [3][]*object
-		byShape[anyShape] = slices.Clip(data.objs)
-		for _, box := range boxes {
-			byShape[box.shape] = append(byShape[box.shape], box)
+		sorted := append(make([]*object, 0, len(data.objs)+len(boxes)), data.objs...)
+		for s, start := anyShape, 0; s <= hashShape; s++ {
+			for _, box := range boxes {
+				if box.shape == s {
+					sorted = append(sorted, box)
+				}
+			}
+			byShape[s], start = sorted[start:len(sorted):len(sorted)], len(sorted)
 		}
 		data.objs = byShape[anyShape]
 		for _, group := range byShape[arrayShape:] {

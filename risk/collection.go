@@ -49,7 +49,9 @@ func (c *collection) add(v value) {
 }
 
 func (c *collection) yield(many bool, pos ...value) value {
-	return c.callValue(c.in.block, &args{pos: pos, many: many || c.in.many, label: c.name})
+	call := c.newArgs()
+	call.pos, call.many, call.label = append(call.pos, pos...), many || c.in.many, c.name
+	return c.callValue(c.in.block, call)
 }
 
 // item gives what iteration yields: an element, or a pair.

@@ -9,10 +9,10 @@ func (a *analysis) eval(n ast.Node) value {
 	}
 	a.charge(1)
 	a.descend()
-	outer := a.site
+	outer, inUse := a.site, a.argsInUse
 	a.site = n
 	v := a.evalNode(n)
-	a.site = outer
+	a.site, a.argsInUse = outer, inUse
 	a.depth--
 	return v
 }

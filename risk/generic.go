@@ -50,6 +50,17 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 		return a.nativeResult(b, recv, choose(b.private && !b.risky, given, value{}), value{})
 	}
 
+	if b.core && !b.opaque && in.block.empty() && onlyShows(b.name) {
+		a.implicit(a.join(given, recv), converting)
+		if b.name == "p" || b.name == "pp" {
+			if in.exactly(1) {
+				return given
+			}
+			return a.join(given, a.box(arrayShape, given).value()).with(isNil)
+		}
+		return a.nativeResult(b, recv, value{}, value{})
+	}
+
 	var held value
 	quiet := b.core && protocolsOf(b.name) == 0
 	if !quiet {
@@ -145,7 +156,7 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value, in *args) (v 
 	}
 	if procs := a.procArguments(b, given, held, in); len(procs) > 0 {
 		v = a.join(v, a.guarded(activeCall{procs[0], b.name, 0}, func() value {
-			return a.callValue(value{objs: procs}, anyOf(a.join(held, a.passive(recv)).with(isData)))
+			return a.callValue(value{objs: procs}, a.anyOf(a.join(held, a.passive(recv)).with(isData)))
 		}))
 	}
 	for _, o := range recv.only(kindInstance) {
@@ -215,7 +226,7 @@ func (a *analysis) runCarried(recv, held value, in *args) (own, grown value) {
 				// What each returns is its receiver, which is no item.
 				return a.passive(a.generate(callee, a.collector(items), in.label))
 			}
-			call := anyOf(a.join(held, a.passive(recv)).with(isData))
+			call := a.anyOf(a.join(held, a.passive(recv)).with(isData))
 			call.label = in.label
 			return a.callValue(callee.value(), call)
 		}))
@@ -246,7 +257,7 @@ func (a *analysis) passive(v value) value {
 func (a *analysis) opaque(recv, held value, in *args) value {
 	a.store(&a.heap.kept, value{objs: a.join(held, in.block).from(kindInstance)})
 	held = a.join(held, a.read(&a.heap.kept))
-	call := anyOf(a.wrap(roleYield, held))
+	call := a.anyOf(a.wrap(roleYield, held))
 	call.label = in.label
 	for _, o := range held.from(kindInstance) {
 		held = a.join(held, a.guarded(activeCall{o, "opaque", 0}, func() (v value) {
@@ -288,7 +299,7 @@ func (a *analysis) yieldTo(b *behaviour, recv, held value, in *args) (result val
 			own := value{objs: recv.only(kindInstance)}
 			items = a.wrap(roleYield, a.join(a.join(held, own), a.guess(b)))
 		}
-		call := anyOf(items)
+		call := a.anyOf(items)
 		call.many, call.label = !b.once || in.many, b.name
 		more := a.join(result, a.callValue(in.block, call))
 		// Only these give the block's result back to it.

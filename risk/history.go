@@ -15,6 +15,9 @@ const maxPending = 32
 //
 // A committed program is followed only when a later assessment needs it.
 type History struct {
+	// Stopped, if set, is asked every few milliseconds whether to give up.
+	Stopped func() bool
+
 	heap    *heap
 	pending []event
 	// trial is the last assessment. Its changes stay in the heap until it is
@@ -33,11 +36,12 @@ type event struct {
 }
 
 type trial struct {
-	program    *ast.Program
-	libraries  int
-	undo       *undoLog // nil if the heap was new
-	assessment *Assessment
-	err        error
+	program     *ast.Program
+	libraries   int
+	undo        *undoLog // nil if the heap was new
+	assessment  *Assessment
+	err         error
+	interrupted bool
 }
 
 // Assess lists the risky calls that p could make if it ran now. Later
@@ -47,7 +51,7 @@ type trial struct {
 // lists every risky native, as it does for a program that is too much work.
 func (h *History) Assess(w World, p *ast.Program) (*Assessment, error) {
 	libraries := len(w.Loaded()) + len(w.Features())
-	if t := h.trial; t != nil && t.program == p && t.libraries == libraries {
+	if t := h.trial; t != nil && t.program == p && t.libraries == libraries && !t.interrupted {
 		return t.assessment, t.err
 	}
 	h.catchUp()
@@ -62,15 +66,17 @@ func (h *History) Assess(w World, p *ast.Program) (*Assessment, error) {
 	}
 	h.trial = t
 	a := newAnalysis(w, h.heap, t.undo)
+	a.stopped = h.Stopped
 	if failure := a.attempt(func() { a.walk(p); t.assessment = a.aggregate(p.File) }); failure != nil {
 		t.assessment, t.err = AssumeWorst(w, p, failure.reason), failure.err
+		t.interrupted = h.Stopped != nil && h.Stopped()
 	}
 	return t.assessment, t.err
 }
 
 // Commit records that p ran, to its end if completed.
 func (h *History) Commit(w World, p *ast.Program, completed bool) {
-	if t := h.trial; t != nil && t.program == p && completed {
+	if t := h.trial; t != nil && t.program == p && completed && !t.interrupted {
 		if h.trial = nil; t.assessment.GaveUp != "" {
 			h.heap, h.lost = nil, t.assessment.GaveUp
 		}

@@ -157,8 +157,10 @@ func (a *analysis) interpolate(parts []ast.Node, make func(string) value) value 
 
 // stringify makes the calls that interpolating v does.
 func (a *analysis) stringify(v value) {
-	if !v.flat() || a.dataCallsBack() {
+	if len(v.from(kindInstance)) > 0 || a.dataCallsBack() {
 		a.send(v, "to_s", &args{implicit: true})
+	} else {
+		a.implicit(v, converting)
 	}
 }
 

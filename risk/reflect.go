@@ -129,7 +129,7 @@ func (a *analysis) objectMethod(recv value, name string, in *args) (value, bool)
 		if len(in.pos) == 0 {
 			names = a.join(names, a.symbol("each"))
 		}
-		a.callValue(in.block, anyOf(in.since(a, 1))) // which gives the size
+		a.callValue(in.block, a.anyOf(in.since(a, 1))) // which gives the size
 		return a.carrier(a.generator(a.method(recv, a.classOf(recv), names), in.since(a, 1)), value{}).value(), true
 	case "initialize":
 		a.initialize(recv, in)
@@ -176,7 +176,7 @@ func (a *analysis) initialize(recv value, in *args) {
 			}
 			a.store(&o.runs, in.block)
 			if !in.block.empty() {
-				a.put(o, a.callValue(in.block, anyOf(a.join(given, recv).with(isData))))
+				a.put(o, a.callValue(in.block, a.anyOf(a.join(given, recv).with(isData))))
 			}
 		}
 	}
