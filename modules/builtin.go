@@ -31,7 +31,6 @@ var always = []func(*rt.Builder){
 	core.Define,
 	fs.Define,
 	process.Define,
-	gem.Define,
 }
 
 // standard lists what require can load in every interpreter, by name.
