@@ -147,6 +147,19 @@ func (g *generator) float(v value) {
 // when it uses an exponent.
 func appendFloat(dst []byte, f float64) []byte {
 	size, start := math.Abs(f), len(dst)
+	// Prices and the like: so few digits that give f back are its shortest spelling.
+	if n := int64(size*1000 + 0.5); size >= 1 && size < 1e11 && float64(n)/1000 == size {
+		if f < 0 {
+			dst = append(dst, '-')
+		}
+		dst = append(strconv.AppendInt(dst, n/1000, 10), '.', byte('0'+n/100%10), byte('0'+n/10%10), byte('0'+n%10))
+		if n%100 == 0 {
+			return dst[:len(dst)-2]
+		} else if n%10 == 0 {
+			return dst[:len(dst)-1]
+		}
+		return dst
+	}
 	if size != 0 && (size < 1e-9 || size >= 1e15 && f == math.Trunc(f)) {
 		return strconv.AppendFloat(dst, f, 'e', -1, 64)
 	}
@@ -177,7 +190,28 @@ func (g *generator) refuse(s *rt.String) {
 	g.fail(s.Value(), "source sequence is illegal/malformed utf-8")
 }
 
+// endsRun marks the bytes that cannot stand for themselves in a string.
+var endsRun = func() (table [256]bool) {
+	for b := range ' ' {
+		table[b] = true
+	}
+	table['"'], table['\\'] = true, true
+	return table
+}()
+
+// plainRun is where the bytes that stand for themselves, from i on, end.
+func plainRun(text string, i int) int {
+	for i < len(text) && !endsRun[text[i]] {
+		i++
+	}
+	return i
+}
+
 func (g *generator) quote(text string) {
+	if len(text) < chunkBytes && !g.asciiOnly && !g.scriptSafe && plainRun(text, 0) == len(text) {
+		g.chunk = append(append(append(g.chunk, '"'), text...), '"')
+		return
+	}
 	g.chunk = append(g.chunk, '"')
 	done, wary := 0, g.asciiOnly || g.scriptSafe
 	for i := 0; i < len(text); i++ {

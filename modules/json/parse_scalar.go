@@ -91,13 +91,9 @@ func (p *parser) decimal(written value) value {
 // string reads a quoted string.
 func (p *parser) string() string {
 	text, start := p.text, p.pos+1
-	for i := start; i < len(text); i++ {
-		if b := text[i]; b == '"' {
-			p.pos = i + 1
-			return text[start:i]
-		} else if b == '\\' || b < ' ' {
-			break
-		}
+	if end := plainRun(text, start); end < len(text) && text[end] == '"' {
+		p.pos = end + 1
+		return text[start:end]
 	}
 	return p.unescape(start)
 }
