@@ -108,7 +108,8 @@ func (s *stream) next(c *call) *rt.Array {
 		if !s.ascii && s.encoding == rt.UTF8 && !utf8.ValidString(s.text[start:s.pos]) {
 			s.fail(c, encodingError, "Invalid byte sequence in UTF-8")
 		}
-		if row.Len() > 0 || !s.skipBlanks {
+		// Padding after the last line break is not a row.
+		if row.Len() > 0 || !s.skipBlanks && strings.HasSuffix(s.text[start:s.pos], s.rowSep) {
 			s.rows, s.width = s.rows+1, row.Len()
 			return row
 		}
