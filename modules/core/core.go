@@ -3,6 +3,7 @@ package core
 
 import (
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/core/clock"
 	"github.com/adjutant/adjutant/modules/core/collection"
 	"github.com/adjutant/adjutant/modules/core/enumerable"
 	"github.com/adjutant/adjutant/modules/core/format"
@@ -21,6 +22,7 @@ var families = []func(*rt.Builder){
 	format.Define,
 	pattern.Define,
 	collection.Define,
+	clock.Define,
 }
 
 // Define declares the core classes.

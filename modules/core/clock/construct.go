@@ -1,0 +1,264 @@
+package clock
+
+import (
+	"math/big"
+	"strings"
+	"time"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+var symInteger = rt.Intern("Integer")
+
+func defineConstructors(d rt.Definer) {
+	d.Private().Def("initialize(year = nil, month = nil, day = nil, hour = nil, min = nil, sec = nil, zone = nil, in: nil, precision: 9)", timeInitialize)
+	static := d.Static()
+	static.Def("now(in: nil) -> Time", func(c *Call, self Value, _ Args) Value {
+		return newTime(c, c.Class(self), now(c), keywordZone(c, localZone))
+	})
+	static.Def("at(time, subsec = nil, unit = :microsecond, in: nil) -> Time", timeAt)
+	const fields = "(year, month = 1, day = 1, hour = 0, min = 0, sec = 0, usec = 0, *rest) -> Time"
+	static.Def("utc, gm"+fields, fromFields(utcZone))
+	static.Def("local, mktime"+fields, fromFields(localZone))
+}
+
+func now(c *Call) span {
+	t := c.Effects().Now()
+	return span{sec: t.Unix(), nsec: int32(t.Nanosecond())}
+}
+
+func keywordZone(c *Call, fallback zone) zone {
+	v, _ := c.Keyword("in")
+	return zoneOf(c, v, fallback)
+}
+
+func timeAt(c *Call, self Value, args Args) Value {
+	if m, ok := rt.As[moment](c, args[0]); ok && len(args) == 1 {
+		return newTime(c, c.Class(self), read(c, args[0]).span, keywordZone(c, m.zone))
+	}
+	at := spanOf(c, args[0])
+	if len(args) > 1 {
+		perSecond := 1_000_000
+		if len(args) > 2 {
+			perSecond = unitsPerSecond(c, args[2])
+		}
+		at = at.add(c, spanIn(c, args[1], perSecond))
+	}
+	return newTime(c, c.Class(self), at, keywordZone(c, localZone))
+}
+
+func unitsPerSecond(c *Call, unit Value) int {
+	if c.Kind(unit) == rt.KindSymbol {
+		switch c.Symbol(unit).String() {
+		case "millisecond":
+			return 1000
+		case "usec", "microsecond":
+			return 1_000_000
+		case "nsec", "nanosecond":
+			return billion
+		}
+	}
+	c.Raise(rt.ArgumentError, "unexpected unit: %s", c.ToS(unit).Text())
+	return 0
+}
+
+// A reading is what a calendar and a clock show.
+type reading struct {
+	year, month, day, hour, minute int
+	second                         span
+}
+
+func fromFields(z zone) rt.Func {
+	return func(c *Call, self Value, args Args) Value {
+		later := false
+		if len(args) == 10 { // as to_a lists them
+			later = !c.Truthy(args[8])
+			args = Args{args[5], args[4], args[3], args[2], args[1], args[0]}
+		}
+		c.CheckArity(len(args), 1, 8)
+		r := readingOf(c, args)
+		if len(args) == 7 && !c.IsNil(args[6]) {
+			fraction := spanIn(c, number(c, args[6]), 1_000_000)
+			if fraction.sec != 0 {
+				c.Raise(rt.ArgumentError, "subsecx out of range")
+			}
+			r.second.nsec, r.second.rest = fraction.nsec, fraction.rest
+		}
+		return newTime(c, c.Class(self), r.in(c, z, later), z)
+	}
+}
+
+func timeInitialize(c *Call, self Value, args Args) Value {
+	if rt.Read[moment](c, self).kind != unset {
+		c.Raise(rt.TypeError, "already initialized %s", c.ClassOf(self))
+	}
+	z, later := keywordZone(c, localZone), false
+	if given := args.At(6); !c.IsNil(given) {
+		if in, _ := c.Keyword("in"); !c.IsNil(in) {
+			c.Raise(rt.ArgumentError, "timezone argument given as positional and keyword arguments")
+		}
+		if later = c.Identical(given, rt.Intern("std").Value()); !later && !c.Identical(given, rt.Intern("dst").Value()) {
+			z = zoneOf(c, given, z)
+		}
+	}
+	var at span
+	switch {
+	case len(args) == 0:
+		at = now(c)
+	case len(args) == 1 && c.Kind(args[0]) == rt.KindString:
+		r := parseReading(c, c.Str(args[0]), &z)
+		at = r.in(c, z, false)
+	default:
+		at = readingOf(c, args).in(c, z, later)
+	}
+	*rt.Write[moment](c, self) = moment{at, z.at(c, at.sec)}
+	return rt.Nil
+}
+
+// number reads a string as a decimal integer, and leaves anything else.
+func number(c *Call, v Value) Value {
+	if c.Kind(v) == rt.KindString {
+		return c.Send(rt.KernelModule.Value(), symInteger, v, rt.Int(10))
+	}
+	return v
+}
+
+func readingOf(c *Call, args Args) reading {
+	field := func(v Value, fallback int) int {
+		if c.IsNil(v) {
+			return fallback
+		}
+		return c.Int32(number(c, v))
+	}
+	r := reading{year: c.Int(c.Integer(number(c, args[0])))}
+	month := args.At(1)
+	if name, ok := c.AsString(month); ok {
+		month = name.Value()
+		for m := time.January; m <= time.December; m++ {
+			if strings.EqualFold(name.Peek(), m.String()[:3]) {
+				month = rt.Int(m)
+			}
+		}
+	}
+	r.month, r.day, r.hour, r.minute = field(month, 1), field(args.At(2), 1), field(args.At(3), 0), field(args.At(4), 0)
+	if !c.IsNil(args.At(5)) {
+		r.second = spanOf(c, number(c, args[5]))
+	}
+	return r
+}
+
+// in checks the reading, and gives the time at which it is shown in z.
+func (r reading) in(c *Call, z zone, later bool) span {
+	if r.year > MaxYear || r.year < -MaxYear {
+		raiseOutOfRange(c)
+	}
+	lastMinute, lastSecond := 59, 60
+	if r.hour == 24 {
+		lastMinute, lastSecond = 0, 0
+	}
+	for _, f := range [...]struct {
+		name string
+		// Ruby names the field only when the number is below named.
+		n, least, most, named int
+	}{
+		{"mon", r.month, 1, 12, 16}, {"mday", r.day, 1, 31, 32}, {"hour", r.hour, 0, 24, 32},
+		{"min", r.minute, 0, lastMinute, 64}, {"sec", int(r.second.sec), 0, lastSecond, 64},
+	} {
+		if f.n < 0 || f.n >= f.named {
+			f.name = "argument"
+		}
+		if f.n < f.least || f.n > f.most {
+			c.Raise(rt.ArgumentError, "%s out of range", f.name)
+		}
+	}
+	at := r.second
+	at.sec = z.instant(c, time.Date(r.year, time.Month(r.month), r.day, r.hour, r.minute, int(at.sec), 0, time.UTC).Unix(), later)
+	return at
+}
+
+func countDigits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
+
+// parseReading reads "2024-12-25 09:30:00.5 +01:00", and sets z if the text has a zone.
+func parseReading(c *Call, text string, z *zone) reading {
+	const spaces = " \t\n\v\f\r"
+	rest := text
+	if strings.Trim(text, spaces) != text || countDigits(strings.TrimLeft(text, "+-")) == 0 {
+		c.Raise(rt.ArgumentError, "can't parse: %s", c.Inspect(c.NewString(text)))
+	}
+	twoDigits := func(name string) int {
+		if countDigits(rest[1:]) != 2 {
+			after := ""
+			if rest[0] == '-' || rest[0] == ':' {
+				after = " after '" + rest[:1] + "'"
+			}
+			c.Raise(rt.ArgumentError, "two digits %s is expected%s: %.11s", name, after, rest)
+		}
+		n := int(rest[1]-'0')*10 + int(rest[2]-'0')
+		rest = rest[3:]
+		return n
+	}
+	digits := strings.TrimLeft(text, "+-")
+	rest = digits[countDigits(digits):]
+	year := text[:len(text)-len(rest)]
+	if countDigits(digits) < 4 {
+		c.Raise(rt.ArgumentError, "year must be 4 or more digits: %s", year)
+	}
+	r := reading{year: c.Int(number(c, c.NewString(year))), month: 1, day: 1}
+	if rest == "" {
+		return r
+	}
+	if rest[0] == '-' {
+		if r.month = twoDigits("mon"); strings.HasPrefix(rest, "-") {
+			r.day = twoDigits("mday")
+		}
+	}
+	clock := strings.TrimLeft(strings.TrimPrefix(rest, "T"), spaces)
+	if clock == rest || countDigits(clock) == 0 {
+		c.Raise(rt.ArgumentError, "no time information")
+	}
+	rest = text[len(text)-len(clock)-1:]
+	colon := func(last, next string) {
+		switch seen := clock[:min(len(clock), len(clock)-len(rest)+1)]; {
+		case strings.HasPrefix(rest, "."):
+			c.Raise(rt.ArgumentError, "fraction %s is not supported: %s", last, seen)
+		case !strings.HasPrefix(rest, ":"):
+			c.Raise(rt.ArgumentError, "missing %s part: %s", next, seen)
+		}
+	}
+	r.hour = twoDigits("hour")
+	colon("hour", "min")
+	r.minute = twoDigits("min")
+	colon("min", "sec")
+	second := twoDigits("sec")
+	if strings.HasPrefix(rest, ".") {
+		n := countDigits(rest[1:])
+		if n == 0 {
+			c.Raise(rt.ArgumentError, "subsecond expected after dot: %s", clock[:min(len(clock), 10)])
+		}
+		r.second, rest = parseFraction(c, rest[1:1+n]), rest[1+n:]
+	}
+	r.second.sec = int64(second)
+	if rest = strings.TrimLeft(rest, spaces); rest != "" {
+		if i := strings.IndexAny(rest, spaces); i >= 0 {
+			c.Raise(rt.ArgumentError, "can't parse at: %s", strings.TrimLeft(rest[i:], spaces))
+		}
+		*z = parseZone(c, rest)
+	}
+	return r
+}
+
+// parseFraction reads as many decimal places as the keyword precision allows.
+func parseFraction(c *Call, digits string) span {
+	precision := 9
+	if v, given := c.Keyword("precision"); given {
+		if precision = -1; !c.IsNil(v) {
+			precision = c.Int(v)
+		}
+	}
+	if precision >= 0 {
+		digits = digits[:min(len(digits), precision)]
+	}
+	scale := powerOfTen(c, len(digits))
+	n, _ := new(big.Int).SetString("0"+digits, 10)
+	return spanOfRat(c, new(big.Rat).SetFrac(n, scale))
+}
