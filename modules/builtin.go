@@ -4,17 +4,23 @@ import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/benchmark"
 	"github.com/adjutant/adjutant/modules/bigdecimal"
+	"github.com/adjutant/adjutant/modules/cgi"
 	"github.com/adjutant/adjutant/modules/core"
 	"github.com/adjutant/adjutant/modules/csv"
 	"github.com/adjutant/adjutant/modules/delegate"
 	"github.com/adjutant/adjutant/modules/english"
 	"github.com/adjutant/adjutant/modules/forwardable"
 	"github.com/adjutant/adjutant/modules/fs"
+	"github.com/adjutant/adjutant/modules/gem"
 	"github.com/adjutant/adjutant/modules/http"
+	"github.com/adjutant/adjutant/modules/ipaddr"
 	"github.com/adjutant/adjutant/modules/json"
 	"github.com/adjutant/adjutant/modules/logger"
+	"github.com/adjutant/adjutant/modules/matrix"
 	"github.com/adjutant/adjutant/modules/observer"
+	"github.com/adjutant/adjutant/modules/optparse"
 	"github.com/adjutant/adjutant/modules/ostruct"
+	"github.com/adjutant/adjutant/modules/platform"
 	"github.com/adjutant/adjutant/modules/prime"
 	"github.com/adjutant/adjutant/modules/process"
 	"github.com/adjutant/adjutant/modules/securerandom"
@@ -31,6 +37,8 @@ var always = []func(*rt.Builder){
 	core.Define,
 	fs.Define,
 	process.Define,
+	gem.Define,
+	platform.Define,
 }
 
 // standard lists what require can load in every interpreter, by name.
@@ -54,6 +62,13 @@ var standard = []*rt.Library{
 	observer.Library,
 	delegate.Library,
 	tsort.Library,
+	cgi.Library,
+	cgi.ERB,
+	platform.Etc,
+	platform.Console,
+	optparse.Library,
+	ipaddr.Library,
+	matrix.Library,
 	prime.Library,
 	securerandom.Formatter,
 	securerandom.Library,

@@ -1,0 +1,130 @@
+class Matrix
+  def +(other) = combine(operand(other, "+")) { |a, b| a + b }
+  def -(other) = combine(operand(other, "-")) { |a, b| a - b }
+  def +@ = self
+  def -@ = map { |element| -element }
+  def /(other) = Matrix === other ? self * other.inverse : map { |element| element / other }
+  def hadamard_product(other) = combine(other) { |a, b| a * b }
+  alias entrywise_product hadamard_product
+
+  def *(other)
+    case other
+    when Numeric then map { |element| element * other }
+    when Vector then (self * other.to_matrix).column(0)
+    when Matrix
+      raise ErrDimensionMismatch unless column_count == other.row_count
+      columns = other.transpose.rows
+      self.class.build(row_count, other.column_count) do |i, j|
+        row, column = @rows[i], columns[j]
+        total = k = 0
+        while k < @column_count
+          total += row[k] * column[k]
+          k += 1
+        end
+        total
+      end
+    else raise TypeError, "#{other.class} can't be coerced into #{self.class}"
+    end
+  end
+
+  def **(exponent)
+    raise ErrOperationNotDefined.new("**", self.class, exponent.class) unless Integer === exponent
+    base = exponent < 0 ? inverse : square!
+    exponent.abs.digits(2).reverse.inject(self.class.identity(row_count)) { |power, bit| bit == 1 ? power * power * base : power * power }
+  end
+
+  def coerce(number) = Numeric === number ? [Scalar.new(number), self] : raise(TypeError, "#{self.class} can't be coerced into #{number.class}")
+
+  def round(digits = 0) = map { |element| element.round(digits) }
+  def abs = map(&:abs)
+  def real = map(&:real)
+  def imaginary = map(&:imaginary)
+  alias imag imaginary
+  def rect = [real, imaginary]
+  alias rectangular rect
+  def conjugate = map(&:conjugate)
+  alias conj conjugate
+  def adjoint = conjugate.transpose
+  def trace = square!.each(:diagonal).inject(0, :+)
+  alias tr trace
+  def cofactor(row, column) = square!.first_minor(row, column).determinant * (-1)**(row + column)
+  def adjugate = self.class.build(square!.row_count) { |i, j| cofactor(j, i) }
+  def rank = eliminate[0]
+
+  def laplace_expansion(row: nil, column: nil)
+    raise ArgumentError, "exactly one the row or column arguments must be specified" if row.nil? == column.nil?
+    Array.new(square!.row_count) { |k| self[row || k, column || k] * cofactor(row || k, column || k) }.inject(:+)
+  end
+  alias cofactor_expansion laplace_expansion
+
+  def determinant
+    return 1 if square!.empty?
+    return @rows[0][0] if row_count == 1
+    return @rows[0][0] * @rows[1][1] - @rows[0][1] * @rows[1][0] if row_count == 2
+    return laplace_expansion(row: 0) if row_count == 3
+    rank, last_pivot = eliminate
+    rank == row_count ? last_pivot : last_pivot * 0
+  end
+  alias det determinant
+
+  # Gauss-Jordan elimination on the largest pivots, beside an identity matrix.
+  def inverse
+    size = square!.row_count
+    work = hstack(Matrix.identity(size)).rows
+    size.times do |k|
+      best = (k...size).max_by { |i| work[i][k].abs }
+      raise ErrNotRegular if work[best][k] == 0
+      work[k], work[best] = work[best], work[k]
+      lead = work[k]
+      size.times do |i|
+        next if i == k
+        factor = work[i][k].quo(lead[k])
+        work[i] = work[i].zip(lead).map { |a, b| a - b * factor }
+      end
+      work[k] = lead.map { |element| element.quo(lead[k]) }
+    end
+    self.class.build(size) { |i, j| work[i][size + j] }
+  end
+  alias inv inverse
+
+  def eigensystem = raise(NotImplementedError, "Matrix#eigensystem is not available here: find an eigenvector by repeated multiplication")
+  alias eigen eigensystem
+  def lup = raise(NotImplementedError, "Matrix#lup is not available here: solve a system with inverse * vector")
+  alias lup_decomposition lup
+
+  # A number on the left of an operator.
+  class Scalar < Numeric
+    def initialize(value)
+      @value = value
+    end
+
+    def *(other) = other.map { |element| @value * element }
+    def /(other) = Matrix === other ? self * other.inverse : refuse("/", other)
+    def +(other) = refuse("+", other)
+    def -(other) = refuse("-", other)
+
+    private def refuse(operator, other) = raise(ExceptionForMatrix::ErrOperationNotDefined.new(operator, @value.class, other.class))
+  end
+
+  private
+
+  def operand(other, operator)
+    raise ErrOperationNotDefined.new(operator, self.class, other.class) if Numeric === other
+    Matrix === other || Vector === other ? other : raise(TypeError, "#{other.class} can't be coerced into #{self.class}")
+  end
+
+  # Bareiss's elimination, whose divisions are exact, so integers stay integers.
+  # It gives the rank and the last pivot, which is a regular matrix's determinant.
+  def eliminate
+    left = to_a
+    previous = sign = 1
+    column_count.times do |k|
+      at = left.index { |row| row[k] != 0 } or next
+      lead = left.delete_at(at)
+      sign = -sign if at.odd?
+      left.map! { |row| row.zip(lead).map { |a, b| (a * lead[k] - b * row[k]) / previous } }
+      previous = lead[k]
+    end
+    [row_count - left.size, sign * previous]
+  end
+end
