@@ -6,7 +6,7 @@ end
 
 require "matrix"
 a, b, v = Matrix[[1, 2], [3, 4]], Matrix[[0, 2, 1, 5], [3, 0, 4, 1], [1, 1, 0, 2], [7, 2, 2, 0]], Vector[1, 2]
-p a + a, a - a, a * a, a * v, 2 * a, a / 2, a / a, 1 / a, a**5, a**-1, a**0, -a, a.t, a.det, b.det, b.minor(0..2, 1..).det, b.inverse, b.rank, a.trace, a.adjugate
+p a + a, a - a, a * a, a * v, 2 * a, a / 2, a / a, 1 / a, a**5, a**-1, a**0, -a, a.t, a.det, b.det, b.minor(0..2, 1..3).det, b.inverse, b.rank, a.trace, a.adjugate
 p Matrix[[1.5, 2], [3, 4.25]].inverse, Matrix[[1, 2, 3], [2, 4, 6]].rank, b.minor(1, 2, 0, 9), b.first_minor(1, 1), b.cofactor(1, 2), Matrix.build(4) { |i, j| i + j }.det
 p a.row(1), a.column(-1), a.row(5), a[9, 0], a.each(:upper).to_a, a.map(:diagonal) { 0 }, a.each_with_index.to_a, a.index(3), a.index(&:even?), a.sum, a.row_vectors
 p a.hstack(a), a.vstack(a), a.combine(a) { |x, y| x * y }, a.rotate_entries, a.rotate_entries(:counter_clockwise), Matrix.columns([[1, 2]]), Matrix.empty(2, 0).t, Matrix.I(2), Matrix.diagonal(1, 2), Matrix.zero(1, 2)
