@@ -117,11 +117,10 @@ func (l *loader) refuse(class string) {
 	l.c.Raise(disallowedClass, "Tried to load unspecified class: %s", class)
 }
 
-func (l *loader) permitted(class string) value {
+func (l *loader) checkClass(class string) {
 	if !l.permitsClass(l.c, class) {
 		l.refuse(class)
 	}
-	return constant(l.c, class)
 }
 
 func (l *loader) symbol(name string) value {
@@ -173,8 +172,8 @@ func (l *loader) value(n *yaml.Node) (v value) {
 	case yaml.SequenceNode:
 		v = l.sequence(n, tag)
 	case yaml.MappingNode:
-		if tag == "!!set" && !l.permitsClass(c, "Psych::Set") {
-			l.refuse("Psych::Set")
+		if tag == "!!set" {
+			l.checkClass("Psych::Set")
 		}
 		out := c.NewHash(len(n.Content) / 2)
 		v = l.anchor(n, out.Value())

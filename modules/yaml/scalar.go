@@ -119,12 +119,14 @@ func (l *loader) plain(text string) value {
 	case kind == isClock:
 		return clock(c, text)
 	case kind == isDate:
-		class := l.permitted("Date")
+		l.checkClass("Date")
 		if day, ok := dateOf(text); ok {
-			return send(c, class, "new", rt.Int(day.Year()), rt.Int(int(day.Month())), rt.Int(day.Day()), rt.Float(math.Inf(-1)))
+			c.Interp().Loader.Require(c, "date")
+			return send(c, constant(c, "Date"), "new", rt.Int(day.Year()), rt.Int(int(day.Month())), rt.Int(day.Day()), rt.Float(math.Inf(-1)))
 		}
 	case kind == isTime:
-		class, result := l.permitted("Time"), c.NewString(text)
+		l.checkClass("Time")
+		class, result := constant(c, "Time"), c.NewString(text)
 		c.Rescue(func() { result = timeOf(c, class, forms()[0].pattern.FindStringSubmatch(text)[1:]) }, rt.ArgumentError)
 		return result
 	}
