@@ -68,6 +68,14 @@ func defineStandardStreams(b *rt.Builder) {
 		}
 		return c.NewString("#<" + c.ClassOf(self).String() + ":" + s.path + state + ">")
 	})
+	class.Def("autoclose?, close_on_exec?", returning(rt.True))
+	class.Def("close_read, close_write -> nil", streamClose)
+	class.Static().Def("try_convert(value)", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+		converted, _ := c.TrySend(args[0], rt.Intern("to_io"))
+		return converted
+	})
+	exclude(class, "there are no descriptors: use read, write and seek",
+		"advise autoclose= close_on_exec= fcntl ioctl pwrite sysseek timeout timeout= wait wait_priority wait_readable wait_writable")
 	exclude(class, "assign another stream to $stdout, $stderr or $stdin", "reopen")
 	exclude(class.Static(), "use File.open for a file and StringIO for a buffer", "new open for_fd sysopen pipe select")
 
