@@ -29,6 +29,7 @@ import (
 	"github.com/adjutant/adjutant/modules/strscan"
 	"github.com/adjutant/adjutant/modules/timeout"
 	"github.com/adjutant/adjutant/modules/tsort"
+	"github.com/adjutant/adjutant/modules/uri"
 	"github.com/adjutant/adjutant/modules/yaml"
 )
 
@@ -77,6 +78,7 @@ var standard = []*rt.Library{
 	fs.StringIO,
 	fs.Tempfile,
 	fs.TmpDir,
+	uri.Library,
 	http.NetHTTP,
 	http.OpenURI,
 	process.Open3,

@@ -130,7 +130,10 @@ func readingOf(c *Call, args Args) reading {
 		}
 		return c.Int32(number(c, v))
 	}
-	r := reading{year: c.Int(c.Integer(number(c, args[0])))}
+	if c.IsNil(args[0]) {
+		c.Raise(rt.TypeError, "no implicit conversion of nil into Integer")
+	}
+	r := reading{year: c.Int(number(c, args[0]))}
 	month := args.At(1)
 	if name, ok := c.AsString(month); ok {
 		month = name.Value()
