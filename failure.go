@@ -49,6 +49,8 @@ func stopError(stop *rt.Stop) *Error {
 		e.Status, e.Class = StatusLimit, "LimitError"
 	case rt.StopCancelled:
 		e.Status, e.Class = StatusCancelled, "Interrupt"
+	case rt.StopPaused:
+		e.Status, e.Class = StatusPaused, "Paused"
 	case rt.StopRefused:
 		e.Status, e.Class = StatusRejected, "RiskFlowPolicyError"
 	default:

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/journal"
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/modules/effects"
@@ -32,6 +33,9 @@ type Config struct {
 	Args []string
 	// Value says what becomes of a script's last value.
 	Value ValueMode
+	// Journal has the interpreter keep a [Journal], which pausing, restoring and
+	// rehearsing need.
+	Journal bool
 }
 
 // ValueMode says how [Result.Value] is filled.
@@ -80,6 +84,10 @@ type Interpreter struct {
 	running  *Program
 	required map[string]bool
 	walker   walker
+	// tape records the turns, and is nil without Config.Journal.
+	tape     *journal.Tape
+	journals bool // unlike tape, it can be read without acquire
+	cutShort bool // the turn being replayed was interrupted
 }
 
 // New makes an interpreter.
@@ -98,7 +106,12 @@ func New(config Config) (*Interpreter, error) {
 		config.Effects = new(silent)
 	}
 	modules.Boot()
-	in := &Interpreter{rt: rt.NewInterp(), limits: limits, args: config.Args, value: config.Value}
+	in := &Interpreter{limits: limits, args: config.Args, value: config.Value, journals: config.Journal}
+	if config.Journal {
+		in.startTape(&journal.Tape{World: config.Effects, Policy: config.Policy, Ask: config.Decide, Audit: config.Audit})
+		return in, nil
+	}
+	in.rt = rt.NewInterp()
 	in.rt.Init((*loader)(in), config.Effects, ifc.GateConfig{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit})
 	return in, nil
 }
@@ -149,7 +162,7 @@ func (in *Interpreter) Lower(reason string) error {
 		return err
 	}
 	defer in.release()
-	return in.rt.Gate.Lower(reason)
+	return in.hostTurn(journal.Input{Action: journal.Lower, Name: reason}, func() error { return in.rt.Gate.Lower(reason) })
 }
 
 // Close frees all that the interpreter holds. Closing twice is harmless.
@@ -162,5 +175,6 @@ func (in *Interpreter) Close() error {
 	defer in.release()
 	in.rt.Close()
 	in.rt, in.locals, in.required, in.walker = nil, nil, nil, walker{}
+	in.tape = nil
 	return nil
 }

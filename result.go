@@ -16,6 +16,7 @@ const (
 	StatusRejected    Status = "rejected"
 	StatusLimit       Status = "limit"
 	StatusCancelled   Status = "cancelled"
+	StatusPaused      Status = "paused" // an ask was answered with ifc.Later
 )
 
 // Result is what one evaluation did, however it ended. As JSON it is the report

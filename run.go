@@ -7,6 +7,7 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/convert"
+	"github.com/adjutant/adjutant/internal/journal"
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -56,6 +57,14 @@ func notStarted(err error) (*Result, error) {
 }
 
 func (in *Interpreter) run(ctx context.Context, p *Program) (*Result, error) {
+	if in.tape == nil {
+		return in.evaluate(ctx, p)
+	}
+	result, _, _ := in.scriptTurn(ctx, p, in.inputOf(p), journal.Live, nil) // only a guide or a rehearsal halts a turn
+	return result, result.err()
+}
+
+func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error) {
 	vm := in.rt
 	in.running, in.locals = p, p.top().Locals
 	vm.Script = rt.Script{Name: p.Name(), Args: in.args, Data: p.tree.Data}
@@ -142,6 +151,7 @@ func (in *Interpreter) releases(c *rt.Call, result *Result, route string) bool {
 // finish closes the evaluation's meters and its record at the gate.
 func (in *Interpreter) finish(result *Result) (*Result, error) {
 	gate := in.rt.Gate
+	in.noteInterruption()
 	usage := in.rt.End()
 	result.Stdout, result.Stderr = usage.Stdout, usage.Stderr
 	if gate.ControlBarred() {
@@ -156,8 +166,12 @@ func (in *Interpreter) finish(result *Result) (*Result, error) {
 	if err := gate.Err(); err != nil && result.Error == nil {
 		result.fail(stopError(&rt.Stop{Reason: rt.StopFault, Code: "gate-failure", Message: err.Error(), Cause: err}))
 	}
-	if result.Error != nil {
-		return result, result.Error
+	return result, result.err()
+}
+
+func (r *Result) err() error {
+	if r.Error != nil {
+		return r.Error
 	}
-	return result, nil
+	return nil
 }

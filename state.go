@@ -9,6 +9,7 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/convert"
+	"github.com/adjutant/adjutant/internal/journal"
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/vm"
 )
@@ -32,7 +33,11 @@ func (in *Interpreter) Register(module vm.Module) error {
 
 // Load requires a registered module or a standard library on the scripts' behalf.
 func (in *Interpreter) Load(name string) error {
-	return in.forHost(func(c *rt.Call) { in.rt.Loader.Require(c, name) })
+	return in.forHost(journal.Input{Action: journal.Load, Name: name}, in.loading(name))
+}
+
+func (in *Interpreter) loading(name string) func(*rt.Call) {
+	return func(c *rt.Call) { in.rt.Loader.Require(c, name) }
 }
 
 // Set gives scripts a top-level local, or a global if the name starts with $.
@@ -41,7 +46,15 @@ func (in *Interpreter) Set(name string, value any, origins ...ifc.Provenance) er
 	if !isVariable(name) {
 		return fmt.Errorf("adjutant: %q is not the name of a local or global variable", name)
 	}
-	return in.forHost(func(c *rt.Call) {
+	input := journal.Input{Action: journal.Set, Name: name, Origins: slices.Clone(origins)}
+	if in.journals {
+		input.Value = convert.Store(value, nil)
+	}
+	return in.forHost(input, in.setting(name, value, origins))
+}
+
+func (in *Interpreter) setting(name string, value any, origins []ifc.Provenance) func(*rt.Call) {
+	return func(c *rt.Call) {
 		v := c.Fresh(func(c *rt.Call) rt.Value {
 			made := convert.FromGo(c, value, nil)
 			for _, origin := range origins {
@@ -58,13 +71,18 @@ func (in *Interpreter) Set(name string, value any, origins ...ifc.Provenance) er
 			in.locals = append(slices.Clip(in.locals), name)
 		}
 		in.rt.Top.SetLocal(slices.Index(in.locals, name), v)
-	})
+	}
 }
 
 // Get reads a top-level local or a global as Go data, with the origins of all
 // that is in it. The host is trusted, so this does not pass the gate.
 func (in *Interpreter) Get(name string) (value any, origins []ifc.Provenance, err error) {
-	err = in.forHost(func(c *rt.Call) {
+	err = in.forHost(journal.Input{Action: journal.Get, Name: name}, in.getting(name, &value, &origins))
+	return value, origins, err
+}
+
+func (in *Interpreter) getting(name string, value *any, origins *[]ifc.Provenance) func(*rt.Call) {
+	return func(c *rt.Call) {
 		var v rt.Value
 		if i := slices.Index(in.locals, name); i >= 0 {
 			v = rt.Args(in.rt.Top.Locals()).At(i)
@@ -73,9 +91,8 @@ func (in *Interpreter) Get(name string) (value any, origins []ifc.Provenance, er
 		} else {
 			c.Raise(rt.NameError, "undefined local variable '%s'", name)
 		}
-		value, origins = convert.ToGo(c, v), in.rt.Labels.Provenances(c.Total())
-	})
-	return value, origins, err
+		*value, *origins = convert.ToGo(c, v), in.rt.Labels.Provenances(c.Total())
+	}
 }
 
 func isVariable(name string) bool {
@@ -90,11 +107,15 @@ func isVariable(name string) bool {
 
 // forHost runs work under the usual limits, outside any evaluation, where the
 // gate allows no risky call.
-func (in *Interpreter) forHost(work func(c *rt.Call)) error {
+func (in *Interpreter) forHost(input journal.Input, work func(c *rt.Call)) error {
 	if err := in.acquire(); err != nil {
 		return err
 	}
 	defer in.release()
+	return in.hostTurn(input, func() error { return in.enter(work) })
+}
+
+func (in *Interpreter) enter(work func(c *rt.Call)) error {
 	in.rt.Begin(context.Background(), in.limits)
 	defer in.rt.End()
 	u := in.rt.Enter(work)

@@ -37,6 +37,8 @@ const (
 	Once
 	ForEvaluation
 	ForInterpreter
+	// Later stops the run with ErrPaused. If it is resumed, it asks again.
+	Later
 )
 
 // Decision answers a Request. The zero Decision denies.
@@ -180,6 +182,9 @@ func (g *Gate) ask(ctx context.Context, j *judgement) error {
 	case ForEvaluation, ForInterpreter:
 		m.remember(open, d)
 		j.allowed = true
+	case Later:
+		j.pending = true
+		return ErrPaused
 	case Once:
 		j.allowed = true
 	}

@@ -82,6 +82,9 @@ func (r *Refusal) Error() string { return r.Message }
 // ErrTooManyCalls ends a run that has used up its risky calls.
 var ErrTooManyCalls = errors.New("too many risky calls: make fewer, or raise --max-calls")
 
+// ErrPaused ends a run whose ask was answered with Later.
+var ErrPaused = errors.New("the run is paused until a call is approved or denied")
+
 // Withheld stands in a record for a name that may not be shown.
 const Withheld = "(withheld)"
 
@@ -109,6 +112,7 @@ type Outcome string
 const (
 	Allowed  Outcome = "allowed"
 	Rejected Outcome = "rejected"
+	Pending  Outcome = "pending" // the answer was Later, so the call was not made
 )
 
 // Record is one decision, as a report lists it.

@@ -39,6 +39,7 @@ type judgement struct {
 	args    func() map[string]any
 
 	allowed    bool
+	pending    bool
 	answeredBy string
 	remembered bool
 }

@@ -145,6 +145,8 @@ func (g *Gate) recordFor(a audience, j *judgement) Record {
 	}
 	if j.allowed {
 		r.Outcome = Allowed
+	} else if j.pending {
+		r.Outcome = Pending
 	}
 	r.Matches, r.MoreMatches = g.matchesFor(a, j)
 	r.Withheld = r.Subject == Withheld

@@ -8,6 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/convert"
+	"github.com/adjutant/adjutant/internal/journal"
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -15,8 +16,9 @@ import (
 // Value is a script's value, with its labels. It is opaque: a [Call] of the
 // interpreter it came from reads it, even a much later one. The zero Value is nil.
 type Value struct {
-	value rt.Value
-	owner *rt.Interp
+	value  rt.Value
+	owner  *rt.Interp
+	origin origin
 }
 
 // Error is a Ruby exception. A native returns one to raise it, and is given one
@@ -28,6 +30,7 @@ type Error struct {
 
 	raised *rt.Unwind
 	owner  *rt.Interp
+	origin origin
 }
 
 func (e *Error) Error() string { return e.Message + " (" + e.Class + ")" }
@@ -49,6 +52,12 @@ type Call struct {
 	keywords map[string]rt.Value
 	block    *rt.Proc
 	gated    gated
+
+	// tape is set if the interpreter keeps a journal, and transcript if a replay
+	// is not to run this native.
+	tape       *journal.Tape
+	transcript *transcript
+	simulating bool
 
 	// mu is held while the native's goroutine uses the interpreter, which it may
 	// until call is nil.
@@ -98,8 +107,10 @@ func (c *Call) Subjects() []ifc.Subject { return c.gated.subjects }
 // pointer to any, whichever fits. A mismatch is a TypeError.
 func (c *Call) Decode(v Value, target any) error { return c.decode(v, target, "the argument") }
 
-func (c *Call) decode(v Value, target any, name string) error {
+func (c *Call) decode(v, target any, name string) error {
 	return c.do(func(rc *rt.Call) {
+		c.note(rc, stepDecode, name, v)
+		step := c.origin().step
 		to := reflect.ValueOf(target)
 		if to.Kind() != reflect.Pointer || to.IsNil() {
 			rc.Raise(rt.TypeError, "Decode needs a pointer, not a Go %T", target)
@@ -110,7 +121,13 @@ func (c *Call) decode(v Value, target any, name string) error {
 		}
 		data := convert.ToGo(rc, value)
 		c.recheck(rc)
+		if step != nil && c.tape.Witness(journal.Plain(data)) != nil {
+			rc.CheckLive()
+		}
 		if err := convert.Assign(to.Elem(), data, name); err != nil {
+			if step != nil {
+				step.Mismatch = err.Error()
+			}
 			rc.Raise(rt.TypeError, "%s", err)
 		}
 	})
@@ -118,24 +135,33 @@ func (c *Call) decode(v Value, target any, name string) error {
 
 // Yield calls the block.
 func (c *Call) Yield(args ...any) (Value, error) {
-	return c.produce(func(rc *rt.Call) rt.Value { return rc.YieldAll(c.fromAll(args)...) })
+	return c.produce(stepYield, "", args, func(rc *rt.Call) rt.Value { return rc.YieldAll(c.fromAll(args)...) })
 }
 
 // Invoke calls a proc, even one whose method and evaluation have long ended.
 func (c *Call) Invoke(proc Value, args ...any) (Value, error) {
-	return c.produce(func(rc *rt.Call) rt.Value { return rc.CallProc(rc.Proc(c.from(proc)), c.fromAll(args)...) })
+	return c.invoke(append([]any{proc}, args...))
+}
+
+func (c *Call) invoke(all []any) (Value, error) {
+	return c.produce(stepInvoke, "", all, func(rc *rt.Call) rt.Value {
+		return rc.CallProc(rc.Proc(c.from(all[0])), c.fromAll(all[1:])...)
+	})
 }
 
 // Send calls a public method.
 func (c *Call) Send(receiver any, method string, args ...any) (Value, error) {
-	return c.produce(func(rc *rt.Call) rt.Value {
+	return c.produce(stepSend, method, append([]any{receiver}, args...), func(rc *rt.Call) rt.Value {
 		return rc.SendWith(c.from(receiver), rc.NewSymbol(method), rt.Invocation{Args: c.fromAll(args), Public: true})
 	})
 }
 
 // Truthy reports whether v is neither nil nor false.
-func (c *Call) Truthy(v Value) (truthy bool, err error) {
+func (c *Call) Truthy(v Value) (truthy bool, err error) { return c.truthy(v) }
+
+func (c *Call) truthy(v any) (truthy bool, err error) {
 	err = c.do(func(rc *rt.Call) {
+		c.note(rc, stepTruthy, "", v)
 		truthy = rc.Truthy(c.from(v))
 		c.recheck(rc)
 	})
@@ -154,6 +180,7 @@ func (c *Call) Equal(a, b any) (bool, error) {
 // Compare is the sign of the script's a <=> b, and an ArgumentError if that is nil.
 func (c *Call) Compare(a, b any) (order int, err error) {
 	err = c.do(func(rc *rt.Call) {
+		c.note(rc, stepCompare, "", a, b)
 		sign := rc.Compare(c.from(a), c.from(b))
 		c.recheck(rc)
 		order = sign
@@ -165,6 +192,7 @@ func (c *Call) Compare(a, b any) (order int, err error) {
 // policy gives it.
 func (c *Call) Source(subject ifc.Subject) error {
 	return c.do(func(rc *rt.Call) {
+		c.note(rc, stepSource, subject.Name, int(subject.Kind))
 		rc.Source(subject)
 		c.gated.judged = c.owner.Labels.Join(c.gated.judged, rc.Total())
 	})
@@ -172,17 +200,31 @@ func (c *Call) Source(subject ifc.Subject) error {
 
 // Print writes to the script's $stdout.
 func (c *Call) Print(text string) error {
-	return c.do(func(rc *rt.Call) { rc.Print(effect.Stdout, text) })
+	return c.do(func(rc *rt.Call) {
+		c.note(rc, stepPrint, text)
+		rc.Print(effect.Stdout, text)
+	})
 }
 
 // Effects is the interpreter's effect handler.
-func (c *Call) Effects() effect.Handler { return c.owner.Effects }
+func (c *Call) Effects() effect.Handler {
+	switch {
+	case c.transcript != nil:
+		return c.tape.World // a replay will not make these calls
+	case c.tape != nil:
+		return taped{c.tape}
+	}
+	return c.owner.Effects
+}
 
-func (c *Call) wrap(v rt.Value) Value { return Value{v, c.owner} }
+func (c *Call) wrap(v rt.Value) Value { return Value{value: v, owner: c.owner} }
 
 func (c *Call) from(v any) rt.Value {
 	return convert.FromGo(c.call, v, func(v any) (rt.Value, bool) {
 		value, ok := v.(Value)
+		if d, recorded := v.(convert.Datum); recorded {
+			value, ok = c.recalled(d)
+		}
 		if ok && value.owner != nil && value.owner != c.owner {
 			c.call.Raise(rt.TypeError, "a value of one interpreter was given to another")
 		}
@@ -198,7 +240,10 @@ func (c *Call) fromAll(args []any) []rt.Value {
 	return values
 }
 
-func (c *Call) produce(work func(rc *rt.Call) rt.Value) (v Value, err error) {
-	err = c.do(func(rc *rt.Call) { v = c.wrap(work(rc)) })
+func (c *Call) produce(op uint8, name string, args []any, work func(rc *rt.Call) rt.Value) (v Value, err error) {
+	err = c.do(func(rc *rt.Call) {
+		c.note(rc, op, name, args...)
+		v = Value{work(rc), c.owner, c.origin()}
+	})
 	return v, err
 }

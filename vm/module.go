@@ -60,7 +60,13 @@ type Function struct {
 	// Run has a goroutine of its own. If it outlasts its context, the evaluation
 	// ends without it and its Call stops working.
 	Run func(c *Call) (any, error)
+	// Simulate takes Run's place in a rehearsal. It must change nothing real, and
+	// answer the same each time. Without it, a rehearsal stops at a function that
+	// could change something. Run serves for one that only reads, and the Run of a
+	// second [Tool] for a plain Go function.
+	Simulate func(c *Call) (any, error)
 
+	isTool bool
 	// malformed is what Tool found wrong, kept for registration to report.
 	malformed error
 }
@@ -172,13 +178,12 @@ func (f Function) declare(d rt.Definer, classes map[string]*rt.Class) error {
 
 // NewObject makes an instance of one of the module's classes around a Go value,
 // which [Call.Decode] gives back.
-func (c *Call) NewObject(class string, payload any) (v Value, err error) {
-	err = c.do(func(rc *rt.Call) {
+func (c *Call) NewObject(class string, payload any) (Value, error) {
+	return c.produce(stepNewObject, class, nil, func(rc *rt.Call) rt.Value {
 		k := c.classes[class]
 		if k == nil || k.IsModule() {
 			rc.Raise(rt.TypeError, "the module has no class %s", class)
 		}
-		v = c.wrap(rt.NewData(rc, k, convert.Object{Payload: payload}))
+		return rt.NewData(rc, k, convert.Object{Payload: payload})
 	})
-	return v, err
 }

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -29,6 +28,8 @@ func (c *Call) run(rc *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		c.authorize(rc)
 	}
 
+	run, leave := c.prepare(rc)
+	defer leave()
 	name, done := rc.Method().Native.Name, make(chan outcome, 1)
 	go func() {
 		o := outcome{err: fmt.Errorf("%s ended without returning", name)}
@@ -38,7 +39,7 @@ func (c *Call) run(rc *rt.Call, self rt.Value, args rt.Args) rt.Value {
 			}
 			done <- o
 		}()
-		result, err := c.function.Run(c)
+		result, err := run(c)
 		o = outcome{result, err}
 	}()
 	var o outcome
@@ -53,6 +54,7 @@ func (c *Call) run(rc *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		c.call = nil
 		c.mu.Unlock()
 	}()
+	c.noteOutcome(rc, o)
 	if c.function.Profile.Risky() {
 		rc.Done(c.gated.verdict, o.err)
 	}
@@ -66,8 +68,8 @@ func (c *Call) run(rc *rt.Call, self rt.Value, args rt.Args) rt.Value {
 }
 
 func (c *Call) raise(rc *rt.Call, err error) {
-	e := &Error{Class: "RuntimeError", Message: err.Error()}
-	if errors.As(err, &e); e.raised != nil && e.owner == c.owner {
+	e := rubyError(err)
+	if e.raised != nil && e.owner == c.owner {
 		panic(e.raised)
 	}
 	class := findClass(e.Class, c.classes)
@@ -99,7 +101,7 @@ func (c *Call) do(work func(rc *rt.Call)) (err error) {
 	if u.Kind != rt.UnwindRaise {
 		panic(u)
 	}
-	e := &Error{Class: rc.ClassOf(u.Value).String(), Message: rc.ToS(rc.Send(u.Value, symMessage)).Text(), raised: u, owner: c.owner}
+	e := &Error{Class: rc.ClassOf(u.Value).String(), Message: rc.ToS(rc.Send(u.Value, symMessage)).Text(), raised: u, owner: c.owner, origin: c.origin()}
 	c.recheck(rc)
 	return e
 }

@@ -31,7 +31,7 @@ import (
 func Tool(signature, doc string, profile risk.Profile, fn any) Function {
 	t := &tool{fn: reflect.ValueOf(fn)}
 	signature, err := t.plan(signature)
-	return Function{Signature: signature, Doc: doc, Profile: profile, Run: t.run, malformed: err}
+	return Function{Signature: signature, Doc: doc, Profile: profile, Run: t.run, isTool: true, malformed: err}
 }
 
 type tool struct {
@@ -107,7 +107,7 @@ func (t *tool) run(c *Call) (any, error) {
 	}
 	var result any
 	invoked := false
-	recorded, err := c.Effects().Tool(c.Context(), call, func(ctx context.Context) (json.RawMessage, error) {
+	invoke := func(ctx context.Context) (json.RawMessage, error) {
 		if t.hasContext {
 			inputs = slices.Insert(inputs, 0, reflect.ValueOf(ctx))
 		}
@@ -119,7 +119,12 @@ func (t *tool) run(c *Call) (any, error) {
 			result = outputs[0].Interface()
 		}
 		return json.Marshal(result)
-	})
+	}
+	if c.simulating { // a handler might forward the call to the real tool
+		_, err := invoke(c.Context())
+		return result, err
+	}
+	recorded, err := c.Effects().Tool(c.Context(), call, invoke)
 	if err != nil || invoked || t.result == nil {
 		return result, err
 	}

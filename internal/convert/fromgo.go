@@ -86,6 +86,8 @@ func compareKeys(a, b reflect.Value) int {
 func (m *maker) structure(v reflect.Value, depth int) rt.Value {
 	c := m.c
 	switch x := v.Interface().(type) {
+	case Datum:
+		return m.datum(x, depth)
 	case big.Int:
 		return c.NewInteger(new(big.Int).Set(&x))
 	case time.Time:

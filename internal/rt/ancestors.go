@@ -141,6 +141,7 @@ func (in *Interp) noteClass(class *Class) {
 		in.classes = slices.Grow(in.classes, len(in.classes))
 	}
 	in.classes = append(in.classes, weak.Make(class))
+	in.keepClass(class)
 	in.Ancestors(class)
 }
 

@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 )
@@ -27,6 +26,8 @@ type Class struct {
 
 	ancestors      []*Class
 	ancestorsEpoch uint32
+	// identity stands for its address, in an interpreter that keeps a journal.
+	identity uint64
 }
 
 // classSize is what a class, its metaclass and their tables roughly take.
@@ -178,17 +179,11 @@ func (k *Class) String() string {
 	case k.singleton && k.attached.RawKind() == KindClass:
 		return "#<Class:" + k.attached.RawClass().String() + ">"
 	case k.singleton:
-		return "#<Class:#<" + k.Real().String() + ":" + Address(k.Value()) + ">>"
+		return "#<Class:#<" + k.Real().String() + ":" + k.address() + ">>"
 	case k.name != "":
 		return k.name
 	}
-	return "#<" + k.class.Real().String() + ":" + Address(k.Value()) + ">"
-}
-
-// Address is the number that default inspections show. It is scrambled, so it
-// tells a script nothing of the host's memory.
-func Address(v Value) string {
-	return fmt.Sprintf("0x%016x", Mix(identityHash(v.RawRelabel(0)), HashText(""))>>17&^7)
+	return "#<" + k.class.Real().String() + ":" + k.address() + ">"
 }
 
 // Superclass is the next class up, or nil. Mixins are not among them.

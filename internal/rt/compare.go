@@ -65,11 +65,14 @@ func (c *Call) isFlat(v Value) bool {
 func (c *Call) HashOf(v Value) uint64 {
 	switch k := c.Kind(v); {
 	case k <= KindSymbol:
+		if c.in.identities != nil {
+			return c.in.identity(v)
+		}
 		return identityHash(v.RawRelabel(0))
 	case k == KindString:
-		return HashText(c.String(v).view())
+		return c.in.textHash(c.String(v).view())
 	case k == KindBig:
-		return HashText(string(v.big().n.Bytes()))
+		return c.in.textHash(string(v.big().n.Bytes()))
 	case k == KindArray && c.isFlat(v):
 		return c.HashOfAll(v.RawArray())
 	}
@@ -94,7 +97,7 @@ func (c *Call) HashOfAll(a *Array) uint64 {
 // IdentityHash is Kernel#hash.
 func (c *Call) IdentityHash(v Value) uint64 {
 	c.read(v.RawLabel())
-	return Mix(identityHash(v.RawRelabel(0)), HashText(""))
+	return c.in.identity(v)
 }
 
 // TryCompare is the sign of a <=> b, and false when that is nil.

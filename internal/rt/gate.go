@@ -37,6 +37,10 @@ func (c *Call) Authorize(args func() map[string]any, effects ...ifc.Effect) ifc.
 	}
 	c.flush()
 	call := ifc.Call{Name: n.Name, Profile: *n.Profile, Site: in.Site(), Effects: effects, Args: args}
+	if in.Observe != nil {
+		observed := call
+		in.Observe(&observed)
+	}
 	verdict, err := in.Gate.Check(in.run.ctx, call)
 	c.CheckGate(err)
 	c.total = verdict.Result
@@ -72,6 +76,8 @@ func (c *Call) CheckGate(err error) {
 		c.Decide()
 		c.in.RaiseControl(refusal.Label)
 		c.Fresh(func(c *Call) Value { return c.Raise(class, "%s", refusal.Message) })
+	case errors.Is(err, ifc.ErrPaused):
+		c.in.Halt(&Stop{Reason: StopPaused, Code: "paused", Message: err.Error(), Cause: err})
 	case errors.Is(err, ifc.ErrTooManyCalls):
 		c.in.Halt(&Stop{Reason: StopLimit, Code: "call-limit", Message: err.Error(), Cause: err})
 	}

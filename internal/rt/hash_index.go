@@ -30,8 +30,11 @@ func (h *Hash) isLinearKey(key Value) bool {
 }
 
 func (h *Hash) code(c *Call, key Value) uint32 {
-	if h.flags&flagByIdentity != 0 {
-		return uint32(identityHash(key))
+	switch kind := c.Kind(key); {
+	case h.flags&flagByIdentity != 0 || kind <= KindSymbol:
+		return uint32(identityHash(key.RawRelabel(0)))
+	case kind == KindString:
+		return uint32(HashText(c.String(key).view()))
 	}
 	return uint32(c.HashOf(key))
 }

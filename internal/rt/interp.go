@@ -65,6 +65,8 @@ type Interp struct {
 	Effects effect.Handler
 	Labels  ifc.Labels
 	Gate    *ifc.Gate
+	// Observe, if set, is told of each call that a native takes to the gate.
+	Observe func(*ifc.Call)
 	// Script is what the host says about the evaluation in progress.
 	Script Script
 	// Top holds the top-level locals between evaluations.
@@ -85,6 +87,7 @@ type Interp struct {
 	rootShape      Shape
 	classes        []weak.Pointer[Class]
 
+	identities  *identities
 	globals     map[*Symbol]*global
 	state       map[reflect.Type]Value
 	loaded      []*Library

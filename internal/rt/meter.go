@@ -37,6 +37,8 @@ type run struct {
 	waitingFrom time.Time
 
 	steps, fuelled int64 // spent before the last Poll, and handed out by it
+	cut            bool  // by the clock or the host
+	cutAfter       int64 // steps
 	stdout, stderr strings.Builder
 	refusal        string // the message of the last call that the gate refused
 	peak           int
@@ -170,11 +172,15 @@ func (in *Interp) Poll() {
 func (in *Interp) refuel() {
 	r := in.run
 	r.steps += r.fuelled - int64(in.Fuel)
+	spent := in.Fuel < 0
 	r.fuelled, in.Fuel = 0, 0
 	switch {
 	case r.stopped != nil:
 		panic(r.stopped)
 	case r.interrupted.Load():
+		if r.cut, r.cutAfter = true, r.steps; spent {
+			r.cutAfter--
+		}
 		cause := context.Cause(r.ctx)
 		if errors.Is(cause, errTimeout) {
 			in.limit("time-limit", "ran for longer than %s: do less work, or raise --timeout", r.limits.Timeout)
@@ -186,6 +192,10 @@ func (in *Interp) refuel() {
 	r.fuelled = min(pollEvery, r.limits.MaxSteps-r.steps)
 	in.Fuel = int(r.fuelled)
 }
+
+// Interruption reports whether the clock or the host has stopped the evaluation,
+// and the step limit that would stop it at the same place.
+func (in *Interp) Interruption() (steps int64, ok bool) { return in.run.cutAfter, in.run.cut }
 
 func (in *Interp) limit(code, format string, args ...any) {
 	in.Halt(&Stop{Reason: StopLimit, Code: code, Message: "the script " + fmt.Sprintf(format, args...)})

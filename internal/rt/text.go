@@ -65,7 +65,7 @@ func (e Encoding) describe() string {
 
 // DefaultToS is Kernel#to_s.
 func (c *Call) DefaultToS(v Value) string {
-	return "#<" + c.ClassOf(v).String() + ":" + Address(v) + ">"
+	return "#<" + c.ClassOf(v).String() + ":" + address(c.in.identity(v)) + ">"
 }
 
 // Inspect is v.inspect.

@@ -65,6 +65,7 @@ const (
 	StopCancelled            // the host's context ended
 	StopRefused              // the gate refused for good
 	StopFault                // the policy, the audit log or the interpreter itself failed
+	StopPaused               // an ask is to be answered later
 )
 
 func (s *Stop) Error() string { return s.Message }

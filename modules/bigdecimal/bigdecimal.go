@@ -113,7 +113,7 @@ func defineQueries(k rt.Definer) {
 	def("to_f -> Float", decimal.toFloat)
 	def("to_r -> Rational", decimal.toRational)
 	def("hash -> Integer", func(d decimal, c *Call) Value {
-		return rt.Int(int64(rt.HashText(c.Str(d.format(c, layout{})))) >> 2)
+		return rt.Int(int64(rt.StableHash(c.Str(d.format(c, layout{})))) >> 2)
 	})
 	def("inspect -> String", func(d decimal, c *Call) Value { return d.format(c, layout{}) })
 	k.Def("to_s(format = nil) -> String", func(c *Call, self Value, args Args) Value {

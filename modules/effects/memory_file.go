@@ -121,6 +121,10 @@ func (m *Memory) file(op effect.FileOp) (result effect.FileResult, err error) {
 			return link.Path, err == nil
 		})
 		return result, err
+	case op.Op == effect.TempDir && op.Path != "":
+		m.makeFolders(op.Path)
+		result.Path = op.Path
+		return result, nil
 	case op.Op == effect.TempDir:
 		m.makeFolders("/tmp")
 		result.Path = "/tmp/adjutant-" + strconv.FormatUint(m.lastID, 10)

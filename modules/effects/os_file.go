@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
 		result.Path, err = resolveReal(op.Path, op.Follow)
 		return result, err
 	case op.Op == effect.TempDir:
-		result.Path, err = h.tempDir()
+		result.Path, err = h.tempDir(op.Path)
 		return result, err
 	}
 	at, err := locate(op.Path)
@@ -95,9 +96,29 @@ func resolveReal(p string, follow bool) (string, error) {
 	return longName(resolved), nil
 }
 
-func (h *Real) tempDir() (string, error) {
-	dir, err := os.MkdirTemp("", "adjutant-")
-	if err == nil {
+const tempPrefix = "adjutant-"
+
+// reclaim makes sure that dir is a private folder such as tempDir makes, since
+// Close will remove it.
+func reclaim(dir string) error {
+	parent, err := resolveReal(filepath.ToSlash(os.TempDir()), true)
+	if err != nil || filepath.Dir(dir) != filepath.FromSlash(parent) || !strings.HasPrefix(filepath.Base(dir), tempPrefix) {
+		return &effect.Error{Code: effect.EPERM, Detail: "it is not one of this machine's temporary folders"}
+	}
+	if err := os.Mkdir(dir, 0o700); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	info, err := os.Lstat(dir)
+	if err == nil && (!info.IsDir() || runtime.GOOS != "windows" && info.Mode().Perm() != 0o700) {
+		return failure(effect.EEXIST)
+	}
+	return err
+}
+
+func (h *Real) tempDir(earlier string) (dir string, err error) {
+	if dir = filepath.FromSlash(earlier); dir != "" {
+		err = reclaim(dir)
+	} else if dir, err = os.MkdirTemp("", tempPrefix); err == nil {
 		dir, err = filepath.Abs(dir)
 	}
 	if err != nil {

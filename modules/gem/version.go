@@ -81,7 +81,7 @@ func Define(b *rt.Builder) {
 	defineRequirement(b)
 }
 
-func hashOf(text string) rt.Value { return rt.Int(int64(rt.HashText(text) >> 2)) }
+func hashOf(text string) rt.Value { return rt.Int(int64(rt.StableHash(text) >> 2)) }
 
 func compareVersions(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	other, ok := rt.As[version](c, args[0])

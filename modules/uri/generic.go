@@ -53,7 +53,7 @@ func defineGeneric(d rt.Definer) {
 	d.Def("eql?(other)", func(c *call, self value, args rt.Args) value {
 		return rt.Bool(c.ClassOf(self) == c.ClassOf(args[0]) && load(c, self) == load(c, args[0]))
 	})
-	d.Def("hash -> Integer", view(func(_ *call, _ value, r reference) value { return rt.Int(int64(rt.HashText(r.join("")) >> 2)) }))
+	d.Def("hash -> Integer", view(func(_ *call, _ value, r reference) value { return rt.Int(int64(rt.StableHash(r.join("")) >> 2)) }))
 }
 
 func defineHTTP(d rt.Definer) {

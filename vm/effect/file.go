@@ -42,8 +42,8 @@ const (
 	Chmod Op = "chmod"
 	// Touch sets the time of last change to Time.
 	Touch Op = "touch"
-	// TempDir makes a new folder that nobody else uses, and gives its Path. It
-	// takes no Path.
+	// TempDir makes a new folder that nobody else uses, and gives its Path. Given
+	// the Path of an earlier one, it takes that over, making it again if it is gone.
 	TempDir Op = "tempdir"
 )
 

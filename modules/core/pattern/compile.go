@@ -81,7 +81,7 @@ func payForCompiling(c *call, source string) {
 }
 
 func (s *scratch) compile(c *call, source string, flags regexp.Flags) (*regexp.Regexp, error) {
-	slot := &s.cache[rt.Mix(rt.HashText(source), uint64(flags))%cacheSlots]
+	slot := &s.cache[rt.Mix(rt.StableHash(source), uint64(flags))%cacheSlots]
 	if hit := *slot; hit != nil && hit.Flags() == flags && hit.Source() == source {
 		return hit, nil
 	}

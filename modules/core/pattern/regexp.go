@@ -247,7 +247,7 @@ func (re *Regexp) equal(other *Regexp) bool {
 }
 
 func (re *Regexp) hash() uint64 {
-	return rt.Mix(rt.HashText(re.program.Source()), uint64(re.options&syntaxOptions))
+	return rt.Mix(rt.StableHash(re.program.Source()), uint64(re.options&syntaxOptions))
 }
 
 func stringArray(c *call, texts []string) value {

@@ -1,0 +1,92 @@
+package journal
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/sha256"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A sealed file is one line, "adjutant WHAT VERSION PROTECTION", and then a gob.
+// Unlike JSON, that keeps names and text which are not UTF-8.
+const (
+	version   = "1"
+	encrypted = "aes-256-gcm" // the first line is its additional data
+	summed    = "sha-256"     // the file ends with the digest of the rest
+
+	// minKeyBytes is 128 bits. A key is not stretched, so it must be random.
+	minKeyBytes = 16
+)
+
+// ErrTampered says that a sealed file is not as it was written.
+var ErrTampered = errors.New("it was edited or damaged, or sealed with another key")
+
+func newCipher(key []byte, what string) (cipher.AEAD, error) {
+	if len(key) < minKeyBytes {
+		return nil, fmt.Errorf("a key must be at least %d random bytes", minKeyBytes)
+	}
+	derived, err := hkdf.Key(sha256.New, key, nil, "adjutant "+what, 32)
+	if err != nil {
+		return nil, err
+	}
+	block, err := aes.NewCipher(derived)
+	if err != nil {
+		return nil, err
+	}
+	return cipher.NewGCMWithRandomNonce(block)
+}
+
+// Seal writes v as a file of the kind what. With no key it is only summed.
+func Seal(what string, v any, key []byte) ([]byte, error) {
+	var body bytes.Buffer
+	if err := gob.NewEncoder(&body).Encode(v); err != nil {
+		return nil, err
+	}
+	header := "adjutant " + what + " " + version + " "
+	if key == nil {
+		file := append([]byte(header+summed+"\n"), body.Bytes()...)
+		sum := sha256.Sum256(file)
+		return append(file, sum[:]...), nil
+	}
+	aead, err := newCipher(key, what)
+	if err != nil {
+		return nil, err
+	}
+	header += encrypted + "\n"
+	return aead.Seal([]byte(header), nil, body.Bytes(), []byte(header)), nil
+}
+
+// Open reads what Seal wrote into v. Given a key, it takes no file without one.
+func Open(what string, file, key []byte, v any) error {
+	line, body, _ := bytes.Cut(file, []byte("\n"))
+	words := strings.Fields(string(line[:min(len(line), 64)]))
+	switch {
+	case len(words) != 4 || words[0] != "adjutant" || words[1] != what:
+		return fmt.Errorf("it is not a %s, or its first line was edited", what)
+	case words[2] != version:
+		return fmt.Errorf("it has version %q, and this release reads version %s", words[2], version)
+	case words[3] == encrypted && key == nil:
+		return errors.New("it is encrypted: give its key")
+	case words[3] == encrypted:
+		aead, err := newCipher(key, what)
+		if err != nil {
+			return err
+		}
+		if body, err = aead.Open(nil, nil, body, file[:min(len(line)+1, len(file))]); err != nil {
+			return ErrTampered
+		}
+	case key != nil:
+		return fmt.Errorf("it has no key's seal: %w", ErrTampered)
+	case len(body) < sha256.Size || sha256.Sum256(file[:len(file)-sha256.Size]) != Digest(body[len(body)-sha256.Size:]):
+		return ErrTampered
+	}
+	if gob.NewDecoder(bytes.NewReader(body)).Decode(v) != nil {
+		return ErrTampered
+	}
+	return nil
+}

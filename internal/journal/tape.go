@@ -1,0 +1,384 @@
+package journal
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// MaxBytes bounds what a tape holds, since no meter of the script's counts it.
+const MaxBytes = 256 << 20
+
+// identityBytes is what an object's number takes, with its place in the runtime's table.
+const identityBytes = 64
+
+// The reasons for which a tape stops a turn or gives no log.
+var (
+	ErrDiverged = errors.New("the run differs from its record")
+	ErrFull     = errors.New("the journal passed 256 MiB and was dropped: read less, or start a new interpreter")
+
+	errInterrupted = errors.New("the turn was stopped here")
+)
+
+// Incomplete stops a rehearsal at a call that it cannot make.
+type Incomplete struct{ What string }
+
+func (e *Incomplete) Error() string {
+	return e.What + " could change something real and has no simulation"
+}
+
+// Mode says how a turn follows an earlier one, its guide.
+type Mode uint8
+
+// The modes.
+const (
+	Live   Mode = iota // there is no guide
+	Replay             // every answer is the guide's, and nothing is done
+	Resume             // Replay, up to the ask that paused the guide, and then Live
+	Check              // the world is asked again, and must answer as it did
+	Apply              // changes are made, and what is read is the guide's
+)
+
+// Tape records one interpreter. Outside a turn it passes everything on.
+type Tape struct {
+	World  effect.Handler
+	Policy *ifc.Policy
+	Ask    ifc.DecideFunc
+	Audit  ifc.Recorder
+	// Rehearsing says that World is a copy, beyond which nothing may change.
+	Rehearsing bool
+	// Shown is Log.Shown.
+	Shown []ifc.Provenance
+
+	// mu guards what follows from an ask or a native that outlasts its turn. It is
+	// never held while the world is asked.
+	mu    sync.Mutex
+	turns []*Turn
+	size  int
+	*progress
+}
+
+// progress is the state of the turn being recorded.
+type progress struct {
+	turn, guide *Turn
+	mode        Mode
+	next        int // in the guide's entries
+	identities  int
+	output      uint32
+	natives     int // that are being transcribed
+	process     *effect.Process
+	zone        *time.Location
+	start       *ifc.Event // held back from the audit log during a replay
+	cancel      context.CancelCauseFunc
+	halted      error
+}
+
+// Log gives the turns that have ended.
+func (t *Tape) Log() (*Log, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.size > MaxBytes {
+		return nil, ErrFull
+	}
+	return &Log{Policy: t.Policy.Digest(), Turns: slices.Clip(t.turns), Shown: slices.Clip(t.Shown)}, nil
+}
+
+// Begin starts a turn, which must run under the context that it gives.
+func (t *Tape) Begin(ctx context.Context, input Input, mode Mode, guide *Turn) context.Context {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.progress = &progress{turn: &Turn{Input: input}, guide: guide, mode: mode}
+	if mode == Replay {
+		t.turn.ID = guide.ID
+	} else if input.Action == Eval {
+		t.turn.ID = rand.Text()
+	}
+	size := entryBytes + len(input.Source) + input.Value.Size()
+	for _, file := range input.Files {
+		size += len(file.Source)
+	}
+	ctx, t.cancel = context.WithCancelCause(ctx)
+	t.fits(size)
+	return ctx
+}
+
+// Interrupted notes that time or the host stopped the turn after so many steps.
+// What follows is the closing of its files.
+func (t *Tape) Interrupted(steps int64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.replaying() {
+		if e := t.peek(); e == nil || e.Kind != kindStop {
+			t.halt(fmt.Errorf("%w: it was stopped before its end", ErrDiverged))
+			return
+		}
+		t.next, t.output, steps = t.next+1, t.guide.Entries[t.next].Output, t.guide.Steps
+	}
+	t.turn.Interrupted, t.turn.Steps = true, steps
+	t.keep(&Entry{Kind: kindStop, Output: t.output})
+}
+
+// End finishes the turn with a digest of its outcome. The error is why the tape
+// stopped it, or that it did not go as its guide did.
+func (t *Tape) End(outcome Digest) (*Turn, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	p := t.progress
+	if !p.turn.Interrupted {
+		p.turn.Outcome = Sum(outcome, p.output)
+	}
+	switch {
+	case p.mode == Live:
+	case p.mode == Apply && p.turn.Interrupted:
+	case t.peek() != nil:
+		t.halt(fmt.Errorf("%w: it ended where the record has %s", ErrDiverged, t.peek().Kind))
+	case p.mode != Apply && p.turn.Outcome != p.guide.Outcome:
+		t.halt(fmt.Errorf("%w: it ended with another result or output", ErrDiverged))
+	}
+	p.cancel(nil)
+	if t.progress = nil; t.size <= MaxBytes {
+		t.turns = append(t.turns, p.turn)
+	}
+	return p.turn, p.halted
+}
+
+// Identity gives the number for an object that a script looks at for the first time.
+func (t *Tape) Identity(fresh uint64) uint64 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.progress == nil {
+		return fresh
+	}
+	if t.guide != nil && t.identities < len(t.guide.Identities) {
+		fresh = t.guide.Identities[t.identities]
+	}
+	if t.identities++; t.fits(identityBytes) {
+		t.turn.Identities = append(t.turn.Identities, fresh)
+	}
+	return fresh
+}
+
+// Halt stops the turn for a reason that End will give.
+func (t *Tape) Halt(reason error) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.progress == nil {
+		return reason
+	}
+	return t.halt(reason)
+}
+
+func (t *Tape) halt(reason error) error {
+	if t.halted == nil {
+		t.halted = reason
+		t.cancel(reason)
+	}
+	return t.halted
+}
+
+func (t *Tape) replaying() bool { return t.progress != nil && (t.mode == Replay || t.mode == Resume) }
+
+// fits charges for memory. A full tape forgets everything and lets the script go on.
+func (t *Tape) fits(size int) bool {
+	if t.size <= MaxBytes {
+		t.size += size
+	}
+	if t.size <= MaxBytes {
+		return true
+	}
+	if t.turns, t.turn.Entries, t.turn.Identities = nil, nil, nil; t.Rehearsing {
+		t.halt(ErrFull)
+	}
+	return false
+}
+
+func (t *Tape) keep(e *Entry) {
+	if t.fits(e.size()) {
+		t.turn.Entries = append(t.turn.Entries, e)
+	}
+}
+
+// peek gives the guide's next entry. A native that is really run need not do
+// what its simulation did, so Apply passes over that.
+func (t *Tape) peek() *Entry {
+	for ; t.next < len(t.guide.Entries); t.next++ {
+		if e := t.guide.Entries[t.next]; t.mode != Apply || e.Kind != kindStep && e.Kind != kindWitness {
+			return e
+		}
+	}
+	return nil
+}
+
+// follow takes from the guide the entry that answers e, if there is a guide.
+func (t *Tape) follow(e *Entry) (*Entry, error) {
+	switch {
+	case t.halted != nil:
+		return nil, t.halted
+	case t.turn.Paused:
+		// What its files have buffered is written by the run that resumes it.
+		return nil, ifc.ErrPaused
+	case t.mode == Live, t.mode == Apply && (e.Kind == kindStep || e.Kind == kindWitness):
+		return nil, nil
+	}
+	recorded := t.peek()
+	switch {
+	case recorded == nil:
+		return nil, t.halt(fmt.Errorf("%w: it wants %s past the record's end", ErrDiverged, e.Kind))
+	case recorded.Kind == kindStop:
+		t.cancel(errInterrupted)
+		return nil, errInterrupted
+	case recorded.Kind != e.Kind:
+		return nil, t.halt(fmt.Errorf("%w: it wants %s where the record has %s", ErrDiverged, e.Kind, recorded.Kind))
+	case recorded.Request != e.Request:
+		return nil, t.halt(fmt.Errorf("%w: %s is not the same", ErrDiverged, e.Kind))
+	case t.mode != Apply && !t.guide.Interrupted && recorded.Output != e.Output:
+		return nil, t.halt(fmt.Errorf("%w: it printed something else", ErrDiverged))
+	}
+	t.next++
+	return recorded, nil
+}
+
+// exchange answers one request: from the guide, by perform, or by both. The
+// entry is never nil.
+func (t *Tape) exchange(ctx context.Context, e *Entry, perform func(*Entry) error) (*Entry, error) {
+	t.mu.Lock()
+	p := t.progress
+	if p == nil {
+		t.mu.Unlock()
+		return e, perform(e)
+	}
+	e.Output = p.output
+	recorded, err := (*Entry)(nil), ctx.Err()
+	if err == nil {
+		recorded, err = t.follow(e)
+	}
+	if recorded != nil && p.mode == Resume && t.peek() == nil {
+		recorded, p.mode = nil, Live // this is the ask that was put off
+	}
+	mode := p.mode
+	t.mu.Unlock()
+	if err != nil {
+		return e, err
+	}
+
+	performed := recorded == nil || performs(mode, recorded)
+	if performed {
+		if err = perform(e); err != nil && ctx.Err() != nil {
+			return e, err
+		}
+		e.Failure = failureOf(err)
+	}
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.progress != p {
+		return e, errInterrupted
+	}
+	if recorded != nil && performed && !agrees(mode, recorded, e) {
+		return e, t.halt(&Changed{Kind: e.Kind, Failure: e.Failure})
+	}
+	if recorded != nil && (!performed || e.Kind <= kindChange) {
+		taken := *recorded
+		taken.Output = e.Output
+		e, err = &taken, recorded.Failure.err()
+	}
+	t.keep(e)
+	if e.Kind == kindAsk && e.Decision.Answer == ifc.Later {
+		p.turn.Paused = true
+	}
+	return e, err
+}
+
+// performs reports whether the world is asked although the guide has an answer.
+func performs(mode Mode, recorded *Entry) bool {
+	switch mode {
+	case Check:
+		return recorded.Kind > kindInput && (recorded.Kind != kindAsk || allows(recorded.Decision))
+	case Apply:
+		return recorded.Kind >= kindChange && recorded.Kind != kindAsk
+	}
+	return false
+}
+
+func allows(d *ifc.Decision) bool {
+	return d.Answer == ifc.Once || d.Answer == ifc.ForEvaluation || d.Answer == ifc.ForInterpreter
+}
+
+// Changed says that the world did not answer as it had in a rehearsal.
+type Changed struct {
+	Kind    Kind
+	Failure *Failure
+	// Path is the file's, if it was one.
+	Path string
+}
+
+// Declined reports whether it was an ask.
+func (c *Changed) Declined() bool { return c.Kind == kindAsk }
+
+func (c *Changed) Error() string {
+	switch {
+	case c.Declined():
+		return "a call that needs approval did not get it"
+	case c.Kind == kindChange && c.Failure != nil && c.Failure.Code != "":
+		return "a change to a file failed with " + string(c.Failure.Code)
+	}
+	return "the answer to " + c.Kind.String() + " has changed"
+}
+
+func (c *Changed) Unwrap() error { return ErrDiverged }
+
+// agrees reports whether a fresh answer is as good as the recorded one.
+func agrees(mode Mode, recorded, fresh *Entry) bool {
+	switch {
+	case mode == Apply && fresh.Kind != kindChange:
+		return true // the script is given the real answer, and must still keep to the plan
+	case effect.CodeOf(recorded.Failure.err()) != effect.CodeOf(fresh.Failure.err()):
+		return false
+	case fresh.Kind == kindAsk:
+		return allows(fresh.Decision)
+	case fresh.Kind == kindLook:
+		return sameLook(recorded.File, fresh.File)
+	case fresh.Kind == kindFetch:
+		a, b := recorded.Response, fresh.Response
+		return Sum(a.Status, a.Header["location"], a.Body) == Sum(b.Status, b.Header["location"], b.Body)
+	}
+	return slices.Equal(recorded.Data, fresh.Data)
+}
+
+// sameLook leaves out a folder's size and time, which any unrelated file changes.
+func sameLook(a, b *effect.FileResult) bool {
+	if !a.Info.Mode.IsDir() && (a.Info.Size != b.Info.Size || len(a.Data) == 0 && !a.Info.ModTime.Equal(b.Info.ModTime)) {
+		return false
+	}
+	return a.Path == b.Path && a.Info.Mode == b.Info.Mode && slices.Equal(a.Data, b.Data) && slices.Equal(a.Entries, b.Entries)
+}
+
+func failureOf(err error) *Failure {
+	if err == nil {
+		return nil
+	}
+	if e, ok := errors.AsType[*effect.Error](err); ok {
+		return &Failure{Code: e.Code, Message: e.Detail}
+	}
+	if f, ok := errors.AsType[*Failure](err); ok {
+		return f
+	}
+	return &Failure{Message: err.Error()}
+}
+
+func (f *Failure) err() error {
+	switch {
+	case f == nil:
+		return nil
+	case f.Code != "":
+		return &effect.Error{Code: f.Code, Detail: f.Message}
+	}
+	return f
+}
