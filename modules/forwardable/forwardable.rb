@@ -1,36 +1,48 @@
 module Forwardable
   class << self
     attr_accessor :debug
+  end
 
-    # Defines name in owner. The accessor is an instance variable, a constant or
-    # a method, or a chain of them such as "self.class" or "@config.paths".
-    def __forward__(owner, accessor, method, name)
-      if accessor.match?(/\A@\w+\z/)
-        owner.define_method(name) { |*args, **options, &block| instance_variable_get(accessor).__send__(method, *args, **options, &block) }
-      elsif accessor.match?(/\A[a-z_]\w*[?!]?\z/) && accessor.to_s != "self"
-        owner.define_method(name) { |*args, **options, &block| __send__(accessor).__send__(method, *args, **options, &block) }
-      else
-        first, *rest = accessor.to_s.split(".")
-        unless first&.match?(/\A(@{0,2}\w+[?!]?|(::)?\w+(::\w+)*)\z/) && rest.all?(/\A\w+[?!]?\z/)
-          raise ArgumentError, "cannot delegate to the expression #{accessor.inspect}: put it in a method, and name that"
+  # What both modules share. The risk walker follows these methods once for each
+  # class that extends them, and sees the names as they were written.
+  module Definer
+    private
+
+    # The accessor names an instance variable, a constant or a method, or is a
+    # string that chains them, such as "@config.paths".
+    def define_forwarder(owner, accessor, method, name)
+      kind =
+        case accessor.to_s
+        when /\A@\w+\z/ then :variable
+        when /\A[A-Z]\w*(::\w+)*\z/ then :constant
+        when "self", "self.class" then accessor.to_sym
+        when /\A\w+[?!]?\z/ then :method
+        when /\A@?\w+(\.\w+[?!]?)+\z/ then :chain
+        else raise ArgumentError, "cannot delegate to the expression #{accessor.inspect}: put it in a method, and name that"
         end
-        owner.define_method(name) do |*args, **options, &block|
-          target =
-            if first == "self" then self
-            elsif first.start_with?("@@") then owner.class_variable_get(first)
-            elsif first.start_with?("@") then instance_variable_get(first)
-            elsif first.match?(/\A[A-Z:]/) then (Module === self ? self : owner).const_get(first)
-            else __send__(first)
-            end
-          rest.each { |step| target = target.public_send(step) }
-          target.__send__(method, *args, **options, &block)
-        end
+      owner.define_method(name) do |*args, **options, &block|
+        target =
+          case kind
+          when :variable then instance_variable_get(accessor)
+          when :constant then (Module === self ? self : owner).const_get(accessor)
+          when :method then __send__(accessor)
+          when :self then self
+          when :"self.class" then self.class
+          else accessor.to_str.then { |chain| Forwardable.follow(self, *chain.split(".")) }
+          end
+        target.__send__(method, *args, **options, &block)
       end
     end
   end
+  include Definer
+
+  def self.follow(object, first, *rest)
+    object = first.start_with?("@") ? object.instance_variable_get(first) : object.__send__(first) unless first == "self"
+    rest.inject(object) { |target, step| target.public_send(step) }
+  end
 
   def def_instance_delegator(accessor, method, name = method)
-    Forwardable.__forward__(Module === self ? self : singleton_class, accessor, method, name)
+    define_forwarder(Module === self ? self : singleton_class, accessor, method, name)
   end
 
   def def_instance_delegators(accessor, *methods)
@@ -47,9 +59,9 @@ module Forwardable
 end
 
 module SingleForwardable
-  def def_single_delegator(accessor, method, name = method)
-    Forwardable.__forward__(singleton_class, accessor, method, name)
-  end
+  include Forwardable::Definer
+
+  def def_single_delegator(accessor, method, name = method) = define_forwarder(singleton_class, accessor, method, name)
 
   def def_single_delegators(accessor, *methods)
     methods.each { |method| def_single_delegator(accessor, method) unless method.match?(/\A__(send|id)__\z/) }

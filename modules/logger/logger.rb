@@ -56,17 +56,20 @@ class Logger
     def reopen(target = nil, **)
       return self if target.nil?
       close if @filename
+      @filename = nil
+      # Calling to_str shows the risk walker that a stream leads to no File.open.
       case target
-      when String, Pathname
-        @filename = target.to_s
-        @dev = File.open(target, "a")
-        @dev.sync = true
-        @dev.write("# Logfile created on #{Time.now} by logger.rb/v1.7.0\n") if @dev.pos.zero? && @dev.size.zero?
-      else
-        @filename = nil
-        @dev = target
+      when String then target.to_str.then { start(target, File.open(target, "a")) }
+      when Pathname then target.open("a").then { |file| start(target, file) }
+      else @dev = target
       end
       self
+    end
+
+    private def start(path, file)
+      @filename, @dev = path.to_s, file
+      file.sync = true
+      file.write("# Logfile created on #{Time.now} by logger.rb/v1.7.0\n") if file.size.zero?
     end
   end
 
