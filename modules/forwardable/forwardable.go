@@ -3,6 +3,7 @@ package forwardable
 
 import (
 	_ "embed"
+	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
 )
@@ -10,5 +11,35 @@ import (
 //go:embed forwardable.rb
 var source string
 
-// Library is forwardable.
-var Library = &rt.Library{Names: []string{"forwardable"}, Source: source}
+var (
+	// Library is forwardable.
+	Library = &rt.Library{Names: []string{"forwardable"}, Define: define, Source: source}
+
+	module = rt.NewModule(rt.ObjectClass, "Forwardable")
+)
+
+func define(b *rt.Builder) {
+	b.Class(module).Static().Def("__follow__(object, chain) -> data", follow)
+}
+
+// follow evaluates an accessor such as "@config.paths". In Ruby its computed
+// names would make the walker report every risky call for any use of the
+// library. Here the walker does not follow it, so the gate refuses a risky call
+// that only a chain leads to.
+func follow(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+	object := args[0]
+	for i, step := range strings.Split(c.ToS(args[1]).Text(), ".") {
+		switch name := c.NewSymbol(step); {
+		case i > 0:
+			object = c.SendPublic(object, name)
+		case step == "self":
+		case strings.HasPrefix(step, "@"):
+			object, _ = c.Ivar(object, name)
+		case step != "" && step[0] >= 'A' && step[0] <= 'Z':
+			object = c.Const(c.ClassOf(object), name)
+		default:
+			object = c.Send(object, name)
+		}
+	}
+	return object
+}

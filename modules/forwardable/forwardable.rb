@@ -8,16 +8,16 @@ module Forwardable
   module Definer
     private
 
-    # The accessor names an instance variable, a constant or a method, or is a
-    # string that chains them, such as "@config.paths".
+    # The accessor names an instance variable, a constant or a method, or chains
+    # methods after one, such as "@config.paths".
     def define_forwarder(owner, accessor, method, name)
       kind =
         case accessor.to_s
         when /\A@\w+\z/ then :variable
         when /\A[A-Z]\w*(::\w+)*\z/ then :constant
-        when "self", "self.class" then accessor.to_sym
+        when "self.class" then :class
+        when "self", /\A@?\w+(\.\w+[?!]?)+\z/ then :chain
         when /\A\w+[?!]?\z/ then :method
-        when /\A@?\w+(\.\w+[?!]?)+\z/ then :chain
         else raise ArgumentError, "cannot delegate to the expression #{accessor.inspect}: put it in a method, and name that"
         end
       owner.define_method(name) do |*args, **options, &block|
@@ -26,20 +26,14 @@ module Forwardable
           when :variable then instance_variable_get(accessor)
           when :constant then (Module === self ? self : owner).const_get(accessor)
           when :method then __send__(accessor)
-          when :self then self
-          when :"self.class" then self.class
-          else accessor.to_str.then { |chain| Forwardable.follow(self, *chain.split(".")) }
+          when :class then self.class
+          else Forwardable.__follow__(self, accessor)
           end
-        target.__send__(method, *args, **options, &block)
+        target.public_send(method, *args, **options, &block)
       end
     end
   end
   include Definer
-
-  def self.follow(object, first, *rest)
-    object = first.start_with?("@") ? object.instance_variable_get(first) : object.__send__(first) unless first == "self"
-    rest.inject(object) { |target, step| target.public_send(step) }
-  end
 
   def def_instance_delegator(accessor, method, name = method)
     define_forwarder(Module === self ? self : singleton_class, accessor, method, name)

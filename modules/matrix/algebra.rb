@@ -1,15 +1,15 @@
 class Matrix
-  def +(other) = combine(operand(other, "+")) { |a, b| a + b }
-  def -(other) = combine(operand(other, "-")) { |a, b| a - b }
+  def +(other) = combine(operand(other, "+")) { |a, b| number(a) + number(b) }
+  def -(other) = combine(operand(other, "-")) { |a, b| number(a) - number(b) }
   def +@ = self
-  def -@ = map { |element| -element }
-  def /(other) = Matrix === other ? self * other.inverse : map { |element| element / other }
-  def hadamard_product(other) = combine(other) { |a, b| a * b }
+  def -@ = map { |element| -number(element) }
+  def /(other) = Matrix === other ? self * other.inverse : map { |element| number(element) / number(other) }
+  def hadamard_product(other) = combine(other) { |a, b| number(a) * number(b) }
   alias entrywise_product hadamard_product
 
   def *(other)
     case other
-    when Numeric then map { |element| element * other }
+    when Numeric then map { |element| number(element) * number(other) }
     when Vector then (self * other.to_matrix).column(0)
     when Matrix
       raise ErrDimensionMismatch unless column_count == other.row_count
@@ -18,7 +18,7 @@ class Matrix
         row, column = @rows[i], columns[j]
         total = k = 0
         while k < @column_count
-          total += row[k] * column[k]
+          total += number(row[k]) * number(column[k])
           k += 1
         end
         total
@@ -33,7 +33,7 @@ class Matrix
     exponent.abs.digits(2).reverse.inject(self.class.identity(row_count)) { |power, bit| bit == 1 ? power * power * base : power * power }
   end
 
-  def coerce(number) = Numeric === number ? [Scalar.new(number), self] : raise(TypeError, "#{self.class} can't be coerced into #{number.class}")
+  def coerce(other) = Numeric === other ? [Scalar.new(other), self] : raise(TypeError, "#{self.class} can't be coerced into #{other.class}")
 
   def round(digits = 0) = map { |element| element.round(digits) }
   def abs = map(&:abs)
@@ -45,7 +45,7 @@ class Matrix
   def conjugate = map(&:conjugate)
   alias conj conjugate
   def adjoint = conjugate.transpose
-  def trace = square!.each(:diagonal).inject(0, :+)
+  def trace = Array.new(square!.row_count) { |i| entry(i, i) }.inject(0, :+)
   alias tr trace
   def cofactor(row, column) = square!.first_minor(row, column).determinant * (-1)**(row + column)
   def adjugate = self.class.build(square!.row_count) { |i, j| cofactor(j, i) }
@@ -53,14 +53,14 @@ class Matrix
 
   def laplace_expansion(row: nil, column: nil)
     raise ArgumentError, "exactly one the row or column arguments must be specified" if row.nil? == column.nil?
-    Array.new(square!.row_count) { |k| self[row || k, column || k] * cofactor(row || k, column || k) }.inject(:+)
+    Array.new(square!.row_count) { |k| entry(row || k, column || k) * cofactor(row || k, column || k) }.inject(:+)
   end
   alias cofactor_expansion laplace_expansion
 
   def determinant
     return 1 if square!.empty?
-    return @rows[0][0] if row_count == 1
-    return @rows[0][0] * @rows[1][1] - @rows[0][1] * @rows[1][0] if row_count == 2
+    return entry(0, 0) if row_count == 1
+    return entry(0, 0) * entry(1, 1) - entry(0, 1) * entry(1, 0) if row_count == 2
     return laplace_expansion(row: 0) if row_count == 3
     rank, last_pivot = eliminate
     rank == row_count ? last_pivot : last_pivot * 0
@@ -72,16 +72,17 @@ class Matrix
     size = square!.row_count
     work = hstack(Matrix.identity(size)).rows
     size.times do |k|
-      best = (k...size).max_by { |i| work[i][k].abs }
+      best = (k...size).max_by { |i| number(work[i][k]).abs }
       raise ErrNotRegular if work[best][k] == 0
       work[k], work[best] = work[best], work[k]
       lead = work[k]
+      pivot = number(lead[k])
       size.times do |i|
         next if i == k
-        factor = work[i][k].quo(lead[k])
-        work[i] = work[i].zip(lead).map { |a, b| a - b * factor }
+        factor = number(work[i][k]).quo(pivot)
+        work[i] = work[i].zip(lead).map { |a, b| number(a) - number(b) * factor }
       end
-      work[k] = lead.map { |element| element.quo(lead[k]) }
+      work[k] = lead.map { |element| number(element).quo(pivot) }
     end
     self.class.build(size) { |i, j| work[i][size + j] }
   end
@@ -94,19 +95,23 @@ class Matrix
 
   # A number on the left of an operator.
   class Scalar < Numeric
+    include ExceptionForMatrix
+
     def initialize(value)
       @value = value
     end
 
-    def *(other) = other.map { |element| @value * element }
+    def *(other) = other.map { |element| number(@value) * number(element) }
     def /(other) = Matrix === other ? self * other.inverse : refuse("/", other)
     def +(other) = refuse("+", other)
     def -(other) = refuse("-", other)
 
-    private def refuse(operator, other) = raise(ExceptionForMatrix::ErrOperationNotDefined.new(operator, @value.class, other.class))
+    private def refuse(operator, other) = raise(ErrOperationNotDefined.new(operator, @value.class, other.class))
   end
 
   private
+
+  def entry(i, j) = number(@rows[i][j])
 
   def operand(other, operator)
     raise ErrOperationNotDefined.new(operator, self.class, other.class) if Numeric === other
@@ -122,8 +127,9 @@ class Matrix
       at = left.index { |row| row[k] != 0 } or next
       lead = left.delete_at(at)
       sign = -sign if at.odd?
-      left.map! { |row| row.zip(lead).map { |a, b| (a * lead[k] - b * row[k]) / previous } }
-      previous = lead[k]
+      pivot = number(lead[k])
+      left.map! { |row| row.zip(lead).map { |a, b| (number(a) * pivot - number(b) * number(row[k])) / previous } }
+      previous = pivot
     end
     [row_count - left.size, sign * previous]
   end

@@ -70,18 +70,18 @@ class Vector
   end
   alias collect! map!
 
-  def +(other) = Vector === other ? map2(other) { |a, b| a + b } : to_matrix + matrix_operand(other, "+")
-  def -(other) = Vector === other ? map2(other) { |a, b| a - b } : to_matrix - matrix_operand(other, "-")
-  def *(other) = Numeric === other ? map { |element| element * other } : to_matrix * matrix_operand(other, "*")
-  def /(other) = Numeric === other ? map { |element| element / other } : raise(ErrOperationNotDefined.new("/", self.class, other.class))
+  def +(other) = Vector === other ? map2(other) { |a, b| number(a) + number(b) } : to_matrix + matrix_operand(other, "+")
+  def -(other) = Vector === other ? map2(other) { |a, b| number(a) - number(b) } : to_matrix - matrix_operand(other, "-")
+  def *(other) = Numeric === other ? map { |element| number(element) * number(other) } : to_matrix * matrix_operand(other, "*")
+  def /(other) = Numeric === other ? map { |element| number(element) / number(other) } : raise(ErrOperationNotDefined.new("/", self.class, other.class))
   def +@ = self
-  def -@ = map { |element| -element }
-  def coerce(number) = [to_matrix.coerce(number)[0], self]
+  def -@ = map { |element| -number(element) }
+  def coerce(other) = [to_matrix.coerce(other)[0], self]
   def round(digits = 0) = map { |element| element.round(digits) }
   def zero? = all?(&:zero?)
   def independent?(*others) = self.class.independent?(self, *others)
 
-  def inner_product(other) = collect2(other) { |a, b| a * b.conj }.inject(0, :+)
+  def inner_product(other) = collect2(other) { |a, b| number(a) * number(b).conj }.inject(0, :+)
   alias dot inner_product
 
   def cross_product(*others)
@@ -93,7 +93,7 @@ class Vector
   end
   alias cross cross_product
 
-  def magnitude = Math.sqrt(@elements.inject(0) { |total, element| total + element.abs2 })
+  def magnitude = Math.sqrt(@elements.inject(0) { |total, element| total + number(element).abs2 })
   alias norm magnitude
   alias r magnitude
 

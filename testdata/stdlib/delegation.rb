@@ -17,13 +17,14 @@ class Stack
   def_delegator "self.class", :name, :kind
   def_delegator :LIMITS, :max, :limit
   delegate %i[empty? first] => :@items
+  def_delegator "@items.first", :succ, :following
   attr_reader :items
   def initialize = @items = []
 end
 s = Stack.new
 s << 1 << 2
 s[0] = 5
-p s.size, s.top, s.map { _1 * 2 }, s.kind, s.limit, s.empty?, s.first(1)
+p s.size, s.top, s.map { _1 * 2 }, s.kind, s.limit, s.empty?, s.first(1), s.following
 module Settings
   extend SingleForwardable
   @table = { a: 1 }
