@@ -2,19 +2,19 @@ class Matrix
   def +(other) = combine(operand(other, "+")) { |a, b| number(a) + number(b) }
   def -(other) = combine(operand(other, "-")) { |a, b| number(a) - number(b) }
   def +@ = self
-  def -@ = map { |element| -number(element) }
-  def /(other) = Matrix === other ? self * other.inverse : map { |element| number(element) / number(other) }
+  def -@ = derive { |element| -number(element) }
+  def /(other) = Matrix === other ? self * other.inverse : derive { |element| number(element) / number(other) }
   def hadamard_product(other) = combine(other) { |a, b| number(a) * number(b) }
   alias entrywise_product hadamard_product
 
   def *(other)
     case other
-    when Numeric then map { |element| number(element) * number(other) }
+    when Numeric then derive { |element| number(element) * number(other) }
     when Vector then (self * other.to_matrix).column(0)
     when Matrix
       raise ErrDimensionMismatch unless column_count == other.row_count
       columns = other.transpose.rows
-      self.class.build(row_count, other.column_count) do |i, j|
+      self.class.__build__(row_count, other.column_count) do |i, j|
         row, column = @rows[i], columns[j]
         total = k = 0
         while k < @column_count
@@ -35,20 +35,20 @@ class Matrix
 
   def coerce(other) = Numeric === other ? [Scalar.new(other), self] : raise(TypeError, "#{self.class} can't be coerced into #{other.class}")
 
-  def round(digits = 0) = map { |element| element.round(digits) }
-  def abs = map(&:abs)
-  def real = map(&:real)
-  def imaginary = map(&:imaginary)
+  def round(digits = 0) = derive { |element| element.round(digits) }
+  def abs = derive(&:abs)
+  def real = derive(&:real)
+  def imaginary = derive(&:imaginary)
   alias imag imaginary
   def rect = [real, imaginary]
   alias rectangular rect
-  def conjugate = map(&:conjugate)
+  def conjugate = derive(&:conjugate)
   alias conj conjugate
   def adjoint = conjugate.transpose
   def trace = Array.new(square!.row_count) { |i| entry(i, i) }.inject(0, :+)
   alias tr trace
   def cofactor(row, column) = square!.first_minor(row, column).determinant * (-1)**(row + column)
-  def adjugate = self.class.build(square!.row_count) { |i, j| cofactor(j, i) }
+  def adjugate = self.class.__build__(square!.row_count) { |i, j| cofactor(j, i) }
   def rank = eliminate[0]
 
   def laplace_expansion(row: nil, column: nil)
@@ -84,7 +84,7 @@ class Matrix
       end
       work[k] = lead.map { |element| number(element).quo(pivot) }
     end
-    self.class.build(size) { |i, j| work[i][size + j] }
+    self.class.__build__(size) { |i, j| work[i][size + j] }
   end
   alias inv inverse
 
@@ -101,7 +101,7 @@ class Matrix
       @value = value
     end
 
-    def *(other) = other.map { |element| number(@value) * number(element) }
+    def *(other) = other.__send__(:derive) { |element| number(@value) * number(element) }
     def /(other) = Matrix === other ? self * other.inverse : refuse("/", other)
     def +(other) = refuse("+", other)
     def -(other) = refuse("-", other)

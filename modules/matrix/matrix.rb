@@ -7,12 +7,12 @@ class Matrix
     def columns(columns) = rows(columns).transpose
     def row_vector(row) = rows([row])
     def column_vector(column) = row_vector(column).transpose
-    def diagonal(*values) = build(values.size) { |i, j| i == j ? values[i] : 0 }
+    def diagonal(*values) = __build__(values.size) { |i, j| i == j ? values[i] : 0 }
     def scalar(size, value) = diagonal(*Array.new(size, value))
     def identity(size) = scalar(size, 1)
     alias unit identity
     alias I identity
-    def zero(row_count, column_count = row_count) = build(row_count, column_count) { 0 }
+    def zero(row_count, column_count = row_count) = __build__(row_count, column_count) { 0 }
     def vstack(first, *others) = first.vstack(*others)
     def hstack(first, *others) = first.hstack(*others)
     def combine(first, *others, &block) = first.combine(*others, &block)
@@ -27,9 +27,14 @@ class Matrix
       new(rows)
     end
 
-    def build(row_count, column_count = row_count)
+    def build(row_count, column_count = row_count, &block)
       raise ArgumentError if row_count < 0 || column_count < 0
-      return to_enum(:build, row_count, column_count) unless block_given?
+      block ? __build__(row_count, column_count, &block) : to_enum(:build, row_count, column_count)
+    end
+
+    # The library's own methods use this and derive, not build and map, so that
+    # the risk walker does not take each of their results for an enumerator too.
+    def __build__(row_count, column_count = row_count)
       new(Array.new(row_count) { |i| Array.new(column_count) { |j| yield i, j } }, column_count)
     end
 
@@ -110,14 +115,14 @@ class Matrix
     down, across = args.each_slice(args.size / 2).to_a
     kept = @rows[*down]
     columns = (0...column_count).to_a[*across]
-    self.class.build(kept.size, columns.size) { |i, j| kept[i][columns[j]] } if kept && columns
+    self.class.__build__(kept.size, columns.size) { |i, j| kept[i][columns[j]] } if kept && columns
   end
 
   def first_minor(row, column)
     raise RuntimeError, "first_minor of empty matrix is not defined" if empty?
     raise ArgumentError, "invalid row (#{row.inspect} for 0..#{row_count - 1})" unless row.between?(0, row_count - 1)
     raise ArgumentError, "invalid column (#{column.inspect} for 0..#{column_count - 1})" unless column.between?(0, column_count - 1)
-    self.class.build(row_count - 1, column_count - 1) { |i, j| @rows[i < row ? i : i + 1][j < column ? j : j + 1] }
+    self.class.__build__(row_count - 1, column_count - 1) { |i, j| @rows[i < row ? i : i + 1][j < column ? j : j + 1] }
   end
 
   def vstack(*others)
@@ -135,15 +140,15 @@ class Matrix
   def combine(*others)
     others = others.map(&:to_matrix)
     raise ErrDimensionMismatch unless others.all? { |other| other.row_count == row_count && other.column_count == column_count }
-    self.class.build(row_count, column_count) { |i, j| yield [@rows[i][j], *others.map { |other| other[i, j] }] }
+    self.class.__build__(row_count, column_count) { |i, j| yield [@rows[i][j], *others.map { |other| other[i, j] }] }
   end
 
-  def transpose = self.class.build(column_count, row_count) { |i, j| @rows[j][i] }
+  def transpose = self.class.__build__(column_count, row_count) { |i, j| @rows[j][i] }
   alias t transpose
 
   def rotate_entries(rotation = :clockwise)
     case rotation
-    when :clockwise then self.class.build(column_count, row_count) { |i, j| @rows[-1 - j][i] }
+    when :clockwise then self.class.__build__(column_count, row_count) { |i, j| @rows[-1 - j][i] }
     when :half_turn then rotate_entries.rotate_entries
     when :counter_clockwise then rotate_entries(:half_turn).rotate_entries
     else raise ArgumentError, "expected #{rotation.inspect} to be one of :clockwise, :counter_clockwise or :half_turn"
@@ -188,6 +193,7 @@ class Matrix
     @rows = original.to_a
   end
 
+  def derive = self.class.__build__(row_count, column_count) { |i, j| yield @rows[i][j] }
   def square! = square? ? self : raise(ErrDimensionMismatch)
 
   def line(elements, &block)

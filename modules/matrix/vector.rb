@@ -54,13 +54,9 @@ class Vector
     self
   end
 
-  def collect2(other)
-    raise ErrDimensionMismatch unless size == other.size
-    block_given? ? Array.new(size) { |i| yield @elements[i], other[i] } : to_enum(:collect2, other)
-  end
-
-  def map2(other, &block) = block ? self.class.elements(collect2(other, &block)) : to_enum(:map2, other)
-  def map(&block) = block ? self.class.elements(@elements.map(&block)) : to_enum(:map)
+  def collect2(other, &block) = block ? pairs(other, &block) : to_enum(:collect2, other)
+  def map2(other, &block) = block ? self.class.elements(pairs(other, &block)) : to_enum(:map2, other)
+  def map(&block) = block ? derive(&block) : to_enum(:map)
   alias collect map
 
   def map!(&block)
@@ -70,18 +66,18 @@ class Vector
   end
   alias collect! map!
 
-  def +(other) = Vector === other ? map2(other) { |a, b| number(a) + number(b) } : to_matrix + matrix_operand(other, "+")
-  def -(other) = Vector === other ? map2(other) { |a, b| number(a) - number(b) } : to_matrix - matrix_operand(other, "-")
-  def *(other) = Numeric === other ? map { |element| number(element) * number(other) } : to_matrix * matrix_operand(other, "*")
-  def /(other) = Numeric === other ? map { |element| number(element) / number(other) } : raise(ErrOperationNotDefined.new("/", self.class, other.class))
+  def +(other) = Vector === other ? self.class.elements(pairs(other) { |a, b| number(a) + number(b) }) : to_matrix + matrix_operand(other, "+")
+  def -(other) = Vector === other ? self.class.elements(pairs(other) { |a, b| number(a) - number(b) }) : to_matrix - matrix_operand(other, "-")
+  def *(other) = Numeric === other ? derive { |element| number(element) * number(other) } : to_matrix * matrix_operand(other, "*")
+  def /(other) = Numeric === other ? derive { |element| number(element) / number(other) } : raise(ErrOperationNotDefined.new("/", self.class, other.class))
   def +@ = self
-  def -@ = map { |element| -number(element) }
+  def -@ = derive { |element| -number(element) }
   def coerce(other) = [to_matrix.coerce(other)[0], self]
-  def round(digits = 0) = map { |element| element.round(digits) }
+  def round(digits = 0) = derive { |element| element.round(digits) }
   def zero? = all?(&:zero?)
   def independent?(*others) = self.class.independent?(self, *others)
 
-  def inner_product(other) = collect2(other) { |a, b| number(a) * number(b).conj }.inject(0, :+)
+  def inner_product(other) = pairs(other) { |a, b| number(a) * number(b).conj }.inject(0, :+)
   alias dot inner_product
 
   def cross_product(*others)
@@ -120,7 +116,16 @@ class Vector
 
   protected attr_reader :elements
 
-  private def matrix_operand(other, operator)
+  private
+
+  def derive(&block) = self.class.elements(@elements.map(&block))
+
+  def pairs(other)
+    raise ErrDimensionMismatch unless size == other.size
+    Array.new(size) { |i| yield @elements[i], other[i] }
+  end
+
+  def matrix_operand(other, operator)
     raise TypeError, "#{other.class} can't be coerced into #{self.class}" unless Matrix === other || Vector === other || Numeric === other
     Matrix === other ? other : raise(ErrOperationNotDefined.new(operator, self.class, other.class))
   end
