@@ -14,6 +14,10 @@ type GateConfig struct {
 	Decide   DecideFunc // nil denies every ask
 	Labels   *Labels    // the interpreter's labels
 	Recorder Recorder   // optional
+	// Previous, if set, is a gate that this one replaces. The control label, the
+	// labels of files and the remembered answers carry over, so Labels must be
+	// that gate's labels, moved.
+	Previous *Gate
 }
 
 // Run describes one evaluation to the gate. Every field is optional.
@@ -91,7 +95,11 @@ func NewGate(c GateConfig) *Gate {
 	if c.Labels == nil {
 		c.Labels = new(Labels)
 	}
-	return &Gate{policy: c.Policy, decide: c.Decide, labels: c.Labels, recorder: c.Recorder}
+	g := &Gate{policy: c.Policy, decide: c.Decide, labels: c.Labels, recorder: c.Recorder}
+	if c.Previous != nil {
+		g.control, g.mem = c.Previous.control, c.Previous.mem
+	}
+	return g
 }
 
 func (g *Gate) memory() *gateMemory {

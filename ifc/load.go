@@ -102,6 +102,7 @@ func (l *loader) policyKeys() []key {
 				l.rules.hasActions = true
 				return nil
 			})},
+		{"tools", "Profiles, trust and subjects for the tools of MCP servers.", table(l, "tools", new([]toolEntry), l.toolEntry)},
 		{"tracking", "Which labels a call is checked against.", choice(&l.decoder, trackingNames, &p.tracking)},
 		{"grants", "What scripts may reach at all.", l.nested(l.grantKeys())},
 		{"limits", "Bounds on one evaluation.", l.nested([]key{
@@ -217,11 +218,9 @@ func (l *loader) flowRule(r *flowRule) (*place, value) {
 func (l *loader) actionRule(r *actionRule) (*place, value) {
 	d := &l.decoder
 	var when string
-	reversibilities := []string{risk.Yes.String(), risk.Depends.String(), risk.No.String()}
-	severities := []string{risk.Info.String(), risk.Warning.String(), risk.Error.String()}
 	return &r.place, l.ruleValue(&r.rule, []key{
-		{"reversible", "The call's reversibility.", l.mark(&r.reversible.set, choice(d, reversibilities, &r.reversible.value))},
-		{"severity", "The call's severity.", l.mark(&r.severity.set, choice(d, severities, &r.severity.value))},
+		{"reversible", "The call's reversibility.", l.mark(&r.reversible.set, choice(d, reversibilityNames(), &r.reversible.value))},
+		{"severity", "The call's severity.", l.mark(&r.severity.set, choice(d, severityNames(), &r.severity.value))},
 		{"when", "A CEL condition over call, args, subject and tags.", l.then(l.text(&when), func() (err error) {
 			r.when, err = compileCondition(when)
 			return err

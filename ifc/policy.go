@@ -35,6 +35,7 @@ type ruleSet struct {
 	patterns []sensitivityPattern // highest priority first
 	flows    []flowRule
 	actions  []actionRule
+	tools    map[string]toolEntry // by server/tool or server/*
 	// hasActions tells an empty table, which rejects every call, from none at all.
 	hasActions bool
 }
