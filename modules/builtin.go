@@ -7,6 +7,7 @@ import (
 	"github.com/adjutant/adjutant/modules/cgi"
 	"github.com/adjutant/adjutant/modules/core"
 	"github.com/adjutant/adjutant/modules/csv"
+	"github.com/adjutant/adjutant/modules/date"
 	"github.com/adjutant/adjutant/modules/delegate"
 	"github.com/adjutant/adjutant/modules/english"
 	"github.com/adjutant/adjutant/modules/forwardable"
@@ -79,6 +80,8 @@ var standard = []*rt.Library{
 	fs.Tempfile,
 	fs.TmpDir,
 	uri.Library,
+	date.Library,
+	date.Time,
 	http.NetHTTP,
 	http.OpenURI,
 	process.Open3,

@@ -9,7 +9,7 @@ u = URI("HTTPS://me:pw@Example.com:8443/a/b/c?x=1&y=a b#top")
 show { [u, u.scheme, u.userinfo, u.host, u.port, u.path, u.query, u.fragment, u.request_uri, u.origin, u.normalize, u.select(:host, :port), URI.split(u.to_s), u.is_a?(URI)] }
 show { ["", "a/b", "//h", "http://h:80", "http://[::1]:3/", "file:///etc/x", "mailto:a@b.c?subject=x", "urn:a:b", "http://", "http:///x", "x://h:/"].map { v = URI(_1); [v, v.host, v.hostname, v.port, v.path, v.opaque] } }
 show { ["a b", "http://h/é", "http://h:x/", "http://h/%zz", "1:2", nil, "http://h/a[1]"].map { URI.parse(_1) rescue $!.message } }
-show { ["g", "./g/", "/g", "//g", "?y", "#s", "", ".", "..", "../../../g", "g/../h?q", "ftp:x"].map { URI.join("http://a/b/c/d?q", _1).to_s } }
+show { ["g", "./g/", "/g", "//g", "?y", "#s", "", ".", "..", "../../../g", "g/../h?q", "urn:x"].map { URI.join("http://a/b/c/d?q", _1).to_s } }
 show { ["http://a/b/c/e", "http://a/x", "http://b/", "http://a/b/c/d?z", "http://a/b/c/"].map { URI("http://a/b/c/d").route_to(_1).to_s } }
 show { [URI::HTTPS.build(host: "h", path: "/p", query: "a=1"), URI::HTTP.build([nil, "h", 81, "/", nil, nil]), URI::MailTo.build(to: "a@b.c", headers: [%w[subject x]]).headers, URI::File.build(path: "/x")] }
 show { u.dup.tap { _1.query = "é <"; _1.fragment = nil; _1.path = "/z"; _1.host = "o"; _1.port = 443 } }

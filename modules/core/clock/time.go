@@ -5,6 +5,7 @@ package clock
 import (
 	"cmp"
 	"math/big"
+	"slices"
 	"strings"
 	"time"
 
@@ -183,23 +184,16 @@ func defineFields(d rt.Definer) {
 			names[i] = part.names[:cmp.Or(strings.IndexAny(part.names, ",?")+1, len(part.names)+1)-1]
 		}
 		m := read(c, self)
-		return Deconstruct(c, args[0], names[:], func(name string) (Value, bool) {
-			for i, part := range parts {
-				if name == names[i] {
-					return part.get(c, m), true
-				}
-			}
-			return rt.Nil, false
-		})
+		return Deconstruct(c, args[0], names[:], func(i int) Value { return parts[i].get(c, m) })
 	})
 }
 
 // Deconstruct is deconstruct_keys for a time or date, whose keys are all when none are asked for.
-func Deconstruct(c *Call, keys Value, all []string, get func(name string) (Value, bool)) Value {
+func Deconstruct(c *Call, keys Value, all []string, get func(index int) Value) Value {
 	out := c.NewHash(len(all))
 	add := func(key *rt.Symbol) {
-		if v, ok := get(key.String()); ok {
-			out.Set(c, key.Value(), v)
+		if i := slices.Index(all, key.String()); i >= 0 {
+			out.Set(c, key.Value(), get(i))
 		}
 	}
 	switch c.Kind(keys) {
