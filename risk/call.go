@@ -190,10 +190,15 @@ func (a *analysis) invoke(def *object, recv value, name string, in *args) value 
 			v = a.join(v, a.inside(o))
 		}
 		return v.with(isNil)
+	case formForward:
+		return a.guarded(activeCall{def, name, len(in.pos)}, func() value { return a.forward(def, recv, in) })
 	case formCallable:
 		return a.guarded(activeCall{def, name, len(in.pos)}, func() value {
 			return a.callAs(a.read(&def.elems), in, &binding{self: recv, def: def})
 		})
+	}
+	if v, ok := a.forwardable(def, recv, in); ok {
+		return v
 	}
 	if a.unresolved && !accepts(c.params, in) {
 		return value{}

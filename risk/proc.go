@@ -10,7 +10,8 @@ const (
 	formCallable             // define_method, whose procs are in elems
 	formReader
 	formWriter
-	formMember // of a Struct or Data
+	formMember  // of a Struct or Data
+	formForward // by Forwardable, with the accessors in elems and the methods in keys
 	formNative
 	formData      // every native of plain data with one name
 	formGenerator // a Method object that is what an enumerator runs
