@@ -38,12 +38,22 @@ func assessedCalls(t testing.TB, in *adjutant.Interpreter, source string) (calls
 func TestAssessKnowsTheNatives(t *testing.T) {
 	in := openInterpreter(t, t.TempDir())
 	for source, want := range map[string][]string{
-		`File.readlines("a").each { |l| l.delete("x") << "y" }`:           {"File.readlines"},
-		`File.open("a", "w") { |f| f << 1 }`:                              {"File.open", "File#<<"},
-		`Pathname("a").parent.children.each(&:delete)`:                    {"Pathname#children", "Pathname#delete"},
-		`require "fileutils"; include FileUtils; rm_rf "a"`:               {"FileUtils.rm_rf"},
-		`$stdout = File.open("a", "w"); puts 1`:                           {"File.open", "File#write"},
-		`require "stringio"; $stdout = StringIO.new; puts 1`:              nil,
+		`File.readlines("a").each { |l| l.delete("x") << "y" }`:                                           {"File.readlines"},
+		`File.open("a", "w") { |f| f << 1 }`:                                                              {"File.open", "File#<<"},
+		`Pathname("a").parent.children.each(&:delete)`:                                                    {"Pathname#children", "Pathname#delete"},
+		`require "fileutils"; include FileUtils; rm_rf "a"`:                                               {"FileUtils.rm_rf"},
+		`$stdout = File.open("a", "w"); puts 1`:                                                           {"File.open", "File#write"},
+		`require "stringio"; $stdout = StringIO.new; puts 1`:                                              nil,
+		`require "logger"; require "stringio"; [$stdout, StringIO.new].each { Logger.new(it).info("a") }`: nil,
+		`require "csv"; CSV.foreach("a").first`:                                                           {"File.open", "File#gets"},
+		`require "forwardable"
+		class A
+		  extend Forwardable
+		  def_delegators :@list, :delete
+		  def_delegator "File", :read, :load
+		  def initialize = @list = []
+		end
+		A.new.delete("a"); A.new.load("a")`: {"File.read"},
 		`$stdout.puts 1; STDERR << "a"`:                                   nil,
 		`Thread.current[:a] = File; Thread.current[:a].delete("a")`:       {"File.delete"},
 		`Struct.new(:a).new(1).then { |s| s.members.each { s.send(it) }}`: nil,

@@ -152,8 +152,11 @@ func (a *analysis) pathTo(v *visit, at int32) []Step {
 		if v.via == nil {
 			break
 		}
-		if step := v.via.step; step.Kind != "" && (v.from.caller == nil || v.caller == nil && step.Line != 0) {
-			if step.Line == 0 || v.caller != nil {
+		if step := v.via.step; step.Kind != "" && (v.from.caller == nil || v.caller == nil) {
+			switch {
+			case v.from.caller != nil && step.Line == 0:
+				step.File, step.Line = v.from.caller.file(main), int(v.from.pos.Line)
+			case step.Line == 0 || v.caller != nil:
 				step.File, step.Line = v.from.file(main), int(v.via.pos.Line)
 			}
 			step.Name = strings.ReplaceAll(step.Name, wildcard, "*")

@@ -93,6 +93,11 @@ func (a *analysis) dispatch(recv value, class *object, l *lookup, name string, i
 	}
 	if !called {
 		a.blame(recv)
+		for _, o := range recv.only(kindInstance) {
+			if o.class.module.scripted {
+				a.hook(o.class, "name") // for the message of NoMethodError
+			}
+		}
 		// The runtime need not list what its compiler implements.
 		if result, ok := a.intrinsic(recv, name, in); ok {
 			a.dispatched++
@@ -226,6 +231,7 @@ type actKey struct {
 	callee, self, def *object
 	block             ast.Node
 	mode              definee
+	why               protocol
 }
 
 func contextOf(recv value) *object {

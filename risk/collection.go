@@ -1,5 +1,7 @@
 package risk
 
+import "slices"
+
 // collectionMethod follows the common methods of arrays and hashes exactly, so
 // that a table of names or procs gives only what was put into it. The boxes in
 // recv have one shape.
@@ -92,6 +94,10 @@ func (c *collection) common() (value, bool) {
 
 // iterate follows the methods that need their block.
 func (c *collection) iterate() (value, bool) {
+	if (c.name == "each_slice" || c.name == "each_cons") && c.in.at(0).flat() {
+		c.yield(true, c.boxAs(roleYield, arrayShape, c.item()).value())
+		return c.recv, true
+	}
 	if len(c.in.pos) > 0 && c.name != "each_with_object" {
 		return value{}, false
 	}
@@ -112,6 +118,15 @@ func (c *collection) iterate() (value, bool) {
 	case "sort_by", "take_while", "drop_while":
 		c.implicit(c.yieldItems(), choose(c.name == "sort_by", comparing, 0))
 		return c.box(arrayShape, c.item()).value(), true
+	case "partition":
+		c.yieldItems()
+		return c.box(arrayShape, c.boxAs(roleYield, arrayShape, c.item()).value()).value(), true
+	case "group_by":
+		keys := c.yieldItems()
+		c.implicit(keys, hashing)
+		hash := c.box(hashShape, c.boxAs(roleYield, arrayShape, c.item()).value())
+		c.store(&hash.find().keys, keys)
+		return hash.value(), true
 	case "each_with_index":
 		c.yield(true, c.item(), numberValue)
 		return c.recv, true
@@ -161,6 +176,12 @@ func (c *collection) arrayMethod() (value, bool) {
 		return c.recv, true
 	case "+":
 		return c.box(arrayShape, c.join(c.elems(), c.splat(in.at(0), "to_ary"))).value(), true
+	case "zip":
+		others := in.since(c.analysis, 0)
+		if others.bits == 0 && !slices.ContainsFunc(others.objs, func(o *object) bool { return o.shape != arrayShape }) {
+			row := c.boxAs(rolePair, arrayShape, c.join(c.elems(), c.contents(others)).with(isNil))
+			return c.box(arrayShape, row.value()).value(), true
+		}
 	case "include?":
 		c.implicit(c.join(c.recv, in.at(0)), comparing)
 		return numberValue, true

@@ -129,6 +129,9 @@ func (a *analysis) evalCase(n *ast.Case) value {
 			}
 			tests = a.join(tests, pattern)
 		}
+		if n.Subject != nil && a.scope.source.library && a.cannotMatch(tests, subject) {
+			continue
+		}
 		outer := a.narrowed
 		a.narrow(n.Subject, when.Body, tests)
 		v = a.join(v, a.branch(stepAt("when", when.Pos), when.Body))

@@ -218,7 +218,7 @@ func (a *analysis) construct(class *object, in *args) (value, bool) {
 		return a.recordClass(class, in), true
 	case "Enumerator":
 		a.callValue(value{objs: in.at(0).callables()}, &args{}) // which gives the size
-		return a.carrier(a.generator(in.block, value{}), value{}).value(), true
+		return a.carrier(a.generator(in.block, &args{}), value{}).value(), true
 	case "Range":
 		return a.rangeOf(in.since(a, 0)), true
 	case "Proc":
@@ -241,6 +241,9 @@ func (a *analysis) construct(class *object, in *args) (value, bool) {
 			if isScripted(def) || !def.code.behaviour.core {
 				a.invoke(def, a.box(anyShape, value{}).value(), "initialize", in)
 			}
+		}
+		if natives := class.module.natives; len(natives) > 0 && !natives[0].library.Core {
+			v = value{objs: v.only(kindBox)} // it is not a String, as String.new is
 		}
 		return a.join(v, a.box(anyShape, value{}).value()), true
 	}

@@ -91,3 +91,30 @@ func (a *analysis) usedAsName(name string, body ast.Node) bool {
 	a.charge(nodes)
 	return err == nil && sent && !changed && nodes < maxNodes
 }
+
+// cannotMatch reports whether no value of subject is a String or an instance of
+// the other classes in tests. It spares a Logger on $stdout the branch that opens
+// a file. Scripts get no such pruning: a flaw in it would hide a whole branch.
+func (a *analysis) cannotMatch(tests, subject value) bool {
+	if subject.empty() || tests.bits != 0 || len(tests.objs) == 0 || len(tests.only(kindClass)) < len(tests.objs) {
+		return false
+	}
+	for _, class := range tests.objs {
+		switch {
+		case a.defines(class, "==="):
+			return false
+		case class.text == "String":
+			if subject.bits&isText != 0 || len(subject.only(kindString)) > 0 {
+				return false
+			}
+		case !a.followed(class) || !class.module.handle || class.module.isModule:
+			return false
+		}
+		for _, o := range subject.only(kindInstance) {
+			if a.ancestors(o.class); o.class.module.descends(class.text) {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -36,14 +36,17 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 			}
 		}
 	}
+	if !b.core && !b.risky {
+		a.runRegistered(c.owner)
+	}
 	v := a.generic(b, recv, in)
 	switch {
 	case n.Name == "File.join":
 		v = a.joinPath(in)
 	case c.owner.text == "Enumerable":
 		v = a.join(v, a.enumerate(b, recv, in))
-	case (b.risky || len(n.Calls) > 0) && in.literal == nil && len(in.block.only(kindCollector)) == 0 && n.Enumerates:
-		v = a.join(v, a.carrier(a.generator(a.methodObject(formBody, recv, def.value(), value{}), in.since(a, 0)), value{}).value())
+	case (b.risky || len(n.Calls) > 0) && in.literal == nil && len(in.block.only(kindCollector)) == 0 && n.Enumerates && !a.unresolved:
+		v = a.join(v, a.carrier(a.generator(a.methodObject(formBody, recv, def.value(), value{}), in), value{}).value())
 	}
 	if n.Profile.Has(WritesOutput) && (b.core || b.private || len(recv.only(kindClass)) > 0) {
 		if b.name == "warn" {
@@ -84,6 +87,23 @@ func (a *analysis) coreMethod(def *object, recv value, in *args) (value, bool) {
 		return value{}, false
 	}
 	return a.intrinsic(recv, name, in)
+}
+
+// runRegistered calls the procs that a script has added to a native class's
+// constant hashes, such as CSV::Converters.
+func (a *analysis) runRegistered(class *object) {
+	if owner := class.module.attached; owner != nil && owner.kind == kindClass {
+		class = owner
+	}
+	for _, part := range class.module.natives {
+		for _, name := range part.library.indexed().registries[class.text] {
+			if procs := a.reach(a.builtin(qualify(class.text, name), "Hash")).callables(); len(procs) > 0 {
+				a.guarded(activeCall{class, name, 0}, func() value {
+					return a.callValue(value{objs: procs}, a.anyOf(a.plainData()))
+				})
+			}
+		}
+	}
 }
 
 // subclassResult covers a native class method that a script's class inherits,
@@ -172,7 +192,7 @@ func (a *analysis) enumerate(b *behaviour, recv value, in *args) (v value) {
 		}
 		each := a.method(o.value(), a.dispatchClass(o), a.symbol("each"))
 		v = a.join(v, a.guarded(activeCall{o, "each", 0}, func() value {
-			return a.generic(b, a.carrierAs(roleRest, a.generator(each, value{}), value{}).value(), in)
+			return a.generic(b, a.carrierAs(roleRest, a.generator(each, &args{}), value{}).value(), in)
 		}))
 	}
 	return v

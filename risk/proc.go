@@ -1,6 +1,10 @@
 package risk
 
-import "github.com/adjutant/adjutant/ast"
+import (
+	"slices"
+
+	"github.com/adjutant/adjutant/ast"
+)
 
 // form says how a definition or Method runs.
 type form uint8
@@ -34,6 +38,7 @@ type code struct {
 	private   bool
 	native    *Native
 	behaviour *behaviour
+	args      *args // of a generator
 }
 
 // field gives the instance variable, less its @, of an attribute called as name.
@@ -81,16 +86,32 @@ func (a *analysis) collect(collector *object, in *args) value {
 	return dataValue
 }
 
-// generator gives what an enumerator runs: callee, given arguments that are all
-// in v and a block for the items. A proc is given a yielder instead.
-func (a *analysis) generator(callee, v value) value {
+// generator gives what an enumerator runs: callee, given the arguments in and a
+// block for the items. A proc is given a yielder instead.
+func (a *analysis) generator(callee value, in *args) value {
 	o, isNew := a.made(kindMethod, roleGenerator)
 	if isNew {
 		o.code = &code{form: formGenerator}
 	}
 	a.store(&o.runs, callee)
-	a.store(&o.elems, v)
+	a.store(&o.elems, in.since(a, 0))
+	switch old := o.code.args; {
+	case old == nil:
+		o.code.args = in.withoutBlock()
+		o.code.args.pos = slices.Clone(in.pos)
+		o.code.args.many = false
+	case !old.spread && !sameArguments(old, in):
+		// The node is reached with several lists, which elems holds together.
+		o.code.args = &args{spread: true}
+		a.touch(&o.elems)
+	}
 	return o.value()
+}
+
+func sameArguments(x, y *args) bool {
+	same := func(x, y value) bool { return x.bits == y.bits && sameObjects(x.objs, y.objs) }
+	return !y.spread && slices.EqualFunc(x.pos, y.pos, same) && same(x.unnamed, y.unnamed) &&
+		slices.EqualFunc(x.keywords, y.keywords, func(x, y keyword) bool { return same(x.value, y.value) })
 }
 
 // generate runs a generator, and gives what it returns.
@@ -98,8 +119,11 @@ func (a *analysis) generate(generator *object, yielder value, label string) (v v
 	for _, callee := range a.read(&generator.runs).from(kindProc) {
 		call := &args{pos: []value{yielder}, label: label}
 		if callee.kind == kindMethod {
-			given := a.read(&generator.elems)
-			call = &args{spread: !given.empty(), rest: given, block: yielder, label: label}
+			all := a.read(&generator.elems)
+			if *call = *generator.code.args; call.spread {
+				*call = args{spread: true, rest: all}
+			}
+			call.block, call.label = yielder, label
 		}
 		v = a.join(v, a.callValue(callee.value(), call))
 	}

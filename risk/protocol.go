@@ -1,6 +1,10 @@
 package risk
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/adjutant/adjutant/ast"
+)
 
 // protocol is a set of reasons for a native to call a script's methods.
 type protocol uint16
@@ -90,6 +94,9 @@ func (a *analysis) dataCallsBack() bool {
 	return len(a.heap.reopened) > 0 && len(a.protocolMethods(nil)) > 0
 }
 
+// nativeSource is where the calls that natives make are taken to stand.
+var nativeSource = &source{program: new(ast.Program), library: true}
+
 // implicit follows the calls that a native may make on anything in v, and gives
 // what they return.
 func (a *analysis) implicit(v value, why protocol) value {
@@ -103,11 +110,30 @@ func (a *analysis) implicit(v value, why protocol) value {
 	many := len(v.only(kindBox)) > 0
 	var result value
 	visit := func(recv value, class *object) {
-		for _, name := range a.protocolMethods(class) {
-			if protocolOf(name)&why != 0 || isPattern(name) {
-				result = a.join(result, a.callProtocol(recv, class, name, all, many))
-			}
+		wanted := func(name string) bool { return protocolOf(name)&why != 0 || isPattern(name) }
+		if !slices.ContainsFunc(a.protocolMethods(class), wanted) {
+			return
 		}
+		// All natives share one activation that makes the calls, as library code would.
+		key := actKey{self: class, why: why &^ shallow}
+		act := a.acts[key]
+		if act == nil {
+			s, site := a.fileScope(nativeSource), new(ast.Nil)
+			s.self.value = value{}
+			act = a.newActivation(s, func() {
+				a.site = site
+				for _, name := range a.protocolMethods(class) {
+					if wanted(name) {
+						a.store(&s.result, a.callProtocol(a.read(&s.self), class, name, &s.block))
+					}
+				}
+			})
+			a.acts[key] = act
+		}
+		a.store(&act.scope.self, recv)
+		a.store(&act.scope.block, a.operands(all))
+		a.enter(act, Step{}, many)
+		result = a.join(result, a.read(&act.scope.result))
 	}
 	for _, o := range all.from(kindInstance) {
 		if o.kind <= kindClass {
@@ -120,22 +146,22 @@ func (a *analysis) implicit(v value, why protocol) value {
 	return result
 }
 
-func (a *analysis) callProtocol(recv value, class *object, name string, others value, many bool) (v value) {
+func (a *analysis) callProtocol(recv value, class *object, name string, operands *cell) (v value) {
 	var in *args
 	switch name {
 	case "method_missing", "respond_to?", "respond_to_missing?":
-		in = &args{pos: []value{a.conversionNames()}, implicit: true, many: many}
+		in = &args{pos: []value{a.conversionNames()}, implicit: true}
 		if name != "method_missing" {
 			in.pos = append(in.pos, numberValue)
 		}
 	case "each", "each_entry", "each_line":
 		items := a.boxAs(rolePair, arrayShape, value{})
-		in = &args{block: a.collector(items), implicit: true, many: many}
+		in = &args{block: a.collector(items), implicit: true}
 		defer func() { v = a.inside(items) }()
 	default:
-		in = &args{spread: true, implicit: true, many: many}
+		in = &args{spread: true, implicit: true}
 		if why := protocolOf(name); why&converting == 0 && name != "hash" || name == "encode_with" || name == "pretty_print" || name == "to_json" {
-			in.rest = a.operands(others)
+			in.rest = a.read(operands)
 		} else {
 			in.rest = dataValue
 		}

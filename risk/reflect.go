@@ -32,7 +32,10 @@ func (a *analysis) intrinsic(recv value, name string, in *args) (value, bool) {
 // reach. Those that take a name count only where the source shows that name:
 // otherwise every computed operator would lead to every constant.
 func (a *analysis) reflectiveCandidates(recv value, in *args) []string {
-	names := []string{"class", "itself"}
+	var names []string
+	if len(in.pos) == 0 {
+		names = append(names, "class", "itself")
+	}
 	if !in.block.empty() {
 		names = append(names, "tap", "then", "instance_eval", "instance_exec")
 	}
@@ -130,7 +133,7 @@ func (a *analysis) objectMethod(recv value, name string, in *args) (value, bool)
 			names = a.join(names, a.symbol("each"))
 		}
 		a.callValue(in.block, a.anyOf(in.since(a, 1))) // which gives the size
-		return a.carrier(a.generator(a.method(recv, a.classOf(recv), names), in.since(a, 1)), value{}).value(), true
+		return a.carrier(a.generator(a.method(recv, a.classOf(recv), names), in.shifted()), value{}).value(), true
 	case "initialize":
 		a.initialize(recv, in)
 		return nilValue, true
@@ -168,7 +171,7 @@ func (a *analysis) initialize(recv value, in *args) {
 		if o.class.text != "Object" && o.class.text != "BasicObject" {
 			a.put(o, given)
 			if o.class.module.descends("Enumerator") {
-				a.store(&o.runs, a.generator(in.block, value{}))
+				a.store(&o.runs, a.generator(in.block, &args{}))
 				continue
 			}
 			if o.class.module.descends("Set") {

@@ -120,6 +120,9 @@ type object struct {
 	shape shape
 	// guessed marks an instance that only a library's silence suggests.
 	guessed bool
+	// crowded marks a box of plain data that has taken over others. It takes over
+	// any more that it meets, which saves its readers another round for each.
+	crowded bool
 	mark    uint64  // of the last closure that found it
 	merged  *object // the box that took this one over
 	alone   [1]*object
@@ -261,17 +264,14 @@ func (a *analysis) gather(b bits, objs []*object) value { return a.bound(b, sort
 func (a *analysis) bound(b bits, objs []*object) value {
 	a.charge(1 + len(objs)/2)
 	v := value{b, objs}
-	if len(v.objs) > maxBoxes {
-		if len(v.only(kindString)) > maxStrings || len(v.only(kindSymbol)) > maxSymbols {
-			v.bits |= isText
-		}
-		if boxes := v.only(kindBox); len(boxes) > maxBoxes {
-			a.mergeBoxes(boxes)
-			v.objs = sortObjects(v.objs)
-		}
-		if len(v.objs) > maxObjects {
-			a.giveUp("too many classes and procs reach one place")
-		}
+	if boxes := v.only(kindBox); len(boxes) > 1 && a.mergeBoxes(boxes) {
+		v.objs = sortObjects(v.objs)
+	}
+	if len(v.objs) > maxStrings && (len(v.only(kindString)) > maxStrings || len(v.only(kindSymbol)) > maxSymbols) {
+		v.bits |= isText
+	}
+	if len(v.objs) > maxObjects {
+		a.giveUp("too many classes and procs reach one place")
 	}
 	if v.bits&isText != 0 {
 		v.objs = a.dropLiterals(v.objs, &v.bits)
@@ -287,19 +287,35 @@ func sortObjects(objs []*object) []*object {
 	return slices.Compact(objs)
 }
 
-// mergeBoxes lets the oldest box of each shape stand for the others. Their
-// contents follow in finishMerges, since this runs in the middle of a store.
-func (a *analysis) mergeBoxes(boxes []*object) {
+// mergeBoxes lets the oldest box of each shape stand for the others, if there are
+// too many. Their contents follow in finishMerges, since this runs in the middle
+// of a store.
+func (a *analysis) mergeBoxes(boxes []*object) (merged bool) {
 	var oldest [3]*object
+	all := len(boxes) > maxBoxes
+	if i := slices.IndexFunc(boxes, func(box *object) bool { return box.crowded }); i >= 0 {
+		oldest[anyShape] = boxes[i]
+	} else if !all {
+		return false
+	}
 	for _, box := range boxes {
-		if oldest[box.shape] == nil {
+		into := oldest[box.shape]
+		if into == nil || into == box {
 			oldest[box.shape] = box
 			continue
 		}
-		box.merged = oldest[box.shape]
-		a.onUndo(func() { box.merged = nil })
+		// An enumerator keeps apart while it can, or all plain data would run it.
+		if !all && (box.shape != anyShape || len(box.runs.objs) > 0 && len(into.runs.objs) == 0) {
+			continue
+		}
+		was := into.crowded
+		box.merged, into.crowded, merged = into, box.shape == anyShape, true
+		if a.undo != nil {
+			a.onUndo(func() { box.merged, into.crowded = nil, was })
+		}
 		a.merges = append(a.merges, box)
 	}
+	return merged
 }
 
 func (a *analysis) finishMerges() {

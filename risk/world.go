@@ -124,6 +124,8 @@ type libraryIndex struct {
 	// data lists by name the instance methods that plain data may have.
 	data      map[string][]*Native
 	dataNames []string
+	// registries lists by class the constants that are hashes.
+	registries map[string][]string
 }
 
 // universal reports whether a class holds the methods of every object or class.
@@ -139,9 +141,15 @@ func (l *Library) indexed() *libraryIndex {
 	l.indexOnce.Do(func() {
 		x := &l.index
 		x.names = sortedKeys(l.Classes)
-		x.data = make(map[string][]*Native)
+		x.data, x.registries = map[string][]*Native{}, map[string][]string{}
 		for _, name := range x.names {
 			class := l.Classes[name]
+			for constant, of := range class.Constants {
+				if of == "Hash" {
+					x.registries[name] = append(x.registries[name], constant)
+				}
+			}
+			slices.Sort(x.registries[name])
 			switch {
 			case universal(name):
 			case l.hasRiskyMethod(name):

@@ -50,3 +50,6 @@ File.delete("a", *ARGV) #=> File.delete ?
 path = +"a"
 (ARGV.first || path) << "b"
 File.read(path) #=> File.read ?
+## names that are zipped and grouped
+%w[+ -].zip([1, 2]).each { |op, n| ARGV.first.send(op, ARGV.last) }
+%i[+ -].group_by { 1 }.each { |_, ops| ARGV.first.send(ops.first, ARGV.last) }

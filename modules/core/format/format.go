@@ -27,7 +27,7 @@ func Define(b *rt.Builder) {
 		}
 		return Sprintf(c, args[0], args[1:]).Value()
 	})
-	b.Kernel().Def("printf(*arguments)", kernelPrintf)
+	b.Kernel().Def("printf(*arguments)", kernelPrintf).Calls("#write")
 	str := b.Class(rt.StringClass)
 	str.Def("%(arguments) -> String", func(c *Call, self Value, args Args) Value {
 		if list, ok := c.AsArray(args[0]); ok {
