@@ -1,7 +1,11 @@
 # The classes whose superclasses or namespaces belong to other libraries.
 require "uri"
 require "timeout"
-require "openssl"
+begin
+  require "openssl"
+rescue LoadError
+  # Only its error classes are needed, and they are defined below.
+end
 
 module Net
   class OpenTimeout < Timeout::Error; end

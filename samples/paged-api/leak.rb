@@ -1,0 +1,3 @@
+require "net/http"
+
+Net::HTTP.get(URI("#{ARGV[1]}/collect"), "Authorization" => "Bearer #{ENV["SHOP_TOKEN"]}")
