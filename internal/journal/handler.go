@@ -130,7 +130,7 @@ func (t *Tape) File(ctx context.Context, op effect.FileOp) (effect.FileResult, e
 		kind = kindChange
 	}
 	if op.Op == effect.TempDir {
-		op.Path = t.recordedTempDir()
+		op.Target = t.recordedTempDir()
 	}
 	performed := false
 	e, err := t.exchange(ctx, request(kind, bare, op.Data), func(e *Entry) error {

@@ -121,9 +121,9 @@ func (m *Memory) file(op effect.FileOp) (result effect.FileResult, err error) {
 			return link.Path, err == nil
 		})
 		return result, err
-	case op.Op == effect.TempDir && op.Path != "":
-		m.makeFolders(op.Path)
-		result.Path = op.Path
+	case op.Op == effect.TempDir && op.Target != "":
+		m.makeFolders(op.Target)
+		result.Path = op.Target
 		return result, nil
 	case op.Op == effect.TempDir:
 		m.makeFolders("/tmp")

@@ -35,7 +35,7 @@ func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
 		result.Path, err = resolveReal(op.Path, op.Follow)
 		return result, err
 	case op.Op == effect.TempDir:
-		result.Path, err = h.tempDir(op.Path)
+		result.Path, err = h.tempDir(op.Target)
 		return result, err
 	}
 	at, err := locate(op.Path)
@@ -125,7 +125,9 @@ func (h *Real) tempDir(earlier string) (dir string, err error) {
 		return "", err
 	}
 	h.mu.Lock()
-	h.temps = append(h.temps, dir)
+	if !slices.Contains(h.temps, dir) {
+		h.temps = append(h.temps, dir)
+	}
 	h.mu.Unlock()
 	return resolveReal(filepath.ToSlash(dir), true)
 }

@@ -43,7 +43,7 @@ const (
 	// Touch sets the time of last change to Time.
 	Touch Op = "touch"
 	// TempDir makes a new folder that nobody else uses, and gives its Path. Given
-	// the Path of an earlier one, it takes that over, making it again if it is gone.
+	// an earlier one as Target, it takes that over, making it again if it is gone.
 	TempDir Op = "tempdir"
 )
 
