@@ -2,6 +2,7 @@ package modules
 
 import (
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/base64"
 	"github.com/adjutant/adjutant/modules/benchmark"
 	"github.com/adjutant/adjutant/modules/bigdecimal"
 	"github.com/adjutant/adjutant/modules/cgi"
@@ -9,6 +10,7 @@ import (
 	"github.com/adjutant/adjutant/modules/csv"
 	"github.com/adjutant/adjutant/modules/date"
 	"github.com/adjutant/adjutant/modules/delegate"
+	"github.com/adjutant/adjutant/modules/digest"
 	"github.com/adjutant/adjutant/modules/english"
 	"github.com/adjutant/adjutant/modules/forwardable"
 	"github.com/adjutant/adjutant/modules/fs"
@@ -32,6 +34,7 @@ import (
 	"github.com/adjutant/adjutant/modules/tsort"
 	"github.com/adjutant/adjutant/modules/uri"
 	"github.com/adjutant/adjutant/modules/yaml"
+	"github.com/adjutant/adjutant/modules/zlib"
 )
 
 // always lists what every interpreter has without require.
@@ -82,6 +85,10 @@ var standard = []*rt.Library{
 	uri.Library,
 	date.Library,
 	date.Time,
+	digest.Library,
+	digest.OpenSSL,
+	base64.Library,
+	zlib.Library,
 	http.NetHTTP,
 	http.OpenURI,
 	process.Open3,

@@ -55,7 +55,7 @@ func defineStrptime(d rt.Definer, usual string) {
 	d.Def("strptime(text = nil, format = nil, start = Date::ITALY) -> Date | DateTime", func(c *call, self value, args rt.Args) value {
 		return resolve(c, self, args, 2, func(c *call, args rt.Args) timefmt.Fields {
 			f, ok := read(c, args)
-			if !ok || f.Leftover != "" {
+			if !ok {
 				invalidDate(c)
 			}
 			return f
@@ -77,7 +77,7 @@ func limited(c *call, args rt.Args) string {
 		}
 	}
 	if len(text) > limit {
-		c.Raise(rt.ArgumentError, "string length too long: %d", len(text))
+		c.Raise(rt.ArgumentError, "string length (%d) exceeds the limit %d", len(text), limit)
 	}
 	c.Step(len(text))
 	return text

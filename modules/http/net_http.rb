@@ -12,13 +12,3 @@ module Net
   class ReadTimeout < Timeout::Error; end
   class WriteTimeout < Timeout::Error; end
 end
-
-module OpenSSL
-  class OpenSSLError < StandardError; end unless const_defined?(:OpenSSLError)
-
-  module SSL
-    VERIFY_NONE = 0
-    VERIFY_PEER = 1
-    class SSLError < OpenSSLError; end
-  end
-end

@@ -1,0 +1,16 @@
+def show
+  p yield
+rescue StandardError => e
+  puts "#{e.class}: #{e.message}"
+end
+
+require "zlib"
+require "stringio"
+text = "line é\n" * 20_000
+show { [Zlib.crc32(text), Zlib.crc32("b", Zlib.crc32("a")), Zlib.adler32(text), Zlib.adler32("b", Zlib.adler32("a")), Zlib.adler32] }
+show { [Zlib.inflate(Zlib::Deflate.deflate(text, 9)) == text.b, Zlib.gunzip(Zlib.gzip(text)) == text.b, Zlib.inflate("x\x9CKLJ\x06\x00\x02M\x01'")] }
+show { io = StringIO.new; Zlib::GzipWriter.wrap(io) { _1.puts "é", "b" }; Zlib::GzipReader.new(StringIO.new(io.string)).readlines }
+show { Zlib.inflate("plain text") }
+show { Zlib.inflate(Zlib.deflate(text)[0, 20]) }
+show { Zlib.gunzip("plain text here") }
+show { Zlib.deflate("a", 10) }
