@@ -11,24 +11,19 @@ import (
 //go:embed forwardable.rb
 var source string
 
-var (
-	// Library is forwardable.
-	Library = &rt.Library{Names: []string{"forwardable"}, Define: define, Source: source}
-
-	module = rt.NewModule(rt.ObjectClass, "Forwardable")
-)
+// Library is forwardable.
+var Library = &rt.Library{Names: []string{"forwardable"}, Define: define, Source: source}
 
 func define(b *rt.Builder) {
-	b.Class(module).Static().Def("__follow__(object, chain) -> data", follow)
+	b.Class(rt.BasicObjectClass).Private().Def("__follow__(chain) -> String", follow)
 }
 
 // follow evaluates an accessor such as "@config.paths". In Ruby its computed
 // names would make the walker report every risky call for any use of the
-// library. Here the walker does not follow it, so the gate refuses a risky call
-// that only a chain leads to.
-func follow(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-	object := args[0]
-	for i, step := range strings.Split(c.ToS(args[1]).Text(), ".") {
+// library. Here the walker takes the result for plain text, so the gate refuses a
+// risky call that only a chain leads to.
+func follow(c *rt.Call, object rt.Value, args rt.Args) rt.Value {
+	for i, step := range strings.Split(c.ToS(args[0]).Text(), ".") {
 		switch name := c.NewSymbol(step); {
 		case i > 0:
 			object = c.SendPublic(object, name)

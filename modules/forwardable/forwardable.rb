@@ -27,7 +27,7 @@ module Forwardable
           when :constant then (Module === self ? self : owner).const_get(accessor)
           when :method then __send__(accessor)
           when :class then self.class
-          else Forwardable.__follow__(self, accessor)
+          else __follow__(accessor)
           end
         target.public_send(method, *args, **options, &block)
       end

@@ -83,8 +83,8 @@ class Matrix
 
   def each_with_index(which = :all)
     return to_enum(:each_with_index, which) unless block_given?
-    sides = SIDES[which] or raise ArgumentError, "expected #{which.inspect} to be one of #{SIDES.keys.map(&:inspect).join(", ").sub(/, (?=\S+\z)/, " or ")}"
-    @rows.each_with_index { |row, i| row.each_with_index { |element, j| yield element, i, j if sides.include?(j <=> i) } }
+    sides = SIDES[which] or raise ArgumentError, "expected #{which.inspect} to be one of :all, :diagonal, :off_diagonal, :lower, :strict_lower, :strict_upper or :upper"
+    row_count.times { |i| column_count.times { |j| yield @rows[i][j], i, j if sides.include?(j <=> i) } }
     self
   end
 

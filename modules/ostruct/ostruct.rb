@@ -1,4 +1,6 @@
 class OpenStruct
+  include OpenStructProtocols
+
   def initialize(hash = nil)
     @table = {}
     hash&.each_pair { |name, value| self[name] = value }
@@ -12,13 +14,13 @@ class OpenStruct
   def [](name) = @table[name.to_sym]
 
   def []=(name, value)
-    name = name.to_sym
-    shadow!(name) unless @table.key?(name)
-    @table[name] = value
+    field = name.to_sym
+    shadow!(field) unless @table.key?(field)
+    @table[field] = value
   end
 
   def dig(name, *names)
-    raise TypeError, "#{name.inspect} is not a symbol nor a string" unless name.respond_to?(:to_sym)
+    raise TypeError, "#{name} is not a symbol nor a string" unless Symbol === name || String === name
     @table.dig(name.to_sym, *names)
   end
 
@@ -46,21 +48,6 @@ class OpenStruct
     super
   end
 
-  def ==(other) = OpenStruct === other && @table == other.table!
-  def eql?(other) = OpenStruct === other && @table.eql?(other.table!)
-  def hash = @table.hash
-
-  def inspect
-    return "#<#{class!} ...>" if INSPECTING.key?(self)
-    begin
-      INSPECTING[self] = true
-      "#<#{class!}#{@table.map { |name, value| " #{name}=#{value.inspect}" }.join(",")}>"
-    ensure
-      INSPECTING.delete(self)
-    end
-  end
-  alias to_s inspect
-
   def marshal_dump = @table
 
   # These stay within reach when a field takes the plain name.
@@ -69,11 +56,6 @@ class OpenStruct
   alias inspect! inspect
   alias each_pair! each_pair
   alias delete_field! delete_field
-
-  INSPECTING = {}.compare_by_identity
-  private_constant :INSPECTING
-
-  protected def table! = @table
 
   private
 
@@ -89,10 +71,6 @@ class OpenStruct
     define_singleton_method(name) { @table[name] } if shadows!(name)
   end
 
-  def respond_to_missing?(name, _private = false)
-    !@table.nil? && (@table.key?(name) || name.end_with?("=") && @table.key?(name[0..-2].to_sym))
-  end
-
   def method_missing(name, *args)
     if name.end_with?("=")
       raise ArgumentError, "wrong number of arguments (given #{args.size}, expected 1)" if args.size != 1
@@ -102,7 +80,7 @@ class OpenStruct
     elsif @table.key?(name)
       raise ArgumentError, "wrong number of arguments (given #{args.size}, expected 0)"
     else
-      raise NoMethodError.new("undefined method '#{name}' for an instance of #{class!}", name, args, receiver: self)
+      raise NoMethodError.new("undefined method '#{name}' for an instance of #{class!}", name.to_sym)
     end
   end
 end
