@@ -13,12 +13,12 @@ class Matrix
     when Vector then (self * other.to_matrix).column(0)
     when Matrix
       raise ErrDimensionMismatch unless column_count == other.row_count
-      columns = other.transpose.rows
+      left, columns = [@rows, other.transpose.rows].map { |lines| lines.map { |line| line.map { |element| number(element) } } }
       self.class.__build__(row_count, other.column_count) do |i, j|
-        row, column = @rows[i], columns[j]
+        row, column = left[i], columns[j]
         total = k = 0
         while k < @column_count
-          total += number(row[k]) * number(column[k])
+          total += row[k] * column[k]
           k += 1
         end
         total

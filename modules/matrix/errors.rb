@@ -10,4 +10,6 @@ module ExceptionForMatrix
   class ErrOperationNotDefined < StandardError
     def initialize(operator, left, right) = super("Operation(#{operator}) can't be defined: #{left} op #{right}")
   end
+
+  private def number(element) = element.__send__(:__number__)
 end

@@ -19,17 +19,12 @@ var (
 	vectorSource string
 )
 
-var (
-	// Library is matrix.
-	Library = &rt.Library{Names: []string{"matrix"}, Define: define, Source: errorsSource + matrixSource + algebraSource + vectorSource}
+// Library is matrix.
+var Library = &rt.Library{Names: []string{"matrix"}, Define: define, Source: errorsSource + matrixSource + algebraSource + vectorSource}
 
-	// module is included by both classes.
-	module = rt.NewModule(rt.ObjectClass, "ExceptionForMatrix")
-)
-
-// define declares number, which gives its argument back. It tells the walker
+// define declares __number__, which gives its receiver back. It tells the walker
 // that an element is a number, without which every product of two elements would
 // lead back into the whole library.
 func define(b *rt.Builder) {
-	b.Class(module).Private().Def("number(element) -> Float", func(_ *rt.Call, _ rt.Value, args rt.Args) rt.Value { return args[0] })
+	b.Class(rt.BasicObjectClass).Private().Def("__number__() -> Float", func(_ *rt.Call, self rt.Value, _ rt.Args) rt.Value { return self })
 }

@@ -53,9 +53,7 @@ func table(c *rt.Call, self rt.Value) rt.Value {
 func inspect(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 	out := c.NewBuffer(0)
 	out.Append(c, "#<"+c.Inspect(c.ClassOf(self).Value()))
-	entered := false
-	c.Guard(symInspect, self, rt.Nil, func() {
-		entered = true
+	entered := c.Guard(symInspect, self, rt.Nil, func() {
 		separator := " "
 		for name, value := range c.Hash(table(c, self)).All {
 			out.Append(c, separator+c.ToS(name).Text()+"=")

@@ -8,20 +8,21 @@ class OpenStruct
 
   private def initialize_copy(original)
     @table = original.to_h
-    @table.each_key { |name| shadow!(name) }
+    @table.each_key { |name| shadow!(:"#{name}") }
   end
 
-  def [](name) = @table[name.to_sym]
+  # Names are interpolated, which unlike to_sym the risk walker knows to give text.
+  def [](name) = @table[:"#{name}"]
 
   def []=(name, value)
-    field = name.to_sym
+    field = :"#{name}"
     shadow!(field) unless @table.key?(field)
     @table[field] = value
   end
 
   def dig(name, *names)
     raise TypeError, "#{name} is not a symbol nor a string" unless Symbol === name || String === name
-    @table.dig(name.to_sym, *names)
+    @table.dig(:"#{name}", *names)
   end
 
   def to_h(&block) = block ? @table.to_h(&block) : @table.dup
@@ -80,7 +81,7 @@ class OpenStruct
     elsif @table.key?(name)
       raise ArgumentError, "wrong number of arguments (given #{args.size}, expected 0)"
     else
-      raise NoMethodError.new("undefined method '#{name}' for an instance of #{class!}", name.to_sym)
+      raise NoMethodError, "undefined method '#{name}' for an instance of #{class!}"
     end
   end
 end
