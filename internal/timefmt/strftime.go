@@ -3,11 +3,16 @@ package timefmt
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 )
+
+// maxFinerDigits bounds the work that %N does below a nanosecond. Every float fits.
+const maxFinerDigits = 1100
 
 // maxWidth bounds one directive's width, so that output is at most a few
 // thousand times the format's size. CRuby's bound is of the same order.
@@ -111,9 +116,9 @@ func (d directive) append(dst []byte, verb byte, t *Time) (_ []byte, known bool)
 	case 'z':
 		return d.appendOffset(dst, t), true
 	case 'L':
-		return appendFraction(dst, t.Nanosecond, cmp.Or(d.width, 3)), true
+		return t.appendFraction(dst, cmp.Or(d.width, 3)), true
 	case 'N':
-		return appendFraction(dst, t.Nanosecond, cmp.Or(d.width, 9)), true
+		return t.appendFraction(dst, cmp.Or(d.width, 9)), true
 	case 'A':
 		dst = append(dst, dayName(t.Weekday)...)
 	case 'a':
@@ -256,10 +261,15 @@ func appendSigned(dst []byte, sign string, magnitude uint64, width int, padding 
 	return append(appendRepeated(append(dst, sign...), '0', missing), digits...)
 }
 
-func appendFraction(dst []byte, nanosecond, digits int) []byte {
+func (t *Time) appendFraction(dst []byte, digits int) []byte {
 	end := len(dst) + digits
-	dst = appendSigned(dst, "", uint64(nanosecond), 9, '0')
-	return appendRepeated(dst, '0', digits-9)[:end]
+	dst = appendSigned(dst, "", uint64(t.Nanosecond), 9, '0')
+	if places := min(digits-9, maxFinerDigits); t.Finer != nil && places > 0 {
+		n := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(places)), nil)
+		n.Mul(n, t.Finer.Num()).Div(n, t.Finer.Denom())
+		dst = fmt.Appendf(dst, "%0*d", places, n)
+	}
+	return appendRepeated(dst, '0', end-len(dst))[:end]
 }
 
 func (d directive) appendOffset(dst []byte, t *Time) []byte {

@@ -20,7 +20,7 @@ type scanner struct {
 }
 
 // Strptime reads text as format describes, as Date._strptime does. Text beyond
-// the format is left in Leftover, which Time.strptime refuses.
+// the format is left in Leftover.
 func Strptime(text, format string) (Fields, bool) {
 	s := scanner{text: text}
 	if !s.scan(format) {

@@ -4,6 +4,7 @@
 package timefmt
 
 import (
+	"math/big"
 	"strings"
 	"time"
 )
@@ -13,13 +14,14 @@ type Time struct {
 	Year, Month, Day     int
 	Hour, Minute, Second int
 	Nanosecond           int
-	Weekday              int    // 0 is Sunday
-	YearDay              int    // 1 is 1 January
-	Offset               int    // seconds east of UTC
-	Zone                 string // what %Z prints
-	Unix                 int64  // seconds since 1970
-	UTC                  bool   // Time#utc?, which %-z writes as -000
-	Date                 bool   // follow Date#strftime, which has %Q and %+, not Time#strftime
+	Finer                *big.Rat // the fraction of a nanosecond, or nil
+	Weekday              int      // 0 is Sunday
+	YearDay              int      // 1 is 1 January
+	Offset               int      // seconds east of UTC
+	Zone                 string   // what %Z prints
+	Unix                 int64    // seconds since 1970
+	UTC                  bool     // Time#utc?, which %-z writes as -000
+	Date                 bool     // follow Date#strftime, which has %Q and %+, not Time#strftime
 }
 
 // FromGo breaks t down. Zone is the name that t's location gives.

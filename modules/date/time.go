@@ -32,7 +32,7 @@ func defineTime(b *rt.Builder) {
 	}).Once().Yields("Integer")
 	static.Def("strptime(text, format, now = Time.now, &block) -> Time", func(c *call, self value, args rt.Args) value {
 		f, ok := strptime(c, c.Str(args[0]), c.Str(args[1]))
-		if !ok || f.Leftover != "" {
+		if !ok {
 			c.Raise(rt.ArgumentError, "invalid date or strptime format - '%s' '%s'", c.Str(args[0]), c.Str(args[1]))
 		}
 		return timeOf(c, self, f, args[0], args.At(2))

@@ -30,3 +30,4 @@ show { t < 1 }
 show { t.deconstruct_keys(1) }
 show { (t..t + 1).to_a }
 show { Time.allocate.year }
+show { [Time.at(1/3r).strftime("%12N %N %L"), Time.at(1.1).strftime("%20N")] }

@@ -70,9 +70,9 @@ type reading struct {
 
 func fromFields(z zone) rt.Func {
 	return func(c *Call, self Value, args Args) Value {
-		later := false
+		summer := false
 		if len(args) == 10 { // as to_a lists them
-			later = !c.Truthy(args[8])
+			summer = c.Truthy(args[8])
 			args = Args{args[5], args[4], args[3], args[2], args[1], args[0]}
 		}
 		c.CheckArity(len(args), 1, 8)
@@ -84,7 +84,7 @@ func fromFields(z zone) rt.Func {
 			}
 			r.second.nsec, r.second.rest = fraction.nsec, fraction.rest
 		}
-		return newTime(c, c.Class(self), r.in(c, z, later), z)
+		return newTime(c, c.Class(self), r.in(c, z, summer), z)
 	}
 }
 
@@ -92,12 +92,12 @@ func timeInitialize(c *Call, self Value, args Args) Value {
 	if rt.Read[moment](c, self).kind != unset {
 		c.Raise(rt.TypeError, "already initialized %s", c.ClassOf(self))
 	}
-	z, later := keywordZone(c, localZone), false
+	z, summer := keywordZone(c, localZone), false
 	if given := args.At(6); !c.IsNil(given) {
 		if in, _ := c.Keyword("in"); !c.IsNil(in) {
 			c.Raise(rt.ArgumentError, "timezone argument given as positional and keyword arguments")
 		}
-		if later = c.Identical(given, rt.Intern("std").Value()); !later && !c.Identical(given, rt.Intern("dst").Value()) {
+		if summer = c.Identical(given, rt.Intern("dst").Value()); !summer && !c.Identical(given, rt.Intern("std").Value()) {
 			z = zoneOf(c, given, z)
 		}
 	}
@@ -109,7 +109,7 @@ func timeInitialize(c *Call, self Value, args Args) Value {
 		r := parseReading(c, c.Str(args[0]), &z)
 		at = r.in(c, z, false)
 	default:
-		at = readingOf(c, args).in(c, z, later)
+		at = readingOf(c, args).in(c, z, summer)
 	}
 	*rt.Write[moment](c, self) = moment{at, z.at(c, at.sec)}
 	return rt.Nil
@@ -151,7 +151,7 @@ func readingOf(c *Call, args Args) reading {
 }
 
 // in checks the reading, and gives the time at which it is shown in z.
-func (r reading) in(c *Call, z zone, later bool) span {
+func (r reading) in(c *Call, z zone, summer bool) span {
 	if r.year > MaxYear || r.year < -MaxYear {
 		raiseOutOfRange(c)
 	}
@@ -175,7 +175,7 @@ func (r reading) in(c *Call, z zone, later bool) span {
 		}
 	}
 	at := r.second
-	at.sec = z.instant(c, time.Date(r.year, time.Month(r.month), r.day, r.hour, r.minute, int(at.sec), 0, time.UTC).Unix(), later)
+	at.sec = z.instant(c, time.Date(r.year, time.Month(r.month), r.day, r.hour, r.minute, int(at.sec), 0, time.UTC).Unix(), summer)
 	return at
 }
 

@@ -14,11 +14,13 @@ import (
 	"github.com/adjutant/adjutant/modules/core/numeric"
 )
 
-// The names that every method's signature uses.
 type (
+	// Value is a Ruby value.
 	Value = rt.Value
-	Call  = rt.Call
-	Args  = rt.Args
+	// Call is a running native.
+	Call = rt.Call
+	// Args is a native's arguments.
+	Args = rt.Args
 )
 
 // Class is Time.
@@ -90,6 +92,7 @@ func (m *moment) wall() time.Time { return time.Unix(m.sec+int64(m.offset), int6
 func (m *moment) fields() timefmt.Time {
 	t := timefmt.FromGo(m.wall())
 	t.Offset, t.Zone, t.Unix, t.UTC = int(m.offset), m.name, m.sec, m.kind == universal
+	t.Finer = m.rest
 	return t
 }
 

@@ -42,15 +42,15 @@ func (z zone) at(c *Call, sec int64) zone {
 	return zone{name, int32(offset), local, t.IsDST()}
 }
 
-// instant is when clocks in z show wall. A time that comes twice is the first,
-// unless later is set, and one that is skipped is read by the earlier offset.
-func (z zone) instant(c *Call, wall int64, later bool) int64 {
+// instant is when clocks in z show wall. A time that comes twice is the second,
+// unless summer is set, and one that is skipped is read by the earlier offset.
+func (z zone) instant(c *Call, wall int64, summer bool) int64 {
 	if z.kind != local {
 		return wall - int64(z.offset)
 	}
 	before, after := z.at(c, wall-secondsPerDay).offset, z.at(c, wall+secondsPerDay).offset
 	holds := func(offset int32) bool { return z.at(c, wall-int64(offset)).offset == offset }
-	if before != after && holds(after) && (later || !holds(before)) {
+	if before != after && holds(after) && (!summer || !holds(before)) {
 		return wall - int64(after)
 	}
 	return wall - int64(before)
