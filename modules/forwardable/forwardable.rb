@@ -1,42 +1,34 @@
+# The risk walker follows these macros by their meaning, in risk/forward.go.
 module Forwardable
   class << self
     attr_accessor :debug
-  end
 
-  # What both modules share. The risk walker follows these methods once for each
-  # class that extends them, and sees the names as they were written.
-  module Definer
-    private
-
-    # The accessor names an instance variable, a constant or a method, or chains
-    # methods after one, such as "@config.paths".
-    def define_forwarder(owner, accessor, method, name)
-      kind =
-        case accessor.to_s
-        when /\A@\w+\z/ then :variable
-        when /\A[A-Z]\w*(::\w+)*\z/ then :constant
-        when "self.class" then :class
-        when "self", /\A@?\w+(\.\w+[?!]?)+\z/ then :chain
-        when /\A\w+[?!]?\z/ then :method
-        else raise ArgumentError, "cannot delegate to the expression #{accessor.inspect}: put it in a method, and name that"
-        end
+    # Defines name in owner. The accessor is a variable, a constant or a method,
+    # and may go on with a chain of methods, as "@config.paths" does.
+    def __forward__(owner, accessor, method, name)
+      first, *rest = accessor.to_s.split(".")
+      unless first&.match?(/\A(@{0,2}\w+[?!]?|(::)?\w+(::\w+)*)\z/) && rest.all?(/\A\w+[?!]?\z/)
+        raise ArgumentError, "cannot delegate to the expression #{accessor.inspect}: put it in a method, and name that"
+      end
+      kind = first[/\A(@@?|self\z)/] || (first.match?(/\A[A-Z:]/) ? "constant" : "method")
+      first = first.to_sym unless kind == "constant"
       owner.define_method(name) do |*args, **options, &block|
         target =
           case kind
-          when :variable then instance_variable_get(accessor)
-          when :constant then (Module === self ? self : owner).const_get(accessor)
-          when :method then __send__(accessor)
-          when :class then self.class
-          else __follow__(accessor)
+          when "@" then instance_variable_get(first)
+          when "method" then __send__(first)
+          when "self" then self
+          when "@@" then owner.class_variable_get(first)
+          else (Module === self ? self : owner).const_get(first)
           end
-        target.public_send(method, *args, **options, &block)
+        rest.each { |step| target = target.public_send(step) }
+        target.__send__(method, *args, **options, &block)
       end
     end
   end
-  include Definer
 
   def def_instance_delegator(accessor, method, name = method)
-    define_forwarder(Module === self ? self : singleton_class, accessor, method, name)
+    Forwardable.__forward__(Module === self ? self : singleton_class, accessor, method, name)
   end
 
   def def_instance_delegators(accessor, *methods)
@@ -53,9 +45,7 @@ module Forwardable
 end
 
 module SingleForwardable
-  include Forwardable::Definer
-
-  def def_single_delegator(accessor, method, name = method) = define_forwarder(singleton_class, accessor, method, name)
+  def def_single_delegator(accessor, method, name = method) = Forwardable.__forward__(singleton_class, accessor, method, name)
 
   def def_single_delegators(accessor, *methods)
     methods.each { |method| def_single_delegator(accessor, method) unless method.match?(/\A__(send|id)__\z/) }

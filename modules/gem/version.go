@@ -95,7 +95,9 @@ func compareVersions(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	return rt.Int(rt.Read[version](c, self).canonical.compare(other.canonical))
 }
 
-func newVersion(c *rt.Call, text string) rt.Value { return rt.NewData(c, versionClass, mustParse(c, text)) }
+func newVersion(c *rt.Call, text string) rt.Value {
+	return rt.NewData(c, versionClass, mustParse(c, text))
+}
 
 func mustParse(c *rt.Call, text string) version {
 	v, ok := parse(text)

@@ -1,0 +1,31 @@
+package adjutant_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// What CRuby does too is in testdata/stdlib. These have no counterpart there.
+func TestLibrariesWhereTheyDifferFromCRuby(t *testing.T) {
+	for source, want := range map[string]string{
+		`require "cgi"; p CGI.parse("a=1&a=2+3&b&c=%41"), CGI.parse("")["x"]`:                   `{"a" => ["1", "2 3"], "b" => [], "c" => ["A"]}` + "\n[]",
+		`require "erb"; begin; ERB.new(""); rescue NotImplementedError => e; p e.message; end`:  "heredoc",
+		`require "etc"; require "io/console"; p [Etc.nprocessors, $stdout.winsize, IO.console]`: "[1, [25, 80], nil]",
+		`require "logger"; Logger.new("a.log").close; Logger.new("a.log").warn("x")
+		p File.readlines("a.log").map { it[0] }`: `["#", "W"]`,
+		`p((Gem::Version.new("1." * 600 + "1") rescue $!.class))`: "ArgumentError",
+	} {
+		result, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", source)
+		if assert.NoError(t, err, source) {
+			assert.Contains(t, result.Stdout, want, source)
+		}
+	}
+}
+
+func TestLibrariesInRubyHaveNoFalseFindings(t *testing.T) {
+	for _, name := range []string{"benchmark", "delegation", "ipaddr", "optparse", "ostruct", "timeout", "tsort"} {
+		source := readFile(t, "testdata/stdlib/"+name+".rb")
+		assert.Empty(t, assessedCalls(t, openInterpreter(t, t.TempDir()), source), name)
+	}
+}
