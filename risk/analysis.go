@@ -100,8 +100,10 @@ type activation struct {
 	repeats  bool // by redo
 	defaults bool // some call may leave out an optional argument
 	callers  readers
-	edges    []*edge
-	reports  []*report
+	// rounds counts its evaluations for one top-level statement.
+	statement, rounds int32
+	edges             []*edge
+	reports           []*report
 
 	// For the aggregator.
 	parents  []*activation
@@ -180,6 +182,7 @@ type analysis struct {
 	depth               int
 	// dispatched counts the calls that found a method.
 	dispatched int
+	statements int32
 
 	root              *activation
 	acts              map[actKey]*activation
@@ -378,6 +381,7 @@ func (a *analysis) once(n ast.Node, certain bool, body func()) {
 		body()
 	})
 	a.act.edges = append(a.act.edges, &edge{place: a.here(), to: act})
+	a.statements++
 	for act.dirty || act.stale {
 		a.settle(act)
 		a.drain()
@@ -437,6 +441,10 @@ func (a *analysis) evaluate(act *activation) {
 		dirty := act.dirty
 		act.dirty, act.stale = false, false
 		if dirty {
+			if act.statement != a.statements {
+				act.statement, act.rounds = a.statements, 0
+			}
+			act.rounds++
 			act.body()
 		} else {
 			a.charge(len(act.edges))

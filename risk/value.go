@@ -11,6 +11,9 @@ const (
 	maxStrings = 16
 	maxSymbols = 48
 	maxBoxes   = 8
+	// maxRounds is how often one statement may evaluate an activation before all
+	// the containers that meet in it merge.
+	maxRounds = 8
 	// maxObjects is where the walker gives up: classes and procs cannot merge.
 	maxObjects = 2048
 )
@@ -292,7 +295,7 @@ func sortObjects(objs []*object) []*object {
 // of a store.
 func (a *analysis) mergeBoxes(boxes []*object) (merged bool) {
 	var oldest [3]*object
-	all := len(boxes) > maxBoxes
+	all := len(boxes) > maxBoxes || a.act.rounds > maxRounds
 	if i := slices.IndexFunc(boxes, func(box *object) bool { return box.crowded }); i >= 0 {
 		oldest[anyShape] = boxes[i]
 	} else if !all {
