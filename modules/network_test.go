@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant/modules/effects"
 )
@@ -132,4 +133,15 @@ func TestTLSAndAttachedCredentials(t *testing.T) {
 	options.RootCAs = x509.NewCertPool()
 	options.RootCAs.AddCert(home.Certificate())
 	networkSandbox(t, options, home, home.address()).prints("GET / Bearer [redacted]", `print Net::HTTP.get(uri)`)
+}
+
+func TestOpenURIAddsNoFindingsOfItsOwn(t *testing.T) {
+	s := newSandbox(t, `{}`, effects.Options{}, nil)
+	program, err := s.Compile("test.rb", `require "open-uri"; File.read("a"); URI.open("https://site.test/a", &:string)`)
+	require.NoError(t, err)
+	var found []string
+	for _, finding := range s.Assess(program).Findings {
+		found = append(found, finding.Call+" "+finding.Subject)
+	}
+	assert.ElementsMatch(t, []string{"File.read a", "URI.open https://site.test/a"}, found)
 }

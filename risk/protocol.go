@@ -72,7 +72,7 @@ func (a *analysis) protocolMethods(class *object) []string {
 			m := an.class.module
 			a.charge(1 + len(m.methods.names))
 			for _, name := range m.methods.names {
-				if protocolOf(name) != 0 && !slices.Contains(c.names, name) {
+				if protocolOf(name) != 0 && !slices.Contains(c.names, name) && (key.class != nil || !a.libraryReader(class, name)) {
 					c.names = append(c.names, name)
 				}
 			}
@@ -86,6 +86,15 @@ func (a *analysis) protocolMethods(class *object) []string {
 	}
 	a.patterns[key] = c
 	return c.names
+}
+
+// libraryReader reports whether name is a read that only a library has given to
+// plain data, as open-uri gives one to URIs. Following it would have every call
+// that takes a stream fetch a URL; if one really does, the gate refuses it.
+func (a *analysis) libraryReader(class *object, name string) bool {
+	return name == "read" && !slices.ContainsFunc(a.search(a.ancestors(class), name).defs, func(def *object) bool {
+		return def.code.scope == nil || !def.code.scope.source.library
+	})
 }
 
 // dataCallsBack reports whether natives may run a script's methods on plain data.

@@ -1,11 +1,7 @@
-# The classes whose superclasses or namespaces belong to other libraries.
+# The classes whose superclass belongs to another library.
 require "uri"
 require "timeout"
-begin
-  require "openssl"
-rescue LoadError
-  # Only its error classes are needed, and they are defined below.
-end
+require "openssl"
 
 module Net
   class OpenTimeout < Timeout::Error; end

@@ -9,6 +9,7 @@ import (
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/fs"
+	"github.com/adjutant/adjutant/modules/uri"
 )
 
 //go:embed open_uri.rb
@@ -16,7 +17,7 @@ var openURISource string
 
 // OpenURI is the library open-uri.
 var OpenURI = &rt.Library{
-	Names: []string{"open-uri"}, Needs: []*rt.Library{NetHTTP, fs.StringIO}, Define: defineOpenURI,
+	Names: []string{"open-uri"}, Needs: []*rt.Library{uri.Library, NetHTTP, fs.StringIO}, Define: defineOpenURI,
 	Source: openURISource,
 }
 
@@ -37,8 +38,13 @@ func defineOpenURI(b *rt.Builder) {
 	fields(b.Class(statusError), false, "io")
 	fields(b.Class(redirectError), false, "uri")
 	b.Class(tooManyError)
-	fetch := b.Class(openURIModule).Static().Private().Def("fetch(url, mode, options)", openURI).Risk(fetches).ActsOn(ifc.Host, 0)
-	fetch.Name = "URI.open"
+	const parameters = "(url, mode = \"r\", options = {}, &block) -> data | block"
+	for _, n := range []*rt.Native{
+		b.Class(uri.Module).Static().Def("open"+parameters, openURI),
+		b.Class(openURIModule).Static().Def("open_uri"+parameters, openURI),
+	} {
+		n.Risk(fetches).ActsOn(ifc.Host, 0).Once().Yields("data")
+	}
 }
 
 // A visit is what URI.open was asked to do.
@@ -81,14 +87,25 @@ func parseVisit(c *rt.Call, location string, options *rt.Hash) visit {
 	return v
 }
 
-// openURI takes each redirect through the gate, with all that the first request
-// carried, whatever a rule released for that one.
 func openURI(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-	location := c.Str(args[0])
-	v := parseVisit(c, location, c.Hash(args[2]))
-	if mode := c.ToS(args[1]).Text(); strings.ContainsAny(strings.Split(mode, ":")[0], "wa+") {
-		c.Raise(rt.ArgumentError, "invalid access mode %s (URI.open only reads)", mode)
+	location, options := c.ToS(args[0]).Text(), c.NewHash(0)
+	for _, v := range args[1:] {
+		if c.Kind(v) == rt.KindHash {
+			options = c.Hash(v)
+		} else if access, _, _ := strings.Cut(c.ToS(v).Text(), ":"); strings.ContainsAny(access, "wa+") {
+			c.Raise(rt.ArgumentError, "invalid access mode %s (URI.open only reads)", access)
+		}
 	}
+	page := follow(c, location, parseVisit(c, location, options))
+	if c.HasBlock() {
+		return c.Yield(page)
+	}
+	return page
+}
+
+// follow takes each redirect through the gate, with all that the first request
+// carried, whatever a rule released for that one.
+func follow(c *rt.Call, location string, v visit) rt.Value {
 	carried := c.Total()
 	for {
 		a := exchange(c, v.server, v.request, "")
@@ -129,7 +146,7 @@ func redirectOf(from string, a answer) (string, bool) {
 }
 
 func parseURI(c *rt.Call, text string) rt.Value {
-	return c.Send(constant(c, "URI").Value(), rt.Intern("parse"), c.NewString(text))
+	return c.Send(uri.Module.Value(), rt.Intern("parse"), c.NewString(text))
 }
 
 // newPage makes the StringIO that URI.open gives.

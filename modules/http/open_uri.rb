@@ -14,19 +14,11 @@ module OpenURI
       named&.downcase || (block_given? ? yield : ("utf-8" if content_type.start_with?("text/")))
     end
   end
-
-  def self.open_uri(name, mode = "r", options = nil)
-    mode, options = "r", mode if mode.is_a?(Hash)
-    io = fetch(name.to_s, mode, options || {})
-    block_given? ? yield(io) : io
-  end
 end
 
 module URI
-  def self.open(name, *rest, &) = OpenURI.open_uri(name, *rest, &)
-
   class HTTP
-    def open(*rest, &) = OpenURI.open_uri(self, *rest, &)
-    def read(options = {}) = open(options).read
+    def open(*rest, &) = URI.open(self, *rest, &)
+    def read(options = {}) = URI.open(self, options) { |page| page.string }
   end
 end

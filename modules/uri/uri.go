@@ -23,6 +23,9 @@ var source string
 // Library is uri.
 var Library = &rt.Library{Names: []string{"uri"}, Define: define, Source: source}
 
+// Module is URI, to which open-uri adds open.
+var Module = module
+
 var (
 	module         = rt.NewModule(rt.ObjectClass, "URI")
 	errorClass     = rt.NewClass(module, "Error", rt.StandardError)
