@@ -46,7 +46,8 @@ type Result struct {
 	Withheld bool `json:"withheld,omitempty"`
 }
 
-// Usage is what an evaluation consumed.
+// Usage is what an evaluation consumed. Steps and MemoryBytes are 0 once the
+// interpreter has read data that is kept from the output, since they measure it.
 type Usage struct {
 	Steps int64 `json:"steps"`
 	// MemoryBytes is the most that was measured live or, for a script too small

@@ -88,6 +88,10 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 	if u != nil {
 		in.describe(result, u)
 	}
+	if result.Status == StatusLimit {
+		// How far the script got shows in its variables, and depends on the size of all it read.
+		vm.Gate.Raise(vm.EverRead(), ifc.Site{File: p.Name(), Line: result.Error.Line, Column: result.Error.Column})
+	}
 	release()
 	in.walker.ended(in, p, completed)
 	in.running = nil
@@ -157,7 +161,9 @@ func (in *Interpreter) finish(result *Result) (*Result, error) {
 	if gate.ControlBarred() {
 		result.Withheld = true
 	} else {
-		result.Usage = Usage{usage.Steps, usage.Memory, usage.Elapsed.Seconds()}
+		if result.Usage.Seconds = usage.Elapsed.Seconds(); !gate.Barred(in.rt.EverRead()) {
+			result.Usage.Steps, result.Usage.MemoryBytes = usage.Steps, usage.Memory
+		}
 		result.Control = in.rt.Labels.Provenances(gate.Control())
 	}
 	if result.Decisions = gate.End(string(result.Status)); result.Decisions == nil {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/adjutant/adjutant/internal/mutant"
 )
 
 // A written is what this interpreter has put into one file, folder or variable.
@@ -81,6 +83,9 @@ func (g *Gate) Carried(path string, at Site) (Label, error) {
 // variable, for as long as the interpreter lasts. After a copy or move, content
 // is what Carried gave; if s is a folder, it applies to all beneath.
 func (g *Gate) NoteWrite(s Subject, content Label) {
+	if mutant.Off == mutant.FileContent {
+		content = 0
+	}
 	t := targetOf(s)
 	w := g.note(t)
 	w.wrote, w.content = true, g.labels.Join(w.content, content)
@@ -91,7 +96,7 @@ func (g *Gate) NoteWrite(s Subject, content Label) {
 // labelled name. That decides which file is touched, so it raises the control
 // label, and labels the listing of the folder and all that is in it.
 func (g *Gate) NoteName(s Subject, name Label, at Site) {
-	if name == 0 {
+	if name == 0 || mutant.Off == mutant.FileName {
 		return
 	}
 	g.Raise(name, at)

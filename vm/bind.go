@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/mutant"
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -62,7 +63,7 @@ func (m *machine) bind(code *rt.Code, c *call, strict bool) rt.Window {
 	if takesKeywords {
 		values = bindKeywords(vm, code, c, given, values)
 	}
-	if vm.Total() != 0 {
+	if vm.Total() != 0 && mutant.Off != mutant.Parameter {
 		labelParameters(vm, p, values[1:])
 	}
 	if p.Block {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/mutant"
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -38,6 +39,9 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 		m.Poll()
 		return rt.Step(pc, 1+pc.Bx())
 	case bc.JumpIf, bc.JumpIfNot, bc.JumpIfNil:
+		if mutant.Off == mutant.Branch {
+			m.Covered = a.RawLabel()
+		}
 		m.RaiseControl(a.RawLabel())
 		return pc // which dispatch can now take
 	case bc.Class, bc.Module, bc.SingletonClass:

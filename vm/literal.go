@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/mutant"
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -131,7 +132,9 @@ func (m *machine) destructure(f *rt.Frame, pc *instr) {
 	splat, next := int(pc.X)-1, 0
 	for i := range targets {
 		if i != splat {
-			targets[i] = c.Labelled(values.At(next))
+			if targets[i] = values.At(next); mutant.Off != mutant.Destructure {
+				targets[i] = c.Labelled(targets[i])
+			}
 			next++
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/mutant"
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -100,13 +101,11 @@ func operatorSite(code *rt.Code, pc *instr, op bc.Op, argc int) *rt.Site {
 
 // labelled is the result of reading values labelled a and b.
 func (m *machine) labelled(v rt.Value, a, b ifc.Label) rt.Value {
-	if a|b == 0 {
+	if a|b == 0 || mutant.Off == mutant.Operator {
 		return v
 	}
 	l := m.Labels.Join(a, b)
-	if m.Strict() {
-		m.RaiseControl(l)
-	}
+	m.NoteRead(l)
 	return m.Label(v, l)
 }
 
@@ -258,7 +257,7 @@ func (m *machine) onHash(f *rt.Frame, op bc.Op, x, key rt.Value) (rt.Value, bool
 	}
 	// Only a key that hashes without running script code, and has no label to carry.
 	kind, label := key.RawKindAndLabel()
-	if label != 0 || kind > rt.KindSymbol && (kind != rt.KindString || key.RawHeader().RawContent() != 0) {
+	if label != 0 || kind > rt.KindSymbol && (kind != rt.KindString || key.RawHeader().RawContent() != 0 || h.RawHasOpenKeys()) {
 		return x, false
 	}
 	switch {

@@ -2,6 +2,7 @@ package vm
 
 import (
 	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/mutant"
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -48,7 +49,10 @@ func (m *machine) match(c *rt.Call, f *rt.Frame, pc *instr) rt.Value {
 		return c.ArrayOf(values[from:max(from, len(values)-int(pc.X))]...)
 	case bc.PatternKey:
 		v, found := c.Hash(subject).RawGetSymbol(f.Code.Constants[pc.C].RawSymbol())
-		if c.Decide(); !found { // a jump follows, which cannot see a label on Missing
+		if mutant.Off != mutant.PatternKey {
+			c.Decide() // a jump follows, which cannot see a label on Missing
+		}
+		if !found {
 			return rt.Missing
 		}
 		return v

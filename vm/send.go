@@ -3,6 +3,7 @@ package vm
 import (
 	"github.com/adjutant/adjutant/ifc"
 	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/mutant"
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -89,7 +90,9 @@ func (m *machine) gather(f *rt.Frame, site *rt.Site, c *call) {
 	} else if spec.BlockPass {
 		vm := m.PushCall(nil, nil, c.free().Advance(1))
 		c.block = vm.ToProc(*c.free().At(0))
-		vm.Decide() // which proc is entered
+		if mutant.Off != mutant.BlockPass {
+			vm.Decide() // which proc is entered
+		}
 		vm.Finish(rt.Nil, rt.Nil)
 	}
 	if spec.KeywordHash {
@@ -338,7 +341,7 @@ func (m *machine) yield(f *rt.Frame, pc *instr) *instr {
 
 // enterMethod starts a method that is script code.
 func (m *machine) enterMethod(method *rt.Method, c *call, flags rt.FrameFlags) *instr {
-	if reference, content := c.self().RawTypeLabel(); reference|content != 0 {
+	if reference, content := c.self().RawTypeLabel(); reference|content != 0 && mutant.Off != mutant.Dispatch {
 		m.RaiseControl(reference) // it decides which method is entered
 		if c.self().RawKind() != rt.KindObject {
 			m.RaiseControl(content)

@@ -3,6 +3,8 @@ package rt
 import (
 	"maps"
 	"slices"
+
+	"github.com/adjutant/adjutant/internal/mutant"
 )
 
 // Class is a class or a module.
@@ -109,6 +111,7 @@ func (c *Call) NewAnonymousClass(super *Class) *Class {
 	case super.module:
 		c.Raise(TypeError, "superclass must be an instance of Class (given an instance of Module)")
 	}
+	c.Decide() // what super.subclasses lists
 	c.in.charge(classSize)
 	class := newClass(super, super.class)
 	class.slotHint = super.slotHint
@@ -254,6 +257,7 @@ func (c *Call) SingletonClass(v Value) *Class {
 	case KindInt, KindFloat, KindSymbol, KindBig:
 		c.Raise(TypeError, "can't define singleton")
 	}
+	c.Touch(v) // which object it is
 	h := v.RawHeader()
 	if k := h.class; k.singleton && (k.attached.RawHeader() == h || h.kind != KindClass) {
 		return k
@@ -304,7 +308,9 @@ func (in *Interp) overlay(k *Class) *overlay {
 // reopen is the check before any change to k's definitions. Which names exist
 // afterwards depends on all that the call has read.
 func (c *Call) reopen(k *Class) {
-	c.Decide()
+	if mutant.Off != mutant.Definition {
+		c.Decide()
+	}
 	v := k.Value()
 	if k.singleton && k.attached.RawIsRef() {
 		v = k.attached

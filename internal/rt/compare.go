@@ -96,7 +96,7 @@ func (c *Call) HashOfAll(a *Array) uint64 {
 
 // IdentityHash is Kernel#hash.
 func (c *Call) IdentityHash(v Value) uint64 {
-	c.read(v.RawLabel())
+	c.Touch(v)
 	return c.in.identity(v)
 }
 

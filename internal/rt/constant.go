@@ -125,6 +125,7 @@ func (c *Call) setConst(k *Class, name *Symbol, v Value) {
 	c.in.charge(methodSize)
 	if v.RawKind() == KindClass {
 		if class := v.RawClass(); class.name == "" || strings.HasPrefix(class.name, "#<") && k.name != "" {
+			c.in.RaiseControl(v.RawLabel()) // it decides which class is named
 			c.rename(class, qualify(k, name.name))
 		}
 	}

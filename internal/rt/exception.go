@@ -88,7 +88,7 @@ func (c *Call) raising(exception Value) *Unwind {
 	e.CauseSet = true
 	if c.total != 0 {
 		in.labelContent(exception.RawHeader(), c.total)
-		c.Decide()
+		c.decideUnwinding()
 	}
 	return &Unwind{Kind: UnwindRaise, Value: exception}
 }

@@ -8,9 +8,19 @@ import (
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
-// Effects is the effect handler. Clock and randomness are free to use; for
+// Effects is the effect handler. The clock is free to use; for
 // anything else a native calls [Call.Authorize] first.
 func (c *Call) Effects() effect.Handler { return c.in.Effects }
+
+// entropy stands for the place in the handler's random bytes, which a script can
+// tell if the handler is seeded.
+type entropy struct{}
+
+// Random fills p from the effect handler.
+func (c *Call) Random(p []byte) error {
+	Write[entropy](c, State[entropy](c))
+	return c.in.Effects.Random(p)
+}
 
 // Authorize takes the running native through the gate, raising if it is
 // refused. Arguments must have been read by now: whatever of the call's total an

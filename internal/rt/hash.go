@@ -25,6 +25,7 @@ type hashDefaults struct {
 const (
 	flagIterating  = flagKind1
 	flagByIdentity = flagKind2
+	flagOpenKeys   = flagKind3 // some key is a string that could still change
 
 	hashSize  = int(unsafe.Sizeof(Hash{}))
 	entrySize = int(unsafe.Sizeof(Entry{}))
@@ -124,6 +125,8 @@ func (h *Hash) add(c *Call, key Value, code uint32) int {
 			s = s.RawCopy(c.in)
 			s.flags |= flagFrozen
 			key = s.Value()
+		} else if s.flags&flagFrozen == 0 {
+			h.flags |= flagOpenKeys
 		}
 	}
 	if len(h.entries) == cap(h.entries) {
@@ -262,7 +265,7 @@ func (h *Hash) CopyFrom(c *Call, src *Hash) {
 	clear(h.entries)
 	h.entries = append(h.entries[:0], src.entries...)
 	h.index, h.live, h.first = src.index.clone(), src.live, src.first
-	h.flags = h.flags&^flagByIdentity | src.flags&flagByIdentity
+	h.flags = h.flags&^flagByIdentity | src.flags&(flagByIdentity|flagOpenKeys)
 }
 
 // Rehash files every key afresh, merging those that have become equal.
@@ -275,6 +278,10 @@ func (h *Hash) Rehash(c *Call) {
 		}
 	}
 }
+
+// RawHasOpenKeys reports whether finding a string may read a label that is on a
+// key and not on the hash.
+func (h *Hash) RawHasOpenKeys() bool { return h.flags&flagOpenKeys != 0 }
 
 // ByIdentity reports whether keys are compared by identity.
 func (h *Hash) ByIdentity() bool { return h.flags&flagByIdentity != 0 }

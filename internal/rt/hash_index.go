@@ -24,9 +24,11 @@ func HashText(text string) uint64 { return maphash.String(hashSeed, text) }
 // identityHash hashes an unlabelled value. Go's heap does not move.
 func identityHash(v Value) uint64 { return Mix(uint64(uintptr(v.p)), v.n) }
 
+// isLinearKey is false for a string that can still change, which must be found by
+// the text it was filed under.
 func (h *Hash) isLinearKey(key Value) bool {
 	k := key.RawKind()
-	return k <= KindSymbol || k == KindString || h.flags&flagByIdentity != 0
+	return k <= KindSymbol || k == KindString && !key.RawHeader().RawWritable() || h.flags&flagByIdentity != 0
 }
 
 func (h *Hash) code(c *Call, key Value) uint32 {
@@ -45,12 +47,14 @@ func (h *Hash) find(c *Call, key Value) (int, uint32) {
 	if key.RawLabel() != 0 {
 		key = key.RawRelabel(0)
 	}
+	if kind == KindString {
+		c.read(key.RawHeader().label)
+	}
 	switch {
 	case kind <= KindSymbol || h.flags&flagByIdentity != 0:
 		return h.findIdentical(key), uint32(identityHash(key))
 	case kind == KindString:
-		c.read(key.RawHeader().label)
-		return h.findString(key.RawString())
+		return h.findString(c, key.RawString())
 	case h.index == nil:
 		return -1, 0
 	}
@@ -92,7 +96,7 @@ func (h *Hash) findIdentical(key Value) int {
 	}
 }
 
-func (h *Hash) findString(key *String) (int, uint32) {
+func (h *Hash) findString(c *Call, key *String) (int, uint32) {
 	if h.index == nil {
 		for i := range h.entries {
 			if k := h.entries[i].Key; k.RawIs(KindString) && k.RawString().size == key.size && key.Equal(k.RawString()) {
@@ -108,8 +112,13 @@ func (h *Hash) findString(key *String) (int, uint32) {
 			return -1, code
 		}
 		if i := int(uint32(slot)) - 1; uint32(slot>>32) == code {
-			if k := h.entries[i].Key; k.RawIs(KindString) && key.Equal(k.RawString()) {
-				return i, code
+			if k := h.entries[i].Key; k.RawIs(KindString) {
+				if h.RawHasOpenKeys() {
+					c.read(k.RawHeader().label)
+				}
+				if key.Equal(k.RawString()) {
+					return i, code
+				}
 			}
 		}
 	}

@@ -74,9 +74,12 @@ type Interp struct {
 
 	meters
 	tracking ifc.Tracking
-	stack    *stack
-	main     Object
-	plain    Call
+	// everRead holds lastRead, which spares joining it again.
+	everRead, lastRead ifc.Label
+
+	stack *stack
+	main  Object
+	plain Call
 
 	overlays       map[*Class]*overlay
 	reshaped       map[*Class][]*Class // shared classes' ancestors, once one has a new mixin
@@ -119,9 +122,6 @@ func (in *Interp) Init(loader Loader, effects effect.Handler, gate ifc.GateConfi
 
 // Main is the top-level self.
 func (in *Interp) Main() Value { return in.main.Value() }
-
-// Strict reports whether every labelled read raises the control label.
-func (in *Interp) Strict() bool { return in.tracking == ifc.TrackStrict }
 
 // RawPlain is a call that is never running, for work on unlabelled values that
 // cannot reach script code.

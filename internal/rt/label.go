@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/mutant"
 )
 
 // read adds l to the call's total.
@@ -20,10 +21,22 @@ func (c *Call) AddLabel(l ifc.Label) {
 		return
 	}
 	c.total = c.in.Labels.Join(c.total, l)
-	if c.in.tracking == ifc.TrackStrict {
-		c.in.RaiseControl(l)
+	c.in.NoteRead(l)
+}
+
+// NoteRead says that the script has computed with something labelled l.
+func (in *Interp) NoteRead(l ifc.Label) {
+	if l != in.lastRead {
+		in.lastRead, in.everRead = l, in.Labels.Join(in.everRead, l)
+	}
+	if in.tracking == ifc.TrackStrict && mutant.Off != mutant.Strict {
+		in.RaiseControl(l)
 	}
 }
+
+// EverRead is the label of all that this interpreter has computed with, and so
+// of the steps and memory that it has used.
+func (in *Interp) EverRead() ifc.Label { return in.everRead }
 
 // Total is the label of all that the call has read.
 func (c *Call) Total() ifc.Label { return c.total }
@@ -75,12 +88,13 @@ func (c *Call) Labelled(v Value) Value { return c.in.Label(v, c.total) }
 
 func (c *Call) labelResult(self, result Value) Value {
 	c.flush()
-	if result.RawKind() == kindSignal {
+	if result.RawKind() == kindSignal || mutant.Off == mutant.Result {
 		return result
 	}
-	if result.RawIsRef() {
+	if result.RawIsRef() && (result.RawKind() != KindString || result.RawClassOf() == StringClass || mutant.Off == mutant.Class) {
 		h := result.RawHeader()
-		// Being the receiver, or being new, is no news; its content may be.
+		// Being the receiver, or being new, is no news; its content may be. Which of
+		// the two it is goes with the content, and so does any class but String.
 		if result.p == self.p && c.in.Labels.Covers(c.in.Labels.Join(result.RawLabel(), h.label), c.total) {
 			return result
 		}
@@ -94,7 +108,7 @@ func (c *Call) labelResult(self, result Value) Value {
 
 // flush puts the total on what the call has mutated so far.
 func (c *Call) flush() {
-	if c.hasMutated && c.total != 0 {
+	if c.hasMutated && c.total != 0 && mutant.Off != mutant.Mutation {
 		for _, h := range c.mutated {
 			c.in.labelContent(h, c.total)
 		}
@@ -108,7 +122,7 @@ func (in *Interp) labelContent(h *Header, l ifc.Label) {
 		return
 	}
 	h.label = joined
-	for c := in.Call; c != nil; c = c.parent {
+	for c := in.Call; c != nil && mutant.Off != mutant.Watch; c = c.parent {
 		if h.kind == KindString {
 			// A native holds a snapshot while it yields, but may hold the string
 			// itself while it converts its other arguments.
@@ -162,6 +176,25 @@ func (c *Call) Measure(body func(c *Call)) (l ifc.Label) {
 	return l
 }
 
+// Aside keeps what a native reads of its block's answers out of its total until
+// End, so that they do not seem to decide the yields that follow. Those must not
+// depend on them, and what is built from them must stay out of the script's reach.
+type Aside struct{ label ifc.Label }
+
+// Needs reports whether the work on v must go through Run.
+func (a *Aside) Needs(c *Call, v Value) bool { return a.label != 0 || c.MayBeLabelled(v) }
+
+// Run runs body as if after all earlier ones, and keeps what it read.
+func (a *Aside) Run(c *Call, body func(c *Call)) {
+	a.label = c.Measure(func(c *Call) {
+		c.AddLabel(a.label)
+		body(c)
+	})
+}
+
+// End adds all that was kept to the call's total.
+func (a *Aside) End(c *Call) { c.AddLabel(a.label) }
+
 // Retain has the memory meter count a as live for the rest of the call, in place
 // of the fourth container that the call made. It is for one that is made late.
 func (c *Call) Retain(a *Array) {
@@ -182,7 +215,7 @@ func (c *Call) Touch(v Value) {
 // Mutate says that the call is about to change v, raising FrozenError if it
 // may not.
 func (c *Call) Mutate(v Value) {
-	if l := v.RawLabel(); l != 0 { // it decides which object changes
+	if l := v.RawLabel(); l != 0 && mutant.Off != mutant.Target { // it decides which object changes
 		c.read(l)
 		c.in.RaiseControl(l)
 	}

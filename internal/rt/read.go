@@ -29,8 +29,13 @@ func (c *Call) IsNil(v Value) bool {
 	return v.RawKind() == KindNil
 }
 
-// Identical is a.equal?(b).
+// Identical is a.equal?(b). Between two objects that reads their content labels,
+// which cover whether a native answered with its receiver or with a copy.
 func (c *Call) Identical(a, b Value) bool {
+	if a.RawIsRef() && b.RawIsRef() {
+		c.read(a.RawHeader().label)
+		c.read(b.RawHeader().label)
+	}
 	if la, lb := a.RawLabel(), b.RawLabel(); la|lb != 0 {
 		c.read(la)
 		c.read(lb)

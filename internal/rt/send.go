@@ -1,6 +1,10 @@
 package rt
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/adjutant/adjutant/internal/mutant"
+)
 
 // Invocation is a call that a native makes, in full.
 type Invocation struct {
@@ -100,7 +104,9 @@ func (in *Interp) push(receiver Value, args []Value) Window {
 func (c *Call) enterScript(args []Value) {
 	if c.total != 0 {
 		c.flush()
-		c.in.RaiseControl(c.total)
+		if mutant.Off != mutant.Block {
+			c.Decide()
+		}
 		for i, v := range args {
 			args[i] = c.Labelled(v)
 		}

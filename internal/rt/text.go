@@ -65,6 +65,7 @@ func (e Encoding) describe() string {
 
 // DefaultToS is Kernel#to_s.
 func (c *Call) DefaultToS(v Value) string {
+	c.Touch(v)
 	return "#<" + c.ClassOf(v).String() + ":" + address(c.in.identity(v)) + ">"
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+
+	"github.com/adjutant/adjutant/internal/mutant"
 )
 
 // UnwindKind says why the stack is being unwound.
@@ -79,9 +81,16 @@ func (in *Interp) Halt(stop *Stop) {
 
 // Abandon starts u without a panic. The native must return its answer at once.
 func (c *Call) Abandon(u *Unwind) Value {
-	c.Decide()
+	c.decideUnwinding()
 	c.in.Pending = u
 	return Unwinding
+}
+
+// decideUnwinding says that what the call has read is why it ends early.
+func (c *Call) decideUnwinding() {
+	if mutant.Off != mutant.Error {
+		c.Decide()
+	}
 }
 
 // Recovered makes sense of a recovered panic, and ends the calls made since
@@ -103,7 +112,7 @@ func (in *Interp) Recovered(r any, base *Call) *Unwind {
 	}
 	for ; in.Call != base && in.Call != nil; in.Call = in.Call.parent {
 		in.Call.flush()
-		in.Call.Decide()
+		in.Call.decideUnwinding()
 	}
 	in.Call = base
 	return u

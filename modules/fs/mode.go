@@ -116,7 +116,11 @@ func parseMode(c *rt.Call, given rt.Value, fallback string) mode {
 }
 
 func permissionsOf(c *rt.Call, v rt.Value, fallback int) fs.FileMode {
-	return fs.FileMode(intOr(c, v, fallback) & int(fs.ModePerm))
+	bits := intOr(c, v, fallback)
+	if c.MayBeLabelled(v) {
+		c.Decide() // which later calls on the file fail
+	}
+	return fs.FileMode(bits & int(fs.ModePerm))
 }
 
 func permissionsOption(c *rt.Call, name string, fallback int) fs.FileMode {

@@ -104,7 +104,7 @@ func tempName(c *rt.Call, args rt.Args, prefix string) string {
 		folder = disk.Text(c, args[1])
 	}
 	var random [8]byte
-	if err := c.Effects().Random(random[:]); err != nil {
+	if err := c.Random(random[:]); err != nil {
 		disk.Raise(c, err, "", "")
 	}
 	name := prefix + c.Effects().Now().In(c.Effects().Location()).Format("20060102") + "-" +
@@ -183,6 +183,7 @@ func unlinkTempfile(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 	if s.path == "" {
 		return rt.Nil
 	}
+	c.Mutate(self)
 	discard(c, s.path, false)
 	s.path = ""
 	return rt.True

@@ -173,8 +173,14 @@ func arraySum(c *Call, self Value, args Args) Value {
 		sum.AddAll(c, a)
 		return sum.Value()
 	}
+	var added rt.Aside
 	for i := 0; i < a.Len(); i++ {
-		sum.Add(c, c.Yield(a.At(i)))
+		if v := c.Yield(a.At(i)); added.Needs(c, v) {
+			added.Run(c, func(c *Call) { sum.Add(c, v) })
+		} else {
+			sum.Add(c, v)
+		}
 	}
+	added.End(c)
 	return sum.Value()
 }

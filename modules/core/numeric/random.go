@@ -73,7 +73,7 @@ func SystemBytes(c *Call, n int) []byte {
 	bytes := newBytes(c, n)
 	for rest := bytes; len(rest) > 0; rest = rest[min(piece, len(rest)):] {
 		c.Step(min(piece, len(rest)) / 16)
-		if err := c.Effects().Random(rest[:min(piece, len(rest))]); err != nil {
+		if err := c.Random(rest[:min(piece, len(rest))]); err != nil {
 			c.Raise(rt.RuntimeError, "failed to get random bytes from the host: %v", err)
 		}
 	}

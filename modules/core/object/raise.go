@@ -9,6 +9,7 @@ import (
 var (
 	symCause     = rt.Intern("cause")
 	symException = rt.Intern("exception")
+	symToStr     = rt.Intern("to_str")
 )
 
 func defineRaise(b *rt.Builder) {
@@ -49,8 +50,8 @@ func makeException(c *Call, args Args) Value {
 		return c.NewError(rt.RuntimeError, "")
 	}
 	if len(args) == 1 && c.Kind(args[0]) != rt.KindClass {
-		if message, ok := c.AsString(args[0]); ok {
-			return rt.NewData(c, rt.RuntimeError, rt.Exception{Message: message.Value()})
+		if message, ok := c.TryConvert(args[0], rt.KindString, "String", symToStr); ok { // moved, not read
+			return rt.NewData(c, rt.RuntimeError, rt.Exception{Message: message})
 		}
 	}
 	if !c.HasMethod(args[0], symException, true) {

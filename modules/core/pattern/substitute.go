@@ -64,6 +64,8 @@ func (how substitution) run(c *call, self value, a args) value {
 	if with.template == nil {
 		f.freeze(c)
 	}
+	var inserted rt.Aside
+	defer inserted.End(c) // after an error too, which the text so far may have caused
 	text, copied := f.subject.Text(), 0
 	for m != nil {
 		from := after(f.subject, m)
@@ -77,7 +79,11 @@ func (how substitution) run(c *call, self value, a args) value {
 		case with.template != nil:
 			f.expand(c, out, with.template, m)
 		default:
-			c.AppendToS(out, with.compute(c, group(c, f.subject, m, 0)))
+			if v := with.compute(c, group(c, f.subject, m, 0)); with.table == nil && inserted.Needs(c, v) {
+				inserted.Run(c, func(c *call) { c.AppendToS(out, v) })
+			} else {
+				c.AppendToS(out, v)
+			}
 			f.checkUnchanged(c, self)
 		}
 		if !how.all {

@@ -133,6 +133,9 @@ func (d Disk) call(op effect.FileOp) (effect.FileResult, error) {
 // Try carries out an operation that the gate has allowed.
 func (d Disk) Try(op effect.FileOp) (effect.FileResult, error) {
 	d.Flush()
+	if op.Op == effect.Chmod {
+		d.c.Decide() // which later calls on the file fail
+	}
 	if op.Op.Changes() {
 		return d.change(op)
 	}

@@ -1,0 +1,31 @@
+// Package mutant lets a test switch off one rule of label propagation, to show
+// that the tests would notice its absence. That takes the build tag "mutants".
+// Without it [Off] is a constant, and the compiler drops every test of it.
+package mutant
+
+// Rule is one way in which a label spreads.
+type Rule uint8
+
+// The rules.
+const (
+	None        Rule = iota
+	Result           // what a native read labels its result
+	Mutation         // and what it changed
+	Watch            // a container that gains a label while a native reads it
+	Operator         // the operands of the machine's own operators label the result
+	Parameter        // the shape of the arguments labels the parameters
+	Destructure      // an array's length labels what it is taken apart into
+	Branch           // a value that decides a jump raises control
+	Block            // so does what a native read before it runs script code
+	BlockPass        // the choice of a block to pass
+	Dispatch         // of the receiver of a script's method
+	Target           // of the object to change
+	Definition       // of a method's name
+	Error            // what a native read before an error or a throw
+	PatternKey       // a hash whose keys decide a pattern
+	Strict           // every read, when tracking is strict
+	Class            // a fresh string's class is news, unless it is String
+	FileContent      // what was written to a file labels what is read from it
+	FileName         // a name chosen by a secret raises control and labels the folder
+	Rules            // counts the rules
+)

@@ -1,0 +1,6 @@
+//go:build !mutants
+
+package mutant
+
+// Off is the rule that is switched off.
+const Off = None
