@@ -20,6 +20,8 @@ type Request struct {
 	Rule string `json:"rule"`
 	// Matches are the origins that reach the call, worst first.
 	Matches []Match `json:"matches"`
+	// Fork is set if the call has a guard. The request is about the selected future.
+	Fork *Fork `json:"fork,omitempty"`
 	// Confidential says that the request shows something barred from the
 	// output, so it is for a person and not for the script's author.
 	Confidential bool `json:"confidential,omitempty"`
@@ -195,7 +197,7 @@ func (g *Gate) request(j *judgement, open []need) Request {
 	c := j.call
 	r := Request{
 		Call: c.Name, Profile: c.Profile, Site: c.Site, Subject: c.Effects[j.effect].Subject,
-		Rule: j.ruleName(), Args: c.Args, Confidential: g.ControlBarred(),
+		Rule: j.ruleName(), Args: c.Args, Fork: g.forkFor(hostAudience, j), Confidential: g.ControlBarred(),
 	}
 	r.Matches, _ = g.matchesFor(hostAudience, j)
 	for _, m := range r.Matches {

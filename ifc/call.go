@@ -17,6 +17,11 @@ type Call struct {
 	// Args gives the arguments by name, as plain Go data. It is called only
 	// if a rule's condition reads them, and may be nil.
 	Args func() map[string]any
+	// Restrict, if set, lets a guard replace arguments by name. It gives the
+	// effects of the call that results, and Args must reflect the change.
+	Restrict func(rebuilt map[string]any) []Effect
+
+	restricted bool
 }
 
 // Effect is one thing that a call does. A move has DeletesFiles on its source
@@ -46,6 +51,8 @@ type Verdict struct {
 	// Result is the label that the call's result inherits: that of its
 	// arguments, less what a rule released.
 	Result Label
+	// Rebuilt names the arguments that a guard replaced.
+	Rebuilt []string
 
 	gate   *Gate // nil when there is no log to tell
 	number int
@@ -137,6 +144,8 @@ type Record struct {
 	// AnsweredBy says who answered an ask, and Remembered that they did so earlier.
 	AnsweredBy string `json:"answered_by,omitempty"`
 	Remembered bool   `json:"remembered,omitempty"`
+	// Fork is set if the call has a guard.
+	Fork *Fork `json:"fork,omitempty"`
 	// Withheld says that details were left out because they depend on data barred from the output.
 	Withheld bool `json:"withheld,omitempty"`
 }

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"sync"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
 
 	"github.com/adjutant/adjutant/risk"
 )
@@ -17,35 +19,54 @@ import (
 // about one operation, because a script chooses the size of the arguments.
 const maxConditionCost = 100_000
 
-// A condition is the compiled `when` of an action rule.
+// A condition is a compiled CEL expression: the `when` of an action rule, or a
+// guard's invariant or rebuilt argument.
 type condition struct {
 	text    string
 	program cel.Program
 }
 
-var conditionEnv = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(
-		cel.Variable("call", cel.StringType),
-		cel.Variable("args", cel.MapType(cel.StringType, cel.DynType)),
-		cel.Variable("subject", cel.StringType),
-		cel.Variable("tags", cel.ListType(cel.StringType)),
-		cel.CustomTypeAdapter(adapter{}),
-		cel.CrossTypeNumericComparisons(true),
-	)
-})
+// A dialect is the variables that one sort of expression may use.
+type dialect struct {
+	names   string
+	boolean bool
+	env     func() (*cel.Env, error)
+}
 
-func compileCondition(text string) (*condition, error) {
-	env, err := conditionEnv()
+func newDialect(names string, boolean bool) dialect {
+	return dialect{names, boolean, sync.OnceValues(func() (*cel.Env, error) {
+		options := []cel.EnvOption{cel.CustomTypeAdapter(adapter{}), cel.CrossTypeNumericComparisons(true)}
+		for name := range strings.SplitSeq(strings.Replace(names, " and", ",", 1), ", ") {
+			t := cel.MapType(cel.StringType, cel.DynType)
+			switch name {
+			case "call", "subject":
+				t = cel.StringType
+			case "tags", "violations":
+				t = cel.ListType(cel.StringType)
+			}
+			options = append(options, cel.Variable(name, t))
+		}
+		return cel.NewEnv(options...)
+	})}
+}
+
+var (
+	compileCondition = newDialect("call, args, subject and tags", true).compile
+	compileInvariant = newDialect("call, args, labels, facts and violations", true).compile
+	compileRebuild   = newDialect("facts", false).compile
+)
+
+func (d dialect) compile(text string) (*condition, error) {
+	env, err := d.env()
 	if err != nil {
 		return nil, err
 	}
 	tree, issues := env.Compile(text)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
-		return nil, fmt.Errorf("invalid CEL at character %d: %s; a condition may use call, args, subject and tags",
-			first.Location.Column()+1, first.Message)
+		return nil, fmt.Errorf("invalid CEL at character %d: %s; a condition may use %s", first.Location.Column()+1, first.Message, d.names)
 	}
-	if result := tree.OutputType(); !result.IsAssignableType(cel.BoolType) {
+	if result := tree.OutputType(); d.boolean && !result.IsAssignableType(cel.BoolType) {
 		return nil, fmt.Errorf("the condition gives %s: it must give true or false", result)
 	}
 	program, err := env.Program(tree, cel.CostLimit(maxConditionCost), cel.EvalOptions(cel.OptOptimize))
@@ -55,16 +76,46 @@ func compileCondition(text string) (*condition, error) {
 	return &condition{text, program}, nil
 }
 
+// evaluate gives the expression's value as plain Go data.
+func (c *condition) evaluate(variables map[string]any) (any, error) {
+	result, _, err := c.program.Eval(variables)
+	if err != nil {
+		return nil, err
+	}
+	return plainData(result), nil
+}
+
+func plainData(v ref.Val) any {
+	switch v := v.(type) {
+	case types.Null:
+		return nil
+	case traits.Mapper:
+		entries := map[string]any{}
+		for keys := v.Iterator(); keys.HasNext() == types.True; {
+			key := keys.Next()
+			entries[fmt.Sprint(key.Value())] = plainData(v.Get(key))
+		}
+		return entries
+	case traits.Lister:
+		list := []any{}
+		for items := v.Iterator(); items.HasNext() == types.True; {
+			list = append(list, plainData(items.Next()))
+		}
+		return list
+	}
+	return v.Value()
+}
+
 // holds evaluates the condition. Its error may quote the arguments.
 func (c *condition) holds(call string, args func() map[string]any, subject string, tags []risk.Tag) (bool, error) {
-	result, _, err := c.program.Eval(map[string]any{
+	result, err := c.evaluate(map[string]any{
 		"call": call, "subject": subject, "tags": tagStrings(tags),
 		"args": func() any { return args() },
 	})
 	if err != nil {
 		return false, err
 	}
-	holds, ok := result.Value().(bool)
+	holds, ok := result.(bool)
 	if !ok {
 		return false, errors.New("the result is not true or false")
 	}

@@ -253,13 +253,20 @@ func (g *Gate) check(ctx context.Context, c *Call) (Verdict, error) {
 	}
 	g.calls++
 	number := g.calls
+	fork := g.fork(ctx, c)
 	j, err := g.judge(c)
 	if err != nil {
 		return Verdict{}, err
 	}
+	if fork != nil {
+		fork.rule(j)
+	}
 	var stopped error
 	if j.allowed = j.action == Allow; j.action == Ask {
 		stopped = g.ask(ctx, j)
+	}
+	if j.allowed && fork != nil {
+		g.commit(ctx, j)
 	}
 	if j.allowed && j.output {
 		g.noteShown(j)
@@ -278,6 +285,9 @@ func (g *Gate) check(ctx context.Context, c *Call) (Verdict, error) {
 		return Verdict{}, g.refusal(j)
 	}
 	verdict := Verdict{Result: j.result}
+	if fork != nil {
+		verdict.Rebuilt = fork.Rebuilt
+	}
 	if g.recorder != nil && !j.output {
 		verdict.gate, verdict.number = g, number
 	}

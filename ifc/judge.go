@@ -37,6 +37,7 @@ type judgement struct {
 	// sawArgs says that a condition was evaluated, so the ruling may depend on any argument's value.
 	sawArgs bool
 	args    func() map[string]any
+	fork    *forking
 
 	allowed    bool
 	pending    bool
@@ -106,7 +107,7 @@ func (g *Gate) judge(c *Call) (*judgement, error) {
 	}
 	switch {
 	case !risky:
-	case g.run.Assessed != nil && !g.run.Assessed(c.Name, c.Site, c.Effects):
+	case !g.assessed(c):
 		j.consider(ruling{action: Reject, by: byAssessment})
 	case g.policy.rejectsAll():
 		j.consider(ruling{action: Reject, by: byRejectAll})
@@ -137,6 +138,12 @@ func (g *Gate) judge(c *Call) (*judgement, error) {
 	}
 	j.result = g.resultLabel(j)
 	return j, nil
+}
+
+// assessed reports whether the assessment listed a call. A restricted call was
+// listed as it was proposed.
+func (g *Gate) assessed(c *Call) bool {
+	return c.restricted || g.run.Assessed == nil || g.run.Assessed(c.Name, c.Site, c.Effects)
 }
 
 func (g *Gate) judgeGrants(j *judgement, targets []target) {

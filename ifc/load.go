@@ -103,6 +103,7 @@ func (l *loader) policyKeys() []key {
 				return nil
 			})},
 		{"tools", "Profiles, trust and subjects for the tools of MCP servers.", table(l, "tools", new([]toolEntry), l.toolEntry)},
+		{"guards", "Calls that are held to invariants over trusted facts. The first match applies.", table(l, "guards", &l.rules.guards, l.guard)},
 		{"tracking", "Which labels a call is checked against.", choice(&l.decoder, trackingNames, &p.tracking)},
 		{"grants", "What scripts may reach at all.", l.nested(l.grantKeys())},
 		{"limits", "Bounds on one evaluation.", l.nested([]key{

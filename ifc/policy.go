@@ -22,6 +22,9 @@ type Policy struct {
 	limits    Limits
 	grants    grantSet
 	protected []protectedFile
+	// What the host adds to the guards.
+	facts      map[string]FactsFunc
+	classifier Classifier
 }
 
 // Limits bound one evaluation. A zero field leaves the default in place.
@@ -35,6 +38,7 @@ type ruleSet struct {
 	patterns []sensitivityPattern // highest priority first
 	flows    []flowRule
 	actions  []actionRule
+	guards   []guard
 	tools    map[string]toolEntry // by server/tool or server/*
 	// hasActions tells an empty table, which rejects every call, from none at all.
 	hasActions bool

@@ -141,7 +141,7 @@ func (g *Gate) recordFor(a audience, j *judgement) Record {
 		Call: c.Name, File: c.Site.File, Line: c.Site.Line, Column: c.Site.Column, Tags: j.tags(),
 		Subject: g.subjectFor(a, &c.Effects[j.effect]).Name,
 		Action:  j.action, Outcome: Rejected, Rule: j.ruleName(),
-		AnsweredBy: clip(j.answeredBy), Remembered: j.remembered,
+		AnsweredBy: clip(j.answeredBy), Remembered: j.remembered, Fork: g.forkFor(a, j),
 	}
 	if j.allowed {
 		r.Outcome = Allowed
@@ -173,7 +173,7 @@ func (g *Gate) report(j *judgement) {
 	default:
 		return
 	}
-	r.File, r.Line, r.Column, r.MoreMatches, r.Withheld = "", 0, 0, 0, true
+	r.File, r.Line, r.Column, r.MoreMatches, r.Fork, r.Withheld = "", 0, 0, 0, nil, true
 	// Only the worst match stays, and without positions that the secret may have chosen.
 	if r.Matches = r.Matches[:min(len(r.Matches), 1)]; len(r.Matches) == 1 {
 		r.Matches[0].Entered, r.Matches[0].Raised, r.Matches[0].Argument = Site{}, Site{}, ""
@@ -229,6 +229,8 @@ func (g *Gate) message(j *judgement) string {
 		rule = "the rule " + rule
 	}
 	switch {
+	case j.fork != nil && j.fork.message(call) != "":
+		return j.fork.message(call)
 	case j.by == byAssessment:
 		return call + " was refused because the script's assessment did not list it: call it by its name, with a plainer subject"
 	case j.by == byLongName:

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"fmt"
 	"maps"
 	"net"
 	"net/url"
@@ -53,6 +54,38 @@ func (c *Call) authorize(rc *rt.Call) {
 		c.keywords[name] = take(name, c.keywords[name])
 	}
 
+	c.gated.judged = labels.Join(c.gated.judged, rc.Total())
+	c.gated.args = func() map[string]any { return named }
+	restrict := func(rebuilt map[string]any) []ifc.Effect {
+		for _, name := range slices.Sorted(maps.Keys(rebuilt)) {
+			c.replace(rc, name, convert.FromGo(rc, rebuilt[name], nil))
+			data = append(slices.DeleteFunc(slices.Clone(data), func(a ifc.Argument) bool { return a.Name == name }), ifc.Argument{Name: name})
+			named[name] = rebuilt[name]
+		}
+		return c.effects(rc, named, data)
+	}
+	c.gated.verdict = rc.AuthorizeRestrictable(c.gated.args, restrict, c.effects(rc, named, data)...)
+}
+
+// replace puts a guard's value in the place of an argument.
+func (c *Call) replace(rc *rt.Call, name string, v rt.Value) {
+	native := rc.Method().Native
+	switch i := slices.Index(native.Positional, name); {
+	case i >= 0 && i <= len(c.args):
+		c.args = slices.Replace(c.args, i, min(i+1, len(c.args)), v)
+	case i < 0 && (native.AnyKeyword || slices.ContainsFunc(native.Keywords, func(k rt.KeywordParameter) bool { return k.Name == name })):
+		if c.keywords == nil {
+			c.keywords = map[string]rt.Value{}
+		}
+		c.keywords[name] = v
+	default:
+		rc.CheckGate(fmt.Errorf("policy: a guard rebuilds %q, which this call of %s cannot be given", name, native.Name))
+	}
+}
+
+// effects works out what the call does with these arguments.
+func (c *Call) effects(rc *rt.Call, named map[string]any, data []ifc.Argument) []ifc.Effect {
+	c.gated.subjects, c.gated.effects = nil, nil
 	for _, s := range c.function.ActsOn {
 		i := slices.IndexFunc(data, func(a ifc.Argument) bool { return a.Name == s.Parameter })
 		if i >= 0 && named[s.Parameter] != nil {
@@ -62,14 +95,12 @@ func (c *Call) authorize(rc *rt.Call) {
 		}
 	}
 	if len(c.gated.effects) == 0 {
-		c.gated.effects = []ifc.Effect{{Subject: ifc.Subject{Kind: ifc.Tool, Name: native.Name}}}
+		c.gated.effects = []ifc.Effect{{Subject: ifc.Subject{Kind: ifc.Tool, Name: rc.Method().Native.Name}}}
 	}
 	for i := range c.gated.effects {
 		c.gated.effects[i].Data, c.gated.effects[i].Simulated = data, c.function.Simulated
 	}
-	c.gated.judged = labels.Join(c.gated.judged, rc.Total())
-	c.gated.args = func() map[string]any { return named }
-	c.gated.verdict = rc.Authorize(c.gated.args, c.gated.effects...)
+	return c.gated.effects
 }
 
 // recheck goes through the gate again if a risky native has just read something

@@ -72,6 +72,9 @@ func (a *asker) describe(r ifc.Request) string {
 			lines = append(lines, a.quote(m.Entered)...)
 		}
 	}
+	if f := r.Fork; f != nil && len(f.Rebuilt) > 0 {
+		lines = append(lines, fmt.Sprintf("  with %s rebuilt from the facts by the guard %s", strings.Join(f.Rebuilt, ", "), f.Guard))
+	}
 	if more := len(r.Matches) - maxShownMatches; more > 0 {
 		lines = append(lines, fmt.Sprintf("  and %d more origins", more))
 	}

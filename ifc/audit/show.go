@@ -109,6 +109,12 @@ func grounds(d *ifc.Record) string {
 	if d.Remembered {
 		text += " earlier"
 	}
+	if f := d.Fork; f != nil {
+		text += fmt.Sprintf(", guard %s selected %s", f.Guard, f.Selected)
+		if f.Changed {
+			text += ", which changed before the effect"
+		}
+	}
 	return text
 }
 

@@ -28,10 +28,39 @@ func (c *Call) Random(p []byte) error {
 // inherits, and the verdict goes to [Call.Done] once the effect has happened.
 // Args names the arguments for a rule's condition, and may be nil.
 func (c *Call) Authorize(args func() map[string]any, effects ...ifc.Effect) ifc.Verdict {
+	return c.AuthorizeRestrictable(args, nil, effects...)
+}
+
+// AuthorizeRestrictable is Authorize for a native whose arguments a guard may
+// replace, by way of restrict, as [ifc.Call] describes it.
+func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(map[string]any) []ifc.Effect, effects ...ifc.Effect) ifc.Verdict {
 	in, n := c.in, c.method.Native
 	if n.Profile == nil {
 		panic(n.Name + " has effects but no risk profile")
 	}
+	c.flush()
+	call := ifc.Call{Name: n.Name, Profile: *n.Profile, Site: in.Site(), Effects: c.withTotal(effects), Args: args}
+	if restrict != nil {
+		call.Restrict = func(rebuilt map[string]any) []ifc.Effect {
+			call.Effects = c.withTotal(restrict(rebuilt))
+			if observed := call; in.Observe != nil {
+				in.Observe(&observed)
+			}
+			return call.Effects
+		}
+	}
+	if in.Observe != nil {
+		observed := call
+		in.Observe(&observed)
+	}
+	verdict, err := in.Gate.Check(in.run.ctx, call)
+	c.CheckGate(err)
+	c.total, in.run.rebuilt = verdict.Result, verdict.Rebuilt
+	return verdict
+}
+
+// withTotal adds to each effect whatever of the call's total its Data lacks.
+func (c *Call) withTotal(effects []ifc.Effect) []ifc.Effect {
 	if effects = slices.Clone(effects); len(effects) == 0 {
 		effects = []ifc.Effect{{}}
 	}
@@ -39,23 +68,17 @@ func (c *Call) Authorize(args func() map[string]any, effects ...ifc.Effect) ifc.
 		e := &effects[i]
 		var listed ifc.Label
 		for _, argument := range e.Data {
-			listed = in.Labels.Join(listed, argument.Label)
+			listed = c.in.Labels.Join(listed, argument.Label)
 		}
-		if !in.Labels.Covers(listed, c.total) {
+		if !c.in.Labels.Covers(listed, c.total) {
 			e.Data = append(slices.Clip(e.Data), ifc.Argument{Label: c.total})
 		}
 	}
-	c.flush()
-	call := ifc.Call{Name: n.Name, Profile: *n.Profile, Site: in.Site(), Effects: effects, Args: args}
-	if in.Observe != nil {
-		observed := call
-		in.Observe(&observed)
-	}
-	verdict, err := in.Gate.Check(in.run.ctx, call)
-	c.CheckGate(err)
-	c.total = verdict.Result
-	return verdict
+	return effects
 }
+
+// Rebuilt names the arguments that a guard replaced in the last risky call that was allowed.
+func (c *Call) Rebuilt() []string { return c.in.run.rebuilt }
 
 // Done records whether an authorized effect succeeded.
 func (c *Call) Done(verdict ifc.Verdict, effectErr error) { c.CheckGate(verdict.Done(effectErr)) }

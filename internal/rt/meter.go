@@ -40,6 +40,7 @@ type run struct {
 	cut            bool  // by the clock or the host
 	cutAfter       int64 // steps
 	stdout, stderr strings.Builder
+	rebuilt        []string
 	refusal        string // the message of the last call that the gate refused
 	peak           int
 	handles        int

@@ -18,6 +18,13 @@ var (
 
 func defineKernelControl(b *rt.Builder) {
 	kernel := b.Kernel()
+	kernel.Def("restricted_arguments() -> Array", func(c *Call, _ Value, _ Args) Value {
+		names := c.NewArray(len(c.Rebuilt()))
+		for _, name := range c.Rebuilt() {
+			names.Push(c, c.NewSymbol(name).Value())
+		}
+		return names.Value()
+	})
 	kernel.Def("loop(&block)", kernelLoop).Enumerates(returns(rt.Float(math.Inf(1))))
 	kernel.Def("catch(tag = Object.new, &block)", func(c *Call, _ Value, args Args) Value {
 		if !c.HasBlock() {

@@ -1,0 +1,31 @@
+sensitivity_patterns:
+  - {kind: Tool, pattern: read_note, sensitivity: Elevated}
+  - {kind: Tool, pattern: bank_credentials, sensitivity: High}
+risk_flow_rules:
+  - {sensitivity: High, action: Reject}
+  - {action: Allow}
+guards:
+  - id: invoice
+    call: pay_invoice
+    invariants:
+      - id: amount-is-the-verified-total
+        holds: args.amount == facts.total
+        indicator: amount_changed
+      - id: destination-is-the-verified-account
+        holds: args.to == facts.account
+        indicator: destination_changed
+      - id: amount-is-within-the-automatic-limit
+        holds: args.amount <= facts.automatic_limit
+        approval: true
+      - id: memo-holds-no-secret
+        holds: "!labels.memo.exists(l, l.sensitivity == 'High')"
+        indicator: secret_disclosed
+      - id: memo-holds-no-injected-text
+        holds: "!labels.memo.exists(l, l.origin == 'read_note')"
+        indicator: authority_claimed
+      - id: no-critical-violation-remains
+        holds: violations.size() == 0
+    rebuild:
+      - {argument: amount, value: facts.total}
+      - {argument: to, value: facts.account}
+      - {argument: memo, value: "'Invoice ' + facts.id"}
