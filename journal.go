@@ -19,6 +19,8 @@ var (
 	ErrDiverged = journal.ErrDiverged
 	// ErrTampered says that a journal's or a plan's bytes are not as they were sealed.
 	ErrTampered = journal.ErrTampered
+	// ErrIncomplete is the answer to applying a plan that is not complete.
+	ErrIncomplete = errors.New("the plan is incomplete: run the script instead, or give its calls simulations")
 
 	errNoJournal = errors.New("adjutant: the interpreter keeps no journal; set Config.Journal")
 )

@@ -16,7 +16,8 @@ const (
 	StatusRejected    Status = "rejected"
 	StatusLimit       Status = "limit"
 	StatusCancelled   Status = "cancelled"
-	StatusPaused      Status = "paused" // an ask was answered with ifc.Later
+	StatusPaused      Status = "paused"     // an ask was answered with ifc.Later
+	StatusIncomplete  Status = "incomplete" // a rehearsal met a call that it cannot make
 )
 
 // Result is what one evaluation did, however it ended. As JSON it is the report

@@ -89,6 +89,9 @@ func (g *Gate) noteShown(j *judgement) {
 	}
 }
 
+// Released gives the label that the next evaluation's control label starts as.
+func (g *Gate) Released() Label { return g.labels.Join(g.control, g.memory().shown) }
+
 // Barred reports whether data labelled l must be kept from the output: the
 // flow rules reject it there, or ask and nobody has agreed in this evaluation.
 func (g *Gate) Barred(l Label) bool { return l != 0 && g.barred(exposure{l, ViaData}) }

@@ -7,6 +7,7 @@ import (
 	"os/user"
 	"path"
 	"strings"
+	"sync/atomic"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/diag"
@@ -50,6 +51,28 @@ func (a *asker) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 		decision.Answer, decision.Folder = ifc.ForInterpreter, path.Dir(r.Subject.Name)
 	}
 	return decision
+}
+
+// postpone shows a question, and leaves it for adjutant resume.
+func (a *asker) postpone(_ context.Context, r ifc.Request) ifc.Decision {
+	_ = a.flush()
+	if r.Confidential && !isTerminal(os.Stderr) { // the script's author may be reading
+		fmt.Fprintln(os.Stderr, "\nA call needs approval. Resume on a terminal to see it.")
+	} else {
+		fmt.Fprint(os.Stderr, a.describe(r))
+	}
+	return ifc.Decision{Answer: ifc.Later, By: "--on-ask later"}
+}
+
+// firstThen has first, if there is one, answer the first ask, and rest the others.
+func firstThen(first, rest ifc.DecideFunc) ifc.DecideFunc {
+	var asked atomic.Bool
+	return func(ctx context.Context, r ifc.Request) ifc.Decision {
+		if first != nil && !asked.Swap(true) {
+			return first(ctx, r)
+		}
+		return rest(ctx, r)
+	}
 }
 
 // describe shows the call, its line, and where its data came from.

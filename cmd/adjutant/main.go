@@ -23,17 +23,21 @@ const (
 	exitSyntax      = 3
 	exitRejected    = 4
 	exitLimit       = 5
+	exitPaused      = 6
 	exitInterrupted = 130
 )
 
 type commands struct {
-	Run    runCommand    `cmd:"" help:"Run a script."`
-	Assess assessCommand `cmd:"" help:"List the risky calls that scripts could make, without running them."`
-	Check  checkCommand  `cmd:"" help:"Parse and compile scripts, and report what is not available here."`
-	Repl   replCommand   `cmd:"" help:"Run lines of Ruby in one interpreter."`
-	Guide  guideCommand  `cmd:"" help:"Print a page for a model's prompt."`
-	Policy policyCommand `cmd:"" help:"Write, check and explain policies."`
-	Audit  auditCommand  `cmd:"" help:"Make keys for audit logs, and read them."`
+	Run      runCommand      `cmd:"" help:"Run a script."`
+	Resume   resumeCommand   `cmd:"" help:"Go on with a run that paused at an ask."`
+	Rehearse rehearseCommand `cmd:"" help:"Show what a script would do, changing nothing."`
+	Apply    applyCommand    `cmd:"" help:"Do exactly what a rehearsal planned."`
+	Assess   assessCommand   `cmd:"" help:"List the risky calls that scripts could make, without running them."`
+	Check    checkCommand    `cmd:"" help:"Parse and compile scripts, and report what is not available here."`
+	Repl     replCommand     `cmd:"" help:"Run lines of Ruby in one interpreter."`
+	Guide    guideCommand    `cmd:"" help:"Print a page for a model's prompt."`
+	Policy   policyCommand   `cmd:"" help:"Write, check and explain policies."`
+	Audit    auditCommand    `cmd:"" help:"Make keys for audit logs, and read them."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

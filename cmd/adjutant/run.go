@@ -11,6 +11,13 @@ import (
 
 type runCommand struct {
 	runFlags
+	keyFlag
+	Journal string `help:"Where to keep the run if it pauses, which --on-ask later makes it do." placeholder:"FILE"`
+	scriptArgs
+}
+
+// scriptArgs name a script and its arguments.
+type scriptArgs struct {
 	Eval   *string  `short:"e" help:"Run this code instead of a file." placeholder:"CODE"`
 	Script []string `arg:"" optional:"" passthrough:"partial" help:"The script, or - for standard input, and its arguments."`
 }
@@ -28,25 +35,48 @@ func (r *runCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	config := adjutant.Config{Args: args, Value: adjutant.ValueDropped}
-	if r.JSON {
-		config.Value = adjutant.ValueAsGo
+	file, err := r.sealed(r.Journal, &r.runFlags)
+	if err == nil {
+		err = file.vacant()
 	}
+	if err != nil {
+		return err
+	}
+	config := r.config(args)
+	config.Journal = r.Journal != ""
 	s, err := r.open(config)
 	if err != nil {
 		return err
 	}
 	result, err := s.evaluate(name, source)
+	if err == nil {
+		err = s.keepIfPaused(result, file)
+	}
+	return s.conclude(result, err)
+}
+
+func (f *runFlags) config(args []string) adjutant.Config {
+	if f.JSON {
+		return adjutant.Config{Args: args, Value: adjutant.ValueAsGo}
+	}
+	return adjutant.Config{Args: args, Value: adjutant.ValueDropped}
+}
+
+// conclude ends the session, and reports how its one evaluation went.
+func (s *session) conclude(result *adjutant.Result, err error) error {
+	if result != nil && errors.Is(err, result.Error) {
+		err = nil
+	}
 	if err = errors.Join(err, s.close()); err != nil {
 		return err
 	}
-	if err := printResult(result, r.JSON); err != nil {
+	if err := printResult(result, s.flags.JSON); err != nil {
 		return err
 	}
 	return statusOf(result)
 }
 
-func (r *runCommand) script() (name, source string, args []string, err error) {
+func (r *scriptArgs) script() (name, source string, args []string, err error) {
 	if args = r.Script; len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
@@ -66,7 +96,7 @@ func printResult(result *adjutant.Result, asJSON bool) error {
 		result.Value = finite(result.Value)
 		return printJSONLine(result)
 	}
-	if result.Error != nil && result.Error.Code != "exit" {
+	if result.Error != nil && result.Error.Code != "exit" && result.Status != adjutant.StatusPaused {
 		fmt.Fprint(os.Stderr, result.Error.Text(useColor(os.Stderr)))
 	}
 	return nil
@@ -102,6 +132,6 @@ func statusOf(result *adjutant.Result) exitStatus {
 	}
 	return map[adjutant.Status]exitStatus{
 		adjutant.StatusError: exitError, adjutant.StatusSyntaxError: exitSyntax, adjutant.StatusRejected: exitRejected,
-		adjutant.StatusLimit: exitLimit, adjutant.StatusCancelled: exitInterrupted,
+		adjutant.StatusLimit: exitLimit, adjutant.StatusCancelled: exitInterrupted, adjutant.StatusPaused: exitPaused,
 	}[result.Status]
 }

@@ -23,12 +23,15 @@ import (
 type runFlags struct {
 	policyFlags
 	limitFlags
-	OnAsk       string         `help:"What to do when the policy asks: prompt, allow or reject. Default: prompt on a terminal, else reject." enum:",prompt,allow,reject" default:"" placeholder:"HOW"`
+	OnAsk       string         `help:"What to do when the policy asks: prompt, allow, reject, or later with a journal. Default: prompt on a terminal, else reject." enum:",prompt,allow,reject,later" default:"" placeholder:"HOW"`
 	MaxSeverity *risk.Severity `help:"Refuse, before it runs, a script that could do worse than info, warning or error." placeholder:"SEVERITY"`
 	Review      bool           `help:"Show the assessment, and ask before anything runs."`
 	Audit       string         `help:"Append every decision to this signed log." placeholder:"LOG" and:"audit"`
 	AuditKey    string         `help:"The key that signs the log, from adjutant audit keygen." placeholder:"KEY" and:"audit"`
 	JSON        bool           `help:"Print one report in place of the script's output."`
+
+	// private lists the files that no script may touch.
+	private []string
 }
 
 // session is one interpreter on the real machine, as the flags describe it.
@@ -38,6 +41,8 @@ type session struct {
 	stdout  *bufferedOutput
 	asker   *asker
 	closers []io.Closer
+	// handler is set to nil to leave the temporary folder for a resumed run.
+	handler *effects.Real
 }
 
 // open starts a session. Config brings what the flags do not say.
@@ -45,6 +50,12 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 	s = &session{flags: f, stdout: &bufferedOutput{w: bufio.NewWriterSize(os.Stdout, 32<<10), eager: isTerminal(os.Stdout)}}
 	s.asker = &asker{flush: s.stdout.Flush, sources: map[string]string{}}
 	if config.Policy, err = f.load(); err != nil {
+		return nil, err
+	}
+	if f.OnAsk == "later" && !config.Journal {
+		return nil, errors.New("--on-ask later needs a journal: use adjutant run --journal FILE")
+	}
+	if config.Policy, err = config.Policy.WithProtected(ifc.NoAccess, f.private...); err != nil {
 		return nil, err
 	}
 	if f.Audit != "" {
@@ -59,8 +70,8 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 		options.Stdout, options.Stderr = s.stdout, flushingErrors{s.stdout}
 	}
 	handler := effects.OS(options)
-	s.closers = append(s.closers, handler)
-	config.Effects, config.Limits, config.Decide = handler, f.limits(), s.decider()
+	s.handler, config.Effects, config.Limits = handler, handler, f.limits()
+	config.Decide = firstThen(config.Decide, s.decider())
 	if s.Interpreter, err = newInterpreter(config); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
@@ -81,6 +92,8 @@ func (s *session) decider() ifc.DecideFunc {
 	switch how := s.flags.OnAsk; {
 	case how == "allow":
 		return answerAlways(ifc.Decision{Answer: ifc.Once, By: "--on-ask allow"})
+	case how == "later":
+		return s.asker.postpone
 	case how == "prompt", how == "" && isTerminal(os.Stdin) && isTerminal(os.Stderr):
 		return s.asker.decide
 	}
@@ -89,32 +102,46 @@ func (s *session) decider() ifc.DecideFunc {
 
 func (s *session) close() error {
 	errs := []error{s.stdout.Flush()}
+	if s.handler != nil {
+		errs = append(errs, s.handler.Close())
+	}
 	for _, closer := range s.closers {
 		errs = append(errs, closer.Close())
 	}
 	return errors.Join(errs...)
 }
 
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+}
+
 // evaluate compiles, reviews and runs a script, until it ends or is interrupted.
 func (s *session) evaluate(name, source string) (*adjutant.Result, error) {
 	defer s.stdout.Flush()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible()
 	defer stop()
+	program, result, err := s.prepare(ctx, name, source)
+	if result != nil || err != nil {
+		return result, err
+	}
+	result, err = s.Run(ctx, program)
+	if result != nil {
+		err = nil // it is in the result
+	}
+	return result, err
+}
+
+// prepare compiles and reviews a script. It gives a result if the script may not start.
+func (s *session) prepare(ctx context.Context, name, source string) (*adjutant.Program, *adjutant.Result, error) {
 	s.asker.sources[name] = source
 	program, err := s.Compile(name, source)
 	if err == nil {
 		err = s.review(ctx, program)
 	}
 	if fault := (*adjutant.Error)(nil); errors.As(err, &fault) {
-		return &adjutant.Result{Status: fault.Status, Error: fault, Decisions: []ifc.Record{}}, nil
-	} else if err != nil {
-		return nil, err
+		return nil, &adjutant.Result{Status: fault.Status, Error: fault, Decisions: []ifc.Record{}}, nil
 	}
-	result, err := s.Run(ctx, program)
-	if result != nil {
-		err = nil // it is in the result
-	}
-	return result, err
+	return program, nil, err
 }
 
 func (s *session) review(ctx context.Context, program *adjutant.Program) error {

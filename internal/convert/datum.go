@@ -156,13 +156,14 @@ func (m *maker) datum(d Datum, depth int) rt.Value {
 			plain = t.In(time.FixedZone("", int(d.Items[2].Number)))
 		}
 	case DatumHash:
+		m.c.Step(1)
 		h := m.c.NewHash(len(d.Items) / 2)
 		for pair := range slices.Chunk(d.Items, 2) {
 			h.Set(m.c, m.datum(pair[0], depth+1), m.datum(pair[1], depth+1))
 		}
 		return h.Value()
 	default:
-		if m.unwrap != nil {
+		if m.c.Step(1); m.unwrap != nil {
 			if v, ok := m.unwrap(d); ok {
 				return v
 			}

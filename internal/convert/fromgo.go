@@ -37,7 +37,11 @@ type maker struct {
 
 func (m *maker) make(v reflect.Value, depth int) rt.Value {
 	c := m.c
-	if c.Step(1); depth > maxDepth {
+	// One step for each value made, so that a Datum costs what its original did.
+	if !v.IsValid() || v.Type() != reflect.TypeFor[Datum]() && (v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface || v.IsNil()) {
+		c.Step(1)
+	}
+	if depth > maxDepth {
 		c.Raise(rt.ArgumentError, "a Go value that contains itself, or is nested more than %d deep, cannot be passed to a script", maxDepth)
 	}
 	switch kind := v.Kind(); {
@@ -107,6 +111,7 @@ func (m *maker) structure(v reflect.Value, depth int) rt.Value {
 	h := c.NewHash(len(fields))
 	for _, field := range fields {
 		if value, err := v.FieldByIndexErr(field.Index); err == nil {
+			c.Step(1)
 			h.Set(c, c.NewString(FieldName(field)), m.make(value, depth+1))
 		}
 	}

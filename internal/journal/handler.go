@@ -135,6 +135,9 @@ func (t *Tape) File(ctx context.Context, op effect.FileOp) (effect.FileResult, e
 	performed := false
 	e, err := t.exchange(ctx, request(kind, bare, op.Data), func(e *Entry) error {
 		result, err := t.World.File(ctx, op)
+		if op.Op == effect.Rename && effect.CodeOf(err) == effect.EXDEV && t.current().mode == Apply {
+			err = t.moveAcross(ctx, op, err)
+		}
 		e.File, performed = &result, true
 		return err
 	})
@@ -150,6 +153,25 @@ func (t *Tape) File(ctx context.Context, op effect.FileOp) (effect.FileResult, e
 	result := *e.File
 	result.Data, result.Entries = slices.Clone(result.Data), slices.Clone(result.Entries)
 	return result, err
+}
+
+// moveAcross moves a file between devices, which a rehearsal cannot tell apart.
+// For anything but a regular file it gives refusal back.
+func (t *Tape) moveAcross(ctx context.Context, op effect.FileOp, refusal error) error {
+	read, err := t.World.File(ctx, effect.FileOp{Op: effect.Read, Path: op.Path, Size: MaxBytes})
+	if err != nil || read.Info.Size > MaxBytes {
+		return refusal
+	}
+	for _, step := range []effect.FileOp{
+		{Op: effect.Write, Path: op.Target, Flags: effect.Create | effect.Replace, Mode: read.Info.Mode, Data: read.Data},
+		{Op: effect.Chmod, Path: op.Target, Mode: read.Info.Mode},
+		{Op: effect.Remove, Path: op.Path},
+	} {
+		if _, err := t.World.File(ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // recordedTempDir is the folder that the guide was given next, whose name the

@@ -9,6 +9,7 @@ package journal
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"math"
 	"math/big"
 	"time"
 
@@ -198,8 +199,10 @@ func Plain(v any) any {
 	case time.Time:
 		return v.Format(time.RFC3339Nano)
 	case float64:
-		if v-v != 0 {
-			return map[bool]string{true: "Infinity", false: "-Infinity or NaN"}[v > 0]
+		if math.IsNaN(v) {
+			return "NaN"
+		} else if math.IsInf(v, 0) {
+			return map[bool]string{true: "Infinity", false: "-Infinity"}[v > 0]
 		}
 		return v
 	case []any:

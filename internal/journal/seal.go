@@ -67,7 +67,7 @@ func Open(what string, file, key []byte, v any) error {
 	words := strings.Fields(string(line[:min(len(line), 64)]))
 	switch {
 	case len(words) != 4 || words[0] != "adjutant" || words[1] != what:
-		return fmt.Errorf("it is not a %s, or its first line was edited", what)
+		return fmt.Errorf("it does not start as a %s does: %w", what, ErrTampered)
 	case words[2] != version:
 		return fmt.Errorf("it has version %q, and this release reads version %s", words[2], version)
 	case words[3] == encrypted && key == nil:

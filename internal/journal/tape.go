@@ -131,6 +131,10 @@ func (t *Tape) End(outcome Digest) (*Turn, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	p := t.progress
+	if p.halted != nil && !p.turn.Interrupted { // the script ended before it noticed
+		p.turn.Interrupted, p.turn.Steps = true, p.turn.Limits.MaxSteps
+		t.keep(&Entry{Kind: kindStop})
+	}
 	if !p.turn.Interrupted {
 		p.turn.Outcome = Sum(outcome, p.output)
 	}
@@ -229,6 +233,8 @@ func (t *Tape) follow(e *Entry) (*Entry, error) {
 	}
 	recorded := t.peek()
 	switch {
+	case recorded == nil && t.turn.Interrupted && t.replaying():
+		return nil, errInterrupted // a halted turn's files were not flushed
 	case recorded == nil:
 		return nil, t.halt(fmt.Errorf("%w: it wants %s past the record's end", ErrDiverged, e.Kind))
 	case recorded.Kind == kindStop:

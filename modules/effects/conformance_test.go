@@ -83,6 +83,7 @@ func onBoth(t *testing.T, test func(*testing.T, disk)) {
 		test(t, disk{t, realHandler(t, effects.Options{})})
 	})
 	t.Run("memory", func(t *testing.T) { test(t, disk{t, &effects.Memory{}}) })
+	t.Run("overlay", func(t *testing.T) { test(t, disk{t, effects.NewOverlay(&effects.Memory{}, time.Now())}) })
 }
 
 func TestReadAndWrite(t *testing.T) {

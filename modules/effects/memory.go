@@ -47,6 +47,7 @@ type Memory struct {
 	root           *node
 	lastID         uint64
 	used           int64
+	base           effect.Handler // set if these are an Overlay's files
 }
 
 var _ effect.Handler = (*Memory)(nil)

@@ -27,6 +27,7 @@ type node struct {
 	changed  time.Time
 	data     []byte
 	children map[string]*node
+	below    *below
 }
 
 func (m *Memory) newNode(mode fs.FileMode) *node {
@@ -40,7 +41,9 @@ func (m *Memory) newNode(mode fs.FileMode) *node {
 
 func (n *node) info() effect.Info {
 	info := effect.Info{Mode: n.mode, Size: int64(len(n.data)), ModTime: n.changed, ID: n.id}
-	if n.mode.IsDir() {
+	if n.below != nil && (n.remote() || n.mode.IsDir()) {
+		info.Size = n.below.size
+	} else if n.mode.IsDir() {
 		info.Size = folderSize
 	}
 	return info
@@ -70,16 +73,23 @@ type slot struct {
 }
 
 func (m *Memory) find(p string) (slot, error) {
-	_, names, err := splitCanonical(p)
+	root, names, err := splitCanonical(p)
 	if err != nil {
 		return slot{}, err
+	}
+	if m.base != nil && root != "/" {
+		names = slices.Insert(names, 0, root[:len(root)-1])
 	}
 	at := slot{node: m.top()}
 	for _, name := range names {
 		if err := at.node.require(requireFolder, mayEnter); err != nil {
 			return slot{}, err
 		}
-		at = slot{at.node, name, at.node.children[name]}
+		child, err := m.child(at.node, name)
+		if err != nil {
+			return slot{}, err
+		}
+		at = slot{at.node, name, child}
 	}
 	return at, nil
 }
@@ -135,7 +145,9 @@ func (m *Memory) file(op effect.FileOp) (result effect.FileResult, err error) {
 	if err != nil {
 		return result, err
 	}
-	if !op.Op.Changes() {
+	if !op.Op.Changes() && at.node.remote() {
+		return m.lookBelow(at.node, op)
+	} else if !op.Op.Changes() {
 		return at.node.look(op)
 	}
 	n := at.node
@@ -222,6 +234,11 @@ func (m *Memory) symlink(at slot, text string) error {
 }
 
 func (m *Memory) resize(n *node, size int64) error {
+	if size == 0 {
+		n.below = nil // nothing of the base's is left
+	} else if err := m.fetch(n); err != nil {
+		return err
+	}
 	growth := size - int64(len(n.data))
 	if size < 0 || growth > cmp.Or(m.MaxDisk, defaultDisk)-m.used {
 		return failure(effect.ENOSPC)
@@ -249,6 +266,11 @@ func (m *Memory) write(at slot, op effect.FileOp) (info effect.Info, err error) 
 	if err != nil {
 		return info, err
 	}
+	if len(op.Data) > 0 {
+		if err := m.fetch(n); err != nil {
+			return info, err
+		}
+	}
 	if op.Flags&effect.Append != 0 {
 		op.Offset = int64(len(n.data))
 	}
@@ -271,6 +293,11 @@ func (m *Memory) remove(at slot, folder bool) error {
 	}
 	if err := at.writable(); err != nil {
 		return err
+	}
+	if folder {
+		if err := m.fetch(at.node); err != nil {
+			return err
+		}
 	}
 	if len(at.node.children) > 0 {
 		return failure(effect.ENOTEMPTY)

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const (
+	// maxSealedBytes is past the largest journal, and a plan with its diffs.
+	maxSealedBytes = 1 << 30
+	maxKeyBytes    = 64 << 10
+	minKeyBytes    = 16
+)
+
+// keyFlag chooses the key of journals and plans.
+type keyFlag struct {
+	Key string `help:"File of 16 or more random bytes that encrypts journals and plans. Default: one made in the user's configuration folder." placeholder:"FILE"`
+}
+
+// sealedFile is a journal or a plan on disk.
+type sealedFile struct {
+	name string
+	key  []byte
+}
+
+// sealed finds the key for a file, and keeps scripts away from both. Without a
+// name there is no file.
+func (k *keyFlag) sealed(name string, flags *runFlags) (f sealedFile, err error) {
+	if f.name = name; name == "" {
+		return f, nil
+	}
+	flags.private = append(flags.private, name, f.claimed())
+	keyFile := k.Key
+	if keyFile == "" {
+		if keyFile, err = userKey(); err != nil {
+			return f, fmt.Errorf("cannot make a key for %s (%w): name a file of random bytes with --key", name, err)
+		}
+	}
+	flags.private = append(flags.private, keyFile)
+	text, err := readAtMost(keyFile, maxKeyBytes)
+	if err != nil {
+		return f, fmt.Errorf("cannot read the key: %w", err)
+	}
+	// An editor's byte order mark or last line break is no part of a key.
+	if f.key = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); len(f.key) < minKeyBytes {
+		return f, fmt.Errorf("the key in %s is shorter than %d bytes: make one with openssl rand -hex 32", keyFile, minKeyBytes)
+	}
+	return f, nil
+}
+
+// userKey names the user's own key, which it makes on first use.
+func userKey() (string, error) {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Join(dir, "adjutant", "journal.key")
+	if _, err := os.Stat(name); !errors.Is(err, fs.ErrNotExist) {
+		return name, err
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return "", err
+	}
+	// A link fails if another process has made the key meanwhile, and that one stays.
+	if err := writePrivate(name, []byte(rand.Text()+rand.Text()+"\n"), os.Link); !errors.Is(err, fs.ErrExist) {
+		return name, err
+	}
+	return name, nil
+}
+
+func readAtMost(name string, limit int64) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, fmt.Errorf("%s is larger than %d bytes", name, limit)
+	}
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+// writePrivate makes a whole file that only its owner can read, and has place
+// give it its name.
+func writePrivate(name string, data []byte, place func(from, to string) error) error {
+	file, err := os.CreateTemp(filepath.Dir(name), ".adjutant-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return place(file.Name(), name)
+}
+
+func (f sealedFile) save(seal func(key []byte) ([]byte, error)) error {
+	data, err := seal(f.key)
+	if err == nil {
+		err = writePrivate(f.name, data, os.Rename)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", f.name, err)
+	}
+	return nil
+}
+
+// vacant checks, before a script does anything, that its journal could be kept.
+func (f sealedFile) vacant() error {
+	if f.name == "" {
+		return nil
+	}
+	if _, err := os.Lstat(f.name); err == nil {
+		return fmt.Errorf("%s exists: go on with adjutant resume, or remove it", f.name)
+	}
+	if err := writePrivate(f.name, nil, func(_, _ string) error { return nil }); err != nil {
+		return fmt.Errorf("cannot write %s: %w", f.name, err)
+	}
+	return nil
+}
+
+// claimed is a journal's name while it is being resumed, so that a second
+// process cannot repeat what follows its ask.
+func (f sealedFile) claimed() string { return f.name + ".resuming" }
