@@ -250,10 +250,10 @@ func (a *analysis) splatObject(o *object, conversion string) value {
 // entries gives the keys and values of the hashes that v converts to.
 func (a *analysis) entries(v value, conversion string) (keys, values value) {
 	for _, o := range v.from(kindBox) {
-		switch o = o.find(); {
-		case o.shape == hashShape:
+		switch o = o.find(); o.shape {
+		case hashShape:
 			keys, values = a.join(keys, a.read(&o.keys)), a.join(values, a.read(&o.elems))
-		case o.shape == arrayShape:
+		case arrayShape:
 		default:
 			held := o.value()
 			if o.kind != kindBox {

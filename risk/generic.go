@@ -223,8 +223,7 @@ func (a *analysis) runCarried(recv, held value, in *args) (own, grown value) {
 		}
 		a.put(items, a.guarded(activeCall{callee, "run", 0}, func() value {
 			if callee.code.form == formGenerator {
-				// What each returns is its receiver, which is no item.
-				return a.passive(a.generate(callee, a.collector(items), in.label))
+				return a.generate(callee, in.label)
 			}
 			call := a.anyOf(a.join(held, a.passive(recv)).with(isData))
 			call.label = in.label

@@ -127,7 +127,7 @@ func (a *analysis) interpolate(parts []ast.Node, make func(string) value) value 
 	var before, after string
 	var choices []*object
 	for _, part := range parts {
-		piece := wildcard
+		var piece string
 		if s, ok := part.(*ast.String); ok {
 			piece = s.Value
 		} else {

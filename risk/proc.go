@@ -91,7 +91,10 @@ func (a *analysis) collect(collector *object, in *args) value {
 func (a *analysis) generator(callee value, in *args) value {
 	o, isNew := a.made(kindMethod, roleGenerator)
 	if isNew {
-		o.code = &code{form: formGenerator}
+		// Every use shares one collector, or each would flow through the generator anew.
+		items, collector := a.newObject(kindBox), a.newObject(kindCollector)
+		items.shape, collector.code, collector.elems.value = arrayShape, &code{node: a.site}, items.value()
+		o.code, o.keys.value = &code{form: formGenerator}, collector.value()
 	}
 	a.store(&o.runs, callee)
 	a.store(&o.elems, in.since(a, 0))
@@ -114,8 +117,9 @@ func sameArguments(x, y *args) bool {
 		slices.EqualFunc(x.keywords, y.keywords, func(x, y keyword) bool { return same(x.value, y.value) })
 }
 
-// generate runs a generator, and gives what it returns.
-func (a *analysis) generate(generator *object, yielder value, label string) (v value) {
+// generate runs a generator, and gives its items and what it returns.
+func (a *analysis) generate(generator *object, label string) (v value) {
+	yielder := generator.keys.value
 	for _, callee := range a.read(&generator.runs).from(kindProc) {
 		call := &args{pos: []value{yielder}, label: label}
 		if callee.kind == kindMethod {
@@ -125,9 +129,11 @@ func (a *analysis) generate(generator *object, yielder value, label string) (v v
 			}
 			call.block, call.label = yielder, label
 		}
-		v = a.join(v, a.callValue(callee.value(), call))
+		// What each returns is its receiver, which is no item.
+		v = a.join(v, a.passive(a.callValue(callee.value(), call)))
 	}
-	return v
+	v.objs = v.objs[:len(v.objs)-len(v.from(kindCollector))]
+	return a.join(v, a.contents(yielder.objs[0].elems.value))
 }
 
 // definee says where a block's def defines.
@@ -265,7 +271,7 @@ func (a *analysis) callMethod(m *object, in *args, as *binding) value {
 		case formSymbol:
 			return a.callSymbol(names, in)
 		case formGenerator:
-			return a.generate(m, in.block, in.label)
+			return a.generate(m, in.label)
 		}
 		if as != nil && as.def != nil {
 			recv = a.join(recv, as.self)

@@ -308,7 +308,7 @@ func (a *analysis) mergeBoxes(boxes []*object) (merged bool) {
 			continue
 		}
 		// An enumerator keeps apart while it can, or all plain data would run it.
-		if !all && (box.shape != anyShape || len(box.runs.objs) > 0 && len(into.runs.objs) == 0) {
+		if !all && box.shape != anyShape || len(boxes) <= maxBoxes && box.shape == anyShape && (len(box.runs.objs) > 0) != (len(into.runs.objs) > 0) {
 			continue
 		}
 		was := into.crowded
