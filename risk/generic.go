@@ -163,6 +163,12 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value, in *args) (v 
 		if b.core && o.class.module.descends("Set") && !scalarResult(b.name) {
 			a.hook(o, "add", held.with(isData))
 		}
+		switch b.name {
+		case "puts", "print", "printf", "putc", "<<":
+			if !b.core {
+				a.hook(o, "write", textValue) // a stream prints by its own write
+			}
+		}
 	}
 	if b.core && (b.name == "zip" || b.name == "Array" || b.name == "chain" || b.name == "new") {
 		for _, o := range given.only(kindInstance) {
