@@ -71,7 +71,8 @@ decode:
 		if m.Fuel--; m.Fuel < 0 {
 			goto slow
 		}
-		pc = rt.Step(pc, pc.Bx())
+		pc = rt.Step(pc, 1+pc.Bx())
+		goto decode
 	case bc.Jump:
 		pc = rt.Step(pc, pc.Bx())
 	case bc.JumpIf:
