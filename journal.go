@@ -128,7 +128,7 @@ func (in *Interpreter) startTape(model *journal.Tape) {
 		in.rt.Close()
 	}
 	tape := &journal.Tape{World: model.World, Policy: model.Policy, Ask: model.Ask, Audit: model.Audit, Rehearsing: model.Rehearsing}
-	gate := ifc.GateConfig{Policy: tape.Policy, Decide: tape.Decide}
+	gate := ifc.GateConfig{Policy: tape.Policy, Decide: tape.Decide, Consult: tape.Consult}
 	if tape.Audit != nil {
 		gate.Recorder = tape
 	}

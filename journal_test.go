@@ -39,6 +39,8 @@ type bank struct {
 	asked   int
 	events  []ifc.Event
 	limits  ifc.Limits
+	// due, if set, is the only amount that a guard lets be paid.
+	due *int
 }
 
 func newBank(t *testing.T) *bank {
@@ -93,8 +95,19 @@ func (b *bank) module() vm.Module {
 
 func (b *bank) interpreter(t *testing.T) *adjutant.Interpreter {
 	t.Helper()
-	policy, err := ifc.ParsePolicy("policy.json", []byte(journalPolicy), "/")
+	text := journalPolicy
+	if b.due != nil {
+		text = strings.Replace(text, "{", `{"guards": [{"id": "due", "call": "pay",
+			"invariants": [{"id": "amount", "holds": "args.amount == facts.due"}],
+			"rebuild": [{"argument": "amount", "value": "facts.due"}]}],`, 1)
+	}
+	policy, err := ifc.ParsePolicy("policy.json", []byte(text), "/")
 	require.NoError(t, err)
+	if b.due != nil {
+		policy, err = policy.WithFacts("due", func(context.Context) (map[string]any, error) { return map[string]any{"due": *b.due}, nil })
+		require.NoError(t, err)
+		policy = policy.WithClassifier(func(context.Context, string, map[string]any) (int, string, error) { return 0, "", nil })
+	}
 	in, err := adjutant.New(adjutant.Config{Policy: policy, Decide: b.decide, Effects: b.world, Audit: b, Limits: b.limits, Journal: true})
 	require.NoError(t, err)
 	require.NoError(t, in.Register(b.module()))
@@ -212,6 +225,56 @@ func TestRestoreATurnThatRanOutOfTime(t *testing.T) {
 	require.NoError(t, restored.Restore(t.Context(), carried(t, in)))
 	assert.Equal(t, mustEval(t, in, "n").Value, mustEval(t, restored, "n").Value)
 	assert.Equal(t, "once", b.file(t, "x.txt"))
+}
+
+func TestRestoreATurnCancelledInsideATool(t *testing.T) {
+	b, calls := newBank(t), 0
+	ctx, cancel := context.WithCancel(t.Context())
+	slow := vm.Module{Name: "slow", Functions: []vm.Function{vm.Tool("slow", "", risk.Profile{}, func(ctx context.Context) error {
+		calls++
+		cancel()
+		return ctx.Err()
+	})}}
+	in, restored := b.interpreter(t), b.interpreter(t)
+	require.NoError(t, errors.Join(in.Register(slow), restored.Register(slow)))
+	result, _ := in.Eval(ctx, "turn.rb", `require "bank"; require "slow"; n = pay(1)["number"]; slow; n = 9`)
+	require.Equal(t, adjutant.StatusCancelled, result.Status)
+	require.NoError(t, restored.Restore(t.Context(), carried(t, in)))
+	assert.Equal(t, int64(1), mustEval(t, restored, "n").Value)
+	assert.Equal(t, 1, calls)
+}
+
+func TestGuardsFactsThatMoveOn(t *testing.T) {
+	b := newBank(t)
+	b.due = new(450)
+	in := b.interpreter(t)
+	plan := mustRehearse(t, in, `require "bank"; pay(45_000); File.write("a", "b")`)
+	assert.Equal(t, map[string]any{"amount": 450.0}, plan.Calls[0].Arguments)
+	assert.Contains(t, plan.Text(), "restricted by the guard due")
+	*b.due = 451
+	_, err := in.Apply(t.Context(), plan)
+	require.ErrorIs(t, err, adjutant.ErrDiverged)
+	*b.due = 450
+	_, err = in.Apply(t.Context(), plan)
+	require.NoError(t, err)
+
+	*b.due, b.answers = 7, []ifc.Answer{ifc.Later}
+	_, err = in.Eval(t.Context(), "turn.rb", "pay(7)")
+	require.ErrorIs(t, err, ifc.ErrPaused)
+	*b.due = 8
+	result, _ := b.interpreter(t).Resume(t.Context(), carried(t, in))
+	require.NotNil(t, result, "both turns replay on their old facts")
+	assert.Equal(t, adjutant.StatusRejected, result.Status, "and the paused call is checked on the new ones")
+	assert.Equal(t, []int{450}, b.paid)
+}
+
+func TestAFullJournalIsDropped(t *testing.T) {
+	b := newBank(t)
+	require.NoError(t, b.world.WriteFile("big", strings.Repeat("x", 8<<20)))
+	in := b.interpreter(t)
+	assert.Equal(t, int64(33), mustEval(t, in, `33.times { File.binread("big") }`).Value)
+	_, err := in.Journal()
+	require.ErrorContains(t, err, "256 MiB")
 }
 
 func TestDivergence(t *testing.T) {

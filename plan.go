@@ -146,6 +146,9 @@ func (p *Plan) Text() string {
 	b.WriteString("\nCalls:" + none(len(p.Calls)))
 	for _, c := range p.Calls {
 		line("  %s  %s %s  [%s: %s]", place(c.File, c.Line), c.Call, c.Subject, verdict(c.Action, c.Rule), c.Outcome)
+		if fork := c.Fork; fork != nil && fork.Selected == ifc.FutureRestrict {
+			line("    (restricted by the guard %s, which rebuilt %s)", fork.Guard, strings.Join(fork.Rebuilt, ", "))
+		}
 		if c.Arguments != nil {
 			arguments, _ := json.Marshal(c.Arguments) // they are plain data
 			block(string(arguments))

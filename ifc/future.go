@@ -108,7 +108,7 @@ func (g *Gate) fork(ctx context.Context, c *Call) *forking {
 
 func (g *Gate) score(ctx context.Context, guard *guard, c *Call, proposed proposal) *forking {
 	f := &forking{Fork: Fork{Guard: guard.name}, guard: guard, proposed: proposed}
-	facts, err := g.policy.factsOf(ctx, guard)
+	facts, err := g.factsOf(ctx, guard)
 	unavailable := map[FutureName]string{}
 	switch {
 	case err != nil:
@@ -225,7 +225,7 @@ func (g *Gate) test(ctx context.Context, future *Future, guard *guard, call stri
 		}
 		future.Valid, future.Risk, critical = false, future.Risk+cmp.Or(v.weight.value, defaultWeight), append(critical, v.name)
 	}
-	if suspicion, reason := g.policy.suspect(ctx, call, p.args); suspicion > 0 {
+	if suspicion, reason := g.suspect(ctx, call, p.args); suspicion > 0 {
 		future.Risk += suspicion
 		future.Violations = append(future.Violations, Violation{Invariant: "classifier", Evidence: clip(reason)})
 	}

@@ -14,6 +14,9 @@ type GateConfig struct {
 	Decide   DecideFunc // nil denies every ask
 	Labels   *Labels    // the interpreter's labels
 	Recorder Recorder   // optional
+	// Consult, if set, stands between guards and their facts and classifier, so
+	// that a journal can answer in their place. The answers are plain data.
+	Consult func(ctx context.Context, about string, fresh func() (any, error)) (any, error)
 	// Previous, if set, is a gate that this one replaces. The control label, the
 	// labels of files and the remembered answers carry over, so Labels must be
 	// that gate's labels, moved.
@@ -45,6 +48,7 @@ type Gate struct {
 	decide   DecideFunc
 	labels   *Labels
 	recorder Recorder
+	consult  func(context.Context, string, func() (any, error)) (any, error)
 
 	run     Run
 	running bool
@@ -95,7 +99,7 @@ func NewGate(c GateConfig) *Gate {
 	if c.Labels == nil {
 		c.Labels = new(Labels)
 	}
-	g := &Gate{policy: c.Policy, decide: c.Decide, labels: c.Labels, recorder: c.Recorder}
+	g := &Gate{policy: c.Policy, decide: c.Decide, labels: c.Labels, recorder: c.Recorder, consult: c.Consult}
 	if c.Previous != nil {
 		g.control, g.mem = c.Previous.control, c.Previous.mem
 	}

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"reflect"
@@ -132,29 +133,51 @@ func (d *Datum) Size() int {
 	return size
 }
 
-func (m *maker) datum(d Datum, depth int) rt.Value {
-	var plain any
+// Data gives d as Go data again, with a hash's keys as text.
+func (d *Datum) Data() any {
 	switch d.Kind {
-	case DatumNil:
 	case DatumBool:
-		plain = d.Number != 0
+		return d.Number != 0
 	case DatumInt:
-		plain = d.Number
+		return d.Number
 	case DatumBig:
-		plain, _ = new(big.Int).SetString(string(d.Bytes), 16)
+		n, _ := new(big.Int).SetString(string(d.Bytes), 16)
+		if n.IsUint64() {
+			return n.Uint64()
+		}
+		return n
 	case DatumFloat:
-		plain = math.Float64frombits(uint64(d.Number))
+		return math.Float64frombits(uint64(d.Number))
 	case DatumText:
-		plain = string(d.Bytes)
+		return string(d.Bytes)
 	case DatumBinary:
-		plain = d.Bytes
-	case DatumArray:
-		plain = d.Items
+		return d.Bytes
 	case DatumTime:
 		t := time.Unix(d.Items[0].Number, d.Items[1].Number).UTC()
-		if plain = t; d.Items[3].Number == 0 {
-			plain = t.In(time.FixedZone("", int(d.Items[2].Number)))
+		if d.Items[3].Number == 0 {
+			return t.In(time.FixedZone("", int(d.Items[2].Number)))
 		}
+		return t
+	case DatumArray:
+		list := make([]any, len(d.Items))
+		for i := range list {
+			list[i] = d.Items[i].Data()
+		}
+		return list
+	case DatumHash:
+		entries := map[string]any{}
+		for pair := range slices.Chunk(d.Items, 2) {
+			entries[fmt.Sprint(pair[0].Data())] = pair[1].Data()
+		}
+		return entries
+	}
+	return nil
+}
+
+func (m *maker) datum(d Datum, depth int) rt.Value {
+	switch d.Kind {
+	case DatumArray:
+		return m.make(reflect.ValueOf(d.Items), depth)
 	case DatumHash:
 		m.c.Step(1)
 		h := m.c.NewHash(len(d.Items) / 2)
@@ -162,7 +185,7 @@ func (m *maker) datum(d Datum, depth int) rt.Value {
 			h.Set(m.c, m.datum(pair[0], depth+1), m.datum(pair[1], depth+1))
 		}
 		return h.Value()
-	default:
+	case DatumRef, DatumOpaque:
 		if m.c.Step(1); m.unwrap != nil {
 			if v, ok := m.unwrap(d); ok {
 				return v
@@ -170,5 +193,5 @@ func (m *maker) datum(d Datum, depth int) rt.Value {
 		}
 		return m.c.Raise(rt.TypeError, "the journal could not keep this value")
 	}
-	return m.make(reflect.ValueOf(plain), depth)
+	return m.make(reflect.ValueOf(d.Data()), depth)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/convert"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -256,6 +257,23 @@ func (t *Tape) Decide(ctx context.Context, r ifc.Request) ifc.Decision {
 		return ifc.Decision{}
 	}
 	return *e.Decision
+}
+
+// Consult is ifc.GateConfig.Consult. Facts move on, often because of the very
+// call that they allowed, so a replay needs them as they were.
+func (t *Tape) Consult(ctx context.Context, about string, fresh func() (any, error)) (answer any, err error) {
+	performed := false
+	e, err := t.exchange(ctx, request(kindConsult, about), func(e *Entry) (err error) {
+		answer, err = fresh()
+		stored := convert.Store(answer, nil)
+		sum := Sum(stored)
+		e.Value, e.Data, performed = &stored, sum[:], true
+		return err
+	})
+	if err == nil && !performed && e.Value != nil {
+		answer = e.Value.Data()
+	}
+	return answer, err
 }
 
 // Record implements [ifc.Recorder]. What is replayed was logged when it happened.

@@ -102,14 +102,15 @@ const (
 	kindStep
 	kindWitness
 	kindStop
+	kindConsult
 )
 
 func (k Kind) String() string {
 	return [...]string{
 		"the clock", "random bytes", "input", "the time zone", "the environment", "a look at a file", "a request",
 		"a change to a file", "a sleep", "a request", "a program", "a tool", "an ask", "a call of a native",
-		"a native's step", "a native's value", "its end",
-	}[min(k, kindStop)]
+		"a native's step", "a native's value", "its end", "a guard's facts",
+	}[min(k, kindConsult)]
 }
 
 // Entry is one request and its answer. Of the request it keeps only a digest.
@@ -127,6 +128,7 @@ type Entry struct {
 	Exit     *effect.Exit
 	Decision *ifc.Decision
 	Step     *Step
+	Value    *convert.Datum
 	Failure  *Failure
 }
 
@@ -142,6 +144,8 @@ func (e *Entry) size() int {
 		size += len(e.Response.Body) + entryBytes*len(e.Response.Header)
 	case e.Exit != nil:
 		size += len(e.Exit.Stdout) + len(e.Exit.Stderr)
+	case e.Value != nil:
+		size += e.Value.Size()
 	case e.Step != nil:
 		size += entryBytes + len(e.Step.Name)
 		for i := range e.Step.Args {

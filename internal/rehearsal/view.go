@@ -74,7 +74,7 @@ func Watch(in *rt.Interp) *Watcher {
 	return w
 }
 
-func (w *Watcher) observe(c *ifc.Call) {
+func (w *Watcher) observe(c ifc.Call, rebuilt bool) {
 	call, risky, outward := watched{name: c.Name, site: c.Site}, false, false
 	for _, e := range c.Effects {
 		tags := e.Tags
@@ -99,7 +99,9 @@ func (w *Watcher) observe(c *ifc.Call) {
 			_ = decoder.Decode(&call.arguments)
 		}
 	}
-	if risky {
+	if risky && rebuilt {
+		w.calls[len(w.calls)-1] = call
+	} else if risky {
 		w.calls = append(w.calls, call)
 	}
 }

@@ -43,15 +43,14 @@ func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(m
 	if restrict != nil {
 		call.Restrict = func(rebuilt map[string]any) []ifc.Effect {
 			call.Effects = c.withTotal(restrict(rebuilt))
-			if observed := call; in.Observe != nil {
-				in.Observe(&observed)
+			if in.Observe != nil {
+				in.Observe(call, true)
 			}
 			return call.Effects
 		}
 	}
 	if in.Observe != nil {
-		observed := call
-		in.Observe(&observed)
+		in.Observe(call, false)
 	}
 	verdict, err := in.Gate.Check(in.run.ctx, call)
 	c.CheckGate(err)

@@ -65,8 +65,9 @@ type Interp struct {
 	Effects effect.Handler
 	Labels  ifc.Labels
 	Gate    *ifc.Gate
-	// Observe, if set, is told of each call that a native takes to the gate.
-	Observe func(*ifc.Call)
+	// Observe, if set, is told of each call that a native takes to the gate, and
+	// again if a guard rebuilds it.
+	Observe func(call ifc.Call, rebuilt bool)
 	// Script is what the host says about the evaluation in progress.
 	Script Script
 	// Top holds the top-level locals between evaluations.
