@@ -162,6 +162,11 @@ func (in *Interpreter) readRelative(root *Program, key relativeKey) error {
 
 // readScript reads a required file, if the script may read it and did not write it.
 func (in *Interpreter) readScript(key relativeKey) (file, source string, err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("the effect handler panicked")
+		}
+	}()
 	handler, gate, ctx := in.rt.Effects, in.rt.Gate, context.Background()
 	file = strings.TrimSuffix(key.path, ".rb") + ".rb"
 	for _, base := range []string{path.Dir(filepath.ToSlash(key.from)), handler.Process().Dir} {

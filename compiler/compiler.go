@@ -59,6 +59,8 @@ type unit struct {
 	*ast.Program
 	scopes map[ast.Node]*scope
 	hazard hazard
+	// regexpBytes is the size of the regexp literals so far.
+	regexpBytes int
 }
 
 // Compile compiles a parsed file. An error is an [*Error].

@@ -167,6 +167,10 @@ func (f *function) regexp(n *ast.Regexp, dst int) {
 	f.emit(bytecode.NewRegexp, dst, source, f.name(flags))
 }
 
+// maxRegexpBytes bounds a file's compiled regexps, as a few bytes of counted
+// groups can make megabytes, and no meter runs yet.
+const maxRegexpBytes = 32 << 20
+
 func (f *function) compileRegexp(source, flags string) bytecode.Regexp {
 	var options regexp.Flags
 	for _, letter := range flags {
@@ -184,6 +188,9 @@ func (f *function) compileRegexp(source, flags string) bytecode.Regexp {
 	compiled, err := regexp.Compile(source, options)
 	if err != nil {
 		refuse(f.pos, codeInvalidRegexp, err.Error(), "Put a backslash before a character that should match itself.")
+	}
+	if f.unit.regexpBytes += compiled.Size(); f.unit.regexpBytes > maxRegexpBytes {
+		refuse(f.pos, codeTooLarge, "the regexp literals of this file compile to more than 32 MiB", "Use smaller counts in {n,m}, or fewer literals.")
 	}
 	return bytecode.Regexp{Source: source, Flags: flags, Compiled: compiled}
 }

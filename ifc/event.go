@@ -2,6 +2,7 @@ package ifc
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 
 	"github.com/adjutant/adjutant/risk"
@@ -73,9 +74,18 @@ func (g *Gate) record(event Event) error {
 		m.runID = rand.Text()
 	}
 	event.Run = m.runID
-	if err := g.recorder.Record(event); err != nil {
+	if err := g.callRecorder(event); err != nil {
 		g.err = fmt.Errorf("the audit log cannot be written, so nothing risky may be done: %w", err)
 		return g.err
 	}
 	return nil
+}
+
+func (g *Gate) callRecorder(event Event) (err error) {
+	defer func() {
+		if recover() != nil { // its value may hold labelled data
+			err = errors.New("the recorder panicked")
+		}
+	}()
+	return g.recorder.Record(event)
 }

@@ -287,7 +287,9 @@ func (m *machine) onString(op bc.Op, x, y rt.Value) (rt.Value, bool) {
 	case y.RawKind() != rt.KindString:
 		return x, false
 	}
-	switch t := y.RawString(); op {
+	t := y.RawString()
+	m.Scanning(t)
+	switch op {
 	case bc.Lt, bc.Le, bc.Gt, bc.Ge:
 		holds := ordered(op, strings.Compare(s.Peek(), t.Peek()))
 		return m.labelled(rt.Bool(holds), m.ownLabel(x), m.ownLabel(y)), s.Encoding() == t.Encoding()

@@ -38,6 +38,12 @@ func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(m
 	if n.Profile == nil {
 		panic(n.Name + " has effects but no risk profile")
 	}
+	longest := 0
+	for i := range effects {
+		longest = max(longest, len(effects[i].Subject.Name))
+	}
+	in.charge(longest)
+	in.run.reported += longest
 	c.flush()
 	call := ifc.Call{Name: n.Name, Profile: *n.Profile, Site: in.Site(), Effects: c.withTotal(effects), Args: args}
 	if restrict != nil {

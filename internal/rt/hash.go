@@ -129,12 +129,16 @@ func (h *Hash) add(c *Call, key Value, code uint32) int {
 			h.flags |= flagOpenKeys
 		}
 	}
+	if h.index == nil && !h.isLinearKey(key) {
+		code = h.code(c, key) // first, as the script's hash may change the table
+	}
 	if len(h.entries) == cap(h.entries) {
 		h.makeRoom(c)
 	}
 	if h.index == nil && (len(h.entries) >= linearEntries || !h.isLinearKey(key)) {
-		h.buildIndex(c)
-		code = h.code(c, key)
+		if h.buildIndex(c); h.isLinearKey(key) {
+			code = h.code(c, key)
+		}
 	}
 	i := len(h.entries)
 	h.entries = append(h.entries, Entry{Key: key})

@@ -54,6 +54,7 @@ func (h *Hash) find(c *Call, key Value) (int, uint32) {
 	case kind <= KindSymbol || h.flags&flagByIdentity != 0:
 		return h.findIdentical(key), uint32(identityHash(key))
 	case kind == KindString:
+		c.in.Scanning(key.RawString())
 		return h.findString(c, key.RawString())
 	case h.index == nil:
 		return -1, 0

@@ -44,6 +44,7 @@ type run struct {
 	refusal        string // the message of the last call that the gate refused
 	peak           int
 	handles        int
+	reported       int // bytes of subjects that the gate keeps for the result
 	stopped        *Unwind
 	cleanups       []*func()
 	atExit         []*Proc
@@ -92,7 +93,7 @@ func (in *Interp) End() Usage {
 		last := len(r.cleanups) - 1
 		cleanup := *r.cleanups[last]
 		r.cleanups = r.cleanups[:last]
-		cleanup()
+		finish(cleanup)
 	}
 	r.timer.Stop()
 	if r.unwatch != nil {
@@ -108,6 +109,12 @@ func (in *Interp) End() Usage {
 	r.stdout.Reset()
 	r.stderr.Reset()
 	return usage
+}
+
+// finish runs one cleanup. Its error would be dropped, so a handler's panic is too.
+func finish(cleanup func()) {
+	defer func() { _ = recover() }()
+	cleanup()
 }
 
 // Waiting stops the clock while a person is asked, and starts it again.
@@ -159,6 +166,18 @@ func (c *Call) checkRun() {
 func (c *Call) Step(n int) {
 	if c.in.Fuel -= n; c.in.Fuel < 0 {
 		c.in.Poll()
+	}
+}
+
+// longText is the length at which one pass over a string outlasts many steps.
+const longText = 16 << 10
+
+// Scanning makes the next step look at the limits if s is long, because the work
+// on it, such as a comparison, counts as a single step.
+func (in *Interp) Scanning(s *String) {
+	if s.size > longText {
+		in.run.fuelled -= int64(in.Fuel)
+		in.Fuel = 0
 	}
 }
 

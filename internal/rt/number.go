@@ -12,7 +12,7 @@ type Big struct {
 	n *big.Int
 }
 
-func bigSize(n *big.Int) int { return 64 + 8*len(n.Bits()) }
+func bigSize(n *big.Int) int { return 64 + 8*cap(n.Bits()) }
 
 // NewInteger makes an Integer of n, which must not change afterwards.
 func (c *Call) NewInteger(n *big.Int) Value {

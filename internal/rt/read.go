@@ -160,6 +160,7 @@ func (c *Call) String(v Value) *String {
 		v = c.Convert(v, KindString, "String", symToStr)
 	}
 	c.read(v.RawHeader().label)
+	c.in.Scanning(v.RawString())
 	return v.RawString()
 }
 

@@ -290,11 +290,16 @@ func (s *String) Share(t *String) {
 
 // Truncate keeps the first n bytes.
 func (s *String) Truncate(n int) {
-	s.size = uint32(len(s.view()[:n]))
-	s.flags &^= flagNonASCII
-	if s.flags&flagPrivate == 0 {
+	kept, private := s.view()[:n], s.flags&flagPrivate != 0
+	// The meter sees only what is left, so that must not pin much more.
+	if private && s.room > longText && n < int(s.room/4) || !private && max(s.size, s.room) > 128 && bits.Len(uint(n)) < bits.Len32(max(s.size, s.room/2)) {
+		s.ptr, s.room = unsafe.SliceData([]byte(kept)), uint32(n)
+		s.flags |= flagPrivate
+	} else if !private {
 		s.room = 0
 	}
+	s.size = uint32(n)
+	s.flags &^= flagNonASCII
 }
 
 // Overwrite replaces len(text) bytes at offset at. It copies the string only

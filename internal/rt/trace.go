@@ -16,6 +16,10 @@ type Tracer struct {
 	// dataOnly skips code and classes, and leaves the objects' marks alone.
 	dataOnly bool
 	seen     map[unsafe.Pointer]bool
+	// texts is how much has been counted of the long strings that start at each place.
+	texts map[*byte]uint32
+	// literals holds some short strings that were met lately.
+	literals *[256]*byte
 }
 
 // Traceable is a payload that says what it holds, sparing the tracer reflection.
@@ -69,16 +73,46 @@ func (t *Tracer) object(h *Header) {
 		}
 	case !t.marks(&h.mark):
 	case h.kind == KindString:
-		s := h.Value().RawString()
-		t.bytes += stringSize + int(max(s.size, s.room))
+		t.text(h.Value().RawString())
 		t.object(&h.class.Header)
 	default:
 		t.work = append(t.work, h)
 	}
 }
 
+// sharedText is the length from which the copies of a string are all worth
+// finding, so that the bytes they share count once.
+const sharedText = 256
+
+func (t *Tracer) text(s *String) {
+	size := max(s.size, s.room)
+	switch {
+	case s.flags&flagPrivate != 0:
+	case size < sharedText && s.room == 0:
+		if t.literals == nil {
+			t.literals = new([256]*byte)
+		}
+		seen := &t.literals[uint8(Mix(uint64(uintptr(unsafe.Pointer(s.ptr))), 0))]
+		if *seen == s.ptr {
+			size = 0
+		}
+		*seen = s.ptr
+	case size >= sharedText:
+		if t.texts == nil {
+			t.texts = map[*byte]uint32{}
+		}
+		counted := t.texts[s.ptr]
+		t.texts[s.ptr] = max(size, counted)
+		size -= min(size, counted)
+	}
+	t.bytes += stringSize + int(size)
+}
+
 func (t *Tracer) drain() {
 	for len(t.work) > 0 {
+		if !t.dataOnly && t.in.run.interrupted.Load() {
+			t.in.refuel()
+		}
 		h := t.work[len(t.work)-1]
 		t.work = t.work[:len(t.work)-1]
 		t.contents(h)
@@ -134,8 +168,12 @@ func (t *Tracer) hash(h *Hash) {
 
 func (t *Tracer) proc(p *Proc) {
 	t.Value(p.Self)
-	if p.Native != nil {
-		t.Values(p.Native.Holds)
+	t.scoping(p.Definee)
+	if n := p.Native; n != nil {
+		t.bytes += procSize + len(n.Holds)*valueSize
+		if t.Values(n.Holds); n.Symbol != nil {
+			t.object(&n.Symbol.Header)
+		}
 		return
 	}
 	t.code(p.Code)
@@ -152,6 +190,15 @@ func (t *Tracer) scope(s *Scope) {
 	if s.Block != nil {
 		t.object(&s.Block.Header)
 	}
+	t.scoping(s.definee)
+}
+
+func (t *Tracer) scoping(s *Scoping) {
+	for ; s != nil; s = s.Outer {
+		if t.Value(s.Instance); s.Class != nil {
+			t.object(&s.Class.Header)
+		}
+	}
 }
 
 func (t *Tracer) code(code *Code) {
@@ -160,9 +207,7 @@ func (t *Tracer) code(code *Code) {
 	}
 	t.bytes += code.bytes()
 	t.Values(code.Constants)
-	for s := code.Scoping; s != nil; s = s.Outer {
-		t.object(&s.Class.Header)
-	}
+	t.scoping(code.Scoping)
 }
 
 func (t *Tracer) class(k *Class) {
@@ -288,7 +333,7 @@ func (in *Interp) measure() int {
 	if in.mark++; in.mark == 0 {
 		in.mark = 1
 	}
-	t := Tracer{in: in, seen: map[unsafe.Pointer]bool{}, bytes: in.permanentBytes + in.Labels.Bytes()}
+	t := Tracer{in: in, seen: map[unsafe.Pointer]bool{}, bytes: in.permanentBytes + in.Labels.Bytes() + in.run.reported}
 	t.Values([]Value{in.Main(), in.LastError, in.redirects[0], in.redirects[1]})
 	t.scope(&in.Top)
 	in.Top.mark = in.mark

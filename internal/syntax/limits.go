@@ -7,8 +7,8 @@ const (
 	// MaxSourceBytes bounds one file, far above any script written by hand.
 	MaxSourceBytes = 16 << 20
 	// MaxTokens bounds the memory of a parse, which peaks at under 1 KiB a token.
-	// It is about 100,000 lines of ordinary code.
-	MaxTokens = 1_000_000
+	// It is about 20,000 lines of ordinary code, which parse in about a second.
+	MaxTokens = 200_000
 	// MaxNumberBytes bounds a numeric literal, whose conversion is quadratic.
-	MaxNumberBytes = 100_000
+	MaxNumberBytes = 20_000
 )
