@@ -29,10 +29,13 @@ linters:
             - {pkg: crypto/rand, desc: use the effect handler's Random}
             - {pkg: github.com/adjutant/adjutant/modules/effects, desc: use the interpreter's own handler}
     forbidigo:
+      analyze-types: true
       forbid:
         - {pattern: '^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|Local)$', msg: use the effect handler's clock}
         - {pattern: '^filepath\.(Abs|EvalSymlinks|Glob|Walk|WalkDir)$', msg: use the effect handler}
         - {pattern: '^fmt\.Print(f|ln)?$', msg: use Call.Print}
+        # rt's Raw… names skip the labels. RawURLEncoding and the like are the standard library's.
+        - {pattern: '\.Raw[A-Z]', pkg: '/internal/rt$', msg: read values through Call's accessors}
     revive:
       rules:
         - name: package-comments

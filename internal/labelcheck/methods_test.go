@@ -182,6 +182,10 @@ func (t *target) drawTrial(r *rand.Rand) trial {
 	}
 	if len(n.Keywords) > 0 && r.IntN(2) == 0 {
 		call.keyword = pick(r, n.Keywords).Name
+	} else if n.AnyKeyword && r.IntN(2) == 0 {
+		call.keyword = pick(r, commonKeywords)
+	}
+	if call.keyword != "" {
 		call.operands = append(call.operands, draw(r, pick(r, t.families)))
 	}
 	if strings.Contains(n.Parameters, "&") {
@@ -341,6 +345,12 @@ func (call trial) run(second bool) (o outcome) {
 		}
 		for _, root := range roots {
 			o.parts = append(o.parts, part{root.name, w.look(root.Value, 0)})
+		}
+		// The same call again may show a change that no probe does.
+		for i := 0; call.secretAt == 0 && call.secrecy == byReference && !risky && i < 2; i++ {
+			w.set("$o0", roots[i].Value)
+			again := w.probe(func(*rt.Call) rt.Value { return w.eval(call.expression()) }, maxProbeDepth)
+			o.parts = append(o.parts, part{roots[i].name + " again", again})
 		}
 	})
 	if u != nil {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm"
 )
 
 const token = "hunter2"
@@ -62,6 +64,19 @@ func TestDecisionsNameWhereDataEnteredAndWhereControlRose(t *testing.T) {
 		[]any{refused.Outcome, refused.Line, refused.Matches[0].Via, refused.Matches[0].Entered.Line, refused.Matches[0].Raised.Line})
 	assert.Contains(t, result.Error.Message, "read at turn.rb:2")
 	assert.Contains(t, result.Error.Message, "decided at turn.rb:4")
+}
+
+func TestRescuedRefusalOfAToolRaisesControl(t *testing.T) {
+	var posts [2][]string
+	for n := range posts {
+		in, eval := withToken(t, adjutant.Config{Policy: policyOf("control", guardRules)})
+		post := vm.Tool("post(text)", "", risk.Profile{Tags: []risk.Tag{risk.WritesFiles}}, func(text string) { posts[n] = append(posts[n], text) })
+		require.NoError(t, in.Register(vm.Module{Name: "board", Functions: []vm.Function{post}}))
+		require.NoError(t, in.Set("n", n, secretOrigin))
+		// The text gains a label only when n is 1.
+		eval(`require "board"; text = +"zero"; [text].take(n).each(&:clear); begin; post(text); rescue; post("one"); end`)
+	}
+	assert.Equal(t, [2][]string{{"zero"}, nil}, posts)
 }
 
 func TestUsageDoesNotMeasureASecret(t *testing.T) {

@@ -28,6 +28,10 @@ class Amount < Numeric
   def coerce(other) = [other, @n]
   def <=>(other) = @n <=> other
 end
+class Duck
+  def initialize(v) = @v = v
+  %i[to_str to_int to_ary to_hash to_s to_path].each { |name| define_method(name) { @v } }
+end
 module Mixin; end
 Pair = Struct.new(:a, :abc)
 Point = Data.define(:a, :abc)
@@ -75,6 +79,7 @@ var families = []family{
 	familyOf("", 1, `Set[] ¦ Set[1, 2] ¦ Set[1, $hole] ¦ Set["a", [2]]`),
 	familyOf("", 1, `Bag.new ¦ Bag.new(2, $hole, 1) ¦ Bag.new([1, $hole], [2, 3]) ¦ Bag.new("a", $hole)`),
 	familyOf("", 1, `Plain.new ¦ Plain.new($hole) ¦ Object.new ¦ Plain.new.freeze ¦ self`),
+	familyOf("", 3, `Duck.new($hole) ¦ Duck.new(1) ¦ Duck.new("a")`),
 	familyOf("", 1, `Pair.new(1, $hole) ¦ Pair.new($hole, "a") ¦ Pair.new`),
 	familyOf("", 1, `Point.new(1, $hole) ¦ Point.new($hole, "a")`),
 	familyOf("", 2, `Plain ¦ Bag ¦ Text ¦ Other ¦ Pair ¦ Point ¦ Integer ¦ String ¦ ArgumentError ¦ Class.new`),
@@ -115,6 +120,9 @@ var families = []family{
 	familyOf("net/http", 1, `Net::HTTP.get_response(URI("http://shop.test/"))`),
 	familyOf("net/http", 8, `URI("http://shop.test/a") ¦ URI("http://shop.test/b")`),
 }
+
+// commonKeywords are tried on a method that does not declare its own.
+var commonKeywords = strings.Fields(`a chomp mode encoding replace headers col_sep symbolize_names indent permitted_classes`)
 
 // files is what each world starts with.
 var files = [][2]string{{"one.txt", "a\nb\n"}, {"two.txt", "12,é"}, {"dir/in.txt", "abc"}}

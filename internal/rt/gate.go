@@ -59,6 +59,14 @@ func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(m
 		in.Observe(call, false)
 	}
 	verdict, err := in.Gate.Check(in.run.ctx, call)
+	if err != nil {
+		// Whether a label is there at all can depend on the secret, so a refusal does.
+		for _, e := range call.Effects {
+			for _, argument := range e.Data {
+				c.read(argument.Label)
+			}
+		}
+	}
 	c.CheckGate(err)
 	c.total, in.run.rebuilt = verdict.Result, verdict.Rebuilt
 	return verdict
