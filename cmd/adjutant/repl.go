@@ -15,14 +15,25 @@ import (
 	"github.com/adjutant/adjutant/parser"
 )
 
-type replCommand struct{ runFlags }
+type replCommand struct {
+	runFlags
+	keyFlag
+	Journal string `help:"Keep the entries in this file, and start from those that it has." placeholder:"FILE"`
+}
 
 func (r *replCommand) Help() string {
 	return "An entry goes on until its constructs are closed. The arrow keys recall earlier lines. End with exit or Ctrl-D."
 }
 
 func (r *replCommand) Run() (err error) {
-	s, err := r.open(adjutant.Config{Value: adjutant.ValueAsText})
+	if r.OnAsk == "later" {
+		return errors.New("the repl cannot pause: use adjutant run --on-ask later --journal FILE")
+	}
+	file, err := r.sealed(r.Journal, &r.runFlags)
+	if err != nil {
+		return err
+	}
+	s, err := r.open(adjutant.Config{Value: adjutant.ValueAsText, Journal: r.Journal != ""})
 	if err != nil {
 		return err
 	}
@@ -31,6 +42,9 @@ func (r *replCommand) Run() (err error) {
 			err = closeErr
 		}
 	}()
+	if err := s.restore(file); err != nil {
+		return refused(err)
+	}
 	readLine := pipedLines()
 	if isTerminal(os.Stdin) && isTerminal(os.Stderr) {
 		readLine = editedLines()
@@ -46,6 +60,9 @@ func (r *replCommand) Run() (err error) {
 		result, err := s.evaluate(name, source)
 		if err == nil {
 			err = r.show(result)
+		}
+		if err == nil && file.name != "" {
+			err = s.keep(file)
 		}
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 
 	"github.com/adjutant/adjutant"
@@ -71,12 +72,43 @@ func (f sealedFile) claim() error {
 	return nil
 }
 
-func (s *session) resume(file sealedFile) (*adjutant.Result, error) {
-	sealed, err := readAtMost(file.claimed(), maxSealedBytes)
+func readJournal(name string, key []byte) (*adjutant.Journal, error) {
+	sealed, err := readAtMost(name, maxSealedBytes)
 	if err != nil {
 		return nil, err
 	}
-	journal, err := adjutant.OpenJournal(sealed, file.key)
+	return adjutant.OpenJournal(sealed, key)
+}
+
+// restore starts the session from a journal, if there is one yet.
+func (s *session) restore(file sealedFile) error {
+	if file.name == "" {
+		return nil
+	}
+	journal, err := readJournal(file.name, file.key)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return file.vacant()
+	case err != nil:
+		return err
+	case journal.Paused():
+		return fmt.Errorf("%s holds a paused run: go on with adjutant resume", file.name)
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	return s.Restore(ctx, journal)
+}
+
+func (s *session) keep(file sealedFile) error {
+	journal, err := s.Journal()
+	if err != nil {
+		return err
+	}
+	return file.save(journal.Seal)
+}
+
+func (s *session) resume(file sealedFile) (*adjutant.Result, error) {
+	journal, err := readJournal(file.claimed(), file.key)
 	if err != nil {
 		return nil, err
 	}
@@ -89,10 +121,7 @@ func (s *session) keepIfPaused(result *adjutant.Result, file sealedFile) error {
 	if result.Status != adjutant.StatusPaused {
 		return nil
 	}
-	journal, err := s.Journal()
-	if err == nil {
-		err = file.save(journal.Seal)
-	}
+	err := s.keep(file)
 	if err == nil {
 		s.handler = nil
 		fmt.Fprintln(os.Stderr, "Paused. Go on with the same policy and grants: adjutant resume --answer allow|reject", diag.Escape(file.name))

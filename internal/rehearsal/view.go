@@ -161,21 +161,34 @@ func (w *Watcher) shows(l ifc.Label) bool {
 }
 
 func (w *Watcher) listFiles(v *View, changes []effects.Change) {
-	unnamed := false
+	var unnamed *File
 	for _, c := range changes {
 		if !w.showsName(c) {
-			unnamed = true
+			if unnamed == nil {
+				unnamed = &File{Path: ifc.Withheld, Change: "changed", Type: "file", Withheld: true}
+				unnamed.Note = "one or more paths are created, changed or deleted whose names may not be shown"
+			}
+			if r := w.verdict(c.Path); r.Action > unnamed.Action {
+				unnamed.Action = r.Action
+			}
 			continue
 		}
 		f := w.file(c)
 		v.Files, v.Withheld = append(v.Files, f), v.Withheld || f.Withheld
 	}
-	if unnamed {
-		v.Withheld = true
-		v.Files = append(v.Files, File{
-			Path: ifc.Withheld, Change: "changed", Type: "file", Note: "one or more paths whose names may not be shown", Withheld: true,
-		})
+	if unnamed != nil {
+		v.Files, v.Withheld = append(v.Files, *unnamed), true
 	}
+}
+
+// verdict is the strictest on a path, or else on the nearest folder above it.
+func (w *Watcher) verdict(p string) *ifc.Record {
+	for ; p != path.Dir(p); p = path.Dir(p) {
+		if r := w.verdicts[p]; r != nil {
+			return r
+		}
+	}
+	return new(ifc.Record)
 }
 
 func file(p string) ifc.Subject { return ifc.Subject{Kind: ifc.File, Name: p} }
@@ -224,13 +237,8 @@ func (w *Watcher) file(c effects.Change) File {
 	} else if c.After == nil {
 		f.Change, latest = "deleted", c.Before
 	}
-	f.Type = typeOf(latest)
-	for p := c.Path; p != path.Dir(p); p = path.Dir(p) {
-		if r := w.verdicts[p]; r != nil {
-			f.Action, f.Rule = r.Action, r.Rule
-			break
-		}
-	}
+	r := w.verdict(c.Path)
+	f.Type, f.Action, f.Rule = typeOf(latest), r.Action, r.Rule
 	switch {
 	case c.After == nil:
 	case !w.showsContent(c.Path, c.After):
