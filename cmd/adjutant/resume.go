@@ -132,7 +132,7 @@ func (s *session) keepIfPaused(result *adjutant.Result, file sealedFile) error {
 // refused gives the status of a rejection to a journal or plan that does not hold.
 func refused(err error) error {
 	if errors.Is(err, adjutant.ErrDiverged) || errors.Is(err, adjutant.ErrTampered) || errors.Is(err, adjutant.ErrIncomplete) {
-		report(err)
+		_ = report(err)
 		return exitStatus(exitRejected)
 	}
 	return err

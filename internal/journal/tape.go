@@ -116,7 +116,7 @@ func (t *Tape) Interrupted(steps int64) {
 	defer t.mu.Unlock()
 	if t.replaying() {
 		if e := t.peek(); e == nil || e.Kind != kindStop {
-			t.halt(fmt.Errorf("%w: it was stopped before its end", ErrDiverged))
+			_ = t.halt(fmt.Errorf("%w: it was stopped before its end", ErrDiverged))
 			return
 		}
 		t.next, t.output, steps = t.next+1, t.guide.Entries[t.next].Output, t.guide.Steps
@@ -142,9 +142,9 @@ func (t *Tape) End(outcome Digest) (*Turn, error) {
 	case p.mode == Live:
 	case p.mode == Apply && p.turn.Interrupted:
 	case t.peek() != nil:
-		t.halt(fmt.Errorf("%w: it ended where the record has %s", ErrDiverged, t.peek().Kind))
+		_ = t.halt(fmt.Errorf("%w: it ended where the record has %s", ErrDiverged, t.peek().Kind))
 	case p.mode != Apply && p.turn.Outcome != p.guide.Outcome:
-		t.halt(fmt.Errorf("%w: it ended with another result or output", ErrDiverged))
+		_ = t.halt(fmt.Errorf("%w: it ended with another result or output", ErrDiverged))
 	}
 	p.cancel(nil)
 	if t.progress = nil; t.size <= MaxBytes {
@@ -198,7 +198,7 @@ func (t *Tape) fits(size int) bool {
 		return true
 	}
 	if t.turns, t.turn.Entries, t.turn.Identities = nil, nil, nil; t.Rehearsing {
-		t.halt(ErrFull)
+		_ = t.halt(ErrFull)
 	}
 	return false
 }
