@@ -86,7 +86,7 @@ var grammar = sync.OnceValue(func() map[byte][2][]string {
 			p0[‹i› % 2] = ‹x› ¦ ‹a›.concat(‹a›) ¦ ‹a›.delete(‹x›) ¦ ‹h›.delete(‹y›) ¦ ‹s›.replace(‹s›) ¦ ‹s›.sub!(‹s›, "z") ¦ ‹a›.reject! { |v| ‹b› } ¦ (‹x›).freeze ¦ ‹a›.clear ¦
 			‹o›.touch ¦ ‹o›.bump(‹x›) ¦ ‹o›.send([:touch, :bump, :other][‹i› % 3]) ¦ ‹f›.call(‹x›) ¦ twice(&‹f›) ¦ ‹x› ¦ ‹s› =~ /(.)/ ¦ srand(‹i›) ¦
 			if ‹b› then ‹S› else ‹S› end ¦ (‹S›) unless ‹b› ¦ case ‹x› when 0, "a" then ‹S› when String, 1..2 then ‹S› else ‹S› end ¦ case ‹x› when *‹a› then ‹S› end ¦
-			case ‹x›; in [x0] then ‹S›; in [x0, *a1] then ‹S›; in {k: x1} then ‹S›; in Integer if ‹b› then ‹S›; else ‹S›; end ¦ ‹h› in {a: x0} ¦ ‹a› => [x1, *] ¦
+			case ‹x›; in [x0] then ‹S›; in [x0, *a1] then ‹S›; in {k: x1} then ‹S›; in Integer if ‹b› then ‹S›; else ‹S›; end ¦ ‹h› in {a: x0} ¦ h0 = {a: 1}; i0 = 3 if h0 in {a: ^(h0.update(‹h›) && 1), k: _} ¦ ‹a› => [x1, *] ¦
 			i1 = 0; while i1 < ‹i› % 3 do i1 += 1; ‹S› end ¦ for x1 in ‹a› do ‹S› end ¦ (‹i› % 3).times { ‹S› } ¦ ‹a›.each { |v| ‹S› } ¦ ‹a›.each { |v, u| x0 = u } ¦
 			‹h›.each { |k, v| ‹S› } ¦ [0, 1].each { |v| next if ‹b›; ‹S› } ¦ loop { ‹S›; break if ‹b›; ‹S›; break } ¦ ‹s›.each_char { |v| ‹S› } ¦ ‹o›.each { |v| ‹S› } ¦
 			a1 = [1]; a1.each { |v| i0 += 1; a1.concat(‹a›) if i0 == 1 } ¦ e0 = ‹a›.each ¦ e0 = Enumerator.new { |y| ‹S›; y << ‹x›; ‹S›; y << 1 } ¦

@@ -74,6 +74,7 @@ var washes = map[string]string{
 	"class variable by name":     `class C; end; C.class_variable_set([:@@a, :@@b][n], 1); p C.class_variables`,
 	"instance_eval":              `a, b = Object.new, Object.new; [a, b][n].instance_eval { @v = 1 }; p a.instance_variables`,
 	"frozen-string pool":         `-(["k", "z"][n].dup); a = "k".dup.freeze; p((-a).equal?(a), n)`,
+	"pattern's hash grows":       `h = {a: 1}; p((h in {a: ^(h.update([{}, {k: 1}][n]) && 1), k: _}))`,
 	"frozen keys":                `h = {s.dup => 1}; p h.keys[0].size`,
 	"require":                    `require ["ostruct", "stringio"][n]; p defined?(OpenStruct)`,
 	"last match":                 `"k" =~ /k/; "k".match([/k/, /z/][n]); p $~`,
@@ -188,4 +189,12 @@ func TestLabelsDoNotWashOff(t *testing.T) {
 			assert.True(t, first[len(first)-1].Withheld || second[len(second)-1].Withheld)
 		})
 	}
+}
+
+func TestSecretDoesNotEmptyTheCacheOfSymbolProcs(t *testing.T) {
+	const script = `a = :a.to_proc; 254.times { :"s#{_1}".to_proc }; [:a, :b][n].to_proc; :c.to_proc; p a.equal?(:a.to_proc)`
+	a, _ := converse(t, script, sealedRules, 0)
+	b, _ := converse(t, script, sealedRules, 1)
+	require.NotEmpty(t, a)
+	assert.Equal(t, a, b)
 }

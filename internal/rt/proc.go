@@ -79,6 +79,9 @@ func (c *Call) SymbolProc(name *Symbol) *Proc {
 	}
 	p := c.NewProc(-2, true, nil)
 	p.Native.Symbol = name
+	if c.total != 0 { // when the cache is emptied can be seen, so a labelled name stays out
+		return p
+	}
 	if in.symbolProcs == nil || len(in.symbolProcs) >= maxSymbolProcs {
 		in.symbolProcs = map[*Symbol]*Proc{}
 	}
