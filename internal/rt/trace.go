@@ -211,7 +211,7 @@ func (t *Tracer) code(code *Code) {
 }
 
 func (t *Tracer) class(k *Class) {
-	t.bytes += classSize/2 + len(k.name) + 8*len(k.ancestors)
+	t.bytes += classSize/2 + len(k.name) + 8*cap(k.ancestors)
 	t.Value(k.attached)
 	if k.super != nil {
 		t.object(&k.super.Header)

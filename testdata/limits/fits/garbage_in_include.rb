@@ -1,0 +1,2 @@
+# prints: false
+p (1..1_500).lazy.map { "x" * 100_000 }.include?("y")

@@ -1,0 +1,2 @@
+def again = at_exit { again }
+again

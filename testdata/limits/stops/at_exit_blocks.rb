@@ -1,0 +1,1 @@
+loop { at_exit {} }

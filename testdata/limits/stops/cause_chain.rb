@@ -1,0 +1,2 @@
+error = nil
+loop { error = (raise "again", cause: error rescue $!) }

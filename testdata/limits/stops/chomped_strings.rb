@@ -1,0 +1,2 @@
+kept = []
+loop { kept << ("a" + " " * 1_000_000).tap(&:rstrip!) }

@@ -1,0 +1,2 @@
+kept = []
+loop { kept << Class.new { def name = 1 } }

@@ -1,0 +1,3 @@
+def wrap(inner) = -> { inner }
+last = nil
+loop { last = wrap(last) }

@@ -1,0 +1,3 @@
+def hold(text) = proc { text }
+kept = []
+loop { kept << hold("x" * 100_000) }

@@ -1,0 +1,2 @@
+require "csv"
+CSV.generate { |csv| loop { csv << ["x" * 1_000] } }

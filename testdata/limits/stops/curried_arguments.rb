@@ -1,0 +1,2 @@
+kept = []
+loop { kept << ->(a, b) { a }.curry["x" * 100_000] }

@@ -1,0 +1,3 @@
+nest = []
+300_000.times { nest = [nest] }
+loop { nest.inspect }

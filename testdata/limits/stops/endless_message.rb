@@ -1,0 +1,4 @@
+class Slow < StandardError
+  def message = loop {}
+end
+raise Slow

@@ -1,0 +1,1 @@
+(1..).inject(nil) { |list, n| [list, "x" * 10_000] }

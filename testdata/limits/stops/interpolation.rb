@@ -1,0 +1,2 @@
+text = "ab"
+loop { text = "#{text}#{text}#{text}#{text}" }

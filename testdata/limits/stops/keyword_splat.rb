@@ -1,0 +1,2 @@
+def grow(**all) = grow(**all, "k#{all.size}": 1)
+grow

@@ -1,0 +1,1 @@
+(1..).lazy.select(&:negative?).first(1)

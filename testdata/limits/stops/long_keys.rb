@@ -1,0 +1,3 @@
+key = "x" * 6_000_000
+table = { key => 1 }
+nil while table[key]

@@ -1,0 +1,2 @@
+n = 0
+loop { Object.define_method("m#{n += 1}") { n } }

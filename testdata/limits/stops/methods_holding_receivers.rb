@@ -1,0 +1,2 @@
+kept = []
+loop { kept << ("x" * 100_000).method(:size).to_proc }

@@ -1,0 +1,2 @@
+host = Class.new
+loop { host.include(Module.new) }

@@ -1,0 +1,2 @@
+def nest = Enumerator.new { |out| out << nest.next }
+nest.next

@@ -1,0 +1,3 @@
+require "stringio"
+$stdout = StringIO.new
+loop { puts "x" * 1_000 }

@@ -1,0 +1,3 @@
+tree = []
+60.times { tree = [tree, tree] }
+puts tree

@@ -1,0 +1,2 @@
+kept = []
+loop { kept << (1..).each.tap(&:next) }

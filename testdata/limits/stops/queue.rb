@@ -1,0 +1,2 @@
+queue = Queue.new
+loop { queue << "x" * 1_000 }

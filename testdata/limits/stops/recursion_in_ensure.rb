@@ -1,0 +1,6 @@
+def dive
+  [1].each { dive }
+ensure
+  dive
+end
+dive

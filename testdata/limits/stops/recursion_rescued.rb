@@ -1,0 +1,6 @@
+def dive
+  dive
+rescue SystemStackError
+  dive
+end
+dive

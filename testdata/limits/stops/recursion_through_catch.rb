@@ -1,0 +1,2 @@
+def dive = catch { [1].lazy.map { dive }.first }
+dive

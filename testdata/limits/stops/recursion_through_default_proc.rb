@@ -1,0 +1,1 @@
+Hash.new { |table, n| table[n + 1] }[0]

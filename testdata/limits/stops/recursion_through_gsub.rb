@@ -1,0 +1,2 @@
+def dive = "a".gsub(/a/) { dive }
+dive

@@ -1,0 +1,2 @@
+names = [:send] * 1_000_000
+loop { 1.send(*names, :itself) }

@@ -1,0 +1,2 @@
+def dive = [2, 1].sort { dive }
+dive

@@ -1,0 +1,3 @@
+require "timeout"
+def dive = Timeout.timeout(100) { dive }
+dive

@@ -1,0 +1,4 @@
+class Name
+  def to_s = format("%s", Name.new)
+end
+puts Name.new

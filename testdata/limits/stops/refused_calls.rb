@@ -1,0 +1,1 @@
+loop { File.read("/etc/#{"x" * 4_000}") rescue nil }

@@ -1,0 +1,2 @@
+kept = []
+loop { kept << Regexp.new("(?:a#{kept.size}|[[:alpha:]]x){200}").tap { it.match?("a") } }

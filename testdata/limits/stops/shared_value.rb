@@ -1,0 +1,3 @@
+tree = [1]
+60.times { tree = [tree, tree] }
+raise tree.inspect

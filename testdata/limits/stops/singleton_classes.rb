@@ -1,0 +1,2 @@
+kept = []
+loop { kept << Object.new.extend(Comparable) }

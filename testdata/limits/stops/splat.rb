@@ -1,0 +1,2 @@
+def grow(*all) = grow(*all, *all)
+grow(1)

@@ -1,0 +1,2 @@
+def pass(*all) = pass(*all)
+pass(*1..100_000)

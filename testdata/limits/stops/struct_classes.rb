@@ -1,0 +1,2 @@
+kept = []
+loop { kept << Struct.new(:a, :b, :c, :d, :e, :f) }

@@ -1,0 +1,2 @@
+parent = Object
+loop { parent = Class.new(parent) }

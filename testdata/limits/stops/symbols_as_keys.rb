@@ -1,0 +1,2 @@
+table = {}
+loop { table[:"k#{table.size}"] = true }
