@@ -15,6 +15,7 @@ func (in *Interp) Ancestors(k *Class) []*Class {
 	if k.flags&flagShared == 0 {
 		if k.ancestors == nil || k.ancestorsEpoch != in.hierarchyEpoch {
 			k.ancestors, k.ancestorsEpoch = in.linearize(k), in.hierarchyEpoch
+			in.credit -= 8 * cap(k.ancestors) // measured at the next charge
 		}
 		return k.ancestors
 	}

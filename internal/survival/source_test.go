@@ -78,9 +78,9 @@ func FuzzRun(f *testing.F) {
 	for _, name := range names {
 		source, err := os.ReadFile(name)
 		require.NoError(f, err)
-		for paragraph := range strings.SplitSeq(string(source), "\n\n") {
-			if len(paragraph) < 400 {
-				f.Add(paragraph)
+		for line := range strings.Lines(string(source)) {
+			if len(line) > 50 && line[0] != ' ' && line[0] != '#' {
+				f.Add(line)
 			}
 		}
 	}
