@@ -281,3 +281,39 @@ func TestFormats(t *testing.T) {
 	assert.Equal(t, "paying\n", result.Stdout)
 	assert.Equal(t, []int{3}, b.paid)
 }
+
+// Root may write where the owner may not, and a plan must say what a run would do.
+func TestRehearsingInAReadOnlyFolder(t *testing.T) {
+	const script = `p((File.write("locked/a", "x") rescue $!.class))`
+	direct, dir := t.TempDir(), t.TempDir()
+	require.NoError(t, os.Mkdir(filepath.Join(direct, "locked"), 0o555))
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "locked"), 0o555))
+	want := mustEval(t, journalingIn(t, direct), script)
+	result, err := journalingIn(t, dir).Apply(t.Context(), mustRehearse(t, journalingIn(t, dir), script))
+	require.NoError(t, err)
+	assert.Equal(t, want.Stdout, result.Stdout)
+	assert.Equal(t, folderContents(t, direct), folderContents(t, dir))
+}
+
+// mortal hides that its process is root's, so the view refuses what it would not.
+type mortal struct{ effect.Handler }
+
+func (m mortal) Process() effect.Process {
+	p := m.Handler.Process()
+	p.Superuser = false
+	return p
+}
+
+func TestApplySkipsAChangeThatFailedInRehearsal(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "locked"), 0o555))
+	policy, err := ifc.Standard().WithGrants(ifc.Grants{Write: []string{dir}})
+	require.NoError(t, err)
+	in, err := adjutant.New(adjutant.Config{Policy: policy, Decide: deny, Effects: mortal{effects.OS(effects.Options{Dir: dir})}, Journal: true})
+	require.NoError(t, err)
+	plan := mustRehearse(t, in, `File.write("locked/a", "x") rescue nil`)
+	require.Empty(t, plan.Files)
+	_, err = in.Apply(t.Context(), plan)
+	require.NoError(t, err)
+	assert.NoFileExists(t, filepath.Join(dir, "locked", "a"))
+}

@@ -308,7 +308,10 @@ func performs(mode Mode, recorded *Entry) bool {
 	case Check:
 		return recorded.Kind > kindInput && (recorded.Kind != kindAsk || allows(recorded.Decision))
 	case Apply:
-		return recorded.Kind >= kindChange && recorded.Kind != kindAsk
+		if recorded.Kind == kindChange {
+			return recorded.Failure == nil // one that failed in the rehearsal is not in the plan
+		}
+		return recorded.Kind > kindChange && recorded.Kind != kindAsk
 	}
 	return false
 }

@@ -48,6 +48,7 @@ type Memory struct {
 	lastID         uint64
 	used           int64
 	base           effect.Handler // set if these are an Overlay's files
+	superuser      bool           // as the base's process is
 }
 
 var _ effect.Handler = (*Memory)(nil)

@@ -22,17 +22,18 @@ const (
 
 // A node is a file, a folder or a link, whose text is its data.
 type node struct {
-	id       uint64
-	mode     fs.FileMode
-	changed  time.Time
-	data     []byte
-	children map[string]*node
-	below    *below
+	id        uint64
+	mode      fs.FileMode
+	changed   time.Time
+	data      []byte
+	children  map[string]*node
+	below     *below
+	unguarded bool // its permissions bind nobody
 }
 
 func (m *Memory) newNode(mode fs.FileMode) *node {
 	m.lastID++
-	n := &node{id: m.lastID, mode: mode, changed: m.now()}
+	n := &node{id: m.lastID, mode: mode, changed: m.now(), unguarded: m.superuser}
 	if mode.IsDir() {
 		n.children = map[string]*node{}
 	}
@@ -57,7 +58,7 @@ func (n *node) require(kind func(fs.FileMode) error, access fs.FileMode) error {
 	if err := kind(n.mode); err != nil {
 		return err
 	}
-	if n.mode&access != access {
+	if n.mode&access != access && !n.unguarded {
 		return failure(effect.EACCES)
 	}
 	return nil

@@ -157,7 +157,7 @@ func (h *Real) Random(p []byte) error {
 func (h *Real) Process() effect.Process { return h.process() }
 
 func (h *Real) describeProcess() effect.Process {
-	p := effect.Process{PID: os.Getpid(), Env: h.options.Env}
+	p := effect.Process{PID: os.Getpid(), Superuser: os.Geteuid() == 0, Env: h.options.Env}
 	if p.Env == nil {
 		p.Env = map[string]string{}
 		for _, pair := range os.Environ() {

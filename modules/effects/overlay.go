@@ -31,7 +31,7 @@ type Overlay struct {
 // is dated now, so that making the same ones again gives the same view.
 func NewOverlay(base effect.Handler, now time.Time) *Overlay {
 	o := &Overlay{Handler: base, touched: map[string]bool{}}
-	o.files.Start = now
+	o.files.Start, o.files.superuser = now, base.Process().Superuser
 	o.files.base, o.files.lastID = base, 1<<62 // clear of the base's numbers
 	o.files.root = &node{mode: fs.ModeDir | 0o755, children: map[string]*node{}, below: &below{path: "/", size: folderSize}}
 	return o
@@ -172,7 +172,7 @@ func (m *Memory) child(dir *node, name string) (*node, error) {
 	stat, err := m.ask(effect.FileOp{Op: effect.Stat, Path: p})
 	if err == nil {
 		info := stat.Info
-		n := &node{id: info.ID, mode: info.Mode, changed: info.ModTime, below: &below{path: p, size: info.Size}}
+		n := &node{id: info.ID, mode: info.Mode, changed: info.ModTime, unguarded: m.superuser, below: &below{path: p, size: info.Size}}
 		if dir.children[name] = n; info.Mode.IsDir() {
 			n.children = map[string]*node{}
 		}
@@ -216,7 +216,7 @@ func (m *Memory) fetch(n *node) error {
 // there, so that reading copies nothing.
 func (m *Memory) lookBelow(n *node, op effect.FileOp) (result effect.FileResult, err error) {
 	switch {
-	case op.Op == effect.Read && n.mode.IsRegular() && n.mode&mayRead != 0:
+	case op.Op == effect.Read && n.require(requireRegular, mayRead) == nil:
 		op.Path = n.below.path
 		result, err = m.ask(op)
 		result.Info = n.info()

@@ -59,6 +59,8 @@ type Handler interface {
 // Process is where a script starts. What the script changes is its own copy.
 type Process struct {
 	PID int `json:"pid"`
+	// Superuser says that the permissions of files do not bind it.
+	Superuser bool `json:"superuser,omitempty"`
 	// Dir is the working directory, as a canonical path.
 	Dir string `json:"dir"`
 	// Env holds every variable, granted or not. It is read-only.
