@@ -363,10 +363,11 @@ func (call trial) run(second bool) (o outcome) {
 
 func leakBetween(a, b *outcome) string {
 	a.sent, b.sent = withoutAddresses(a.sent), withoutAddresses(b.sent)
+	stoppedShort := a.decided && strings.HasPrefix(b.sent, a.sent) || b.decided && strings.HasPrefix(a.sent, b.sent)
 	switch {
 	case a.void || b.void || a.operand != b.operand:
 		return ""
-	case a.sent != b.sent && !(a.decided && strings.HasPrefix(b.sent, a.sent)) && !(b.decided && strings.HasPrefix(a.sent, b.sent)):
+	case a.sent != b.sent && !stoppedShort:
 		return fmt.Sprintf("sent %q against %q", a.sent, b.sent)
 	case a.decided || b.decided:
 		return ""
