@@ -35,9 +35,9 @@ func defineConverters(b *rt.Builder) {
 		addConverter(c, all, "integer", toInteger)
 		addConverter(c, all, "float", toFloat)
 		all.Set(c, symbol("numeric"), c.ArrayOf(symbol("integer"), symbol("float")))
-		addConverter(c, all, "date", parsedBy("date", "Date", looksLikeDate))
-		addConverter(c, all, "date_time", parsedBy("date", "DateTime", looksLikeTime))
-		addConverter(c, all, "time", parsedBy("time", "Time", looksLikeTime))
+		addConverter(c, all, "date", parsedBy("Date", looksLikeDate))
+		addConverter(c, all, "date_time", parsedBy("DateTime", looksLikeTime))
+		addConverter(c, all, "time", parsedBy("Time", looksLikeTime))
 		all.Set(c, symbol("all"), c.ArrayOf(symbol("date_time"), symbol("numeric")))
 		return all.Value()
 	})
@@ -93,12 +93,11 @@ func toFloat(c *call, field value) value {
 	return field
 }
 
-func parsedBy(library, class string, looksRight func() *regexp.Regexp) func(*call, value) value {
+func parsedBy(class string, looksRight func() *regexp.Regexp) func(*call, value) value {
 	return func(c *call, field value) value {
 		if text := c.Str(field); len(text) > shortNumber || !looksRight().MatchString(text) {
 			return field
 		}
-		c.Interp().Loader.Require(c, library)
 		parser := c.Const(rt.ObjectClass, rt.Intern(class))
 		return attempt(c, field, func() value { return c.Send(parser, rt.Intern("parse"), field) })
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/date"
+	"github.com/adjutant/adjutant/modules/fs"
 )
 
 type (
@@ -16,7 +18,7 @@ type (
 )
 
 // Library is what require "csv" loads.
-var Library = &rt.Library{Names: []string{"csv"}, Define: define}
+var Library = &rt.Library{Names: []string{"csv"}, Needs: []*rt.Library{date.Time, fs.StringIO}, Define: define}
 
 var (
 	csvClass       = rt.NewClass(rt.ObjectClass, "CSV", rt.ObjectClass)

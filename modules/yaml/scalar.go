@@ -121,7 +121,6 @@ func (l *loader) plain(text string) value {
 	case kind == isDate:
 		l.checkClass("Date")
 		if day, ok := dateOf(text); ok {
-			c.Interp().Loader.Require(c, "date")
 			return send(c, constant(c, "Date"), "new", rt.Int(day.Year()), rt.Int(int(day.Month())), rt.Int(day.Day()), rt.Float(math.Inf(-1)))
 		}
 	case kind == isTime:

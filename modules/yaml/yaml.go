@@ -5,7 +5,10 @@
 // other class is refused, by unsafe_load too.
 package yaml
 
-import "github.com/adjutant/adjutant/internal/rt"
+import (
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/date"
+)
 
 type (
 	value = rt.Value
@@ -14,7 +17,7 @@ type (
 )
 
 // Library is what require "yaml" loads.
-var Library = &rt.Library{Names: []string{"yaml", "psych"}, Define: define}
+var Library = &rt.Library{Names: []string{"yaml", "psych"}, Needs: []*rt.Library{date.Library}, Define: define}
 
 var (
 	psychModule       = rt.NewModule(rt.ObjectClass, "Psych")
