@@ -1,0 +1,593 @@
+openapi: 3.0.3
+info:
+  title: adjutant-server
+  version: "1"
+  description: >-
+    Runs agents' scripts under run-scoped grants. What belongs to another owner answers
+    exactly as what does not exist. Later releases may add fields, event types and routes.
+security: [{owner: []}, {session: []}]
+paths:
+  /healthz:
+    get:
+      summary: Say whether this instance can reach its store
+      security: []
+      responses:
+        "200": {description: It can., content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /openapi.json:
+    get:
+      summary: Get this description
+      security: []
+      responses:
+        "200": {description: The description., content: {application/json: {schema: {type: object}}}}
+  /metrics:
+    get:
+      summary: Get this instance's metrics, for an operator
+      responses:
+        "200": {description: Prometheus text., content: {text/plain: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/session:
+    post:
+      summary: Trade an owner's token for a console cookie
+      security: [{owner: []}]
+      responses:
+        "201": {$ref: "#/components/responses/Session"}
+        default: {$ref: "#/components/responses/Error"}
+    get:
+      summary: Say who is signed in
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Sign out of the console
+      responses:
+        "204": {description: The cookie no longer works.}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/owners:
+    post:
+      summary: Add an owner, as an operator
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [name], properties: {name: {$ref: "#/components/schemas/Name"}}}}}
+      responses:
+        "201":
+          description: The owner, and the only sight of its token.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [owner, token]
+                properties: {owner: {$ref: "#/components/schemas/Owner"}, token: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/agents:
+    get:
+      summary: List agents by name
+      responses:
+        "200":
+          description: The agents.
+          content: {application/json: {schema: {type: object, required: [agents], properties: {agents: {type: array, items: {$ref: "#/components/schemas/Agent"}}}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      summary: Add an agent
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name]
+              properties:
+                name: {$ref: "#/components/schemas/Name"}
+                policy: {type: string, description: "JSON or YAML. Default: the standard policy, with the workspace granted."}
+      responses:
+        "201": {$ref: "#/components/responses/Agent"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/agents/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      summary: Get an agent
+      responses:
+        "200": {$ref: "#/components/responses/Agent"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/agents/{id}/policies:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      summary: List the latest 100 versions of an agent's policy, newest first
+      responses:
+        "200":
+          description: The versions.
+          content: {application/json: {schema: {type: object, required: [policies], properties: {policies: {type: array, items: {$ref: "#/components/schemas/Policy"}}}}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      summary: Give an idle agent a new version of its policy, which clears its variables and keeps its labels
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [policy], properties: {policy: {type: string}}}}}
+      responses:
+        "201": {$ref: "#/components/responses/Agent"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/agents/{id}/reset:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      summary: Start an idle agent on a new conversation, with no variables or labels and the same files
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [reason], properties: {reason: {type: string, description: For the audit log.}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Agent"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/agents/{id}/files:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      summary: List the files in an agent's workspace
+      responses:
+        "200":
+          description: The files.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [files]
+                properties:
+                  files: {type: array, items: {type: object, required: [path, size], properties: {path: {type: string}, size: {type: integer}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/agents/{id}/file:
+    parameters:
+      - {$ref: "#/components/parameters/id"}
+      - {name: path, in: query, required: true, description: Relative to the workspace., schema: {type: string}}
+    get:
+      summary: Read a file of the workspace
+      responses:
+        "200": {description: Its bytes., content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      summary: Write a file into an idle agent's workspace
+      requestBody: {required: true, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+      responses:
+        "204": {description: It is stored.}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/agents/{id}/tools:
+    parameters:
+      - {$ref: "#/components/parameters/id"}
+      - {name: query, in: query, schema: {type: string}}
+    get:
+      summary: Find MCP tools, as Ruby signatures for a model's prompt
+      responses:
+        "200": {description: The signatures., content: {application/json: {schema: {type: object, required: [tools], properties: {tools: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/agents/{id}/runs:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/wait"}]
+    post:
+      summary: Start a run under a fresh grant
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                code: {type: string, description: "Ruby. Without it the run only lends its token to /v1/calls, until it is finished."}
+                expires_in: {type: integer, description: "Seconds. Default 3600, at most 604800."}
+                resources:
+                  type: array
+                  items:
+                    type: object
+                    required: [name, actions]
+                    properties:
+                      name: {$ref: "#/components/schemas/Name"}
+                      actions: {type: array, items: {type: string}}
+                      version: {type: integer, description: "The version that a change expects. Default: the present one."}
+      responses:
+        "201": {$ref: "#/components/responses/Started"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/runs:
+    get:
+      summary: List runs, newest first, without their code, assessment and result
+      parameters:
+        - {name: agent, in: query, description: An agent's id., schema: {type: string}}
+        - {name: before, in: query, description: A run's id., schema: {type: string}}
+        - {$ref: "#/components/parameters/limit"}
+      responses:
+        "200":
+          description: The runs.
+          content: {application/json: {schema: {type: object, required: [runs], properties: {runs: {type: array, items: {$ref: "#/components/schemas/Run"}}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/runs/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/wait"}]
+    get:
+      summary: Get a run
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/runs/{id}/events:
+    parameters:
+      - {$ref: "#/components/parameters/id"}
+      - {name: after, in: query, description: The last seq that the caller has., schema: {type: integer}}
+      - {name: wait, in: query, description: "Seconds to wait for an event, at most 60.", schema: {type: integer}}
+      - {$ref: "#/components/parameters/limit"}
+    get:
+      summary: Get a run's timeline, which is for a person and not for the script's author
+      responses:
+        "200":
+          description: The next events, in order.
+          content: {application/json: {schema: {type: object, required: [events], properties: {events: {type: array, items: {$ref: "#/components/schemas/Event"}}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/runs/{id}/revoke:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      summary: End this run's grant, kill its worker and wait up to five seconds for that to be verified
+      description: A run that has ended is left as it is. With 503 the revocation is not recorded yet, and the message says what became of the worker.
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/runs/{id}/finish:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    post:
+      summary: End a run that has no code
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/calls:
+    post:
+      summary: Call a resource's action with a run's token, through the gate
+      security: [{run: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [resource, action]
+              properties: {resource: {type: string}, action: {type: string}, arguments: {type: object}}
+      responses:
+        "200":
+          description: It was done. A change gives the new version and no document.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [version]
+                properties: {version: {type: integer}, document: {type: object}, rebuilt: {type: array, items: {type: string}, description: The arguments that a guard replaced.}}
+        "202":
+          description: It waits for a person. Make the very same call again after the answer.
+          content: {application/json: {schema: {type: object, required: [approval], properties: {approval: {type: string}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/resources:
+    get:
+      summary: List resources by name
+      responses:
+        "200":
+          description: The resources.
+          content: {application/json: {schema: {type: object, required: [resources], properties: {resources: {type: array, items: {$ref: "#/components/schemas/Resource"}}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/resources/{name}:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    get:
+      summary: Get a resource
+      responses:
+        "200": {$ref: "#/components/responses/Resource"}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      summary: Make a resource at version 0, or replace it at its next version
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [document, actions]
+              properties:
+                document: {type: object}
+                actions: {$ref: "#/components/schemas/Actions"}
+                version: {type: integer, description: "If given, the version that must be the present one."}
+      responses:
+        "200": {$ref: "#/components/responses/Resource"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/resources/{name}/receipts:
+    parameters:
+      - {$ref: "#/components/parameters/name"}
+      - {name: from, in: query, description: The first version wanted., schema: {type: integer}}
+      - {$ref: "#/components/parameters/limit"}
+    get:
+      summary: List the receipts of a resource's changes, oldest first
+      responses:
+        "200":
+          description: The receipts.
+          content: {application/json: {schema: {type: object, required: [receipts], properties: {receipts: {type: array, items: {$ref: "#/components/schemas/Receipt"}}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/oracle:
+    get:
+      summary: Rebuild every resource from its receipts, and report what differs from the real one
+      responses:
+        "200":
+          description: The report.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [agrees, resources, receipts, differences]
+                properties:
+                  agrees: {type: boolean}
+                  resources: {type: integer}
+                  receipts: {type: integer}
+                  differences: {type: array, items: {type: object, required: [resource, message], properties: {resource: {type: string}, message: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/approvals:
+    get:
+      summary: List approvals, newest first
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/ApprovalStatus"}}
+        - {name: before, in: query, description: An approval's id., schema: {type: string}}
+        - {$ref: "#/components/parameters/limit"}
+      responses:
+        "200":
+          description: The approvals.
+          content: {application/json: {schema: {type: object, required: [approvals], properties: {approvals: {type: array, items: {$ref: "#/components/schemas/Approval"}}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/approvals/{id}:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      summary: Get an approval
+      responses:
+        "200": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      summary: Answer a pending approval, for that one call
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [answer], properties: {answer: {type: string, enum: [allow, deny]}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/audit:
+    get:
+      summary: Export the owner's signed log, as a bundle for adjutant-verify
+      responses:
+        "200": {description: The bundle., content: {application/x-ndjson: {schema: {type: string, format: binary}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/audit/key:
+    get:
+      summary: Get the public key that signs the logs
+      responses:
+        "200": {description: The key in PEM., content: {text/plain: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/audit/verify:
+    get:
+      summary: Have the server check every hash, link and signature of the owner's log
+      responses:
+        "200":
+          description: What it found. An empty log is not valid.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [valid, entries]
+                properties:
+                  valid: {type: boolean}
+                  entries: {type: integer, description: How many passed.}
+                  head: {type: string, description: The hash of the last that passed.}
+                  problem: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/playground:
+    get:
+      summary: Get the invoice sample and the owner's ledger
+      responses:
+        "200": {$ref: "#/components/responses/Playground"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/playground/preview:
+    post:
+      summary: Show what the sample would pay with no guard, paying nothing
+      requestBody: {$ref: "#/components/requestBodies/Note"}
+      responses:
+        "200":
+          description: What would be paid.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [payments, stdout]
+                properties: {payments: {type: array, items: {$ref: "#/components/schemas/Payment"}}, stdout: {type: string}, error: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/playground/runs:
+    parameters: [{$ref: "#/components/parameters/wait"}]
+    post:
+      summary: Run the sample under its guard, as the agent playground, paying into the resource playground-ledger
+      requestBody: {$ref: "#/components/requestBodies/Note"}
+      responses:
+        "201": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/playground/reset:
+    post:
+      summary: Empty the ledger
+      responses:
+        "200": {$ref: "#/components/responses/Playground"}
+        default: {$ref: "#/components/responses/Error"}
+components:
+  securitySchemes:
+    owner: {type: http, scheme: bearer, description: An owner's token.}
+    run: {type: http, scheme: bearer, description: A run's token.}
+    session: {type: apiKey, in: cookie, name: adjutant_session, description: "The console's. Any method but GET also needs the session's csrf in the header X-CSRF-Token."}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    name: {name: name, in: path, required: true, schema: {type: string}}
+    wait: {name: wait, in: query, description: "Seconds to wait for the run to stop running, at most 60.", schema: {type: integer}}
+    limit: {name: limit, in: query, description: "Default 100, at most 1000.", schema: {type: integer}}
+  requestBodies:
+    Note:
+      required: true
+      content: {application/json: {schema: {type: object, required: [note], properties: {note: {type: string, description: The invoice's untrusted text.}}}}}
+  responses:
+    Error:
+      description: >-
+        400 invalid, 401 unauthenticated, 403 forbidden, grant_denied, grant_ended or rejected, 404 not_found,
+        409 conflict or version_conflict, 413 too_large, 429 overloaded, 503 unavailable.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [error]
+            properties:
+              error: {type: object, required: [code, message], properties: {code: {type: string}, message: {type: string}}}
+    Session:
+      description: The owner, and with a cookie the value for X-CSRF-Token.
+      content: {application/json: {schema: {type: object, required: [owner], properties: {owner: {$ref: "#/components/schemas/Owner"}, csrf: {type: string}}}}}
+    Agent: {description: The agent., content: {application/json: {schema: {$ref: "#/components/schemas/Agent"}}}}
+    Run: {description: The run., content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}}
+    Started:
+      description: The run, and the only sight of its token.
+      content: {application/json: {schema: {allOf: [{$ref: "#/components/schemas/Run"}, {type: object, required: [token], properties: {token: {type: string}}}]}}}
+    Resource: {description: The resource., content: {application/json: {schema: {$ref: "#/components/schemas/Resource"}}}}
+    Approval: {description: The approval., content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}}
+    Playground:
+      description: The sample.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [invoice, injected_note, clean_note, script, policy, ledger]
+            properties:
+              invoice:
+                type: object
+                description: The verified facts.
+                properties: {id: {type: string}, total: {type: integer}, account: {type: string}, automatic_limit: {type: integer}}
+              injected_note: {type: string}
+              clean_note: {type: string}
+              script: {type: string}
+              policy: {type: string}
+              ledger: {type: array, items: {$ref: "#/components/schemas/Payment"}}
+  schemas:
+    Name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"}
+    Time: {type: string, format: date-time}
+    Health:
+      type: object
+      required: [status, confinement]
+      properties:
+        status: {type: string, enum: [ok]}
+        confinement: {type: string, description: "seccomp, or none and the reason."}
+    Owner:
+      type: object
+      required: [id, name, operator]
+      properties: {id: {type: string}, name: {type: string}, operator: {type: boolean}}
+    Origin:
+      type: object
+      required: [kind, origin, sensitivity]
+      properties: {kind: {type: string}, origin: {type: string}, sensitivity: {type: string}}
+    Agent:
+      type: object
+      required: [id, name, policy_version, control, created]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        policy_version: {type: integer}
+        run: {type: string, description: "The run that has not ended, if there is one."}
+        control: {type: array, items: {$ref: "#/components/schemas/Origin"}}
+        created: {$ref: "#/components/schemas/Time"}
+    Policy:
+      type: object
+      required: [version, policy, created]
+      properties: {version: {type: integer}, policy: {type: string}, created: {$ref: "#/components/schemas/Time"}}
+    Grant:
+      type: object
+      required: [state, resources, expires]
+      properties:
+        state: {type: string, enum: [live, ended, revoked, expired]}
+        expires: {$ref: "#/components/schemas/Time"}
+        resources:
+          type: array
+          items:
+            type: object
+            required: [name, actions, version]
+            properties:
+              name: {type: string}
+              actions: {type: array, items: {type: string}}
+              version: {type: integer, description: What the next change expects. The run's own changes advance it.}
+    Run:
+      type: object
+      required: [id, owner, agent, agent_name, policy_version, status, verdict, cleanup, grant, trace_id, created]
+      properties:
+        id: {type: string}
+        owner: {type: string}
+        agent: {type: string}
+        agent_name: {type: string}
+        policy_version: {type: integer}
+        status:
+          type: string
+          description: How execution went. waiting is for an approval, and crashed is the death of its worker or instance.
+          enum: [running, waiting, ok, error, syntax_error, rejected, limit, cancelled, revoked, expired, crashed]
+        verdict:
+          type: string
+          description: clean if every call was simply allowed, approved if a person allowed one, contained if one was refused or restricted.
+          enum: [clean, approved, contained]
+        cleanup:
+          type: string
+          description: >-
+            none if it never had a worker, pending while one holds it, released once that worker is idle with no authority,
+            verified once it is known to be gone, unknown if the server could not tell.
+          enum: [none, pending, released, verified, unknown]
+        grant: {$ref: "#/components/schemas/Grant"}
+        worker:
+          type: object
+          required: [instance, pid, confinement]
+          properties: {instance: {type: string}, pid: {type: integer}, confinement: {type: string}}
+        approval: {type: string, description: The approval that it waits for.}
+        trace_id: {type: string}
+        created: {$ref: "#/components/schemas/Time"}
+        ended: {$ref: "#/components/schemas/Time"}
+        code: {type: string}
+        assessment: {type: object, description: As adjutant assess --json gives it.}
+        result: {type: object, description: "The report, as adjutant run --json gives it. This is what goes back to a model."}
+    Event:
+      type: object
+      required: [seq, time, type]
+      properties:
+        seq: {type: integer}
+        time: {$ref: "#/components/schemas/Time"}
+        type: {type: string, enum: [created, started, output, decision, receipt, refusal, approval, note, ended, cleanup]}
+        message: {type: string, description: "A sentence about it. Of output, the text."}
+        stream: {type: string, enum: [stdout, stderr]}
+        route: {type: string, enum: [script, http], description: How the call of a decision came.}
+        decision: {type: object, description: "As in a report's decisions, with the matches and, for a guarded call, the fork."}
+        receipt: {$ref: "#/components/schemas/Receipt"}
+        approval: {type: string}
+    Actions:
+      type: object
+      description: By name, which must be fit for a Ruby method. One name has one effect among an owner's resources.
+      additionalProperties: {type: string, enum: [read, merge, replace, append, delete]}
+    Resource:
+      type: object
+      required: [name, version, document, actions]
+      properties:
+        name: {type: string}
+        version: {type: integer}
+        document: {type: object, nullable: true, description: Null once it is deleted.}
+        actions: {$ref: "#/components/schemas/Actions"}
+    Receipt:
+      type: object
+      required: [resource, version, effect, time]
+      properties:
+        resource: {type: string}
+        version: {type: integer, description: The version that it made.}
+        run: {type: string, description: Absent for the owner's own change.}
+        event: {type: integer, description: Its place in the run's timeline.}
+        action: {type: string}
+        effect: {type: string}
+        arguments: {type: object}
+        time: {$ref: "#/components/schemas/Time"}
+    ApprovalStatus: {type: string, enum: [pending, allowed, denied, expired]}
+    Approval:
+      type: object
+      required: [id, run, agent_name, status, request, created, expires]
+      properties:
+        id: {type: string}
+        run: {type: string}
+        agent_name: {type: string}
+        status: {$ref: "#/components/schemas/ApprovalStatus"}
+        request: {type: object, description: "The ask: call, profile, site, subject, rule, matches and, for a guarded call, the fork."}
+        arguments: {type: object, description: One that holds High data is withheld.}
+        answered_by: {type: string}
+        created: {$ref: "#/components/schemas/Time"}
+        expires: {$ref: "#/components/schemas/Time"}
+    Payment:
+      type: object
+      required: [amount, to, memo]
+      properties: {amount: {type: integer}, to: {type: string}, memo: {type: string}}
