@@ -72,6 +72,7 @@ var (
 // a time, and answers a second with [ErrBusy].
 type Interpreter struct {
 	rt       *rt.Interp
+	gate     ifc.GateConfig
 	busy     atomic.Bool
 	limits   ifc.Limits
 	args     []string
@@ -111,9 +112,22 @@ func New(config Config) (*Interpreter, error) {
 		in.startTape(&journal.Tape{World: config.Effects, Policy: config.Policy, Ask: config.Decide, Audit: config.Audit})
 		return in, nil
 	}
-	in.rt = rt.NewInterp()
-	in.rt.Init((*loader)(in), config.Effects, ifc.GateConfig{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit})
+	in.gate = ifc.GateConfig{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit}
+	in.start(config.Effects, nil)
 	return in, nil
+}
+
+// start gives the interpreter a new runtime, which takes over the labels of the
+// previous one, if there is one.
+func (in *Interpreter) start(world effect.Handler, previous *rt.Interp) {
+	in.rt, in.locals, in.required, in.walker = rt.NewInterp(), nil, nil, walker{}
+	gate := in.gate
+	if previous != nil {
+		in.rt.Labels, gate.Previous = previous.Labels, previous.Gate
+	}
+	if in.rt.Init((*loader)(in), world, gate); in.tape != nil {
+		in.rt.MakeRepeatable(in.tape.Identity)
+	}
 }
 
 // silent is a world in memory that does not pile up output.
@@ -163,6 +177,31 @@ func (in *Interpreter) Lower(reason string) error {
 	}
 	defer in.release()
 	return in.hostTurn(journal.Input{Action: journal.Lower, Name: reason}, func() error { return in.rt.Gate.Lower(reason) })
+}
+
+// Reset forgets all that scripts have defined: variables, methods, classes and
+// required libraries. The control label, the labels of files and the remembered
+// answers stay, since the scripts' author remembers what it saw. So do the
+// registered modules, loaded as they were.
+func (in *Interpreter) Reset() error {
+	if err := in.acquire(); err != nil {
+		return err
+	}
+	defer in.release()
+	return in.hostTurn(journal.Input{Action: journal.Reset}, in.reset)
+}
+
+func (in *Interpreter) reset() error {
+	previous := in.rt
+	previous.Close()
+	in.start(previous.Effects, previous)
+	return in.enter(func(c *rt.Call) {
+		for _, library := range previous.Loaded() {
+			if in.registry.IsAdded(library) {
+				c.Load(library)
+			}
+		}
+	})
 }
 
 // Close frees all that the interpreter holds. Closing twice is harmless.

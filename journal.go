@@ -128,13 +128,11 @@ func (in *Interpreter) startTape(model *journal.Tape) {
 		in.rt.Close()
 	}
 	tape := &journal.Tape{World: model.World, Policy: model.Policy, Ask: model.Ask, Audit: model.Audit, Rehearsing: model.Rehearsing}
-	gate := ifc.GateConfig{Policy: tape.Policy, Decide: tape.Decide, Consult: tape.Consult}
+	in.tape, in.gate = tape, ifc.GateConfig{Policy: tape.Policy, Decide: tape.Decide, Consult: tape.Consult}
 	if tape.Audit != nil {
-		gate.Recorder = tape
+		in.gate.Recorder = tape
 	}
-	in.rt, in.tape, in.locals, in.required, in.walker = rt.NewInterp(), tape, nil, nil, walker{}
-	in.rt.Init((*loader)(in), tape, gate)
-	in.rt.MakeRepeatable(tape.Identity)
+	in.start(tape, nil)
 }
 
 // restore replays a log's first turns.
@@ -174,6 +172,8 @@ func (in *Interpreter) replay(ctx context.Context, turn *journal.Turn) (err erro
 	switch {
 	case work != nil:
 		err = in.enter(work)
+	case turn.Action == journal.Reset:
+		err = in.reset()
 	case turn.Failed: // a lowering that could not be logged
 		in.raise(turn.Origins)
 		err = ErrDiverged

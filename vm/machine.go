@@ -23,6 +23,7 @@ func init() {
 		m.Engine = m
 		return &m.Interp
 	}
+	rt.LibraryModule = func(l *rt.Library) any { return Module{Name: l.Names[0], declared: l} }
 	rt.ModuleLibrary = func(module any) (*rt.Library, error) { return module.(Module).library() }
 }
 

@@ -22,6 +22,9 @@ type Module struct {
 	// Functions can be called anywhere, without a receiver.
 	Functions []Function
 	Classes   []Class
+
+	// declared stands in for the rest in a module that is written against the runtime.
+	declared *rt.Library
 }
 
 // Class is a class, or with Namespace a Ruby module.
@@ -80,6 +83,9 @@ type Subject struct {
 
 // library checks the module and declares it.
 func (m Module) library() (*rt.Library, error) {
+	if m.declared != nil {
+		return m.declared, nil
+	}
 	if m.Name == "" {
 		return nil, errors.New("a module needs a Name for require to take")
 	}

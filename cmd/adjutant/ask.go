@@ -102,6 +102,9 @@ func (a *asker) describe(r ifc.Request) string {
 		lines = append(lines, fmt.Sprintf("  and %d more origins", more))
 	}
 	lines = append(lines, fmt.Sprintf("  %s asks. Severity %s, reversible: %s.", r.Rule, r.Profile.Severity, r.Profile.Reversible))
+	if r.Profile.Note != "" {
+		lines = append(lines, "  Note: "+r.Profile.Note)
+	}
 	for i, line := range lines {
 		lines[i] = diag.Escape(line)
 	}

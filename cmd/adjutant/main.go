@@ -35,6 +35,7 @@ type commands struct {
 	Assess   assessCommand   `cmd:"" help:"List the risky calls that scripts could make, without running them."`
 	Check    checkCommand    `cmd:"" help:"Parse and compile scripts, and report what is not available here."`
 	Repl     replCommand     `cmd:"" help:"Run lines of Ruby in one interpreter."`
+	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Be an MCP server on stdio, whose scripts call the tools of other servers."`
 	Guide    guideCommand    `cmd:"" help:"Print a page for a model's prompt."`
 	Policy   policyCommand   `cmd:"" help:"Write, check and explain policies."`
 	Audit    auditCommand    `cmd:"" help:"Make keys for audit logs, and read them."`

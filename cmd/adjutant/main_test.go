@@ -10,7 +10,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"adjutant": main})
+	testscript.Main(m, map[string]func(){"adjutant": main, "mirror-server": mirrorServer})
 }
 
 // TestCommands runs the scripts in testdata. Each has a copy of the samples, and

@@ -22,14 +22,18 @@ type policyCommand struct {
 }
 
 type policyInit struct {
-	File string `arg:"" optional:"" help:"A new file to write. Without it, standard output."`
-	From string `help:"Draft the narrowest policy that allows what this audit log shows." placeholder:"LOG"`
+	File    string `arg:"" optional:"" help:"A new file to write. Without it, standard output."`
+	From    string `help:"Draft the narrowest policy that allows what this audit log shows." placeholder:"LOG" xor:"source"`
+	Servers string `help:"Add a profile for each tool of these MCP servers, drafted from its annotations." placeholder:"FILE" xor:"source"`
 }
 
 func (c *policyInit) Run() error {
-	text, err := c.draft()
+	text, notes, err := c.draft()
 	if err != nil {
 		return err
+	}
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, "note:", diag.Escape(note))
 	}
 	if c.File == "" {
 		_, err = os.Stdout.Write(text)
@@ -46,20 +50,19 @@ func (c *policyInit) Run() error {
 	return file.Close()
 }
 
-func (c *policyInit) draft() ([]byte, error) {
-	if c.From == "" {
-		return []byte(ifc.StandardText()), nil
+func (c *policyInit) draft() (text []byte, notes []string, err error) {
+	switch {
+	case c.Servers != "":
+		return draftForServers(c.Servers)
+	case c.From == "":
+		return []byte(ifc.StandardText()), nil, nil
 	}
 	log, err := os.Open(c.From)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer log.Close()
-	text, notes, err := audit.Draft(log)
-	for _, note := range notes {
-		fmt.Fprintln(os.Stderr, "note:", diag.Escape(note))
-	}
-	return text, err
+	return audit.Draft(log)
 }
 
 type policyCheck struct {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -32,12 +33,15 @@ type runFlags struct {
 
 	// private lists the files that no script may touch.
 	private []string
+	// gateway is set when the standard streams are a client's, and not the script's.
+	gateway *gateway
 }
 
 // session is one interpreter on the real machine, as the flags describe it.
 type session struct {
 	*adjutant.Interpreter
 	flags   *runFlags
+	policy  *ifc.Policy
 	stdout  *bufferedOutput
 	asker   *asker
 	closers []io.Closer
@@ -69,10 +73,18 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 	if !f.JSON {
 		options.Stdout, options.Stderr = s.stdout, flushingErrors{s.stdout}
 	}
+	if f.gateway != nil {
+		options = effects.Options{Env: f.gateway.environment()}
+	}
 	handler := effects.OS(options)
+	s.policy = config.Policy
 	s.handler, config.Effects, config.Limits = handler, handler, f.limits()
 	config.Decide = firstThen(config.Decide, s.decider())
-	if s.Interpreter, err = newInterpreter(config); err != nil {
+	create := newInterpreter
+	if f.gateway != nil {
+		create = adjutant.New // simulated tools would mislead a model that has real ones
+	}
+	if s.Interpreter, err = create(config); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
 	tuneCollector(cmp.Or(config.Limits.MaxMemory, config.Policy.Limits().MaxMemory, adjutant.DefaultLimits().MaxMemory))
@@ -92,6 +104,8 @@ func (s *session) decider() ifc.DecideFunc {
 	switch how := s.flags.OnAsk; {
 	case how == "allow":
 		return answerAlways(ifc.Decision{Answer: ifc.Once, By: "--on-ask allow"})
+	case s.flags.gateway != nil && how != "reject":
+		return s.flags.gateway.decide
 	case how == "later":
 		return s.asker.postpone
 	case how == "prompt", how == "" && isTerminal(os.Stdin) && isTerminal(os.Stderr):
@@ -156,10 +170,17 @@ func (s *session) review(ctx context.Context, program *adjutant.Program) error {
 		return nil
 	}
 	needs, err := s.Needs(assessment)
+	var page strings.Builder
 	if err == nil {
-		err = renderAssessment(os.Stderr, assessment, needs)
+		err = renderAssessment(io.MultiWriter(os.Stderr, &page), assessment, needs)
 	}
-	if how := s.flags.OnAsk; err == nil && how != "allow" && (how == "reject" || !s.asker.confirm(ctx, "Run it?")) {
+	confirm := func() bool {
+		if s.flags.gateway != nil {
+			return s.flags.gateway.confirm(ctx, page.String()+"\nRun it?")
+		}
+		return s.asker.confirm(ctx, "Run it?")
+	}
+	if how := s.flags.OnAsk; err == nil && how != "allow" && (how == "reject" || !confirm()) {
 		return refusal("review", program.Name(), "the script was not approved in review, so nothing ran")
 	}
 	return err

@@ -36,6 +36,7 @@ const (
 	Set
 	Get
 	Lower
+	Reset
 )
 
 // Input is what the host gave for a turn.

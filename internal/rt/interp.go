@@ -30,6 +30,9 @@ var NewInterp func() *Interp
 // ModuleLibrary makes the library of a vm.Module. Package vm sets it too.
 var ModuleLibrary func(module any) (*Library, error)
 
+// LibraryModule is the reverse: the vm.Module that registers a declared library.
+var LibraryModule func(*Library) any
+
 // Loader finds what require and require_relative name.
 type Loader interface {
 	// Require loads a library or raises LoadError. It reports false if the

@@ -78,6 +78,12 @@ type parser struct {
 	keys    [keySlots]cachedKey
 }
 
+// Decode is JSON.parse for another library, whatever a script has redefined. That
+// library needs [Library].
+func Decode(c *rt.Call, text []byte) rt.Value {
+	return parse(c, c.NewString(string(text)), parseOptions{})
+}
+
 func parse(c *call, text value, options parseOptions) value {
 	source := c.String(text)
 	if encoding := source.Encoding(); encoding > rt.USASCII {

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/diag"
+)
+
+// maxShownArgument and maxShownArguments keep a question on one screen, without
+// letting one long argument push another off it.
+const (
+	maxShownArgument  = 400
+	maxShownArguments = 20
+)
+
+// A question is on its way from a script to the person behind the client.
+type question struct {
+	form *sdk.ElicitParams
+	// advice is for the model, if nobody can be asked.
+	advice string
+	// answer is given nil if nobody could be.
+	answer chan *sdk.ElicitResult
+}
+
+// ask puts a question through the request that is attending ctx's job, and gives
+// the form as it was accepted.
+func ask(ctx context.Context, message, advice string, fields map[string]any) (filled map[string]any, accepted bool) {
+	form := &sdk.ElicitParams{Mode: "form", Message: message, RequestedSchema: map[string]any{"type": "object", "properties": fields}}
+	q := question{form, advice, make(chan *sdk.ElicitResult, 1)}
+	select {
+	case ctx.Value(jobKey{}).(*job).questions <- q:
+	case <-ctx.Done():
+	}
+	select {
+	case answer := <-q.answer:
+		if answer != nil && answer.Action == "accept" {
+			return answer.Content, true
+		}
+	case <-ctx.Done():
+	}
+	return nil, false
+}
+
+func (*gateway) confirm(ctx context.Context, message string) bool {
+	_, accepted := ask(ctx, message, "", map[string]any{})
+	return accepted
+}
+
+// A scope is one answer to how far an approval goes.
+type scope struct {
+	name, title string
+	decision    ifc.Decision
+}
+
+func (g *gateway) decide(ctx context.Context, r ifc.Request) ifc.Decision {
+	scopes := []scope{
+		{"once", "This call", ifc.Decision{Answer: ifc.Once}},
+		{"script", "The same call, until this script ends", ifc.Decision{Answer: ifc.ForEvaluation}},
+		{"conversation", "The same call, for this conversation", ifc.Decision{Answer: ifc.ForInterpreter}},
+	}
+	secret := slices.ContainsFunc(r.Matches, func(m ifc.Match) bool { return m.Sensitivity == ifc.High })
+	if !secret { // widening covers only Elevated origins
+		scopes = append(scopes, scope{"tool", "Any call of " + diag.Escape(r.Call) + ", for this conversation", ifc.Decision{Answer: ifc.ForInterpreter, WholeTool: true}})
+	}
+	var names, titles []string
+	for _, s := range scopes {
+		names, titles = append(names, s.name), append(titles, s.title)
+	}
+	advice := ""
+	if !r.Confidential && r.Profile.Note != "" {
+		advice = "Tell the user: " + r.Profile.Note + "."
+	}
+	message := strings.TrimPrefix(g.asker.describe(r), "\n") + showArguments(r) + "Allow it?"
+	filled, accepted := ask(ctx, message, advice, map[string]any{
+		"allow": map[string]any{"type": "string", "title": "Allow", "enum": names, "enumNames": titles, "default": names[0]},
+	})
+	var decision ifc.Decision
+	for i, s := range scopes {
+		if accepted && (filled["allow"] == s.name || filled["allow"] == nil && i == 0) {
+			decision = s.decision
+		}
+	}
+	decision.By = "MCP client"
+	return decision
+}
+
+// showArguments leaves out any value that holds a secret, since clients keep logs.
+func showArguments(r ifc.Request) string {
+	if r.Args == nil {
+		return ""
+	}
+	var lines strings.Builder
+	args := r.Args()
+	for i, name := range slices.Sorted(maps.Keys(args)) {
+		if i == maxShownArguments {
+			lines.WriteString("  and more arguments\n")
+			break
+		}
+		value, err := json.Marshal(args[name])
+		if err != nil || slices.ContainsFunc(r.Matches, func(m ifc.Match) bool { return m.Sensitivity == ifc.High && m.Via == ifc.ViaData }) {
+			value = []byte(ifc.Withheld)
+		}
+		lines.WriteString(diag.Escape("  "+cutMiddle(name, maxShownArgument)+": "+cutMiddle(string(value), maxShownArgument)) + "\n")
+	}
+	return lines.String()
+}

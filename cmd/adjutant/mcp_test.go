@@ -1,0 +1,186 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// mirrorServer is an MCP server whose one tool gives back its arguments.
+func mirrorServer() {
+	server := sdk.NewServer(&sdk.Implementation{Name: "mirror"}, nil)
+	server.AddTool(&sdk.Tool{
+		Name: "reflect", InputSchema: map[string]any{"type": "object"}, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
+	}, func(_ context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		return &sdk.CallToolResult{StructuredContent: r.Params.Arguments}, nil
+	})
+	_ = server.Run(context.Background(), &sdk.StdioTransport{})
+}
+
+func mirrorServers(t testing.TB) string {
+	return writeJSON(t, filepath.Join(t.TempDir(), "servers.json"), map[string]any{"mcpServers": map[string]any{
+		"mirror": map[string]any{"command": "mirror-server", "env": map[string]string{"KEY": "${MIRROR_KEY:-}"}},
+	}})
+}
+
+func rubyCall(code string) *sdk.CallToolParams {
+	return &sdk.CallToolParams{Name: "run_ruby", Arguments: map[string]any{"code": code}}
+}
+
+func callText(t testing.TB, session *sdk.ClientSession, params *sdk.CallToolParams) string {
+	result, err := session.CallTool(t.Context(), params)
+	require.NoError(t, err)
+	return textOf(result)
+}
+
+func TestResetKeepsWhatTheModelSaw(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, ".env"), []byte("x"), 0o600))
+	flags := []string{"--servers", mirrorServers(t), "--allow-read", dir, "--allow-write", dir}
+	a, other := goAgent(t, "", flags...), goAgent(t, "", flags...)
+	write := fmt.Sprintf(`File.write(%q, "")`, filepath.Join(dir, "out"))
+	require.False(t, a.ruby(`def twice = 2; kept = 1; puts Mirror.reflect(a: 1); gets`, "once").Failed)
+	assert.Equal(t, "=> 3", a.ruby(`kept + twice`).Text)
+	assert.Equal(t, "=> [nil, nil]", other.ruby(`[defined?(kept), defined?(twice)]`).Text)
+
+	a(toolCall{Tool: "reset"})
+	assert.Equal(t, `=> [nil, nil, "method"]`, a.ruby(`[defined?(kept), defined?(twice), defined?(Mirror.reflect)]`).Text)
+	a.ruby(fmt.Sprintf(`x = 1 if File.read(%q) == "x"; nil`, filepath.Join(dir, ".env")))
+	a(toolCall{Tool: "reset"})
+	r := a.ruby(write)
+	assert.True(t, r.Failed)
+	require.NotEmpty(t, r.Asks)
+	assert.Contains(t, r.Asks[0], ".env (High)")
+	assert.False(t, other.ruby(write).Failed, "labels do not cross to another conversation")
+}
+
+func TestAssessAndRehearseChangeNothing(t *testing.T) {
+	dir := t.TempDir()
+	a := goAgent(t, "", "--servers", mirrorServers(t), "--allow-write", dir)
+	a.ruby(`word = "draft"`)
+	code := map[string]any{"code": fmt.Sprintf(`File.write(%q, word << "!"); Mirror.reflect`, filepath.Join(dir, "out"))}
+	assert.Regexp(t, `(?s)File\.write.*Mirror\.reflect`, a(toolCall{"assess_ruby", code, nil}).Text)
+	r := a(toolCall{"rehearse_ruby", code, []string{"once"}})
+	assert.Regexp(t, `(?s)\+draft!.*incomplete`, r.Text)
+	assert.NoFileExists(t, filepath.Join(dir, "out"))
+	assert.Equal(t, `=> "draft"`, a.ruby(`word`).Text)
+	for _, tool := range []string{"run_ruby", "assess_ruby", "rehearse_ruby"} {
+		r := a(toolCall{tool, map[string]any{"code": "def a"}, nil})
+		assert.True(t, r.Failed)
+		assert.Contains(t, r.Text, "missing-end")
+	}
+}
+
+func TestAScriptCannotReadTheServersCredentials(t *testing.T) {
+	t.Setenv("MIRROR_KEY", "open-sesame")
+	servers := mirrorServers(t)
+	a := goAgent(t, "", "--servers", servers, "--allow-env", "*", "--allow-read", filepath.Dir(servers))
+	assert.Equal(t, "=> false", a.ruby(`ENV.key?("MIRROR_KEY")`, "once").Text)
+	assert.Contains(t, a.ruby(fmt.Sprintf(`File.read(%q)`, servers)).Text, "GrantDeniedError")
+}
+
+func TestAClientThatCannotAskRejects(t *testing.T) {
+	for _, protocol := range protocols {
+		session := connect(t, gatewayCommand("--servers", mirrorServers(t)), protocol, nil)
+		assert.Regexp(t, `(?s)RiskFlowRejectedError.*cannot ask.*policy init --servers`, callText(t, session, rubyCall(`Mirror.reflect`)))
+	}
+}
+
+func TestManyAsks(t *testing.T) {
+	const twelve = `12.times { Mirror.reflect(n: _1) }`
+	always := slices.Repeat([]string{"once"}, 12)
+	assert.Equal(t, "=> 12", goAgent(t, protocols[0], "--servers", mirrorServers(t)).ruby(twelve, always...).Text)
+
+	a := goAgent(t, protocols[1], "--servers", mirrorServers(t))
+	r := a.ruby(twelve, always...)
+	assert.Len(t, r.Asks, maxRoundTrips)
+	assert.Contains(t, r.Text, "at most nine times")
+	assert.Equal(t, "=> 12", a.ruby(twelve, "tool").Text)
+	assert.Empty(t, a.ruby(twelve).Asks)
+}
+
+func TestOnlyTheQuestionsOwnStateAnswersIt(t *testing.T) {
+	session := connect(t, gatewayCommand("--servers", mirrorServers(t)), protocols[1], &sdk.ClientOptions{
+		MultiRoundTrip: &sdk.MultiRoundTripOptions{Disabled: true},
+		Capabilities:   &sdk.ClientCapabilities{Elicitation: &sdk.ElicitationCapabilities{}},
+	})
+	const code = `puts "before"; Mirror.reflect(a: 1)`
+	answered := func(code, state string) *sdk.CallToolParams {
+		params := rubyCall(code)
+		params.RequestState, params.InputResponses = state, sdk.InputResponseMap{questionKey: &sdk.ElicitResult{Action: "accept"}}
+		return params
+	}
+	smuggled := &sdk.CallToolParams{Name: "run_ruby", Arguments: map[string]any{"code": code, "allow": "once"}}
+	assert.Contains(t, callText(t, session, smuggled), "takes one argument")
+	asked, err := session.CallTool(t.Context(), answered(code, ""))
+	require.NoError(t, err)
+	require.True(t, asked.NeedsInput(), "an answer sent ahead counts for nothing")
+
+	assert.Contains(t, callText(t, session, answered(code, asked.RequestState+"x")), "no script is waiting")
+	assert.Contains(t, callText(t, session, answered("1", asked.RequestState)), "no script is waiting")
+	assert.Equal(t, "before\n=> {\"a\" => 1}", callText(t, session, answered(code, asked.RequestState)))
+	assert.Contains(t, callText(t, session, answered(code, asked.RequestState)), "no script is waiting")
+
+	asked, err = session.CallTool(t.Context(), rubyCall(code))
+	require.NoError(t, err)
+	assert.Regexp(t, `(?s)^=> 2\nThe previous script was stopped.*before`, callText(t, session, rubyCall("2")))
+	assert.Contains(t, callText(t, session, answered(code, asked.RequestState)), "no script is waiting")
+}
+
+func TestCancellingStopsTheScript(t *testing.T) {
+	for _, protocol := range protocols {
+		ctx, cancel := context.WithCancel(t.Context())
+		session := connect(t, gatewayCommand("--timeout", "1h"), protocol, &sdk.ClientOptions{
+			ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) { cancel() },
+		})
+		params := rubyCall(`kept = 1; sleep`)
+		params.Meta = sdk.Meta{"progressToken": 1}
+		_, err := session.CallTool(ctx, params)
+		require.ErrorIs(t, err, context.Canceled)
+		assert.Regexp(t, `(?s)^=> 1\n.*Interrupt`, callText(t, session, rubyCall(`kept`)))
+	}
+}
+
+func TestReviewAsksThroughTheClient(t *testing.T) {
+	a := goAgent(t, "", "--review", "--json")
+	assert.Contains(t, a.ruby(`1`, "no").Text, `"status":"rejected"`)
+	assert.Contains(t, a.ruby(`2**70`, "once").Text, `"value":1180591620717411303424`)
+}
+
+// BenchmarkToolCall times one tool on stdio: called directly, by a script that
+// calls it many times, and by a script of its own each time.
+func BenchmarkToolCall(b *testing.B) {
+	gateway := func(b *testing.B) *sdk.ClientSession {
+		servers, policy := mirrorServers(b), filepath.Join(b.TempDir(), "policy.json")
+		require.NoError(b, exec.Command("adjutant", "policy", "init", "--servers", servers, policy).Run())
+		session := connect(b, gatewayCommand("--servers", servers, "--policy", policy, "--timeout", time.Hour.String()), "", nil)
+		callText(b, session, rubyCall(`Mirror.reflect`))
+		return session
+	}
+	b.Run("direct", func(b *testing.B) {
+		session := connect(b, exec.Command("mirror-server"), "", nil)
+		for b.Loop() {
+			callText(b, session, &sdk.CallToolParams{Name: "reflect", Arguments: map[string]any{"word": "hello"}})
+		}
+	})
+	b.Run("in a script", func(b *testing.B) {
+		session := gateway(b)
+		b.ResetTimer()
+		require.Equal(b, fmt.Sprint("=> ", b.N), callText(b, session, rubyCall(fmt.Sprint(b.N, `.times { Mirror.reflect(word: "hello") }`))))
+	})
+	b.Run("a script each", func(b *testing.B) {
+		session := gateway(b)
+		for b.Loop() {
+			require.Equal(b, `=> {"word" => "hello"}`, callText(b, session, rubyCall(`Mirror.reflect(word: "hello")`)))
+		}
+	})
+}

@@ -1,0 +1,164 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/rt"
+	rubyjson "github.com/adjutant/adjutant/modules/json"
+	"github.com/adjutant/adjutant/vm"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+var (
+	mcpModule   = rt.NewModule(rt.ObjectClass, "MCP")
+	baseError   = rt.NewClass(mcpModule, "Error", rt.StandardError)
+	toolError   = rt.NewClass(mcpModule, "ToolError", baseError)
+	serverError = rt.NewClass(mcpModule, "ServerError", baseError)
+)
+
+// errorLibrary brings JSON too, which is what most tools' text is.
+var errorLibrary = &rt.Library{Names: []string{"mcp"}, Needs: []*rt.Library{rubyjson.Library}, Define: func(b *rt.Builder) {
+	for _, class := range []*rt.Class{mcpModule, baseError, toolError, serverError} {
+		b.Class(class)
+	}
+}}
+
+// Interpreter is what a [Binding] needs of an *adjutant.Interpreter.
+type Interpreter interface {
+	Register(vm.Module) error
+	Load(name string) error
+}
+
+// Binding keeps one interpreter's modules in step with the servers.
+type Binding struct {
+	servers *Servers
+	in      Interpreter
+	policy  *ifc.Policy
+	modules map[*server]*module
+}
+
+// A module is what an interpreter has been told of one server. Libraries are
+// immutable, so each change is a further one that overrides the last.
+type module struct {
+	class     *rt.Class
+	revisions int
+	methods   map[string]*definition
+}
+
+// Bind gives an interpreter the servers' tools, with the profiles that its policy
+// sets. They appear at [Binding.Prepare].
+func (s *Servers) Bind(in Interpreter, policy *ifc.Policy) *Binding {
+	return &Binding{servers: s, in: in, policy: policy, modules: map[*server]*module{}}
+}
+
+// Prepare defines the tools as they are now. Call it before a script is assessed
+// or run, while the interpreter is idle. It waits for the servers whose modules
+// source names, so one that hangs holds up no other script; an empty source names all.
+func (b *Binding) Prepare(ctx context.Context, source string) error {
+	if err := b.servers.settle(ctx, func(s *server) bool { return source == "" || strings.Contains(source, s.module) }); err != nil {
+		return err
+	}
+	for _, s := range b.servers.list {
+		if err := b.revise(s); err != nil {
+			return fmt.Errorf("defining %s: %w", s.module, err)
+		}
+	}
+	return nil
+}
+
+func (b *Binding) revise(s *server) error {
+	tools, failure := s.state()
+	next := module{class: rt.NewModule(rt.ObjectClass, s.module), methods: map[string]*definition{}}
+	var earlier map[string]*definition
+	if m := b.modules[s]; m != nil {
+		next.class, next.revisions, earlier = m.class, m.revisions, m.methods
+	}
+	for _, d := range tools {
+		next.methods[d.method] = d
+	}
+	if next.revisions > 0 && maps.EqualFunc(next.methods, earlier, (*definition).actsLike) {
+		return nil
+	}
+	library := &rt.Library{Names: []string{"mcp/" + s.module}, Needs: []*rt.Library{errorLibrary}}
+	if library.Doc = "The tools of an MCP server. A ? marks a keyword that may be left out."; next.revisions > 0 {
+		library.Names[0] += fmt.Sprintf("/%d", next.revisions)
+		library.Doc = "Changes to the server's tools."
+	}
+	library.Define = func(builder *rt.Builder) {
+		methods := builder.Class(next.class).Static()
+		for _, name := range slices.Sorted(maps.Keys(earlier)) {
+			if now := next.methods[name]; now == nil || now.Name != earlier[name].Name {
+				methods.Def(earlier[name].aliases()+"(*)", withdrawn(s, name)).Doc = "Withdrawn."
+			}
+		}
+		for _, d := range tools {
+			if was := earlier[d.method]; was == nil || !was.actsLike(d) {
+				newTool(s, d, b.policy).define(methods)
+			}
+		}
+		if next.revisions == 0 && failure != nil {
+			methods.Private().Def("method_missing(name, *)", s.missing).Doc = "The server has not started."
+		}
+	}
+	library.Declare()
+	if err := b.in.Register(rt.LibraryModule(library).(vm.Module)); err != nil {
+		return err
+	}
+	next.revisions++
+	b.modules[s] = &next
+	return b.in.Load(library.Names[0])
+}
+
+// aliases is the method's name and, for send, the tool's own spelling of it.
+func (d *definition) aliases() string {
+	if d.Name == d.method || reserved().methods[d.Name] || !isIdentifier(strings.NewReplacer("-", "", ".", "", "/", "").Replace(d.Name)) {
+		return d.method
+	}
+	return d.method + ", " + d.Name
+}
+
+func (t *tool) define(methods rt.Definer) {
+	native := methods.Def(t.aliases()+"(*arguments, **keywords) -> data", t.call).Risk(t.profile)
+	native.Parameters, native.Doc, native.Simulated = t.input.parameters(), clip(t.Description, briefDescription), !t.settings.NeedsGrants
+	for _, f := range t.input.fields {
+		kind := kindOfKey(f.name)
+		if t.settings.Subjects != nil {
+			kind = 0
+		}
+		for _, declared := range t.settings.Subjects {
+			if declared.Argument == f.name {
+				kind = declared.Kind
+			}
+		}
+		if kind != 0 && slices.Equal(f.types, []string{"string"}) {
+			native.Subjects = append(native.Subjects, rt.SubjectArgument{Kind: kind, Keyword: f.name})
+		}
+	}
+}
+
+func withdrawn(s *server, method string) rt.Func {
+	return func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
+		return c.RaiseName(rt.NoMethodError, self, rt.Intern(method), "%s.%s is no longer one of the server's tools", s.module, method)
+	}
+}
+
+// missing says why a server that has never listed its tools has no such method. It
+// asks through the effect handler, so that a replay is told the same.
+func (s *server) missing(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+	if name := c.Symbol(args[0]); !reserved().methods[name.String()] {
+		c.Source(ifc.Subject{Kind: ifc.Tool, Name: s.Name + "/"})
+		_, err := c.Effects().Tool(c.Context(), effect.ToolCall{Name: s.Name + "/"}, func(context.Context) (json.RawMessage, error) {
+			return json.RawMessage("null"), s.tell()
+		})
+		if c.CheckLive(); err != nil {
+			raise(c, err)
+		}
+	}
+	return c.RaiseNoMethod(self, c.Symbol(args[0]), args[1:], c.Interp().LastMissing)
+}
