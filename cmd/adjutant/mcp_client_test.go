@@ -122,7 +122,7 @@ func nodeFile(t testing.TB, name string) string {
 	}
 	if err != nil {
 		stop := t.Skipf
-		if os.Getenv("CI") == "true" {
+		if os.Getenv("CI") != "" {
 			stop = t.Fatalf
 		}
 		stop("this needs Node.js, and npm ci in %s: %v", dir, err)

@@ -73,7 +73,7 @@ func (g *gateway) report(r *adjutant.Result) (*sdk.CallToolResult, error) {
 		add("", r.Error.Markdown())
 		add("\nOutput so far:\n", r.Stdout)
 		add("\nStandard error:\n", r.Stderr)
-		add("\nCalls made, whose effects stand:\n", listCalls(r.Decisions))
+		add("\nCalls so far; those allowed are not undone:\n", listCalls(r.Decisions))
 		return textResult(strings.Join(parts, "\n"), true), nil
 	}
 	add("", r.Stdout)
@@ -100,7 +100,11 @@ func listCalls(decisions []ifc.Record) string {
 		decisions = decisions[earlier:]
 	}
 	for _, d := range decisions {
-		list.WriteString(diag.Escape(fmt.Sprintf("- line %d: %s %s (%s)", d.Line, d.Call, d.Subject, d.Outcome)) + "\n")
+		line := fmt.Sprintf("%s %s (%s)", d.Call, d.Subject, d.Outcome)
+		if d.Line > 0 {
+			line = fmt.Sprintf("line %d: %s", d.Line, line)
+		}
+		list.WriteString("- " + diag.Escape(line) + "\n")
 	}
 	return list.String()
 }

@@ -56,8 +56,8 @@ func TestGatewayWithTheReferenceServers(t *testing.T) {
 				twoServersInOneScript(t, a)
 				threeAsksInOneRun(t, a, dir)
 				largeIntegersStayWhole(t, a)
-				secretsStayIn(t, a, dir)
 				aKilledServerLeavesTheOthers(t, a, dir)
+				secretsStayIn(t, a, dir)
 			})
 		}
 	}
