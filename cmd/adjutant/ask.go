@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/user"
 	"path"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -15,8 +17,10 @@ import (
 
 // asker puts the policy's questions to the person at the terminal.
 type asker struct {
-	flush   func() error
-	sources map[string]string // by file name
+	flush func() error
+	// sources holds scripts' text by file name. A question that was cancelled may
+	// still be reading it when the next script starts.
+	sources sync.Map
 }
 
 // maxShownMatches keeps a question on one screen.
@@ -84,10 +88,12 @@ func (a *asker) describe(r ifc.Request) string {
 	}
 	for _, m := range r.Matches[:min(len(r.Matches), maxShownMatches)] {
 		origin := fmt.Sprintf("%s %s (%s)", m.Kind, m.Origin, m.Sensitivity)
-		switch m.Via {
-		case ifc.ViaSubject:
+		switch {
+		case m.Via == ifc.ViaSubject:
 			lines = append(lines, "  which is "+origin)
-		case ifc.ViaControl:
+		case m.Via == ifc.ViaControl && m.Raised.Line == 0:
+			lines = append(lines, fmt.Sprintf("  steered by %s, which was in the result of %s", origin, cmp.Or(m.Raised.File, "an earlier script")))
+		case m.Via == ifc.ViaControl:
 			lines = append(lines, fmt.Sprintf("  steered by %s, which decided a branch at %s", origin, m.Raised))
 			lines = append(lines, a.quote(m.Raised)...)
 		default:
@@ -112,7 +118,11 @@ func (a *asker) describe(r ifc.Request) string {
 }
 
 func (a *asker) quote(at ifc.Site) []string {
-	if line := diag.Line(a.sources[at.File], at.Line); line != "" {
+	source, known := a.sources.Load(at.File)
+	if !known {
+		return nil
+	}
+	if line := diag.Line(source.(string), at.Line); line != "" {
 		return []string{fmt.Sprintf("  %5d | %s", at.Line, strings.TrimSpace(line))}
 	}
 	return nil

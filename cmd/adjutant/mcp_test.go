@@ -95,6 +95,16 @@ func TestAClientThatCannotAskRejects(t *testing.T) {
 	}
 }
 
+func TestAnAskQuotesEarlierScripts(t *testing.T) {
+	a := goAgent(t, "", "--servers", mirrorServers(t))
+	a.ruby(`found = Mirror.reflect(a: 1)`, "once")
+	r := a.ruby(`Mirror.reflect(found:)`)
+	require.Len(t, r.Asks, 1)
+	assert.Contains(t, r.Asks[0], "turn2.rb:1 wants to call")
+	assert.Contains(t, r.Asks[0], "read at turn1.rb:1\n      1 | found = Mirror.reflect(a: 1)\n")
+	assert.Contains(t, r.Asks[0], "which was in the result of turn1.rb\n")
+}
+
 func TestManyAsks(t *testing.T) {
 	const twelve = `12.times { Mirror.reflect(n: _1) }`
 	always := slices.Repeat([]string{"once"}, 12)

@@ -10,8 +10,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// turnName is the file name of every script that a client sends.
-const turnName = "script.rb"
+// maxQuotedTurns is how many scripts are kept, for an ask to quote their lines.
+const maxQuotedTurns = 100
 
 const toolsGuide = `
 ## Tools
@@ -116,11 +116,20 @@ func (g *gateway) reset(context.Context, string) (*sdk.CallToolResult, error) {
 	return textResult("Variables, methods and classes are cleared.", false), g.Reset()
 }
 
+// nextName gives each script a name of its own, since errors and asks cite lines
+// of earlier ones.
+func (g *gateway) nextName() string {
+	name := func(turn int) string { return fmt.Sprintf("turn%d.rb", turn) }
+	g.scripts++
+	g.asker.sources.Delete(name(g.scripts - maxQuotedTurns))
+	return name(g.scripts)
+}
+
 func (g *gateway) runScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
 	if err := g.tools.Prepare(ctx, code); err != nil {
 		return nil, err
 	}
-	program, result, err := g.prepare(ctx, turnName, code)
+	program, result, err := g.prepare(ctx, g.nextName(), code)
 	if result == nil && err == nil {
 		result, err = g.Run(ctx, program)
 	}
@@ -134,12 +143,13 @@ func (g *gateway) rehearseScript(ctx context.Context, code string) (*sdk.CallToo
 	if err := g.tools.Prepare(ctx, code); err != nil {
 		return nil, err
 	}
-	if _, result, err := g.prepare(ctx, turnName, code); err != nil {
+	name := g.nextName()
+	if _, result, err := g.prepare(ctx, name, code); err != nil {
 		return nil, err
 	} else if result != nil {
 		return g.report(result)
 	}
-	plan, err := g.Rehearse(ctx, turnName, code)
+	plan, err := g.Rehearse(ctx, name, code)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +164,7 @@ func (g *gateway) assessScript(ctx context.Context, code string) (*sdk.CallToolR
 	if err := g.tools.Prepare(ctx, code); err != nil {
 		return nil, err
 	}
-	program, err := g.Compile(turnName, code)
+	program, err := g.Compile(g.nextName(), code)
 	if err != nil {
 		return nil, err
 	}

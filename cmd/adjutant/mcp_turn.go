@@ -36,6 +36,8 @@ type gateway struct {
 	tools   *mcp.Binding
 	// turn is full while a job has the interpreter.
 	turn chan struct{}
+	// scripts counts those received. It belongs to the job that has the turn.
+	scripts int
 
 	mu     sync.Mutex
 	parked *job

@@ -52,7 +52,7 @@ type session struct {
 // open starts a session. Config brings what the flags do not say.
 func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 	s = &session{flags: f, stdout: &bufferedOutput{w: bufio.NewWriterSize(os.Stdout, 32<<10), eager: isTerminal(os.Stdout)}}
-	s.asker = &asker{flush: s.stdout.Flush, sources: map[string]string{}}
+	s.asker = &asker{flush: s.stdout.Flush}
 	if config.Policy, err = f.load(); err != nil {
 		return nil, err
 	}
@@ -147,7 +147,7 @@ func (s *session) evaluate(name, source string) (*adjutant.Result, error) {
 
 // prepare compiles and reviews a script. It gives a result if the script may not start.
 func (s *session) prepare(ctx context.Context, name, source string) (*adjutant.Program, *adjutant.Result, error) {
-	s.asker.sources[name] = source
+	s.asker.sources.Store(name, source)
 	program, err := s.Compile(name, source)
 	if err == nil {
 		err = s.review(ctx, program)

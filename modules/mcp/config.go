@@ -88,7 +88,7 @@ func parseConfig(data []byte, dir string) ([]Config, error) {
 	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var file struct{ MCPServers, Servers map[string]configEntry }
-	if err := json.Unmarshal(data, &file); err != nil {
+	if err := json.Unmarshal(data, &file); err != nil && len(bytes.TrimSpace(data)) > 0 {
 		return nil, explainJSON(data, err)
 	}
 	entries := file.MCPServers
@@ -115,7 +115,7 @@ func parseConfig(data []byte, dir string) ([]Config, error) {
 func explainJSON(data []byte, err error) error {
 	line := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d is not valid JSON, which has no comments or trailing commas: %w", line(e.Offset), err)
+		return fmt.Errorf("line %d is not valid JSON, which has no comments, fences or trailing commas: %w", line(e.Offset), err)
 	}
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		want := cmp.Or(map[string]string{"string": "text in quotes", "slice": "a list", "bool": "true or false"}[e.Type.Kind().String()], "an object")

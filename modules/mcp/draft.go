@@ -24,7 +24,7 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 		if failure != nil {
 			return nil, nil, fmt.Errorf(`%w; mend it, or set "disabled": true to leave it out`, failure)
 		}
-		reading, silent := 0, 0
+		reading, destroying := 0, 0
 		for _, d := range tools {
 			if strings.Contains(d.Name, "*") {
 				notes = append(notes, fmt.Sprintf("%s/%s is left unprofiled, since a policy cannot name it", one.Name, d.Name))
@@ -32,8 +32,8 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 			}
 			if d.hints().readOnly {
 				reading++
-			} else if d.hints() == worstHints {
-				silent++
+			} else if d.hints().destructive {
+				destroying++
 			}
 			entry, err := json.Marshal(struct {
 				Tool string `json:"tool"`
@@ -44,8 +44,8 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 			}
 			entries = append(entries, "\n    "+string(entry))
 		}
-		notes = append(notes, fmt.Sprintf("%s has %d tools: it says that %d only read, and nothing to lower the risk of %d. Check them against what they do.",
-			one.Name, len(tools), reading, silent))
+		notes = append(notes, fmt.Sprintf("%s has %d tools: by its own word, %d only read and %d may destroy data. Check their profiles against what they do.",
+			one.Name, len(tools), reading, destroying))
 	}
 	standard := strings.TrimRight(strings.TrimSuffix(strings.TrimSpace(ifc.StandardText()), "}"), "\r\n")
 	return []byte(standard + ",\n  \"tools\": [" + strings.Join(entries, ",") + "\n  ]\n}\n"), notes, nil

@@ -123,6 +123,7 @@ func TestLoadConfig(t *testing.T) {
 		`{"mcpServers": {"a": {"command": "${UNSET_IN_TEST}"}}}`: "UNSET_IN_TEST is not set",
 		`{"mcpServers": {"a": {"type": "sse", "url": "x"}}}`:     "streamable HTTP",
 		"\xff\xfe{": "UTF-16",
+		"\n":        `no "mcpServers"`,
 	} {
 		_, err := load(text)
 		assert.ErrorContains(t, err, want, text)
