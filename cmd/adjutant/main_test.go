@@ -42,3 +42,15 @@ func TestCommands(t *testing.T) {
 		},
 	})
 }
+
+// needs skips a test for want of a program, except in CI, where it fails.
+func needs(t testing.TB, what string, absent error) {
+	if absent == nil {
+		return
+	}
+	stop := t.Skipf
+	if os.Getenv("CI") != "" {
+		stop = t.Fatalf
+	}
+	stop("this needs %s: %v", what, absent)
+}

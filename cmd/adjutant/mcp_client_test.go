@@ -112,21 +112,14 @@ func typeScriptAgent(t *testing.T, protocol string, flags ...string) agent {
 	}
 }
 
-// nodeFile finds a file of testdata/node, and skips the test if Node.js or the
-// packages are absent, except in CI.
+// nodeFile finds a file of testdata/node, which needs Node.js and the packages.
 func nodeFile(t testing.TB, name string) string {
 	dir, err := filepath.Abs("testdata/node")
 	require.NoError(t, err)
 	if _, err = exec.LookPath("node"); err == nil {
 		_, err = os.Stat(filepath.Join(dir, "node_modules/@modelcontextprotocol/client"))
 	}
-	if err != nil {
-		stop := t.Skipf
-		if os.Getenv("CI") != "" {
-			stop = t.Fatalf
-		}
-		stop("this needs Node.js, and npm ci in %s: %v", dir, err)
-	}
+	needs(t, "Node.js, and npm ci in "+dir, err)
 	return filepath.Join(dir, name)
 }
 
