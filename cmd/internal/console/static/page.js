@@ -1,0 +1,73 @@
+// What every view is given: a place to draw, and a lifetime.
+
+import { Failure } from "./api.js";
+import { h, update } from "./dom.js";
+import { messageOf } from "./feedback.js";
+import { notice } from "./parts/blocks.js";
+import { repeat } from "./refresh.js";
+
+const refreshMillis = 2000;
+
+export class Page {
+  #heading = h("h1", { tabindex: -1 });
+  #problem = h("div", { role: "alert" });
+  /** Beside the heading, for the page's main buttons. */
+  actions = h("div", { class: "row" });
+  summary = h("p", { class: "muted" });
+  body = h("div", { class: "stack" });
+
+  /** @param {HTMLElement} main @param {AbortSignal} signal Ends when the person leaves. */
+  constructor(main, signal) {
+    this.signal = signal;
+    main.replaceChildren(h("div", { class: "heading" }, h("div", {}, this.#heading, this.summary), this.actions), this.#problem, this.body);
+  }
+
+  /** @param {string} title @param {import("./dom.js").Child} [summary] */
+  describe(title, summary) {
+    document.title = `${title} · Adjutant`;
+    update(this.#heading, title);
+    update(this.summary, summary);
+  }
+
+  focus() {
+    this.#heading.focus({ preventScroll: true });
+  }
+
+  /** Opens another view, unless the person has already left this one. @param {string} address */
+  go(address) {
+    if (!this.signal.aborted) location.hash = address;
+  }
+
+  /**
+   * Calls load now and then regularly, and says so while it fails.
+   * @param {() => Promise<number | void>} load May give the milliseconds until its next call.
+   */
+  keepFresh(load) {
+    const loading = h("p", { class: "loading", role: "status" }, "Loading…");
+    this.body.before(loading);
+    return repeat(this.signal, async () => {
+      try {
+        const rest = await load();
+        update(this.#problem);
+        return rest ?? refreshMillis;
+      } catch (error) {
+        if (this.signal.aborted) return Infinity;
+        if (error instanceof Failure && error.status === 404) {
+          this.notFound();
+          return Infinity;
+        }
+        if (!(error instanceof Failure)) reportError(error);
+        update(this.#problem, notice("warn", "This page is not up to date. Trying again.", messageOf(error)));
+        return refreshMillis;
+      } finally {
+        loading.remove();
+      }
+    });
+  }
+
+  notFound() {
+    this.describe("Not found", "Nothing of yours has this address.");
+    update(this.actions);
+    this.body.replaceChildren(h("p", {}, h("a", { href: "#/runs" }, "Go to your runs")));
+  }
+}
