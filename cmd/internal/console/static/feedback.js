@@ -41,6 +41,8 @@ export async function whileBusy(control, work) {
  */
 export function action(failed, work) {
   return (/** @type {Event} */ event) => {
+    // The second half of a double click could land on a button that the first brought up.
+    if (event instanceof MouseEvent && event.detail > 1) return;
     clearFailure();
     whileBusy(/** @type {Element} */ (event.currentTarget), work).catch((error) => {
       if (!(error instanceof Failure)) reportError(error);

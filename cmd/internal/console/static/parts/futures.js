@@ -21,8 +21,9 @@ function score(name, value, min) {
 /** @param {API.Violation} violation */
 function violationItem({ invariant, evidence, approval, indicator, origins }) {
   return h("li", {}, h("details", {},
-    h("summary", {}, invariant, approval && " (a person may approve)"),
+    h("summary", {}, invariant),
     h("p", {}, code(evidence)),
+    approval && h("p", { class: "muted" }, "A person may approve it all the same."),
     indicator && h("p", { class: "muted" }, `Indicator: ${indicator}`),
     origins && h("p", { class: "muted" }, `From ${origins.map((o) => o.origin).join(", ")}`)));
 }

@@ -9,7 +9,7 @@ const maxMarksOnLine = 8;
 
 // Colour is a guess made one line at a time, so comments are not dimmed: a wrong
 // guess must not make code easy to overlook.
-const token = /(#.*)|("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\b(begin|case|class|def|do|else|elsif|end|ensure|false|if|loop|module|nil|raise|require|rescue|return|true|unless|until|when|while|yield)\b/g;
+const token = /(#.*)|("(?:#\{[^{}]*\}|[^"\\#]|#(?!\{)|\\.)*"|'(?:[^'\\]|\\.)*')|\b(begin|case|class|def|do|else|elsif|end|ensure|false|if|loop|module|nil|raise|require|rescue|return|true|unless|until|when|while|yield)\b/g;
 const maxColouredLine = 400;
 
 /** @param {string} line */

@@ -35,6 +35,7 @@ function outputCard({ result, ended, code: script }, events) {
 
 /** @param {API.Run} run */
 function grantCard({ grant, worker, trace_id, policy_version, id }) {
+  const identifier = (/** @type {string} */ text) => h("code", { class: "id" }, text);
   return card("Grant", stateBadge("grant", grant.state),
     grant.resources.length
       ? h("ul", { class: "granted" }, grant.resources.map(({ name, actions, version }) => h("li", { "data-key": name },
@@ -44,10 +45,10 @@ function grantCard({ grant, worker, trace_id, policy_version, id }) {
       Expiry: time(grant.expires),
       Policy: `Version ${policy_version}`,
       Worker: worker && `Process ${worker.pid}`,
-      Instance: worker && code(worker.instance),
+      Instance: worker && identifier(worker.instance),
       Confinement: worker?.confinement,
-      Run: code(id),
-      Trace: code(trace_id),
+      Run: identifier(id),
+      Trace: identifier(trace_id),
     }));
 }
 
