@@ -121,7 +121,10 @@ func (c *Call) CheckGate(err error) {
 		c.in.run.refusal = refusal.Message
 		c.Decide()
 		c.in.RaiseControl(refusal.Label)
-		c.Fresh(func(c *Call) Value { return c.Raise(class, "%s", refusal.Message) })
+		c.Fresh(func(c *Call) Value {
+			c.method = nil // or the backtrace would name the native twice
+			return c.Raise(class, "%s", refusal.Message)
+		})
 	case errors.Is(err, ifc.ErrPaused):
 		c.in.Halt(&Stop{Reason: StopPaused, Code: "paused", Message: err.Error(), Cause: err})
 	case errors.Is(err, ifc.ErrTooManyCalls):
