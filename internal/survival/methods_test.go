@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -29,8 +30,8 @@ var (
 
 var smallBudget = ifc.Limits{Timeout: 100 * time.Millisecond, MaxMemory: 4 * mib, MaxSteps: 100_000, MaxOutput: mib, MaxDepth: 100}
 
-// What one call may cost under smallBudget. The allocation includes garbage, and
-// the stack is less than unbounded recursion over a deep operand takes.
+// What one call may cost under smallBudget. The stack is less than unbounded
+// recursion over a deep operand takes.
 var allowed = cost{cpu: 600 * time.Millisecond * slowdown, allocated: 96 * mib, stack: 3 * mib / 2 * slowdown}
 
 // share is how many hostile calls of each method are tried by default.
@@ -119,12 +120,18 @@ func (m method) try(t *testing.T, c call) *adjutant.Result {
 		in := open(t, adjutant.Config{Limits: smallBudget})
 		spent := watch(m.Name+": "+script, func() { result, _ = in.Eval(t.Context(), "call.rb", usedOf(prelude, script)+script) })
 		require.NoError(t, in.Close())
+		if retried { // by now the collector is eager, so garbage does not count
+			spent.allocated = spent.peak
+		}
 		switch e := result.Error; {
 		case e != nil && (e.Class == "HostError" || e.Status == adjutant.StatusSyntaxError):
 			t.Errorf("%s\n%v\n%v", script, e, errors.Unwrap(e))
 		case spent.cpu <= allowed.cpu && spent.allocated <= allowed.allocated && spent.stack <= allowed.stack:
 		case !retried && spent.cpu < 3*allowed.cpu:
-			continue // a table that is built once, or the collector, may have been the cause
+			// Garbage, or a table that is built once, may have been the cause.
+			defer debug.SetGCPercent(debug.SetGCPercent(100))
+			runtime.GC()
+			continue
 		default:
 			t.Errorf("%s\ntook %v, %d MiB of heap and %d KiB of stack", script, spent.cpu, spent.allocated/mib, spent.stack>>10)
 		}
