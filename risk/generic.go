@@ -159,6 +159,11 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value, in *args) (v 
 			return a.callValue(value{objs: procs}, a.anyOf(a.join(held, a.passive(recv)).with(isData)))
 		}))
 	}
+	if b.core && (b.name == "find" || b.name == "detect") {
+		for _, o := range given.only(kindInstance) {
+			v = a.join(v, a.hook(o, "call")) // what to answer when nothing is found
+		}
+	}
 	for _, o := range recv.only(kindInstance) {
 		if b.core && o.class.module.descends("Set") && !scalarResult(b.name) {
 			a.hook(o, "add", held.with(isData))

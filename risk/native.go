@@ -40,6 +40,9 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 		a.runRegistered(c.owner)
 	}
 	v := a.generic(b, recv, in)
+	if !b.core {
+		v = a.join(v, a.parsedInto(in))
+	}
 	switch {
 	case n.Name == "File.join":
 		v = a.joinPath(in)
@@ -104,6 +107,26 @@ func (a *analysis) runRegistered(class *object) {
 			}
 		}
 	}
+}
+
+// parsedInto follows a parser that is told which classes to build, as by JSON's
+// object_class, and gives the instances.
+func (a *analysis) parsedInto(in *args) (made value) {
+	for _, k := range in.keywords {
+		if strings.HasSuffix(k.name, "_class") {
+			classes := value{objs: k.value.only(kindClass)}
+			made = a.join(made, a.send(classes, "new", &args{spread: true, rest: textValue, implicit: true, many: true}))
+		}
+	}
+	if made.flat() {
+		return value{}
+	}
+	made = a.wrap(roleYield, made)
+	for _, o := range made.only(kindInstance) {
+		a.send(o.value(), "[]=", &args{pos: []value{textValue, made}, implicit: true, many: true})
+		a.send(o.value(), "<<", &args{pos: []value{made}, implicit: true, many: true})
+	}
+	return made
 }
 
 // subclassResult covers a native class method that a script's class inherits,

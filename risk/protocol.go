@@ -40,7 +40,7 @@ func protocolOf(name string) protocol {
 	case "default":
 		return hashing
 	case "succ", "+", "-", "*", "/", "%", "**", "dig", "to_h", "to_proc", "to_set", "size", "include?",
-		"initialize_copy":
+		"initialize_copy", "rand", "bytes", "-@", "div", "floor", "abs", "zero?", "fdiv", "divmod":
 		return computing
 	case "each", "each_entry":
 		return iterating
