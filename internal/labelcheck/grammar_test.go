@@ -13,7 +13,7 @@ class Cell
   def initialize(v = 0) = @v = v
   def touch = $g = 1
   def bump(by = 1) = @v = by
-  def each = (yield @v; yield @w; self)
+  def each = (yield @v; $g = 10; yield @w; self)
   def deconstruct = [@v, @w]
   def deconstruct_keys(_) = {v: @v}
   def to_s = "cell"
@@ -72,13 +72,13 @@ var grammar = sync.OnceValue(func() map[byte][2][]string {
 			‹h›.transform_values { |v| ‹x› } ¦ ‹a›.group_by { |v| ‹y› } ¦ Hash.new { |h, k| h[k] = ‹x› } ¦ Hash.new(‹x›) ¦ ‹a›.tally ¦ ‹h›.dup.compare_by_identity`,
 		'o': `o0 ¦ o1 ¦ o0 ¦ o1 ¦ [o0, o1][n % 2] ‖ Cell.new(‹x›) ¦ [o0, o1][‹i› % 2] ¦ ‹o›.dup ¦ [Cell, Loud][‹i› % 2].new ¦ ‹o›.tap { ‹S› }`,
 		'b': `true ¦ false ¦ nil ¦ x0 ¦ i0 == 0 ¦ b ‖ (‹i› < ‹i›) ¦ (‹i› == 1) ¦ (‹x› == ‹x›) ¦ (‹x› != ‹x›) ¦ !(‹x›) ¦ (‹x›).nil? ¦ (‹b› && ‹b›) ¦ (‹b› || ‹b›) ¦
-			‹s›.include?(‹s›) ¦ (‹s› =~ /(k)/) ¦ (‹s› < ‹s›) ¦ ‹a›.include?(‹x›) ¦ ‹a›.any? { |v| ‹b› } ¦ ‹a›.empty? ¦ ‹h›.key?(‹y›) ¦ (Integer === ‹x›) ¦ (‹x›).frozen? ¦
+			‹s›.include?(‹s›) ¦ (‹s› =~ /(k)/) ¦ (‹s› < ‹s›) ¦ ‹a›.include?(‹x›) ¦ ‹a›.any? { |v| ‹b› } ¦ ‹o›.to_enum.include?(‹i›) ¦ (0..2).lazy.map { |v| i0 = v }.any?(‹i›) ¦ ‹a›.empty? ¦ ‹h›.key?(‹y›) ¦ (Integer === ‹x›) ¦ (‹x›).frozen? ¦
 			(‹x›).equal?(‹x›) ¦ (‹x› in Integer | nil) ¦ (‹a› in [_, *]) ¦ (‹h› in {k:}) ¦ ‹o›.respond_to?(‹y›) ¦ defined?((‹x›).size) ¦ File.exist?("scratch/k")`,
 		'f': `f0 ¦ f1 ¦ f0 ¦ f1 ¦ [f0, f1][n % 2] ‖ ->(v = 0) { ‹S›; ‹x› } ¦ proc { |v, u| ‹x› } ¦ [f0, f1][‹i› % 2] ¦ a1.method(:push).to_proc ¦ (‹f› >> ‹f›) ¦ ‹o›.method(:bump).to_proc`,
 		'y': `:a ¦ :k ¦ :a ¦ :k ¦ s[0].to_sym ‖ ‹s›.to_sym ¦ [:a, :k][‹i› % 2]`,
 		'x': `x0 ¦ x1 ¦ $g ¦ @v ¦ ‹i› ¦ ‹s› ¦ ‹i› ¦ ‹s› ¦ ‹a› ¦ (‹b›) ‖ ‹i› ¦ ‹s› ¦ ‹a› ¦ ‹h› ¦ ‹o› ¦ (‹b›) ¦ ‹y› ¦ ‹a›[‹i›] ¦ ‹h›[‹y›] ¦ ‹h›[‹x›] ¦ ‹o›.v ¦ ‹a›.first ¦ ‹a›.pop ¦ ‹s›[‹i›] ¦
 			‹f›.call(‹x›) ¦ ‹h›.fetch(‹y›) { ‹x› } ¦ ‹a›.find { |v| ‹b› } ¦ first_true(‹a›) { |v| ‹b› } ¦ ‹a›.each { |v| break ‹x› if ‹b› } ¦ (‹x›)&.to_s ¦ (‹x› || ‹x›) ¦
-			(‹x› rescue ‹x›) ¦ catch(:t) { ‹S›; ‹x› } ¦ (‹x›).class ¦ p0[‹i› % 2] ¦ Cell.kept ¦ e0.next ¦ ‹o›.instance_variable_get([:@v, :@w][‹i› % 2]) ¦ (‹i›..‹i›) ¦
+			(‹x› rescue ‹x›) ¦ catch(:t) { ‹S›; ‹x› } ¦ (‹x›).class ¦ p0[‹i› % 2] ¦ Cell.kept ¦ e0.next ¦ (0..3).lazy.map { |v| i0 = v }.grep(‹i›).next ¦ (0..2).lazy.map { |v| i0 = v; [0, ‹i›, 9][v] }.slice_before(1..).next ¦ ‹o›.instance_variable_get([:@v, :@w][‹i› % 2]) ¦ (‹i›..‹i›) ¦
 			‹h›.dig(‹y›) ¦ ‹s›.dup.sub!(‹s›, "z") ¦ ‹a›.min_by { |v| ‹i› } ¦ ‹o›.instance_eval { @w } ¦ (‹x›).then { |v| ‹x› }`,
 		'S': `i0 = ‹i› ¦ i1 += ‹i› ¦ s0 = ‹s› ¦ a0 = ‹a› ¦ x0 = ‹x› ¦ x1 = ‹x› ¦ $g = ‹x› ¦ i0 += 1 ¦ a1 << ‹x› ¦ s1 << ‹s› ‖
 			i0 = ‹i› ¦ s0 = ‹s› ¦ s1 = ‹s› ¦ a0 = ‹a› ¦ h0 = ‹h› ¦ x0 = ‹x› ¦ x1 = ‹x› ¦ x0 = ‹x› ¦ o0 = ‹o› ¦ f0 = ‹f› ¦ @v = ‹x› ¦ Cell.keep(‹x›) ¦ x0 ||= ‹x› ¦ x1 &&= ‹x› ¦

@@ -12,6 +12,9 @@ class Bag
   def <=>(other) = 0
   def inspect = "bag"
 end
+class Feed < Bag
+  def each = @items.each { |item| $fed = [$fed]; yield item }
+end
 class Plain
   LIMIT = 1
   @@count = 0
@@ -77,7 +80,7 @@ var families = []family{
 	familyOf("", 1, `Complex(1, 2) ¦ Complex(3, 0) ¦ Complex($hole, 1)`),
 	familyOf("", 1, `Amount.new(1) ¦ Amount.new(-2.5) ¦ Amount.new($hole)`),
 	familyOf("", 1, `Set[] ¦ Set[1, 2] ¦ Set[1, $hole] ¦ Set["a", [2]]`),
-	familyOf("", 1, `Bag.new ¦ Bag.new(2, $hole, 1) ¦ Bag.new([1, $hole], [2, 3]) ¦ Bag.new("a", $hole)`),
+	familyOf("", 1, `Bag.new ¦ Bag.new(2, $hole, 1) ¦ Bag.new([1, $hole], [2, 3]) ¦ Bag.new("a", $hole) ¦ Feed.new(0, $hole, 1, 2) ¦ Feed.new($hole, "a", nil)`),
 	familyOf("", 1, `Plain.new ¦ Plain.new($hole) ¦ Object.new ¦ Plain.new.freeze ¦ self`),
 	familyOf("", 3, `Duck.new($hole) ¦ Duck.new(1) ¦ Duck.new("a")`),
 	familyOf("", 1, `Pair.new(1, $hole) ¦ Pair.new($hole, "a") ¦ Pair.new`),
@@ -87,8 +90,8 @@ var families = []family{
 	familyOf("", 1, `proc { |a, b| a } ¦ ->(a) { 1 } ¦ :to_s.to_proc ¦ :size.to_proc ¦ 1.method(:+).to_proc`),
 	familyOf("", 1, `Plain.new.method(:a) ¦ 1.method(:+) ¦ [$hole].method(:push)`),
 	familyOf("", 1, `Plain.instance_method(:a) ¦ Kernel.instance_method(:to_s)`),
-	familyOf("", 1, `[1, $hole, 2].each ¦ [$hole].map ¦ [].each ¦ 3.times ¦ Enumerator.new { |y| y << 1 << $hole } ¦ [1].each + [$hole] ¦ Enumerator.product([1], [$hole, 2])`),
-	familyOf("", 1, `[1, $hole, 2].lazy ¦ (1..3).lazy.map(&:succ) ¦ [[$hole]].lazy`),
+	familyOf("", 1, `[1, $hole, 2].each ¦ [$hole].map ¦ [].each ¦ 3.times ¦ Feed.new(0, $hole, 1, 2).to_enum ¦ Enumerator.new { |y| y << 1 << $hole } ¦ [1].each + [$hole] ¦ Enumerator.product([1], [$hole, 2])`),
+	familyOf("", 1, `[1, $hole, 2].lazy ¦ (1..3).lazy.map(&:succ) ¦ [[$hole]].lazy ¦ Feed.new(0, $hole, 1, 2).lazy`),
 	familyOf("", 1, `1.step(7, 2) ¦ (0..$hole).step(1) ¦ 1.0.step(2.0, 0.5)`),
 	familyOf("", 1, `RuntimeError.new($hole) ¦ KeyError.new("a", key: $hole, receiver: 1) ¦ NoMethodError.new("a", :abc) ¦ SystemExit.new(2) ¦ `+
 		`Errno::ENOENT.new ¦ StopIteration.new ¦ FrozenError.new("a") ¦ (raise "a" rescue $!)`),
@@ -129,7 +132,7 @@ var files = [][2]string{{"one.txt", "a\nb\n"}, {"two.txt", "12,é"}, {"dir/in.tx
 
 // aftermath looks at the state outside values, after any call.
 var aftermath = []string{
-	`rand(1000)`, `[$/, $,, $;, $\, $VERBOSE, $0, $?]`, `Encoding.default_external.name`, `Encoding.default_internal&.name`,
+	`$fed`, `rand(1000)`, `[$/, $,, $;, $\, $VERBOSE, $0, $?]`, `Encoding.default_external.name`, `Encoding.default_internal&.name`,
 	`Regexp.timeout`, `Thread.current[:a]`, `$stdout.class`, `$stdin.gets`, `-"abc"`,
 	`Plain.instance_methods(false)`, `Plain.constants`, `Plain.class_variable_get(:@@count)`, `defined?(Fresh)`,
 	`[Plain, Bag, Text].map { _1.subclasses.size }`, `Random.urandom(2)`,

@@ -22,6 +22,8 @@ const (
 	Target           // of the object to change
 	Definition       // of a method's name
 	Error            // what a native read before an error or a throw
+	Break            // or before it cuts short an each that it called
+	Suspend          // or before an external enumerator pauses
 	PatternKey       // a hash whose keys decide a pattern
 	Strict           // every read, when tracking is strict
 	Class            // a fresh string's class is news, unless it is String

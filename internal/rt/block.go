@@ -1,5 +1,7 @@
 package rt
 
+import "github.com/adjutant/adjutant/internal/mutant"
+
 // HasBlock reports whether the call was given a block.
 func (c *Call) HasBlock() bool { return c.block != nil }
 
@@ -105,6 +107,9 @@ func (c *Call) SendBlock(receiver Value, name *Symbol, call Invocation, block fu
 	p := c.NewProc(c.BlockArity(), false, func(inner *Call, _ Value, args Args) Value {
 		v, more := block(args)
 		if !more {
+			if mutant.Off != mutant.Break {
+				inner.read(c.total) // it decides how far the method gets
+			}
 			return inner.Abandon(stop)
 		}
 		if v.IsUnwinding() {

@@ -1,6 +1,10 @@
 package rt
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/adjutant/adjutant/internal/mutant"
+)
 
 // Coroutine is native code that can stop in the middle, on a stack of its own,
 // as an external enumerator does. One that a payload no longer holds is ended.
@@ -39,6 +43,9 @@ func (c *Call) NewCoroutine(body func(c *Call, suspend func(Value))) *Coroutine 
 		body(root, func(v Value) {
 			if in.stack != co.stack {
 				in.Call.Raise(FiberError, "can't yield to an enumerator from outside its own run")
+			}
+			if mutant.Off != mutant.Suspend {
+				in.Call.Decide() // what was read on the way here decides how far the source got
 			}
 			if !yield(root.Labelled(v)) {
 				panic(closing)
