@@ -142,7 +142,7 @@ func (p *plan) moveEffects(tree []disk.Entry, to disk.Path) (effects []ifc.Effec
 		if from.Below != "" {
 			dest = to.Child(from.Below)
 		}
-		effects = append(effects, p.Effect(from.Path, risk.DeletesFiles), p.Writing(dest, p.Carried(from.Path)))
+		effects = append(effects, p.Effect(from.Path, risk.DeletesFiles), p.Writing(dest, p.CarriedTo(from, dest)))
 		// Moving a file to where it can be read is reading it.
 		if p.Granted(dest, risk.ReadsFiles) && !p.Granted(from.Path, risk.ReadsFiles) {
 			effects = append(effects, p.Effect(from.Path, risk.ReadsFiles))
@@ -173,13 +173,10 @@ func fileRename(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 func (p *plan) symlink(text string, link disk.Path, replace bool) {
 	p.PathsDepend()
 	var effects []ifc.Effect
-	var carried ifc.Label
 	if target, err := p.TryResolve(under(path.Dir(link.Name), text), true); err == nil {
 		effects = append(effects, p.Effect(target, risk.ReadsFiles))
-		for _, e := range p.Tree(target) {
-			carried = p.c.Interp().Labels.Join(carried, p.Carried(e.Path))
-		}
 	}
+	carried := p.Linking(link, text)
 	if _, exists := p.Probe(link); exists && replace {
 		p.remove(link, effect.Remove, true)
 	}

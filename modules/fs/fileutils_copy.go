@@ -117,7 +117,7 @@ func (p *plan) copyTree(root, dest disk.Path) {
 			p.refuseSame(from.Path, to)
 		}
 		p.add(func() { p.copyEntry(from, to, preserve) },
-			p.Effect(from.Path, risk.ReadsFiles, risk.Recursive), p.Writing(to, p.Carried(from.Path), risk.Recursive))
+			p.Effect(from.Path, risk.ReadsFiles, risk.Recursive), p.Writing(to, p.CarriedTo(from, to), risk.Recursive))
 	}
 }
 

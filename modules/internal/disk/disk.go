@@ -22,6 +22,7 @@ type state struct {
 	dir     string
 	temp    string
 	handles []Handle
+	links   []string // where the script has put a symbolic link; some may be gone
 }
 
 // Disk is one native call's view of the file system.

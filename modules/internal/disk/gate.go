@@ -81,6 +81,7 @@ func (d Disk) Judge(effects []ifc.Effect, body func()) {
 // Perform is Judge for effects that change files, whose labels then follow
 // them. They are noted first, since body may fail half-way.
 func (d Disk) Perform(effects []ifc.Effect, body func()) {
+	effects = d.throughLinks(effects)
 	d.Judge(effects, func() {
 		in := d.c.Interp()
 		for _, e := range effects {
