@@ -48,7 +48,9 @@ func connect(t testing.TB, command *exec.Cmd, protocol string, options *sdk.Clie
 }
 
 func gatewayCommand(flags ...string) *exec.Cmd {
-	return exec.Command("adjutant", append([]string{"mcp"}, flags...)...)
+	command := exec.Command("adjutant", append([]string{"mcp"}, flags...)...)
+	command.Stderr = os.Stderr // where a crash would say why
+	return command
 }
 
 func textOf(result *sdk.CallToolResult) string {

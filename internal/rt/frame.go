@@ -167,7 +167,7 @@ func (f *Frame) CloseScope() {
 // Reopen makes the closed scope of an earlier top level that of the frame f,
 // whose locals start with the same ones.
 func (s *Scope) Reopen(f *Frame) {
-	if s.size > 0 {
+	if s.size > 1 { // with no locals, the slice would point past the scope
 		copy(f.Slice(1, s.size-1), s.Slice(1, s.size-1))
 	}
 	s.Registers, s.Frame, s.escaped = f.Registers, f, true
