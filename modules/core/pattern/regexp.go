@@ -10,6 +10,7 @@ var (
 	symToRegexp = rt.Intern("to_regexp")
 	symMatch    = rt.Intern("match")
 	symMatches  = rt.Intern("=~")
+	symDefault  = rt.Intern("default")
 	symIndex    = rt.Intern("[]")
 	symLastLine = rt.Intern("$_")
 )

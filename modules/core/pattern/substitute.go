@@ -106,7 +106,7 @@ func (r replacement) compute(c *call, matched value) value {
 	if v, ok := r.table.Get(c, matched); ok {
 		return v
 	}
-	return c.Send(r.table.Value(), symIndex, matched)
+	return c.Send(r.table.Value(), symDefault, matched)
 }
 
 func (f *finder) appendSubject(c *call, out *rt.String, piece string) {
