@@ -76,7 +76,9 @@ type scope struct {
 	result cell
 	block  cell    // the block that the method was given
 	def    *object // the method being run
-	proc   *object // the block being run
+	// blockless is marked once a library's method may have been given no block.
+	blockless cell
+	proc      *object // the block being run
 	// The boxes of *rest and **rest parameters.
 	rest, keywordRest *object
 	fresh             bool // the body of a class that did not exist before

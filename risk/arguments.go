@@ -22,6 +22,8 @@ type args struct {
 
 	block   value
 	literal *object // the block, if it is written at the call
+	// sureBlock says that there is a block, where one passed with & might be nil.
+	sureBlock bool
 
 	implicit bool   // private methods can be called
 	many     bool   // the call may be made more than once
@@ -118,9 +120,10 @@ func (a *analysis) arguments(n *ast.Arguments) *args {
 	}
 	if n.Block != nil {
 		in.literal = a.proc(n.Block, false)
-		in.block = in.literal.value()
+		in.block, in.sureBlock = in.literal.value(), true
 	} else if n.BlockPass != nil {
-		in.block = a.toProc(a.eval(n.BlockPass))
+		_, named := n.BlockPass.(*ast.Symbol)
+		in.block, in.sureBlock = a.toProc(a.eval(n.BlockPass)), named || a.isSureBlock(n.BlockPass)
 	}
 	return in
 }

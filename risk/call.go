@@ -220,6 +220,9 @@ func (a *analysis) invoke(def *object, recv value, name string, in *args) value 
 	}
 	a.store(&act.scope.self, recv)
 	a.store(&act.scope.block, in.block)
+	if !in.sureBlock && c.scope.source.library {
+		a.flag(&act.scope.blockless, marked)
+	}
 	a.bind(act, c.params, in, false)
 	a.enter(act, Step{Kind: "call of", Name: def.text}, in.many)
 	return a.read(&act.scope.result)

@@ -85,6 +85,9 @@ func choose[T any](cond bool, yes, no T) T {
 
 func (a *analysis) evalIf(n *ast.If) value {
 	a.eval(n.Cond)
+	if a.isSureBlock(n.Cond) {
+		return a.eval(n.Then)
+	}
 	outer := a.narrowed
 	a.narrowByCondition(n.Cond, n.Then)
 	v := a.branch(stepAt(choose(n.Unless, "else of unless", "if"), n.Pos), n.Then)

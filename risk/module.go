@@ -218,6 +218,9 @@ func (a *analysis) construct(class *object, in *args) (value, bool) {
 		return a.recordClass(class, in), true
 	case "Enumerator":
 		a.callValue(value{objs: in.at(0).callables()}, &args{}) // which gives the size
+		for _, o := range in.at(0).only(kindInstance) {
+			a.hook(o, "call")
+		}
 		return a.carrier(a.generator(in.block, &args{}), value{}).value(), true
 	case "Range":
 		return a.rangeOf(in.since(a, 0)), true

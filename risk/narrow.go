@@ -118,3 +118,20 @@ func (a *analysis) cannotMatch(tests, subject value) bool {
 	}
 	return true
 }
+
+// isSureBlock reports whether n is block_given? or the block parameter, in a
+// library's method that always has a block. It keeps the enumerator of
+// "return to_enum unless block_given?" out of the results of the other calls.
+func (a *analysis) isSureBlock(n ast.Node) bool {
+	home := a.scope.home
+	if !a.scope.source.library || home.def == nil || home.def.code.params == nil {
+		return false
+	}
+	switch n := n.(type) {
+	case *ast.Call:
+		return n.Receiver == nil && n.Name == "block_given?" && !a.holds(&home.blockless, marked)
+	case *ast.Local:
+		return n.Name == home.def.code.params.Block && !a.holds(&home.blockless, marked)
+	}
+	return false
+}

@@ -127,7 +127,7 @@ func (a *analysis) generate(generator *object, label string) (v value) {
 			if *call = *generator.code.args; call.spread {
 				*call = args{spread: true, rest: all}
 			}
-			call.block, call.label = yielder, label
+			call.block, call.sureBlock, call.label = yielder, true, label
 		}
 		// What each returns is its receiver, which is no item.
 		v = a.join(v, a.passive(a.callValue(callee.value(), call)))
@@ -296,7 +296,11 @@ func (a *analysis) procMethod(o *object, name string, in *args) (value, bool) {
 	case "to_proc", "unbind", "ruby2_keywords":
 		return o.value(), true
 	case "curry", ">>", "<<":
-		return a.carrier(a.join(o.value(), in.at(0).without(isData)), value{}).value(), true
+		parts := a.join(o.value(), in.at(0).without(isData))
+		for _, other := range slices.Concat(in.at(0).only(kindInstance), in.at(0).only(kindClass)) {
+			parts = a.join(parts, a.method(other.value(), a.dispatchClass(other), a.symbol("call")))
+		}
+		return a.carrier(parts, value{}).value(), true
 	}
 	if o.kind != kindMethod {
 		return value{}, false

@@ -165,7 +165,7 @@ func (a *analysis) callProtocol(recv value, class *object, name string, operands
 		}
 	case "each", "each_entry", "each_line":
 		items := a.boxAs(rolePair, arrayShape, value{})
-		in = &args{block: a.collector(items), implicit: true}
+		in = &args{block: a.collector(items), sureBlock: true, implicit: true}
 		defer func() { v = a.inside(items) }()
 	default:
 		in = &args{spread: true, implicit: true}

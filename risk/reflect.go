@@ -143,7 +143,7 @@ func (a *analysis) objectMethod(recv value, name string, in *args) (value, bool)
 
 func (in *args) withoutBlock() *args {
 	out := *in
-	out.block, out.literal = value{}, nil
+	out.block, out.literal, out.sureBlock = value{}, nil, false
 	return &out
 }
 
