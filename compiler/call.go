@@ -58,7 +58,7 @@ func operatorFor(n *ast.Call) (bytecode.Op, bool) {
 				continue
 			}
 			imm, ok := immediate(n.Args[0])
-			if ok && (imm > 0 || b.op != bytecode.Div && b.op != bytecode.Mod) {
+			if ok && (imm > 0 || !slices.Contains(needPositive, b.op)) {
 				return b.immediate, true
 			}
 			return b.op, true
@@ -66,6 +66,9 @@ func operatorFor(n *ast.Call) (bytecode.Op, bool) {
 	}
 	return 0, false
 }
+
+// needPositive lists the operators whose immediate form takes no other operand.
+var needPositive = []bytecode.Op{bytecode.Add, bytecode.Sub, bytecode.Div, bytecode.Mod}
 
 // binaryOperators repeats op where there is no form with an immediate.
 var binaryOperators = [...]struct {
@@ -100,7 +103,12 @@ func immediate(n ast.Node) (int, bool) {
 }
 
 func (f *function) operator(op bytecode.Op, n *ast.Call, x, dst int) {
-	left, right := f.operand(n.Receiver, dst, n.Args...), 0
+	var left, right int
+	if _, ok := n.Receiver.(*ast.String); ok && (op == bytecode.Eq || op == bytecode.Ne) {
+		left = f.keyOperand(n.Receiver)
+	} else {
+		left = f.operand(n.Receiver, dst, n.Args...)
+	}
 	switch {
 	case op == bytecode.Size:
 		x = flag(n.Name == "length")
@@ -109,7 +117,7 @@ func (f *function) operator(op bytecode.Op, n *ast.Call, x, dst int) {
 		right, _ = immediate(n.Args[0])
 	case op == bytecode.GetIndex:
 		x, right = f.keyKind(n.Args[0]), f.keyOperand(n.Args[0])
-	case op == bytecode.Eq, op == bytecode.Ne:
+	case op >= bytecode.Lt && op <= bytecode.Ne:
 		right = f.keyOperand(n.Args[0])
 	default:
 		right = f.operand(n.Args[0], discard)
@@ -138,10 +146,23 @@ func (f *function) send(n *ast.Call, dst int) {
 	} else if site.Block >= 0 {
 		op = bytecode.SendBlock
 	}
+	f.markPair(n, site.Receiver)
 	f.emitCall(op, dst, window, site)
 	if n.SafeNav {
 		// The result is the receiver itself, which keeps whatever labels it has.
 		f.otherwise(&isNil, &done, f.slot(site.Receiver), dst)
+	}
+}
+
+// markPair marks the array just made if n is [a, b].max or [a, b].min.
+func (f *function) markPair(n *ast.Call, receiver int) {
+	list, ok := n.Receiver.(*ast.Array)
+	if !ok || n.Name != "max" && n.Name != "min" || !isOperator(n, 0) || f.dead || receiver > math.MaxUint8 ||
+		len(list.Elements) != 2 || slices.ContainsFunc(list.Elements, isSplat) {
+		return
+	}
+	if last := &f.out.Code[f.pc()-1]; last.Op == bytecode.NewArray && int(last.A) == receiver {
+		last.X = uint8(bytecode.PairMax + flag(n.Name == "min"))
 	}
 }
 

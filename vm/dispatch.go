@@ -27,153 +27,193 @@ resume:
 		return m.result
 	}
 	f = m.Frame
-	r = f.Registers
-	goto decode
+	r, pc = f.Registers, rt.Step(pc, -1)
 
+	// Every path leaves pc just before the next instruction, and comes here by
+	// a goto of its own: cases that fell out of the switch would jump twice.
 next:
 	pc = rt.Step(pc, 1)
-decode:
 	switch pc.Op {
 	case bc.Move:
 		r.At(pc.A).RawSet(*r.At(pc.B))
+		goto next
 	case bc.LoadK:
-		r.At(pc.A).RawSet(f.Code.Constants[pc.Bx()])
+		r.At(pc.A).RawSet(*rt.Operand(f.Code.Constants, pc.Bx()))
+		goto next
 	case bc.LoadInt:
 		r.At(pc.A).RawSet(rt.Int(pc.Bx()))
+		goto next
 	case bc.LoadNil:
 		for i := range pc.B {
 			r.At(pc.A + i).RawSet(rt.Value{})
 		}
+		goto next
 	case bc.LoadTrue, bc.LoadFalse:
 		r.At(pc.A).RawSet(rt.Bool(pc.Op == bc.LoadTrue))
+		goto next
 	case bc.GetOuter:
 		r.At(pc.A).RawSet(*f.Outer(pc.X).At(pc.B))
+		goto next
 	case bc.SetOuter:
 		f.Outer(pc.X).At(pc.B).RawSet(*r.At(pc.A))
+		goto next
 	case bc.GetIvar:
-		slot := r.At(0).RawPlainSlot(&f.Code.Ivars[pc.B])
+		slot := r.At(0).RawPlainSlot(rt.Operand(f.Code.Ivars, pc.B))
 		if slot == nil {
 			goto slow
 		}
 		r.At(pc.A).RawSet(*slot)
+		goto next
 	case bc.SetIvar:
-		if self := r.At(0); !self.RawIs(rt.KindObject) || !self.RawObject().RawTrySet(&f.Code.Ivars[pc.B], r.At(pc.A)) {
+		if self := r.At(0); !self.RawIsObject() || !self.RawObject().RawTrySet(rt.Operand(f.Code.Ivars, pc.B), r.At(pc.A)) {
 			goto slow
 		}
+		goto next
 	case bc.GetConst, bc.GetScoped:
-		cache := &f.Code.Consts[pc.B]
+		cache := rt.Operand(f.Code.Consts, pc.B)
 		if cache.Epoch != m.ConstantEpoch || pc.Op == bc.GetScoped && cache.Scope != *r.At(pc.C) {
 			goto slow
 		}
 		r.At(pc.A).RawSet(cache.Value)
+		goto next
 
 	case bc.Loop:
 		if m.Fuel--; m.Fuel < 0 {
 			goto slow
 		}
-		pc = rt.Step(pc, 1+pc.Bx())
-		goto decode
+		pc = rt.Step(pc, pc.Bx())
+		goto next
 	case bc.Jump:
 		pc = rt.Step(pc, pc.Bx())
+		goto next
 	case bc.JumpIf:
 		if kind, label := r.At(pc.A).RawKindAndLabel(); label != 0 && label != m.Covered {
 			goto slow
 		} else if kind > rt.KindFalse {
 			pc = rt.Step(pc, pc.Bx())
 		}
+		goto next
 	case bc.JumpIfNot, bc.JumpIfNil:
 		if kind, label := r.At(pc.A).RawKindAndLabel(); label != 0 && label != m.Covered {
 			goto slow
 		} else if kind == rt.KindNil || kind == rt.KindFalse && pc.Op == bc.JumpIfNot {
 			pc = rt.Step(pc, pc.Bx())
 		}
+		goto next
 	case bc.JumpIfGiven:
 		if v := r.At(pc.A); v.IsMissing() {
 			*v = rt.Value{}
 		} else {
 			pc = rt.Step(pc, pc.Bx())
 		}
+		goto next
 
 	case bc.Add:
 		x, y := r.At(pc.B), r.At(pc.C)
-		if t, ok := m.Fast.Ints.Both(x, y); ok {
+		if m.Fast.Ints.Both(x, y) {
 			sum := x.RawInt() + y.RawInt()
 			if (sum^x.RawInt())&(sum^y.RawInt()) < 0 {
 				goto operator
 			}
-			r.At(pc.A).RawSetInt(t, sum)
-		} else if t, ok := m.Fast.Floats.Both(x, y); ok {
-			r.At(pc.A).RawSetFloat(t, x.RawFloat()+y.RawFloat())
-		} else {
-			goto operator
+			r.At(pc.A).RawSetInt(x.RawTagWith(y), sum)
+			goto next
 		}
+		if m.Fast.Floats.Both(x, y) {
+			r.At(pc.A).RawSetFloat(x.RawTagWith(y), x.RawFloat()+y.RawFloat())
+			goto next
+		}
+		goto operator
 	case bc.Sub:
 		x, y := r.At(pc.B), r.At(pc.C)
-		if t, ok := m.Fast.Ints.Both(x, y); ok {
+		if m.Fast.Ints.Both(x, y) {
 			difference := x.RawInt() - y.RawInt()
 			if (difference^x.RawInt())&(x.RawInt()^y.RawInt()) < 0 {
 				goto operator
 			}
-			r.At(pc.A).RawSetInt(t, difference)
-		} else if t, ok := m.Fast.Floats.Both(x, y); ok {
-			r.At(pc.A).RawSetFloat(t, x.RawFloat()-y.RawFloat())
-		} else {
-			goto operator
+			r.At(pc.A).RawSetInt(x.RawTagWith(y), difference)
+			goto next
 		}
+		if m.Fast.Floats.Both(x, y) {
+			r.At(pc.A).RawSetFloat(x.RawTagWith(y), x.RawFloat()-y.RawFloat())
+			goto next
+		}
+		goto operator
 	case bc.Mul:
 		x, y := r.At(pc.B), r.At(pc.C)
-		if t, ok := m.Fast.Floats.Both(x, y); ok {
-			r.At(pc.A).RawSetFloat(t, x.RawFloat()*y.RawFloat())
-		} else if t, ok := m.Fast.Ints.Both(x, y); ok && x.RawInt() == int64(int32(x.RawInt())) && y.RawInt() == int64(int32(y.RawInt())) {
-			r.At(pc.A).RawSetInt(t, x.RawInt()*y.RawInt())
-		} else {
+		if m.Fast.Floats.Both(x, y) {
+			r.At(pc.A).RawSetFloat(x.RawTagWith(y), x.RawFloat()*y.RawFloat())
+			goto next
+		}
+		if m.Fast.Ints.Both(x, y) && x.RawInt() == int64(int32(x.RawInt())) && y.RawInt() == int64(int32(y.RawInt())) {
+			r.At(pc.A).RawSetInt(x.RawTagWith(y), x.RawInt()*y.RawInt())
+			goto next
+		}
+		goto operator
+	case bc.Div:
+		x, y := r.At(pc.B), r.At(pc.C)
+		if !m.Fast.Floats.Both(x, y) {
 			goto operator
 		}
+		r.At(pc.A).RawSetFloat(x.RawTagWith(y), x.RawFloat()/y.RawFloat())
+		goto next
+	case bc.And, bc.Or, bc.Xor, bc.Shr:
+		x, y := r.At(pc.B), r.At(pc.C)
+		if !m.Fast.Ints.Both(x, y) || pc.Op == bc.Shr && y.RawInt() < 0 {
+			goto operator
+		}
+		r.At(pc.A).RawSetInt(x.RawTagWith(y), bitwise(pc.Op, x.RawInt(), y.RawInt()))
+		goto next
 	case bc.Mod:
 		x, y := r.At(pc.B), r.At(pc.C)
-		t, ok := m.Fast.Ints.Both(x, y)
-		if !ok || y.RawInt() <= 0 {
+		if !m.Fast.Ints.Both(x, y) || y.RawInt() <= 0 {
 			goto operator
 		}
-		r.At(pc.A).RawSetInt(t, floorMod(x.RawInt(), y.RawInt()))
+		r.At(pc.A).RawSetInt(x.RawTagWith(y), floorMod(x.RawInt(), y.RawInt()))
+		goto next
 	case bc.AddI:
 		x := *r.At(pc.B)
 		sum := x.RawInt() + pc.Imm()
-		if !m.Fast.Ints.Has(x) || (sum^x.RawInt())&(sum^pc.Imm()) < 0 {
+		if !m.Fast.Ints.Has(x) || sum < x.RawInt() {
 			goto operator
 		}
 		r.At(pc.A).RawSetInt(x.RawTag(), sum)
+		goto next
 	case bc.SubI:
 		x := *r.At(pc.B)
 		difference := x.RawInt() - pc.Imm()
-		if !m.Fast.Ints.Has(x) || (difference^x.RawInt())&(x.RawInt()^pc.Imm()) < 0 {
+		if !m.Fast.Ints.Has(x) || difference > x.RawInt() {
 			goto operator
 		}
 		r.At(pc.A).RawSetInt(x.RawTag(), difference)
+		goto next
 	case bc.MulI:
 		x := *r.At(pc.B)
 		if !m.Fast.Ints.Has(x) || x.RawInt()<<16>>16 != x.RawInt() {
 			goto operator
 		}
 		r.At(pc.A).RawSetInt(x.RawTag(), x.RawInt()*pc.Imm())
+		goto next
 	case bc.DivI:
 		x := *r.At(pc.B)
 		if !m.Fast.Ints.Has(x) || x.RawInt() < 0 {
 			goto operator
 		}
 		r.At(pc.A).RawSetInt(x.RawTag(), x.RawInt()/pc.Imm())
+		goto next
 	case bc.ModI:
 		x := *r.At(pc.B)
 		if !m.Fast.Ints.Has(x) {
 			goto operator
 		}
 		r.At(pc.A).RawSetInt(x.RawTag(), floorMod(x.RawInt(), pc.Imm()))
+		goto next
 	case bc.AndI:
 		x := *r.At(pc.B)
 		if !m.Fast.Ints.Has(x) {
 			goto operator
 		}
 		r.At(pc.A).RawSetInt(x.RawTag(), x.RawInt()&pc.Imm())
+		goto next
 	case bc.GetIndex:
 		x, i := *r.At(pc.B), *r.At(pc.C)
 		if x.RawIsPlain(rt.KindArray, m.Fast.Array) && i.RawTag() == rt.TagOf(rt.KindInt) && uint64(i.RawInt()) < uint64(x.RawArray().Len()) {
@@ -194,61 +234,68 @@ decode:
 			goto operator
 		}
 		x.RawArray().Values()[i.RawInt()].RawSet(*r.At(pc.C + 1))
+		goto next
 	case bc.Size:
 		x := *r.At(pc.B)
 		if !x.RawIsPlain(rt.KindArray, m.Fast.Array) {
 			goto operator
 		}
 		r.At(pc.A).RawSet(rt.Int(x.RawArray().Len()))
+		goto next
 	case bc.Shl:
 		x := *r.At(pc.B)
 		if !x.RawIsPlain(rt.KindArray, m.Fast.Array) || !x.RawHeader().RawWritable() || !x.RawArray().RawTryPush(*r.At(pc.C)) {
 			goto operator
 		}
 		r.At(pc.A).RawSet(x)
-	case bc.Div, bc.And, bc.Or, bc.Xor, bc.Shr, bc.Neg:
+		goto next
+	case bc.Neg:
 		goto operator
 
 	case bc.Lt:
 		x, y := r.At(pc.B), r.At(pc.C)
-		if t, ok := m.Fast.Ints.Both(x, y); ok {
-			holds, tag = x.RawInt() < y.RawInt(), t
-		} else if t, ok := m.Fast.Floats.Both(x, y); ok {
-			holds, tag = x.RawFloat() < y.RawFloat(), t
-		} else {
-			goto operator
+		if m.Fast.Ints.Both(x, y) {
+			holds, tag = x.RawInt() < y.RawInt(), x.RawTagWith(y)
+			goto compared
 		}
-		goto compared
+		if m.Fast.Floats.Both(x, y) {
+			holds, tag = x.RawFloat() < y.RawFloat(), x.RawTagWith(y)
+			goto compared
+		}
+		goto operator
 	case bc.Le:
 		x, y := r.At(pc.B), r.At(pc.C)
-		if t, ok := m.Fast.Ints.Both(x, y); ok {
-			holds, tag = x.RawInt() <= y.RawInt(), t
-		} else if t, ok := m.Fast.Floats.Both(x, y); ok {
-			holds, tag = x.RawFloat() <= y.RawFloat(), t
-		} else {
-			goto operator
+		if m.Fast.Ints.Both(x, y) {
+			holds, tag = x.RawInt() <= y.RawInt(), x.RawTagWith(y)
+			goto compared
 		}
-		goto compared
+		if m.Fast.Floats.Both(x, y) {
+			holds, tag = x.RawFloat() <= y.RawFloat(), x.RawTagWith(y)
+			goto compared
+		}
+		goto operator
 	case bc.Gt:
 		x, y := r.At(pc.B), r.At(pc.C)
-		if t, ok := m.Fast.Ints.Both(x, y); ok {
-			holds, tag = x.RawInt() > y.RawInt(), t
-		} else if t, ok := m.Fast.Floats.Both(x, y); ok {
-			holds, tag = x.RawFloat() > y.RawFloat(), t
-		} else {
-			goto operator
+		if m.Fast.Ints.Both(x, y) {
+			holds, tag = x.RawInt() > y.RawInt(), x.RawTagWith(y)
+			goto compared
 		}
-		goto compared
+		if m.Fast.Floats.Both(x, y) {
+			holds, tag = x.RawFloat() > y.RawFloat(), x.RawTagWith(y)
+			goto compared
+		}
+		goto operator
 	case bc.Ge:
 		x, y := r.At(pc.B), r.At(pc.C)
-		if t, ok := m.Fast.Ints.Both(x, y); ok {
-			holds, tag = x.RawInt() >= y.RawInt(), t
-		} else if t, ok := m.Fast.Floats.Both(x, y); ok {
-			holds, tag = x.RawFloat() >= y.RawFloat(), t
-		} else {
-			goto operator
+		if m.Fast.Ints.Both(x, y) {
+			holds, tag = x.RawInt() >= y.RawInt(), x.RawTagWith(y)
+			goto compared
 		}
-		goto compared
+		if m.Fast.Floats.Both(x, y) {
+			holds, tag = x.RawFloat() >= y.RawFloat(), x.RawTagWith(y)
+			goto compared
+		}
+		goto operator
 	case bc.LtI:
 		holds, tag = r.At(pc.B).RawInt() < pc.Imm(), r.At(pc.B).RawTag()
 		goto comparedToInt
@@ -269,14 +316,23 @@ decode:
 		goto comparedToInt
 	case bc.Eq, bc.Ne, bc.CaseEq:
 		x, y := r.At(pc.B), r.At(pc.C)
-		if t, ok := m.Fast.Ints.Both(x, y); ok {
-			holds, tag = (x.RawInt() == y.RawInt()) != (pc.Op == bc.Ne), t
+		if m.Fast.Ints.Both(x, y) {
+			holds, tag = (x.RawInt() == y.RawInt()) != (pc.Op == bc.Ne), x.RawTagWith(y)
 			goto compared
 		}
-		if !x.RawIs(rt.KindSymbol) || y.RawLabel() != 0 || !m.Fast.Basic {
+		switch {
+		case !m.Fast.Basic:
+			goto operator
+		case x.RawIsUnique() && y.RawLabel() == 0:
+			holds = *x == *y
+		case x.RawIsPlain(rt.KindString, m.Fast.String) && y.RawIsPlain(rt.KindString, rt.StringClass):
+			if holds = x.RawString().StartsLike(y.RawString()); holds && !x.RawString().IsOneLetter() {
+				goto operator
+			}
+		default:
 			goto operator
 		}
-		holds = (*x == *y) != (pc.Op == bc.Ne)
+		holds = holds != (pc.Op == bc.Ne)
 		goto tested
 	case bc.Not, bc.IsNil:
 		kind, label := r.At(pc.B).RawKindAndLabel()
@@ -287,38 +343,46 @@ decode:
 		goto tested
 
 	case bc.Send, bc.SendBlock:
-		site := &f.Code.Sites[pc.C]
+		site := rt.Operand(f.Code.Sites, pc.C)
 		self = *r.At(uint16(pc.X))
-		class, plain := self.RawDispatch()
+		class, labels := self.RawDispatch()
 		for site.Class != class || site.Epoch != m.MethodEpoch {
 			if site = site.Other; site == nil {
 				goto slow
 			}
 		}
 		switch {
-		case site.Route == routeScript && plain:
+		case labels != 0:
+			f.PC, m.Frame = pc, f
+			pc = m.sendLabelled(f, site, self)
+			goto resume
+		case site.Route == routeScript:
 			code, block = site.Code, nil
 			goto enter
-		case site.Route == routeReader:
-			if slot := self.RawPlainSlot(&site.Ivar); slot != nil {
+		case site.Route == routeReader && self.RawIsObject():
+			if slot := self.RawObject().RawSlot(&site.Ivar); slot != nil {
 				r.At(pc.A).RawSet(*slot)
 				goto next
 			}
-		case site.Route == routeProc && plain:
-			block = self.RawProc()
-			if code, self = block.Code, block.Self; code != nil && code.BlockArity == int32(site.Positional) {
+		case site.Route == routeWriter && self.RawIsObject():
+			if v := r.At(pc.B + 1); self.RawObject().RawTrySet(&site.Ivar, v) {
+				r.At(pc.A).RawSet(*v)
+				goto next
+			}
+		case site.Route == routeProc:
+			if block = self.RawProc(); block.Code != nil && block.Code.BlockArity == int32(site.Positional) {
+				code, self = block.Code, block.Self
 				goto enter
 			}
-		case site.Route >= routeNative:
-			f.PC, m.Frame = pc, f
-			pc = m.sendCached(f, site, self, plain)
-			goto resume
+			goto slow
 		}
-		goto slow
+		f.PC, m.Frame = pc, f
+		pc = m.sendCached(f, site, self, f.Advance(int(pc.B)))
+		goto resume
 	case bc.Super:
-		site := &f.Code.Sites[pc.C]
+		site := rt.Operand(f.Code.Sites, pc.C)
 		self = *r.At(0)
-		if class, plain := self.RawDispatch(); !plain || site.Class != class || site.Epoch != m.MethodEpoch || site.Route != routeScript {
+		if class, labels := self.RawDispatch(); labels != 0 || site.Class != class || site.Epoch != m.MethodEpoch || site.Route != routeScript {
 			goto slow
 		}
 		code, block = site.Code, f.Block
@@ -327,7 +391,7 @@ decode:
 		if block = f.Block; block == nil || f.Code.Func.Kind == bc.Block {
 			goto slow
 		}
-		site := &f.Code.Sites[pc.C]
+		site := rt.Operand(f.Code.Sites, pc.C)
 		if code, self = block.Code, block.Self; code == nil || !site.Simple || code.BlockArity != int32(site.Positional) {
 			goto slow
 		}
@@ -347,10 +411,10 @@ decode:
 		f = f.Caller
 		r, pc = f.Registers, f.PC
 		r.At(pc.A).RawSet(v)
+		goto next
 	default:
 		goto slow
 	}
-	goto next
 
 comparedToInt:
 	if tag == m.Fast.Ints.Plain {
@@ -361,20 +425,21 @@ comparedToInt:
 compared:
 	// A labelled answer needs no label only if a branch takes it at once, and the
 	// control label has it already.
-	if tag.Label() != 0 && (tag.Label() != m.Covered || pc.X == bc.Unfused) {
+	if !tag.IsPlain() && (tag.Label() != m.Covered || pc.X == bc.Unfused) {
 		goto operator
 	}
 tested:
-	if pc.X == bc.Unfused {
-		r.At(pc.A).RawSet(rt.Bool(holds))
+	if pc.Jumps(holds) {
+		pc = rt.Step(pc, 1)
+		pc = rt.Step(pc, pc.Bx())
 		goto next
 	}
-	if holds == (pc.X == bc.FusedIf) {
-		pc = rt.Step(pc, 2+rt.Step(pc, 1).Bx())
-	} else {
-		pc = rt.Step(pc, 2)
+	if pc.X != bc.Unfused {
+		pc = rt.Step(pc, 1)
+		goto next
 	}
-	goto decode
+	r.At(pc.A).RawSet(rt.Bool(holds))
+	goto next
 
 enter:
 	if callee, w := f.Callee, f.Advance(int(pc.B)); callee != nil && m.Fuel > 0 && w.Fits(code.Size) {
@@ -382,8 +447,8 @@ enter:
 		w.At(0).RawSet(self)
 		callee.Enter(code, w, block, 0)
 		f.PC = pc
-		f, r, pc = callee, w.Registers, code.Start
-		goto decode
+		f, r, pc = callee, w.Registers, rt.Step(code.Start, -1)
+		goto next
 	}
 slow:
 	f.PC, m.Frame = pc, f
@@ -393,6 +458,19 @@ operator:
 	f.PC, m.Frame = pc, f
 	pc = m.operate(f, pc)
 	goto resume
+}
+
+// bitwise is x & y, x | y, x ^ y, or x >> y for a y that is not negative.
+func bitwise(op bc.Op, x, y int64) int64 {
+	switch op {
+	case bc.And:
+		return x & y
+	case bc.Or:
+		return x | y
+	case bc.Xor:
+		return x ^ y
+	}
+	return x >> uint64(y)
 }
 
 // floorMod is x % y for a positive y.

@@ -62,6 +62,12 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 	case bc.NewString:
 		*a = f.Code.Constants[pc.Bx()].RawString().RawCopy(&m.Interp).Value()
 	case bc.NewArray:
+		if pc.X != 0 {
+			if v, ok := m.extreme(f.Slice(int(pc.B), 2), pc.X); ok {
+				*f.At(rt.Step(pc, 1).A) = v
+				return rt.Step(pc, 2)
+			}
+		}
 		*a = m.RawArrayOf(f.Slice(int(pc.B), int(pc.C))).Value()
 	case bc.NewHash:
 		*a = m.newHash(f, f.Slice(int(pc.B), 2*int(pc.C)))

@@ -68,6 +68,24 @@ func (m *machine) concat(f *rt.Frame, parts []rt.Value) rt.Value {
 
 const typicalNumberBytes = 10
 
+// extreme is [x, y].max or [x, y].min, for two integers or two floats that differ.
+func (m *machine) extreme(pair []rt.Value, end uint8) (rt.Value, bool) {
+	x, y := pair[0], pair[1]
+	var less, ordered bool
+	switch tag := x.RawTag(); {
+	case tag != y.RawTag() || m.Fast.Array == nil:
+	case tag == m.Fast.Ints.Plain:
+		less, ordered = x.RawInt() < y.RawInt(), true
+	case tag == m.Fast.Floats.Plain:
+		less = x.RawFloat() < y.RawFloat()
+		ordered = less || x.RawFloat() > y.RawFloat()
+	}
+	if less == (end == bc.PairMax) {
+		return y, ordered
+	}
+	return x, ordered
+}
+
 // filling is a literal that is still being filled, about to grow.
 func filling(c *rt.Call, v rt.Value) rt.Value {
 	c.Mutate(v)

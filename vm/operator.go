@@ -82,7 +82,13 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 	if op == bc.SetIndex {
 		*w.At(2), argc = *f.At(pc.C + 1), 2
 	}
-	return m.sendAt(f, operatorSite(f.Code, pc, op, argc), &call{Window: w, argc: argc})
+	site := operatorSite(f.Code, pc, op, argc)
+	if class, labels := x.RawDispatch(); labels == 0 {
+		if entry := m.cached(site, class); entry != nil {
+			return m.sendCached(f, entry, x, w)
+		}
+	}
+	return m.sendAt(f, site, &call{Window: w, argc: argc})
 }
 
 func operatorSite(code *rt.Code, pc *instr, op bc.Op, argc int) *rt.Site {
@@ -101,7 +107,14 @@ func operatorSite(code *rt.Code, pc *instr, op bc.Op, argc int) *rt.Site {
 
 // labelled is the result of reading values labelled a and b.
 func (m *machine) labelled(v rt.Value, a, b ifc.Label) rt.Value {
-	if a|b == 0 || mutant.Off == mutant.Operator {
+	if a|b == 0 {
+		return v
+	}
+	return m.relabelled(v, a, b)
+}
+
+func (m *machine) relabelled(v rt.Value, a, b ifc.Label) rt.Value {
+	if mutant.Off == mutant.Operator {
 		return v
 	}
 	l := m.Labels.Join(a, b)
@@ -165,12 +178,8 @@ func integerOperator(op bc.Op, x, y int64) (rt.Value, bool) {
 		if y > 0 {
 			return rt.Int(floorMod(x, y)), true
 		}
-	case bc.And:
-		return rt.Int(x & y), true
-	case bc.Or:
-		return rt.Int(x | y), true
-	case bc.Xor:
-		return rt.Int(x ^ y), true
+	case bc.And, bc.Or, bc.Xor:
+		return rt.Int(bitwise(op, x, y)), true
 	case bc.Shl:
 		return rt.Int(x << (y & 63)), uint64(y) < 64 && x<<(y&63)>>(y&63) == x
 	case bc.Shr:
@@ -218,9 +227,9 @@ func (m *machine) ownLabel(v rt.Value) ifc.Label {
 
 // isInstance is class === v, once the site has seen that it means is_a?.
 func (m *machine) isInstance(site *rt.Site, class, v rt.Value) (rt.Value, bool) {
-	meta, plain := class.RawDispatch()
-	of, plainValue := v.RawDispatch()
-	if !plain || !plainValue || site.Class != meta || site.Epoch != m.MethodEpoch || site.Method.Native == nil || site.Method.Owner != rt.ModuleClass || site.Method.Original != symCaseEqual {
+	meta, labels := class.RawDispatch()
+	of, valueLabels := v.RawDispatch()
+	if labels|valueLabels != 0 || site.Class != meta || site.Epoch != m.MethodEpoch || site.Method.Native == nil || site.Method.Owner != rt.ModuleClass || site.Method.Original != symCaseEqual {
 		return v, false
 	}
 	return rt.Bool(m.Inherits(of, class.RawClass())), true
@@ -256,8 +265,7 @@ func (m *machine) onHash(f *rt.Frame, op bc.Op, x, key rt.Value) (rt.Value, bool
 		return m.labelled(rt.Int(h.Len()), m.ownLabel(x), 0), true
 	}
 	// Only a key that hashes without running script code, and has no label to carry.
-	kind, label := key.RawKindAndLabel()
-	if label != 0 || kind > rt.KindSymbol && (kind != rt.KindString || key.RawHeader().RawContent() != 0 || h.RawHasOpenKeys()) {
+	if !key.RawUnlabelled() || !h.RawIsSimpleKey(key) {
 		return x, false
 	}
 	switch {

@@ -24,47 +24,9 @@ func (c *call) self() rt.Value   { return *c.At(0) }
 func (c *call) args() []rt.Value { return c.Slice(1, c.argc) }
 func (c *call) free() rt.Window  { return c.Advance(1 + c.argc + len(c.keywords)) }
 
-// How dispatch makes a call whose cache hits.
-const (
-	routeGeneral = iota
-	routeScript  // a method that takes the arguments as they lie
-	routeReader
-	routeProc // Proc#call
-	// The rest go through sendCached.
-	routeNative
-	routeWriter
-	routeBlock // routeScript with a literal block
-	routeNew   // Class#new, with an initialize that routeScript could take
-)
-
-// maxSiteClasses is how many classes one site remembers.
-const maxSiteClasses = 6
-
-var symInitialize = rt.Intern("initialize")
-
-// sendCached is the short way for a Send or SendBlock whose cache has hit.
-func (m *machine) sendCached(f *rt.Frame, entry *rt.Site, self rt.Value, plain bool) *instr {
-	pc, argc := f.PC, int(entry.Positional)
-	w := f.Advance(int(pc.B))
-	var block *rt.Proc
-	if pc.Op == bc.SendBlock {
-		block = f.LiteralBlock(f.Code.Children[entry.Spec.Block])
-	}
-	switch {
-	case entry.Route == routeNative:
-		m.Fuel--
-		return m.finish(f, m.CallNative(entry.Method, self, w.Slice(1, argc), false, block, w.Advance(1+argc), 0))
-	case entry.Route == routeWriter:
-		m.setIvar(w.Advance(2), self, &entry.Ivar, *w.At(1))
-		return m.finish(f, *w.At(1))
-	case !plain || !w.Fits(entry.Code.Size):
-		return m.send(f, pc)
-	case entry.Route == routeNew:
-		w.At(0).RawSet(m.RawNewObject(self.RawClass()).Value())
-		return m.push(entry.Code, w, block, rt.FrameConstructor)
-	}
-	w.At(0).RawSet(self)
-	return m.push(entry.Code, w, block, 0)
+// liesAs reports whether the arguments are code's parameters as they are.
+func (c *call) liesAs(code *rt.Code) bool {
+	return int(code.BlockArity) == c.argc && len(c.keywords) == 0 && c.shape == 0 && c.Fits(code.Size)
 }
 
 // send carries out Send, SendBlock or SendFull.
@@ -136,10 +98,7 @@ func (m *machine) unmarkKeywords(c *call) {
 
 func (m *machine) sendAt(f *rt.Frame, site *rt.Site, c *call) *instr {
 	class := c.self().RawClassOf()
-	entry := site
-	for entry != nil && (entry.Class != class || entry.Epoch != m.MethodEpoch) {
-		entry = entry.Other
-	}
+	entry := m.cached(site, class)
 	if entry == nil {
 		method := m.FindMethod(class, site.Name)
 		switch {
@@ -155,50 +114,10 @@ func (m *machine) sendAt(f *rt.Frame, site *rt.Site, c *call) *instr {
 			return m.missing(f, site.Name, rt.MissingFor(method), c)
 		}
 	}
-	if _, plain := c.self().RawDispatch(); plain && site.Simple && entry.Route == routeScript && c.Fits(entry.Code.Size) {
+	if c.self().RawUnlabelled() && site.Simple && entry.Route == routeScript && c.Fits(entry.Code.Size) {
 		return m.push(entry.Code, c.Window, nil, 0)
 	}
 	return m.apply(f, entry.Method, entry, c)
-}
-
-// remember enters a method in the site's cache.
-func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *rt.Site {
-	entry := site
-	for n := 1; entry.Epoch == m.MethodEpoch && n < maxSiteClasses; n++ {
-		if entry.Other == nil {
-			entry.Other = &rt.Site{Positional: site.Positional, Spec: site.Spec}
-		}
-		entry = entry.Other
-	}
-	entry.Class, entry.Method, entry.Epoch = class, method, m.MethodEpoch
-	entry.Route, entry.Code, entry.Ivar = routeGeneral, nil, rt.IvarCache{Name: method.Ivar}
-	hasBlock := site.Spec.Block >= 0
-	switch {
-	case m.takes(method, site):
-		if entry.Route, entry.Code = routeScript, method.Code; hasBlock {
-			entry.Route = routeBlock
-		}
-	case method.Kind == rt.MethodReader && site.Positional == 0:
-		entry.Route = routeReader
-	case method.Kind == rt.MethodWriter && site.Positional == 1:
-		entry.Route = routeWriter
-	case method.Kind != rt.MethodNative || method.Native.Intrinsic == rt.IntrinsicSend:
-	case method.Native.Intrinsic == rt.IntrinsicCall:
-		entry.Route = routeProc
-	case method.Native.Intrinsic != rt.IntrinsicNew:
-		entry.Route = routeNative
-	case class.Attached().RawIs(rt.KindClass) && class.Attached().RawClass().RawPlain():
-		if initialize := m.FindMethod(class.Attached().RawClass(), symInitialize); m.takes(initialize, site) {
-			entry.Route, entry.Code = routeNew, initialize.Code
-		}
-	}
-	return entry
-}
-
-// takes reports whether method is script code whose parameters are exactly the
-// site's positional arguments.
-func (m *machine) takes(method *rt.Method, site *rt.Site) bool {
-	return method != nil && method.Kind == rt.MethodScript && m.linked(method.Code).Arity == int32(site.Positional)
 }
 
 func (m *machine) linked(code *rt.Code) *rt.Code {
@@ -220,7 +139,7 @@ func (m *machine) apply(f *rt.Frame, method *rt.Method, entry *rt.Site, c *call)
 			return m.enterMethod(method, c, 0)
 		}
 	case rt.MethodNative:
-		if _, plain := self.RawDispatch(); plain && method.Native.Intrinsic != rt.IntrinsicNone {
+		if self.RawUnlabelled() && method.Native.Intrinsic != rt.IntrinsicNone {
 			if pc, done := m.intrinsic(method.Native.Intrinsic, c); done {
 				return pc
 			}
@@ -350,11 +269,16 @@ func (m *machine) enterMethod(method *rt.Method, c *call, flags rt.FrameFlags) *
 	if method.Kind == rt.MethodProc {
 		return m.push(method.Proc.Code, m.bind(method.Proc.Code, c, true), method.Proc, flags)
 	}
+	if c.liesAs(method.Code) {
+		return m.push(method.Code, c.Window, c.block, flags)
+	}
 	return m.push(method.Code, m.bind(method.Code, c, true), c.block, flags)
 }
 
 func (m *machine) enterBlock(p *rt.Proc, c *call, flags rt.FrameFlags) *instr {
-	*c.At(0) = p.Self
+	if *c.At(0) = p.Self; c.liesAs(p.Code) {
+		return m.push(p.Code, c.Window, p, flags)
+	}
 	return m.push(p.Code, m.bind(p.Code, c, p.Lambda), p, flags)
 }
 

@@ -21,7 +21,7 @@ func (m *machine) unwind(u *rt.Unwind) *instr {
 		switch {
 		case u.Frame != f:
 		case u.Kind == rt.UnwindJump:
-			return &f.Code.Func.Code[u.Target]
+			return rt.Step(f.Code.Start, int32(u.Target))
 		default:
 			return m.leave(f, u.Value)
 		}
@@ -54,7 +54,7 @@ func (m *machine) handle(f *rt.Frame, u *rt.Unwind) *instr {
 		if u.Kind == rt.UnwindRaise {
 			m.LastError = u.Value
 		}
-		return &fn.Code[h.Target]
+		return rt.Step(f.Code.Start, int32(h.Target))
 	}
 	return nil
 }

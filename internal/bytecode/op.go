@@ -46,8 +46,8 @@ const (
 	Xor      // R[A] = R[B] ^ R[C]
 	Shl      // R[A] = R[B] << R[C]
 	Shr      // R[A] = R[B] >> R[C]
-	AddI     // R[A] = R[B] + imm
-	SubI     // R[A] = R[B] - imm
+	AddI     // R[A] = R[B] + imm, where imm > 0
+	SubI     // R[A] = R[B] - imm, where imm > 0
 	MulI     // R[A] = R[B] * imm
 	DivI     // R[A] = R[B] / imm, where imm > 0
 	ModI     // R[A] = R[B] % imm, where imm > 0
@@ -98,7 +98,7 @@ const (
 	Concat      // R[A] = R[B] … R[B+C-1], converted and joined into a fresh string
 	ToSymbol    // R[A] = the symbol for the string R[B]
 	NewRegexp   // R[A] = a regexp with the source R[B] and the flag letters Names[C]
-	NewArray    // R[A] = [R[B] … R[B+C-1]]
+	NewArray    // R[A] = [R[B] … R[B+C-1]]; X may be PairMax or PairMin
 	AppendArray // append R[B] … R[B+C-1] to the fresh array R[A]
 	SplatArray  // append *R[B] to the fresh array R[A]
 	NewHash     // R[A] = a hash of the C pairs that start at R[B]
@@ -157,6 +157,13 @@ const (
 // that was loaded frozen. A script's own [] is given a fresh copy of it.
 const LiteralKey = 1
 
+// The X of a NewArray of two elements that exists only for the Send of max or min
+// that follows it. The VM may answer that call without making the array.
+const (
+	PairMax = 1 + iota
+	PairMin
+)
+
 // The parts of a match that BackRef reads.
 const (
 	RefGroup     = iota // $& and $1 onwards
@@ -202,3 +209,12 @@ func (i *Instr) Bx() int32 { return int32(uint32(i.B) | uint32(i.C)<<16) }
 
 // Imm is C as a signed number.
 func (i *Instr) Imm() int64 { return int64(int16(i.C)) }
+
+// Jumps reports whether a test is fused with a jump that is taken on this answer.
+func (i *Instr) Jumps(holds bool) bool {
+	var answer uint8
+	if holds {
+		answer = 1
+	}
+	return i.X+answer == FusedIfNot // FusedIf is one less
+}

@@ -231,7 +231,9 @@ func (v *verifier) wellFormed(pc int) bool {
 	switch in.Op {
 	case PatternKey:
 		return followedBy(JumpIfGiven)
-	case DivI, ModI:
+	case NewArray:
+		return in.X == 0 || in.X <= PairMin && in.C == 2 && v.Code[pc+1].Op == Send
+	case AddI, SubI, DivI, ModI:
 		return in.Imm() > 0
 	case Destructure:
 		return uint16(in.X) <= in.C

@@ -42,7 +42,11 @@ func (in *Interp) RawNewArray(n int) *Array {
 // RawArrayOf makes an array of a copy of values.
 func (in *Interp) RawArrayOf(values []Value) *Array {
 	a := in.RawNewArray(len(values))
-	a.elems = append(a.elems, values...)
+	if a.elems = a.elems[:len(values)]; len(values) == 2 {
+		a.elems[0], a.elems[1] = values[0], values[1]
+	} else {
+		copy(a.elems, values)
+	}
 	return a
 }
 

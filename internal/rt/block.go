@@ -28,8 +28,11 @@ func (c *Call) YieldAll(args ...Value) Value { return c.check(c.IterateAll(args.
 // Iterate is Yield for the iterators that scripts often break out of. Rather
 // than panic, it answers [Unwinding], which the native must return at once.
 func (c *Call) Iterate(v Value) Value {
-	if p := c.block; p != nil && p.Native == nil && c.total == 0 {
-		c.held = 0
+	if p := c.block; p != nil && p.Native == nil {
+		if c.held = 0; c.total != 0 {
+			c.decideScript()
+			v = c.Labelled(v)
+		}
 		return c.in.Engine.Yield(p, v)
 	}
 	return c.IterateAll(v)

@@ -110,6 +110,34 @@ func (in *Interp) CallNative(m *Method, self Value, args Args, keywords bool, bl
 	return c.Finish(self, result)
 }
 
+// IsUsual reports whether m is a pure native that can be run as it is on argc
+// positional arguments.
+func (m *Method) IsUsual(argc int, hasBlock bool) bool {
+	n := m.Native
+	return m.Kind == MethodNative && argc >= n.Min && argc <= n.Max && (hasBlock || !n.Enumerator) && n.Profile == nil &&
+		!slices.ContainsFunc(n.Keywords, func(k KeywordParameter) bool { return k.Required })
+}
+
+// CallUsual is CallNative for an unlabelled receiver, once IsUsual has passed. The
+// arguments follow the first register of w.
+func (in *Interp) CallUsual(m *Method, self Value, w Window, argc int, block *Proc) Value {
+	parent := in.Call
+	c := parent.child
+	if c == nil {
+		c = in.newCall()
+	}
+	c.method, c.block, c.frame, c.top, in.Call = m, block, in.Frame, w.Advance(1+argc), c
+	c.callState = callState{nesting: parent.nesting}
+	result := m.Native.Fn(c, self, w.Slice(1, argc))
+	if in.run.interrupted.Load() {
+		in.Poll()
+	}
+	if in.Call = c.parent; c.total == 0 {
+		return result
+	}
+	return c.labelResult(self, result)
+}
+
 func (c *Call) runUnusual(n *Native, self Value, all Args, keywords bool) Value {
 	args := all
 	if c.trailingHash = keywords; keywords && n.TakesKeywords {

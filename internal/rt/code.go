@@ -63,7 +63,9 @@ type Site struct {
 	Class  *Class
 	Code   *Code // set when the method is script code that takes these arguments as they lie
 	Method *Method
-	Epoch  uint32
+	// Initialize is the native that a call of new goes on to.
+	Initialize *Method
+	Epoch      uint32
 	// Receiver and Positional repeat the Spec, to save a load.
 	Receiver   uint16
 	Positional uint16
@@ -144,7 +146,7 @@ func (in *Interp) Link(code *Code) {
 		}
 	}
 	code.Size = uintptr((fn.Registers + scratchRegisters) * valueSize)
-	code.Start = &fn.Code[0]
+	code.Start = &append(make([]bytecode.Instr, 1, 1+len(fn.Code)), fn.Code...)[1]
 }
 
 // ConstantOf is the value of a bytecode constant, or Missing for one that a

@@ -27,6 +27,8 @@ func (a Args) At(i int) Value {
 // Native is a method written in Go, with all that is declared about it.
 type Native struct {
 	Fn Func
+	// Quick, if not nil, may stand in for Fn.
+	Quick QuickFunc
 	Signature
 	// Name is what reports call it: "File.read", "String#upcase" or "puts".
 	Name  string
@@ -82,6 +84,7 @@ const (
 	IntrinsicCall                 // Proc#call and its aliases
 	IntrinsicSend                 // __send__ and send
 	IntrinsicInitialize           // BasicObject#initialize, which does nothing
+	IntrinsicIdentical            // BasicObject#==
 	IntrinsicMissing              // BasicObject#method_missing
 	IntrinsicRespondTo            // Kernel#respond_to? and respond_to_missing?
 )

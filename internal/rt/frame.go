@@ -40,8 +40,15 @@ func (w Window) Fits(size uintptr) bool { return uintptr(unsafe.Pointer(w.first)
 // Advance is the stack that stays free after n more registers.
 func (w Window) Advance(n int) Window { return Window{w.From(n), w.End} }
 
+// Operand is the entry of one of a function's tables that an instruction names.
+// The verifier has checked that there is one.
+func Operand[T any, I uint16 | int32](table []T, i I) *T {
+	first := unsafe.SliceData(table)
+	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(i)*unsafe.Sizeof(*first)))
+}
+
 // Step is the instruction n places after pc. The verifier has checked that
-// there is one.
+// there is one, and [Interp.Link] puts a spare one before the first.
 func Step(pc *bytecode.Instr, n int32) *bytecode.Instr {
 	return (*bytecode.Instr)(unsafe.Add(unsafe.Pointer(pc), int(n)*int(unsafe.Sizeof(*pc))))
 }

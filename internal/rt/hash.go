@@ -283,6 +283,13 @@ func (h *Hash) Rehash(c *Call) {
 	}
 }
 
+// RawIsSimpleKey reports whether looking up an unlabelled key runs no script code
+// and reads no label but the hash's.
+func (h *Hash) RawIsSimpleKey(key Value) bool {
+	kind := key.RawKind()
+	return kind <= KindSymbol || kind == KindString && !h.RawHasOpenKeys()
+}
+
 // RawHasOpenKeys reports whether finding a string may read a label that is on a
 // key and not on the hash.
 func (h *Hash) RawHasOpenKeys() bool { return h.flags&flagOpenKeys != 0 }

@@ -44,8 +44,10 @@ func (in *Interp) textHash(text string) uint64 {
 	return HashText(text)
 }
 
+var scrambler = HashText("")
+
 // scrambled tells a script nothing of the host's memory.
-func scrambled(v Value) uint64 { return Mix(identityHash(v.RawRelabel(0)), HashText("")) }
+func scrambled(v Value) uint64 { return Mix(identityHash(v.RawRelabel(0)), scrambler) }
 
 // identity is the number that stands for v itself.
 func (in *Interp) identity(v Value) uint64 {

@@ -79,7 +79,20 @@ func (in *Interp) Label(v Value, l ifc.Label) Value {
 	if l == 0 {
 		return v
 	}
-	return v.RawRelabel(in.Labels.Join(v.RawLabel(), l))
+	return in.label(v, l)
+}
+
+func (in *Interp) label(v Value, l ifc.Label) Value {
+	switch own := v.RawLabel(); {
+	case own == l:
+		return v
+	case own != 0:
+		l = in.Labels.Join(own, l)
+	}
+	if v.RawIsRef() {
+		return Value{v.p, uint64(l)<<8 | v.n&0xff}
+	}
+	return v.RawRelabel(l)
 }
 
 // Labelled is v with the call's total on it, for a value that leaves the call

@@ -90,11 +90,16 @@ type IvarCache struct {
 
 // RawPlainSlot is the slot of an unlabelled object's variable, if the cache
 // knows it.
-func (v *Value) RawPlainSlot(ic *IvarCache) *Value {
-	if !v.RawIs(KindObject) {
-		return nil
+func (v Value) RawPlainSlot(ic *IvarCache) *Value {
+	if o := (*Object)(v.p); v.RawIsObject() && o.label == 0 && ic.index < uint(len(o.slots)) && o.shape.names[ic.index] == ic.Name {
+		return &o.slots[ic.index]
 	}
-	if o := (*Object)(v.p); o.label == 0 && ic.index < uint(len(o.slots)) && o.shape.names[ic.index] == ic.Name {
+	return nil
+}
+
+// RawSlot is RawPlainSlot for an object that is known to have no label.
+func (o *Object) RawSlot(ic *IvarCache) *Value {
+	if ic.index < uint(len(o.slots)) && o.shape.names[ic.index] == ic.Name {
 		return &o.slots[ic.index]
 	}
 	return nil

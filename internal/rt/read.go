@@ -10,10 +10,18 @@ import (
 
 // Kind is v's kind.
 func (c *Call) Kind(v Value) Kind {
-	if reference, content := v.RawTypeLabel(); reference|content != 0 {
-		c.read(reference)
-		c.read(content)
+	if off := v.offset(); off < 8 {
+		return Kind(off)
+	} else if off >= uintptr(len(tags)) && (v.p == nil || v.n == uint64(KindString) || v.n>>8|uint64(v.RawHeader().label) == 0) {
+		return Kind(v.n)
 	}
+	return c.labelledKind(v)
+}
+
+func (c *Call) labelledKind(v Value) Kind {
+	reference, content := v.RawTypeLabel()
+	c.read(reference)
+	c.read(content)
 	return v.RawKind()
 }
 

@@ -95,7 +95,9 @@ func (m *Method) is(i Intrinsic) bool { return m == nil || m.Native != nil && m.
 func (in *Interp) push(receiver Value, args []Value) Window {
 	w := in.Reserve(in.Call.top, uintptr((2+len(args))*valueSize))
 	*w.At(0) = receiver
-	copy(w.Slice(1, len(args)), args)
+	for i, v := range args {
+		*w.From(1 + i).first = v
+	}
 	return w
 }
 
@@ -103,13 +105,19 @@ func (in *Interp) push(receiver Value, args []Value) Window {
 // read decides that the code runs, and may be in its arguments.
 func (c *Call) enterScript(args []Value) {
 	if c.total != 0 {
-		c.flush()
-		if mutant.Off != mutant.Block {
-			c.Decide()
-		}
+		c.decideScript()
 		for i, v := range args {
 			args[i] = c.Labelled(v)
 		}
+	}
+}
+
+func (c *Call) decideScript() {
+	if c.hasMutated {
+		c.flush()
+	}
+	if c.total != c.in.Covered && mutant.Off != mutant.Block {
+		c.Decide()
 	}
 }
 
@@ -122,6 +130,11 @@ func (c *Call) invoke(m *Method, receiver Value, args []Value, keywords bool, bl
 	w := in.push(receiver, args)
 	switch m.Kind {
 	case MethodNative:
+		if args := Args(w.Slice(1, len(args))); m.takesQuickly(len(args)) && c.total == 0 && !keywords && block == nil && receiver.RawUnlabelled() && args.RawUnlabelled() {
+			if v := m.Native.Quick(in, receiver, args); !v.IsMissing() {
+				return v
+			}
+		}
 		c.flush()
 		return in.CallNative(m, receiver, w.Slice(1, len(args)), keywords, block, w.Advance(1+len(args)), c.total)
 	case MethodReader:

@@ -19,13 +19,19 @@ type Tags struct{ Plain, Labelled Tag }
 // Has reports whether v has one of the tags.
 func (t *Tags) Has(v Value) bool { return v.p == t.Plain.p || v.p == t.Labelled.p }
 
-// Both reports whether x and y each have one of the tags, and gives the tag of
-// a result computed from them.
-func (t *Tags) Both(x, y *Value) (Tag, bool) {
-	if x.p == t.Plain.p {
-		return Tag{y.p}, y.p == x.p || y.p == t.Labelled.p
+// Both reports whether x and y each have one of the tags.
+func (t *Tags) Both(x, y *Value) bool {
+	return (x.p == t.Plain.p || x.p == t.Labelled.p) && (y.p == t.Plain.p || y.p == t.Labelled.p)
+}
+
+// RawTagWith is the tag of a result computed from two values that have passed
+// Both: the labelled one if either has it.
+func (v *Value) RawTagWith(other *Value) Tag {
+	p := v.p
+	if uintptr(other.p) > uintptr(p) {
+		p = other.p
 	}
-	return Tag{x.p}, x.p == t.Labelled.p && (y.p == x.p || y.p == t.Plain.p)
+	return Tag{p}
 }
 
 func allShortcuts() Shortcuts {
@@ -56,7 +62,7 @@ func (in *Interp) noteRedefinition(k *Class, name *Symbol) {
 	case "==", "!=", "===", "!", "nil?", "to_s":
 		in.Fast.Basic = false
 	case "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "-@", "<", "<=", ">", ">=", "<=>",
-		"[]", "[]=", "size", "length", "each", "default":
+		"[]", "[]=", "size", "length", "each", "default", "max", "min":
 	default:
 		return
 	}

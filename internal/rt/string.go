@@ -95,6 +95,21 @@ func (s *String) RawCopy(in *Interp) *String {
 	return t
 }
 
+// letters holds each ASCII character, for strings of one to share.
+var letters = func() (all [utf8.RuneSelf]byte) {
+	for i := range all {
+		all[i] = byte(i)
+	}
+	return all
+}()
+
+// RawLetter makes a string of one ASCII character.
+func (in *Interp) RawLetter(b byte, enc Encoding) Value {
+	in.charge(stringSize)
+	s := &String{Header: Header{class: StringClass, kind: KindString, flags: flagASCII, aux: uint8(enc)}, ptr: &letters[b], size: 1}
+	return s.Value()
+}
+
 // RawFreeze freezes a fresh string.
 func (s *String) RawFreeze() { s.flags |= flagFrozen }
 
@@ -175,6 +190,9 @@ func (s *String) IsASCII() bool {
 	return s.flags&flagASCII != 0
 }
 
+// KnownASCII reports whether IsASCII has been found true already.
+func (s *String) KnownASCII() bool { return s.flags&flagASCII != 0 }
+
 func (s *String) scan() {
 	if isASCII(s.view()) {
 		s.flags |= flagASCII
@@ -201,6 +219,15 @@ func isASCII(text string) bool {
 func (s *String) Equal(t *String) bool {
 	return s.view() == t.view() && (s.aux == t.aux || s.IsASCII())
 }
+
+// StartsLike reports whether two strings have the same length and first byte,
+// without which they are not equal.
+func (s *String) StartsLike(t *String) bool {
+	return s.size == t.size && (s.size == 0 || *s.ptr == *t.ptr)
+}
+
+// IsOneLetter reports whether s is known to be a single ASCII character.
+func (s *String) IsOneLetter() bool { return s.size == 1 && s.flags&flagASCII != 0 }
 
 // Grow makes room to append n more bytes.
 func (s *String) Grow(c *Call, n int) {

@@ -133,15 +133,34 @@ func (v Value) RawIsPlain(k Kind, class *Class) bool {
 	return v.RawIs(k) && (*Header)(v.p).class == class && (*Header)(v.p).label == 0
 }
 
-// RawDispatch is RawClassOf, and whether v has no label of its own.
-func (v Value) RawDispatch() (class *Class, plain bool) {
+// RawDispatch is RawClassOf, and a number that is 0 only if v has no label of its own.
+func (v Value) RawDispatch() (class *Class, labels uint64) {
 	if off := v.offset(); off < uintptr(len(tags)) {
-		return immediateClasses[off&7], off < 8
+		return immediateClasses[off&7], uint64(off >> 3)
 	}
 	if h := (*Header)(v.p); h != nil {
-		return h.class, v.n>>8|uint64(h.label) == 0
+		return h.class, v.n>>8 | uint64(h.label)
 	}
-	return NilClass, true
+	return NilClass, 0
+}
+
+// RawUnlabelled reports whether v has no label of its own.
+func (v Value) RawUnlabelled() bool {
+	if off := v.offset(); off < uintptr(len(tags)) {
+		return off < 8
+	}
+	return v.p == nil || v.n>>8|uint64((*Header)(v.p).label) == 0
+}
+
+// RawIsObject reports whether v is an unlabelled reference to an [Object].
+func (v Value) RawIsObject() bool {
+	return v.n-uint64(KindObject) <= uint64(KindData-KindObject) && v.offset() >= uintptr(len(tags))
+}
+
+// RawIsUnique reports whether v is an unlabelled symbol, boolean or nil, which
+// equals only itself.
+func (v Value) RawIsUnique() bool {
+	return v.RawIs(KindSymbol) || v.p == nil || v.offset() <= uintptr(KindTrue)
 }
 
 // RawRelabel is v with its reference label replaced.
@@ -208,6 +227,9 @@ func NoTag() Tag { return Tag{tag(kindSignal + 1)} }
 
 // Label is the label of immediates with the tag t.
 func (t Tag) Label() ifc.Label { return ifc.Label(Value{p: t.p}.offset() >> 3) }
+
+// IsPlain reports whether immediates with the tag t are unlabelled.
+func (t Tag) IsPlain() bool { return uintptr(t.p) < uintptr(unsafe.Pointer(&tags[8])) }
 
 // RawTag is v's tag.
 func (v Value) RawTag() Tag { return Tag{v.p} }

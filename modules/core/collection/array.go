@@ -17,7 +17,7 @@ func defineArray(array rt.Definer) {
 	array.Def("initialize(size = 0, default = nil, &block)", arrayInitialize)
 	array.Def("replace, initialize_copy(other) -> Array", arrayReplace)
 	array.Def("length, size -> Integer", arraySize)
-	array.Def("empty?", arrayIsEmpty)
+	array.Def("empty?", arrayIsEmpty).Quickly(quickArrayIsEmpty)
 	array.Def("freeze", freeze)
 	array.Def("to_ary, deconstruct -> Array", itself)
 	array.Def("to_a -> Array", arrayToA)

@@ -12,8 +12,8 @@ func defineArrayAccess(array rt.Definer) {
 	array.Def("fetch_values(*indexes, &block) -> Array", arrayFetchValues)
 	array.Def("values_at(*indexes) -> Array", arrayValuesAt)
 	array.Def("dig(index, *keys)", arrayDig)
-	array.Def("first(n = nil)", arrayFirst)
-	array.Def("last(n = nil)", arrayLast)
+	array.Def("first(n = nil)", arrayFirst).Quickly(quickFirst)
+	array.Def("last(n = nil)", arrayLast).Quickly(quickLast)
 	array.Def("take(n) -> Array", arrayTake)
 	array.Def("drop(n) -> Array", arrayDrop)
 }

@@ -9,10 +9,10 @@ import (
 
 func defineArrayChange(array rt.Definer) {
 	array.Def("<<(value) -> Array", arrayAppendOne)
-	array.Def("push, append(*values) -> Array", arrayPush)
+	array.Def("push, append(*values) -> Array", arrayPush).Quickly(quickPush)
 	array.Def("unshift, prepend(*values) -> Array", arrayUnshift)
-	array.Def("pop(n = nil)", arrayPop)
-	array.Def("shift(n = nil)", arrayShift)
+	array.Def("pop(n = nil)", arrayPop).Quickly(quickPop)
+	array.Def("shift(n = nil)", arrayShift).Quickly(quickShift)
 	array.Def("concat(*arrays) -> Array", arrayConcat)
 	array.Def("insert(index, *values) -> Array", arrayInsert)
 	array.Def("[]=(index, length = nil, value)", arrayStore)

@@ -5,7 +5,7 @@ import (
 )
 
 func defineArraySearch(array rt.Definer) {
-	array.Def("include?(value)", arrayIncludes)
+	array.Def("include?(value)", arrayIncludes).Quickly(quickArrayIncludes)
 	array.Def("index, find_index(value = nil, &block)", arrayIndex)
 	array.Def("rindex(value = nil, &block)", arrayRindex)
 	array.Def("find, detect(if_none = nil, &block)", arrayFind).Enumerates(nil)

@@ -21,7 +21,7 @@ func defineHash(hash rt.Definer) {
 	hash.Def("initialize(default = nil, capacity: 0, &block)", hashInitialize)
 	hash.Def("replace, initialize_copy(other) -> Hash", hashReplace)
 	hash.Def("length, size -> Integer", hashSize)
-	hash.Def("empty?", hashIsEmpty)
+	hash.Def("empty?", hashIsEmpty).Quickly(quickHashIsEmpty)
 	hash.Def("freeze", freeze)
 	hash.Def("to_hash -> Hash", itself)
 	hash.Def("deconstruct_keys(keys) -> Hash", itself)

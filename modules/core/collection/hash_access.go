@@ -5,11 +5,11 @@ import "github.com/adjutant/adjutant/internal/rt"
 func defineHashAccess(hash rt.Definer) {
 	hash.Def("[](key)", hashGet)
 	hash.Def("[]=, store(key, value)", hashStore)
-	hash.Def("fetch(key, default = nil, &block)", hashFetch).Once()
+	hash.Def("fetch(key, default = nil, &block)", hashFetch).Once().Quickly(quickFetch)
 	hash.Def("dig(key, *keys)", hashDig)
 	hash.Def("values_at(*keys) -> Array", hashValuesAt)
 	hash.Def("fetch_values(*keys, &block) -> Array", hashFetchValues)
-	hash.Def("key?, has_key?, include?, member?(key)", hashHasKey)
+	hash.Def("key?, has_key?, include?, member?(key)", hashHasKey).Quickly(quickHasKey)
 	hash.Def("value?, has_value?(value)", hashHasValue)
 	hash.Def("key(value)", hashKey)
 	hash.Def("assoc(key) -> Array", hashAssoc)

@@ -91,7 +91,7 @@ func defineComparisons(k rt.Definer) {
 		}
 		return rt.Bool(c.Truthy(c.Send(args[0], symEqual, self)))
 	})
-	k.Def("<=>(other)", withOperand(compare))
+	k.Def("<=>(other)", withOperand(compare)).Quickly(quickCompare)
 	relation := func(operator *rt.Symbol, least, most int) {
 		k.Def(operator.String()+"(other)", func(c *Call, self Value, args Args) Value {
 			if sign, ok := order(c, self, args[0]); ok {

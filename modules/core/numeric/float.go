@@ -32,7 +32,7 @@ func defineFloat(b *rt.Builder) {
 	k.Def("quo, fdiv(other)", floatOperator(symSlash, floatDivide))
 	k.Def("%, modulo(other)", floatOperator(symPercent, floatModulo))
 	k.Def("divmod(other)", floatOperator(symDivmod, floatDivmod))
-	k.Def("**(other)", floatOperator(symPower, floatPower))
+	k.Def("**(other)", floatOperator(symPower, floatPower)).Quickly(quickSquare)
 	defineComparisons(k)
 	defineRounding(k, floatRound)
 	k.Def("eql?(other)", func(c *Call, self Value, args Args) Value {
@@ -41,7 +41,8 @@ func defineFloat(b *rt.Builder) {
 	k.Def("hash -> Integer", numberHash)
 
 	k.Def("-@ -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(-c.Float(self)) })
-	k.Def("abs, magnitude -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(math.Abs(c.Float(self))) })
+	k.Def("abs, magnitude -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(math.Abs(c.Float(self))) }).
+		Quickly(onFloat(func(f float64) Value { return rt.Float(math.Abs(f)) }))
 	k.Def("next_float -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(math.Nextafter(c.Float(self), math.Inf(1))) })
 	k.Def("prev_float -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(math.Nextafter(c.Float(self), math.Inf(-1))) })
 	k.Def("zero?", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.Float(self) == 0) })
@@ -57,8 +58,9 @@ func defineFloat(b *rt.Builder) {
 	})
 	k.Def("arg, angle, phase", unary(realArg))
 
-	k.Def("to_f -> Float", itself)
-	k.Def("to_i, to_int -> Integer", func(c *Call, self Value, _ Args) Value { return c.Truncate(c.Float(self)) })
+	k.Def("to_f -> Float", itself).Quickly(onFloat(rt.Float))
+	k.Def("to_i, to_int -> Integer", func(c *Call, self Value, _ Args) Value { return c.Truncate(c.Float(self)) }).
+		Quickly(quickRounding(math.Trunc))
 	k.Def("to_s, inspect -> String", func(c *Call, self Value, _ Args) Value {
 		var buf [32]byte
 		return c.NewStringBytes(numfmt.AppendFloat(buf[:0], c.Float(self)), rt.USASCII)

@@ -37,10 +37,10 @@ func defineInteger(b *rt.Builder) {
 	k.Def("ceildiv(other)", func(c *Call, self Value, args Args) Value {
 		return c.Send(c.Send(self, symDiv, c.Send(rt.Int(0), symMinus, args[0])), symNegate)
 	})
-	k.Def("**(other)", withOperand(integerPower))
+	k.Def("**(other)", withOperand(integerPower)).Quickly(quickSquare)
 	k.Def("pow(exponent, modulus = nil)", integerPow)
 	k.Def("-@ -> Integer", unary(intNegate))
-	k.Def("abs, magnitude -> Integer", unary(intAbs))
+	k.Def("abs, magnitude -> Integer", unary(intAbs)).Quickly(onInt(func(n int64) Value { return rt.Int(max(n, -n)) }))
 	k.Def("succ, next -> Integer", func(c *Call, self Value, _ Args) Value { return intAdd(c, self, rt.Int(1)) })
 	k.Def("pred -> Integer", func(c *Call, self Value, _ Args) Value { return intSubtract(c, self, rt.Int(1)) })
 	k.Def("gcd(other) -> Integer", func(c *Call, self Value, args Args) Value { return intGCD(c, self, needInteger(c, args[0])) })
@@ -53,18 +53,22 @@ func defineInteger(b *rt.Builder) {
 	defineRounding(k, integerRound)
 
 	k.Def("integer?", always(rt.True))
-	k.Def("zero?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isInt(c, self, 0)) })
-	k.Def("odd?", func(c *Call, self Value, _ Args) Value { return rt.Bool(intIsOdd(c, self)) })
-	k.Def("even?", func(c *Call, self Value, _ Args) Value { return rt.Bool(!intIsOdd(c, self)) })
+	k.Def("zero?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isInt(c, self, 0)) }).
+		Quickly(onInt(func(n int64) Value { return rt.Bool(n == 0) }))
+	k.Def("odd?", func(c *Call, self Value, _ Args) Value { return rt.Bool(intIsOdd(c, self)) }).
+		Quickly(onInt(func(n int64) Value { return rt.Bool(n&1 == 1) }))
+	k.Def("even?", func(c *Call, self Value, _ Args) Value { return rt.Bool(!intIsOdd(c, self)) }).
+		Quickly(onInt(func(n int64) Value { return rt.Bool(n&1 == 0) }))
 	k.Def("hash -> Integer", numberHash)
 
 	k.Def("times(&block)", integerTimes).Enumerates(timesSize)
 	defineCounting(k, "upto", 1, symGreater)
 	defineCounting(k, "downto", -1, symLess)
 
-	k.Def("to_i, to_int, ord, numerator -> Integer", itself)
+	k.Def("to_i, to_int, ord, numerator -> Integer", itself).Quickly(onInt(func(n int64) Value { return rt.Int(n) }))
 	k.Def("denominator -> Integer", always(rt.Int(1)))
-	k.Def("to_f -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(c.Float(self)) })
+	k.Def("to_f -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(c.Float(self)) }).
+		Quickly(onInt(func(n int64) Value { return rt.Float(float64(n)) }))
 	k.Def("to_r -> Rational", func(c *Call, self Value, _ Args) Value { return whole(self).value(c) })
 	k.Def("rationalize(tolerance = nil) -> Rational", func(c *Call, self Value, _ Args) Value { return whole(self).value(c) })
 	k.Def("coerce(other) -> Array", func(c *Call, self Value, args Args) Value {

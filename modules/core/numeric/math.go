@@ -42,7 +42,7 @@ func defineMath(b *rt.Builder) {
 			return rt.Float(f.fn(x))
 		})
 	}
-	k.Def("sqrt(x)", mathSqrt)
+	k.Def("sqrt(x)", mathSqrt).Quickly(quickSqrt)
 	k.Def("log(x, base = Math::E) -> Float", mathLog)
 	k.Def("log2(x) -> Float", func(c *Call, _ Value, args Args) Value {
 		x, twos := logArgument(c, args[0], "log2")

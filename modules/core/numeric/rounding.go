@@ -10,16 +10,17 @@ import (
 
 // defineRounding declares the methods that round to a number of decimal places.
 func defineRounding(k rt.Definer, round func(c *Call, self Value, args Args, mode bigmath.Rounding) Value) {
-	directed := func(name string, mode bigmath.Rounding) {
-		k.Def(name+"(digits = 0)", func(c *Call, self Value, args Args) Value { return round(c, self, args, mode) })
+	directed := func(name string, mode bigmath.Rounding, whole func(float64) float64) {
+		k.Def(name+"(digits = 0)", func(c *Call, self Value, args Args) Value { return round(c, self, args, mode) }).
+			Quickly(quickRounding(whole))
 	}
-	directed("floor", bigmath.Floor)
-	directed("ceil", bigmath.Ceiling)
-	directed("truncate", bigmath.Down)
+	directed("floor", bigmath.Floor, math.Floor)
+	directed("ceil", bigmath.Ceiling, math.Ceil)
+	directed("truncate", bigmath.Down, math.Trunc)
 	k.Def("round(digits = 0, half: :up)", func(c *Call, self Value, args Args) Value {
 		half, _ := c.Keyword("half")
 		return round(c, self, args, HalfRounding(c, half))
-	})
+	}).Quickly(quickRounding(math.Round))
 }
 
 // HalfRounding reads the value of a half: keyword.

@@ -10,11 +10,11 @@ func defineBasicObject(b *rt.Builder) {
 	basic := b.Class(rt.BasicObjectClass)
 	basic.Const("BasicObject", rt.BasicObjectClass.Value())
 	basic.Def("initialize()", returns(rt.Nil)).Is(rt.IntrinsicInitialize)
-	basic.Def("==, equal?(other)", identical)
+	basic.Def("==, equal?(other)", identical).Is(rt.IntrinsicIdentical).Quickly(quickIdentical)
 	basic.Def("!()", func(c *Call, self Value, _ Args) Value { return rt.Bool(!c.Truthy(self)) })
 	basic.Def("!=(other)", func(c *Call, self Value, args Args) Value {
 		return rt.Bool(!c.Truthy(c.Send(self, symEqual, args[0])))
-	})
+	}).Quickly(quickUnequal)
 	basic.Def("__id__() -> Integer", objectID)
 	basic.Def("__send__(*arguments, &block)", send).Is(rt.IntrinsicSend)
 	basic.Def("instance_eval(*code, &block)", func(c *Call, self Value, args Args) Value {

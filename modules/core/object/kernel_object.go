@@ -16,15 +16,17 @@ var (
 
 func defineKernelObject(b *rt.Builder) {
 	kernel := b.Class(rt.KernelModule)
-	kernel.Def("class() -> Class", func(c *Call, self Value, _ Args) Value { return c.ClassOf(self).Value() })
+	kernel.Def("class() -> Class", func(c *Call, self Value, _ Args) Value { return c.ClassOf(self).Value() }).Quickly(quickClass)
 	kernel.Def("singleton_class() -> Class", func(c *Call, self Value, _ Args) Value { return c.SingletonClass(self).Value() })
-	kernel.Def("is_a?, kind_of?(class)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.IsA(self, c.Class(args[0]))) })
+	kernel.Def("is_a?, kind_of?(class)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.IsA(self, c.Class(args[0]))) }).
+		Quickly(quickIsA)
 	kernel.Def("instance_of?(class)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.ClassOf(self) == c.Class(args[0])) })
 	kernel.Def("nil?()", returns(rt.False))
 	kernel.Def("itself()", itself)
 	kernel.Def("object_id() -> Integer", objectID)
-	kernel.Def("hash() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(int64(c.IdentityHash(self))) })
-	kernel.Def("eql?(other)", identical)
+	kernel.Def("hash() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(int64(c.IdentityHash(self))) }).
+		Quickly(quickHash)
+	kernel.Def("eql?(other)", identical).Quickly(quickIdentical)
 	kernel.Def("===(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Equal(self, args[0])) })
 	kernel.Def("!~(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(!c.Truthy(c.Send(self, symMatch, args[0]))) })
 	kernel.Def("<=>(other)", func(c *Call, self Value, args Args) Value {

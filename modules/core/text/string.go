@@ -34,7 +34,7 @@ func defineString(d rt.Definer) {
 	})
 	d.Def("-@, dedup() -> String", stringDedup)
 	d.Def("size, length() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(charCount(c, c.String(self))) })
-	d.Def("empty?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.String(self).Len() == 0) })
+	d.Def("empty?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.String(self).Len() == 0) }).Quickly(quickIsEmpty)
 	d.Def("+(other) -> String", stringPlus)
 	d.Def("*(times) -> String", stringTimes)
 	d.Def("<<(other) -> String", stringAppend)
@@ -42,7 +42,7 @@ func defineString(d rt.Definer) {
 	d.Def("prepend(*others) -> String", stringPrepend)
 	d.Def("reverse() -> String", stringReverse)
 	d.Def("reverse!() -> String", replacing(stringReverse))
-	d.Def("ord() -> Integer", stringOrd)
+	d.Def("ord() -> Integer", stringOrd).Quickly(quickOrd)
 	d.Def("to_s, to_str() -> String", func(c *Call, self Value, _ Args) Value {
 		if c.ClassOf(self) == rt.StringClass {
 			return self

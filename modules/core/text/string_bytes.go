@@ -13,7 +13,7 @@ func defineBytes(d rt.Definer) {
 		c.String(out).SetEncoding(rt.Binary)
 		return out
 	})
-	d.Def("getbyte(index) -> Integer", stringGetByte)
+	d.Def("getbyte(index) -> Integer", stringGetByte).Quickly(quickGetByte)
 	d.Def("setbyte(index, byte)", stringSetByte)
 	d.Def("byteslice(index, length = 1) -> String", stringByteSlice)
 	d.Def("bytesplice(*arguments) -> String", stringByteSplice)

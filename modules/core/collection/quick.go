@@ -1,0 +1,92 @@
+package collection
+
+import (
+	"slices"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// fewElements is the most that a quick form will search.
+const fewElements = 32
+
+func quickArrayIsEmpty(_ *rt.Interp, self Value, _ Args) Value {
+	if !self.RawIs(rt.KindArray) {
+		return rt.Missing
+	}
+	return rt.Bool(self.RawArray().Len() == 0)
+}
+
+func quickFirst(_ *rt.Interp, self Value, args Args) Value {
+	if !self.RawIs(rt.KindArray) || len(args) > 0 {
+		return rt.Missing
+	}
+	return self.RawArray().At(0)
+}
+
+func quickLast(_ *rt.Interp, self Value, args Args) Value {
+	if !self.RawIs(rt.KindArray) || len(args) > 0 {
+		return rt.Missing
+	}
+	return self.RawArray().At(self.RawArray().Len() - 1)
+}
+
+func isWritableArray(v Value) bool { return v.RawIs(rt.KindArray) && v.RawHeader().RawWritable() }
+
+func quickPush(_ *rt.Interp, self Value, args Args) Value {
+	if !isWritableArray(self) || len(args) != 1 || !self.RawArray().RawTryPush(args[0]) {
+		return rt.Missing
+	}
+	return self
+}
+
+func quickPop(_ *rt.Interp, self Value, args Args) Value {
+	if !isWritableArray(self) || len(args) > 0 {
+		return rt.Missing
+	}
+	return self.RawArray().Pop()
+}
+
+func quickShift(_ *rt.Interp, self Value, args Args) Value {
+	if !isWritableArray(self) || len(args) > 0 || self.RawArray().Len() == 0 {
+		return rt.Missing
+	}
+	first := self.RawArray().At(0)
+	self.RawArray().Shift(1)
+	return first
+}
+
+func quickArrayIncludes(in *rt.Interp, self Value, args Args) Value {
+	if !self.RawIs(rt.KindArray) || self.RawArray().Len() > fewElements || !in.Fast.Basic {
+		return rt.Missing
+	}
+	values := self.RawArray().Values()
+	if slices.ContainsFunc(values, func(v Value) bool { return !v.RawIsUnique() }) {
+		return rt.Missing
+	}
+	return rt.Bool(slices.Contains(values, args[0]))
+}
+
+func quickHashIsEmpty(_ *rt.Interp, self Value, _ Args) Value {
+	if !self.RawIs(rt.KindHash) {
+		return rt.Missing
+	}
+	return rt.Bool(self.RawHash().Len() == 0)
+}
+
+func quickHasKey(in *rt.Interp, self Value, args Args) Value {
+	if !self.RawIs(rt.KindHash) || !self.RawHash().RawIsSimpleKey(args[0]) {
+		return rt.Missing
+	}
+	return rt.Bool(hasKey(in.RawPlain(), self.RawHash(), args[0]))
+}
+
+func quickFetch(in *rt.Interp, self Value, args Args) Value {
+	if self.RawIs(rt.KindHash) && self.RawHash().RawIsSimpleKey(args[0]) {
+		if v, found := self.RawHash().Get(in.RawPlain(), args[0]); found {
+			return v
+		} else if len(args) > 1 {
+			return args[1]
+		}
+	}
+	return rt.Missing
+}

@@ -1,0 +1,45 @@
+package text
+
+import (
+	"unicode/utf8"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
+
+// byteAt is the byte of a string at a small index that lies within it.
+func byteAt(self, index Value) (byte, bool) {
+	if i, ok := index.PlainInt(); ok && self.RawIs(rt.KindString) && uint64(i) < uint64(self.RawString().Len()) {
+		return self.RawString().Byte(int(i)), true
+	}
+	return 0, false
+}
+
+func quickAt(in *rt.Interp, self Value, args Args) Value {
+	if b, ok := byteAt(self, args[0]); ok && len(args) == 1 {
+		if s := self.RawString(); s.Encoding() <= rt.USASCII && s.KnownASCII() {
+			return in.RawLetter(b, s.Encoding())
+		}
+	}
+	return rt.Missing
+}
+
+func quickGetByte(_ *rt.Interp, self Value, args Args) Value {
+	if b, ok := byteAt(self, args[0]); ok {
+		return rt.Int(b)
+	}
+	return rt.Missing
+}
+
+func quickOrd(_ *rt.Interp, self Value, _ Args) Value {
+	if b, ok := byteAt(self, rt.Int(0)); ok && b < utf8.RuneSelf && self.RawString().Encoding() <= rt.USASCII {
+		return rt.Int(b)
+	}
+	return rt.Missing
+}
+
+func quickIsEmpty(_ *rt.Interp, self Value, _ Args) Value {
+	if !self.RawIs(rt.KindString) {
+		return rt.Missing
+	}
+	return rt.Bool(self.RawString().Len() == 0)
+}
