@@ -75,15 +75,13 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 		Assessed: in.assessed, Assessment: func() any { return in.assessment() },
 	})
 
-	var value rt.Value
-	release := vm.Hold(&value)
 	u := vm.Enter(func(c *rt.Call) {
 		c.CheckGate(gateErr)
-		value = c.Must(vm.Engine.RunTop(rt.NewCode(p.top(), rt.TopScoping(), nil)))
+		vm.Result = c.Must(vm.Engine.RunTop(rt.NewCode(p.top(), rt.TopScoping(), nil)))
 	})
 	result, completed := &Result{Status: StatusOK}, u == nil
 	if u = in.runAtExit(u); u == nil {
-		u = in.releaseValue(result, value)
+		u = in.releaseValue(result, vm.Result)
 	}
 	if u != nil {
 		in.describe(result, u)
@@ -92,7 +90,7 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 		// How far the script got shows in its variables, and depends on the size of all it read.
 		vm.Gate.Raise(vm.EverRead(), ifc.Site{File: p.Name(), Line: result.Error.Line, Column: result.Error.Column})
 	}
-	release()
+	vm.Result = rt.Nil
 	in.walker.ended(in, p, completed)
 	in.running = nil
 	return in.finish(result)

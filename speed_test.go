@@ -19,6 +19,14 @@ func BenchmarkNewInterpreter(b *testing.B) {
 	}
 }
 
+func BenchmarkAssessTurn(b *testing.B) {
+	program := must(hosted(b, benchConfig).Compile("turn.rb", readFile(b, "testdata/turn.rb")))
+	b.ReportAllocs()
+	for b.Loop() {
+		must(adjutant.New(benchConfig)).Assess(program)
+	}
+}
+
 func BenchmarkTurn(b *testing.B) {
 	source := readFile(b, "testdata/turn.rb")
 	b.ReportAllocs()

@@ -58,7 +58,7 @@ func operatorFor(n *ast.Call) (bytecode.Op, bool) {
 				continue
 			}
 			imm, ok := immediate(n.Args[0])
-			if ok && (imm > 0 || !slices.Contains(needPositive, b.op)) {
+			if ok && fitsImmediate(b.op, imm) {
 				return b.immediate, true
 			}
 			return b.op, true
@@ -67,8 +67,15 @@ func operatorFor(n *ast.Call) (bytecode.Op, bool) {
 	return 0, false
 }
 
-// needPositive lists the operators whose immediate form takes no other operand.
-var needPositive = []bytecode.Op{bytecode.Add, bytecode.Sub, bytecode.Div, bytecode.Mod}
+func fitsImmediate(op bytecode.Op, imm int) bool {
+	switch op {
+	case bytecode.Add, bytecode.Sub:
+		return imm >= 0
+	case bytecode.Div, bytecode.Mod:
+		return imm > 0
+	}
+	return true
+}
 
 // binaryOperators repeats op where there is no form with an immediate.
 var binaryOperators = [...]struct {

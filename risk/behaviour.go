@@ -157,6 +157,10 @@ func consumes(name string) bool {
 	return scalarResult(name)
 }
 
+// mapsToArray reports whether a core method gives an array of its block's results,
+// unless its receiver is a lazy enumerator.
+func mapsToArray(name string) bool { return name == "map" || name == "collect" || name == "filter_map" }
+
 // keepsBlock reports whether a core method's result may call the block later.
 func keepsBlock(name string) bool {
 	switch name {

@@ -112,6 +112,9 @@ func (c *collection) iterate() (value, bool) {
 		return c.box(arrayShape, c.yieldItems()).value(), true
 	case "flat_map":
 		return c.box(arrayShape, c.splat(c.yieldItems(), "to_ary")).value(), true
+	case "sum":
+		terms := c.boxAs(roleRest, arrayShape, c.yieldItems()).value()
+		return c.generic(&behaviour{name: "sum", core: true}, terms, c.in.withoutBlock()), true
 	case "find", "detect", "min_by", "max_by":
 		c.implicit(c.yieldItems(), choose(c.name[0] == 'm', comparing, 0))
 		return c.item().with(isNil), true

@@ -78,6 +78,9 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 		held = value{} // what comes from outside holds none of the script's objects
 	}
 	result := a.yieldTo(b, recv, held, in)
+	if b.core && !b.opaque && mapsToArray(b.name) && in.literal != nil && runs.empty() && len(recv.from(kindInstance)) == 0 {
+		return a.box(arrayShape, result).value()
+	}
 	if (b.name == "inject" || b.name == "reduce") && in.literal == nil && b.core {
 		result = a.join(result, a.fold(held, in))
 	}

@@ -128,13 +128,11 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 	case !method.IsUsual(argc, hasBlock) || method.Native.Intrinsic == rt.IntrinsicSend:
 	case method.Native.Intrinsic == rt.IntrinsicCall:
 		entry.Route = routeProc
-	case method.Native.Quick != nil && !hasBlock:
-		entry.Route = routeQuick
-	case method.Native.Intrinsic != rt.IntrinsicNew:
-		entry.Route = routeNative
-	case !class.Attached().RawIs(rt.KindClass):
-	case !class.Attached().RawClass().RawPlain():
-		entry.Route = routeNative
+	case method.Native.Intrinsic == rt.IntrinsicNew && !class.Attached().RawIs(rt.KindClass):
+	case method.Native.Intrinsic != rt.IntrinsicNew || !class.Attached().RawClass().RawPlain():
+		if entry.Route = routeNative; method.Native.Quick != nil && !hasBlock {
+			entry.Route = routeQuick
+		}
 	default:
 		if initialize := m.FindMethod(class.Attached().RawClass(), symInitialize); m.takes(initialize, site) {
 			entry.Route, entry.Code = routeNew, initialize.Code

@@ -226,12 +226,16 @@ next:
 				goto next
 			}
 		}
-		goto operator
+		f.PC, m.Frame = pc, f
+		pc = m.getIndex(f, pc)
+		goto resume
 	case bc.SetIndex:
 		x, i := *r.At(pc.B), *r.At(pc.C)
 		if !x.RawIsPlain(rt.KindArray, m.Fast.Array) || !x.RawHeader().RawWritable() ||
 			i.RawTag() != rt.TagOf(rt.KindInt) || uint64(i.RawInt()) >= uint64(x.RawArray().Len()) {
-			goto operator
+			f.PC, m.Frame = pc, f
+			pc = m.setIndex(f, pc)
+			goto resume
 		}
 		x.RawArray().Values()[i.RawInt()].RawSet(*r.At(pc.C + 1))
 		goto next
@@ -425,8 +429,13 @@ comparedToInt:
 compared:
 	// A labelled answer needs no label only if a branch takes it at once, and the
 	// control label has it already.
-	if !tag.IsPlain() && (tag.Label() != m.Covered || pc.X == bc.Unfused) {
-		goto operator
+	if !tag.IsPlain() {
+		if pc.X == bc.Unfused {
+			r.At(pc.A).RawSet(tag.Bool(holds))
+			goto next
+		} else if tag.Label() != m.Covered {
+			goto operator
+		}
 	}
 tested:
 	if pc.Jumps(holds) {

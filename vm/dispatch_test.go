@@ -23,5 +23,8 @@ func TestDispatchInlines(t *testing.T) {
 	for _, match := range regexp.MustCompile(`CALL\s+github\S*\.(\w+)\(SB\)`).FindAllStringSubmatch(body, -1) {
 		called[match[1]] = true
 	}
-	assert.Equal(t, map[string]bool{"execute": true, "operate": true, "sendCached": true, "sendLabelled": true}, called)
+	assert.Equal(t, map[string]bool{
+		"execute": true, "operate": true, "sendCached": true, "sendLabelled": true,
+		"getIndex": true, "setIndex": true,
+	}, called)
 }

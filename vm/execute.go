@@ -81,15 +81,28 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 		*a = m.concat(f, f.Slice(int(pc.B), int(pc.C)))
 	case bc.Destructure:
 		m.destructure(f, pc)
-	default:
-		c := m.begin(f)
-		if result, has := m.evaluate(c, f, pc); has {
-			*a = c.Finish(rt.Nil, result)
+	case bc.GetGlobal, bc.SetGlobal:
+		if slot := m.RawGlobal(f.Code.Names[pc.B]); slot == nil {
+			m.asNative(f, pc)
+		} else if pc.Op == bc.GetGlobal {
+			*a = *slot
 		} else {
-			c.Finish(rt.Nil, rt.Nil)
+			*slot = *a
 		}
+	default:
+		m.asNative(f, pc)
 	}
 	return rt.Step(pc, 1)
+}
+
+// asNative carries out an instruction under a call of its own.
+func (m *machine) asNative(f *rt.Frame, pc *instr) {
+	c := m.begin(f)
+	if result, has := m.evaluate(c, f, pc); has {
+		*f.At(pc.A) = c.Finish(rt.Nil, result)
+	} else {
+		c.Finish(rt.Nil, rt.Nil)
+	}
 }
 
 // evaluate carries out an instruction as a native would, under the call c. It

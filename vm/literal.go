@@ -95,7 +95,7 @@ func filling(c *rt.Call, v rt.Value) rt.Value {
 func (m *machine) newHash(f *rt.Frame, pairs []rt.Value) rt.Value {
 	c := m.begin(f)
 	h := c.NewHash(len(pairs) / 2)
-	for len(pairs) > 0 && h.RawTryAddSymbol(pairs[0], pairs[1]) {
+	for len(pairs) > 0 && h.RawTryAdd(pairs[0], pairs[1]) {
 		pairs = pairs[2:]
 	}
 	return c.Finish(rt.Nil, addPairs(c, h, pairs).Value())

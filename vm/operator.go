@@ -37,7 +37,7 @@ var (
 )
 
 // operate carries out an operator that dispatch could not: on mixed or labelled
-// numbers, on strings and hashes, or by calling its method.
+// numbers, on strings, or by calling its method.
 func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 	op, x, argc := pc.Op, *f.At(pc.B), 1
 	var y rt.Value
@@ -59,8 +59,10 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 		result, done = m.labelled(rt.Bool(kind == rt.KindNil || kind == rt.KindFalse && op == bc.Not), label, 0), m.Fast.Basic
 	case kind == rt.KindInt || kind == rt.KindFloat:
 		result, done = m.arithmetic(op, x, y)
-	case kind == rt.KindHash:
-		result, done = m.onHash(f, op, x, y)
+	case kind == rt.KindHash && op == bc.Size:
+		if done = x.RawClassOf() == m.Fast.Hash; done {
+			result = m.labelled(rt.Int(x.RawHash().Len()), m.ownLabel(x), 0)
+		}
 	case kind == rt.KindArray:
 		result, done = m.onArray(op, x, y)
 	case kind == rt.KindString:
@@ -220,9 +222,9 @@ func multiply(x, y int64) (product int64, fits bool) {
 	return int64(lo), int64(hi)-x>>63&y-y>>63&x == int64(lo)>>63
 }
 
-// ownLabel is all of a reference's own labels.
+// ownLabel is all of a value's own labels.
 func (m *machine) ownLabel(v rt.Value) ifc.Label {
-	return m.Labels.Join(v.RawLabel(), v.RawHeader().RawContent())
+	return m.Labels.Join(v.RawOwnLabels())
 }
 
 // isInstance is class === v, once the site has seen that it means is_a?.
@@ -236,51 +238,13 @@ func (m *machine) isInstance(site *rt.Site, class, v rt.Value) (rt.Value, bool) 
 }
 
 func (m *machine) onArray(op bc.Op, x, y rt.Value) (rt.Value, bool) {
-	a := x.RawArray()
-	if a.RawClassOf() != m.Fast.Array {
-		return x, false
-	}
-	switch kind, label := y.RawKindAndLabel(); {
+	switch a := x.RawArray(); {
+	case a.RawClassOf() != m.Fast.Array:
 	case op == bc.Shl && x.RawLabel() == 0 && a.RawWritable():
 		a.Push(m.RawPlain(), y)
 		return x, true
 	case op == bc.Size:
 		return m.labelled(rt.Int(a.Len()), m.ownLabel(x), 0), true
-	case op == bc.GetIndex && kind == rt.KindInt:
-		i := int(y.RawInt())
-		if i < 0 {
-			i += a.Len()
-		}
-		return m.labelled(a.At(i), m.ownLabel(x), label), true
-	}
-	return x, false
-}
-
-func (m *machine) onHash(f *rt.Frame, op bc.Op, x, key rt.Value) (rt.Value, bool) {
-	h := x.RawHash()
-	if h.RawClassOf() != m.Fast.Hash {
-		return x, false
-	}
-	if op == bc.Size {
-		return m.labelled(rt.Int(h.Len()), m.ownLabel(x), 0), true
-	}
-	// Only a key that hashes without running script code, and has no label to carry.
-	if !key.RawUnlabelled() || !h.RawIsSimpleKey(key) {
-		return x, false
-	}
-	switch {
-	case op == bc.GetIndex:
-		v, found := h.Get(m.RawPlain(), key)
-		if !found {
-			var proc *rt.Proc
-			if v, proc = h.Default(); proc != nil {
-				return x, false
-			}
-		}
-		return m.labelled(v, m.ownLabel(x), 0), true
-	case op == bc.SetIndex && h.RawWritable() && m.ownLabel(x) == 0:
-		h.Set(m.RawPlain(), key, *f.At(f.PC.C + 1))
-		return x, true
 	}
 	return x, false
 }

@@ -182,7 +182,7 @@ func (m *machine) packKeywords(c *call) {
 	plain := m.RawPlain()
 	h := plain.NewHash(len(c.keywords))
 	for i, v := range c.Slice(1+c.argc, len(c.keywords)) {
-		if key := c.keywords[i].Value(); !h.RawTryAddSymbol(key, v) {
+		if key := c.keywords[i].Value(); !h.RawTryAdd(key, v) {
 			h.Set(plain, key, v)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
+	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/internal/diag"
 )
 
@@ -49,6 +50,9 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "run" {
+		tuneCollector(adjutant.DefaultLimits().MaxMemory) // so that none runs during start-up
+	}
 	cli := kong.Must(new(commands), kong.Name("adjutant"), kong.Vars{"version": "adjutant " + version()},
 		kong.Description("Run the Ruby that a model writes, safely."))
 	command, err := cli.Parse(os.Args[1:])

@@ -46,8 +46,8 @@ const (
 	Xor      // R[A] = R[B] ^ R[C]
 	Shl      // R[A] = R[B] << R[C]
 	Shr      // R[A] = R[B] >> R[C]
-	AddI     // R[A] = R[B] + imm, where imm > 0
-	SubI     // R[A] = R[B] - imm, where imm > 0
+	AddI     // R[A] = R[B] + imm, where imm >= 0
+	SubI     // R[A] = R[B] - imm, where imm >= 0
 	MulI     // R[A] = R[B] * imm
 	DivI     // R[A] = R[B] / imm, where imm > 0
 	ModI     // R[A] = R[B] % imm, where imm > 0

@@ -233,7 +233,9 @@ func (v *verifier) wellFormed(pc int) bool {
 		return followedBy(JumpIfGiven)
 	case NewArray:
 		return in.X == 0 || in.X <= PairMin && in.C == 2 && v.Code[pc+1].Op == Send
-	case AddI, SubI, DivI, ModI:
+	case AddI, SubI:
+		return in.Imm() >= 0
+	case DivI, ModI:
 		return in.Imm() > 0
 	case Destructure:
 		return uint16(in.X) <= in.C

@@ -32,6 +32,9 @@ func (in *Interp) RawNewArray(n int) *Array {
 	case n <= 4:
 		x := new(inlineArray[[4]Value])
 		a, x.elems = &x.Array, x.buf[:0]
+	case n <= 8:
+		x := new(inlineArray[[8]Value])
+		a, x.elems = &x.Array, x.buf[:0]
 	default:
 		a = &Array{elems: make([]Value, 0, n)}
 	}

@@ -30,8 +30,10 @@ func (c *Call) YieldAll(args ...Value) Value { return c.check(c.IterateAll(args.
 func (c *Call) Iterate(v Value) Value {
 	if p := c.block; p != nil && p.Native == nil {
 		if c.held = 0; c.total != 0 {
-			c.decideScript()
-			v = c.Labelled(v)
+			if c.hasMutated || c.total != c.in.Covered {
+				c.decideScript()
+			}
+			v = c.in.label(v, c.total)
 		}
 		return c.in.Engine.Yield(p, v)
 	}

@@ -34,6 +34,15 @@ func (in *Interp) global(name *Symbol) *global {
 	return g
 }
 
+// RawGlobal is where a global variable keeps its value, if it has been assigned
+// and is not computed.
+func (in *Interp) RawGlobal(name *Symbol) *Value {
+	if g := in.globals[name]; g != nil && g.assigned && g.computed == nil {
+		return &g.value
+	}
+	return nil
+}
+
 // Global reads a global variable.
 func (c *Call) Global(name *Symbol) Value {
 	g := c.in.global(name)

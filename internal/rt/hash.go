@@ -92,11 +92,23 @@ func (h *Hash) RawFindSymbol(key Value) *Value {
 	return nil
 }
 
-// RawTryAddSymbol adds an unlabelled symbol that a small, fresh hash lacks and has room for.
-func (h *Hash) RawTryAddSymbol(key, value Value) bool {
+// RawTryAdd adds a key that a small, fresh hash lacks and has room for, if that is
+// a symbol or a frozen string, and has no label.
+func (h *Hash) RawTryAdd(key, value Value) bool {
 	n := len(h.entries)
-	if !key.RawIs(KindSymbol) || n == cap(h.entries) || n >= linearEntries || h.RawFindSymbol(key) != nil {
+	switch {
+	case n == cap(h.entries) || n >= linearEntries || h.index != nil:
 		return false
+	case key.RawIs(KindSymbol):
+		if h.RawFindSymbol(key) != nil {
+			return false
+		}
+	case !key.RawIsPlain(KindString, StringClass) || key.RawHeader().RawWritable():
+		return false
+	default:
+		if i, _ := h.findString(nil, key.RawString()); i >= 0 {
+			return false
+		}
 	}
 	h.entries, h.live = h.entries[:n+1], h.live+1
 	h.entries[n] = Entry{key, value}
@@ -122,7 +134,7 @@ func (h *Hash) add(c *Call, key Value, code uint32) int {
 	}
 	if key.RawIs(KindString) && h.flags&flagByIdentity == 0 {
 		if s := key.RawString(); s.flags&flagFrozen == 0 && s.class == StringClass {
-			s = s.RawCopy(c.in)
+			s = s.keyCopy(c.in)
 			s.flags |= flagFrozen
 			key = s.Value()
 		} else if s.flags&flagFrozen == 0 {
@@ -283,8 +295,25 @@ func (h *Hash) Rehash(c *Call) {
 	}
 }
 
-// RawIsSimpleKey reports whether looking up an unlabelled key runs no script code
-// and reads no label but the hash's.
+// RawFind is where the value under a simple key is kept, or nil. It reads no label.
+func (h *Hash) RawFind(in *Interp, key Value) *Value {
+	var i int
+	if kind := key.RawKind(); kind == KindString && !h.ByIdentity() {
+		in.Scanning(key.RawString())
+		i, _ = h.findString(nil, key.RawString())
+	} else if key.RawLabel() != 0 {
+		i = h.findIdentical(key.RawRelabel(0))
+	} else {
+		i = h.findIdentical(key)
+	}
+	if i < 0 {
+		return nil
+	}
+	return &h.entries[i].Value
+}
+
+// RawIsSimpleKey reports whether looking up key runs no script code, and reads no
+// label but its own and the hash's.
 func (h *Hash) RawIsSimpleKey(key Value) bool {
 	kind := key.RawKind()
 	return kind <= KindSymbol || kind == KindString && !h.RawHasOpenKeys()

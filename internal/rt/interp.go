@@ -75,6 +75,8 @@ type Interp struct {
 	Script Script
 	// Top holds the top-level locals between evaluations.
 	Top Scope
+	// Result is the script's value, which counts as live until the evaluation ends.
+	Result Value
 
 	meters
 	tracking ifc.Tracking
@@ -101,7 +103,6 @@ type Interp struct {
 	symbolProcs map[*Symbol]*Proc
 	coroutines  map[*Coroutine]struct{}
 	redirects   [2]Value
-	kept        map[*Value]struct{}
 }
 
 // Script is what a running script can learn of how it was started.
@@ -141,16 +142,6 @@ func TopScoping() *Scoping { return &Scoping{Class: ObjectClass, Visibility: Pri
 func (c *Call) RunFile(fn *bytecode.Func) {
 	c.Decide()
 	c.check(c.in.Engine.RunFile(NewCode(fn, TopScoping(), nil)))
-}
-
-// Hold counts the value at v as live, for as long as the host may use it. The
-// result ends that.
-func (in *Interp) Hold(v *Value) (release func()) {
-	if in.kept == nil {
-		in.kept = map[*Value]struct{}{}
-	}
-	in.kept[v] = struct{}{}
-	return func() { delete(in.kept, v) }
 }
 
 // Close ends every parked coroutine.

@@ -83,16 +83,15 @@ func (in *Interp) Label(v Value, l ifc.Label) Value {
 }
 
 func (in *Interp) label(v Value, l ifc.Label) Value {
-	switch own := v.RawLabel(); {
-	case own == l:
+	switch off := v.offset(); {
+	case off < 8:
+		return Value{unsafe.Pointer(&tags[uintptr(l)<<3|off]), v.n}
+	case off < uintptr(len(tags)) && off>>3 == uintptr(l):
 		return v
-	case own != 0:
-		l = in.Labels.Join(own, l)
-	}
-	if v.RawIsRef() {
+	case off >= uintptr(len(tags)) && v.p != nil && (v.n>>8 == 0 || v.n>>8 == uint64(l)):
 		return Value{v.p, uint64(l)<<8 | v.n&0xff}
 	}
-	return v.RawRelabel(l)
+	return v.RawRelabel(in.Labels.Join(v.RawLabel(), l))
 }
 
 // Labelled is v with the call's total on it, for a value that leaves the call

@@ -71,19 +71,21 @@ type Usage struct {
 func (in *Interp) Begin(ctx context.Context, limits ifc.Limits) {
 	r := &run{limits: limits, started: time.Now()}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
-	r.timer = time.AfterFunc(limits.Timeout, func() {
-		r.cancel(errTimeout)
-		r.interrupted.Store(true)
-	})
+	r.timer = time.AfterFunc(limits.Timeout, func() { r.interrupt(errTimeout) })
 	if ctx.Done() != nil {
 		r.interrupted.Store(ctx.Err() != nil)
-		r.unwatch = context.AfterFunc(r.ctx, func() { r.interrupted.Store(true) })
+		r.unwatch = context.AfterFunc(ctx, func() { r.interrupt(context.Cause(ctx)) })
 	}
 	in.live += in.granted - in.credit
 	in.granted = max(int(limits.MaxMemory)-in.live, 0)
 	in.run, in.credit, in.Fuel, in.Covered, in.MaxDepth = r, in.granted, 0, 0, limits.MaxDepth
 	in.Fast.Expect(0)
 	in.Call.callState, in.LastError = callState{}, Value{}
+}
+
+func (r *run) interrupt(cause error) {
+	r.cancel(cause)
+	r.interrupted.Store(true)
 }
 
 // End stops the meters, and releases what the evaluation left open.

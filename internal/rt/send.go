@@ -116,7 +116,7 @@ func (c *Call) decideScript() {
 	if c.hasMutated {
 		c.flush()
 	}
-	if c.total != c.in.Covered && mutant.Off != mutant.Block {
+	if mutant.Off != mutant.Block {
 		c.Decide()
 	}
 }

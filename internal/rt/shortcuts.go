@@ -46,6 +46,9 @@ func (s *Shortcuts) Numbers() bool {
 // Expect lets the fast paths take numbers labelled l, once reading one has done
 // all that the tracking mode asks. With 0 they take no labelled number.
 func (s *Shortcuts) Expect(l ifc.Label) {
+	if l != 0 && s.Ints.Labelled.Label() == l {
+		return
+	}
 	if s.Ints.Labelled, s.Floats.Labelled = NoTag(), NoTag(); l != 0 && s.Numbers() {
 		s.Ints.Labelled, s.Floats.Labelled = Int(0).RawRelabel(l).RawTag(), Float(0).RawRelabel(l).RawTag()
 	}

@@ -22,7 +22,7 @@ type stack struct {
 }
 
 // Segments grow fourfold from the first size to the last, in values.
-const firstSegment, lastSegment = 64, 1 << 15
+const firstSegment, lastSegment = 32, 1 << 15
 
 func (in *Interp) newStack() *stack {
 	s := &stack{segments: [][]Value{make([]Value, firstSegment)}}

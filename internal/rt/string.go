@@ -95,6 +95,17 @@ func (s *String) RawCopy(in *Interp) *String {
 	return t
 }
 
+// keyCopy is RawCopy, but a short string keeps its bytes beside its header, where
+// comparing it costs one trip to memory.
+func (s *String) keyCopy(in *Interp) *String {
+	if s.size > 32 {
+		return s.RawCopy(in)
+	}
+	t := in.allocString(int(s.size))
+	t.size, t.flags, t.aux = uint32(copy(t.spare(), s.view())), s.flags&(flagASCII|flagNonASCII), s.aux
+	return t
+}
+
 // letters holds each ASCII character, for strings of one to share.
 var letters = func() (all [utf8.RuneSelf]byte) {
 	for i := range all {

@@ -42,6 +42,10 @@ var (
 // AppendString adds t at the end of s, which takes t's encoding if only t holds
 // more than ASCII. It raises if both do, in different encodings.
 func (s *String) AppendString(c *Call, t *String) {
+	if t.KnownASCII() && uint64(s.size)+uint64(t.size) <= uint64(s.room) {
+		s.size += uint32(copy(s.spare(), t.view()))
+		return
+	}
 	if s.aux != t.aux && !t.IsASCII() {
 		if !s.IsASCII() {
 			c.Raise(CompatibilityError, "incompatible character encodings: %s and %s", s.Encoding().describe(), t.Encoding().describe())

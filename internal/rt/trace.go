@@ -348,9 +348,7 @@ func (in *Interp) measure() int {
 	for _, v := range in.state {
 		t.Value(v)
 	}
-	for v := range in.kept {
-		t.Value(*v)
-	}
+	t.Value(in.Result)
 	for _, p := range in.run.atExit {
 		t.bytes += 8
 		t.object(&p.Header)

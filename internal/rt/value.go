@@ -152,6 +152,17 @@ func (v Value) RawUnlabelled() bool {
 	return v.p == nil || v.n>>8|uint64((*Header)(v.p).label) == 0
 }
 
+// RawOwnLabels is v's reference label, and its content label if it has content.
+func (v Value) RawOwnLabels() (reference, content ifc.Label) {
+	if off := v.offset(); off < uintptr(len(tags)) {
+		return ifc.Label(off >> 3), 0
+	}
+	if v.p == nil {
+		return 0, 0
+	}
+	return ifc.Label(v.n >> 8), (*Header)(v.p).label
+}
+
 // RawIsObject reports whether v is an unlabelled reference to an [Object].
 func (v Value) RawIsObject() bool {
 	return v.n-uint64(KindObject) <= uint64(KindData-KindObject) && v.offset() >= uintptr(len(tags))
@@ -230,6 +241,11 @@ func (t Tag) Label() ifc.Label { return ifc.Label(Value{p: t.p}.offset() >> 3) }
 
 // IsPlain reports whether immediates with the tag t are unlabelled.
 func (t Tag) IsPlain() bool { return uintptr(t.p) < uintptr(unsafe.Pointer(&tags[8])) }
+
+// Bool is true or false with the label of immediates with the tag t.
+func (t Tag) Bool(b bool) Value {
+	return Value{p: unsafe.Add(Bool(b).p, Value{p: t.p}.offset()&^7)}
+}
 
 // RawTag is v's tag.
 func (v Value) RawTag() Tag { return Tag{v.p} }

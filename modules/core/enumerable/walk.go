@@ -158,12 +158,7 @@ type asker func(it item, c *Call) Value
 // labelled, use waits until the last yield is over.
 func answers(c *Call, source Value, ask asker, use func(it item, answer Value)) {
 	if a, ok := plainArray(c, source); ok {
-		var waiting backlog
-		for i := 0; i < a.Len(); i++ {
-			v := a.At(i)
-			waiting.deliver(c, one(v), c.Yield(v), use)
-		}
-		waiting.release(c, use)
+		arrayAnswers(c, a, use)
 		return
 	}
 	var waiting backlog
@@ -173,6 +168,29 @@ func answers(c *Call, source Value, ask asker, use func(it item, answer Value)) 
 		return rt.Nil
 	})
 	waiting.release(c, use)
+}
+
+// arrayAnswers is answers for an array, whose items need no record of their shape.
+func arrayAnswers(c *Call, a *rt.Array, use func(it item, answer Value)) {
+	var waiting *rt.Array // each element, and then its answer
+	for i := 0; i < a.Len(); i++ {
+		v := a.At(i)
+		answer := c.Yield(v)
+		if waiting == nil {
+			if !c.MayBeLabelled(answer) {
+				use(one(v), answer)
+				continue
+			}
+			waiting = c.NewArray(2 * max(a.Len()-i, 1))
+			c.Retain(waiting)
+		}
+		waiting.Push(c, v)
+		waiting.Push(c, answer)
+	}
+	for i := 0; waiting != nil && i < waiting.Len(); i += 2 {
+		c.Step(1)
+		use(one(waiting.At(i)), waiting.At(i+1))
+	}
 }
 
 // backlog holds each item that has to wait, followed by its answer as another.

@@ -4,7 +4,7 @@ import "github.com/adjutant/adjutant/internal/rt"
 
 func defineClass(b *rt.Builder) {
 	class := b.Class(rt.ClassClass)
-	class.Def("new(*arguments, &block)", construct).Is(rt.IntrinsicNew)
+	class.Def("new(*arguments, &block)", construct).Is(rt.IntrinsicNew).Quickly(quickNewArray)
 	class.Def("allocate()", func(c *Call, self Value, _ Args) Value { return c.Allocate(c.Class(self)) })
 	class.Def("superclass() -> Class", func(c *Call, self Value, _ Args) Value {
 		if super := c.Class(self).Superclass(); super != nil {

@@ -24,3 +24,22 @@ func quickIsA(in *rt.Interp, self Value, args Args) Value {
 func quickHash(in *rt.Interp, self Value, _ Args) Value {
 	return rt.Int(int64(in.RawPlain().IdentityHash(self)))
 }
+
+// shortArray is the most elements that a quick form will fill.
+const shortArray = 64
+
+// quickNewArray is Array.new(size) and Array.new(size, value).
+func quickNewArray(in *rt.Interp, self Value, args Args) Value {
+	n, ok := args.At(0).PlainInt()
+	if self != rt.ArrayClass.Value() || !ok || len(args) > 2 || uint64(n) > shortArray {
+		return rt.Missing
+	}
+	if m := in.FindMethod(rt.ArrayClass, symInitialize); m == nil || m.Native == nil || m.Owner != rt.ArrayClass || m.Original != symInitialize {
+		return rt.Missing
+	}
+	a := in.RawNewArray(int(n))
+	for range n {
+		a.RawTryPush(args.At(1))
+	}
+	return a.Value()
+}

@@ -1,0 +1,53 @@
+# What the machine answers by itself, before and after the method is redefined.
+def greater(a, b) = [a, b].max
+def lesser(a, b) = [a, b].min
+[[1, 2], [2, 1], [1.5, -1.5], [0.0, -0.0], [-0.0, 0.0], [1, 1.0], [1, 2**70], %w[a b]].each { |a, b| p [greater(a, b), lesser(a, b)] }
+
+def same(a, b) = [a == b, a != b, a === b]
+texts = ["", "a", "b", "ab", "ac", "é", "\xC3".b, "\xC3", "abc"[0], "a".b]
+p texts.product(texts).count { |a, b| same(a, b) == [true, false, true] }
+p [nil, true, false, :a].product([nil, true, false, :a, 0]).map { |a, b| same(a, b).first ? 1 : 0 }.join
+
+letter = Array.new(2) { "abc"[1] }.last
+letter << "x"
+letter.setbyte(0, 67)
+p letter, Array.new(2) { "abc"[1] }
+
+def bits(a, b) = [a & b, a | b, a ^ b, a >> b, a + -1, a - -1]
+p bits(-77, 3), bits(-77, 64), bits(77, -2), bits(2**63 - 1, 0), bits(-2**63, 1)
+
+def padded(a, b = a + 1, c = block_given? ? yield : 0) = [a, b, c]
+2.times { p padded(1), padded(1, 5), padded(1) { 9 }, padded(1, nil, nil) }
+
+class Counter
+  @made = 0
+  class << self
+    attr_accessor :made
+    def bump = @made += 1
+  end
+  attr_accessor :n
+end
+3.times { Counter.bump; Counter.made += 10 }
+p Counter.made
+[Counter.new, Counter.new, Counter.new.freeze].each do |counter|
+  counter.n = 1
+  p counter.n
+rescue FrozenError => e
+  p e.class
+end
+
+Pair = Struct.new(:a, :b)
+p Array.new(3) { |i| Pair.new(i, Object.new.class) }
+
+one, other = Counter.new, Counter.new
+differ = -> { Array.new(2) { one != other } }
+p differ.call
+class Counter
+  def ==(_) = true
+end
+p differ.call
+
+class Array
+  def max = :mine
+end
+p greater(1, 2), lesser(1, 2)
