@@ -95,6 +95,16 @@ func TestAssessFollowsHostModules(t *testing.T) {
 	assert.Empty(t, needs.Grants, "a simulated tool needs none")
 }
 
+func TestAssessFollowsArithmeticLibraries(t *testing.T) {
+	in := openInterpreter(t, t.TempDir())
+	assert.Empty(t, assessedCalls(t, in, `require "matrix"
+		x, y = Matrix[[1, 2], [1, 3], [1, 5]], Vector[1, 2, 3]
+		fit = (x.transpose * x).inverse * x.transpose * y
+		(Matrix[[1, 1], [1, 0]]**10).each_with_index { |e, i, j| [fit.to_a, "#{e} #{i} #{j}"] }`))
+	assert.Empty(t, assessedCalls(t, in, `require "prime"
+		[Prime.first(9), Prime.each(30).to_a, Prime.take_while { _1 < 12 }, Prime.lazy.select(&:odd?).first(3), 360.prime_division]`))
+}
+
 func TestAssessFollowsRequiredFiles(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "lib.rb"), []byte("\ndef save = File.write('a', 'x')"), 0o600))

@@ -8,10 +8,11 @@ import (
 
 const (
 	// A unit of work is about 40 ns. A walk starts with baseWork, and each node
-	// of a file earns workPerNode, so the
-	// time to give up is linear in the program.
+	// of a file earns workPerNode, so the time to give up is linear in the program.
 	baseWork    = 3_000_000
 	workPerNode = 150
+	// A library's node earns more: all of a script's uses of it meet there.
+	workPerLibraryNode = 3_000
 	// maxWork is enough for some 100,000 lines.
 	maxWork = 60_000_000
 	// workSlice is the work between two looks at whether to stop.

@@ -23,14 +23,14 @@ func (a *analysis) walk(p *ast.Program) {
 	for _, name := range p.Locals {
 		a.entry(a.scope.vars, name)
 	}
-	a.earn(p)
+	a.earn(p, workPerNode)
 	a.statement(p.Body, !a.partial)
 }
 
 // earn adds the work that a file is worth.
-func (a *analysis) earn(p *ast.Program) {
+func (a *analysis) earn(p *ast.Program, perNode int) {
 	err := ast.Walk(p, func(ast.Node) bool {
-		a.work += workPerNode
+		a.work += perNode
 		return true
 	})
 	if err != nil {

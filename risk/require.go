@@ -68,7 +68,7 @@ func (a *analysis) loadFile(src *source, certain bool) {
 	}
 	h.required = append(slices.Clip(h.required), requiredFile{p, certain})
 	a.onUndo(func() { h.required = was })
-	a.earn(p)
+	a.earn(p, choose(src.library, workPerLibraryNode, workPerNode))
 
 	saved, active := a.cursor, a.active
 	file := a.newActivation(a.fileScope(src), nil)
