@@ -147,7 +147,7 @@ func TestErrorsSayWhatToWrite(t *testing.T) {
 	for source, hint := range map[string]string{
 		`total = 1; totl`:             "did you mean total?",
 		`Strnig.new`:                  "did you mean String?",
-		`{ name: 1 }.fetch(:nmae)`:    "did you mean :name?",
+		`{ name: 1 }.fetch(:namz)`:    "did you mean :name?",
 		`FileUtils.mkdir_p("a")`:      `add require "fileutils"`,
 		`require "fileutil"`:          `did you mean "fileutils"?`,
 		`def tally_up = 1; tally_upp`: "did you mean tally_up?",

@@ -60,9 +60,9 @@ func tooSevere(assessment *risk.Assessment, most *risk.Severity) *adjutant.Error
 // renderAssessment writes an assessment, and what it asks of the grants, for a person.
 func renderAssessment(w io.Writer, assessment *risk.Assessment, needs adjutant.Needs) error {
 	out := bufio.NewWriter(w)
-	out.WriteString(assessment.Tree())
+	fmt.Fprint(out, assessment.Tree())
 	if len(needs.Grants) > 0 {
-		out.WriteString("\nGrants it may need:\n")
+		fmt.Fprint(out, "\nGrants it may need:\n")
 	}
 	for _, grant := range needs.Grants {
 		switch {
@@ -75,7 +75,7 @@ func renderAssessment(w io.Writer, assessment *risk.Assessment, needs adjutant.N
 		}
 	}
 	if len(needs.Denied) > 0 {
-		out.WriteString("\nCertain to be denied by the present grants:\n")
+		fmt.Fprint(out, "\nCertain to be denied by the present grants:\n")
 	}
 	for _, i := range needs.Denied {
 		f := assessment.Findings[i]
