@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-
-	"github.com/adjutant/adjutant/ifc"
 )
 
 // Head gives a signed line that says how far the log at path reaches now. Kept
@@ -44,7 +42,7 @@ func headOf(file *os.File, signer crypto.Signer) (head []byte, end int64, err er
 	case !signedBy(signer, t.last.Hash, t.last.Sig):
 		err = errors.New("it is signed with another key")
 	default:
-		head, _, err = seal(Entry{Seq: t.last.Seq, Prev: t.last.Hash, Event: ifc.Event{Type: headEvent}}, signer)
+		head, err = (&Chain{signer, t.last.Seq, t.last.Hash}).head()
 	}
 	if err != nil {
 		return nil, 0, fmt.Errorf("audit log %s: %w", file.Name(), err)
@@ -78,10 +76,14 @@ func Export(w io.Writer, path string, signer crypto.Signer) error {
 	if first.Seq != 1 {
 		return fmt.Errorf("audit log %s: it starts at entry %d, so its beginning is missing", path, first.Seq)
 	}
-	key, _ := json.Marshal(first.Key) // bytes always marshal
-	if _, err := fmt.Fprintf(w, "%s%d,\"key\":%s,\"head\":%s}\n", bundleStart, formatVersion, key, head); err != nil {
+	if _, err := w.Write(append(bundleHeader(first.Key, head), '\n')); err != nil {
 		return err
 	}
 	_, err = io.Copy(w, io.NewSectionReader(file, 0, end))
 	return err
+}
+
+func bundleHeader(key, head []byte) []byte {
+	encoded, _ := json.Marshal(key) // bytes always marshal
+	return fmt.Appendf(nil, `%s%d,"key":%s,"head":%s}`, bundleStart, formatVersion, encoded, head)
 }

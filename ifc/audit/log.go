@@ -25,15 +25,13 @@ const (
 // Log appends to an audit log. Any number of goroutines and processes may
 // append to one file, provided that they sign with the same key.
 type Log struct {
-	path   string
-	signer crypto.Signer
+	path string
 
 	mu     sync.Mutex
 	file   *os.File
 	broken error // a failed flush, after which nothing is known of the file's end
 	size   int64 // up to the end of the last entry seen
-	seq    uint64
-	hash   string
+	chain  Chain
 }
 
 // Open opens or creates the log at path, and repairs a torn last entry. The
@@ -51,7 +49,7 @@ func Open(path string, signer crypto.Signer) (*Log, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the audit log: %w", err)
 	}
-	l := &Log{path: path, signer: signer, file: file}
+	l := &Log{path: path, chain: Chain{Signer: signer}, file: file}
 	if err := l.locked(func() error { return syncFolder(filepath.Dir(path)) }); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
@@ -153,7 +151,7 @@ func (l *Log) catchUp() error {
 	if err != nil {
 		return err
 	}
-	if t.last.Seq > 0 && !signedBy(l.signer, t.last.Hash, t.last.Sig) {
+	if t.last.Seq > 0 && !signedBy(l.chain.Signer, t.last.Hash, t.last.Sig) {
 		return errors.New("it is signed with another key: use that key, or start another log")
 	}
 	if t.unended {
@@ -162,7 +160,7 @@ func (l *Log) catchUp() error {
 		}
 		t.end++
 	}
-	l.size, l.seq, l.hash = t.end, t.last.Seq, t.last.Hash
+	l.size, l.chain.Seq, l.chain.Hash = t.end, t.last.Seq, t.last.Hash
 	if len(t.fragment) == 0 {
 		return nil
 	}
@@ -176,10 +174,8 @@ func (l *Log) catchUp() error {
 }
 
 func (l *Log) append(e Entry) error {
-	if e.Seq, e.Prev = l.seq+1, l.hash; e.Seq == 1 {
-		e.Key, _ = publicKey(l.signer) // Open checked it
-	}
-	line, hash, err := seal(e, l.signer)
+	next := l.chain
+	line, err := next.append(e)
 	if err != nil {
 		return err
 	}
@@ -187,6 +183,6 @@ func (l *Log) append(e Entry) error {
 	if err != nil {
 		return err
 	}
-	l.size, l.seq, l.hash = l.size+int64(n), e.Seq, hash
+	l.size, l.chain = l.size+int64(n), next
 	return nil
 }
