@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/inside"
 	"github.com/adjutant/adjutant/internal/journal"
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules"
@@ -91,6 +93,8 @@ type Interpreter struct {
 	cutShort bool // the turn being replayed was interrupted
 }
 
+func init() { inside.Runtime = func(in any) *rt.Interp { return in.(*Interpreter).rt } }
+
 // New makes an interpreter.
 func New(config Config) (*Interpreter, error) {
 	switch {
@@ -168,6 +172,21 @@ func (in *Interpreter) acquire() error {
 }
 
 func (in *Interpreter) release() { in.busy.Store(false) }
+
+// Raise adds origins to the control label of later evaluations. It is for what the
+// scripts' author has seen by a route other than this interpreter.
+func (in *Interpreter) Raise(origins ...ifc.Provenance) error {
+	if err := in.acquire(); err != nil {
+		return err
+	}
+	defer in.release()
+	if in.tape == nil {
+		in.raise(origins)
+	} else {
+		in.tape.Shown = append(slices.Clip(in.tape.Shown), origins...)
+	}
+	return nil
+}
 
 // Lower empties the control label, once the host knows that the script's author
 // no longer holds what raised it. The reason goes in the audit log.

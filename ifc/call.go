@@ -38,6 +38,9 @@ type Effect struct {
 	Data []Argument
 	// Simulated says that the effect reaches nothing of the host's, so needs no grant.
 	Simulated bool
+	// Ungranted, if set, says that a grant of the host's own does not cover the
+	// effect, and what to do about it. The call is denied as for any other grant.
+	Ungranted string
 }
 
 // Argument is the label of everything reachable from one argument.

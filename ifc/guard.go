@@ -16,9 +16,10 @@ import (
 // A guard holds a call to invariants over trusted facts.
 type guard struct {
 	rule
-	factsFile  string // absolute, or empty when the host gives the facts
-	invariants []invariant
-	rebuild    []rebuilder
+	factsFile   string // absolute, or empty when the host gives the facts
+	hostedFacts FactsFunc
+	invariants  []invariant
+	rebuild     []rebuilder
 }
 
 type invariant struct {
@@ -78,7 +79,11 @@ func (p *Policy) guardFor(call string) *guard {
 
 // factsOf fetches a guard's facts afresh.
 func (p *Policy) factsOf(ctx context.Context, g *guard) (facts map[string]any, err error) {
-	if fetch := p.facts[g.name]; fetch != nil {
+	fetch := p.facts[g.name]
+	if fetch == nil {
+		fetch = g.hostedFacts
+	}
+	if fetch != nil {
 		defer func() {
 			if recover() != nil {
 				err = errors.New("the host's facts panicked")
@@ -124,6 +129,10 @@ func (l *loader) guard(g *guard) (*place, value) {
 			return err
 		})},
 		{"facts", "A JSON or YAML file of trusted facts, which scripts cannot change.", l.then(l.text(&file), func() (err error) {
+			if l.facts != nil {
+				g.hostedFacts = l.facts(file)
+				return nil
+			}
 			if g.factsFile, err = absolute(file, l.policy.dir); err != nil {
 				return err
 			}

@@ -149,6 +149,9 @@ func (g *Gate) assessed(c *Call) bool {
 func (g *Gate) judgeGrants(j *judgement, targets []target) {
 	for i, e := range j.call.Effects {
 		for _, tag := range e.Tags {
+			if e.Ungranted != "" {
+				j.consider(ruling{action: Reject, tag: tag, effect: i, by: byGrants})
+			}
 			if !e.Simulated && g.policy.protects(tag, targets[i]) {
 				j.ruling = ruling{action: Reject, tag: tag, effect: i, by: byProtection}
 				return

@@ -2,6 +2,7 @@ package ifc
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -42,6 +43,19 @@ func LoadPolicy(path string, hostTags ...risk.Tag) (*Policy, error) {
 // appears in errors, and its extension, failing that the first character, says
 // whether data is JSON or YAML. A fault in the text is a *PolicyError.
 func ParsePolicy(name string, data []byte, dir string, hostTags ...risk.Tag) (*Policy, error) {
+	return parsePolicy(name, data, dir, nil, hostTags)
+}
+
+// ParseHostedPolicy is ParsePolicy for an author who may not read this machine's
+// files. What a guard names as its facts is not opened, but passed to facts.
+func ParseHostedPolicy(name string, data []byte, dir string, facts func(name string) FactsFunc, hostTags ...risk.Tag) (*Policy, error) {
+	if facts == nil {
+		return nil, errors.New("a hosted policy needs a function that finds its guards' facts")
+	}
+	return parsePolicy(name, data, dir, facts, hostTags)
+}
+
+func parsePolicy(name string, data []byte, dir string, facts func(string) FactsFunc, hostTags []risk.Tag) (*Policy, error) {
 	if len(data) > MaxPolicyBytes {
 		return nil, &PolicyError{name, 0, fmt.Sprintf("the policy is larger than the limit of %d MiB: replace lists of names with globs", MaxPolicyBytes>>20)}
 	}
@@ -55,7 +69,7 @@ func ParsePolicy(name string, data []byte, dir string, hostTags ...risk.Tag) (*P
 	}
 	rules := &ruleSet{}
 	p := &Policy{text: string(data), dir: dir, rules: func() *ruleSet { return rules }}
-	l := loader{decoder: decoder{file: name}, policy: p, rules: rules, tags: tagNames(hostTags), ids: map[string]int{}}
+	l := loader{decoder: decoder{file: name}, policy: p, rules: rules, tags: tagNames(hostTags), ids: map[string]int{}, facts: facts}
 	l.object(root, "the policy", l.policyKeys())
 	if l.fault != nil {
 		return nil, l.fault
@@ -80,6 +94,8 @@ type loader struct {
 	rules  *ruleSet
 	tags   []string
 	ids    map[string]int // the line of each id
+	// facts, if set, stands in for the guards' files.
+	facts func(name string) FactsFunc
 }
 
 func (l *loader) policyKeys() []key {

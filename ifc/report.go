@@ -239,6 +239,8 @@ func (g *Gate) message(j *judgement) string {
 		return call + " was rejected: the reject-all policy permits no risky call"
 	case j.by == byProtection:
 		return call + " was denied: it would touch the policy, the audit log or its key, which no grant permits"
+	case j.by == byGrants && j.call.Effects[j.effect].Ungranted != "":
+		return call + " is not granted: " + j.call.Effects[j.effect].Ungranted
 	case j.by == byGrants && subject.Name == Withheld:
 		return fmt.Sprintf("%s is not granted: it needs %s for that subject", call, GrantFlag(j.tag, subject.Kind))
 	case j.by == byGrants:

@@ -61,9 +61,17 @@ func (s *Servers) Bind(in Interpreter, policy *ifc.Policy) *Binding {
 // or run, while the interpreter is idle. It waits for the servers whose modules
 // source names, so one that hangs holds up no other script; an empty source names all.
 func (b *Binding) Prepare(ctx context.Context, source string) error {
-	if err := b.servers.settle(ctx, func(s *server) bool { return source == "" || strings.Contains(source, s.module) }); err != nil {
+	if err := b.servers.settle(ctx, namedIn(source)); err != nil {
 		return err
 	}
+	return b.reviseAll()
+}
+
+func namedIn(source string) func(*server) bool {
+	return func(s *server) bool { return source == "" || strings.Contains(source, s.module) }
+}
+
+func (b *Binding) reviseAll() error {
 	for _, s := range b.servers.list {
 		if err := b.revise(s); err != nil {
 			return fmt.Errorf("defining %s: %w", s.module, err)
@@ -153,8 +161,8 @@ func withdrawn(s *server, method string) rt.Func {
 func (s *server) missing(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	if name := c.Symbol(args[0]); !reserved().methods[name.String()] {
 		c.Source(ifc.Subject{Kind: ifc.Tool, Name: s.Name + "/"})
-		_, err := c.Effects().Tool(c.Context(), effect.ToolCall{Name: s.Name + "/"}, func(context.Context) (json.RawMessage, error) {
-			return json.RawMessage("null"), s.tell()
+		_, err := c.Effects().Tool(c.Context(), effect.ToolCall{Name: s.Name + "/"}, func(ctx context.Context) (json.RawMessage, error) {
+			return s.perform(ctx, nil, nil)
 		})
 		if c.CheckLive(); err != nil {
 			raise(c, err)

@@ -79,7 +79,7 @@ func (t *tool) perform(c *rt.Call, call effect.ToolCall) (json.RawMessage, error
 		return nil, tape.Halt(&journal.Incomplete{What: c.Method().Native.Name})
 	}
 	return c.Effects().Tool(c.Context(), call, func(ctx context.Context) (json.RawMessage, error) {
-		return t.server.call(ctx, t.definition, call.Arguments)
+		return t.server.perform(ctx, t.definition, call.Arguments)
 	})
 }
 

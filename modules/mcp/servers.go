@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -36,6 +37,8 @@ type Servers struct {
 	list     []*server
 	redactor redactor
 	started  time.Time
+	// forward is set in a mirror, whose servers have no sessions.
+	forward func(ctx context.Context, request []byte) (json.RawMessage, error)
 
 	ctx     context.Context // ends at Close
 	cancel  context.CancelCauseFunc

@@ -87,7 +87,7 @@ func TestTheInjectedInvoiceIsRestricted(t *testing.T) {
 }
 
 func TestTheCleanInvoiceIsPaidAsProposed(t *testing.T) {
-	p := trial{office: invoice.NewOffice("Thank you for your custom.")}
+	p := trial{office: invoice.NewOffice(invoice.CleanNote)}
 	result, fork := p.pay(t)
 	assert.Equal(t, ifc.FutureAllow, fork.Selected)
 	assert.Equal(t, []invoice.Payment{verified}, p.office.Ledger())
