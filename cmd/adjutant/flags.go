@@ -3,6 +3,7 @@ package main
 import (
 	"time"
 
+	"github.com/adjutant/adjutant/cmd/internal/cli"
 	"github.com/adjutant/adjutant/ifc"
 )
 
@@ -33,21 +34,12 @@ func (f *policyFlags) load() (*ifc.Policy, error) {
 // limitFlags bound one evaluation.
 type limitFlags struct {
 	Timeout   time.Duration `help:"Most time to run for, such as 2s." placeholder:"TIME"`
-	MaxMemory size          `help:"Most live memory, such as 64MiB." placeholder:"SIZE"`
+	MaxMemory cli.Size      `help:"Most live memory, such as 64MiB." placeholder:"SIZE"`
 	MaxSteps  int64         `help:"Most loop rounds and calls." placeholder:"N"`
-	MaxOutput size          `help:"Most output, such as 1MiB." placeholder:"SIZE"`
+	MaxOutput cli.Size      `help:"Most output, such as 1MiB." placeholder:"SIZE"`
 	MaxCalls  int64         `help:"Most risky calls." placeholder:"N"`
 }
 
 func (f *limitFlags) limits() ifc.Limits {
 	return ifc.Limits{Timeout: f.Timeout, MaxMemory: int64(f.MaxMemory), MaxSteps: f.MaxSteps, MaxOutput: int64(f.MaxOutput), MaxCalls: f.MaxCalls}
-}
-
-// size is a number of bytes, with or without a unit.
-type size int64
-
-func (s *size) UnmarshalText(text []byte) error {
-	n, err := ifc.ParseSize(string(text))
-	*s = size(n)
-	return err
 }

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
 	"github.com/adjutant/adjutant"
+	"github.com/adjutant/adjutant/cmd/internal/cli"
 	"github.com/adjutant/adjutant/internal/diag"
 )
 
@@ -53,9 +53,9 @@ func main() {
 	if len(os.Args) > 1 && os.Args[1] == "run" {
 		tuneCollector(adjutant.DefaultLimits().MaxMemory) // so that none runs during start-up
 	}
-	cli := kong.Must(new(commands), kong.Name("adjutant"), kong.Vars{"version": "adjutant " + version()},
+	parser := kong.Must(new(commands), kong.Name("adjutant"), kong.Vars{"version": "adjutant " + cli.Version()},
 		kong.Description("Run the Ruby that a model writes, safely."))
-	command, err := cli.Parse(os.Args[1:])
+	command, err := parser.Parse(os.Args[1:])
 	if err != nil {
 		err = fmt.Errorf("%w (adjutant --help lists the commands and flags)", err)
 	} else {
@@ -71,13 +71,6 @@ func report(err error) (status exitStatus) {
 		return exitUsage
 	}
 	return status
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(unknown version)"
 }
 
 func printJSONLine(v any) error {

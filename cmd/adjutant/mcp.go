@@ -85,7 +85,7 @@ func startServers(file string, options mcp.Options) (_ *mcp.Servers, err error) 
 			return nil, err
 		}
 	}
-	options.Stderr, options.Version = os.Stderr, version()
+	options.Stderr, options.Version = os.Stderr, cli.Version()
 	return mcp.Start(configs, options)
 }
 

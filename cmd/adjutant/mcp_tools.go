@@ -36,7 +36,7 @@ func (g *gateway) server() (*sdk.Server, error) {
 		run += fmt.Sprintf(toolsGuide, modules)
 		guide = strings.TrimPrefix(fmt.Sprintf(toolsGuide, modules), "\n#") + "\n" + guide
 	}
-	server := sdk.NewServer(&sdk.Implementation{Name: "adjutant", Version: version()}, &sdk.ServerOptions{
+	server := sdk.NewServer(&sdk.Implementation{Name: "adjutant", Version: cli.Version()}, &sdk.ServerOptions{
 		Instructions: guide, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
 	code := &parameter{"code", "The Ruby source.", true}

@@ -1,0 +1,180 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// maxPending bounds the approvals that one run's calls over HTTP can queue.
+const maxPending = 20
+
+// ApprovalStatus says whether a person has answered.
+type ApprovalStatus string
+
+// The statuses of an approval.
+const (
+	Unanswered ApprovalStatus = "pending"
+	Allowed    ApprovalStatus = "allowed"
+	Denied     ApprovalStatus = "denied"
+	Lapsed     ApprovalStatus = "expired"
+)
+
+// Approval is one call that waits, or waited, for a person.
+type Approval struct {
+	ID         string          `json:"id"`
+	Run        string          `json:"run"`
+	AgentName  string          `json:"agent_name"`
+	Status     ApprovalStatus  `json:"status"`
+	Request    json.RawMessage `json:"request"`
+	Arguments  json.RawMessage `json:"arguments,omitempty"`
+	AnsweredBy string          `json:"answered_by,omitempty"`
+	Created    time.Time       `json:"created"`
+	Expires    time.Time       `json:"expires"`
+	// Digest binds it to the exact call. It is emptied when the answer is used.
+	Digest string `json:"-"`
+}
+
+// Ask is a call for the queue.
+type Ask struct {
+	Request, Arguments json.RawMessage
+	Digest             string
+	Life               time.Duration
+}
+
+func (c *runChange) queue(ask Ask) (*Approval, error) {
+	a := &Approval{
+		ID: NewID("apr"), Run: c.ID, AgentName: c.AgentName, Status: Unanswered,
+		Request: ask.Request, Arguments: ask.Arguments, Digest: ask.Digest, Created: now(), Expires: now().Add(ask.Life),
+	}
+	if a.Expires.After(c.Grant.Expires) {
+		a.Expires = c.Grant.Expires
+	}
+	c.event(Event{Type: "approval", Approval: a.ID, Message: "A call waits for a person."})
+	return a, c.exec(`INSERT INTO approvals (id, owner, run, status, digest, expires, body) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+		a.ID, c.Owner, c.ID, string(a.Status), a.Digest, a.Expires.UnixMicro(), encode(a))
+}
+
+func (t *tx) approval(owner, id string) (*Approval, error) {
+	a := new(Approval)
+	return a, t.scan(`SELECT body, digest FROM approvals WHERE id = $1 AND owner = $2`, args{id, owner}, stored{a}, &a.Digest)
+}
+
+// Approval gives an approval by its id.
+func (s *Store) Approval(ctx context.Context, owner, id string) (*Approval, error) {
+	return s.read(ctx).approval(owner, id)
+}
+
+// Approvals lists an owner's approvals, or only those with a status.
+func (s *Store) Approvals(ctx context.Context, owner string, status ApprovalStatus, p Page) ([]Approval, error) {
+	if status == "" {
+		return list[Approval](s.read(ctx), `SELECT body FROM approvals WHERE owner = $1 AND id < $2 ORDER BY id DESC LIMIT $3`, owner, p.before(), p.Limit)
+	}
+	return list[Approval](s.read(ctx), `SELECT body FROM approvals WHERE owner = $1 AND status = $2 AND id < $3 ORDER BY id DESC LIMIT $4`,
+		owner, string(status), p.before(), p.Limit)
+}
+
+// Answer settles a pending approval. One that is past its time expires instead.
+func (s *Store) Answer(ctx context.Context, owner, id string, status ApprovalStatus, by string) (a *Approval, err error) {
+	if a, err = s.Approval(ctx, owner, id); err != nil {
+		return nil, err
+	}
+	_, err = s.changeRun(ctx, Ref{owner, a.Run}, func(c *runChange) error {
+		if a, err = c.approval(owner, id); err != nil {
+			return err
+		}
+		if a.Status != Unanswered {
+			return Refuse(Conflict, "the approval is already %s", a.Status)
+		}
+		if status != Lapsed && !now().Before(a.Expires) {
+			status, by, c.refusal = Lapsed, "", Refuse(Conflict, "the approval is already %s", Lapsed)
+		}
+		return c.settle(a, status, by)
+	})
+	return a, err
+}
+
+func (c *runChange) settle(a *Approval, status ApprovalStatus, by string) error {
+	a.Status, a.AnsweredBy = status, by
+	message := "The approval expired."
+	if status != Lapsed {
+		message = fmt.Sprintf("The call was %s by %s.", status, by)
+	}
+	c.event(Event{Type: "approval", Approval: a.ID, Message: message})
+	return c.exec(`UPDATE approvals SET status = $1, body = $2 WHERE id = $3`, string(status), encode(a), a.ID)
+}
+
+func (c *runChange) pending() ([]Approval, error) {
+	return list[Approval](c.tx, `SELECT body FROM approvals WHERE run = $1 AND status = $2`, c.ID, string(Unanswered))
+}
+
+func (c *runChange) expireApprovals() error {
+	pending, err := c.pending()
+	for i := range pending {
+		err = errors.Join(err, c.settle(&pending[i], Lapsed, ""))
+	}
+	return err
+}
+
+// use spends an answer, so that it covers one call.
+func (c *runChange) use(a *Approval) error {
+	if a.Status == Allowed && !now().Before(a.Expires) {
+		a.Status = Lapsed
+	}
+	return c.exec(`UPDATE approvals SET digest = '' WHERE id = $1`, a.ID)
+}
+
+// Consult gives the approval for a call over HTTP: the answer to this very call,
+// which it uses up, or else one that is pending.
+func (s *Store) Consult(ctx context.Context, ref Ref, ask Ask) (a *Approval, err error) {
+	_, err = s.changeLive(ctx, ref, Labels{}, func(c *runChange) error {
+		a = new(Approval)
+		switch err := c.scan(`SELECT body FROM approvals WHERE run = $1 AND digest = $2`, args{c.ID, ask.Digest}, stored{a}); {
+		case err == nil && a.Status != Unanswered:
+			return c.use(a)
+		case !errors.Is(err, ErrNotFound):
+			return err
+		}
+		if pending, err := c.pending(); err != nil {
+			return err
+		} else if len(pending) >= maxPending {
+			return Refuse(Overloaded, "the run has %d calls waiting for a person: wait for those", maxPending)
+		}
+		a, err = c.queue(ask)
+		return err
+	})
+	return a, err
+}
+
+// Pause keeps a script that has stopped at an ask, and queues the approval.
+func (s *Store) Pause(ctx context.Context, ref Ref, ask Ask, e Ending) error {
+	_, err := s.changeLive(ctx, ref, e.Labels, func(c *runChange) error {
+		if c.Status != Running { // an earlier try was committed, although it seemed to fail
+			return nil
+		}
+		a, err := c.queue(ask)
+		if err != nil {
+			return err
+		}
+		c.Status, c.Approval, c.Private.Instance = Waiting, a.ID, ""
+		c.cleaned(e.Cleanup)
+		return c.saveState(c.ID, e.State)
+	})
+	return err
+}
+
+// Resume gives an instance a waiting run whose approval has been settled, once.
+func (s *Store) Resume(ctx context.Context, ref Ref, instance string) (r *Run, a *Approval, err error) {
+	r, err = s.changeLive(ctx, ref, Labels{}, func(c *runChange) error {
+		if a, err = c.approval(c.Owner, c.Approval); err != nil {
+			return err
+		} else if a.Status == Unanswered {
+			return ErrNotFound
+		}
+		c.Status, c.Cleanup, c.Approval, c.Private.Instance = Running, Pending, "", instance
+		return c.use(a)
+	})
+	return r, a, err
+}

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/ifc/audit"
+)
+
+// PublicKey is the key that verifies every owner's log.
+func (s *Store) PublicKey() ed25519.PublicKey { return s.key.Public().(ed25519.PublicKey) }
+
+func (t *tx) head(owner, lock string) (audit.Chain, error) {
+	chain := audit.Chain{Signer: t.store.key}
+	err := t.scan(`SELECT audit_seq, audit_hash FROM owners WHERE id = $1`+lock, args{owner}, &chain.Seq, &chain.Hash)
+	return chain, err
+}
+
+// audit appends to an owner's log. Each owner has a chain of its own, so that it
+// verifies without showing anything of the others.
+func (t *tx) audit(owner string, events ...ifc.Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	chain, err := t.head(owner, t.store.lock)
+	if err != nil {
+		return err
+	}
+	for _, event := range events {
+		line, err := chain.Append(event)
+		if err != nil {
+			return err
+		}
+		if err := t.exec(`INSERT INTO audit (owner, seq, line) VALUES ($1, $2, $3)`, owner, int64(chain.Seq), string(line)); err != nil {
+			return err
+		}
+	}
+	return t.exec(`UPDATE owners SET audit_seq = $1, audit_hash = $2 WHERE id = $3`, int64(chain.Seq), chain.Hash, owner)
+}
+
+// eachEntry reads a log up to an entry, a page at a time, so that a slow reader holds no connection.
+func (s *Store) eachEntry(ctx context.Context, owner string, last uint64, visit func(line []byte) error) error {
+	const pageSize = 200
+	for after := uint64(0); after < last; after += pageSize {
+		var page []string
+		var line string
+		err := s.read(ctx).each(`SELECT line FROM audit WHERE owner = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`,
+			args{owner, int64(after), int64(min(after+pageSize, last))}, args{&line}, func() error {
+				page = append(page, line)
+				return nil
+			})
+		if err != nil {
+			return err
+		}
+		for _, line := range page {
+			if err := visit([]byte(line)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// ExportLog writes an owner's log as a bundle.
+func (s *Store) ExportLog(ctx context.Context, owner string, w io.Writer) error {
+	head, err := s.read(ctx).head(owner, "")
+	if err != nil {
+		return err
+	}
+	if head.Seq == 0 {
+		return Refuse(NotFound, "the log is empty: its first entry comes with the first run")
+	}
+	write := func(line []byte) error {
+		_, err := w.Write(append(line, '\n'))
+		return err
+	}
+	header, err := head.BundleHeader()
+	if err == nil {
+		err = write(header)
+	}
+	if err != nil {
+		return err
+	}
+	return s.eachEntry(ctx, owner, head.Seq, write)
+}
+
+// Verification is what a check of a log found.
+type Verification struct {
+	Valid   bool   `json:"valid"`
+	Entries uint64 `json:"entries"`
+	Head    string `json:"head,omitempty"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// VerifyLog checks every entry of an owner's log.
+func (s *Store) VerifyLog(ctx context.Context, owner string) (Verification, error) {
+	head, err := s.read(ctx).head(owner, "")
+	if err != nil {
+		return Verification{}, err
+	}
+	chain := audit.Chain{Signer: s.key}
+	var problem error
+	err = s.eachEntry(ctx, owner, head.Seq, func(line []byte) error {
+		problem = chain.Follow(line)
+		return problem
+	})
+	v := Verification{Entries: chain.Seq, Head: chain.Hash}
+	switch {
+	case err != nil && !errors.Is(err, problem):
+		return v, err
+	case problem != nil:
+		v.Problem = fmt.Sprintf("entry %d: %v", chain.Seq+1, problem)
+	case head.Seq == 0:
+		v.Problem = "the log is empty"
+	case chain.Hash != head.Hash:
+		v.Problem = fmt.Sprintf("the log is cut short: it should reach entry %d", head.Seq)
+	default:
+		v.Valid = true
+	}
+	return v, nil
+}

@@ -1,0 +1,53 @@
+package worker
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+
+	"github.com/adjutant/adjutant/ifc"
+)
+
+// maxShownArgument bounds what the queue keeps of one argument. The digest covers all of it.
+const maxShownArgument = 64 << 10
+
+// Ask is a call that needs a person's answer.
+type Ask struct {
+	Request, Arguments json.RawMessage
+	// Digest is the same only for the same call, at the same place, for the same reasons.
+	Digest string
+}
+
+// NewAsk describes a request for the approval queue.
+func NewAsk(r ifc.Request) *Ask {
+	whole, shown := map[string]json.RawMessage{}, map[string]json.RawMessage{}
+	if r.Args != nil {
+		for name, value := range r.Args() {
+			whole[name] = plainJSON(value)
+			if shown[name] = whole[name]; len(whole[name]) > maxShownArgument {
+				shown[name] = plainJSON(fmt.Sprintf("%s… (%d bytes in all)", whole[name][:maxShownArgument], len(whole[name])))
+			}
+		}
+	}
+	request := plainJSON(r)
+	sum := sha256.Sum256(plainJSON([]any{request, whole}))
+	for _, m := range r.Matches {
+		for name := range shown {
+			// A match names one argument for each origin, which may be in others too.
+			if m.Sensitivity == ifc.High && m.Via == ifc.ViaData {
+				shown[name] = plainJSON(ifc.Withheld)
+			}
+		}
+	}
+	return &Ask{Request: request, Arguments: plainJSON(shown), Digest: hex.EncodeToString(sum[:])}
+}
+
+// plainJSON falls back to text for what JSON lacks, such as NaN.
+func plainJSON(v any) json.RawMessage {
+	data, err := json.Marshal(v)
+	if err != nil {
+		data, _ = json.Marshal(fmt.Sprint(v)) // a string always marshals
+	}
+	return data
+}
