@@ -1,0 +1,95 @@
+// Command adjutant-server runs many owners' agents under run-scoped grants, and
+// serves the API and the console that docs/server.md describes.
+package main
+
+import (
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/adjutant/adjutant/cmd/internal/cli"
+	"github.com/adjutant/adjutant/cmd/internal/store"
+	"github.com/adjutant/adjutant/cmd/internal/worker"
+	"github.com/adjutant/adjutant/ifc/audit"
+	"github.com/adjutant/adjutant/internal/diag"
+)
+
+// firstOwner is the operator that a new database is given.
+const firstOwner = "admin"
+
+const examples = `Run many people's agents under run-scoped grants, with an operator's console.
+
+Examples:
+
+    adjutant-server
+    adjutant-server --listen 127.0.0.1:9000 --database postgres://adjutant@db/adjutant
+    adjutant-server token alice`
+
+type commands struct {
+	storeFlags
+	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the API and the console. This is the default."`
+	Token tokenCommand `cmd:"" help:"Print a new token for an owner, adding the owner if need be. Its old token stops working."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// storeFlags say where the data is.
+type storeFlags struct {
+	Data     string `help:"Folder for the SQLite database." default:"adjutant-data" placeholder:"DIR"`
+	Database string `help:"PostgreSQL URL, to use in its place." env:"ADJUTANT_DATABASE" placeholder:"URL"`
+	Key      string `help:"Key from adjutant audit keygen, to sign the logs with. Without it, the database keeps one." placeholder:"KEY"`
+}
+
+func (f *storeFlags) open(ctx context.Context) (*store.Store, error) {
+	options := store.Options{URL: f.Database, Dir: f.Data}
+	if f.Key != "" {
+		signer, err := audit.LoadKey(f.Key)
+		if err != nil {
+			return nil, err
+		}
+		options.Key = signer.(ed25519.PrivateKey)
+	}
+	return store.Open(ctx, options)
+}
+
+func main() {
+	if len(os.Args) > 1 && os.Args[1] == worker.Command {
+		worker.Main(os.Args[2:])
+	}
+	all := new(commands)
+	parser := kong.Must(all, kong.Name("adjutant-server"), kong.Description(examples), kong.Vars{"version": "adjutant-server " + cli.Version()})
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		err = fmt.Errorf("%w (adjutant-server --help lists the flags)", err)
+	} else {
+		err = command.Run(&all.storeFlags)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "adjutant-server:", diag.Escape(err.Error()))
+		os.Exit(2)
+	}
+}
+
+type tokenCommand struct {
+	Owner string `arg:"" help:"The owner's name."`
+}
+
+func (c *tokenCommand) Run(flags *storeFlags) error {
+	ctx := context.Background()
+	s, err := flags.open(ctx)
+	if err != nil {
+		return err
+	}
+	_, token, err := s.AddOwner(ctx, c.Owner, c.Owner == firstOwner)
+	if store.CodeOf(err) == store.Conflict {
+		token, err = s.ReplaceToken(ctx, c.Owner)
+	}
+	if err == nil {
+		fmt.Println(token)
+	}
+	return errors.Join(err, s.Close())
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAgentsCallMCPToolsThroughTheServer(t *testing.T) {
+	const credential = "sk-very-secret-credential"
+	onBoth(t, func(t *testing.T, d *database) {
+		var calls atomic.Int64
+		type input struct {
+			Text string `json:"text"`
+		}
+		notes := sdk.NewServer(&sdk.Implementation{Name: "notes", Version: "1"}, nil)
+		sdk.AddTool(notes, &sdk.Tool{Name: "add-note", Description: "Keeps a note."}, func(_ context.Context, r *sdk.CallToolRequest, in input) (*sdk.CallToolResult, any, error) {
+			calls.Add(1)
+			text := fmt.Sprintf("%s for %s with %s", in.Text, r.Extra.Header.Get("X-Owner"), r.Extra.Header.Get("X-Api-Key"))
+			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
+		})
+		remote := httptest.NewServer(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return notes }, &sdk.StreamableHTTPOptions{Stateless: true}))
+		t.Cleanup(remote.Close)
+		servers := filepath.Join(t.TempDir(), "servers.json")
+		require.NoError(t, os.WriteFile(servers, fmt.Appendf(nil, `{"mcpServers": {
+			"notes": {"url": %q, "headers": {"X-Api-Key": %q, "X-Owner": "{owner}"}},
+			"broken": {"command": "no-such-program"}}}`, remote.URL, credential), 0o600))
+
+		a := d.start("--servers", servers).owner("al")
+		agent := a.agent("writer", "")
+		assert.Contains(t, a.get("/v1/agents/"+agent+"/tools?query=note").text("tools"), "Notes.add_note(text:")
+		run := a.run(agent, `note = Notes.add_note(text: "hello")`)
+		require.Equal(t, "waiting", run.text("status"), "a tool with no profile asks: %s", run.body)
+		a.kill()
+		a = d.start("--servers", servers).as(a.token)
+		a.answer(run.text("approval"), "allow")
+		assert.Equal(t, "hello for al with [credential]", a.ended(run).text("result.value"))
+
+		a.stop()
+		a = d.start("--servers", servers).as(a.token)
+		assert.Equal(t, "HELLO", a.run(agent, `note[0, 5].upcase`).text("result.value"))
+		assert.Equal(t, "notes/add-note", a.get("/v1/agents/"+agent).text("control.0.origin"))
+		assert.Equal(t, "MCP::ServerError", a.run(agent, `Broken.anything`).text("result.error.class"))
+		a.want(204, "PUT", "/v1/agents/"+agent+"/file?path=.env", []byte("hunter2"))
+		assert.Equal(t, "rejected", a.run(agent, `Notes.add_note(text: File.read(".env"))`).text("status"))
+		assert.EqualValues(t, 1, calls.Load())
+	})
+}
+
+func TestAPolicyReachesOnlyTheHostsThatTheOperatorAllows(t *testing.T) {
+	t.Parallel()
+	var hosts []string
+	var reached atomic.Int64
+	for range 2 {
+		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "visit ", reached.Add(1)) }))
+		t.Cleanup(site.Close)
+		hosts = append(hosts, strings.TrimPrefix(site.URL, "http://"))
+	}
+	a := newSQLite(t).start("--allow-net", hosts[0]).owner("a")
+	agent := a.agent("fetcher", fmt.Sprintf(`grants: {net: [%q, %q]}`, hosts[0], hosts[1]))
+	fetch := func(host string) reply {
+		return a.run(agent, `require "net/http"; Net::HTTP.get(URI("http://`+host+`/"))`)
+	}
+	assert.Equal(t, "visit 1", fetch(hosts[0]).text("result.value"))
+	assert.Contains(t, fetch(hosts[1]).text("result.error.message"), "--allow-net")
+	assert.EqualValues(t, 1, reached.Load())
+}
+
+func TestAGuardsFactsAreNeverAFileOfTheServers(t *testing.T) {
+	t.Parallel()
+	facts := filepath.Join(t.TempDir(), "facts.yaml")
+	require.NoError(t, os.WriteFile(facts, []byte("open: true"), 0o600))
+	a := newSQLite(t).start().owner("a")
+	a.service("checkout")
+	agent := a.agent("prober", fmt.Sprintf(`guards: [{id: g, call: "*", facts: %q, invariants: [{id: i, holds: facts.open}]}]`, facts))
+	_, token := a.lend(agent, may("checkout", "update_service"))
+	assert.Contains(t, token.call("checkout", "update_service", nil).text("error.message"), "facts could not be read")
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
+	"go.opentelemetry.io/otel/sdk/resource"
+	sdk "go.opentelemetry.io/otel/sdk/trace"
+
+	"github.com/adjutant/adjutant/cmd/internal/cli"
+)
+
+// startTracing exports spans over OTLP only if OpenTelemetry's variables name an endpoint.
+func startTracing(ctx context.Context, log *slog.Logger) (*sdk.TracerProvider, error) {
+	if os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT")+os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") == "" {
+		return sdk.NewTracerProvider(), nil
+	}
+	// An exporter's errors can quote its URL and headers, which may hold credentials.
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(error) { log.Warn("spans could not be exported: check the OTEL_EXPORTER_OTLP variables") }))
+	exporter, err := otlptracehttp.New(ctx)
+	if err != nil {
+		return nil, err
+	}
+	service, err := resource.New(ctx,
+		resource.WithAttributes(attribute.String("service.name", "adjutant-server"), attribute.String("service.version", cli.Version())), resource.WithFromEnv())
+	return sdk.NewTracerProvider(sdk.WithBatcher(exporter), sdk.WithResource(service)), err
+}
+
+func flush(provider *sdk.TracerProvider, log *slog.Logger) {
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownPatience)
+	defer cancel()
+	if provider.Shutdown(ctx) != nil {
+		log.Warn("the last spans could not be exported")
+	}
+}

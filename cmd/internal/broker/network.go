@@ -1,0 +1,46 @@
+package broker
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/modules/effects"
+	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// maxResponse keeps one response well inside an agent's history.
+const maxResponse = 8 << 20
+
+// network makes scripts' requests. An owner writes its own policy, so the operator's
+// list bounds what any policy, or a worker gone wrong, can reach from this machine.
+type network struct {
+	*effects.Real
+	allowed *ifc.Policy
+}
+
+func newNetwork(hosts []string) (*network, error) {
+	allowed, err := ifc.RejectAll().WithGrants(ifc.Grants{Net: hosts})
+	return &network{effects.OS(effects.Options{Env: map[string]string{}, MaxResponse: maxResponse}), allowed}, err
+}
+
+func (n *network) request(ctx context.Context, req effect.Request) (effect.Response, error) {
+	refusal := &effect.Error{Code: effect.EACCES, Detail: "the server's operator has not allowed this host: it needs adjutant-server --allow-net"}
+	address, err := url.Parse(req.URL)
+	if err != nil {
+		return effect.Response{}, refusal
+	}
+	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
+	number, err := strconv.ParseUint(port, 10, 16)
+	if err != nil || !n.allowed.Granted(risk.NetworkEgress, ifc.Subject{Kind: ifc.Host, Name: net.JoinHostPort(address.Hostname(), port)}) {
+		return effect.Response{}, refusal
+	}
+	req.Private = slices.DeleteFunc(req.Private, func(a netip.Addr) bool { return !n.allowed.GrantsAddress(netip.AddrPortFrom(a, uint16(number))) })
+	return n.HTTP(ctx, req)
+}
