@@ -11,6 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/adjutant/adjutant"
+	"github.com/adjutant/adjutant/cmd/internal/cli"
 	"github.com/adjutant/adjutant/modules/mcp"
 )
 

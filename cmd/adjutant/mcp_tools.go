@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/adjutant/adjutant/cmd/internal/cli"
 )
 
 // maxQuotedTurns is how many scripts are kept, for an ask to quote their lines.
