@@ -85,7 +85,8 @@ type globber struct {
 	effects  []ifc.Effect
 	listings map[string][]effect.Entry
 	tested   []disk.Path
-	deep     bool // the pattern being searched has **
+	names    []string // what the last part stands for, if its braces were left in it
+	deep     bool     // the pattern being searched has **
 }
 
 func glob(c *rt.Call, patterns []rt.Value, flags rt.Value, base string) []string {
@@ -99,8 +100,12 @@ func glob(c *rt.Call, patterns []rt.Value, flags rt.Value, base string) []string
 	g := &globber{c: c, base: base, listings: map[string][]effect.Entry{}}
 	g.flags, g.Disk = paths.Flags(intOr(c, flags, 0))&(paths.DotMatch|paths.NoEscape), disk.Of(c)
 	for _, text := range texts {
-		for _, pattern := range expandBraces(c, text, g.flags) {
-			g.search(pattern)
+		folders, name := splitDeepName(text)
+		if g.names = nil; name != "" {
+			g.names = expandBraces(c, name, g.flags)
+		}
+		for _, pattern := range expandBraces(c, folders, g.flags) {
+			g.search(pattern + name)
 		}
 	}
 	g.Judge(g.effects, func() {})
@@ -113,6 +118,26 @@ func glob(c *rt.Call, patterns []rt.Value, flags rt.Value, base string) []string
 		g.Exists(p)
 	}
 	return g.found
+}
+
+// splitDeepName takes off a last part that follows **. Its braces are matched in
+// one walk, so that what "**/*.{rb,md}" finds is in order of name, not of kind.
+func splitDeepName(pattern string) (folders, name string) {
+	at := strings.LastIndexByte(pattern, '/') + 1
+	folders, name = pattern[:at], pattern[at:]
+	if !strings.HasSuffix("/"+folders, "/"+anyDepth+"/") || !strings.Contains(name, "{") ||
+		strings.Count(folders, "{") != strings.Count(folders, "}") {
+		return pattern, ""
+	}
+	return folders, name
+}
+
+func (g *globber) matches(tail []string, name string) bool {
+	patterns := tail[:1]
+	if len(tail) == 1 && g.names != nil {
+		patterns = g.names
+	}
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(g.c, pattern, name, g.flags) })
 }
 
 func (g *globber) search(pattern string) {
@@ -233,7 +258,7 @@ func (g *globber) visit(prefix string, e effect.Entry, tails [][]string) {
 			if e.Type.IsDir() && e.Name != "." && !paths.Hidden(e.Name, g.flags) {
 				next = withTail(next, tail)
 			}
-		case !matches(g.c, tail[0], e.Name, g.flags):
+		case !g.matches(tail, e.Name):
 		case len(tail) == 1:
 			matched = true
 		case e.Type&(fs.ModeDir|fs.ModeSymlink) != 0:

@@ -1,7 +1,7 @@
 class OptionParser
   class ParseError < RuntimeError
     attr_reader :args
-    attr_writer :reason
+    attr_writer :reason, :suggestions
 
     def initialize(*args)
       super()
@@ -10,7 +10,7 @@ class OptionParser
 
     def reason = @reason || self.class::Reason
     def recover(argv) = argv.unshift(*args)
-    def to_s = "#{reason}: #{args.join(" ")}"
+    def to_s = "#{reason}: #{args.join(" ")}#{"\nDid you mean?  #{@suggestions.join("\n               ")}" if @suggestions&.any?}"
     def inspect = "#<#{self.class}: #{args.join(" ")}>"
 
     Reason = "parse error"
@@ -198,7 +198,20 @@ class OptionParser
       puts ver
       exit
     end
-    raise_unknown ? raise(InvalidOption.new(word)) : terminate(word)
+    terminate(word) unless raise_unknown
+    error = InvalidOption.new(word)
+    error.suggestions = @long.keys.select { |key| edits(key, name) <= (name.size + 3) / 4 } if name.size > 1
+    raise error
+  end
+
+  # How many characters must be added, dropped or changed to make one name the other.
+  def edits(from, to)
+    row = (0..to.size).to_a
+    from.each_char do |char|
+      above, row = row, [row[0] + 1]
+      to.size.times { |i| row << [row[i] + 1, above[i + 1] + 1, above[i] + (char == to[i] ? 0 : 1)].min }
+    end
+    row.last
   end
 
   def parse_long(word, argv, into)
