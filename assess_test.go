@@ -42,6 +42,7 @@ func TestAssessKnowsTheNatives(t *testing.T) {
 		`File.open("a", "w") { |f| f << 1 }`:                                                              {"File.open", "File#<<"},
 		`Pathname("a").parent.children.each(&:delete)`:                                                    {"Pathname#children", "Pathname#delete"},
 		`require "fileutils"; include FileUtils; rm_rf "a"`:                                               {"FileUtils.rm_rf"},
+		`def $stdout.write(text) = File.delete("a"); puts 1`:                                              {"File.delete"},
 		`$stdout = File.open("a", "w"); puts 1`:                                                           {"File.open", "File#write"},
 		`require "stringio"; $stdout = StringIO.new; puts 1`:                                              nil,
 		`require "logger"; require "stringio"; [$stdout, StringIO.new].each { Logger.new(it).info("a") }`: nil,

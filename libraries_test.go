@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/adjutant/adjutant"
 )
 
 // What CRuby does too is in testdata/stdlib. These have no counterpart there.
@@ -14,7 +16,8 @@ func TestLibrariesWhereTheyDifferFromCRuby(t *testing.T) {
 		`require "etc"; require "io/console"; p [Etc.nprocessors, $stdout.winsize, IO.console]`: "[1, [25, 80], nil]",
 		`require "logger"; Logger.new("a.log").close; Logger.new("a.log").warn("x")
 		p File.readlines("a.log").map { it[0] }`: `["#", "W"]`,
-		`p((Gem::Version.new("1." * 600 + "1") rescue $!.class))`: "ArgumentError",
+		`begin; Signal.trap("INT") {}; rescue NotImplementedError => e; p e.message; end`: "at_exit",
+		`p((Gem::Version.new("1." * 600 + "1") rescue $!.class))`:                         "ArgumentError",
 	} {
 		result, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", source)
 		if assert.NoError(t, err, source) {
@@ -27,5 +30,18 @@ func TestLibrariesInRubyHaveNoFalseFindings(t *testing.T) {
 	for _, name := range []string{"benchmark", "delegation", "ipaddr", "optparse", "ostruct", "timeout", "tsort"} {
 		source := readFile(t, "testdata/stdlib/"+name+".rb")
 		assert.Empty(t, assessedCalls(t, openInterpreter(t, t.TempDir()), source), name)
+	}
+}
+
+func TestAnAbsentLibrarySaysWhatToWriteInstead(t *testing.T) {
+	for name, want := range map[string]string{
+		"minitest/autorun": "check results yourself", "rexml/document": "StringScanner", "net/smtp": "only by HTTP",
+		"json/add/core": "to_json", "bundler/setup": "remove it", "readline": "gets", "pstore": "File.write",
+	} {
+		_, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", "require '"+name+"'")
+		var failure *adjutant.Error
+		if assert.ErrorAs(t, err, &failure, name) {
+			assert.Contains(t, failure.Hint, want, name)
+		}
 	}
 }

@@ -35,9 +35,31 @@ func (l *loader) Require(c *rt.Call, name string) bool {
 	return c.Load(library)
 }
 
-func (in *Interpreter) libraryHint(name string) string {
-	if name == "pstore" || name == "yaml/store" {
+// insteadOfLibrary says what to write in place of a library that scripts often ask for.
+func insteadOfLibrary(name string) string {
+	family, _, _ := strings.Cut(name, "/")
+	switch {
+	case name == "pstore" || name == "yaml/store" || family == "sqlite3":
 		return "keep the data in a file of your own, with File.write and JSON.generate"
+	case family == "minitest" || family == "rspec" || name == "test/unit":
+		return "check results yourself, as in: raise \"expected #{want}, got #{got}\" unless got == want"
+	case family == "rexml" || family == "nokogiri" || family == "rss":
+		return "read markup with scan or StringScanner and CGI.unescapeHTML, and write it as text with CGI.escapeHTML"
+	case family == "socket" || family == "resolv" || name == "net/smtp" || family == "httparty" || family == "faraday":
+		return "the network is reached only by HTTP: use net/http or open-uri"
+	case family == "readline" || family == "reline":
+		return "read a line with gets"
+	case family == "bundler":
+		return "remove it: gems cannot be loaded, and the standard library needs no set-up"
+	case strings.HasPrefix(name, "json/add/"):
+		return "give the class a to_json, and build objects yourself from what JSON.parse gives"
+	}
+	return ""
+}
+
+func (in *Interpreter) libraryHint(name string) string {
+	if instead := insteadOfLibrary(name); instead != "" {
+		return instead
 	}
 	var known []string
 	for _, library := range in.registry.All() {

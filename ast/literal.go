@@ -44,7 +44,19 @@ type Imaginary struct {
 type String struct {
 	Pos
 	Value string
+	// Encoding is that of the source, unless an escape needs another.
+	Encoding Encoding
 }
+
+// Encoding says how the bytes of a [String] are read.
+type Encoding uint8
+
+// The encodings that a magic comment can choose.
+const (
+	UTF8 Encoding = iota
+	Binary
+	USASCII
+)
 
 // Interpolation is a string built from parts, each a [String] or code.
 type Interpolation struct {

@@ -14,7 +14,7 @@ const maxArguments = 128
 
 func (f *function) call(n *ast.Call, dst int) {
 	if text, ok := n.Receiver.(*ast.String); ok && (n.Name == "freeze" || n.Name == "-@") && isOperator(n, 0) {
-		f.loadConstant(dst, text.Value)
+		f.loadConstant(dst, stringConstant(text))
 	} else if n.Name == "block_given?" && n.Receiver == nil && hasPlainArguments(n, 0) {
 		f.emit(bytecode.BlockGiven, dst, 0, 0)
 	} else if op, ok := operatorFor(n); ok {

@@ -219,8 +219,7 @@ func (f *function) value(n ast.Node, dst int) {
 	case *ast.Module:
 		f.class(bytecode.Module, n, n.Path, nil, n.Body, dst)
 	case *ast.SingletonClass:
-		object := f.operand(n.Target, dst)
-		f.emit(bytecode.SingletonClass, dst, object, f.child(n, "singleton class", n.Body))
+		f.singletonClass(n, dst)
 	default:
 		f.literal(n, dst)
 	}

@@ -39,9 +39,9 @@ func (f *function) literal(n ast.Node, dst int) {
 		f.emitWide(bytecode.Literal, dst, f.constant(bytecode.Imaginary{Value: f.number(n.Value)}))
 	case *ast.String:
 		if f.unit.FrozenStrings {
-			f.loadConstant(dst, n.Value)
+			f.loadConstant(dst, stringConstant(n))
 		} else {
-			f.emitWide(bytecode.NewString, dst, f.constant(n.Value))
+			f.emitWide(bytecode.NewString, dst, f.constant(stringConstant(n)))
 		}
 	case *ast.Symbol:
 		f.loadConstant(dst, bytecode.Symbol(n.Name))
@@ -65,6 +65,13 @@ func (f *function) literal(n ast.Node, dst int) {
 	default:
 		refuseTree(f.pos, "%T is not an expression", n)
 	}
+}
+
+func stringConstant(n *ast.String) any {
+	if n.Encoding == ast.UTF8 {
+		return n.Value
+	}
+	return bytecode.Bytes{Text: n.Value, ASCII: n.Encoding == ast.USASCII}
 }
 
 func flag(set bool) int {
@@ -93,7 +100,7 @@ func (f *function) number(n ast.Node) any {
 // key evaluates n where a string is only looked at, so a literal needs no copy.
 func (f *function) key(n ast.Node, dst int) {
 	if s, ok := n.(*ast.String); ok {
-		f.loadConstant(dst, s.Value)
+		f.loadConstant(dst, stringConstant(s))
 	} else {
 		f.expr(n, dst)
 	}

@@ -100,11 +100,40 @@ func (f *function) returnFrom(n *ast.Return) {
 	switch {
 	case f.scope.kind == bytecode.Block && !f.lambda:
 		f.emit(bytecode.Return, f.operand(n.Value, discard), 0, 0)
-	case f.scope.kind == bytecode.ClassBody:
+	case f.scope.kind == bytecode.ClassBody && !f.scope.singleton:
 		refuse(n.Pos, codeInvalidJump, "Invalid return in class/module body", "Put the rest of the body under an if.")
+	case f.scope.singleton:
+		value := f.slot(f.operand(n.Value, discard))
+		f.expr(setReturning(n.Pos, true), discard)
+		f.expr(value, tail)
 	default:
 		f.expr(n.Value, tail)
 	}
+}
+
+// returning is a global that no script can name. It is true while a return is
+// leaving the body of a singleton class for the method around it.
+const returning = "%returning"
+
+func setReturning(pos ast.Pos, value bool) ast.Node {
+	return &ast.Assign{Pos: pos, Target: &ast.Global{Pos: pos, Name: returning}, Value: &ast.Bool{Pos: pos, Value: value}}
+}
+
+// singletonClass runs the body, and then returns if the body did.
+func (f *function) singletonClass(n *ast.SingletonClass, dst int) {
+	object := f.operand(n.Target, dst)
+	if !f.unit.scopes[n].returns {
+		f.emit(bytecode.SingletonClass, dst, object, f.child(n, "singleton class", n.Body))
+		return
+	}
+	var done label
+	result := f.temp()
+	f.emit(bytecode.SingletonClass, result, object, f.child(n, "singleton class", n.Body))
+	f.branch(&ast.Global{Pos: n.Pos, Name: returning}, false, &done)
+	f.expr(setReturning(n.Pos, false), discard)
+	f.expr(&ast.Return{Pos: n.Pos, Value: f.slot(result)}, discard)
+	f.bind(&done)
+	f.move(dst, result)
 }
 
 // needBlock refuses a jump that is in neither a loop nor a block.

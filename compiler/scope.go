@@ -31,6 +31,8 @@ type scope struct {
 	match     int
 	flipFlops map[*ast.FlipFlop]int
 	hasRedo   bool
+	// singleton marks the body of a singleton class, and returns one that return leaves.
+	singleton, returns bool
 }
 
 func (s *scope) declare(name string) int {
@@ -128,6 +130,7 @@ func analyze(tree *ast.Program) map[ast.Node]*scope {
 func (a *analysis) inScope(n ast.Node, kind bytecode.Kind, params *ast.Params, locals []string, body ...ast.Node) {
 	size := len(locals) + 1
 	s := &scope{kind: kind, parent: a.scope, params: params, locals: make([]string, 0, size), shared: make([]bool, 0, size)}
+	_, s.singleton = n.(*ast.SingletonClass)
 	if s.parent != nil {
 		s.depth = s.parent.depth + 1
 	}
@@ -221,6 +224,10 @@ func (a *analysis) note(n ast.Node) {
 		}
 	case *ast.MatchAssign:
 		a.needMatch()
+	case *ast.Return:
+		for s := a.scope; s.singleton; s = s.parent {
+			s.returns = true
+		}
 	case *ast.Redo:
 		a.scope.hasRedo = true
 	case *ast.FlipFlop:

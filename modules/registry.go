@@ -17,7 +17,10 @@ type Registry struct{ added []*rt.Library }
 func Boot() { rt.Boot(always...) }
 
 // builtIn lists what CRuby lets a script require although it is there already.
-var builtIn = &rt.Library{Names: []string{"set", "pp", "pathname", "rational", "complex", "enumerator", "monitor", "rubygems", "rubygems/version", "rbconfig"}}
+var builtIn = &rt.Library{Names: []string{
+	"set", "pp", "pathname", "rational", "complex", "enumerator", "monitor", "rubygems", "rubygems/version",
+	"rbconfig", "thread", "io/wait", "prettyprint",
+}}
 
 // Add registers a library, refusing a name that is taken.
 func (r *Registry) Add(l *rt.Library) error {

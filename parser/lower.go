@@ -52,10 +52,11 @@ type lowerer struct {
 	defined bool // directly inside defined?, which never runs its operand
 	// lastCommand is the latest call lowered that has arguments and no parentheses.
 	lastCommand ast.Node
+	encodings   literalEncodings
 }
 
-func lowerProgram(file string, src *source, locals []string) *ast.Program {
-	l := &lowerer{file: file}
+func lowerProgram(file string, src *source, locals []string, encodings literalEncodings) *ast.Program {
+	l := &lowerer{file: file, encodings: encodings}
 	l.open(topScope)
 	for _, name := range locals {
 		l.scope.Add(name)

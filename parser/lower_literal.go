@@ -23,7 +23,7 @@ func (l *lowerer) leaf(t *token) ast.Node {
 	case syntax.Number:
 		return number(at, t.Value)
 	case syntax.String:
-		return &ast.String{Pos: at, Value: t.Value}
+		return l.encodings.literal(at, t.Value, part{Token: *t})
 	case syntax.Symbol:
 		return symbol(at, t.Value)
 	}
@@ -37,7 +37,7 @@ func (l *lowerer) leaf(t *token) ast.Node {
 	case "__LINE__":
 		return &ast.Int{Pos: at, Value: int64(at.Line)}
 	case "__ENCODING__":
-		return &ast.Const{Pos: at, Scope: &ast.Const{Pos: at, Name: "Encoding", Top: true}, Name: "UTF_8"}
+		return &ast.Const{Pos: at, Scope: &ast.Const{Pos: at, Name: "Encoding", Top: true}, Name: l.encodings.constant()}
 	case "redo", "retry":
 		return l.jump(t, nil)
 	}
@@ -83,7 +83,7 @@ func (q *quoted) lower(l *lowerer, first *token) ast.Node {
 	at := posOf(first)
 	switch q.Open.Value {
 	case syntax.QuoteRegexp:
-		return &ast.Regexp{Pos: at, Parts: l.parts(q.Parts), Flags: q.Flags}
+		return &ast.Regexp{Pos: at, Parts: l.parts(q.Parts), Flags: l.encodings.regexpFlags(q.Flags, q.Parts)}
 	case syntax.QuoteShell:
 		return callWith(at, nil, "`", l.text(at, q.Parts, false))
 	case syntax.QuoteWords, syntax.QuoteSymbols:
@@ -106,7 +106,7 @@ func (l *lowerer) text(at ast.Pos, parts []part, isSymbol bool) ast.Node {
 	case n == len(parts) && isSymbol:
 		return symbol(at, plain)
 	case n == len(parts):
-		return &ast.String{Pos: at, Value: plain}
+		return l.encodings.literal(at, plain, parts...)
 	case isSymbol:
 		return &ast.DynamicSymbol{Pos: at, Parts: l.parts(parts)}
 	}
@@ -135,7 +135,7 @@ func (l *lowerer) parts(parts []part) []ast.Node {
 		first := &parts[0]
 		plain, n := leadingText(parts)
 		if plain != "" {
-			nodes = append(nodes, &ast.String{Pos: posOf(&first.Token), Value: plain})
+			nodes = append(nodes, l.encodings.literal(posOf(&first.Token), plain, parts[:n]...))
 		} else if n == 0 {
 			code := orNil(l.body(first.statements), &first.Token)
 			if _, ok := code.(*ast.String); ok { // still code, unlike the text around it

@@ -9,7 +9,6 @@ package parser
 
 import (
 	"errors"
-	"strings"
 
 	plex "github.com/alecthomas/participle/v2/lexer"
 
@@ -56,7 +55,7 @@ func Parse(file string, src []byte, locals ...string) (program *ast.Program, err
 	if !lex.Peek().EOF() {
 		unexpected(lex, "")
 	}
-	program = lowerProgram(file, source, locals)
+	program = lowerProgram(file, source, locals, newLiteralEncodings(text, lex.Range(1, lex.RawCursor())))
 	program.FrozenStrings = frozenStrings(text)
 	return program, nil
 }
@@ -95,30 +94,4 @@ func fromLexer(err error) *Error {
 		return &Error{Code: "unreadable", Message: err.Error(), Line: 1, Column: 1}
 	}
 	return &Error{Code: e.Code, Message: e.Message, Line: e.Pos.Line, Column: e.Pos.Column, Hint: e.Hint, Incomplete: e.Incomplete}
-}
-
-// frozenStrings reads the frozen_string_literal comment, which counts only
-// before the first token.
-func frozenStrings(src string) bool {
-	frozen, inDocument := false, false
-	for line := range strings.Lines(strings.TrimPrefix(src, "\uFEFF")) {
-		if inDocument || strings.HasPrefix(line, "=begin") {
-			inDocument = !strings.HasPrefix(line, "=end")
-			continue
-		}
-		comment, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
-		if !ok && comment != "" {
-			break
-		}
-		if parts := strings.SplitN(comment, "-*-", 3); len(parts) == 3 {
-			comment = parts[1]
-		}
-		for setting := range strings.SplitSeq(comment, ";") {
-			key, value, _ := strings.Cut(setting, ":")
-			if strings.EqualFold(strings.ReplaceAll(strings.TrimSpace(key), "-", "_"), "frozen_string_literal") {
-				frozen = strings.EqualFold(strings.TrimSpace(value), "true")
-			}
-		}
-	}
-	return frozen
 }

@@ -69,6 +69,9 @@ func (a *analysis) classMethod(class *object, name string, in *args) (value, boo
 			a.flag(&target.module.flags, guarded)
 			a.rearranged(target)
 		}
+		if a.hasHooks() && !in.exactly(0) { // hiding an inherited method adds one
+			a.hook(class, "method_added", in.since(a, 0))
+		}
 		return in.since(a, 0).with(isNil), true
 	case "public", "public_class_method":
 		a.publish(class, name, in)
@@ -95,8 +98,9 @@ func (a *analysis) classLookup(class *object, name string, in *args) (v value, o
 			a.setConstant(class, constant, in.at(1), false)
 		}
 		v = in.at(1)
-	case "remove_const":
-		for _, constant := range a.names(in.at(0)) {
+	case "remove_const", "private_constant": // either way, naming it may reach const_missing
+		v = choose(name == "private_constant", class.value(), v)
+		for _, constant := range a.names(in.since(a, 0)) {
 			v = a.join(v, a.constantAt(class, constant))
 			for i, known := range class.module.constants.names {
 				if c := class.module.constants.cells[i]; matches(constant, known) && c.bits&removed == 0 {

@@ -58,6 +58,9 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 		if b.name != "warn" && b.name != "abort" {
 			a.useStream("$stdout", "write")
 		}
+		if b.name == "puts" {
+			a.delegatePuts(in)
+		}
 		if b.name == "warn" || b.name == "abort" || !b.core {
 			a.useStream("$stderr", "write")
 		}
@@ -163,11 +166,33 @@ func (a *analysis) subclassResult(b *behaviour, recv value, in *args) (v value) 
 // useStream calls a method of whatever a script has put in a standard stream's place.
 func (a *analysis) useStream(global, method string) value {
 	stream := a.read(a.globalCell(global))
-	if stream.flat() {
-		return value{}
-	}
 	return a.guarded(activeCall{nil, global, 0}, func() value {
+		for _, host := range a.builtin(global, "IO").only(kindInstance) {
+			a.hook(host, method, textValue) // the script may have replaced the host stream's own
+		}
+		if stream.flat() {
+			return value{}
+		}
 		return a.send(stream, method, &args{spread: true, rest: textValue, implicit: true})
+	})
+}
+
+// delegatePuts follows Kernel#puts into a puts that the script has given $stdout.
+func (a *analysis) delegatePuts(in *args) {
+	a.guarded(activeCall{nil, "$stdout.puts", 0}, func() value {
+		for _, stream := range a.global("$stdout").from(kindInstance) {
+			class := a.dispatchClass(stream)
+			found := a.lookup(class, "puts")
+			if !found.complete {
+				a.methodMissing(stream.value(), class, a.symbol, "puts", in.withoutBlock())
+			}
+			for _, def := range found.defs {
+				if isScripted(def) {
+					a.invoke(def, stream.value(), "puts", in.withoutBlock())
+				}
+			}
+		}
+		return value{}
 	})
 }
 

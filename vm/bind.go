@@ -116,8 +116,8 @@ func (m *machine) blockValue(block *rt.Proc) rt.Value {
 
 // destructures reports whether a block takes a lone array apart.
 func destructures(p *bc.Params) bool {
-	named := p.Required + p.Optional + p.Post
-	return named > 1 || named == 1 && (p.Rest || p.TrailingComma)
+	required := p.Required + p.Post
+	return required+p.Optional > 1 || required == 1 && (p.Rest || p.TrailingComma)
 }
 
 func checkArity(vm *rt.Call, p *bc.Params, given int, hasKeywords bool) {

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"fmt"
+
 	bc "github.com/adjutant/adjutant/internal/bytecode"
 	"github.com/adjutant/adjutant/internal/rt"
 )
@@ -18,10 +20,11 @@ func define(c *rt.Call, f *rt.Frame, pc *instr) rt.Value {
 	name := rt.Intern(fn.Name)
 	method := &rt.Method{Name: name, Original: name, Kind: rt.MethodScript}
 	if pc.Op == bc.DefSingleton {
-		method.Owner = c.SingletonClass(*f.At(pc.C))
+		method.Owner, method.Definee = c.SingletonClass(*f.At(pc.C)), f.Definee().Class
 	} else {
 		s := f.Definee()
 		method.Owner, method.Visibility = definee(c, s), s.Visibility
+		method.Definee = method.Owner
 	}
 	method.Code = rt.NewCode(fn, f.Code.Scoping, method)
 	c.DefineMethod(method.Owner, name, method)
@@ -68,20 +71,29 @@ func (m *machine) namedClass(c *rt.Call, f *rt.Frame, pc *instr, name *rt.Symbol
 	case constant == nil:
 		class := c.NewAnonymousClass(super)
 		c.NameClass(scope, name, class)
-		c.Inherited(class)
 		c.ConstAdded(scope, name)
+		c.Inherited(class)
 		return class
+	case constant.Private && pc.X&bc.ClassHasScope != 0:
+		c.RaisePrivateConstant(owner, name)
 	}
 	existing := c.ConstantValue(owner, constant)
 	switch {
 	case isModule && (c.Kind(existing) != rt.KindClass || !existing.RawClass().IsModule()):
-		c.Raise(rt.TypeError, "%s is not a module", name)
+		c.Raise(rt.TypeError, "%s is not a module%s", name, previousDefinition(constant))
 	case !isModule && (c.Kind(existing) != rt.KindClass || existing.RawClass().IsModule()):
-		c.Raise(rt.TypeError, "%s is not a class", name)
+		c.Raise(rt.TypeError, "%s is not a class%s", name, previousDefinition(constant))
 	case hasSuper && existing.RawClass().Superclass() != super:
 		c.Raise(rt.TypeError, "superclass mismatch for class %s", name)
 	}
 	return existing.RawClass()
+}
+
+func previousDefinition(constant *rt.Constant) string {
+	if constant.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("\n%s:%d: previous definition of %s was here", constant.File, constant.Line, constant.Name)
 }
 
 func describeSuper(c *rt.Call, v rt.Value) string {

@@ -34,6 +34,8 @@ var withRegister = [bc.IsNil + 1]bc.Op{
 var (
 	symLength    = rt.Intern("length")
 	operatorSpec = &bc.Site{Block: -1}
+	// caseSpec is for when and in, which may call a private ===.
+	caseSpec = &bc.Site{Block: -1, OnSelf: true}
 )
 
 // operate carries out an operator that dispatch could not: on mixed or labelled
@@ -102,6 +104,8 @@ func operatorSite(code *rt.Code, pc *instr, op bc.Op, argc int) *rt.Site {
 		*site = &rt.Site{Name: operatorNames[op], Spec: operatorSpec, Positional: uint16(argc), Simple: true}
 		if op == bc.Size && pc.X == 1 {
 			(*site).Name = symLength
+		} else if op == bc.CaseEq {
+			(*site).Spec = caseSpec
 		}
 	}
 	return *site

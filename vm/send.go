@@ -216,7 +216,7 @@ func (m *machine) super(f *rt.Frame, pc *instr) *instr {
 	site, from := &f.Code.Sites[pc.C], f.Code.Method
 	switch {
 	case from == nil:
-		m.begin(f).Raise(rt.RuntimeError, "super called outside of method")
+		m.begin(f).Raise(rt.NoMethodError, "super called outside of method")
 	case site.Spec.Bare:
 		m.begin(f).Raise(rt.RuntimeError, "implicit argument passing of super from method defined by define_method() "+
 			"is not supported. Specify all arguments explicitly.")

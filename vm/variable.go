@@ -32,13 +32,14 @@ func (m *machine) constant(c *rt.Call, f *rt.Frame, pc *instr) rt.Value {
 	} else {
 		scope = namespace(c, *f.At(pc.C))
 		if constant, owner = m.FindConstant(scope, cache.Name, false); constant != nil && constant.Private {
-			c.RaiseName(rt.NameError, scope.Value(), cache.Name, "private constant %s::%s referenced", owner, cache.Name)
+			return c.ConstMissing(scope, cache.Name)
 		}
 	}
 	if constant == nil {
 		return c.ConstMissing(scope, cache.Name)
 	}
 	v := c.ConstantValue(owner, constant)
+	c.WarnIfDeprecated(owner, constant)
 	cache.Value, cache.Scope, cache.Epoch = v, scope.Value(), m.ConstantEpoch
 	return v
 }
@@ -121,7 +122,7 @@ func (m *machine) defined(c *rt.Call, f *rt.Frame, pc *instr) (found bool) {
 		if class == nil {
 			class = rt.ObjectClass
 		}
-		_, found = c.ClassVar(class, name)
+		found = m.HasClassVar(class, name)
 	case bc.DefinedConst:
 		constant, _ := m.FindLexical(f.Code.Scoping, name)
 		found = constant != nil

@@ -123,6 +123,8 @@ func describeConstant(constant any) string {
 	switch k := constant.(type) {
 	case string:
 		return strconv.Quote(k)
+	case Bytes:
+		return "bytes " + strconv.Quote(k.Text)
 	case Symbol:
 		return ":" + plain(string(k))
 	case Regexp:

@@ -67,6 +67,12 @@ type Pos struct{ Line, Column int32 }
 // Symbol is a symbol constant.
 type Symbol string
 
+// Bytes is a string constant that is binary, or with ASCII set US-ASCII.
+type Bytes struct {
+	Text  string
+	ASCII bool
+}
+
 // Regexp is a regexp constant. Compiled is the engine's program for it.
 type Regexp struct {
 	Source, Flags string

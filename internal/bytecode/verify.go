@@ -165,7 +165,7 @@ func childKind(op Op) Kind {
 
 func loads(op Op, constant any) bool {
 	switch constant.(type) {
-	case string:
+	case string, Bytes:
 		return op == LoadK || op == NewString
 	case int64, float64, *big.Int, Symbol:
 		return op == LoadK

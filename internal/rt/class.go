@@ -77,7 +77,11 @@ func NewSingleton(name string, super *Class) *Class {
 
 func newClass(super, metaSuper *Class) *Class {
 	pair := new([2]Class)
-	pairClass(&pair[0], &pair[1], super, metaSuper, ClassClass)
+	metaClass := ClassClass
+	if metaSuper.singleton {
+		metaClass = metaSuper.class
+	}
+	pairClass(&pair[0], &pair[1], super, metaSuper, metaClass)
 	return &pair[0]
 }
 
@@ -97,6 +101,9 @@ func share(class, outer *Class, name string) *Class {
 func qualify(outer *Class, name string) string {
 	if outer == nil || outer.name == "Object" {
 		return name
+	}
+	if outer.singleton {
+		return "#<Class:" + outer.address() + ">::" + name
 	}
 	return outer.String() + "::" + name
 }
@@ -133,6 +140,9 @@ func (c *Call) Inherited(class *Class) { c.Send(class.super.Value(), symInherite
 func (c *Call) copyClass(from *Class) *Class {
 	if from.singleton {
 		c.Raise(TypeError, "can't copy singleton class")
+	}
+	if from == BasicObjectClass {
+		c.Raise(TypeError, "can't copy the root class")
 	}
 	c.in.charge(classSize)
 	class := newClass(from.super, from.class.super)
@@ -267,8 +277,14 @@ func (c *Call) SingletonClass(v Value) *Class {
 	}
 	c.Decide()
 	c.in.charge(classSize / 2)
-	singleton := &Class{super: h.class, singleton: true, attached: h.Value()}
-	singleton.Header = Header{class: ClassClass, kind: KindClass, flags: flagSlots}
+	super := h.class
+	if h.kind == KindClass && v.RawClass().super.flags&flagShared == 0 { // of a singleton class
+		c.Enter()
+		super = c.SingletonClass(v.RawClass().super.Value())
+		c.Leave()
+	}
+	singleton := &Class{super: super, singleton: true, attached: h.Value()}
+	singleton.Header = Header{class: super.class, kind: KindClass, flags: flagSlots}
 	h.class = singleton
 	return singleton
 }

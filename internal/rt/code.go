@@ -166,6 +166,14 @@ func (in *Interp) ConstantOf(k any) Value {
 		s.flags |= flagFrozen
 		s.scan()
 		return s.Value()
+	case bytecode.Bytes:
+		s := in.RawNewString(k.Text)
+		if s.SetEncoding(Binary); k.ASCII {
+			s.SetEncoding(USASCII)
+		}
+		s.flags |= flagFrozen
+		s.scan()
+		return s.Value()
 	}
 	return Missing
 }

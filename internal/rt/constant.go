@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 type Constant struct {
 	Name    *Symbol
 	Private bool
+	// Deprecated makes each use warn.
+	Deprecated bool
 	// File and Line say where a script defined it.
 	File string
 	Line int
@@ -105,7 +108,29 @@ func (c *Call) ConstMissing(k *Class, name *Symbol) Value {
 
 // RaiseUninitialized raises the NameError for a constant that k lacks.
 func (c *Call) RaiseUninitialized(k *Class, name *Symbol) Value {
-	return c.RaiseName(NameError, k.Value(), name, "uninitialized constant %s", qualify(k, name.name))
+	if constant, owner := c.in.FindConstant(k, name, false); constant != nil && constant.Private {
+		return c.RaisePrivateConstant(owner, name)
+	}
+	return c.RaiseName(NameError, k.Value(), name, "uninitialized constant %s", constantPath(k, name))
+}
+
+func constantPath(k *Class, name *Symbol) string {
+	if k == ObjectClass {
+		return name.name
+	}
+	return k.String() + "::" + name.name
+}
+
+// RaisePrivateConstant raises the NameError for a constant that may not be named from here.
+func (c *Call) RaisePrivateConstant(owner *Class, name *Symbol) Value {
+	return c.RaiseName(NameError, owner.Value(), name, "private constant %s::%s referenced", owner, name)
+}
+
+// WarnIfDeprecated is the warning for using a constant that owner holds.
+func (c *Call) WarnIfDeprecated(owner *Class, constant *Constant) {
+	if constant.Deprecated {
+		c.WarnDeprecated("constant " + owner.String() + "::" + constant.Name.name + " is deprecated")
+	}
 }
 
 // SetConst is k.const_set(name, v). It names an anonymous class.
@@ -114,7 +139,7 @@ func (c *Call) SetConst(k *Class, name *Symbol, v Value) {
 	c.ConstAdded(k, name)
 }
 
-// NameClass is SetConst without the hook, which for a new class follows inherited.
+// NameClass is SetConst without the hook, which a class statement calls before inherited.
 func (c *Call) NameClass(k *Class, name *Symbol, class *Class) { c.setConst(k, name, class.Value()) }
 
 // ConstAdded calls k.const_added.
@@ -134,6 +159,9 @@ func (c *Call) setConst(k *Class, name *Symbol, v Value) {
 	if old := c.in.OwnConstant(k, name); old != nil {
 		constant.Private, constant.order = old.Private, old.order
 		c.Warn("already initialized constant " + qualify(k, name.name))
+		if old.File != "" {
+			c.warnAt(old.File, old.Line, "previous definition of "+name.name+" was here")
+		}
 	}
 	c.in.storeConstant(k, constant)
 }
@@ -153,11 +181,9 @@ func (c *Call) rename(class *Class, name string) {
 	c.Leave()
 }
 
-// SetConstPrivate changes who may name a constant that k holds.
-func (c *Call) SetConstPrivate(k *Class, constant *Constant, private bool) {
+// MarkConst stores a copy of a constant that k holds, made private, public or deprecated.
+func (c *Call) MarkConst(k *Class, changed Constant) {
 	c.reopen(k)
-	changed := *constant
-	changed.Private = private
 	c.in.storeConstant(k, changed)
 }
 
@@ -184,38 +210,55 @@ func (in *Interp) storeConstant(k *Class, constant Constant) {
 	in.ConstantEpoch++
 }
 
-// classVarTable is the table of the highest ancestor of k that has the variable.
-func (in *Interp) classVarTable(k *Class, name *Symbol) (found *table) {
+// ClassVarScopes lists the classes whose variables k sees, nearest first.
+func (in *Interp) ClassVarScopes(k *Class) []*Class {
 	if k.singleton && k.attached.RawKind() == KindClass {
-		k = k.attached.RawClass()
+		return append([]*Class{k}, in.Ancestors(k.attached.RawClass())...)
 	}
-	for _, a := range in.Ancestors(k) {
+	return in.Ancestors(k)
+}
+
+// classVarHolders finds the first and last of those classes to have the variable.
+func (in *Interp) classVarHolders(k *Class, name *Symbol) (nearest, highest *Class) {
+	for _, a := range in.ClassVarScopes(k) {
 		if t := in.tableOf(a); t != nil {
 			if _, ok := t.classVars[name]; ok {
-				found = t
+				nearest, highest = cmp.Or(nearest, a), a
 			}
 		}
 	}
-	return found
+	return nearest, highest
+}
+
+// HasClassVar reports whether k sees a class variable.
+func (in *Interp) HasClassVar(k *Class, name *Symbol) bool {
+	nearest, _ := in.classVarHolders(k, name)
+	return nearest != nil
 }
 
 // ClassVar reads a class variable as k sees it.
 func (c *Call) ClassVar(k *Class, name *Symbol) (Value, bool) {
-	if t := c.in.classVarTable(k, name); t != nil {
-		return t.classVars[name], true
+	nearest, highest := c.in.classVarHolders(k, name)
+	if highest == nil {
+		return Value{}, false
 	}
-	return Value{}, false
+	if nearest != highest {
+		c.Raise(RuntimeError, "class variable %s of %s is overtaken by %s", name, nearest, highest)
+	}
+	return c.in.tableOf(highest).classVars[name], true
 }
 
 // SetClassVar writes a class variable as k sees it.
 func (c *Call) SetClassVar(k *Class, name *Symbol, v Value) {
 	c.reopen(k)
-	t := c.in.classVarTable(k, name)
-	if t == nil {
+	_, holder := c.in.classVarHolders(k, name)
+	if holder == nil {
 		c.in.charge(methodSize)
-		if t = c.in.tableFor(k); t.classVars == nil {
-			t.classVars = map[*Symbol]Value{}
-		}
+		holder = k
+	}
+	t := c.in.tableFor(holder)
+	if t.classVars == nil {
+		t.classVars = map[*Symbol]Value{}
 	}
 	t.classVars[name] = v
 }
@@ -229,8 +272,11 @@ func (in *Interp) OwnClassVars(k *Class) []*Symbol {
 	return slices.SortedFunc(maps.Keys(t.classVars), func(a, b *Symbol) int { return strings.Compare(a.name, b.name) })
 }
 
-// RemoveClassVar removes a class variable that k itself holds.
-func (c *Call) RemoveClassVar(k *Class, name *Symbol) {
+// RemoveClassVar removes a class variable that k itself holds, and gives its value.
+func (c *Call) RemoveClassVar(k *Class, name *Symbol) Value {
 	c.reopen(k)
-	delete(c.in.tableFor(k).classVars, name)
+	variables := c.in.tableFor(k).classVars
+	v := variables[name]
+	delete(variables, name)
+	return v
 }

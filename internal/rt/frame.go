@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
@@ -229,11 +230,7 @@ func (f *Frame) Definee() *Scoping {
 		}
 	}
 	if s := f.Code.Scoping; f.Code.Func.Kind == bytecode.Method {
-		class := s.Class
-		if owner := f.Code.Method.Owner; !owner.singleton {
-			class = owner
-		}
-		return &Scoping{Class: class, Outer: s.Outer}
+		return &Scoping{Class: cmp.Or(f.Code.Method.Definee, s.Class), Outer: s.Outer}
 	}
 	return f.Code.Scoping
 }

@@ -67,7 +67,7 @@ func (c *Call) SetGlobal(name *Symbol, v Value) {
 // HasGlobal reports whether a global variable has a value.
 func (in *Interp) HasGlobal(name *Symbol) bool {
 	g := in.global(name)
-	return g.assigned || g.computed != nil
+	return g.assigned || g.computed != nil || name.name == "$_"
 }
 
 // AliasGlobal makes name another name for old.
@@ -82,3 +82,14 @@ func (in *Interp) GlobalNames() []*Symbol {
 	slices.SortFunc(names, func(a, b *Symbol) int { return strings.Compare(a.name, b.name) })
 	return slices.Compact(names)
 }
+
+// LineNumber is $., which is not read by being given.
+func (c *Call) LineNumber() Value {
+	if n := c.in.lineNumber; n.RawKind() == KindInt {
+		return n
+	}
+	return Int(0)
+}
+
+// SetLineNumber sets $. to an integer, labelled with all that the call has read.
+func (c *Call) SetLineNumber(n Value) { c.in.lineNumber = c.Labelled(n) }

@@ -102,7 +102,8 @@ type Interp struct {
 	loaded      []*Library
 	symbolProcs map[*Symbol]*Proc
 	coroutines  map[*Coroutine]struct{}
-	redirects   [2]Value
+	lineNumber  Value
+	outlets     [2]outlet
 }
 
 // Script is what a running script can learn of how it was started.

@@ -251,10 +251,18 @@ func (in *Interp) isFrozen(v Value) bool {
 	if !v.RawIsRef() {
 		return true
 	}
-	if h := v.RawHeader(); h.kind != KindClass || h.flags&flagShared == 0 {
+	h := v.RawHeader()
+	if h.kind != KindClass {
 		return h.flags&flagFrozen != 0
 	}
-	o := in.overlays[v.RawClass()]
+	k := v.RawClass()
+	if k.singleton && k.attached.RawIsRef() && in.isFrozen(k.attached) {
+		return true
+	}
+	if h.flags&flagShared == 0 {
+		return h.flags&flagFrozen != 0
+	}
+	o := in.overlays[k]
 	return o != nil && o.frozen
 }
 

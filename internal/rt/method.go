@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"unsafe"
+
+	"github.com/adjutant/adjutant/internal/bytecode"
 )
 
 // Visibility says who may call a method.
@@ -39,7 +41,13 @@ type Method struct {
 	Owner      *Class
 	Kind       MethodKind
 	Visibility Visibility
-	order      uint32
+	// Defers marks a copy that only changes the visibility of an inherited method,
+	// whose latest definition is the one to call.
+	Defers bool
+	order  uint32
+
+	// Definee is where a def inside the method puts another, if not in its lexical class.
+	Definee *Class
 
 	Code   *Code
 	Native *Native
@@ -59,10 +67,11 @@ func (m *Method) With(v Visibility) *Method {
 // Rehome is m as if it had been written in owner, for the sake of super.
 func (m *Method) Rehome(owner *Class) *Method {
 	moved := *m
-	moved.Owner = owner
+	moved.Owner, moved.Defers = owner, false
 	switch {
 	case m.Kind == MethodScript:
 		moved.Code = NewCode(m.Code.Func, m.Code.Scoping, &moved)
+		moved.Code.MarksKeywords = m.Code.MarksKeywords
 	case m.Kind == MethodProc && m.Proc.Code != nil:
 		p := *m.Proc
 		p.Code = NewCode(p.Code.Func, p.Code.Scoping, &moved)
@@ -146,15 +155,30 @@ func (in *Interp) FindMethod(k *Class, name *Symbol) *Method {
 }
 
 func (in *Interp) searchMethod(ancestors []*Class, name *Symbol) *Method {
-	for _, k := range ancestors {
-		if m := in.OwnMethod(k, name); m != nil {
-			if m.Kind == MethodUndefined {
-				return nil
-			}
-			return m
-		}
+	if m, _ := in.MethodAmong(ancestors, name); m != nil && m.Kind != MethodUndefined {
+		return m
 	}
 	return nil
+}
+
+// MethodAmong is the first entry for name in some classes, which may be the mark
+// of undef, and the class that holds it.
+func (in *Interp) MethodAmong(classes []*Class, name *Symbol) (*Method, *Class) {
+	for i, k := range classes {
+		m := in.OwnMethod(k, name)
+		if m == nil {
+			continue
+		}
+		if m.Defers {
+			for _, above := range classes[i+1:] {
+				if latest := in.OwnMethod(above, name); latest != nil && !latest.Defers {
+					return latest.With(m.Visibility), k
+				}
+			}
+		}
+		return m, k
+	}
+	return nil, nil
 }
 
 // FindSuper is the method that super reaches from m on an instance of k, or nil.
@@ -215,8 +239,48 @@ func (c *Call) DefineMethod(k *Class, name *Symbol, m *Method) {
 		c.DefineMethod(k.class, name, m.With(Public).Rehome(k.class))
 		return
 	}
+	c.warnOfRedefinition(k, name, m)
 	c.StoreMethod(k, name, m)
 	c.methodHook(k, "method_added", name)
+}
+
+// SetVisibility changes who may call the method that k has or inherits under name.
+func (c *Call) SetVisibility(k *Class, name *Symbol, v Visibility) {
+	// A module that is prepended to k does not hide k's own method here.
+	if own := c.in.OwnMethod(k, name); own != nil && own.Kind != MethodUndefined {
+		if own.Visibility != v {
+			c.StoreMethod(k, name, own.With(v))
+		}
+	} else if m := c.NeedMethod(k, name); m.Visibility != v {
+		m = m.With(v)
+		m.Defers = true
+		c.StoreMethod(k, name, m)
+		c.methodHook(k, "method_added", name)
+	}
+}
+
+func (c *Call) warnOfRedefinition(k *Class, name *Symbol, m *Method) {
+	if name.name == "object_id" || name.name == "__send__" || name.name == "__id__" {
+		if m.Kind == MethodScript && !k.module && c.in.FindMethod(k, name) != nil {
+			c.Warn("redefining '" + name.name + "' may cause serious problems")
+		}
+	}
+	old := c.in.OwnMethod(k, name)
+	if old == nil || old.Kind == MethodUndefined || old.Defers || m.Original != name || !c.Verbose() {
+		return
+	}
+	c.Warn("method redefined; discarding old " + name.name)
+	if old.Code != nil {
+		c.warnAt(old.Code.Func.File, int(old.Code.Func.Pos.Line), "previous definition of "+name.name+" was here")
+	}
+}
+
+// warnOfLoss is the warning for taking away a method that every object needs.
+func (c *Call) warnOfLoss(verb string, name *Symbol) {
+	switch name.name {
+	case "initialize", "object_id", "__send__", "__id__":
+		c.Warn(verb + " '" + name.name + "' may cause serious problems")
+	}
 }
 
 func (c *Call) methodHook(k *Class, hook string, name *Symbol) {
@@ -236,6 +300,9 @@ func (c *Call) NeedMethod(k *Class, name *Symbol) *Method {
 	}
 	if m == nil {
 		what := "class"
+		if k.singleton && k.attached.RawKind() == KindClass {
+			k = k.attached.RawClass()
+		}
 		if k.module {
 			what = "module"
 		}
@@ -246,12 +313,23 @@ func (c *Call) NeedMethod(k *Class, name *Symbol) *Method {
 
 // AliasMethod is alias_method.
 func (c *Call) AliasMethod(k *Class, name, old *Symbol) {
-	c.DefineMethod(k, name, c.NeedMethod(k, old))
+	alias := *c.NeedMethod(k, old)
+	alias.Name, alias.Defers = name, false
+	if alias.Kind == MethodScript && asksForCallee(alias.Code.Func) {
+		alias = *alias.Rehome(alias.Owner) // code that knows its new name
+	}
+	c.DefineMethod(k, name, &alias)
+}
+
+func asksForCallee(fn *bytecode.Func) bool {
+	return slices.ContainsFunc(fn.Sites, func(s bytecode.Site) bool { return s.Name == "__callee__" }) ||
+		slices.ContainsFunc(fn.Children, asksForCallee)
 }
 
 // UndefMethod is undef_method.
 func (c *Call) UndefMethod(k *Class, name *Symbol) {
 	c.reopen(k)
+	c.warnOfLoss("undefining", name)
 	c.NeedMethod(k, name)
 	c.StoreMethod(k, name, &Method{Original: name, Owner: k})
 	c.methodHook(k, "method_undefined", name)
@@ -260,6 +338,7 @@ func (c *Call) UndefMethod(k *Class, name *Symbol) {
 // RemoveMethod is remove_method.
 func (c *Call) RemoveMethod(k *Class, name *Symbol) {
 	c.reopen(k)
+	c.warnOfLoss("removing", name)
 	if m := c.in.OwnMethod(k, name); m == nil || m.Kind == MethodUndefined {
 		c.RaiseName(NameError, k.Value(), name, "method '%s' not defined in %s", name, k)
 	}

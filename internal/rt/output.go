@@ -38,37 +38,46 @@ func (c *Call) Emit(stream effect.Stream, text string) {
 
 // Print sends text to $stdout or $stderr, wherever the script has pointed it.
 func (c *Call) Print(stream effect.Stream, text string) {
-	if target, redirected := c.Redirected(stream); redirected {
+	if target, redirected := c.Redirected(stream); redirected || c.Overrides(stream, symWrite) {
 		c.Send(target, symWrite, c.Labelled(c.NewString(text)))
 		return
 	}
 	c.Emit(stream, text)
 }
 
-// Warn prints one of Ruby's own warnings, with its place.
-func (c *Call) Warn(message string) {
-	site := c.in.Site()
-	site.Column = 0
-	c.Print(effect.Stderr, site.String()+": warning: "+message+"\n")
+// Overrides reports whether the script has its own method on $stdout or $stderr.
+func (c *Call) Overrides(stream effect.Stream, name *Symbol) bool {
+	target, _ := c.Redirected(stream)
+	return target.RawTruthy() && !c.IsBuiltin(target, name)
 }
+
+// Represent says which object stands for one of the host's streams.
+func (c *Call) Represent(stream effect.Stream, object Value) { c.in.outlet(stream).host = object }
 
 // Redirect points $stdout or $stderr at an object that has write, or with nil
 // back at the host's stream.
 func (c *Call) Redirect(stream effect.Stream, target Value) {
 	c.Kind(target)
 	c.Decide()
-	*c.in.redirect(stream) = target
+	c.in.outlet(stream).redirected = target
 }
 
-// Redirected is the object that Redirect was last given for a stream.
+// Redirected is the object that Redirect was last given for a stream, and failing
+// that the one that Represent was.
 func (c *Call) Redirected(stream effect.Stream) (Value, bool) {
-	target := *c.in.redirect(stream)
-	return target, target.RawTruthy()
+	o := c.in.outlet(stream)
+	if o.redirected.RawTruthy() {
+		return o.redirected, true
+	}
+	return o.host, false
 }
 
-func (in *Interp) redirect(stream effect.Stream) *Value {
+// outlet is $stdout or $stderr.
+type outlet struct{ host, redirected Value }
+
+func (in *Interp) outlet(stream effect.Stream) *outlet {
 	if stream == effect.Stderr {
-		return &in.redirects[1]
+		return &in.outlets[1]
 	}
-	return &in.redirects[0]
+	return &in.outlets[0]
 }

@@ -334,7 +334,7 @@ func (in *Interp) measure() int {
 		in.mark = 1
 	}
 	t := Tracer{in: in, seen: map[unsafe.Pointer]bool{}, bytes: in.permanentBytes + in.Labels.Bytes() + in.run.reported}
-	t.Values([]Value{in.Main(), in.LastError, in.redirects[0], in.redirects[1]})
+	t.Values([]Value{in.Main(), in.LastError, in.outlets[0].redirected, in.outlets[1].redirected})
 	t.scope(&in.Top)
 	in.Top.mark = in.mark
 	for _, o := range in.overlays {

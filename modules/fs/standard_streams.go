@@ -38,6 +38,9 @@ func hostStream(c *rt.Call, descriptor effect.Stream) rt.Value {
 		*slot = c.Fresh(func(c *rt.Call) rt.Value {
 			return newStream(c, IOClass, s, mode{read: descriptor == 0, write: descriptor != 0})
 		})
+		if descriptor != 0 {
+			c.Represent(descriptor, *slot)
+		}
 	}
 	return *slot
 }
@@ -178,6 +181,8 @@ func defineARGF(b *rt.Builder) {
 	b.Class(rt.ObjectClass).LazyConst("ARGF", argfClass, func(c *rt.Call) rt.Value {
 		return newStream(c, argfClass, stream{device: &argumentFiles{}, path: "-"}, mode{read: true})
 	})
+
+	b.Global("$<", rt.Global{Class: argfClass, Get: func(c *rt.Call) rt.Value { return c.Const(rt.ObjectClass, symARGF) }})
 
 	for _, name := range []string{"gets", "readline", "readlines"} {
 		method := rt.Intern(name)

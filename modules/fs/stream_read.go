@@ -248,7 +248,22 @@ func (s *stream) wholeCharacters(c *rt.Call, n int) string {
 	return window[:max(n, start+size)]
 }
 
+// line reads a line, and counts it in $. unless it comes from a string.
 func (s *stream) line(c *rt.Call, rule lineRule) (rt.Value, bool) {
+	before := s.lineno
+	line, ok := s.takeLine(c, rule)
+	if _, inString := s.device.(*stringDevice); inString {
+		return line, ok
+	}
+	if s.lineno != before {
+		c.SetLineNumber(rt.Int(s.lineno))
+	} else {
+		c.SetLineNumber(c.LineNumber()) // that nothing was read is news too
+	}
+	return line, ok
+}
+
+func (s *stream) takeLine(c *rt.Call, rule lineRule) (rt.Value, bool) {
 	if rule.limit == 0 {
 		return s.decode(c, c.NewString("")), true
 	}
@@ -281,6 +296,7 @@ func (s *stream) line(c *rt.Call, rule lineRule) (rt.Value, bool) {
 func streamGets(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	rule := parseLineRule(c, args)
 	line, _ := reader(c, self).line(c, rule)
+	c.SetGlobal(symLastLine, c.Labelled(line))
 	return line
 }
 

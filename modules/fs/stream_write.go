@@ -22,6 +22,9 @@ func defineWriting(d rt.Definer, p risk.Profile) {
 		return self
 	})
 	def("print(*values) -> nil", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		if len(args) == 0 {
+			args = rt.Args{c.Global(symLastLine)}
+		}
 		for _, v := range args {
 			put(c, self, c.ToS(v))
 		}
@@ -70,6 +73,10 @@ func put(c *rt.Call, self rt.Value, text *rt.String) {
 }
 
 func streamPuts(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+	if !c.IsBuiltin(self, symWrite) {
+		object.WriteLines(c, self, args)
+		return rt.Nil
+	}
 	if len(args) == 1 && c.Kind(args[0]) == rt.KindString { // the usual case, in one copy
 		text := c.String(args[0])
 		line := c.NewBuffer(text.Len() + 1)
@@ -77,7 +84,7 @@ func streamPuts(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		if line.Append(c, text.Text()); text.Len() == 0 || text.Byte(text.Len()-1) != '\n' {
 			line.AppendByte(c, '\n')
 		}
-		put(c, self, line)
+		writer(c, self).write(c, self, line)
 		return rt.Nil
 	}
 	put(c, self, c.String(c.NewString(object.Lines(c, args))))

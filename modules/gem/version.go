@@ -5,6 +5,7 @@ package gem
 import (
 	"cmp"
 	"math/big"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -35,7 +36,11 @@ type version struct {
 
 // Define declares Gem.
 func Define(b *rt.Builder) {
-	b.Class(module)
+	static := b.Class(module).Static()
+	static.Def("win_platform?() -> data", func(*rt.Call, rt.Value, rt.Args) rt.Value { return rt.Bool(runtime.GOOS == "windows") })
+	static.Def("ruby_version() -> Gem::Version", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
+		return newVersion(c, c.Str(c.Const(rt.ObjectClass, rt.Intern("RUBY_VERSION"))))
+	})
 	d := b.Class(versionClass).Include(rt.ComparableModule).Allocator(rt.NoAllocator)
 	d.Static().Def("new(version) -> Gem::Version", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		return rt.NewData(c, c.Class(self), mustParse(c, c.ToS(args[0]).Text()))

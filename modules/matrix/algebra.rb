@@ -90,7 +90,7 @@ class Matrix
 
   def eigensystem = raise(NotImplementedError, "Matrix#eigensystem is not available here: find an eigenvector by repeated multiplication")
   alias eigen eigensystem
-  def lup = raise(NotImplementedError, "Matrix#lup is not available here: solve a system with inverse * vector")
+  def lup = LUPDecomposition.new(self)
   alias lup_decomposition lup
 
   # A number on the left of an operator.

@@ -1,5 +1,5 @@
 // Package matrix is Ruby's matrix library: Matrix and Vector, without the
-// eigenvalue and LUP decompositions.
+// eigenvalue decomposition.
 package matrix
 
 import (
@@ -15,12 +15,14 @@ var (
 	matrixSource string
 	//go:embed algebra.rb
 	algebraSource string
+	//go:embed lup.rb
+	lupSource string
 	//go:embed vector.rb
 	vectorSource string
 )
 
 // Library is matrix.
-var Library = &rt.Library{Names: []string{"matrix"}, Define: define, Source: errorsSource + matrixSource + algebraSource + vectorSource}
+var Library = &rt.Library{Names: []string{"matrix"}, Define: define, Source: errorsSource + matrixSource + algebraSource + lupSource + vectorSource}
 
 // define declares __number__, which gives its receiver back. It tells the walker
 // that an element is a number, without which every product of two elements would

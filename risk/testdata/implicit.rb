@@ -69,3 +69,13 @@ end
 ## a library's silence
 require "pathname"
 Pathname.new("a").parent.delete #=> Pathname#delete
+## puts hands its arguments to the puts of $stdout
+class Tee
+  def write(text) = nil
+  def puts(value) = value.go
+end
+class A
+  def go = File.delete("a") #=> File.delete
+end
+$stdout = Tee.new
+puts A.new

@@ -17,3 +17,4 @@ try { Gem::Requirement.new("=> 1") }
 try { Gem::Requirement.default.satisfied_by?("1") }
 p Gem::Requirement.new(">= 1.0", "< 2") == Gem::Requirement.new("< 2", ">= 1")
 p RbConfig::CONFIG["host_os"].class
+p Gem.ruby_version == Gem::Version.new(RUBY_VERSION), Gem.win_platform? == RUBY_PLATFORM.match?(/windows|mingw/)

@@ -25,3 +25,7 @@ try { Matrix[[1], [1, 2]] }
 try { Matrix[[1, 2], [2, 4]].inverse }
 try { Vector[0].normalize }
 try { a.each(:x) {} }
+
+lup = Matrix[[1, 2, 3], [4, 5, 6], [7, 8, 10]].lup
+p lup.to_a, lup.pivots, lup.det, lup.solve([1, 2, 3]), lup.solve(Matrix.identity(3)), Matrix[[1, 2], [2, 4]].lup.singular?
+p Matrix[[1, 2, 3], [4, 5, 6]].lup.to_a

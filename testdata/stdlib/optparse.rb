@@ -39,3 +39,9 @@ puts parser
 end
 argv = %w[-q run -v]
 p parser.order!(argv), argv
+
+begin
+  OptionParser.new { |o| o.on("--priority LEVEL") }.parse(%w[--priorty low])
+rescue OptionParser::InvalidOption => e
+  puts e.message
+end

@@ -41,6 +41,7 @@ func arrayTryConvert(c *Call, _ Value, args Args) Value {
 }
 
 func arrayInitialize(c *Call, self Value, args Args) Value {
+	c.WarnUnusedDefault(args)
 	a := c.MutArray(self)
 	if len(args) == 1 && c.Kind(args[0]) != rt.KindInt {
 		if other, ok := c.AsArray(args[0]); ok {

@@ -91,6 +91,7 @@ func sliceBySteps(c *Call, a *rt.Array, sequence Value) Value {
 }
 
 func arrayFetch(c *Call, self Value, args Args) Value {
+	c.WarnUnusedDefault(args)
 	index, a := c.Int(args[0]), c.Array(self)
 	switch i, ok := span.Index(index, a.Len()); {
 	case ok:

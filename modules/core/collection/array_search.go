@@ -84,6 +84,7 @@ func enumerator(c *Call, self Value, size rt.Func) Value {
 }
 
 func arrayIndex(c *Call, self Value, args Args) Value {
+	c.WarnUnusedBlock(args)
 	if len(args) > 0 {
 		return indexOrNil(indexOf(c, c.Array(self), args[0]))
 	}
@@ -95,6 +96,7 @@ func arrayIndex(c *Call, self Value, args Args) Value {
 }
 
 func arrayRindex(c *Call, self Value, args Args) Value {
+	c.WarnUnusedBlock(args)
 	if len(args) == 0 && !c.HasBlock() {
 		return enumerator(c, self, nil)
 	}
@@ -120,6 +122,7 @@ func arrayRfind(c *Call, self Value, args Args) Value {
 }
 
 func arrayCount(c *Call, self Value, args Args) Value {
+	c.WarnUnusedBlock(args)
 	a, n := c.Array(self), 0
 	if len(args) == 0 && !c.HasBlock() {
 		return rt.Int(a.Len())
@@ -151,18 +154,22 @@ func countUpTo(c *Call, self Value, pattern Args, wanted bool, limit int) int {
 }
 
 func arrayAny(c *Call, self Value, args Args) Value {
+	c.WarnUnusedBlock(args)
 	return rt.Bool(countUpTo(c, self, args, true, 1) == 1)
 }
 
 func arrayAll(c *Call, self Value, args Args) Value {
+	c.WarnUnusedBlock(args)
 	return rt.Bool(countUpTo(c, self, args, false, 1) == 0)
 }
 
 func arrayNone(c *Call, self Value, args Args) Value {
+	c.WarnUnusedBlock(args)
 	return rt.Bool(countUpTo(c, self, args, true, 1) == 0)
 }
 
 func arrayOne(c *Call, self Value, args Args) Value {
+	c.WarnUnusedBlock(args)
 	return rt.Bool(countUpTo(c, self, args, true, 2) == 1)
 }
 

@@ -45,6 +45,7 @@ func hashStore(c *Call, self Value, args Args) Value {
 const longestKeyShown = 65
 
 func hashFetch(c *Call, self Value, args Args) Value {
+	c.WarnUnusedDefault(args)
 	switch v, ok := c.Hash(self).Get(c, args[0]); {
 	case ok:
 		return v

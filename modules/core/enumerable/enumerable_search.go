@@ -30,6 +30,7 @@ func find(c *Call, self Value, args Args) Value {
 }
 
 func findIndex(c *Call, self Value, args Args) Value {
+	c.WarnUnusedBlock(args)
 	if len(args) == 0 && !c.HasBlock() {
 		return blockless(c, self, nil, nil)
 	}
@@ -51,6 +52,7 @@ func includes(c *Call, self Value, args Args) Value {
 }
 
 func countElements(c *Call, self Value, args Args) Value {
+	c.WarnUnusedBlock(args)
 	n := 0
 	if len(args) == 0 && c.HasBlock() {
 		answers(c, self, item.pass, func(_ item, v Value) {
@@ -73,6 +75,7 @@ func countElements(c *Call, self Value, args Args) Value {
 // comes out as outcome, and reports whether there were exactly wanted of them.
 func quantifier(outcome bool, enough, wanted int) rt.Func {
 	return func(c *Call, self Value, args Args) Value {
+		c.WarnUnusedBlock(args)
 		n := 0
 		walk(c, self, func(it item) Value {
 			if passes(c, it, args) == outcome {

@@ -26,6 +26,7 @@ func defineEnvironment(b *rt.Builder) {
 	object, ruby := b.Class(rt.ObjectClass), b.Class(rubyModule)
 	for _, constant := range [...][2]string{
 		{"VERSION", rubyVersion}, {"ENGINE", "adjutant"}, {"ENGINE_VERSION", rubyVersion},
+		{"RELEASE_DATE", "2026-07-14"}, {"REVISION", "adjutant"}, {"COPYRIGHT", "adjutant - Copyright (C) its authors"},
 		{"PLATFORM", runtime.GOARCH + "-" + runtime.GOOS},
 		{"DESCRIPTION", "adjutant (ruby " + rubyVersion + ") [" + runtime.GOARCH + "-" + runtime.GOOS + "]"},
 	} {
@@ -63,7 +64,7 @@ func defineEnvironment(b *rt.Builder) {
 	}
 	b.Global("$0", programName)
 	b.Global("$PROGRAM_NAME", programName)
-	b.Global("$VERBOSE", rt.Global{
+	verbose := rt.Global{
 		Get: func(c *Call) Value {
 			if s := readSettings(c); !s.silent {
 				return rt.Bool(s.verbose)
@@ -74,11 +75,25 @@ func defineEnvironment(b *rt.Builder) {
 			s := changeSettings(c)
 			s.silent, s.verbose = c.IsNil(v), c.Truthy(v)
 		},
-	})
-	b.Global("$DEBUG", rt.Global{
+	}
+	for _, name := range [...]string{"$VERBOSE", "$-v", "$-w"} {
+		b.Global(name, verbose)
+	}
+	b.Global("$-W", rt.Global{Class: rt.IntegerClass, Get: func(c *Call) Value {
+		switch s := readSettings(c); {
+		case s.silent:
+			return rt.Int(0)
+		case s.verbose:
+			return rt.Int(2)
+		}
+		return rt.Int(1)
+	}})
+	debug := rt.Global{
 		Get: func(c *Call) Value { return rt.Bool(readSettings(c).debug) },
 		Set: func(c *Call, v Value) { changeSettings(c).debug = c.Truthy(v) },
-	})
+	}
+	b.Global("$DEBUG", debug)
+	b.Global("$-d", debug)
 }
 
 var rubyModule = rt.NewModule(rt.ObjectClass, "Ruby")

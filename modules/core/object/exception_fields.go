@@ -1,9 +1,6 @@
 package object
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -44,6 +41,12 @@ func defineExceptionFields(b *rt.Builder) {
 
 	b.Class(rt.StopIteration).Def("result()", field(rt.FieldResult))
 	b.Class(rt.LoadError).Def("path()", field(fieldPath))
+	b.Class(rt.SyntaxError).Def(`initialize(message = "compile error")`, func(c *Call, self Value, args Args) Value {
+		if len(args) == 0 {
+			args = Args{c.NewString("compile error")}
+		}
+		return exceptionInitialize(c, self, args)
+	})
 	b.Class(rt.SyntaxError).Def("path()", field(fieldPath))
 	b.Class(rt.LocalJumpError).Def("reason()", field(rt.Intern("reason")))
 	b.Class(rt.LocalJumpError).Def("exit_value()", field(rt.Intern("exit_value")))
@@ -98,36 +101,4 @@ func initializeWith(positional ...*rt.Symbol) rt.Func {
 		}
 		return exceptionInitialize(c, self, args)
 	}
-}
-
-// signalNames is indexed by Linux's numbers, less one.
-var signalNames = [...]string{"HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE", "ALRM", "TERM"}
-
-func defineSignals(b *rt.Builder) {
-	signal := b.Class(rt.SignalException)
-	signal.Def("initialize(signal, name = nil)", signalInitialize)
-	signal.Def("signo() -> Integer", field(fieldSignal))
-	signal.Def("signm() -> String", func(c *Call, self Value, _ Args) Value { return c.Send(self, symMessage) })
-	b.Class(rt.Interrupt).Def(`initialize(message = "Interrupt")`, func(c *Call, self Value, args Args) Value {
-		c.SetIvar(self, fieldSignal, rt.Int(slices.Index(signalNames[:], "INT")+1))
-		return exceptionInitialize(c, self, args)
-	})
-}
-
-func signalInitialize(c *Call, self Value, args Args) Value {
-	var number int
-	if k := c.Kind(args[0]); k == rt.KindSymbol || k == rt.KindString {
-		c.CheckArity(len(args), 1, 1)
-		name := strings.TrimPrefix(c.Symbol(args[0]).String(), "SIG")
-		if number = slices.Index(signalNames[:], name) + 1; number == 0 {
-			c.Raise(rt.ArgumentError, "unsupported signal 'SIG%s'", name)
-		}
-	} else if number = c.Int(args[0]); number < 1 || number > len(signalNames) {
-		c.Raise(rt.ArgumentError, "invalid signal number (%d)", number)
-	}
-	c.SetIvar(self, fieldSignal, rt.Int(number))
-	if len(args) > 1 {
-		return exceptionInitialize(c, self, args[1:])
-	}
-	return exceptionInitialize(c, self, Args{c.NewString("SIG" + signalNames[number-1])})
 }

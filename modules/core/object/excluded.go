@@ -49,6 +49,7 @@ func Exclusions() []Exclusion {
 		{threadClass, false, "new, start, fork", insteadOfThread},
 		{ractorClass, false, "new", insteadOfThread},
 		{ractorClass, false, "make_shareable", "call freeze on the object and on what it holds"},
+		{signalModule, false, "trap", "clean up in an ensure clause, or with at_exit"},
 		{sizedQueueClass, false, "new", "use an Array, with push and shift"},
 		{conditionClass, false, "new", insteadOfThread},
 		{fiberClass, false, "new, yield, current", "use Enumerator.new { |y| y << value } and call next on it"},

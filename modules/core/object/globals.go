@@ -1,12 +1,15 @@
 package object
 
-import "github.com/adjutant/adjutant/internal/rt"
+import (
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/core/pattern"
+)
 
 // globals is the state behind the variables that defineGlobals declares.
 type globals struct {
 	separator        Value // $/
 	separatorChanged bool
-	lineNumber       int
+	fieldSeparators  [3]Value // $, $\ and $;
 	lists            [2]Value // $: and $", made on first use
 }
 
@@ -16,7 +19,7 @@ func changeGlobals(c *Call) *globals { return rt.Write[globals](c, rt.State[glob
 
 func defineGlobals(b *rt.Builder) {
 	b.Global("$*", rt.Global{Class: rt.ArrayClass, Get: func(c *Call) Value { return c.Const(rt.ObjectClass, rt.Intern("ARGV")) }})
-	b.Global("$/", rt.Global{
+	recordSeparator := rt.Global{
 		Class: rt.StringClass,
 		Get: func(c *Call) Value {
 			if g := readGlobals(c); g.separatorChanged {
@@ -31,14 +34,20 @@ func defineGlobals(b *rt.Builder) {
 			g := changeGlobals(c)
 			g.separator, g.separatorChanged = v, true
 		},
-	})
+	}
+	b.Global("$/", recordSeparator)
+	b.Global("$-0", recordSeparator)
 	b.Global("$.", rt.Global{
 		Class: rt.IntegerClass,
-		Get:   func(c *Call) Value { return rt.Int(readGlobals(c).lineNumber) },
-		Set:   func(c *Call, v Value) { changeGlobals(c).lineNumber = c.Int(v) },
+		Get:   func(c *Call) Value { return c.LineNumber() },
+		Set:   func(c *Call, v Value) { c.SetLineNumber(rt.Int(c.Int(v))) },
 	})
+	defineSeparators(b)
+	for _, name := range [...]string{"$-a", "$-l", "$-p", "$="} {
+		b.Global(name, rt.Global{Get: func(*Call) Value { return rt.False }})
+	}
 	// Scripts add to the load path by habit. They may, but require never reads it.
-	for i, names := range [...][2]string{{"$:", "$LOAD_PATH"}, {`$"`, "$LOADED_FEATURES"}} {
+	for i, names := range [...][]string{{"$:", "$LOAD_PATH", "$-I"}, {`$"`, "$LOADED_FEATURES"}} {
 		list := rt.Global{Class: rt.ArrayClass, Get: func(c *Call) Value {
 			g := readGlobals(c)
 			if c.IsNil(g.lists[i]) {
@@ -46,12 +55,35 @@ func defineGlobals(b *rt.Builder) {
 			}
 			return g.lists[i]
 		}}
-		b.Global(names[0], list)
-		b.Global(names[1], list)
+		for _, name := range names {
+			b.Global(name, list)
+		}
 	}
 	b.Kernel().Def("__dir__() -> String", func(c *Call, _ Value, _ Args) Value {
 		file := c.Const(rt.ObjectClass, rt.Intern("File"))
 		path := c.Send(file, rt.Intern("expand_path"), c.NewString(c.Interp().Site().File))
 		return c.Send(file, rt.Intern("dirname"), path)
 	})
+}
+
+// defineSeparators declares the deprecated defaults of join, print and split.
+func defineSeparators(b *rt.Builder) {
+	for i, name := range [...]string{"$,", `$\`, "$;"} {
+		b.Global(name, rt.Global{
+			Class: rt.StringClass,
+			Get:   func(c *Call) Value { return readGlobals(c).fieldSeparators[i] },
+			Set: func(c *Call, v Value) {
+				switch {
+				case c.IsNil(v):
+				case c.Kind(v) == rt.KindString || name == "$;" && c.IsA(v, pattern.RegexpClass):
+					c.WarnDeprecated("non-nil '" + name + "' is deprecated")
+				case name == "$;":
+					c.Raise(rt.TypeError, "value of $; must be String or Regexp")
+				default:
+					c.Raise(rt.TypeError, "value of %s must be String", name)
+				}
+				changeGlobals(c).fieldSeparators[i] = v
+			},
+		})
+	}
 }

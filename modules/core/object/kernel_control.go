@@ -42,12 +42,8 @@ func defineKernelControl(b *rt.Builder) {
 	kernel.Def("block_given?, iterator?()", func(c *Call, _ Value, _ Args) Value {
 		return rt.Bool(c.Caller() != nil && c.Caller().MethodBlock() != nil)
 	})
-	kernel.Def("__method__, __callee__() -> Symbol", func(c *Call, _ Value, _ Args) Value {
-		if frame := c.Caller(); frame != nil && frame.Code.Method != nil {
-			return frame.Code.Method.Original.Value()
-		}
-		return rt.Nil
-	})
+	kernel.Def("__method__() -> Symbol", runningMethod(func(m *rt.Method) *rt.Symbol { return m.Original }))
+	kernel.Def("__callee__() -> Symbol", runningMethod(func(m *rt.Method) *rt.Symbol { return m.Name }))
 	kernel.Def("sleep(seconds = nil) -> Integer", kernelSleep)
 	kernel.Def("exit(status = true)", kernelExit)
 	kernel.Def("exit!(status = false)", func(c *Call, self Value, args Args) Value {
@@ -68,6 +64,15 @@ func defineKernelControl(b *rt.Builder) {
 	kernel.Def("require_relative(path)", func(c *Call, _ Value, args Args) Value {
 		return rt.Bool(c.Interp().Loader.RequireRelative(c, pathText(c, args[0])))
 	})
+}
+
+func runningMethod(name func(*rt.Method) *rt.Symbol) rt.Func {
+	return func(c *Call, _ Value, _ Args) Value {
+		if frame := c.Caller(); frame != nil && frame.Code.Method != nil {
+			return name(frame.Code.Method).Value()
+		}
+		return rt.Nil
+	}
 }
 
 func pathText(c *Call, v Value) string {

@@ -11,9 +11,8 @@ import (
 )
 
 var (
-	warningModule = rt.NewModule(rt.ObjectClass, "Warning")
-
 	symCategory = rt.Intern("category")
+	symLastLine = rt.Intern("$_")
 	symPuts     = rt.Intern("puts")
 	symWarn     = rt.Intern("warn")
 	symWrite    = rt.Intern("write")
@@ -24,11 +23,11 @@ var (
 
 func defineKernelOutput(b *rt.Builder) {
 	kernel := b.Kernel()
-	kernel.Def("puts(*values) -> NilClass", func(c *Call, _ Value, args Args) Value {
-		c.Print(effect.Stdout, Lines(c, args))
-		return rt.Nil
-	})
+	kernel.Def("puts(*values) -> NilClass", kernelPuts)
 	kernel.Def("print(*values) -> NilClass", func(c *Call, _ Value, args Args) Value {
+		if len(args) == 0 {
+			args = Args{c.Global(symLastLine)}
+		}
 		for _, v := range args {
 			c.Print(effect.Stdout, c.ToS(v).Text())
 		}
@@ -55,9 +54,9 @@ func defineKernelOutput(b *rt.Builder) {
 		return rt.Nil
 	}).Calls("#write")
 
-	warning := b.Class(warningModule)
+	warning := b.Class(rt.WarningModule)
 	warning.Def("warn(message, category: nil) -> NilClass", warningWarn)
-	warning.Static().Include(warningModule)
+	warning.Static().Include(rt.WarningModule)
 	warning.Static().Def("[](category)", func(c *Call, _ Value, args Args) Value { return rt.Bool(warns(c, args[0])) })
 	warning.Static().Def("[]=(category, enabled)", func(c *Call, _ Value, args Args) Value {
 		i := warningCategory(c, args[0])
@@ -71,6 +70,18 @@ func defineKernelOutput(b *rt.Builder) {
 	})
 }
 
+func kernelPuts(c *Call, self Value, args Args) Value {
+	switch target, _ := c.Redirected(effect.Stdout); {
+	case c.Overrides(effect.Stdout, symPuts) && !c.Identical(self, target):
+		c.Send(target, symPuts, args...)
+	case c.Overrides(effect.Stdout, symWrite):
+		WriteLines(c, target, args)
+	default:
+		c.Print(effect.Stdout, Lines(c, args))
+	}
+	return rt.Nil
+}
+
 // Lines is the text that puts writes for its arguments.
 func Lines(c *Call, args Args) string {
 	if len(args) == 0 {
@@ -78,27 +89,53 @@ func Lines(c *Call, args Args) string {
 	}
 	out := c.NewBuffer(0)
 	for _, v := range args {
-		if list, ok := c.AsArray(v); ok {
-			appendList(c, out, list)
-		} else {
-			appendLine(c, out, c.ToS(v).Text())
-		}
+		eachLine(c, v, func(text string) { appendLine(c, out, text) })
 	}
 	return out.Text()
 }
 
-func appendList(c *Call, out *rt.String, list *rt.Array) {
-	if !c.Guard(symPuts, list.Value(), rt.Nil, func() {
+// WriteLines is puts for a target whose write is the script's own, and so can
+// tell how the text is divided.
+func WriteLines(c *Call, target Value, args Args) {
+	write := func(texts ...string) {
+		values := make(Args, len(texts))
+		for i, text := range texts {
+			values[i] = c.Labelled(c.NewString(text))
+		}
+		c.Send(target, symWrite, values...)
+	}
+	if len(args) == 0 {
+		write("\n")
+	}
+	m := c.Interp().FindMethod(c.DispatchClass(target), symWrite)
+	for _, v := range args {
+		eachLine(c, v, func(text string) {
+			switch {
+			case text == "":
+				write("\n")
+			case strings.HasSuffix(text, "\n"):
+				write(text)
+			case m != nil && methodArity(m) == 1:
+				write(text)
+				write("\n")
+			default:
+				write(text, "\n")
+			}
+		})
+	}
+}
+
+func eachLine(c *Call, v Value, visit func(text string)) {
+	list, ok := c.AsArray(v)
+	if !ok {
+		visit(c.ToS(v).Text())
+	} else if !c.Guard(symPuts, list.Value(), rt.Nil, func() {
 		for i := 0; i < list.Len(); i++ {
 			c.Step(1)
-			if inner, ok := c.AsArray(list.At(i)); ok {
-				appendList(c, out, inner)
-			} else {
-				appendLine(c, out, c.ToS(list.At(i)).Text())
-			}
+			eachLine(c, list.At(i), visit)
 		}
 	}) {
-		appendLine(c, out, "[...]")
+		visit("[...]")
 	}
 }
 
@@ -150,17 +187,17 @@ func kernelWarn(c *Call, _ Value, args Args) Value {
 	if level, _ := c.Keyword("uplevel"); !c.IsNil(level) {
 		n, frames := c.Int(level), callerFrames(c)
 		if n < 0 {
-			c.Raise(rt.ArgumentError, "negative level for uplevel option")
+			c.Raise(rt.ArgumentError, "negative level (%d)", n)
 		}
 		if prefix = "warning: "; n < len(frames) {
 			prefix = fmt.Sprintf("%s:%d: warning: ", frames[n].File, frames[n].Line)
 		}
 	}
 	call := rt.Invocation{Args: Args{c.NewString(prefix + Lines(c, args))}}
-	if m := c.Interp().FindMethod(warningModule.Meta(), symWarn); m != nil && methodArity(m) != 1 {
+	if m := c.Interp().FindMethod(rt.WarningModule.Meta(), symWarn); m != nil && methodArity(m) != 1 {
 		call = rt.Invocation{Args: append(call.Args, keywordHash(c, symCategory, category)), Keywords: true}
 	}
-	c.SendWith(warningModule.Value(), symWarn, call)
+	c.SendWith(rt.WarningModule.Value(), symWarn, call)
 	return rt.Nil
 }
 

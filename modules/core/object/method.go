@@ -90,16 +90,15 @@ func sameDefinition(a, b *rt.Method) bool {
 	if a.Native != nil && b.Native != nil && a.Native.Name == symMethodMissing.String() {
 		return a.Original == b.Original
 	}
-	return a.Kind == b.Kind && a.Owner == b.Owner && a.Code == b.Code && a.Native == b.Native && a.Ivar == b.Ivar && a.Proc == b.Proc
+	if a.Code != nil && b.Code != nil {
+		return a.Owner == b.Owner && a.Code.Func == b.Code.Func
+	}
+	return a.Kind == b.Kind && a.Owner == b.Owner && a.Native == b.Native && a.Ivar == b.Ivar && a.Proc == b.Proc
 }
 
 func findAmong(c *Call, holders []*rt.Class, name *rt.Symbol) (methodObject, bool) {
-	for _, k := range holders {
-		if m := c.Interp().OwnMethod(k, name); m != nil {
-			return methodObject{method: m, name: name, owner: k}, m.Kind != rt.MethodUndefined
-		}
-	}
-	return methodObject{}, false
+	m, owner := c.Interp().MethodAmong(holders, name)
+	return methodObject{method: m, name: name, owner: owner}, m != nil && m.Kind != rt.MethodUndefined
 }
 
 func raiseUnreachable(c *Call, owner Value, k *rt.Class, name *rt.Symbol, m methodObject, found bool) {

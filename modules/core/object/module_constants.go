@@ -25,14 +25,9 @@ func defineModuleConstants(b *rt.Builder) {
 		return c.RaiseUninitialized(c.Class(self), c.Symbol(args[0]))
 	})
 	module.Private().Def("remove_const(name)", removeConst)
-	module.Def("private_constant(*names)", eachName(func(c *Call, k *rt.Class, name *rt.Symbol) {
-		c.SetConstPrivate(k, ownConstant(c, k, name), true)
-	}))
-	module.Def("public_constant(*names)", eachName(func(c *Call, k *rt.Class, name *rt.Symbol) {
-		c.SetConstPrivate(k, ownConstant(c, k, name), false)
-	}))
-	// Warnings of deprecation are off, as they are in CRuby unless it is asked.
-	module.Def("deprecate_constant(*names)", eachName(func(c *Call, k *rt.Class, name *rt.Symbol) { ownConstant(c, k, name) }))
+	module.Def("private_constant(*names)", markConstants(func(k *rt.Constant) { k.Private = true }))
+	module.Def("public_constant(*names)", markConstants(func(k *rt.Constant) { k.Private = false }))
+	module.Def("deprecate_constant(*names)", markConstants(func(k *rt.Constant) { k.Deprecated = true }))
 	module.Static().Def("constants(inherit = true) -> Array", func(c *Call, self Value, args Args) Value {
 		holders := constantHolders(c, c.Class(self), optionalFlag(c, args, 0))
 		if len(args) == 0 && c.Class(self) == rt.ModuleClass {
@@ -41,6 +36,14 @@ func defineModuleConstants(b *rt.Builder) {
 		return symbolArray(c, constantNames(c, holders))
 	})
 	defineClassVariables(module)
+}
+
+func markConstants(mark func(*rt.Constant)) rt.Func {
+	return eachName(func(c *Call, k *rt.Class, name *rt.Symbol) {
+		constant := *ownConstant(c, k, name)
+		mark(&constant)
+		c.MarkConst(k, constant)
+	})
 }
 
 func isConstantName(name string) bool {
@@ -127,9 +130,7 @@ func constGet(c *Call, self Value, args Args) Value {
 		if found == nil {
 			return c.ConstMissing(k, name), true
 		}
-		if found.Private {
-			c.RaiseName(rt.NameError, owner.Value(), name, "private constant %s::%s referenced", owner, name)
-		}
+		c.WarnIfDeprecated(owner, found)
 		return c.ConstantValue(owner, found), true
 	})
 }
@@ -171,9 +172,11 @@ func ownConstant(c *Call, k *rt.Class, name *rt.Symbol) *rt.Constant {
 func removeConst(c *Call, self Value, args Args) Value {
 	k, name := c.Class(self), c.Symbol(args[0])
 	if !isConstantName(name.String()) {
-		c.RaiseName(rt.NameError, self, name, "'%s' is not allowed as a constant name", name)
+		c.RaiseName(rt.NameError, self, name, "'%s' is not allowed as a constant variable name", name)
 	}
-	v := c.ConstantValue(k, ownConstant(c, k, name))
+	constant := ownConstant(c, k, name)
+	c.WarnIfDeprecated(k, constant)
+	v := c.ConstantValue(k, constant)
 	c.RemoveConst(k, name)
 	return v
 }
@@ -193,13 +196,12 @@ func defineClassVariables(module rt.Definer) {
 		return args[1]
 	})
 	module.Def("class_variable_defined?(name)", func(c *Call, self Value, args Args) Value {
-		_, ok := c.ClassVar(c.Class(self), nameOf(c, self, args[0]))
-		return rt.Bool(ok)
+		return rt.Bool(c.Interp().HasClassVar(c.Class(self), nameOf(c, self, args[0])))
 	})
 	module.Def("class_variables(inherit = true) -> Array", func(c *Call, self Value, args Args) Value {
 		holders := []*rt.Class{c.Class(self)}
 		if optionalFlag(c, args, 0) {
-			holders = c.Interp().Ancestors(holders[0])
+			holders = c.Interp().ClassVarScopes(holders[0])
 		}
 		var names []*rt.Symbol
 		for _, k := range holders {
@@ -209,14 +211,12 @@ func defineClassVariables(module rt.Definer) {
 	})
 	module.Def("remove_class_variable(name)", func(c *Call, self Value, args Args) Value {
 		k, name := c.Class(self), nameOf(c, self, args[0])
-		v, visible := c.ClassVar(k, name)
-		if !visible {
+		if !c.Interp().HasClassVar(k, name) {
 			c.RaiseName(rt.NameError, self, name, "class variable %s not defined for %s", name, k)
 		}
 		if !slices.Contains(c.Interp().OwnClassVars(k), name) {
 			c.RaiseName(rt.NameError, self, name, "cannot remove %s for %s", name, k)
 		}
-		c.RemoveClassVar(k, name)
-		return v
+		return c.RemoveClassVar(k, name)
 	})
 }

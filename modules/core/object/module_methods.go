@@ -40,21 +40,32 @@ func defineModuleMethods(b *rt.Builder) {
 }
 
 func markKeywords(c *Call, self Value, args Args) Value {
-	for _, name := range args {
-		markKeywordsOf(c, methodCode(c.NeedMethod(c.Class(self), c.Symbol(name))))
+	for _, v := range args {
+		k, name := c.Class(self), c.Symbol(v)
+		switch code := methodCode(c.NeedMethod(k, name)); {
+		case c.Interp().OwnMethod(k, name) == nil:
+			skipKeywords(c, name.String(), "can only set in method defining module")
+		case code == nil:
+			skipKeywords(c, name.String(), "method not defined in Ruby")
+		default:
+			markKeywordsOf(c, code, name.String(), "method")
+		}
 	}
 	return rt.Nil
 }
 
+func skipKeywords(c *Call, name, reason string) {
+	c.Warn("Skipping set of ruby2_keywords flag for " + name + " (" + reason + ")")
+}
+
 // markKeywordsOf passes over code that has no splat, or takes keywords itself.
-func markKeywordsOf(c *Call, code *rt.Code) {
-	if code == nil {
+func markKeywordsOf(c *Call, code *rt.Code, name, kind string) {
+	if p := &code.Func.Params; !p.Rest || p.Post > 0 || len(p.Keywords) > 0 || p.KeywordRest {
+		skipKeywords(c, name, kind+" accepts keywords or post arguments or "+kind+" does not accept argument splat")
 		return
 	}
-	if p := &code.Func.Params; p.Rest && p.Post == 0 && len(p.Keywords) == 0 && !p.KeywordRest {
-		c.Decide()
-		code.MarksKeywords = true
-	}
+	c.Decide()
+	code.MarksKeywords = true
 }
 
 // eachName makes a native that does something to a class for each name it is given.
@@ -161,17 +172,16 @@ func changeVisibility(c *Call, k *rt.Class, names Args, visibility rt.Visibility
 	}
 	for _, v := range names {
 		name := c.Symbol(v)
-		// A module that is prepended to k does not hide k's own method here.
+		if visibility != rt.ModuleFunction {
+			c.SetVisibility(k, name, visibility)
+			continue
+		}
 		m := c.Interp().OwnMethod(k, name)
 		if m == nil || m.Kind == rt.MethodUndefined {
 			m = c.NeedMethod(k, name)
 		}
-		if visibility == rt.ModuleFunction {
-			c.StoreMethod(k, name, m.With(rt.Private))
-			singleton := c.SingletonClass(k.Value())
-			c.DefineMethod(singleton, name, m.With(rt.Public).Rehome(singleton))
-		} else if m.Visibility != visibility {
-			c.StoreMethod(k, name, m.With(visibility))
-		}
+		c.SetVisibility(k, name, rt.Private)
+		singleton := c.SingletonClass(k.Value())
+		c.DefineMethod(singleton, name, m.With(rt.Public).Rehome(singleton))
 	}
 }

@@ -42,6 +42,8 @@ func codeParameters(code *rt.Code, strict bool) (list []parameter) {
 	names = names[len(p.Keywords):]
 	if p.KeywordRest {
 		take("keyrest", 1)
+	} else if code.MarksKeywords {
+		list = append(list, parameter{"keyrest", "**"})
 	}
 	if p.NoKeywords {
 		list = append(list, parameter{kind: "nokey"})

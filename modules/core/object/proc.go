@@ -45,7 +45,16 @@ func defineProc(b *rt.Builder) {
 	})
 	proc.Def("curry(arity = nil) -> Proc", func(c *Call, self Value, args Args) Value { return curry(c, c.Proc(self), args) })
 	proc.Def("ruby2_keywords()", func(c *Call, self Value, _ Args) Value {
-		markKeywordsOf(c, c.Proc(self).Code)
+		switch p := c.Proc(self); {
+		case c.IsFrozen(self):
+			c.RaiseFrozen(self)
+		case p.Code != nil:
+			markKeywordsOf(c, p.Code, "proc", "proc")
+		case procMethod(c, p) != nil:
+			skipKeywords(c, "proc", "proc created from method")
+		default:
+			skipKeywords(c, "proc", "proc not defined in Ruby")
+		}
 		return self
 	})
 	defineComposition(proc)
