@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -221,4 +223,20 @@ func TestThePlayground(t *testing.T) {
 		assert.Equal(t, []any{paid, paid}, a.get("/v1/playground").at("ledger"))
 		assert.Empty(t, a.want(200, "POST", "/v1/playground/reset", nil).list("ledger"))
 	})
+}
+
+func TestTheManualsFirstRun(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("curl"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("it needs curl")
+	}
+	page, err := os.ReadFile("../../docs/server.md")
+	require.NoError(t, err)
+	a := newSQLite(t).start().owner("a")
+	shell := exec.Command("sh", "-ec", string(regexp.MustCompile("(?s)```sh\n(.*?)```").FindSubmatch(page)[1]))
+	shell.Env = append(os.Environ(), "URL="+a.url, "TOKEN="+a.token, "no_proxy=127.0.0.1")
+	said, err := shell.CombinedOutput()
+	require.NoError(t, err, string(said))
+	assert.Contains(t, string(said), `"status":"rejected"`)
+	assert.Equal(t, 3, a.get("/v1/resources/checkout").number("document.replicas"))
 }
