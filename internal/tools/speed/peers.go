@@ -4,6 +4,8 @@ import (
 	"embed"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/d5/tengo/v2"
 	"github.com/d5/tengo/v2/stdlib"
@@ -20,6 +22,9 @@ var ports embed.FS
 
 var ported = []string{"calls", "int_loop", "float_math", "blocks", "word_count"}
 
+// peerRounds is the most times that each side runs a workload, as a peer takes seconds.
+const peerRounds = 2
+
 // peer is another interpreter that a Go program can embed.
 type peer struct {
 	name, extension string
@@ -31,6 +36,33 @@ var peers = []peer{
 	{"gopher-lua", "lua", runLua},
 	{"goja", "js", runGoja},
 	{"tengo", "tengo", runTengo},
+}
+
+func againstPeers(r *report) {
+	columns := []string{"Workload", "Adjutant"}
+	for _, p := range peers {
+		columns = append(columns, p.name)
+	}
+	r.table("Beside other interpreters in Go", append(columns, "Times as fast as the best")...)
+	var factors []float64
+	for _, name := range ported {
+		want, cells := read(workload(name, "out")), []string{code(name)}
+		sides := []func() string{embedded(read(workload(name, "rb")))}
+		for _, p := range peers {
+			source := string(must(ports.ReadFile("ports/" + name + "." + p.extension)))
+			sides = append(sides, func() string {
+				var out strings.Builder
+				return must(&out, p.run(source, &out)).String()
+			})
+		}
+		t := race(min(*rounds, peerRounds), want, sides...)
+		for _, best := range t {
+			cells = append(cells, seconds(best))
+		}
+		factors = append(factors, slices.Min(t[1:])/t[0])
+		r.row(append(cells, ratio(slices.Min(t[1:])/t[0]))...)
+	}
+	r.goal("Five workloads, against the best peer at each (geometric mean)", "2.5 times as fast", "%.1f times", geometricMean(factors))
 }
 
 func runStarlark(source string, out io.Writer) error {
