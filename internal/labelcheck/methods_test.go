@@ -422,8 +422,12 @@ func (t *target) findLeak(count *tally, wanted int) string {
 
 // repeatable is false for a call such as object_id, which differs under one secret too.
 func (call trial) repeatable(first *outcome, second bool) bool {
-	again := call.run(second)
-	return leakBetween(first, &again) == ""
+	for range 20 { // what depends on a digit of an address is often the same twice
+		if again := call.run(second); leakBetween(first, &again) != "" {
+			return false
+		}
+	}
+	return true
 }
 
 func TestEveryMethodKeepsLabels(t *testing.T) {
