@@ -133,8 +133,23 @@ func (in *Interp) labelContent(h *Header, l ifc.Label) {
 	if joined == h.label || h.flags&flagShared != 0 {
 		return
 	}
-	h.label = joined
-	for c := in.Call; c != nil && mutant.Off != mutant.Watch; c = c.parent {
+	if h.label = joined; mutant.Off == mutant.Watch {
+		return
+	}
+	in.Call.tellReaders(h, l)
+	for s := in.stack.resumer; s != nil; s = s.resumer {
+		s.call.tellReaders(h, l)
+	}
+	for co := range in.coroutines {
+		if !co.running {
+			co.stack.call.tellReaders(h, l)
+		}
+	}
+}
+
+// tellReaders adds l to c and the calls that it is inside, if they are reading h.
+func (c *Call) tellReaders(h *Header, l ifc.Label) {
+	for ; c != nil; c = c.parent {
 		if h.kind == KindString {
 			// A native holds a snapshot while it yields, but may hold the string
 			// itself while it converts its other arguments.

@@ -147,6 +147,7 @@ func (c *Call) invoke(m *Method, receiver Value, args []Value, keywords bool, bl
 		return args[0]
 	case MethodProc:
 		if p := m.Proc; p.Native != nil {
+			c.DispatchClass(receiver) // it decides that the proc runs, which need not read it
 			return c.callNativeProc(p, w, len(args), keywords, block)
 		}
 	}
