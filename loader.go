@@ -39,8 +39,8 @@ func (l *loader) Require(c *rt.Call, name string) bool {
 func insteadOfLibrary(name string) string {
 	family, _, _ := strings.Cut(name, "/")
 	switch {
-	case name == "pstore" || name == "yaml/store" || family == "sqlite3":
-		return "keep the data in a file of your own, with File.write and JSON.generate"
+	case name == "pstore" || family == "sqlite3":
+		return "keep the data in a file of your own, with yaml/store, or File.write and JSON.generate"
 	case family == "minitest" || family == "rspec" || name == "test/unit":
 		return "check results yourself, as in: raise \"expected #{want}, got #{got}\" unless got == want"
 	case family == "rexml" || family == "nokogiri" || family == "rss":

@@ -49,6 +49,7 @@ var always = []func(*rt.Builder){
 // standard lists what require can load in every interpreter, by name.
 var standard = []*rt.Library{
 	yaml.Library,
+	yaml.Store,
 	csv.Library,
 	json.Library,
 	english.Library,

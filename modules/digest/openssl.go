@@ -7,7 +7,7 @@ import (
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
-// OpenSSL is the library openssl: digests, HMAC, and the names that HTTPS clients mention.
+// OpenSSL is the library openssl: digests, HMAC, PBKDF2, and the names that HTTPS clients mention.
 var OpenSSL = &rt.Library{Names: []string{"openssl"}, Needs: []*rt.Library{Library}, Define: defineOpenSSL}
 
 var (
@@ -43,6 +43,7 @@ func defineOpenSSL(b *rt.Builder) {
 		return rt.Bool(sameBytes(x, y))
 	})
 	defineSSLDigest(b)
+	defineKeys(b)
 
 	mac := b.Class(hmacClass).Allocator(allocator(0))
 	defineStream(mac)

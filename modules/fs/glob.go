@@ -229,10 +229,14 @@ func (g *globber) walk(prefix string, tails [][]string, named bool) {
 			tails = withTail(tails, tail[1:])
 		}
 	}
-	if prefix != "" && slices.ContainsFunc(tails, func(tail []string) bool { return len(tail) == 1 && tail[0] == "" }) {
+	wantsFolder := slices.ContainsFunc(tails, func(tail []string) bool { return len(tail) == 1 && tail[0] == "" })
+	if wantsFolder && prefix != "" {
 		g.test(prefix, named)
 	}
 	listed := g.list(prefix, named)
+	if wantsFolder && prefix == "" && g.base != "" && listed != nil {
+		g.keep("/") // how CRuby spells the base itself
+	}
 	if named && listed != nil {
 		listed = append([]effect.Entry{{Name: ".", Type: fs.ModeDir}}, listed...)
 	}

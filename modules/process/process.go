@@ -22,6 +22,7 @@ const (
 	clockMonotonic
 	clockProcessCPU
 	clockThreadCPU
+	clockMonotonicRaw
 )
 
 // Define declares what needs no require.
@@ -41,6 +42,7 @@ func Define(b *rt.Builder) {
 	for id, name := range []string{"REALTIME", "MONOTONIC", "PROCESS_CPUTIME_ID", "THREAD_CPUTIME_ID"} {
 		module.Const("CLOCK_"+name, rt.Int(id))
 	}
+	module.Const("CLOCK_MONOTONIC_RAW", rt.Int(clockMonotonicRaw))
 	pid := func(c *rt.Call) rt.Value { return rt.Int(c.Effects().Process().PID) }
 	b.Global("$$", rt.Global{Class: rt.IntegerClass, Get: pid})
 	static := module.Static()
@@ -77,7 +79,7 @@ func clockGetTime(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	nanoseconds := now.UnixNano()
 	switch c.Int(args[0]) {
 	case clockRealTime:
-	case clockMonotonic, clockProcessCPU, clockThreadCPU:
+	case clockMonotonic, clockMonotonicRaw, clockProcessCPU, clockThreadCPU:
 		e := rt.Read[epoch](c, rt.State[epoch](c))
 		if e.start.IsZero() {
 			// Starting from the date keeps a reading from telling when the first was taken.

@@ -55,6 +55,9 @@ func define(b *rt.Builder) {
 		return compress(c, args[0], level, gzip.NewWriterLevel)
 	})
 	d.Def("inflate(bytes) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value { return expand(c, args[0], zlib.NewReader) })
+	d.Def("__inflate_raw__(bytes) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+		return expand(c, args[0], func(in io.Reader) (io.Reader, error) { return flate.NewReader(in), nil })
+	})
 	d.Def("gunzip(bytes) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		return expand(c, args[0], func(in io.Reader) (*gzip.Reader, error) {
 			r, err := gzip.NewReader(in)

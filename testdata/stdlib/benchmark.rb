@@ -15,3 +15,4 @@ Benchmark.bm { |x| x.report("long") { 1 } }
 Benchmark.bmbm { |x| x.report("a:") { 1 }; x.report("bcd") { 2 } }
 text, $stdout = $stdout.string, STDOUT
 puts text.tr("1-9", "0")
+p Process.clock_gettime(Process::CLOCK_MONOTONIC_RAW).class

@@ -14,3 +14,8 @@ show { [OpenSSL::HMAC.hexdigest("SHA256", "k", "m"), OpenSSL::HMAC.base64digest(
 show { [OpenSSL::Digest::SHA256.hexdigest("a"), OpenSSL::Digest.hexdigest("SHA3-256", "a"), OpenSSL::Digest.new("SHA224", "a").hexdigest, OpenSSL::Digest::SHA1.new.name, OpenSSL.secure_compare("a", "ab"), OpenSSL::SSL::VERIFY_PEER] }
 show { OpenSSL.fixed_length_secure_compare("a", "ab") }
 show { OpenSSL::Digest.new("none") rescue $!.class }
+
+p OpenSSL::KDF.pbkdf2_hmac("secret", salt: "salt", iterations: 50, length: 45, hash: "sha256").unpack1("H*")
+p OpenSSL::PKCS5.pbkdf2_hmac("secret", "salt", 2, 20, OpenSSL::Digest.new("SHA1")).unpack1("H*")
+p((OpenSSL::KDF.pbkdf2_hmac("a", salt: "b", iterations: 0, length: 4, hash: "sha1") rescue $!.class))
+p OpenSSL::Random.random_bytes(5).then { [it.size, it.encoding] }

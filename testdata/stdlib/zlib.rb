@@ -14,3 +14,19 @@ show { Zlib.inflate("plain text") }
 show { Zlib.inflate(Zlib.deflate(text)[0, 20]) }
 show { Zlib.gunzip("plain text here") }
 show { Zlib.deflate("a", 10) }
+
+require "stringio"
+named = Zlib::GzipWriter.new(StringIO.new)
+named.mtime, named.orig_name, named.comment = Time.at(1_700_000_000), "notes.txt", "kept"
+named << "text"
+Zlib::GzipReader.wrap(StringIO.new(named.finish.string)) { p [it.mtime.to_i, it.orig_name, it.comment, it.read] }
+p Zlib::GzipReader.new(StringIO.new(Zlib.gzip(""))).then { [it.orig_name, it.comment] }
+
+[Zlib::MAX_WBITS, -Zlib::MAX_WBITS, Zlib::MAX_WBITS + 16].each do |window|
+  deflater = Zlib::Deflate.new(Zlib::BEST_SPEED, window)
+  packed = deflater.deflate("one ") + (deflater << "two").finish
+  inflater = Zlib::Inflate.new(window)
+  p inflater.inflate(packed[0, 5]) + inflater.inflate(packed[5..]) + inflater.finish
+  inflater.close
+  p inflater.closed?
+end
