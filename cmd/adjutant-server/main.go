@@ -21,7 +21,7 @@ import (
 // firstOwner is the operator that a new database is given.
 const firstOwner = "admin"
 
-const examples = `Run many people's agents under run-scoped grants, with an operator's console.
+const description = `Run many people's agents under run-scoped grants, with an operator's console.
 
 Examples:
 
@@ -34,7 +34,8 @@ type commands struct {
 	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the API and the console. This is the default."`
 	Token tokenCommand `cmd:"" help:"Print a new token for an owner, adding the owner if need be. Its old token stops working."`
 
-	Version kong.VersionFlag `help:"Print the version."`
+	Completion cli.Completion   `cmd:"" help:"Print a shell's completion script."`
+	Version    kong.VersionFlag `help:"Print the version."`
 }
 
 // storeFlags say where the data is.
@@ -61,11 +62,8 @@ func main() {
 		worker.Main(os.Args[2:])
 	}
 	all := new(commands)
-	parser := kong.Must(all, kong.Name("adjutant-server"), kong.Description(examples), kong.Vars{"version": "adjutant-server " + cli.Version()})
-	command, err := parser.Parse(os.Args[1:])
-	if err != nil {
-		err = fmt.Errorf("%w (adjutant-server --help lists the flags)", err)
-	} else {
+	command, err := cli.Parse(all, "adjutant-server", description)
+	if err == nil {
 		err = command.Run(&all.storeFlags)
 	}
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"time"
 )
 
@@ -28,6 +29,11 @@ Exits 0 if it is valid and 1 if not.
 
   --key KEY.pub  the public key, from a source other than the log
   --head HEAD    a head, entry or bundle kept from earlier; the log must reach it
+  --version      print the version
+
+Example:
+
+  adjutant-verify --key audit.key.pub audit.log
 `
 	// maxKeyBytes is far more than any key file, which is about 120 bytes.
 	maxKeyBytes = 64 << 10
@@ -44,6 +50,10 @@ func main() {
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr, progress io.Writer) int {
+	if info, ok := debug.ReadBuildInfo(); ok && len(args) == 1 && args[0] == "--version" {
+		fmt.Fprintln(stdout, "adjutant-verify", info.Main.Version)
+		return 0
+	}
 	o, err := parseOptions(args)
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Fprint(stdout, usage)

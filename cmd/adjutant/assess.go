@@ -20,6 +20,13 @@ type assessCommand struct {
 }
 
 // Run assesses every script, and ends with the status of the first that fails.
+func (c *assessCommand) Help() string {
+	return `Examples:
+
+	adjutant assess job.rb
+	adjutant assess --json --max-severity warning scripts/*.rb`
+}
+
 func (c *assessCommand) Run() error {
 	return c.eachScript(c.Scripts, c.JSON, c.assess)
 }

@@ -21,6 +21,12 @@ type auditKeygen struct {
 	Key string `arg:"" help:"Where to write the private key."`
 }
 
+func (c *auditKeygen) Help() string {
+	return `Example:
+
+	adjutant audit keygen audit.key`
+}
+
 func (c *auditKeygen) Run() error {
 	if err := audit.GenerateKey(c.Key); err != nil {
 		return err
@@ -38,6 +44,13 @@ type auditShow struct {
 	Subject string    `help:"Only decisions whose subject or an origin contains this." placeholder:"TEXT"`
 	Outcome string    `help:"Only decisions that were allowed, or rejected." enum:",allowed,rejected" default:"" placeholder:"OUTCOME"`
 	Asked   bool      `help:"Only decisions where the policy asked."`
+}
+
+func (c *auditShow) Help() string {
+	return `Examples:
+
+	adjutant audit show audit.log
+	adjutant audit show --outcome rejected audit.log`
 }
 
 func (c *auditShow) Run() error {
@@ -66,6 +79,12 @@ func (l *signedLog) signer() (crypto.Signer, error) {
 
 type auditExport struct{ signedLog }
 
+func (c *auditExport) Help() string {
+	return `Example:
+
+	adjutant audit export --key audit.key audit.log > audit.bundle`
+}
+
 func (c *auditExport) Run() error {
 	signer, err := c.signer()
 	if err != nil {
@@ -75,6 +94,12 @@ func (c *auditExport) Run() error {
 }
 
 type auditHead struct{ signedLog }
+
+func (c *auditHead) Help() string {
+	return `Example:
+
+	adjutant audit head --key audit.key audit.log > audit.head`
+}
 
 func (c *auditHead) Run() error {
 	signer, err := c.signer()

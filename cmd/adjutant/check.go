@@ -23,6 +23,13 @@ type checkReport struct {
 	Bytecode string            `json:"bytecode,omitempty"`
 }
 
+func (c *checkCommand) Help() string {
+	return `Examples:
+
+	adjutant check job.rb
+	adjutant check --json scripts/*.rb`
+}
+
 func (c *checkCommand) Run() error { return c.eachScript(c.Scripts, c.JSON, c.check) }
 
 func (c *checkCommand) check(in *adjutant.Interpreter, program *adjutant.Program) error {

@@ -12,6 +12,12 @@ type guideCommand struct {
 	limitFlags
 }
 
+func (g *guideCommand) Help() string {
+	return `Example:
+
+	adjutant guide --policy policy.yaml > prompt.md`
+}
+
 func (g *guideCommand) Run() error {
 	policy, err := g.load()
 	if err != nil {

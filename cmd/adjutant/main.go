@@ -28,6 +28,14 @@ const (
 	exitInterrupted = 130
 )
 
+const description = `Run the Ruby that a model writes, safely.
+
+Examples:
+
+	adjutant run -e 'puts 6 * 7'
+	adjutant assess job.rb
+	adjutant run --allow-read data --allow-write out job.rb`
+
 type commands struct {
 	Run      runCommand      `cmd:"" help:"Run a script."`
 	Resume   resumeCommand   `cmd:"" help:"Go on with a run that paused at an ask."`
@@ -41,7 +49,8 @@ type commands struct {
 	Policy   policyCommand   `cmd:"" help:"Write, check and explain policies."`
 	Audit    auditCommand    `cmd:"" help:"Make keys for audit logs, and read them."`
 
-	Version kong.VersionFlag `help:"Print the version."`
+	Completion cli.Completion   `cmd:"" help:"Print a shell's completion script."`
+	Version    kong.VersionFlag `help:"Print the version."`
 }
 
 // exitStatus ends the process with a status, once the reason has been printed.
@@ -53,12 +62,8 @@ func main() {
 	if len(os.Args) > 1 && os.Args[1] == "run" {
 		tuneCollector(adjutant.DefaultLimits().MaxMemory) // so that none runs during start-up
 	}
-	parser := kong.Must(new(commands), kong.Name("adjutant"), kong.Vars{"version": "adjutant " + cli.Version()},
-		kong.Description("Run the Ruby that a model writes, safely."))
-	command, err := parser.Parse(os.Args[1:])
-	if err != nil {
-		err = fmt.Errorf("%w (adjutant --help lists the commands and flags)", err)
-	} else {
+	command, err := cli.Parse(new(commands), "adjutant", description)
+	if err == nil {
 		err = command.Run()
 	}
 	os.Exit(int(report(err)))

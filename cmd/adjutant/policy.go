@@ -27,6 +27,14 @@ type policyInit struct {
 	Servers string `help:"Add a profile for each tool of these MCP servers, drafted from its annotations." placeholder:"FILE" xor:"source"`
 }
 
+func (c *policyInit) Help() string {
+	return `Examples:
+
+	adjutant policy init > policy.json
+	adjutant policy init --from audit.log
+	adjutant policy init --servers servers.json`
+}
+
 func (c *policyInit) Run() error {
 	text, notes, err := c.draft()
 	if err != nil {
@@ -68,6 +76,12 @@ func (c *policyInit) draft() (text []byte, notes []string, err error) {
 type policyCheck struct {
 	Strict bool     `help:"Fail on a warning too."`
 	Files  []string `arg:"" name:"policy" help:"The policy files."`
+}
+
+func (c *policyCheck) Help() string {
+	return `Example:
+
+	adjutant policy check policy.yaml`
 }
 
 func (c *policyCheck) Run() error {
@@ -188,6 +202,12 @@ func profileOf(call string) (risk.Profile, error) {
 }
 
 type policySchema struct{}
+
+func (policySchema) Help() string {
+	return `Example:
+
+	adjutant policy schema > policy.schema.json`
+}
 
 func (policySchema) Run() error {
 	_, err := os.Stdout.Write(ifc.Schema())
