@@ -102,7 +102,7 @@ func compile(name, source string, locals []string) (*Program, error) {
 	}
 	code, err := compiler.Compile(tree)
 	if e := (*compiler.Error)(nil); errors.As(err, &e) {
-		return nil, syntaxError(strings.ReplaceAll(e.Code, "_", "-"), e.Message, e.Hint, name, source, e.Line, e.Column)
+		return nil, syntaxError(e.Code, e.Message, e.Hint, name, source, e.Line, e.Column)
 	} else if err != nil {
 		return nil, err
 	}

@@ -25,19 +25,19 @@ func (p *Program) Disassemble() string { return bytecode.Disassemble(bytecode.Of
 
 // Error is the reason why a program cannot be compiled.
 type Error struct {
-	// Code is stable: invalid_jump, invalid_regexp, too_large, too_deep or
-	// invalid_tree.
+	// Code is stable: invalid-jump, invalid-regexp, too-large, too-deep or
+	// invalid-tree.
 	Code, Message, File string
 	Line, Column        int
 	Hint                string // what to do about it
 }
 
 const (
-	codeInvalidJump   = "invalid_jump"
-	codeInvalidRegexp = "invalid_regexp"
-	codeTooLarge      = "too_large"
-	codeTooDeep       = "too_deep"
-	codeInvalidTree   = "invalid_tree"
+	codeInvalidJump   = "invalid-jump"
+	codeInvalidRegexp = "invalid-regexp"
+	codeTooLarge      = "too-large"
+	codeTooDeep       = "too-deep"
+	codeInvalidTree   = "invalid-tree"
 )
 
 func (e *Error) Error() string {

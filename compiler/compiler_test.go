@@ -74,9 +74,9 @@ func TestCorpusCompiles(t *testing.T) {
 
 func TestRefusedSource(t *testing.T) {
 	for _, c := range []struct{ source, code, message string }{
-		{"x = 1\nx =~ /(/", "invalid_regexp", "a.rb:2:6: end pattern with unmatched parenthesis"},
-		{repeat("f %d\n", 65_537), "too_large", "a.rb:65537:1: too many method calls"},
-		{repeat("a%d, ", 255) + "*rest = 1", "too_large", "too many targets before a splat"},
+		{"x = 1\nx =~ /(/", "invalid-regexp", "a.rb:2:6: end pattern with unmatched parenthesis"},
+		{repeat("f%d\n", 65_537), "too-large", "a.rb:65537:1: too many method calls"},
+		{repeat("a%d, ", 255) + "*rest = 1", "too-large", "too many targets before a splat"},
 	} {
 		_, err := compile(t, c.source)
 		var refusal *compiler.Error
