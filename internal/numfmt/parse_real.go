@@ -2,6 +2,7 @@ package numfmt
 
 import (
 	"errors"
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -80,6 +81,9 @@ func ParseFloat(s string) (f float64, ok bool) {
 		base, body = 16, s[2:]
 	}
 	n, rest := cutNumeral(body, base, true)
+	if n.empty() && base == 16 && negative { // all that was read is -0
+		return math.Copysign(0, -1), false
+	}
 	if n.empty() {
 		return 0, false
 	}

@@ -31,6 +31,8 @@ func (c *Call) Eql(a, b Value) bool {
 		return true
 	}
 	switch ka, kb := c.Kind(a), c.Kind(b); {
+	case ka == KindFloat && kb == KindFloat:
+		return a.RawFloat() == b.RawFloat()
 	case ka <= KindSymbol:
 		return false
 	case ka == KindString && kb == KindString:
@@ -65,6 +67,9 @@ func (c *Call) isFlat(v Value) bool {
 func (c *Call) HashOf(v Value) uint64 {
 	switch k := c.Kind(v); {
 	case k <= KindSymbol:
+		if k == KindFloat && v.RawFloat() == 0 {
+			v = Float(0) // which -0.0 is eql? to
+		}
 		if c.in.identities != nil {
 			return c.in.identity(v)
 		}

@@ -51,6 +51,8 @@ func (h *Hash) find(c *Call, key Value) (int, uint32) {
 		c.read(key.RawHeader().label)
 	}
 	switch {
+	case kind == KindFloat && key.RawFloat() == 0 && h.flags&flagByIdentity == 0: // 0.0 and -0.0 are one key
+		return max(h.findIdentical(key), h.findIdentical(Float(-key.RawFloat()))), uint32(identityHash(key))
 	case kind <= KindSymbol || h.flags&flagByIdentity != 0:
 		return h.findIdentical(key), uint32(identityHash(key))
 	case kind == KindString:

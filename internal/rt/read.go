@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/numfmt"
 )
@@ -243,6 +244,9 @@ func (c *Call) Symbol(v Value) *Symbol {
 	s, ok := c.AsString(v)
 	if !ok {
 		c.Raise(TypeError, "%s is not a symbol nor a string", c.Inspect(v))
+	}
+	if !s.IsASCII() && s.Encoding() == UTF8 && !utf8.ValidString(s.view()) {
+		c.Raise(EncodingError, "invalid symbol in encoding UTF-8 :%s", c.Inspect(s.Value()))
 	}
 	return c.NewSymbol(s.Text())
 }

@@ -21,7 +21,7 @@ const maxWidth = 8192
 // Why Strftime refuses a format.
 var (
 	ErrTooLong  = errors.New("formatted time is too long") // Ruby raises Errno::ERANGE
-	ErrDangling = errors.New("invalid format")             // it ends in a lone %; Ruby raises ArgumentError
+	ErrDangling = errors.New("invalid format")             // it ends inside a directive; Ruby raises ArgumentError
 )
 
 // directive is the flags and width between a % and its verb.
@@ -46,7 +46,7 @@ func Strftime(dst []byte, format string, t *Time, limit int) ([]byte, error) {
 			if d.width > maxWidth {
 				return dst, ErrTooLong
 			}
-			if format == "%" && !t.Date {
+			if at == len(format) && d.colons == 0 && !strings.ContainsAny(format, "EO") && !t.Date {
 				return dst, ErrDangling
 			}
 			known := false

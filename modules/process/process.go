@@ -56,6 +56,7 @@ func Define(b *rt.Builder) {
 
 	const toTheEnd = "run the program to its end with system or Open3.capture3"
 	exclude(b.Kernel(), "spawn, exec, fork", toTheEnd)
+	exclude(b.Kernel(), "select, syscall", "use File, Net::HTTP or system, which wait for their results")
 	exclude(b.Kernel(), "trap", "clean up in an ensure clause, or with at_exit")
 	exclude(static, "spawn, exec, fork, daemon, detach, kill, wait, wait2, waitall, waitpid, waitpid2", toTheEnd)
 }

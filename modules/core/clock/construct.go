@@ -14,7 +14,7 @@ func defineConstructors(d rt.Definer) {
 	d.Private().Def("initialize(year = nil, month = nil, day = nil, hour = nil, min = nil, sec = nil, zone = nil, in: nil, precision: 9)", timeInitialize)
 	static := d.Static()
 	static.Def("now(in: nil) -> Time", func(c *Call, self Value, _ Args) Value {
-		return newTime(c, c.Class(self), now(c), keywordZone(c, localZone))
+		return newTime(c, c.Class(self), now(c), keywordZone(c, self, localZone))
 	})
 	static.Def("at(time, subsec = nil, unit = :microsecond, in: nil) -> Time", timeAt)
 	const fields = "(year, month = 1, day = 1, hour = 0, min = 0, sec = 0, usec = 0, *rest) -> Time"
@@ -27,24 +27,24 @@ func now(c *Call) span {
 	return span{sec: t.Unix(), nsec: int32(t.Nanosecond())}
 }
 
-func keywordZone(c *Call, fallback zone) zone {
+func keywordZone(c *Call, class Value, fallback zone) zone {
 	v, _ := c.Keyword("in")
-	return zoneOf(c, v, fallback)
+	return zoneOf(c, c.Class(class), v, symToLocal, fallback)
 }
 
 func timeAt(c *Call, self Value, args Args) Value {
 	if m, ok := rt.As[moment](c, args[0]); ok && len(args) == 1 {
-		return newTime(c, c.Class(self), read(c, args[0]).span, keywordZone(c, m.zone))
+		return newTime(c, c.Class(self), read(c, args[0]).span, keywordZone(c, self, m.zone))
+	}
+	perSecond := 1_000_000
+	if len(args) > 2 {
+		perSecond = unitsPerSecond(c, args[2])
 	}
 	at := spanOf(c, args[0])
 	if len(args) > 1 {
-		perSecond := 1_000_000
-		if len(args) > 2 {
-			perSecond = unitsPerSecond(c, args[2])
-		}
 		at = at.add(c, spanIn(c, args[1], perSecond))
 	}
-	return newTime(c, c.Class(self), at, keywordZone(c, localZone))
+	return newTime(c, c.Class(self), at, keywordZone(c, self, localZone))
 }
 
 func unitsPerSecond(c *Call, unit Value) int {
@@ -84,35 +84,47 @@ func fromFields(z zone) rt.Func {
 			}
 			r.second.nsec, r.second.rest = fraction.nsec, fraction.rest
 		}
-		return newTime(c, c.Class(self), r.in(c, z, summer), z)
+		return rt.NewData(c, c.Class(self), r.in(c, z, summer))
 	}
 }
 
 func timeInitialize(c *Call, self Value, args Args) Value {
+	class := c.ClassOf(self)
 	if rt.Read[moment](c, self).kind != unset {
-		c.Raise(rt.TypeError, "already initialized %s", c.ClassOf(self))
+		c.Raise(rt.TypeError, "already initialized %s", class)
 	}
-	z, summer := keywordZone(c, localZone), false
+	where, _ := c.Keyword("in")
+	summer := false
 	if given := args.At(6); !c.IsNil(given) {
-		if in, _ := c.Keyword("in"); !c.IsNil(in) {
+		if !c.IsNil(where) {
 			c.Raise(rt.ArgumentError, "timezone argument given as positional and keyword arguments")
 		}
 		if summer = c.Identical(given, rt.Intern("dst").Value()); !summer && !c.Identical(given, rt.Intern("std").Value()) {
-			z = zoneOf(c, given, z)
+			where = given
 		}
 	}
-	var at span
-	switch {
-	case len(args) == 0:
-		at = now(c)
-	case len(args) == 1 && c.Kind(args[0]) == rt.KindString:
-		r := parseReading(c, c.Str(args[0]), &z)
-		at = r.in(c, z, false)
-	default:
-		at = readingOf(c, args).in(c, z, summer)
+	var m moment
+	if len(args) == 0 {
+		m.span = now(c)
+		m.zone = zoneOf(c, class, where, symToLocal, localZone).at(c, m.sec)
+	} else {
+		var r reading
+		if text, ok := onlyText(c, args); ok {
+			r = parseReading(c, text.Text(), &where)
+		} else {
+			r = readingOf(c, args)
+		}
+		m = r.in(c, zoneOf(c, class, where, symToUTC, localZone), summer)
 	}
-	*rt.Write[moment](c, self) = moment{at, z.at(c, at.sec)}
+	*rt.Write[moment](c, self) = m
 	return rt.Nil
+}
+
+func onlyText(c *Call, args Args) (*rt.String, bool) {
+	if len(args) > 1 {
+		return nil, false
+	}
+	return c.AsString(args[0])
 }
 
 // number reads a string as a decimal integer, and leaves anything else.
@@ -124,16 +136,19 @@ func number(c *Call, v Value) Value {
 }
 
 func readingOf(c *Call, args Args) reading {
-	field := func(v Value, fallback int) int {
+	field := func(v Value, fallback, limit int) int {
 		if c.IsNil(v) {
 			return fallback
 		}
-		return c.Int32(number(c, v))
+		return storable(c, c.Int32(number(c, v)), limit)
 	}
 	if c.IsNil(args[0]) {
 		c.Raise(rt.TypeError, "no implicit conversion of nil into Integer")
 	}
-	r := reading{year: c.Int(number(c, args[0]))}
+	r := reading{year: MaxYear + 1}
+	if year := c.Integer(number(c, args[0])); c.Kind(year) == rt.KindInt {
+		r.year = c.Int(year)
+	}
 	month := args.At(1)
 	if name, ok := c.AsString(month); ok {
 		month = name.Value()
@@ -143,46 +158,59 @@ func readingOf(c *Call, args Args) reading {
 			}
 		}
 	}
-	r.month, r.day, r.hour, r.minute = field(month, 1), field(args.At(2), 1), field(args.At(3), 0), field(args.At(4), 0)
+	r.month, r.day, r.hour, r.minute = field(month, 1, 16), field(args.At(2), 1, 32), field(args.At(3), 0, 32), field(args.At(4), 0, 64)
 	if !c.IsNil(args.At(5)) {
 		r.second = spanOf(c, number(c, args[5]))
+		storable(c, int(r.second.sec), 64)
 	}
 	return r
 }
 
-// in checks the reading, and gives the time at which it is shown in z.
-func (r reading) in(c *Call, z zone, summer bool) span {
-	if r.year > MaxYear || r.year < -MaxYear {
-		raiseOutOfRange(c)
+// storable refuses a field that CRuby has too few bits for, before it looks at any other.
+func storable(c *Call, n, limit int) int {
+	if n < 0 || n >= limit {
+		c.Raise(rt.ArgumentError, "argument out of range")
 	}
+	return n
+}
+
+// in checks the reading, and gives the time at which it is shown in z.
+func (r reading) in(c *Call, z zone, summer bool) moment {
 	lastMinute, lastSecond := 59, 60
 	if r.hour == 24 {
 		lastMinute, lastSecond = 0, 0
 	}
 	for _, f := range [...]struct {
-		name string
-		// Ruby names the field only when the number is below named.
-		n, least, most, named int
+		name           string
+		n, least, most int
 	}{
-		{"mon", r.month, 1, 12, 16}, {"mday", r.day, 1, 31, 32}, {"hour", r.hour, 0, 24, 32},
-		{"min", r.minute, 0, lastMinute, 64}, {"sec", int(r.second.sec), 0, lastSecond, 64},
+		{"mon", r.month, 1, 12}, {"mday", r.day, 1, 31}, {"hour", r.hour, 0, 24},
+		{"min", r.minute, 0, lastMinute}, {"sec", int(r.second.sec), 0, lastSecond},
 	} {
-		if f.n < 0 || f.n >= f.named {
-			f.name = "argument"
-		}
 		if f.n < f.least || f.n > f.most {
 			c.Raise(rt.ArgumentError, "%s out of range", f.name)
 		}
 	}
+	if r.year > MaxYear || r.year < -MaxYear {
+		raiseOutOfRange(c)
+	}
 	at := r.second
-	at.sec = z.instant(c, time.Date(r.year, time.Month(r.month), r.day, r.hour, r.minute, int(at.sec), 0, time.UTC).Unix(), summer)
-	return at
+	wall := time.Date(r.year, time.Month(r.month), r.day, r.hour, r.minute, int(at.sec), 0, time.UTC).Unix()
+	if z.kind == scripted {
+		back, _ := z.ask(c, symToUTC, wall)
+		at.sec = wall + back
+		return moment{at, z.withOffset(c, -back, wall)}
+	}
+	if at.sec = z.instant(c, wall, summer); z.part() != nil {
+		at = at.add(c, spanOfRat(c, z.part()).negate())
+	}
+	return moment{at, z.at(c, at.sec)}
 }
 
 func countDigits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
 
 // parseReading reads "2024-12-25 09:30:00.5 +01:00", and sets z if the text has a zone.
-func parseReading(c *Call, text string, z *zone) reading {
+func parseReading(c *Call, text string, z *Value) reading {
 	const spaces = " \t\n\v\f\r"
 	rest := text
 	if strings.Trim(text, spaces) != text || countDigits(strings.TrimLeft(text, "+-")) == 0 {
@@ -210,14 +238,27 @@ func parseReading(c *Call, text string, z *zone) reading {
 	if rest == "" {
 		return r
 	}
+	dated := false
 	if rest[0] == '-' {
 		if r.month = twoDigits("mon"); strings.HasPrefix(rest, "-") {
-			r.day = twoDigits("mday")
+			r.day, dated = twoDigits("mday"), true
 		}
 	}
-	clock := strings.TrimLeft(strings.TrimPrefix(rest, "T"), spaces)
-	if clock == rest || countDigits(clock) == 0 {
+	if rest == "" {
 		c.Raise(rt.ArgumentError, "no time information")
+	}
+	zoned := func() reading {
+		if rest = strings.TrimLeft(rest, spaces); rest != "" {
+			if i := strings.IndexAny(rest, spaces); i >= 0 {
+				c.Raise(rt.ArgumentError, "can't parse at: %s", strings.TrimLeft(rest[i:], spaces))
+			}
+			*z = c.NewString(rest)
+		}
+		return r
+	}
+	clock := strings.TrimLeft(strings.TrimPrefix(rest, "T"), spaces)
+	if !dated || clock == rest || countDigits(clock) == 0 {
+		return zoned()
 	}
 	rest = text[len(text)-len(clock)-1:]
 	colon := func(last, next string) {
@@ -241,13 +282,7 @@ func parseReading(c *Call, text string, z *zone) reading {
 		r.second, rest = parseFraction(c, rest[1:1+n]), rest[1+n:]
 	}
 	r.second.sec = int64(second)
-	if rest = strings.TrimLeft(rest, spaces); rest != "" {
-		if i := strings.IndexAny(rest, spaces); i >= 0 {
-			c.Raise(rt.ArgumentError, "can't parse at: %s", strings.TrimLeft(rest[i:], spaces))
-		}
-		*z = parseZone(c, rest)
-	}
-	return r
+	return zoned()
 }
 
 // parseFraction reads as many decimal places as the keyword precision allows.

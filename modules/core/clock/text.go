@@ -16,6 +16,9 @@ const bytesPerDirective = 8192
 func defineText(d rt.Definer) {
 	d.Def("strftime(format) -> String", func(c *Call, self Value, args Args) Value {
 		t := Fields(c, self)
+		if m := read(c, self); m.kind == scripted {
+			t.Zone = m.abbreviation(c)
+		}
 		return Strftime(c, &t, args[0])
 	})
 	d.Def("to_s -> String", func(c *Call, self Value, _ Args) Value {
@@ -40,7 +43,7 @@ func defineText(d rt.Definer) {
 			offset = "Z"
 		}
 		t := m.fields()
-		return format(c, &t, "%Y-%m-%dT%H:%M:%S"+fraction+offset, rt.UTF8)
+		return Format(c, &t, "%Y-%m-%dT%H:%M:%S"+fraction+offset)
 	})
 }
 
@@ -83,8 +86,8 @@ func timeInspect(c *Call, self Value, _ Args) Value {
 	switch {
 	case m.kind == universal:
 		offset = " UTC"
-	case m.offset%60 != 0:
-		offset += fmt.Sprintf("%02d", max(m.offset, -m.offset)%60)
+	case m.roundedOffset()%60 != 0:
+		offset += fmt.Sprintf("%02d", max(m.roundedOffset(), -m.roundedOffset())%60)
 	}
 	t := m.fields()
 	return Format(c, &t, "%Y-%m-%d %H:%M:%S"+fraction+offset)

@@ -49,14 +49,14 @@ func Define(b *rt.Builder) {
 			c.Raise(rt.TypeError, "time + time?")
 		}
 		m := read(c, self)
-		return newTime(c, c.ClassOf(self), m.add(c, spanOf(c, args[0])), m.zone)
+		return newTime(c, Class, m.add(c, spanOf(c, args[0])), m.zone)
 	})
 	d.Def("-(other) -> Time | Float", func(c *Call, self Value, args Args) Value {
 		m := read(c, self)
 		if other, ok := rt.As[moment](c, args[0]); ok {
 			return rt.Float(m.add(c, other.negate()).float())
 		}
-		return newTime(c, c.ClassOf(self), m.add(c, spanOf(c, args[0]).negate()), m.zone)
+		return newTime(c, Class, m.add(c, spanOf(c, args[0]).negate()), m.zone)
 	})
 	d.Def("<=>(other) -> Integer", timeCompare)
 	d.Def("eql?(other)", func(c *Call, self Value, args Args) Value {
@@ -87,11 +87,17 @@ func newTime(c *Call, class *rt.Class, at span, z zone) Value {
 }
 
 // wall is the time that a clock in m's zone shows, as if it were in UTC.
-func (m *moment) wall() time.Time { return time.Unix(m.sec+int64(m.offset), int64(m.nsec)).UTC() }
+func (m *moment) wall() time.Time {
+	sec := m.sec + int64(m.offset)
+	if part := m.part(); part != nil && new(big.Rat).Add(m.fraction(), part).Cmp(big.NewRat(1, 1)) >= 0 {
+		sec++
+	}
+	return time.Unix(sec, int64(m.nsec)).UTC()
+}
 
 func (m *moment) fields() timefmt.Time {
 	t := timefmt.FromGo(m.wall())
-	t.Offset, t.Zone, t.Unix, t.UTC = int(m.offset), m.name, m.sec, m.kind == universal
+	t.Offset, t.Zone, t.Unix, t.UTC = m.roundedOffset(), m.name, m.sec, m.kind == universal
 	t.Finer = m.rest
 	return t
 }
@@ -124,7 +130,7 @@ func rounding(up func(excess, unit *big.Rat) bool) rt.Func {
 		}
 		m := read(c, self)
 		if m.rest == nil && digits >= 9 {
-			return newTime(c, c.ClassOf(self), m.span, m.zone)
+			return newTime(c, Class, m.span, m.zone)
 		}
 		scale := powerOfTen(c, digits)
 		unit, fraction := new(big.Rat).SetFrac(big.NewInt(1), scale), m.fraction()
@@ -132,7 +138,7 @@ func rounding(up func(excess, unit *big.Rat) bool) rt.Func {
 		if up(fraction.Sub(fraction, rounded), unit) {
 			rounded.Add(rounded, unit)
 		}
-		return newTime(c, c.ClassOf(self), span{sec: m.sec}.add(c, spanOfRat(c, rounded)), m.zone)
+		return newTime(c, Class, span{sec: m.sec}.add(c, spanOfRat(c, rounded)), m.zone)
 	}
 }
 
@@ -164,7 +170,11 @@ func defineFields(d rt.Definer) {
 		d.Def(declaration, func(c *Call, self Value, _ Args) Value { return get(c, read(c, self)) })
 	}
 	for _, part := range parts {
-		reader(part.names+" -> data", part.get)
+		result := " -> data"
+		if part.names == "zone" { // which may be a script's object
+			result = ""
+		}
+		reader(part.names+result, part.get)
 	}
 	for day := range time.Weekday(7) {
 		reader(strings.ToLower(day.String())+"?", func(_ *Call, m *moment) Value { return rt.Bool(m.wall().Weekday() == day) })
@@ -174,7 +184,12 @@ func defineFields(d rt.Definer) {
 	reader("nsec, tv_nsec -> Integer", func(_ *Call, m *moment) Value { return rt.Int(m.nsec) })
 	reader("to_f -> Float", func(_ *Call, m *moment) Value { return rt.Float(m.float()) })
 	reader("to_r -> Rational", func(c *Call, m *moment) Value { return numeric.NewRat(c, m.rat()) })
-	reader("utc_offset, gmt_offset, gmtoff -> Integer", func(_ *Call, m *moment) Value { return rt.Int(m.offset) })
+	reader("utc_offset, gmt_offset, gmtoff -> Numeric", func(c *Call, m *moment) Value {
+		if part := m.part(); part != nil {
+			return numeric.NewRat(c, new(big.Rat).Add(part, big.NewRat(int64(m.offset), 1)))
+		}
+		return rt.Int(m.offset)
+	})
 	reader("utc?, gmt?", func(_ *Call, m *moment) Value { return rt.Bool(m.kind == universal) })
 	reader("to_a -> Array", func(c *Call, m *moment) Value {
 		t := m.fields()

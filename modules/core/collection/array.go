@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/blocks"
+	"github.com/adjutant/adjutant/modules/internal/cycle"
 )
 
 // maxElements is the length past which CRuby raises rather than tries. The memory
@@ -55,6 +57,7 @@ func arrayInitialize(c *Call, self Value, args Args) Value {
 	if n > maxElements {
 		c.Raise(rt.ArgumentError, "array size too big")
 	}
+	blocks.WarnDefault(c, args)
 	a.Clear()
 	if c.HasBlock() {
 		a.Grow(c, n)
@@ -126,7 +129,7 @@ func arrayToH(c *Call, self Value, _ Args) Value {
 		c.Step(1)
 		v := a.At(i)
 		if c.HasBlock() {
-			v = c.Yield(v)
+			v = c.Must(blocks.Spread(c, v))
 		}
 		pair, ok := c.AsArray(v)
 		if !ok {
@@ -228,7 +231,7 @@ func compareElements(c *Call, x, y Value) Value {
 
 func arrayHash(c *Call, self Value, _ Args) Value {
 	a := c.Array(self)
-	return hashOfContainer(c, self, func() uint64 { return c.HashOfAll(a) })
+	return cycle.Hash(c, self, func() uint64 { return c.HashOfAll(a) })
 }
 
 func arrayPlus(c *Call, self Value, args Args) Value {

@@ -110,7 +110,7 @@ func splice(c *Call, a *rt.Array, from, to int, values []Value) {
 // position resolves an index that is to be written at, among length places.
 func position(c *Call, index, length int) int {
 	if index < -length {
-		c.Raise(rt.IndexError, "index %d too small for array; minimum: -%d", index, length)
+		c.Raise(rt.IndexError, "index %d too small for array; minimum: %d", index, -length)
 	}
 	if index >= maxElements {
 		c.Raise(rt.IndexError, "index %d too big", index)

@@ -9,8 +9,8 @@ import (
 )
 
 func defineArrayCombine(array rt.Definer) {
-	array.Def("combination(size, &block)", arrayCombination).Enumerates(combinationCount)
-	array.Def("repeated_combination(size, &block)", arrayRepeatedCombination).Enumerates(repeatedCombinationCount)
+	array.Def("combination(size, &block)", arrayCombination)
+	array.Def("repeated_combination(size, &block)", arrayRepeatedCombination)
 	array.Def("permutation(size = nil, &block)", arrayPermutation).Enumerates(permutationCount)
 	array.Def("repeated_permutation(size, &block)", arrayRepeatedPermutation).Enumerates(repeatedPermutationCount)
 	array.Def("product(*others, &block) -> Array", arrayProduct)
@@ -67,11 +67,20 @@ func choose(c *Call, self Value, k, stride int) Value {
 }
 
 func arrayCombination(c *Call, self Value, args Args) Value {
-	return choose(c, self, c.Int(args[0]), 1)
+	return combinations(c, self, args, 1, combinationCount)
 }
 
 func arrayRepeatedCombination(c *Call, self Value, args Args) Value {
-	return choose(c, self, c.Int(args[0]), 0)
+	return combinations(c, self, args, 0, repeatedCombinationCount)
+}
+
+// combinations checks the size even when there is no block.
+func combinations(c *Call, self Value, args Args, stride int, count rt.Func) Value {
+	k := c.Int(args[0])
+	if !c.HasBlock() {
+		return rt.Hooks.Enumerator(c, self, c.Method().Name, args, false, count)
+	}
+	return choose(c, self, k, stride)
 }
 
 func permutationSize(c *Call, self Value, args Args) int {

@@ -2,7 +2,7 @@ package collection
 
 import "github.com/adjutant/adjutant/internal/rt"
 
-var symJoin = rt.Intern("join")
+var symJoin, symOutputSeparator = rt.Intern("join"), rt.Intern("$,")
 
 func defineArrayNested(array rt.Definer) {
 	array.Def("join(separator = nil) -> String", arrayJoin)
@@ -22,8 +22,12 @@ func arrayJoin(c *Call, self Value, args Args) Value {
 	a := c.Array(self)
 	var j joiner
 	room := 0
-	if a.Len() > 0 && !c.IsNil(args.At(0)) {
-		j.separator = c.String(args[0])
+	separator := args.At(0)
+	if c.IsNil(separator) {
+		separator = c.Global(symOutputSeparator)
+	}
+	if a.Len() > 0 && !c.IsNil(separator) {
+		j.separator = c.String(separator)
 		room = rt.Product(j.separator.Len(), max(a.Len()-1, 0))
 	}
 	for _, v := range a.Values() {

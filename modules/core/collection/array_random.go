@@ -17,7 +17,10 @@ func defineArrayRandom(array rt.Definer) {
 // CRuby's only if the draws are the same ones, in the same order.
 func draw(c *Call, n int) int {
 	c.Step(1)
-	random, _ := c.Keyword("random")
+	random, given := c.Keyword("random")
+	if given && n > 1 && c.IsNil(random) {
+		c.SendPublic(random, rt.Intern("rand"), rt.Int(n))
+	}
 	return numeric.Limited(c, random, n)
 }
 

@@ -1,6 +1,9 @@
 package collection
 
-import "github.com/adjutant/adjutant/internal/rt"
+import (
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/cycle"
+)
 
 func defineHashCompare(hash rt.Definer) {
 	hash.Def("==(other)", byEqual.hashes)
@@ -41,7 +44,7 @@ func (s sameness) hashes(c *Call, self Value, args Args) Value {
 
 // hashOfTable hashes the entries of self's table, whatever their order.
 func hashOfTable(c *Call, self Value, table *rt.Hash) Value {
-	return hashOfContainer(c, self, func() uint64 {
+	return cycle.Hash(c, self, func() uint64 {
 		var sum uint64
 		for key, value := range table.All {
 			c.Step(1)

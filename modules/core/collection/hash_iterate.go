@@ -1,6 +1,9 @@
 package collection
 
-import "github.com/adjutant/adjutant/internal/rt"
+import (
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/blocks"
+)
 
 func defineHashIterate(hash rt.Definer) {
 	hash.Def("each, each_pair(&block)", hashEach).Enumerates(hashSize)
@@ -48,6 +51,9 @@ func hashEachValue(c *Call, self Value, _ Args) Value {
 }
 
 func hashAny(c *Call, self Value, args Args) Value {
+	if c.Hash(self).Len() > 0 {
+		blocks.WarnUnused(c, args)
+	}
 	for key, value := range c.Hash(self).All {
 		holds := true
 		if len(args) > 0 {

@@ -2,6 +2,7 @@ package collection
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
 )
@@ -25,29 +26,6 @@ var (
 // hash, by having the method conversion: that object decides.
 func (s sameness) viaConversion(c *Call, self, other Value, conversion *rt.Symbol) Value {
 	return rt.Bool(c.RespondTo(other, conversion, false) && s.test(c, other, self))
-}
-
-// cycleTag is what a hash method throws on meeting its receiver again.
-var cycleTag = rt.NewSingleton("cycle", rt.ObjectClass)
-
-// hashOfContainer is the hash that compute gives. Structures that contain
-// themselves are equal however far they are unrolled, so the outermost call
-// gives every one of them the same hash.
-func hashOfContainer(c *Call, self Value, compute func() uint64) Value {
-	var code uint64
-	level := func() Value {
-		if c.Guard(symHash, self, rt.Nil, func() { code = compute() }) {
-			return rt.Nil
-		}
-		thrown, _ := c.Throw(cycleTag.Value(), rt.Nil)
-		return thrown
-	}
-	if outermost := c.Guard(symHash, cycleTag.Value(), cycleTag.Value(), func() { c.Catch(cycleTag.Value(), level) }); !outermost {
-		if v := level(); v.IsUnwinding() {
-			return v
-		}
-	}
-	return rt.Int(int64(code))
 }
 
 // listing is the text of a container's inspect, as it is built.
@@ -88,8 +66,18 @@ func (l *listing) add(c *Call, v Value) {
 		return
 	}
 	text := c.ToS(c.Send(v, symInspect))
+	if text.Encoding() != rt.UTF8 && !text.IsASCII() {
+		text = escaped(c, text)
+	}
 	if l.parts == 1 && l.text.IsASCII() {
 		l.text.SetEncoding(text.Encoding())
 	}
 	l.text.AppendString(c, text)
+}
+
+// escaped is text in ASCII, which can stand beside any other.
+func escaped(c *Call, text *rt.String) *rt.String {
+	quoted := c.Inspect(text.Value())
+	inside := strings.TrimSuffix(strings.TrimPrefix(quoted, `"`), `"`)
+	return c.String(c.NewStringAs(strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(inside), rt.USASCII))
 }

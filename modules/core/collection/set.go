@@ -127,6 +127,9 @@ func addElements(c *Call, self, elements Value) {
 func enumerableToSet(c *Call, self Value, args Args) Value {
 	class, arguments := setClass.Value(), []Value{self}
 	if len(args) > 0 {
+		if c.ClassOf(self) != setClass {
+			c.Warn("passing arguments to Enumerable#to_set is deprecated")
+		}
 		class, arguments = args[0], append(arguments, args[1:]...)
 	}
 	return c.SendWith(class, symNew, rt.Invocation{Args: arguments, Block: c.Block()})
@@ -253,10 +256,12 @@ func setInspect(c *Call, self Value, _ Args) Value {
 	if isLegacySet(c, self) {
 		open, end = "#<"+name+": {", "}>"
 	}
-	return inspectContainer(c, self, open, end, func(l *listing) {
+	text := inspectContainer(c, self, open, end, func(l *listing) {
 		for v := range table.All {
 			l.next(c)
 			l.add(c, v)
 		}
 	})
+	c.String(text).SetEncoding(rt.UTF8)
+	return text
 }

@@ -65,13 +65,16 @@ func setIntersection(c *Call, self Value, args Args) Value {
 }
 
 func setExclusive(c *Call, self Value, args Args) Value {
+	other := args[0]
+	if isLegacySet(c, self) { // which puts the argument's elements first
+		self, other = c.New(c.ClassOf(self), other), self
+	} else if _, ok := asTable(c, other); !ok {
+		other = newSet(c, setClass, c.NewHash(0))
+		addElements(c, other, args[0])
+	}
 	out := copySet(c, self)
 	table := mutTable(c, out)
-	seen := tableLike(c, table, 0)
-	eachElement(c, args[0], func(v Value) {
-		if !addKey(c, seen, v) {
-			return
-		}
+	eachElement(c, other, func(v Value) {
 		if _, shared := table.Delete(c, v); !shared {
 			addKey(c, table, v)
 		}

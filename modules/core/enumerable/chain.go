@@ -13,6 +13,7 @@ func defineChain(b *rt.Builder) {
 	d := b.Class(chainClass)
 	d.Undef(externalMethods...)
 	d.Def("initialize(*enumerables)", initializeParts)
+	d.Def("initialize_copy(other)", copyPayload[enumerator])
 	d.Def("each(*args, &block)", chainEach)
 	d.Def("size()", chainSize)
 	d.Def("rewind()", func(c *Call, self Value, _ Args) Value { return rewindParts(c, self, initialized(c, self).reached) })
@@ -49,9 +50,9 @@ func chain(c *Call, self Value, args Args) Value {
 func chainEach(c *Call, self Value, args Args) Value {
 	if !c.HasBlock() {
 		if len(args) == 0 {
-			return self
+			return blockless(c, self, nil, chainSize)
 		}
-		return blockless(c, self, args, chainSize)
+		return blockless(c, self, args, nil)
 	}
 	e := rt.Read[enumerator](c, self)
 	for i, part := range partsOf(c, self) {

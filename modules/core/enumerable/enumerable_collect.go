@@ -1,6 +1,9 @@
 package enumerable
 
-import "github.com/adjutant/adjutant/internal/rt"
+import (
+	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/blocks"
+)
 
 func defineCollecting(d rt.Definer) {
 	d.Def("to_a, entries(*args) -> Array", toArray)
@@ -31,7 +34,7 @@ func toHash(c *Call, self Value, args Args) Value {
 	store := func(_ item, v Value) {
 		pair, ok := c.AsArray(v)
 		if !ok {
-			c.Raise(rt.TypeError, "wrong element type %s (expected array)", c.ClassOf(v))
+			c.Raise(rt.TypeError, "wrong element type %s (expected array)", c.TypeName(v))
 		}
 		if pair.Len() != 2 {
 			c.Raise(rt.ArgumentError, "element has wrong array length (expected 2, was %d)", pair.Len())
@@ -315,7 +318,11 @@ func zip(c *Call, self Value, args Args) Value {
 	z := newZipper(c, sources, arrays)
 	if c.HasBlock() {
 		return unless(walk(c, self, func(it item) Value {
-			return unless(item{a: z.row(c, it), shape: spread}.offer(c), rt.Nil)
+			row := z.row(c, it)
+			if len(args) == 0 {
+				return unless(c.Iterate(c.Array(row).At(0)), rt.Nil)
+			}
+			return unless(blocks.Spread(c, row), rt.Nil)
 		}), rt.Nil)
 	}
 	walk(c, self, func(it item) Value {

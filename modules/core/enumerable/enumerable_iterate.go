@@ -173,15 +173,17 @@ func cycle(c *Call, self Value, args Args) Value {
 }
 
 func cycleSize(c *Call, self Value, args Args) Value {
+	endless, rounds := c.IsNil(args.At(0)), 0
+	if !endless {
+		rounds = c.Int(args[0])
+	}
 	switch size := sizeOf(c, self, nil); {
 	case c.IsNil(size) || c.Identical(size, rt.Int(0)):
 		return size
-	case c.IsNil(args.At(0)):
+	case endless:
 		return infinity()
-	default:
-		if rounds := c.Int(args[0]); rounds > 0 {
-			return c.Send(size, symTimes, rt.Int(rounds))
-		}
-		return rt.Int(0)
+	case rounds > 0:
+		return c.Send(size, symTimes, rt.Int(rounds))
 	}
+	return rt.Int(0)
 }

@@ -88,20 +88,13 @@ func extremeBy(end order.End) rt.Func {
 }
 
 func minmax(c *Call, self Value, _ Args) Value {
-	least := order.Extreme{End: order.Least, Compare: order.Given(c)}
-	greatest := order.Extreme{End: order.Greatest, Compare: order.Given(c)}
-	offerElements(c, self, func(c *Call, key, value Value) {
-		least.Offer(c, key, value)
-		greatest.Offer(c, key, value)
-	})
-	return c.ArrayOf(least.Value, greatest.Value)
+	both := order.NewExtremes(order.Given(c))
+	offerElements(c, self, both.Offer)
+	return both.Values(c)
 }
 
 func minmaxBy(c *Call, self Value, _ Args) Value {
-	least, greatest := best{end: order.Least}, best{end: order.Greatest}
-	answers(c, self, item.offer, func(it item, key Value) {
-		least.offer(c, it, key)
-		greatest.offer(c, it, key)
-	})
-	return c.ArrayOf(least.item.value(c), greatest.item.value(c))
+	both := order.NewExtremes(order.Natural)
+	answers(c, self, item.offer, func(it item, key Value) { both.Offer(c, key, it.value(c)) })
+	return both.Values(c)
 }

@@ -212,7 +212,10 @@ func enumeratorSize(c *Call, self Value, _ Args) Value {
 // walkOwn is walk for Enumerator's own methods, which go straight to the
 // enumerator's method even when a subclass overrides each.
 func walkOwn(c *Call, self Value, visit visitor) Value {
-	if e := initialized(c, self); e.sequence == nil && c.IsNil(e.parts) {
+	switch e := initialized(c, self); {
+	case e.sequence != nil:
+		return unlessEnded(walk(c, self, visit), e.receiver)
+	case c.IsNil(e.parts):
 		return e.walk(c, visit)
 	}
 	return walk(c, self, visit)

@@ -95,7 +95,7 @@ func producerEach(c *Call, self Value, _ Args) Value {
 	var outcome Value
 	end, ended := c.Rescue(func() {
 		if !p.seeded {
-			v = c.CallProc(step)
+			v = c.CallProc(step, rt.Nil)
 		}
 		for outcome = c.Iterate(v); !outcome.IsUnwinding(); outcome = c.Iterate(v) {
 			v = c.CallProc(step, v)

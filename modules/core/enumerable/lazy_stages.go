@@ -185,14 +185,14 @@ func lazyWithIndex(c *Call, self Value, args Args) Value {
 }
 
 func startWithIndex(r *pipeline, s *stage, emit visitor) visitor {
-	next := firstIndex(r.Call, s.operand)
+	next := s.operand // which is passed on as it is, and converted only to be counted from
 	return func(it item) Value {
-		v, index := it.value(r.Call), next
-		next = successor(r.Call, next)
-		if s.block == nil {
-			return emit(item{v, index, double})
+		out := item{it.value(r.Call), next, double}
+		if s.block != nil {
+			r.CallProc(s.block, out.a, next)
+			out = one(out.a)
 		}
-		r.CallProc(s.block, v, index)
-		return emit(one(v))
+		next = successor(r.Call, rt.Int(r.Int(next)))
+		return emit(out)
 	}
 }

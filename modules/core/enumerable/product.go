@@ -12,6 +12,7 @@ func defineProduct(b *rt.Builder) {
 	d := b.Class(productClass)
 	d.Undef(externalMethods...)
 	d.Def("initialize(*enumerables)", productInitialize)
+	d.Def("initialize_copy(other)", copyPayload[enumerator])
 	d.Def("each(&block)", productEach)
 	d.Def("size()", productSize)
 	d.Def("rewind()", func(c *Call, self Value, _ Args) Value { return rewindParts(c, self, rt.Many) })
@@ -39,7 +40,7 @@ func product(c *Call, _ Value, args Args) Value {
 
 func productEach(c *Call, self Value, _ Args) Value {
 	if !c.HasBlock() {
-		return self
+		return blockless(c, self, nil, productSize)
 	}
 	parts := partsOf(c, self)
 	return unless(combine(c, parts, c.NewArray(len(parts)), 0), self)
@@ -70,7 +71,9 @@ func productSize(c *Call, self Value, _ Args) Value {
 		if !c.IsInteger(size) && c.Kind(size) != rt.KindFloat {
 			return rt.Nil
 		}
-		result = c.Send(result, symTimes, size)
+		if result = c.Send(result, symTimes, size); isInfinite(c, result) {
+			break
+		}
 	}
 	return result
 }

@@ -77,7 +77,7 @@ func dots(r *rt.Range) string {
 
 func rangeToS(c *Call, self Value, _ Args) Value {
 	r, out := c.Range(self), c.NewBuffer(16)
-	c.AppendToS(out, r.Begin)
+	out.Share(c.ToS(r.Begin))
 	out.Append(c, dots(r))
 	c.AppendToS(out, r.End)
 	return out.Value()
@@ -87,11 +87,11 @@ func rangeInspect(c *Call, self Value, _ Args) Value {
 	r, out := c.Range(self), c.NewBuffer(16)
 	written := c.Guard(symInspect, self, rt.Nil, func() {
 		if !c.IsNil(r.Begin) || c.IsNil(r.End) {
-			out.Append(c, c.Inspect(r.Begin))
+			out.Share(c.ToS(c.Send(r.Begin, symInspect)))
 		}
 		out.Append(c, dots(r))
 		if !c.IsNil(r.End) || c.IsNil(r.Begin) {
-			out.Append(c, c.Inspect(r.End))
+			out.AppendString(c, c.ToS(c.Send(r.End, symInspect)))
 		}
 	})
 	if !written {

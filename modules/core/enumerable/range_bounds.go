@@ -20,7 +20,8 @@ func defineRangeBounds(d rt.Definer) {
 		if c.HasBlock() {
 			return minmax(c, self, nil)
 		}
-		return c.ArrayOf(c.Send(self, symMin), c.Send(self, symMax))
+		greatest := c.Send(self, symMax)
+		return c.ArrayOf(c.Send(self, symMin), greatest)
 	})
 }
 
@@ -32,11 +33,16 @@ func rangeFirst(c *Call, self Value, args Args) Value {
 	if len(args) == 0 {
 		return r.Begin
 	}
-	n := wantedCount(c, args[0])
+	return leading(c, self, args[0])
+}
+
+// leading is take, but refuses what cannot be iterated even when none is wanted.
+func leading(c *Call, source, count Value) Value {
+	n := wantedCount(c, count)
 	if n == 0 {
-		first(c, self, nil) // for its error, if the range cannot be iterated
+		first(c, source, nil)
 	}
-	return take(c, self, n)
+	return take(c, source, n)
 }
 
 func wantedCount(c *Call, v Value) int {
@@ -54,10 +60,11 @@ func rangeLast(c *Call, self Value, args Args) Value {
 	case len(args) == 0:
 		return r.End
 	case c.IsInteger(r.Begin) && c.IsInteger(r.End) && c.IsBuiltin(self, symEach):
-		return lastElements(c, integerCount(c, r), args[0], lastInteger(c, r), rt.Int(1))
+		return lastElements(c, integerCount(c, r), rt.Int(c.Int(args[0])), lastInteger(c, r), rt.Int(1))
 	}
+	n := arrayLength(c, args[0])
 	all := elements(c, self, nil).Values()
-	return c.ArrayOf(all[max(len(all)-arrayLength(c, args[0]), 0):]...)
+	return c.ArrayOf(all[max(len(all)-n, 0):]...)
 }
 
 func rangeMin(c *Call, self Value, args Args) Value {
@@ -83,7 +90,7 @@ func rangeMax(c *Call, self Value, args Args) Value {
 	refuseEndless(c, r, "cannot get the maximum of endless range")
 	beginless := c.IsNil(r.Begin)
 	if !c.HasBlock() && len(args) > 0 {
-		return take(c, newEnumerator(c, self, symReverseEach, nil, false, nil), wantedCount(c, args[0]))
+		return leading(c, newEnumerator(c, self, symReverseEach, nil, false, nil), args[0])
 	}
 	if c.HasBlock() || r.Exclusive && !isNumeric(c, r.End) {
 		if beginless {

@@ -45,7 +45,12 @@ func rangeSearch(c *Call, self Value, _ Args) Value {
 	}
 	for !s.exact && low.Cmp(high) <= 0 {
 		middle := new(big.Int).Add(low, high)
-		if s.liesBelow(c, middle.Rsh(middle, 1)) {
+		if low.Sign() <= 0 && high.Cmp(big.NewInt(-1)) >= 0 && low.IsInt64() && high.IsInt64() {
+			middle.Quo(middle, big.NewInt(2)) // across zero, CRuby rounds towards it
+		} else {
+			middle.Rsh(middle, 1)
+		}
+		if s.liesBelow(c, middle) {
 			high = offset(middle, -1)
 		} else {
 			low = offset(middle, 1)

@@ -87,7 +87,7 @@ func (t *template) refuse(it item) {
 	}
 	shown := string(it.code)
 	if it.code < ' ' || it.code > '~' {
-		shown = fmt.Sprintf(`\x%02X`, it.code)
+		shown = fmt.Sprintf(`\x%02x`, it.code)
 	}
 	t.c.Raise(rt.ArgumentError, "unknown %s directive '%s' in '%s'", t.method, shown, strings.ReplaceAll(t.text, "\x00", `\0`))
 }

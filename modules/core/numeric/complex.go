@@ -339,7 +339,7 @@ func (z complexNumber) powerOnAxis(c *Call, n Value) (complexNumber, bool) {
 	case c.Equal(z.re, z.im):
 		eighths = 1
 	case c.Equal(z.re, c.Send(z.im, symNegate)):
-		eighths = 7
+		length, eighths = z.im, 3
 	default:
 		return z, false
 	}

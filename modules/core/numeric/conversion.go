@@ -2,6 +2,7 @@ package numeric
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/numfmt"
@@ -15,10 +16,10 @@ const maxFractionDigits = 40_000
 
 func defineConversions(b *rt.Builder) {
 	kernel := b.Kernel()
-	kernel.Def("Integer(value, base = 0, exception: true) -> Integer", Lenient(kernelInteger))
+	kernel.Def("Integer(value, base = 0, exception: true) -> Integer", checked(checkBase, Lenient(kernelInteger)))
 	kernel.Def("Float(value, exception: true) -> Float", Lenient(func(c *Call, args Args) Value { return rt.Float(toFloat(c, args[0])) }))
-	kernel.Def("Rational(numerator, denominator = 1, exception: true)", Lenient(kernelRational))
-	kernel.Def("Complex(real, imaginary = 0, exception: true)", Lenient(kernelComplex))
+	kernel.Def("Rational(numerator, denominator = 1, exception: true)", checked(checkFraction, Lenient(kernelRational)))
+	kernel.Def("Complex(real, imaginary = 0, exception: true)", checked(checkRealPart, Lenient(kernelComplex)))
 
 	text := b.Class(rt.StringClass)
 	text.Def("to_r -> Rational", func(c *Call, self Value, _ Args) Value { return parseRational(c, self, false) })
@@ -46,6 +47,55 @@ func Lenient(convert func(c *Call, args Args) Value) rt.Func {
 			c.Touch(failure)
 		}
 		return result
+	}
+}
+
+// checked puts before a conversion the check for what exception: false does not forgive.
+func checked(check func(c *Call, args Args), convert rt.Func) rt.Func {
+	return func(c *Call, self Value, args Args) Value {
+		if !c.Flag("exception", true) {
+			check(c, args)
+		}
+		return convert(c, self, args)
+	}
+}
+
+func checkBase(c *Call, args Args) {
+	if len(args) > 1 {
+		if base := int32Of(c, args[1]); c.Kind(args[0]) == rt.KindString {
+			checkRadix(c, base)
+		}
+	}
+}
+
+func checkRadix(c *Call, base int) {
+	if base == 1 || magnitude(base) > 36 {
+		c.Raise(rt.ArgumentError, "invalid radix %d", magnitude(base))
+	}
+}
+
+// checkFraction refuses a Float that is not finite, and a division by zero.
+func checkFraction(c *Call, args Args) {
+	if slices.ContainsFunc(args, c.IsNil) {
+		return
+	}
+	var parts [2]Value
+	for i, v := range args {
+		if v = withoutImaginary(c, v); c.Kind(v) == rt.KindFloat {
+			parts[i] = rationalOperand(c, v)
+		} else if failure, raised := c.Rescue(func() { parts[i] = rationalOperand(c, v) }); raised {
+			c.Touch(failure)
+			return
+		}
+	}
+	if sign, ok := signOf(c, parts[1]); ok && sign == 0 && c.IsA(parts[0], rt.NumericClass) {
+		raiseZeroDivision(c)
+	}
+}
+
+func checkRealPart(c *Call, args Args) {
+	if _, number := signOf(c, args.At(1)); number && !c.IsNil(args[0]) && c.Kind(args[0]) != rt.KindString && !c.IsA(args[0], rt.NumericClass) {
+		c.Raise(rt.TypeError, "not a real")
 	}
 }
 
@@ -124,9 +174,7 @@ func refuseNullByte(c *Call, text, message string) {
 }
 
 func parseInteger(c *Call, s *rt.String, base int) Value {
-	if base == 1 || magnitude(base) > 36 {
-		c.Raise(rt.ArgumentError, "invalid radix %d", magnitude(base))
-	}
+	checkRadix(c, base)
 	text := s.Text()
 	bigmath.CheckDigits(c, len(text), bigmath.MaxDigits)
 	small, large, ok := numfmt.ParseInt(text, base)
@@ -147,10 +195,10 @@ func toFloat(c *Call, v Value) float64 {
 	case rt.KindNil, rt.KindTrue, rt.KindFalse:
 		raiseInconvertible(c, v, "Float")
 	}
-	s, ok := c.AsString(v)
-	if !ok {
+	if c.Kind(v) != rt.KindString {
 		return c.Float(convertTo(c, v, rt.FloatClass, symToF))
 	}
+	s := c.String(v)
 	c.Step(s.Len() / 8)
 	f, ok := numfmt.ParseFloat(s.Text())
 	if !ok {
@@ -182,6 +230,9 @@ func checkParsed(c *Call, v Value, err error) {
 }
 
 func parseRational(c *Call, v Value, strict bool) Value {
+	if strict && strings.ContainsRune(c.Str(v), 0) {
+		parseRational(c, v, false) // whose errors come first
+	}
 	r, err := numfmt.ParseRational(fractionText(c, v, strict), strict)
 	checkParsed(c, v, err)
 	return NewRat(c, r)
@@ -221,17 +272,13 @@ func rationalOperand(c *Call, v Value) Value {
 		return floatToRational(c, c.Float(v)).value(c)
 	case c.Kind(v) == rt.KindString:
 		return parseRational(c, v, true)
-	case c.IsA(v, rt.NumericClass):
+	case c.RespondTo(v, symToR, true) && c.IsA(v, rt.NumericClass):
 		return v
-	}
-	if c.RespondTo(v, symToR, true) {
+	case c.RespondTo(v, symToR, true):
 		return convertToRational(c, v)
 	}
 	if n, ok := tryToInt(c, v); ok {
 		return n
-	}
-	if s, ok := c.AsString(v); ok {
-		return parseRational(c, s.Value(), true)
 	}
 	return v
 }
@@ -288,8 +335,15 @@ func kernelComplex(c *Call, args Args) Value {
 	if _, ok := asComplex(c, x); ok && isExactZero(c, y) {
 		return x
 	}
-	if isReal(c, x) && isReal(c, y) {
-		return newComplex(c, x, y)
+	if isRealValued(c, x) && isRealValued(c, y) {
+		return newComplex(c, realArgument(c, parts[:], 0), realArgument(c, parts[:], 1))
 	}
 	return add(c, x, multiply(c, y, newComplex(c, rt.Int(0), rt.Int(1))))
+}
+
+func isRealValued(c *Call, v Value) bool {
+	if z, ok := asComplex(c, v); ok {
+		return isZero(c, z.im)
+	}
+	return isReal(c, v)
 }

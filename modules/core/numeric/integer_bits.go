@@ -89,6 +89,9 @@ func integerSlice(c *Call, self Value, args Args) Value {
 	if c.Kind(args[0]) == rt.KindRange {
 		return sliceRange(c, self, c.Range(args[0]))
 	}
+	if c.Kind(self) == rt.KindBig && c.Kind(args[0]) == rt.KindFloat {
+		c.Int(args[0]) // for its error
+	}
 	switch i := shiftCount(c, args[0]); {
 	case i < 0:
 		return rt.Int(0)

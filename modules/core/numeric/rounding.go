@@ -19,6 +19,9 @@ func defineRounding(k rt.Definer, round func(c *Call, self Value, args Args, mod
 	directed("truncate", bigmath.Down, math.Trunc)
 	k.Def("round(digits = 0, half: :up)", func(c *Call, self Value, args Args) Value {
 		half, _ := c.Keyword("half")
+		if len(args) == 0 && c.IsInteger(self) {
+			return self
+		}
 		return round(c, self, args, HalfRounding(c, half))
 	}).Quickly(quickRounding(math.Round))
 }

@@ -17,6 +17,7 @@ func defineData(b *rt.Builder) {
 	class.Def("initialize_copy(original)", func(c *Call, self Value, args Args) Value {
 		return c.Freeze(initializeCopy(c, self, args))
 	})
+	class.Def("deconstruct() -> Array", recordValues)
 	class.Def("with(**changes)", dataWith)
 }
 

@@ -15,6 +15,13 @@ func defineExceptionFields(b *rt.Builder) {
 	name.Def("initialize(message = nil, name = nil, receiver: nil)", initializeWith(rt.FieldName))
 	name.Def("name()", field(rt.FieldName))
 	name.Def("receiver()", requiredField(rt.FieldReceiver))
+	name.Def("local_variables() -> Array", func(c *Call, self Value, _ Args) Value {
+		names := c.NewArray(0)
+		for _, local := range rt.Read[rt.Exception](c, self).Locals() {
+			names.Push(c, c.NewSymbol(local).Value())
+		}
+		return names.Value()
+	})
 
 	noMethod := b.Class(rt.NoMethodError)
 	noMethod.Def("initialize(message = nil, name = nil, args = nil, private = false, receiver: nil)",

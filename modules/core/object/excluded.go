@@ -41,6 +41,7 @@ func Exclusions() []Exclusion {
 		{rt.ProcClass, true, "binding", insteadOfBinding},
 		{rt.KernelModule, false, "load, autoload", insteadOfLoad},
 		{rt.ModuleClass, true, "autoload", insteadOfLoad},
+		{rt.KernelModule, false, "test", "use File.exist?, File.directory? and the like"},
 		{rt.KernelModule, false, "gem", "use the standard library, which adjutant guide lists"},
 		{rt.KernelModule, false, "set_trace_func, trace_var, untrace_var", insteadOfTracing},
 		{tracePointClass, false, "new, trace", insteadOfTracing},

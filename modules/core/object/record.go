@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/cycle"
 )
 
 // A record is an instance of Struct or of Data. It is a plain object that keeps
@@ -73,9 +74,9 @@ func newRecordClass(c *Call, super *rt.Class, l layout, names Args, accessors ..
 
 func (l *layout) get(c *Call, record Value, i int) Value { return c.Field(record, &l.fields[i]) }
 
-// position finds a member by name or by index, and gives -1 if there is none.
+// position finds a member by name, or a Struct's by index, and gives -1 if there is none.
 func (l *layout) position(c *Call, key Value) int {
-	if k := c.Kind(key); k == rt.KindSymbol || k == rt.KindString {
+	if k := c.Kind(key); k == rt.KindSymbol || k == rt.KindString || l.kind == "data" {
 		return slices.Index(l.members, c.Symbol(key))
 	}
 	i := c.Int(key)
@@ -90,7 +91,7 @@ func (l *layout) position(c *Call, key Value) int {
 
 func defineRecord(class rt.Definer) {
 	class.Def("members() -> Array", func(c *Call, self Value, _ Args) Value { return symbolArray(c, layoutOf(c, self).members) })
-	class.Def("deconstruct() -> Array", recordValues)
+
 	class.Def("deconstruct_keys(keys) -> Hash", recordDeconstructKeys)
 	class.Def("to_h(&block) -> Hash", recordToH)
 	class.Def("==(other)", recordEquality(symEqual, (*Call).Equal))
@@ -114,10 +115,10 @@ func recordToH(c *Call, self Value, _ Args) Value {
 	for i, name := range l.members {
 		key, v := name.Value(), l.get(c, self, i)
 		if c.HasBlock() {
-			result := c.Must(c.YieldPair(key, v))
+			result := c.YieldAll(key, v)
 			pair, ok := c.AsArray(result)
 			if !ok {
-				c.Raise(rt.TypeError, "wrong element type %s (expected array)", c.ClassOf(result))
+				c.Raise(rt.TypeError, "wrong element type %s (expected array)", c.TypeName(result))
 			}
 			if pair.Len() != 2 {
 				c.Raise(rt.ArgumentError, "element has wrong array length (expected 2, was %d)", pair.Len())
@@ -170,15 +171,21 @@ func recordEquality(operation *rt.Symbol, same func(c *Call, a, b Value) bool) r
 }
 
 func recordHash(c *Call, self Value, _ Args) Value {
-	l, hash := layoutOf(c, self), c.IdentityHash(c.ClassOf(self).Value())
-	for i := range l.fields {
-		if v := l.get(c, self, i); isScalar(c, v) {
-			hash = rt.Mix(hash, c.HashOf(v))
-		} else {
-			c.Guard(symHash, self, rt.Nil, func() { hash = rt.Mix(hash, c.HashOf(v)) })
+	l, flat := layoutOf(c, self), true
+	compute := func() uint64 {
+		hash := c.IdentityHash(c.ClassOf(self).Value())
+		for i := range l.fields {
+			hash = rt.Mix(hash, c.HashOf(l.get(c, self, i)))
 		}
+		return hash
 	}
-	return rt.Int(int64(hash))
+	for i := range l.fields {
+		flat = flat && isScalar(c, l.get(c, self, i))
+	}
+	if flat {
+		return rt.Int(int64(compute()))
+	}
+	return cycle.Hash(c, self, compute)
 }
 
 // recordName is the class's name as inspect shows it, or nothing.

@@ -23,7 +23,7 @@ func defineStruct(b *rt.Builder) {
 		}
 		return self
 	})
-	class.Def("to_a, values() -> Array", recordValues)
+	class.Def("to_a, values, deconstruct() -> Array", recordValues)
 	class.Def("size, length() -> Integer", structSize)
 	class.Def("[](member)", func(c *Call, self Value, args Args) Value {
 		l := layoutOf(c, self)
@@ -78,6 +78,10 @@ func structNew(c *Call, self Value, args Args) Value {
 		})
 	}
 	if name != nil {
+		if c.Interp().OwnConstant(super, name) != nil {
+			c.Warn("redefining constant " + super.String() + "::" + name.String())
+			c.RemoveConst(super, name)
+		}
 		c.SetConst(super, name, k.Value())
 	}
 	c.Inherited(k)

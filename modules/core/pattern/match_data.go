@@ -51,7 +51,7 @@ func defineMatchData(b *rt.Builder) {
 		return m.named(c, c.Flag("symbolize_names", false))
 	})
 	def("deconstruct_keys(keys) -> Hash", matchDeconstructKeys)
-	def("names() -> Array", func(c *call, m *matchData, _ args) value { return stringArray(c, m.pattern.names()) })
+	def("names() -> Array", func(c *call, m *matchData, _ args) value { return stringArray(c, m.pattern.names(), rt.UTF8) })
 	def("size, length() -> Integer", func(_ *call, m *matchData, _ args) value { return rt.Int(m.size()) })
 	def("to_s() -> String", func(c *call, m *matchData, _ args) value { return m.at(c, 0) })
 	def("pre_match() -> String", func(c *call, m *matchData, _ args) value { return c.Substring(m.subject, 0, m.offsets[0]) })
@@ -149,7 +149,7 @@ func (m *matchData) named(c *call, symbols bool) value {
 
 func matchIndex(c *call, m *matchData, a args) value {
 	if c.IsNil(a.At(1)) {
-		if kind := c.Kind(a[0]); kind == rt.KindInt || kind == rt.KindSymbol || kind == rt.KindString {
+		if kind := c.Kind(a[0]); kind != rt.KindRange {
 			return m.at(c, m.pattern.Group(c, m.offsets, a[0]))
 		}
 		a = a[:1]

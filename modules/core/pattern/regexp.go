@@ -79,14 +79,14 @@ func defineRegexp(b *rt.Builder) {
 	reader := func(declaration string, get func(*call, *Regexp) value) {
 		class.Def(declaration, func(c *call, self value, _ args) value { return get(c, read(c, self).re) })
 	}
-	reader("source() -> String", func(c *call, re *Regexp) value { return c.Freeze(c.NewStringAs(re.program.Source(), re.encoding)) })
+	reader("source() -> String", func(c *call, re *Regexp) value { return c.NewStringAs(re.program.Source(), re.encoding) })
 	reader("to_s() -> String", func(c *call, re *Regexp) value { return c.NewStringAs(re.embedded(c), re.encoding) })
 	reader("options() -> Integer", func(_ *call, re *Regexp) value { return rt.Int(re.options) })
 	reader("casefold?()", func(_ *call, re *Regexp) value { return rt.Bool(re.options&ignoreCase != 0) })
 	reader("fixed_encoding?()", func(_ *call, re *Regexp) value { return rt.Bool(re.options&fixedEncoding != 0) })
 	reader("timeout() -> Float", func(_ *call, re *Regexp) value { return re.timeout })
 	reader("hash() -> Integer", func(_ *call, re *Regexp) value { return rt.Int(int64(re.hash())) })
-	reader("names() -> Array", func(c *call, re *Regexp) value { return stringArray(c, re.program.Names()) })
+	reader("names() -> Array", func(c *call, re *Regexp) value { return stringArray(c, re.program.Names(), re.encoding) })
 	reader("named_captures() -> Hash", regexpNamedCaptures)
 	reader("encoding() -> Encoding", regexpEncoding)
 }
@@ -115,6 +115,9 @@ func fromArguments(c *call, a args) Regexp {
 	}
 	options := toOptions(c, a.At(1))
 	source := c.String(a[0])
+	if options&noEncoding != 0 && source.Encoding() != rt.Binary && !source.IsASCII() {
+		c.Raise(rt.RegexpError, "/.../n has a non escaped non ASCII character in non ASCII-8BIT script: /%s/%s", source.Text(), letters(options))
+	}
 	return build(c, source.Text(), source.Encoding(), options, nil)
 }
 
@@ -184,6 +187,12 @@ func operandFrom(c *call, text value, position args) (*rt.String, int) {
 	return s, byteOffset(c, s, n)
 }
 
+func checkPosition(c *call, position args) {
+	if len(position) > 0 {
+		c.Int(position[0])
+	}
+}
+
 // position is =~.
 func (p Pattern) position(c *call, text value) value {
 	if c.IsNil(text) {
@@ -200,7 +209,9 @@ func (p Pattern) position(c *call, text value) value {
 
 func (p Pattern) match(c *call, text value, position args) value {
 	found := rt.Nil
-	if !c.IsNil(text) {
+	if c.IsNil(text) {
+		checkPosition(c, position)
+	} else {
 		s, from := operandFrom(c, text, position)
 		found = p.MatchData(c, s, p.Search(c, s, min(from, s.Len())))
 	}
@@ -214,10 +225,11 @@ func (p Pattern) match(c *call, text value, position args) value {
 // test is match?.
 func (p Pattern) test(c *call, text value, position args) value {
 	if c.IsNil(text) {
+		checkPosition(c, position)
 		return rt.False
 	}
 	s, from := operandFrom(c, text, position)
-	return rt.Bool(p.Search(c, s, from) != nil)
+	return rt.Bool(from >= 0 && from <= s.Len() && p.Search(c, s, from) != nil)
 }
 
 func regexpCaseEqual(c *call, self value, a args) value {
@@ -251,10 +263,10 @@ func (re *Regexp) hash() uint64 {
 	return rt.Mix(rt.StableHash(re.program.Source()), uint64(re.options&syntaxOptions))
 }
 
-func stringArray(c *call, texts []string) value {
+func stringArray(c *call, texts []string, encoding rt.Encoding) value {
 	out := c.NewArray(len(texts))
 	for _, text := range texts {
-		out.Push(c, c.NewString(text))
+		out.Push(c, c.NewStringAs(text, encoding))
 	}
 	return out.Value()
 }

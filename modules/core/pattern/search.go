@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/regexp"
@@ -146,6 +147,9 @@ func (p Pattern) groupNamed(c *call, m []int, name string) int {
 		if i := p.re.program.GroupIndex(name, m); i >= 0 {
 			return i
 		}
+	}
+	if strings.ContainsRune(name, 0) {
+		c.Raise(rt.ArgumentError, "string contains null byte")
 	}
 	c.Raise(rt.IndexError, "undefined group name reference: %s", name)
 	return 0

@@ -72,8 +72,8 @@ func regexpInspect(c *call, self value, _ args) value {
 		return c.NewString(c.DefaultToS(self))
 	}
 	source := re.describe(c, re.program.Source())
-	if re.encoding == rt.UTF8 && len(source) > len(re.program.Source()) {
-		source = escapeWide(source) // once anything is escaped, CRuby escapes these too
+	if re.encoding == rt.UTF8 && (len(source) > len(re.program.Source()) || strings.ContainsFunc(source, unicode.IsControl)) {
+		source = escapeWide(source) // once anything is escaped or invisible, CRuby escapes these too
 	}
 	text := "/" + source + "/" + letters(re.options)
 	if re.options&noEncoding != 0 {

@@ -61,8 +61,9 @@ type finder struct {
 	Pattern
 	subject *rt.String
 	// frozen says that subject is a snapshot, which script code cannot change.
-	frozen bool
-	needle string
+	frozen         bool
+	needle         string
+	needleEncoding rt.Encoding
 	// last is the latest match, if the caller reads $~.
 	last value
 }
@@ -77,9 +78,12 @@ func newFinder(c *call, self, pattern value) (f finder) {
 	if !ok {
 		read(c, pattern)
 	}
-	f.subject, f.needle = c.String(self), needle.Text()
+	f.subject, f.needle, f.needleEncoding = c.String(self), needle.Text(), needle.Encoding()
 	if needle.Encoding() != f.subject.Encoding() && !needle.IsASCII() && !f.subject.IsASCII() {
 		c.Raise(rt.CompatibilityError, "incompatible character encodings: %s and %s", encodingName(f.subject.Encoding()), encodingName(needle.Encoding()))
+	}
+	if needle.Encoding() == rt.UTF8 && !needle.IsASCII() && !utf8.ValidString(f.needle) {
+		c.Raise(rt.RegexpError, "invalid multibyte character: /%s/", describe(f.needle, false))
 	}
 	if c.WantsMatch() {
 		f.object = snapshot(c, needle).Value()
@@ -123,6 +127,14 @@ func insideCharacter(text string, offset int) bool {
 		}
 	}
 	return false
+}
+
+// matched is the text of m. Plain text that was looked for keeps its own encoding.
+func (f *finder) matched(c *call, m []int) value {
+	if f.re == nil {
+		return c.NewStringAs(f.needle, f.needleEncoding)
+	}
+	return group(c, f.subject, m, 0)
 }
 
 // record makes m the caller's $~.

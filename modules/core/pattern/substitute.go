@@ -79,7 +79,7 @@ func (how substitution) run(c *call, self value, a args) value {
 		case with.template != nil:
 			f.expand(c, out, with.template, m)
 		default:
-			if v := with.compute(c, group(c, f.subject, m, 0)); with.table == nil && inserted.Needs(c, v) {
+			if v := with.compute(c, f.matched(c, m)); with.table == nil && inserted.Needs(c, v) {
 				inserted.Run(c, func(c *call) { c.AppendToS(out, v) })
 			} else {
 				c.AppendToS(out, v)

@@ -54,8 +54,11 @@ func (k *conversion) readEncodings(args Args) {
 	}
 	to, toName, known := findEncoding(c, args[0])
 	from, fromName, fromKnown := k.from, nameOf(k.from), true
-	if len(args) > 1 {
+	if !c.IsNil(args.At(1)) {
 		from, fromName, fromKnown = findEncoding(c, args[1])
+	}
+	if strings.ContainsRune(toName+fromName, 0) {
+		c.Raise(rt.ArgumentError, "string contains null byte")
 	}
 	if !known || !fromKnown {
 		raiseNoConverter(c, fromName, toName)

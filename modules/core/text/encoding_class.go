@@ -38,6 +38,9 @@ func EncodingObject(c *Call, enc rt.Encoding) Value {
 // ToEncoding converts an Encoding or the name of one.
 func ToEncoding(c *Call, v Value) rt.Encoding {
 	enc, name, ok := findEncoding(c, v)
+	if strings.ContainsRune(name, 0) {
+		c.Raise(rt.ArgumentError, "invalid encoding name (NUL byte)")
+	}
 	if !ok {
 		c.Raise(rt.ArgumentError, "unknown encoding name - %s", name)
 	}

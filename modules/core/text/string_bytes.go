@@ -47,11 +47,17 @@ func lowByte(c *Call, v Value) byte {
 }
 
 func stringSetByte(c *Call, self Value, args Args) Value {
-	index, b := c.Int(args[0]), [1]byte{lowByte(c, args[1])}
-	at, ok := bytePosition(c.String(self), index)
-	if !ok || at == c.String(self).Len() {
-		c.Raise(rt.IndexError, "index %d out of string", index)
+	index := c.Int(args[0])
+	position := func() int {
+		at, ok := bytePosition(c.String(self), index)
+		if !ok || at == c.String(self).Len() {
+			c.Raise(rt.IndexError, "index %d out of string", index)
+		}
+		return at
 	}
+	position() // and again, since converting the byte may shorten the string
+	b := [1]byte{lowByte(c, args[1])}
+	at := position()
 	c.MutString(self).Overwrite(c, at, string(b[:]))
 	return args[1]
 }

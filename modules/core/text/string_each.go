@@ -158,7 +158,7 @@ func stringLines(c *Call, self Value, args Args) Value {
 	separator, separated := recordSeparator(c, readable(c, self), args)
 	chomp, s, items := c.Flag("chomp", false), stable(c, self), newSink(c, 0)
 	if !separated {
-		items.add(plainCopy(c, s))
+		items.add(self)
 		return items.result(self)
 	}
 	for from, text := 0, s.Peek(); from < len(text); {

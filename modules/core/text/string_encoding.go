@@ -22,7 +22,7 @@ func defineEncode(d rt.Definer) {
 	d.Def("encode!(to = nil, from = nil, **options) -> String", replacing(stringEncode))
 	d.Def("scrub(replacement = nil, &block) -> String", stringScrub)
 	d.Def("scrub!(replacement = nil, &block) -> String", func(c *Call, self Value, args Args) Value {
-		if isValid(c, c.String(self)) {
+		if isValid(c, c.String(self)) && (!c.HasBlock() || c.IsNil(args.At(0))) {
 			return self
 		}
 		return replacing(stringScrub)(c, self, args)
@@ -118,8 +118,11 @@ func stringNormalize(c *Call, self Value, args Args) Value {
 	if enc := s.Encoding(); enc != rt.UTF8 && enc != rt.USASCII {
 		c.Raise(rt.CompatibilityError, "Unicode Normalization not appropriate for %s", nameOf(enc))
 	}
+	if s.Encoding() == rt.USASCII {
+		return self
+	}
 	form := normalForm(c, args)
-	if s.IsASCII() || s.Encoding() == rt.USASCII {
+	if s.IsASCII() {
 		return plainCopy(c, s)
 	}
 	checkValid(c, s)

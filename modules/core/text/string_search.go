@@ -125,7 +125,7 @@ func stringStartsWith(c *Call, self Value, args Args) Value {
 	s := c.String(self)
 	for _, prefix := range args {
 		if isRegexp(c, prefix) {
-			if from, _ := searchRegexp(c, self, prefix, 0, anchored); from == 0 {
+			if from, _ := searchRegexp(c, self, prefix, 0, anchored); from >= 0 {
 				return rt.True
 			}
 		} else if hasPrefix(s, operand(c, s, prefix)) {
@@ -161,8 +161,10 @@ func partitioning(way direction) rt.Func {
 		}
 		from, to := search(c, self, separator, start, way)
 		if from < 0 {
-			from, to = missing, missing
+			from, to, separator = missing, missing, piece(c, s, 0, 0)
+		} else if c.Kind(separator) != rt.KindString {
+			separator = piece(c, s, from, to)
 		}
-		return c.ArrayOf(piece(c, s, 0, from), piece(c, s, from, to), piece(c, s, to, s.Len()))
+		return c.ArrayOf(piece(c, s, 0, from), separator, piece(c, s, to, s.Len()))
 	}
 }

@@ -67,9 +67,17 @@ func stringAt(c *Call, self Value, args Args) Value {
 		return c.NewStringAs(s.Peek()[i:i+1], s.Encoding())
 	}
 	if from, to, ok := locate(c, self, args); ok {
-		return piece(c, s, from, to)
+		return selected(c, s, from, to, args[0])
 	}
 	return rt.Nil
+}
+
+// selected is the part of s that index found. Text that was looked for keeps its own encoding.
+func selected(c *Call, s *rt.String, from, to int, index Value) Value {
+	if c.Kind(index) == rt.KindString {
+		return plainCopy(c, c.String(index))
+	}
+	return piece(c, s, from, to)
 }
 
 func stringCut(c *Call, self Value, args Args) Value {
@@ -78,7 +86,7 @@ func stringCut(c *Call, self Value, args Args) Value {
 	if !ok {
 		return rt.Nil
 	}
-	cut := piece(c, s, from, to)
+	cut := selected(c, s, from, to, args[0])
 	spliceText(c, s, from, to, "")
 	return cut
 }

@@ -57,6 +57,7 @@ func stringSplit(c *Call, self Value, args Args) Value {
 			c.Raise(rt.TypeError, "wrong argument type %s (expected Regexp)", c.TypeName(pattern))
 		}
 		checkValid(c, t)
+		checkValid(c, c.String(self))
 		joinedEncoding(c, c.String(self), t)
 		separator = t.Text()
 	}

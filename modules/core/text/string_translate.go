@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,9 +16,9 @@ func defineTranslate(d rt.Definer) {
 	d.Def("squeeze(*selectors) -> String", stringSqueeze)
 	d.Def("squeeze!(*selectors) -> String", inPlace(stringSqueeze))
 	d.Def("tr(from, to) -> String", translating(false))
-	d.Def("tr!(from, to) -> String", inPlace(translating(false)))
+	d.Def("tr!(from, to) -> String", translatingInPlace(false))
 	d.Def("tr_s(from, to) -> String", translating(true))
-	d.Def("tr_s!(from, to) -> String", translateSqueezeInPlace)
+	d.Def("tr_s!(from, to) -> String", translatingInPlace(true))
 }
 
 // decodeValid is decode for a loop that refuses invalid text.
@@ -46,13 +47,13 @@ func negation(selector string) (string, bool) {
 	return selector, false
 }
 
-// appendRanges reads a selector such as "a-z_".
-func appendRanges(c *Call, ranges []codeRange, enc rt.Encoding, text string) []codeRange {
+// appendRanges reads a selector such as "a-z_", stopping once it has enough characters.
+func appendRanges(c *Call, ranges []codeRange, enc rt.Encoding, text string, enough int) []codeRange {
 	if len(text) > shortText {
 		c.Charge(len(text) * codeRangeSize)
 	}
-	for text != "" {
-		if len(text) > 1 && text[0] == '\\' && strings.IndexByte(`\-^`, text[1]) >= 0 {
+	for text != "" && enough > 0 {
+		if len(text) > 1 && text[0] == '\\' {
 			text = text[1:]
 		}
 		low, size := decodeValid(c, enc, text)
@@ -66,7 +67,7 @@ func appendRanges(c *Call, ranges []codeRange, enc rt.Encoding, text string) []c
 		} else if low > high {
 			c.Raise(rt.ArgumentError, "invalid range in string transliteration")
 		}
-		ranges = append(ranges, codeRange{low, high})
+		ranges, enough = append(ranges, codeRange{low, high}), enough-int(high-low)-1
 	}
 	return ranges
 }
@@ -92,7 +93,7 @@ func (set *charSet) parse(c *Call, s *rt.String, selectors Args) {
 		var buf [16]codeRange
 		var listed [4]uint64
 		var beyond []codeRange
-		for _, r := range appendRanges(c, buf[:0], t.Encoding(), text) {
+		for _, r := range appendRanges(c, buf[:0], t.Encoding(), text, math.MaxInt) {
 			c.Step(1)
 			for code := r.low; code <= min(r.high, 0xFF); code++ {
 				listed[code>>6] |= 1 << (code & 63)
@@ -225,21 +226,23 @@ func translating(squeeze bool) rt.Func {
 	}
 }
 
-// translateSqueezeInPlace counts a character that maps to itself as a change.
-func translateSqueezeInPlace(c *Call, self Value, args Args) Value {
-	s := c.MutString(self)
-	out, touched := translate(c, self, args, true)
-	if !touched {
-		return rt.Nil
+// translatingInPlace counts a character that maps to itself as a change.
+func translatingInPlace(squeeze bool) rt.Func {
+	return func(c *Call, self Value, args Args) Value {
+		s := c.MutString(self)
+		out, touched := translate(c, self, args, squeeze)
+		if !touched {
+			return rt.Nil
+		}
+		s.Share(c.String(out))
+		return self
 	}
-	s.Share(c.String(out))
-	return self
 }
 
 func translate(c *Call, self Value, args Args, squeeze bool) (result Value, touched bool) {
 	from, to := c.String(args[0]), c.String(args[1])
 	s := readable(c, self)
-	if to.Len() == 0 || s.Len() == 0 {
+	if to.Len() == 0 || s.Len() == 0 || from.Len() == 0 {
 		result = stringDelete(c, self, Args{from.Value()})
 		return result, c.String(result).Len() < s.Len()
 	}
@@ -250,8 +253,15 @@ func translate(c *Call, self Value, args Args, squeeze bool) (result Value, touc
 	var fromBuf, toBuf [8]codeRange
 	var mappingBuf [8]mapping
 	selector, negated := negation(from.Peek())
-	sources := appendRanges(c, fromBuf[:0], from.Encoding(), selector)
-	targets := appendRanges(c, toBuf[:0], to.Encoding(), to.Peek())
+	sources := appendRanges(c, fromBuf[:0], from.Encoding(), selector, math.MaxInt)
+	needed := 0
+	for _, r := range sources {
+		needed += int(r.high-r.low) + 1
+	}
+	if negated {
+		needed = math.MaxInt
+	}
+	targets := appendRanges(c, toBuf[:0], to.Encoding(), to.Peek(), max(needed, 1))
 	c.Charge((len(sources) + len(targets)) * 2 * codeRangeSize)
 	t := translation{mappings: mappingBuf[:0], others: -1}
 	if negated {

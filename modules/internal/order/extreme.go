@@ -35,6 +35,45 @@ func (e *Extreme) Offer(c *rt.Call, key, value rt.Value) {
 	}
 }
 
+// Extremes finds both ends at once, as minmax and minmax_by do. It compares each
+// two values with each other first, which saves a quarter of the comparisons.
+type Extremes struct {
+	least, greatest Extreme
+	// key and value wait for a second to make a pair, if waiting is set.
+	key, value rt.Value
+	waiting    bool
+}
+
+// NewExtremes starts a search.
+func NewExtremes(compare Comparison) Extremes {
+	return Extremes{least: Extreme{End: Least, Compare: compare}, greatest: Extreme{End: Greatest, Compare: compare}}
+}
+
+// Offer considers one more value. The caller charges the step.
+func (e *Extremes) Offer(c *rt.Call, key, value rt.Value) {
+	if e.waiting = !e.waiting; e.waiting {
+		e.key, e.value = key, value
+		return
+	}
+	switch e.least.Compare(c, e.key, key) {
+	case 0:
+		key, value = e.key, e.value
+	case -1:
+		key, value, e.key, e.value = e.key, e.value, key, value
+	}
+	e.least.Offer(c, key, value)
+	e.greatest.Offer(c, e.key, e.value)
+}
+
+// Values is the Array of the least and the greatest. It ends the search.
+func (e *Extremes) Values(c *rt.Call) rt.Value {
+	if e.waiting {
+		e.least.Offer(c, e.key, e.value)
+		e.greatest.Offer(c, e.key, e.value)
+	}
+	return c.ArrayOf(e.least.Value, e.greatest.Value)
+}
+
 // ExtremeNumber is a quick way to the least or greatest of values. It reports
 // false unless they are all plain Integers, or all plain Floats other than NaN.
 func ExtremeNumber(c *rt.Call, values []rt.Value, end End) (rt.Value, bool) {

@@ -4,6 +4,7 @@ package stepping
 
 import (
 	"math"
+	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
 )
@@ -13,6 +14,7 @@ var (
 	symMinus   = rt.Intern("-")
 	symTimes   = rt.Intern("*")
 	symDiv     = rt.Intern("div")
+	symToF     = rt.Intern("to_f")
 	symLess    = rt.Intern("<")
 	symGreater = rt.Intern(">")
 )
@@ -87,13 +89,24 @@ func (s Sequence) AsFloats(c *rt.Call) (Floats, bool) {
 	if c.Kind(s.Begin) != rt.KindFloat && c.Kind(s.End) != rt.KindFloat && c.Kind(s.Step) != rt.KindFloat {
 		return Floats{}, false
 	}
-	f := Floats{Step: c.Float(s.Step), Begin: c.Float(s.Begin), Exclusive: s.Exclusive}
+	f := Floats{Step: toFloat(c, s.Step), Begin: toFloat(c, s.Begin), Exclusive: s.Exclusive}
 	if c.IsNil(s.End) {
 		f.End = math.Copysign(math.Inf(1), f.Step)
 	} else {
-		f.End = c.Float(s.End)
+		f.End = toFloat(c, s.End)
 	}
 	return f, true
+}
+
+// toFloat takes anything with to_f, but for a string or a constant such as nil.
+func toFloat(c *rt.Call, v rt.Value) float64 {
+	switch kind := c.Kind(v); {
+	case kind <= rt.KindTrue || kind == rt.KindString:
+		c.Raise(rt.TypeError, "no implicit conversion to float from %s", strings.ToLower(c.TypeName(v)))
+	case kind != rt.KindInt && kind != rt.KindFloat && c.RespondTo(v, symToF, true):
+		v = c.Convert(v, rt.KindFloat, "Float", symToF)
+	}
+	return c.Float(v)
 }
 
 // Descends reports whether a step that is not zero goes downwards.
@@ -103,7 +116,7 @@ func Descends(c *rt.Call, step rt.Value) bool {
 	}
 	positive, ok := c.TrySend(step, symGreater, rt.Int(0))
 	if !ok {
-		c.Raise(rt.TypeError, "%s can't be coerced into Integer", c.TypeName(step))
+		c.Raise(rt.TypeError, "0 can't be coerced into %s", c.ClassOf(step))
 	}
 	return !c.Truthy(positive)
 }
