@@ -29,7 +29,7 @@ func protocolOf(name string) protocol {
 	switch name {
 	case "to_s", "to_str", "inspect", "to_a", "to_ary", "to_hash", "to_i", "to_int", "to_f", "to_r", "to_c",
 		"to_sym", "to_path", "to_io", "to_regexp", "to_json", "encode_with", "pretty_print", "message",
-		"instance_variables_to_inspect":
+		"instance_variables_to_inspect", "utc_to_local", "local_to_utc", "find_timezone", "abbr", "dst?":
 		return converting
 	case "hash", "eql?":
 		return hashing

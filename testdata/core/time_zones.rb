@@ -22,7 +22,6 @@ end
 class OneWay
   def initialize(&convert) = @convert = convert
   def utc_to_local(time) = @convert.call(time)
-  def name = "one way"
 end
 
 puts "-- zones that are objects"
