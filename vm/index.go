@@ -1,6 +1,9 @@
 package vm
 
-import "github.com/adjutant/adjutant/internal/rt"
+import (
+	bc "github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/rt"
+)
 
 // element is where an array or a hash keeps the value for key, whatever labels
 // either has. It is nil if there is none, and ok is false if only the method can tell.
@@ -26,7 +29,7 @@ func (m *machine) getIndex(f *rt.Frame, pc *instr) *instr {
 	x, key := *f.At(pc.B), *f.At(pc.C)
 	var v rt.Value
 	switch slot, ok := m.element(x, key); {
-	case !ok:
+	case !ok || needsOwnKey(pc, x):
 		return m.operate(f, pc)
 	case slot != nil:
 		v = *slot
@@ -47,7 +50,7 @@ func (m *machine) getIndex(f *rt.Frame, pc *instr) *instr {
 func (m *machine) setIndex(f *rt.Frame, pc *instr) *instr {
 	x, key, v := *f.At(pc.B), *f.At(pc.C), *f.At(pc.C + 1)
 	switch {
-	case !x.RawIsRef() || !x.RawHeader().RawWritable():
+	case !x.RawIsRef() || !x.RawHeader().RawWritable() || needsOwnKey(pc, x):
 	case x.RawIsPlain(rt.KindHash, m.Fast.Hash) && key.RawUnlabelled() && x.RawHash().RawIsSimpleKey(key):
 		x.RawHash().Set(m.RawPlain(), key, v)
 		return rt.Step(pc, 1)
@@ -59,6 +62,12 @@ func (m *machine) setIndex(f *rt.Frame, pc *instr) *instr {
 		}
 	}
 	return m.operate(f, pc)
+}
+
+// needsOwnKey reports whether x could tell that its index is a literal, shared by
+// every run of the instruction.
+func needsOwnKey(pc *instr, x rt.Value) bool {
+	return pc.X == bc.LiteralKey && (x.RawKind() > rt.KindHash || x.RawKind() == rt.KindHash && x.RawHash().ByIdentity())
 }
 
 // changesNoLabel reports whether the container x, and the control label, already

@@ -78,7 +78,7 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 		return rt.Step(pc, 1)
 	}
 
-	if (op == bc.GetIndex || op == bc.SetIndex) && pc.X == bc.LiteralKey && x.RawKind() > rt.KindHash {
+	if (op == bc.GetIndex || op == bc.SetIndex) && needsOwnKey(pc, x) {
 		y = y.RawString().RawCopy(&m.Interp).Value()
 	}
 	w := above(f)

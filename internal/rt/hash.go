@@ -316,7 +316,7 @@ func (h *Hash) RawFind(in *Interp, key Value) *Value {
 // label but its own and the hash's.
 func (h *Hash) RawIsSimpleKey(key Value) bool {
 	kind := key.RawKind()
-	return kind <= KindSymbol || kind == KindString && !h.RawHasOpenKeys()
+	return kind <= KindSymbol && (kind != KindFloat || key.RawFloat() != 0) || kind == KindString && !h.RawHasOpenKeys()
 }
 
 // RawHasOpenKeys reports whether finding a string may read a label that is on a

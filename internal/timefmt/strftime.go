@@ -72,7 +72,7 @@ func readDirective(format string) (d directive, at int) {
 	for at = 1; at < len(format); at++ {
 		switch c := format[at]; {
 		case c == '-':
-			d.unpadded = true
+			d.unpadded, d.padding = true, 0
 		case c == '^':
 			d.upper = true
 		case c == '#':

@@ -45,6 +45,7 @@ show { (..2).last(-1) }
 show { [(-1...1), (-6..3)].map { it.bsearch.to_a } }
 show { 0.5.step("x") {} }
 show { 0.5.step(Time.at(2)).to_a }
+show { 1.step(3).each_with_index {} }
 
 puts "-- records"
 Pair = Struct.new(:a, :b)
@@ -96,6 +97,20 @@ show { "a\xFF".match?(/a/, 3) }
 show { "a".match(/a/)[-1.5] }
 show { "a".match(/a/).begin("a\0") }
 show { [1].pack("é") }
+show { ["-0x.p1".to_f, "a".tr("", "z-a"), "a".freeze.lines(nil)[0].frozen?] }
+show { [[65, 66].pack("UC").encoding, "#\0\0\0\0\n".unpack1("u").bytes] }
+show { "42".dup.bytesplice(6..6, 1) }
+show { [(..2).last(2), (2**64) * Complex(1/2r, -3), Time.new("-024").year, Time.at(0, in: -30).strftime("%_-z")] }
+show { 1[nil..nil] }
+
+puts "-- wide text"
+wide = "1".encode("UTF-16LE")
+%i[Integer Float Rational Complex format].each { |name| show { send(name, wide) } }
+show { wide =~ /1/ }
+show { Regexp.union(wide, "a") }
+show { Time.new(wide) }
+show { [200.chr("UTF-16LE"), 0x10000.chr("UTF-16BE")].map(&:bytes) }
+show { 0xD800.chr("UTF-16LE") }
 
 puts "-- warnings"
 $stderr = Class.new { def write(*texts) = puts(texts.join[/warning: .*/]) }.new

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 var symInteger = rt.Intern("Integer")
@@ -110,6 +111,9 @@ func timeInitialize(c *Call, self Value, args Args) Value {
 	} else {
 		var r reading
 		if text, ok := onlyText(c, args); ok {
+			if charset.IsWide(text.Encoding()) {
+				c.Raise(rt.ArgumentError, "time string should have ASCII compatible encoding")
+			}
 			r = parseReading(c, text.Text(), &where)
 		} else {
 			r = readingOf(c, args)
@@ -231,7 +235,7 @@ func parseReading(c *Call, text string, z *Value) reading {
 	digits := strings.TrimLeft(text, "+-")
 	rest = digits[countDigits(digits):]
 	year := text[:len(text)-len(rest)]
-	if countDigits(digits) < 4 {
+	if n := countDigits(digits); n < 2 || n < 4 && text[0] != '-' {
 		c.Raise(rt.ArgumentError, "year must be 4 or more digits: %s", year)
 	}
 	r := reading{year: c.Int(number(c, c.NewString(year))), month: 1, day: 1}

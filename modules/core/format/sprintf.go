@@ -8,6 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant/internal/numfmt"
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // addressing is how a template's directives pick their arguments. It may use only one way.
@@ -41,7 +42,7 @@ type directive struct {
 
 // Sprintf is Kernel#format.
 func Sprintf(c *Call, template Value, args Args) *rt.String {
-	s := c.String(template)
+	s := charset.Readable(c, template)
 	p := printer{c: c, rest: s.Text(), args: args, out: c.NewBuffer(s.Len() + min(6*len(args), 256))}
 	p.out.SetEncoding(s.Encoding())
 	for {

@@ -126,8 +126,8 @@ func decodeLenient(c *Call, out *rt.String, text string) (used int) {
 
 func decodeUU(c *Call, out *rt.String, text string) (rest string) {
 	digit := func() uint {
-		if text == "" || text[0] == '\r' || text[0] == '\n' || text[0] > '`' {
-			return 0
+		if text == "" || text[0] < ' ' || text[0] > '`' {
+return 0
 		}
 		b := text[0]
 		text = text[1:]

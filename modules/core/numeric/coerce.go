@@ -181,13 +181,13 @@ func plainFloats(x, y Value) (a, b float64, ok bool) {
 	return a, b, first && second
 }
 
-// add keeps the sign of a zero Float that an exact zero is added to.
+// add leaves alone what is added to an exact zero, so a zero Float keeps its sign.
 func add(c *Call, x, y Value) Value {
 	if a, b, ok := plainFloats(x, y); ok {
 		return rt.Float(a + b)
 	}
 	switch {
-	case isInt(c, x, 0) && c.Kind(y) == rt.KindFloat:
+	case isInt(c, x, 0) && c.IsBuiltin(x, symPlus):
 		return y
 	case isInt(c, y, 0) && c.Kind(x) == rt.KindFloat:
 		return x

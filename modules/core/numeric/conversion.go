@@ -8,6 +8,7 @@ import (
 	"github.com/adjutant/adjutant/internal/numfmt"
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/internal/bigmath"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // maxFractionDigits bounds the text of a Rational or Complex, since reducing a
@@ -175,7 +176,7 @@ func refuseNullByte(c *Call, text, message string) {
 
 func parseInteger(c *Call, s *rt.String, base int) Value {
 	checkRadix(c, base)
-	text := s.Text()
+	text := charset.Readable(c, s.Value()).Text()
 	bigmath.CheckDigits(c, len(text), bigmath.MaxDigits)
 	small, large, ok := numfmt.ParseInt(text, base)
 	switch {
@@ -198,7 +199,7 @@ func toFloat(c *Call, v Value) float64 {
 	if c.Kind(v) != rt.KindString {
 		return c.Float(convertTo(c, v, rt.FloatClass, symToF))
 	}
-	s := c.String(v)
+	s := charset.Readable(c, v)
 	c.Step(s.Len() / 8)
 	f, ok := numfmt.ParseFloat(s.Text())
 	if !ok {
@@ -210,7 +211,7 @@ func toFloat(c *Call, v Value) float64 {
 
 // fractionText is the text of a string that is to be read as a Rational or Complex.
 func fractionText(c *Call, v Value, strict bool) string {
-	text := c.Str(v)
+	text := charset.Readable(c, v).Text()
 	checkNumeral(c, text, "0123456789_./eE+-@ \t\n\v\f\r", maxFractionDigits)
 	if strict {
 		refuseNullByte(c, text, "string contains null byte")

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/rt"
@@ -20,8 +21,8 @@ func defineInteger(b *rt.Builder) {
 	k.Def("-(other)", integerOperator(symMinus, intSubtract, floatSubtract))
 	times := integerOperator(symTimes, intMultiply, floatMultiply)
 	k.Def("*(other)", func(c *Call, self Value, args Args) Value {
-		if _, ok := asComplex(c, args[0]); ok {
-			return complexMultiply(c, args[0], self)
+		if _, ok := asComplex(c, args[0]); ok && c.Kind(self) == rt.KindInt {
+return complexMultiply(c, args[0], self)
 		}
 		return times(c, self, args)
 	})
@@ -239,6 +240,11 @@ func integerChr(c *Call, self Value, args Args) Value {
 		c.Raise(rt.RangeError, "bignum out of char range")
 	}
 	n := c.Int(self)
+	if len(args) == 0 && n > 0xff {
+		if internal := c.Send(rt.EncodingClass.Value(), rt.Intern("default_internal")); !c.IsNil(internal) {
+			args = Args{internal}
+		}
+	}
 	if n < 0 || n > math.MaxUint32 || len(args) == 0 && n > 0xff {
 		c.Raise(rt.RangeError, "%d out of char range", n)
 	}
@@ -252,7 +258,9 @@ func integerChr(c *Call, self Value, args Args) Value {
 	switch name := c.ToS(encoding).Text(); {
 	case name == "UTF-8" && n <= utf8.MaxRune && utf8.ValidRune(rune(n)):
 		return c.NewString(string(rune(n)))
-	case name == "UTF-8", name == "US-ASCII" && n >= utf8.RuneSelf && n <= 0xff:
+	case strings.HasPrefix(name, "UTF-") && n <= utf8.MaxRune && utf8.ValidRune(rune(n)):
+		return c.Send(c.NewString(string(rune(n))), rt.Intern("encode"), encoding)
+	case strings.HasPrefix(name, "UTF-"), name == "US-ASCII" && n >= utf8.RuneSelf && n <= 0xff:
 		c.Raise(rt.RangeError, "invalid codepoint 0x%X in %s", n, name)
 	case n > 0xff:
 		c.Raise(rt.RangeError, "%d out of char range", n)

@@ -45,7 +45,10 @@ func stepEnumerator(c *Call, s stepping.Sequence, args Args) Value {
 	if c.IsA(s.Step, rt.NumericClass) && (c.IsNil(s.End) || c.IsA(s.End, rt.NumericClass)) {
 		return stepping.NewArithmeticSequence(c, s.Begin, symStep, args, keywords != nil, s)
 	}
-	return rt.Hooks.Enumerator(c, s.Begin, symStep, args, keywords != nil, func(c *Call, _ Value, _ Args) Value {
+	if len(args) == 2 && c.IsNil(args[1]) {
+args = args[:1]
+}
+return rt.Hooks.Enumerator(c, s.Begin, symStep, args, keywords != nil, func(c *Call, _ Value, _ Args) Value {
 		stepping.Descends(c, s.Step)
 		return s.Size(c)
 	})

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 var (
@@ -114,7 +115,7 @@ func fromArguments(c *call, a args) Regexp {
 		return copied
 	}
 	options := toOptions(c, a.At(1))
-	source := c.String(a[0])
+	source := charset.Readable(c, a[0])
 	if options&noEncoding != 0 && source.Encoding() != rt.Binary && !source.IsASCII() {
 		c.Raise(rt.RegexpError, "/.../n has a non escaped non ASCII character in non ASCII-8BIT script: /%s/%s", source.Text(), letters(options))
 	}

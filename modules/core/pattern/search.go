@@ -6,6 +6,7 @@ import (
 
 	"github.com/adjutant/adjutant/internal/regexp"
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // bytesPerStep is how much text a plain scan covers in about one step's time.
@@ -39,7 +40,7 @@ func read(c *call, v value) Pattern {
 func (p Pattern) Engine(c *call, s *rt.String) (*regexp.Regexp, *regexp.Matcher) {
 	program, matcher := p.re.program, &p.re.scratch.matcher
 	matcher.Meter = c
-	if !s.IsASCII() {
+	if !s.IsASCII() || charset.IsWide(s.Encoding()) {
 		program = p.re.programFor(c, s)
 	}
 	return program, matcher
@@ -48,10 +49,10 @@ func (p Pattern) Engine(c *call, s *rt.String) (*regexp.Regexp, *regexp.Matcher)
 func (re *Regexp) programFor(c *call, s *rt.String) *regexp.Regexp {
 	encoding := s.Encoding()
 	if encoding == rt.USASCII || encoding == rt.UTF8 && !re.scratch.isValid(c, s.Text()) {
-		c.Raise(rt.ArgumentError, "invalid byte sequence in %s", encodingName(encoding))
+		c.Raise(rt.ArgumentError, "invalid byte sequence in %s", charset.Describe(encoding))
 	}
-	if re.options&fixedEncoding != 0 && re.encoding != encoding {
-		c.Raise(rt.CompatibilityError, "incompatible encoding regexp match (%s regexp with %s string)", encodingName(re.encoding), encodingName(encoding))
+	if re.options&fixedEncoding != 0 && re.encoding != encoding || charset.IsWide(encoding) {
+		c.Raise(rt.CompatibilityError, "incompatible encoding regexp match (%s regexp with %s string)", charset.Describe(re.encoding), charset.Describe(encoding))
 	}
 	if encoding == rt.UTF8 {
 		return re.program
@@ -77,16 +78,6 @@ func (s *scratch) isValid(c *call, text string) bool {
 		s.valid = text
 	}
 	return true
-}
-
-func encodingName(e rt.Encoding) string {
-	switch e {
-	case rt.UTF8:
-		return "UTF-8"
-	case rt.USASCII:
-		return "US-ASCII"
-	}
-	return "BINARY (ASCII-8BIT)"
 }
 
 // Search gives the first match that starts at or after the byte offset from.

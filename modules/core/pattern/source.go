@@ -8,6 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant/internal/regexp"
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // describeGrowth is the most bytes that describe writes for one of the source.
@@ -182,6 +183,9 @@ func regexpUnion(c *call, _ value, a args) value {
 			needs = p.re.encoding
 		} else {
 			s := c.String(parts.At(i))
+			if charset.IsWide(s.Encoding()) {
+				c.Raise(rt.ArgumentError, "ASCII incompatible encoding: %s", charset.Describe(s.Encoding()))
+			}
 			if appendQuoted(c, out, s.Text()); !s.IsASCII() {
 				needs = s.Encoding()
 			}
@@ -189,7 +193,7 @@ func regexpUnion(c *call, _ value, a args) value {
 		if encoding == rt.USASCII {
 			encoding = needs
 		} else if needs != rt.USASCII && needs != encoding {
-			c.Raise(rt.ArgumentError, "incompatible encodings: %s and %s", encodingName(encoding), encodingName(needs))
+			c.Raise(rt.ArgumentError, "incompatible encodings: %s and %s", charset.Names[encoding][0], charset.Names[needs][0])
 		}
 	}
 	options := 0

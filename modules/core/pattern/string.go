@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 func defineString(b *rt.Builder) {
@@ -80,7 +81,7 @@ func newFinder(c *call, self, pattern value) (f finder) {
 	}
 	f.subject, f.needle, f.needleEncoding = c.String(self), needle.Text(), needle.Encoding()
 	if needle.Encoding() != f.subject.Encoding() && !needle.IsASCII() && !f.subject.IsASCII() {
-		c.Raise(rt.CompatibilityError, "incompatible character encodings: %s and %s", encodingName(f.subject.Encoding()), encodingName(needle.Encoding()))
+		c.Raise(rt.CompatibilityError, "incompatible character encodings: %s and %s", charset.Describe(f.subject.Encoding()), charset.Describe(needle.Encoding()))
 	}
 	if needle.Encoding() == rt.UTF8 && !needle.IsASCII() && !utf8.ValidString(f.needle) {
 		c.Raise(rt.RegexpError, "invalid multibyte character: /%s/", describe(f.needle, false))

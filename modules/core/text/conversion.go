@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // conversion is one call of String#encode.
@@ -34,7 +35,7 @@ func stringEncode(c *Call, self Value, args Args) Value {
 	plain := k.xml == "" && k.newline == ""
 	switch {
 	case plain && k.from == k.to && (!k.replaceInvalid || !isUnicode(k.from) && k.from != rt.USASCII),
-		plain && s.IsASCII() && !isWide(k.from) && !isWide(k.to):
+		plain && s.IsASCII() && !charset.IsWide(k.from) && !charset.IsWide(k.to):
 		out := plainCopy(c, s)
 		c.String(out).SetEncoding(k.to)
 		return c.Adopt(out, c.ClassOf(self))
@@ -117,10 +118,10 @@ func (k *conversion) readOptions() {
 func (k *conversion) settleByteOrder(text string) string {
 	bigEndian := func(enc rt.Encoding) rt.Encoding {
 		switch enc {
-		case utf16BOM:
-			return utf16BE
-		case utf32BOM:
-			return utf32BE
+		case charset.UTF16:
+			return charset.UTF16BE
+		case charset.UTF32:
+			return charset.UTF32BE
 		}
 		return enc
 	}
@@ -175,7 +176,7 @@ func toUnicode(enc rt.Encoding, code rune) rune {
 	switch enc {
 	case rt.Binary:
 		return -1
-	case windows1252:
+	case charset.Windows1252:
 		if code = charmap.Windows1252.DecodeByte(byte(code)); code == utf8.RuneError {
 			return -1
 		}
@@ -185,10 +186,10 @@ func toUnicode(enc rt.Encoding, code rune) rune {
 
 // fromUnicode is the code that enc has for a character, or -1.
 func fromUnicode(enc rt.Encoding, r rune) rune {
-	if r < utf8.RuneSelf || isUnicode(enc) || enc == latin1 && r <= 0xFF {
+	if r < utf8.RuneSelf || isUnicode(enc) || enc == charset.Latin1 && r <= 0xFF {
 		return r
 	}
-	if b, ok := charmap.Windows1252.EncodeRune(r); ok && enc == windows1252 {
+	if b, ok := charmap.Windows1252.EncodeRune(r); ok && enc == charset.Windows1252 {
 		return rune(b)
 	}
 	return -1

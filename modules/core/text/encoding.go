@@ -6,49 +6,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
-// The encodings beyond the runtime's three. From utf16BE on they are wide: a
-// byte below 128 is not a character by itself.
-const (
-	latin1 = rt.USASCII + 1 + iota
-	windows1252
-	utf16BE
-	utf16LE
-	utf32BE
-	utf32LE
-	utf16BOM // a byte order mark says which of the two it is
-	utf32BOM
-	encodingCount
-)
-
-// encodingNames lists each encoding's name, and then its aliases.
-var encodingNames = [encodingCount][]string{
-	rt.UTF8:     {"UTF-8", "CP65001"},
-	rt.Binary:   {"ASCII-8BIT", "BINARY"},
-	rt.USASCII:  {"US-ASCII", "ASCII", "ANSI_X3.4-1968", "646"},
-	latin1:      {"ISO-8859-1", "ISO8859-1"},
-	windows1252: {"Windows-1252", "CP1252"},
-	utf16BE:     {"UTF-16BE", "UCS-2BE"},
-	utf16LE:     {"UTF-16LE"},
-	utf32BE:     {"UTF-32BE", "UCS-4BE"},
-	utf32LE:     {"UTF-32LE", "UCS-4LE"},
-	utf16BOM:    {"UTF-16"},
-	utf32BOM:    {"UTF-32"},
-}
-
-func nameOf(enc rt.Encoding) string { return encodingNames[enc][0] }
-
-// describe is how most messages name an encoding.
-func describe(enc rt.Encoding) string {
-	if enc == rt.Binary {
-		return "BINARY (ASCII-8BIT)"
-	}
-	return nameOf(enc)
-}
+func nameOf(enc rt.Encoding) string { return charset.Names[enc][0] }
 
 func lookUpEncoding(name string) (rt.Encoding, bool) {
-	for enc, names := range encodingNames {
+	for enc, names := range charset.Names {
 		for _, known := range names {
 			if len(name) == len(known) && strings.EqualFold(name, known) {
 				return rt.Encoding(enc), true
@@ -58,13 +22,12 @@ func lookUpEncoding(name string) (rt.Encoding, bool) {
 	return 0, false
 }
 
-func isWide(enc rt.Encoding) bool  { return enc >= utf16BE }
-func isDummy(enc rt.Encoding) bool { return enc >= utf16BOM }
+func isDummy(enc rt.Encoding) bool { return enc >= charset.UTF16 }
 
-func isUnicode(enc rt.Encoding) bool { return enc == rt.UTF8 || isWide(enc) && !isDummy(enc) }
+func isUnicode(enc rt.Encoding) bool { return enc == rt.UTF8 || charset.IsWide(enc) && !isDummy(enc) }
 
 // asciiOnly is String#ascii_only?.
-func asciiOnly(s *rt.String) bool { return s.IsASCII() && !isWide(s.Encoding()) }
+func asciiOnly(s *rt.String) bool { return s.IsASCII() && !charset.IsWide(s.Encoding()) }
 
 // bytewise reports whether each byte of s is one character.
 func bytewise(s *rt.String) bool {
@@ -78,7 +41,7 @@ func bytewise(s *rt.String) bool {
 // is -1 if it is invalid.
 func decode(enc rt.Encoding, text string) (code rune, size int) {
 	switch b := text[0]; {
-	case isWide(enc) && !isDummy(enc):
+	case charset.IsWide(enc) && !isDummy(enc):
 		return decodeWide(enc, text)
 	case b < utf8.RuneSelf:
 		return rune(b), 1
@@ -96,9 +59,9 @@ func decode(enc rt.Encoding, text string) (code rune, size int) {
 // unitSize is the length of the shortest character.
 func unitSize(enc rt.Encoding) int {
 	switch enc {
-	case utf16BE, utf16LE:
+	case charset.UTF16BE, charset.UTF16LE:
 		return 2
-	case utf32BE, utf32LE:
+	case charset.UTF32BE, charset.UTF32LE:
 		return 4
 	}
 	return 1
@@ -107,7 +70,7 @@ func unitSize(enc rt.Encoding) int {
 func unitAt(enc rt.Encoding, text string) (unit rune) {
 	n := unitSize(enc)
 	for i := range n {
-		if enc == utf16LE || enc == utf32LE {
+		if enc == charset.UTF16LE || enc == charset.UTF32LE {
 			i = n - 1 - i
 		}
 		unit = unit<<8 | rune(text[i])
@@ -143,7 +106,7 @@ func appendCode(dst []byte, enc rt.Encoding, code rune) []byte {
 		return appendCode(appendCode(dst, enc, high), enc, low)
 	}
 	for i := range n {
-		if enc == utf16BE || enc == utf32BE {
+		if enc == charset.UTF16BE || enc == charset.UTF32BE {
 			i = n - 1 - i
 		}
 		dst = append(dst, byte(code>>(8*i)))
@@ -153,7 +116,7 @@ func appendCode(dst []byte, enc rt.Encoding, code rune) []byte {
 
 // writeCode adds a character to out, in out's encoding.
 func writeCode(c *Call, out *rt.String, code rune) {
-	if code < utf8.RuneSelf && !isWide(out.Encoding()) {
+	if code < utf8.RuneSelf && !charset.IsWide(out.Encoding()) {
 		out.AppendByte(c, byte(code))
 		return
 	}
@@ -207,22 +170,13 @@ func checkValid(c *Call, s *rt.String) {
 	}
 }
 
-// readable is the string v, for a method that gives ASCII bytes their usual meaning.
-func readable(c *Call, v Value) *rt.String {
-	s := c.String(v)
-	if isWide(s.Encoding()) {
-		c.Raise(rt.CompatibilityError, "ASCII incompatible encoding: %s", nameOf(s.Encoding()))
-	}
-	return s
-}
-
 // commonEncoding is the encoding of a and b joined, if they can be.
 func commonEncoding(a, b *rt.String) (rt.Encoding, bool) {
 	ea, eb := a.Encoding(), b.Encoding()
 	switch {
-	case ea == eb, b.Len() == 0, !isWide(ea) && asciiOnly(b):
+	case ea == eb, b.Len() == 0, !charset.IsWide(ea) && asciiOnly(b):
 		return ea, true
-	case a.Len() == 0, !isWide(eb) && asciiOnly(a):
+	case a.Len() == 0, !charset.IsWide(eb) && asciiOnly(a):
 		return eb, true
 	}
 	return 0, false
@@ -235,7 +189,7 @@ func joinedEncoding(c *Call, a, b *rt.String) rt.Encoding {
 	}
 	enc, ok := commonEncoding(a, b)
 	if !ok {
-		c.Raise(rt.CompatibilityError, "incompatible character encodings: %s and %s", describe(a.Encoding()), describe(b.Encoding()))
+		c.Raise(rt.CompatibilityError, "incompatible character encodings: %s and %s", charset.Describe(a.Encoding()), charset.Describe(b.Encoding()))
 	}
 	return enc
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // encodingObject is the payload of an Encoding.
@@ -12,8 +13,8 @@ type encodingObject struct{ enc rt.Encoding }
 
 // encodingObjects is one interpreter's Encoding instances, each made on first use.
 type encodingObjects struct {
-	made    [encodingCount]bool
-	objects [encodingCount]Value
+	made    [charset.Count]bool
+	objects [charset.Count]Value
 }
 
 // defaultEncodings is what Encoding.default_external and default_internal report.
@@ -100,7 +101,7 @@ func defineEncoding(b *rt.Builder) {
 	})
 	class.Def("inspect() -> String", encodingInspect)
 	class.Def("dummy?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(isDummy(encodingOf(c, self))) })
-	class.Def("ascii_compatible?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(!isWide(encodingOf(c, self))) })
+	class.Def("ascii_compatible?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(!charset.IsWide(encodingOf(c, self))) })
 
 	static := class.Static()
 	static.Undef("new")
@@ -116,15 +117,15 @@ func defineEncoding(b *rt.Builder) {
 	static.Def("locale_charmap() -> String", func(c *Call, _ Value, _ Args) Value { return c.NewStringAs("UTF-8", rt.USASCII) })
 	static.Def("const_missing(name)", encodingConstMissing)
 
-	for enc := range encodingCount {
+	for enc := range charset.Count {
 		object := func(c *Call) Value { return EncodingObject(c, enc) }
-		for _, name := range encodingNames[enc] {
+		for _, name := range charset.Names[enc] {
 			if name[0] >= 'A' {
 				class.LazyConst(strings.Map(constantChar, name), rt.EncodingClass, object)
 			}
 		}
 	}
-	class.LazyConst("WINDOWS_1252", rt.EncodingClass, func(c *Call) Value { return EncodingObject(c, windows1252) })
+	class.LazyConst("WINDOWS_1252", rt.EncodingClass, func(c *Call) Value { return EncodingObject(c, charset.Windows1252) })
 	defineConversionErrors(b)
 }
 
@@ -149,7 +150,7 @@ func nameArray(c *Call, names []string) Value {
 
 // allNames includes the roles that enc has now.
 func allNames(c *Call, enc rt.Encoding) []string {
-	names, d := slices.Clone(encodingNames[enc]), defaults(c)
+	names, d := slices.Clone(charset.Names[enc]), defaults(c)
 	if enc == rt.UTF8 {
 		names = append(names, "locale")
 	}
@@ -164,7 +165,7 @@ func allNames(c *Call, enc rt.Encoding) []string {
 
 func encodingInspect(c *Call, self Value, _ Args) Value {
 	enc := encodingOf(c, self)
-	name := describe(enc)
+	name := charset.Describe(enc)
 	if isDummy(enc) {
 		name += " (dummy)"
 	}
@@ -172,9 +173,9 @@ func encodingInspect(c *Call, self Value, _ Args) Value {
 }
 
 func encodingList(c *Call, _ Value, _ Args) Value {
-	out := c.NewArray(int(encodingCount))
+	out := c.NewArray(int(charset.Count))
 	out.Push(c, EncodingObject(c, rt.Binary))
-	for enc := range encodingCount {
+	for enc := range charset.Count {
 		if enc != rt.Binary {
 			out.Push(c, EncodingObject(c, enc))
 		}
@@ -184,7 +185,7 @@ func encodingList(c *Call, _ Value, _ Args) Value {
 
 func encodingNameList(c *Call, _ Value, _ Args) Value {
 	var names []string
-	for enc := range encodingCount {
+	for enc := range charset.Count {
 		names = append(names, allNames(c, enc)...)
 	}
 	if !defaults(c).hasInternal {
@@ -195,7 +196,7 @@ func encodingNameList(c *Call, _ Value, _ Args) Value {
 
 func encodingAliases(c *Call, _ Value, _ Args) Value {
 	out := c.NewHash(0)
-	for enc := range encodingCount {
+	for enc := range charset.Count {
 		for _, alias := range allNames(c, enc)[1:] {
 			out.Set(c, frozenName(c, alias), frozenName(c, nameOf(enc)))
 		}
@@ -236,7 +237,7 @@ func encodingCompatible(c *Call, _ Value, args Args) Value {
 	if !hasA || !hasB {
 		return rt.Nil
 	}
-	if c.Kind(args[0]) != rt.KindString && b.Len() > 0 && !isWide(a.Encoding()) && c.Kind(args[1]) == rt.KindString && asciiOnly(b) {
+	if c.Kind(args[0]) != rt.KindString && b.Len() > 0 && !charset.IsWide(a.Encoding()) && c.Kind(args[1]) == rt.KindString && asciiOnly(b) {
 		return EncodingObject(c, b.Encoding())
 	}
 	if enc, ok := commonEncoding(a, b); ok {

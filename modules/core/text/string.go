@@ -8,6 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant/internal/numfmt"
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 var symToStr = rt.Intern("to_str")
@@ -53,7 +54,9 @@ func defineString(d rt.Definer) {
 	d.Def("to_i(base = 10) -> Integer", stringToI)
 	d.Def("hex() -> Integer", func(c *Call, self Value, _ Args) Value { return parseInteger(c, self, 16) })
 	d.Def("oct() -> Integer", func(c *Call, self Value, _ Args) Value { return parseInteger(c, self, -8) })
-	d.Def("to_f() -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(numfmt.ToFloat(readable(c, self).Peek())) })
+	d.Def("to_f() -> Float", func(c *Call, self Value, _ Args) Value {
+		return rt.Float(numfmt.ToFloat(charset.Readable(c, self).Peek()))
+	})
 	d.Def("crypt(salt)", func(c *Call, _ Value, _ Args) Value {
 		return c.RaiseExcluded("String#crypt", "use Digest::SHA256 or OpenSSL::HMAC")
 	})
@@ -250,7 +253,7 @@ func stringToI(c *Call, self Value, args Args) Value {
 }
 
 func parseInteger(c *Call, v Value, base int) Value {
-	text := readable(c, v).Peek()
+	text := charset.Readable(c, v).Peek()
 	if len(text) > maxDigits {
 		checkDigits(c, text, base)
 	}

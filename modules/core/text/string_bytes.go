@@ -124,7 +124,9 @@ func stringByteSplice(c *Call, self Value, args Args) Value {
 	if len(args) == 2 || len(args) == 3 && !c.IsInteger(args[0]) {
 		n = 1
 	}
-	target, t := byteRegion(c, args[:n]), c.String(args[n])
+	target := byteRegion(c, args[:n])
+target(c.String(self)) // whose errors come first
+t := c.String(args[n])
 	if len(args) > n+1 {
 		from, to := byteRegion(c, args[n+1:])(t)
 		t = c.String(piece(c, t, from, to))

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // letterCase is what happens to one character.
@@ -106,7 +107,7 @@ func (k casing) apply(c *Call, s *rt.String) *rt.String {
 	if isDummy(enc) {
 		c.Raise(rt.CompatibilityError, "incompatible encoding with this operation: %s", nameOf(enc))
 	}
-	if !isWide(enc) && (k.ascii || enc == rt.Binary || enc == rt.USASCII || s.IsASCII() && !k.turkic) {
+	if !charset.IsWide(enc) && (k.ascii || enc == rt.Binary || enc == rt.USASCII || s.IsASCII() && !k.turkic) {
 		var buf [chunkSize]byte
 		for ; text != ""; c.Step(1) {
 			n := copy(buf[:], text)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/adjutant/adjutant/internal/regexp"
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // sink takes the items of a method that yields them if it has a block, and
@@ -155,7 +156,7 @@ func recordSeparator(c *Call, s *rt.String, args Args) (string, bool) {
 }
 
 func stringLines(c *Call, self Value, args Args) Value {
-	separator, separated := recordSeparator(c, readable(c, self), args)
+	separator, separated := recordSeparator(c, charset.Readable(c, self), args)
 	chomp, s, items := c.Flag("chomp", false), stable(c, self), newSink(c, 0)
 	if !separated {
 		items.add(self)

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 func defineEncode(d rt.Definer) {
@@ -114,7 +115,7 @@ func normalForm(c *Call, args Args) norm.Form {
 }
 
 func stringNormalize(c *Call, self Value, args Args) Value {
-	s := readable(c, self)
+	s := charset.Readable(c, self)
 	if enc := s.Encoding(); enc != rt.UTF8 && enc != rt.USASCII {
 		c.Raise(rt.CompatibilityError, "Unicode Normalization not appropriate for %s", nameOf(enc))
 	}

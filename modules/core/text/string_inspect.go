@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // The characters that have an escape of one letter, and those letters.
@@ -37,7 +38,7 @@ func quote(c *Call, out *rt.String, enc rt.Encoding, text string, dump bool) {
 	out.AppendByte(c, '"')
 	for text != "" {
 		plain := 0
-		for !isWide(enc) && plain < len(text) && text[plain]-' ' < 0x7F-' ' && text[plain] != '"' && text[plain] != '\\' && text[plain] != '#' {
+		for !charset.IsWide(enc) && plain < len(text) && text[plain]-' ' < 0x7F-' ' && text[plain] != '"' && text[plain] != '\\' && text[plain] != '#' {
 			plain++
 		}
 		out.Append(c, text[:plain])
@@ -93,7 +94,7 @@ func quoteBytes(c *Call, text string) string {
 func stringDump(c *Call, self Value, _ Args) Value {
 	s := c.String(self)
 	enc := s.Encoding()
-	if isWide(enc) {
+	if charset.IsWide(enc) {
 		return c.NewStringAs(quoteBytes(c, s.Peek())+`.dup.force_encoding("`+nameOf(enc)+`")`, rt.Binary)
 	}
 	out := newBuffer(c, s.Len()+2, enc)
@@ -117,7 +118,7 @@ func (u *undumper) need(ok bool, message string) {
 
 func stringUndump(c *Call, self Value, _ Args) Value {
 	const malformed = `invalid dumped string; not wrapped with '"' nor '"...".force_encoding("...")' form`
-	s := readable(c, self)
+	s := charset.Readable(c, self)
 	u := undumper{c: c, text: s.Text(), out: newBuffer(c, s.Len(), s.Encoding())}
 	u.need(s.IsASCII(), "non-ASCII character detected")
 	u.need(!strings.Contains(u.text, "\x00"), "string contains null byte")

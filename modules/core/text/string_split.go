@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 var symFieldSeparator = rt.Intern("$;")
@@ -61,7 +62,7 @@ func stringSplit(c *Call, self Value, args Args) Value {
 		joinedEncoding(c, c.String(self), t)
 		separator = t.Text()
 	}
-	readable(c, self)
+	charset.Readable(c, self)
 	p := splitter{s: stable(c, self), cuts: math.MaxInt, dropEmpty: limit == 0}
 	if limit > 0 {
 		p.cuts = limit - 1

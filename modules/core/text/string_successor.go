@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 func defineSuccessor(d rt.Definer) {
@@ -17,7 +18,7 @@ func defineSuccessor(d rt.Definer) {
 }
 
 func stringSuccessor(c *Call, self Value, _ Args) Value {
-	s := readable(c, self)
+	s := charset.Readable(c, self)
 	text, enc := s.Peek(), s.Encoding()
 	if text == "" {
 		return plainCopy(c, s)

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 func defineTranslate(d rt.Definer) {
@@ -134,7 +135,7 @@ func (set *charSet) hasBeyond(c *Call, code rune) bool {
 }
 
 func stringCount(c *Call, self Value, args Args) Value {
-	s := readable(c, self)
+	s := charset.Readable(c, self)
 	if len(args) == 1 && c.Kind(args[0]) == rt.KindString {
 		if t := c.String(args[0]); t.Len() == 1 && asciiOnly(t) && isValid(c, s) {
 			return rt.Int(strings.Count(s.Peek(), t.Peek()))
@@ -158,7 +159,7 @@ func stringSqueeze(c *Call, self Value, args Args) Value { return dropSelected(c
 
 // dropSelected leaves out the selected characters, or only their repeats.
 func dropSelected(c *Call, self Value, selectors Args, onlyRepeats bool) Value {
-	s := readable(c, self)
+	s := charset.Readable(c, self)
 	if s.Len() == 0 && !onlyRepeats {
 		return plainCopy(c, s)
 	}
@@ -241,7 +242,7 @@ func translatingInPlace(squeeze bool) rt.Func {
 
 func translate(c *Call, self Value, args Args, squeeze bool) (result Value, touched bool) {
 	from, to := c.String(args[0]), c.String(args[1])
-	s := readable(c, self)
+	s := charset.Readable(c, self)
 	if to.Len() == 0 || s.Len() == 0 || from.Len() == 0 {
 		result = stringDelete(c, self, Args{from.Value()})
 		return result, c.String(result).Len() < s.Len()

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // whitespace is what Ruby takes for space outside regexps.
@@ -18,13 +19,13 @@ type trimmer func(c *Call, s *rt.String, args Args) (from, to int)
 func defineTrim(d rt.Definer) {
 	define := func(copying, mutating string, keep trimmer) {
 		d.Def(copying, func(c *Call, self Value, args Args) Value {
-			s := readable(c, self)
+			s := charset.Readable(c, self)
 			from, to := keep(c, s, args)
 			return piece(c, s, from, to)
 		})
 		d.Def(mutating, func(c *Call, self Value, args Args) Value {
 			c.Mutate(self)
-			s := readable(c, self)
+			s := charset.Readable(c, self)
 			from, to := keep(c, s, args)
 			if to-from == s.Len() {
 				return rt.Nil
@@ -162,7 +163,7 @@ func withoutSuffix(c *Call, s *rt.String, args Args) (from, to int) {
 // justifying makes a method that pads a string, given how much goes on its left.
 func justifying(onLeft func(missing int) int) rt.Func {
 	return func(c *Call, self Value, args Args) Value {
-		s, width := readable(c, self), c.Int(args[0])
+		s, width := charset.Readable(c, self), c.Int(args[0])
 		pad, padChars, enc := " ", 1, s.Encoding()
 		if len(args) > 1 {
 			t := c.String(args[1])

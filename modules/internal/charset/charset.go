@@ -1,0 +1,53 @@
+// Package charset names the encodings, for the libraries that must refuse text
+// which they cannot read.
+package charset
+
+import "github.com/adjutant/adjutant/internal/rt"
+
+// The encodings beyond the runtime's three.
+const (
+	Latin1 = rt.USASCII + 1 + iota
+	Windows1252
+	UTF16BE
+	UTF16LE
+	UTF32BE
+	UTF32LE
+	UTF16 // a byte order mark says which of the two it is
+	UTF32
+	Count
+)
+
+// Names lists each encoding's name, and then its aliases.
+var Names = [Count][]string{
+	rt.UTF8:     {"UTF-8", "CP65001"},
+	rt.Binary:   {"ASCII-8BIT", "BINARY"},
+	rt.USASCII:  {"US-ASCII", "ASCII", "ANSI_X3.4-1968", "646"},
+	Latin1:      {"ISO-8859-1", "ISO8859-1"},
+	Windows1252: {"Windows-1252", "CP1252"},
+	UTF16BE:     {"UTF-16BE", "UCS-2BE"},
+	UTF16LE:     {"UTF-16LE"},
+	UTF32BE:     {"UTF-32BE", "UCS-4BE"},
+	UTF32LE:     {"UTF-32LE", "UCS-4LE"},
+	UTF16:       {"UTF-16"},
+	UTF32:       {"UTF-32"},
+}
+
+// Describe is how most messages name an encoding.
+func Describe(enc rt.Encoding) string {
+	if enc == rt.Binary {
+		return "BINARY (ASCII-8BIT)"
+	}
+	return Names[enc][0]
+}
+
+// IsWide reports whether a byte below 128 is not a character by itself.
+func IsWide(enc rt.Encoding) bool { return enc >= UTF16BE }
+
+// Readable is the string v, for a method that gives ASCII bytes their usual meaning.
+func Readable(c *rt.Call, v rt.Value) *rt.String {
+	s := c.String(v)
+	if IsWide(s.Encoding()) {
+		c.Raise(rt.CompatibilityError, "ASCII incompatible encoding: %s", Describe(s.Encoding()))
+	}
+	return s
+}
