@@ -43,7 +43,6 @@ func arrayTryConvert(c *Call, _ Value, args Args) Value {
 }
 
 func arrayInitialize(c *Call, self Value, args Args) Value {
-	c.WarnUnusedDefault(args)
 	a := c.MutArray(self)
 	if len(args) == 1 && c.Kind(args[0]) != rt.KindInt {
 		if other, ok := c.AsArray(args[0]); ok {
@@ -57,7 +56,7 @@ func arrayInitialize(c *Call, self Value, args Args) Value {
 	if n > maxElements {
 		c.Raise(rt.ArgumentError, "array size too big")
 	}
-	blocks.WarnDefault(c, args)
+	c.WarnUnusedDefault(args)
 	a.Clear()
 	if c.HasBlock() {
 		a.Grow(c, n)

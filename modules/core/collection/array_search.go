@@ -139,6 +139,9 @@ func arrayCount(c *Call, self Value, args Args) Value {
 // truth says wanted, stopping at limit.
 func countUpTo(c *Call, self Value, pattern Args, wanted bool, limit int) int {
 	a, n := c.Array(self), 0
+	if a.Len() > 0 {
+		c.WarnUnusedBlock(pattern)
+	}
 	for i := 0; n < limit && i < a.Len(); i++ {
 		var holds bool
 		if len(pattern) > 0 {
@@ -154,22 +157,18 @@ func countUpTo(c *Call, self Value, pattern Args, wanted bool, limit int) int {
 }
 
 func arrayAny(c *Call, self Value, args Args) Value {
-	c.WarnUnusedBlock(args)
 	return rt.Bool(countUpTo(c, self, args, true, 1) == 1)
 }
 
 func arrayAll(c *Call, self Value, args Args) Value {
-	c.WarnUnusedBlock(args)
 	return rt.Bool(countUpTo(c, self, args, false, 1) == 0)
 }
 
 func arrayNone(c *Call, self Value, args Args) Value {
-	c.WarnUnusedBlock(args)
 	return rt.Bool(countUpTo(c, self, args, true, 1) == 0)
 }
 
 func arrayOne(c *Call, self Value, args Args) Value {
-	c.WarnUnusedBlock(args)
 	return rt.Bool(countUpTo(c, self, args, true, 2) == 1)
 }
 

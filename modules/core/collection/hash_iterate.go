@@ -1,9 +1,6 @@
 package collection
 
-import (
-	"github.com/adjutant/adjutant/internal/rt"
-	"github.com/adjutant/adjutant/modules/internal/blocks"
-)
+import "github.com/adjutant/adjutant/internal/rt"
 
 func defineHashIterate(hash rt.Definer) {
 	hash.Def("each, each_pair(&block)", hashEach).Enumerates(hashSize)
@@ -52,7 +49,7 @@ func hashEachValue(c *Call, self Value, _ Args) Value {
 
 func hashAny(c *Call, self Value, args Args) Value {
 	if c.Hash(self).Len() > 0 {
-		blocks.WarnUnused(c, args)
+		c.WarnUnusedBlock(args)
 	}
 	for key, value := range c.Hash(self).All {
 		holds := true

@@ -62,10 +62,10 @@ func rangeLast(c *Call, self Value, args Args) Value {
 	case c.IsInteger(r.Begin) && c.IsInteger(r.End) && c.IsBuiltin(self, symEach):
 		return lastElements(c, integerCount(c, r), rt.Int(c.Int(args[0])), lastInteger(c, r), rt.Int(1))
 	case c.IsNil(r.Begin) && c.IsInteger(r.End):
-n := rt.Int(arrayLength(c, args[0]))
-return lastElements(c, n, n, lastInteger(c, r), rt.Int(1))
-}
-n := arrayLength(c, args[0])
+		n := rt.Int(arrayLength(c, args[0]))
+		return lastElements(c, n, n, lastInteger(c, r), rt.Int(1))
+	}
+	n := arrayLength(c, args[0])
 	all := elements(c, self, nil).Values()
 	return c.ArrayOf(all[max(len(all)-n, 0):]...)
 }

@@ -29,9 +29,9 @@ func arrayPack(c *Call, self Value, args Args) Value {
 	enc := rt.USASCII
 	for it, ok := t.next(); ok; it, ok = t.next() {
 		// The result is text only if every directive writes text.
-if enc == rt.USASCII && it.code == 'U' {
-enc = rt.UTF8
-} else if it.code != 'U' && it.code != 'm' && it.code != 'M' && it.code != 'u' {
+		if enc == rt.USASCII && it.code == 'U' {
+			enc = rt.UTF8
+		} else if it.code != 'U' && it.code != 'm' && it.code != 'M' && it.code != 'u' {
 			enc = rt.Binary
 		}
 		if !p.pack(it) {

@@ -127,7 +127,7 @@ func decodeLenient(c *Call, out *rt.String, text string) (used int) {
 func decodeUU(c *Call, out *rt.String, text string) (rest string) {
 	digit := func() uint {
 		if text == "" || text[0] < ' ' || text[0] > '`' {
-return 0
+			return 0
 		}
 		b := text[0]
 		text = text[1:]

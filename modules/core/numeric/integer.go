@@ -22,7 +22,7 @@ func defineInteger(b *rt.Builder) {
 	times := integerOperator(symTimes, intMultiply, floatMultiply)
 	k.Def("*(other)", func(c *Call, self Value, args Args) Value {
 		if _, ok := asComplex(c, args[0]); ok && c.Kind(self) == rt.KindInt {
-return complexMultiply(c, args[0], self)
+			return complexMultiply(c, args[0], self)
 		}
 		return times(c, self, args)
 	})

@@ -108,9 +108,9 @@ func sliceRange(c *Call, x Value, r *rt.Range) Value {
 		last = 0
 	}
 	if c.IsNil(r.Begin) {
-if isNegative(c, r.End) {
-return rt.Int(0)
-}
+		if isNegative(c, r.End) {
+			return rt.Int(0)
+		}
 		if n := min(shiftCount(c, r.End), math.MaxInt-1) + last; n > 0 && !isInt(c, x, 0) && int(c.Big(x).TrailingZeroBits()) < n {
 			c.Raise(rt.ArgumentError, "The beginless range for Integer#[] results in infinity")
 		}

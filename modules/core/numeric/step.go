@@ -46,9 +46,9 @@ func stepEnumerator(c *Call, s stepping.Sequence, args Args) Value {
 		return stepping.NewArithmeticSequence(c, s.Begin, symStep, args, keywords != nil, s)
 	}
 	if len(args) == 2 && c.IsNil(args[1]) {
-args = args[:1]
-}
-return rt.Hooks.Enumerator(c, s.Begin, symStep, args, keywords != nil, func(c *Call, _ Value, _ Args) Value {
+		args = args[:1]
+	}
+	return rt.Hooks.Enumerator(c, s.Begin, symStep, args, keywords != nil, func(c *Call, _ Value, _ Args) Value {
 		stepping.Descends(c, s.Step)
 		return s.Size(c)
 	})

@@ -2,6 +2,7 @@ package object
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
 )
@@ -21,7 +22,7 @@ func defineModule(b *rt.Builder) {
 	}).Once()
 	module.Def("name() -> String", func(c *Call, self Value, _ Args) Value {
 		if name := c.Class(self).Name(); name != "" {
-			return c.Freeze(c.NewString(name))
+			return c.Freeze(nameText(c, name))
 		}
 		return rt.Nil
 	})
@@ -29,7 +30,7 @@ func defineModule(b *rt.Builder) {
 		if k := c.Class(self); k == rt.MainSingleton {
 			return c.NewString("#<Class:" + c.DefaultToS(c.Interp().Main()) + ">")
 		}
-		return c.NewString(c.Class(self).String())
+		return nameText(c, c.Class(self).String())
 	})
 	module.Def("set_temporary_name(name)", setTemporaryName)
 	module.Def("singleton_class?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.Class(self).IsSingleton()) })
@@ -176,4 +177,13 @@ func setTemporaryName(c *Call, self Value, args Args) Value {
 	c.Charge(len(name))
 	k.SetName(name)
 	return self
+}
+
+// nameText is a module's name, in US-ASCII if that can hold it.
+func nameText(c *Call, name string) Value {
+	text := c.String(c.NewString(name))
+	if text.IsASCII() && !strings.HasPrefix(name, "#") {
+		text.SetEncoding(rt.USASCII)
+	}
+	return text.Value()
 }

@@ -125,8 +125,8 @@ func stringByteSplice(c *Call, self Value, args Args) Value {
 		n = 1
 	}
 	target := byteRegion(c, args[:n])
-target(c.String(self)) // whose errors come first
-t := c.String(args[n])
+	target(c.String(self)) // whose errors come first
+	t := c.String(args[n])
 	if len(args) > n+1 {
 		from, to := byteRegion(c, args[n+1:])(t)
 		t = c.String(piece(c, t, from, to))

@@ -1,21 +1,7 @@
-// Package blocks holds what the collections have in common in treating a block.
+// Package blocks calls a block in the ways that several collections need.
 package blocks
 
 import "github.com/adjutant/adjutant/internal/rt"
-
-// WarnUnused warns if a method was given both an argument and the block that it replaces.
-func WarnUnused(c *rt.Call, args rt.Args) {
-	if len(args) > 0 && c.HasBlock() {
-		c.Warn("given block not used")
-	}
-}
-
-// WarnDefault warns if a method was given both a default, as its second argument, and a block.
-func WarnDefault(c *rt.Call, args rt.Args) {
-	if len(args) > 1 && c.HasBlock() {
-		c.Warn("block supersedes default value argument")
-	}
-}
 
 // Spread is Call.Iterate, but a lambda of several parameters takes v apart as a
 // plain block would.
