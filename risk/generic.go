@@ -139,10 +139,13 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value, in *args) (v 
 		why = converting | hashing
 	}
 	subjects := a.join(given, recv)
+	if b.core && b.name == "+" && len(given.only(kindInstance)) > 0 && len(recv.only(kindBox)) > 0 {
+		v = a.implicit(value{objs: given.only(kindInstance)}, iterating|shallow) // a chain of enumerators
+	}
 	if b.core && why != anyCoreProtocol && why&iterating != 0 && b.name != "flat_map" {
 		// Only the receiver is iterated, and a range steps by succ.
 		why &^= iterating
-		v = a.implicit(value{objs: choose(b.name == "zip", subjects, recv).from(kindInstance)}, iterating|shallow)
+		v = a.implicit(value{objs: choose(b.name == "zip" || b.name == "merge", subjects, recv).from(kindInstance)}, iterating|shallow)
 		v = a.join(v, a.implicit(a.ranges(recv), comparing|computing))
 	}
 	v = a.join(v, a.implicit(subjects, why))

@@ -98,6 +98,9 @@ func (a *analysis) objectMethod(recv value, name string, in *args) (value, bool)
 		return recv, true
 	case "freeze":
 		a.blame(recv)
+		for _, o := range recv.only(kindInstance) {
+			a.hook(o, "inspect") // for the message of a FrozenError
+		}
 		return recv, true
 	case "dup", "clone":
 		for _, o := range recv.only(kindInstance) {
@@ -133,6 +136,9 @@ func (a *analysis) objectMethod(recv value, name string, in *args) (value, bool)
 			names = a.join(names, a.symbol("each"))
 		}
 		a.callValue(in.block, a.anyOf(in.since(a, 1))) // which gives the size
+		for _, o := range recv.only(kindInstance) {
+			a.hook(o, "rewind")
+		}
 		return a.carrier(a.generator(a.method(recv, a.classOf(recv), names), in.shifted()), value{}).value(), true
 	case "initialize":
 		a.initialize(recv, in)

@@ -78,3 +78,29 @@ class Lines
 end
 require "csv"
 p CSV.new(Lines.new).read
+
+class Members
+  def each = yield(1)
+end
+p Set.new.merge(Members.new)
+
+class Tail
+  def each = yield(2)
+end
+p ([1].each + Tail.new).to_a
+
+class Tape
+  def each = yield(3)
+  def rewind = puts("rewound")
+end
+Tape.new.to_enum.rewind
+
+class Sealed
+  def inspect = "sealed"
+  def change = @changed = true
+end
+begin
+  Sealed.new.freeze.change
+rescue FrozenError => e
+  puts e.message
+end
