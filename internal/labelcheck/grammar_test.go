@@ -89,6 +89,7 @@ var grammar = sync.OnceValue(func() map[byte][2][]string {
 			case ‹x›; in [x0] then ‹S›; in [x0, *a1] then ‹S›; in {k: x1} then ‹S›; in Integer if ‹b› then ‹S›; else ‹S›; end ¦ ‹h› in {a: x0} ¦ h0 = {a: 1}; i0 = 3 if h0 in {a: ^(h0.update(‹h›) && 1), k: _} ¦ ‹a› => [x1, *] ¦
 			i1 = 0; while i1 < ‹i› % 3 do i1 += 1; ‹S› end ¦ for x1 in ‹a› do ‹S› end ¦ (‹i› % 3).times { ‹S› } ¦ ‹a›.each { |v| ‹S› } ¦ ‹a›.each { |v, u| x0 = u } ¦
 			‹h›.each { |k, v| ‹S› } ¦ [0, 1].each { |v| next if ‹b›; ‹S› } ¦ loop { ‹S›; break if ‹b›; ‹S›; break } ¦ ‹s›.each_char { |v| ‹S› } ¦ ‹o›.each { |v| ‹S› } ¦
+			(0..3).lazy.map { |v| i0 = v }.include?(‹i›) ¦ Enumerator.new { |y| 4.times { |v| y << (i0 = v) } }.find_index(n) ¦
 			a1 = [1]; a1.each { |v| i0 += 1; a1.concat(‹a›) if i0 == 1 } ¦ e0 = ‹a›.each ¦ e0 = ‹a›.each_with_index; e0.next ¦ o0.define_singleton_method(:touch, &a1.method(:clear)) ¦ e0 = Enumerator.new { |y| ‹S›; y << ‹x›; ‹S›; y << 1 } ¦
 			begin; ‹S›; ‹S›; rescue ZeroDivisionError, Oops => e; x0 = e.message; ‹S›; rescue; ‹S›; else; ‹S›; ensure; ‹S›; end ¦ raise Oops, ‹s› if ‹b› ¦
 			begin; raise [Oops, IOError][‹i› % 2], ‹s›; rescue Oops; ‹S›; rescue; x1 = $!.message; end ¦ begin; 1 / ‹i›; i0 = 7; rescue; end ¦
