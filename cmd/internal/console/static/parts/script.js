@@ -71,7 +71,6 @@ export function listing(source, marks = []) {
 export function scriptCard(run, decisions) {
   if (!run.code) return undefined;
   const { assessment } = run;
-  // A method defined by an earlier run has its lines in that run's script.
   const marks = marksOf(run, decisions).filter((mark) => mark.line > 0 && (!assessment || mark.file === assessment.file));
   return card("Script", assessment && `${count(assessment.findings?.length ?? 0, "finding")} before it ran`,
     assessment?.gave_up && notice("warn", "The assessment could not follow this script", assessment.gave_up),

@@ -22,6 +22,6 @@ export function signInView(main, reason, enter) {
     h("div", {}, h("h1", {}, "Sign in to Adjutant"), muted("See what your agents run, answer their requests and revoke their authority.")),
     h("div", { role: "alert" }, reason && notice("warn", reason)),
     form("Sign in", submit,
-      field("Owner token", token, [code("adjutant-server"), " says where to find the first token when it starts. An operator makes the others."]))));
+      field("Owner token", token, ["The server prints one when it first starts. For another, run ", code("adjutant-server token NAME"), "."]))));
   token.focus();
 }

@@ -45,7 +45,7 @@ export function startView(page, agentId) {
     };
     page.body.replaceChildren(h("div", { class: "card measured" }, form("Start the run", start,
       field("Agent", agent),
-      field("Ruby script", script),
+      field("Ruby script", script, ["Call a granted action as in ", code('Resources.update_service("service", replicas: 2)'), "."]),
       h("fieldset", { class: "stack" }, h("legend", {}, "Granted actions"),
         choices.length ? choices.map((choice) => choice.element) : muted("You have no resources to grant. ", h("a", { href: "#/resources" }, "Add one"), ".")),
       field("The grant expires in", lifetime))));
