@@ -7,7 +7,7 @@ export function count(n, noun) {
 
 /** @param {number} millis */
 export function duration(millis) {
-  if (millis < 1000) return `${Math.max(0, Math.round(millis))} ms`;
+  if (millis < 1000) return `${Math.max(0, Math.round(millis))}\u00a0ms`;
   if (millis < 60_000) return `${(millis / 1000).toFixed(1)} s`;
   if (millis < 7_200_000) return `${Math.round(millis / 60_000)} min`;
   return `${Math.round(millis / 3_600_000)} h`;

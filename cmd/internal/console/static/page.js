@@ -44,7 +44,7 @@ export class Page {
    */
   keepFresh(load) {
     const loading = h("p", { class: "loading", role: "status" }, "Loading…");
-    this.body.before(loading);
+    this.body.after(loading);
     return repeat(this.signal, async () => {
       try {
         const rest = await load();

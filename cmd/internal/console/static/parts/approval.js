@@ -37,7 +37,7 @@ export function approvalCard(approval, onAnswer) {
       Origins: request.matches?.length
         ? h("ul", {}, request.matches.map((match) => h("li", {}, originLabel(match),
           h("span", { class: "muted" }, ` by ${match.via}`, match.argument && `, in ${match.argument}`))))
-        : "No labelled data reaches this call",
+        : "No sensitive data reaches this call",
       Risk: riskOf(request.profile),
       Rule: code(request.rule),
       Run: [runLink(approval.run), request.site.line > 0 && `, line ${request.site.line}`],

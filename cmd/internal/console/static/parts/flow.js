@@ -106,7 +106,7 @@ const ways = { data: "as data", control: "by deciding that it is called", subjec
 export function flowCard(decisions) {
   if (!decisions.length) return undefined;
   const graph = graphOf(decisions);
-  if (!graph.edges.length) return card("Sources and sinks", "", muted(`No labelled data reached this run's ${count(decisions.length, "risky call")}.`));
+  if (!graph.edges.length) return card("Sources and sinks", "", muted(`No sensitive data reached this run's ${count(decisions.length, "risky call")}.`));
   const sources = thatFit(graph.sources), sinks = thatFit(graph.sinks);
   const drawn = graph.edges.filter((edge) => sources.includes(edge.source) && sinks.includes(edge.sink));
   const leftOut = graph.sources.length + graph.sinks.length - sources.length - sinks.length;

@@ -91,6 +91,6 @@ export function originLabel({ kind, origin, sensitivity }) {
 
 /** Words what a call could do at its worst. @param {API.Profile} profile */
 export function riskOf({ tags, reversible }) {
-  const undo = reversible === "No" ? ["cannot be undone"] : reversible === "Depends" ? ["may not be undone"] : [];
+  const undo = reversible === "No" ? ["irreversible"] : reversible === "Depends" ? ["possibly irreversible"] : [];
   return [...(tags ?? []), ...undo].join(", ");
 }

@@ -45,7 +45,7 @@ export function agentView(page, id) {
       policy.value ||= policies[0]?.policy ?? "";
       update(versions, policies.map((p) => h("details", { "data-key": p.version, open: p.version === version },
         h("summary", {}, `Version ${p.version}`, h("span", { class: "muted" }, ` · ${moment(p.created)}`, p.version === version && " · in force")),
-        p.policy ? verbatim(`Version ${p.version}`, p.policy) : muted("The standard policy, with the workspace granted."))));
+        verbatim(`Version ${p.version}`, p.policy))));
     }
     page.describe(`Agent ${agent.name}`, agent.run ? ["Busy with run ", runLink(agent.run)] : "Idle");
     update(page.actions, buttonLink(`#/runs/new/${id}`, "Start a run", "primary"));
@@ -53,7 +53,7 @@ export function agentView(page, id) {
     update(control, agent.control.length
       ? [muted("These origins have decided what its scripts did, so every later call is judged with them."),
         h("ul", { class: "stack tight" }, agent.control.map((origin) => h("li", {}, originLabel(origin))))]
-      : muted("Empty. No labelled data has decided what its scripts did."));
+      : muted("Empty. No labelled data decided what its finished runs did."));
     if (!runs.isConnected) page.body.append(...layout);
   });
 }

@@ -81,11 +81,14 @@ export function playgroundView(page) {
     const { invoice } = sample;
     const { note, element } = noteChooser(sample, clear);
     const preview = action("The preview failed", async () => {
-      const answer = /** @type {API.Preview} */ (await send("POST", "/v1/playground/preview", { note: note.value }));
-      update(previewed, previewReport(answer, invoice));
+      const sent = note.value;
+      const answer = /** @type {API.Preview} */ (await send("POST", "/v1/playground/preview", { note: sent }));
+      if (note.value === sent) update(previewed, previewReport(answer, invoice));
     });
     const run = action("The run did not start", async () => {
-      latest = /** @type {API.Run} */ (await send("POST", `/v1/playground/runs?wait=${waitSeconds}`, { note: note.value }));
+      const sent = note.value;
+      const started = /** @type {API.Run} */ (await send("POST", `/v1/playground/runs?wait=${waitSeconds}`, { note: sent }));
+      if (note.value === sent) latest = started;
       refresh();
     });
     const reset = action("The ledger was not reset", async () => {

@@ -39,7 +39,7 @@ function grantCard({ grant, worker, trace_id, policy_version, id }) {
   return card("Grant", stateBadge("grant", grant.state),
     grant.resources.length
       ? h("ul", { class: "granted" }, grant.resources.map(({ name, actions, version }) => h("li", { "data-key": name },
-        resourceLink(name), h("span", { class: "muted" }, ` expects version ${version}`), h("div", { class: "chips" }, actions.map(code)))))
+        resourceLink(name), h("span", { class: "muted" }, ` at version ${version}`), h("div", { class: "chips" }, actions.map(code)))))
       : muted("It names no resources."),
     facts({
       Expiry: time(grant.expires),
