@@ -255,16 +255,51 @@ func TestConsolePlaygroundAndLog(t *testing.T) {
 	b.click("Verify the log")
 	b.sees("main", "The log is valid", a.get("/v1/audit/verify").text("head"))
 	exported := evaluate[[]string](b, `Promise.all([...document.querySelectorAll("a[download]")].map(async (a) => (await fetch(a.href)).text()))`)
-	assert.Equal(t, []string{string(a.get("/v1/audit").body), string(a.get("/v1/audit/key").body)}, exported)
+	require.Len(t, exported, 2)
+	// The first line is a head that is signed afresh for each export.
+	assert.Equal(t, strings.Split(string(a.get("/v1/audit").body), "\n")[1:], strings.Split(exported[0], "\n")[1:])
+	assert.Equal(t, string(a.get("/v1/audit/key").body), exported[1])
 	d.exec(`UPDATE audit SET line = REPLACE(line, 'allowed', 'refused')`)
 	b.click("Verify the log")
 	b.sees("main", "The log did not verify")
 }
 
+func TestConsoleKeepsUpWithLongListsAndManagesAnAgent(t *testing.T) {
+	a := newSQLite(t).start().owner("alice")
+	a.service("checkout")
+	agent := a.agent("deployer", "")
+	oldest := a.run(agent, `150.times { Resources.update_service("checkout", replicas: 2) }
+		puts "small" if Resources.read_service("checkout")["document"]["replicas"] < 3`, may("checkout", "read_service", "update_service")).text("id")
+	for range 50 {
+		a.run(agent, `1`)
+	}
+	b := a.console(t)
+	b.click("Older")
+	b.click(oldest[len(oldest)-8:])
+	b.sees(`[data-line="1"]`, "Allowed ×150", "may repeat")
+	assert.NotContains(t, b.text(".timeline"), "fresh grant")
+	b.click("Show earlier events")
+	b.sees(".timeline", "fresh grant")
+	b.seesResource("checkout", 150, `"replicas": 2`)
+	b.sees(region("Receipts")+" tbody tr:first-child", "150 update_service")
+
+	b.visit("#/agents/" + agent)
+	b.sees(region("Control label"), "resources/checkout Elevated")
+	b.click("Write a new version")
+	b.fill("policy", lax)
+	b.click("Save the new version")
+	b.sees("summary", "Version 2", "Version 1")
+	b.sees(region("Version 2"), lax)
+	b.click("Start a new conversation")
+	b.fill("reason", "a new task")
+	b.press(kb.Enter)
+	b.sees(region("Control label"), "Empty")
+}
+
 func TestConsoleSaysWhatWentWrong(t *testing.T) {
 	d := newSQLite(t)
-	other := d.start().owner("alice")
-	a := d.start("--lease", "1s").as(other.token)
+	other := d.start("--lease", "5s").owner("alice")
+	a := d.start("--lease", "5s").as(other.token)
 	b := openTab(t, other.url)
 	b.fill("token", "adj_owner_wrong")
 	b.press(kb.Enter)
