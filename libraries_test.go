@@ -17,6 +17,7 @@ func TestLibrariesWhereTheyDifferFromCRuby(t *testing.T) {
 		`require "logger"; Logger.new("a.log").close; Logger.new("a.log").warn("x")
 		p File.readlines("a.log").map { it[0] }`: `["#", "W"]`,
 		`begin; Signal.trap("INT") {}; rescue NotImplementedError => e; p e.message; end`: "at_exit",
+		`begin; require "no" + "ne"; rescue LoadError => e; p e.path; end`:                `"none"`,
 		`p((Gem::Version.new("1." * 600 + "1") rescue $!.class))`:                         "ArgumentError",
 	} {
 		result, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", source)

@@ -30,6 +30,7 @@ func (l *loader) Require(c *rt.Call, name string) bool {
 		exception := c.NewError(rt.LoadError, "cannot load such file -- %s", name)
 		e := rt.Write[rt.Exception](c, exception)
 		e.Code, e.Hint = "unknown-library", (*Interpreter)(l).libraryHint(name)
+		c.SetIvar(exception, rt.Intern("path"), c.NewString(name))
 		c.RaiseValue(exception)
 	}
 	return c.Load(library)

@@ -85,7 +85,7 @@ func (c *Call) raising(exception Value) *Unwind {
 	if !e.CauseSet && in.LastError.p != exception.p && !causes(exception, in.LastError) {
 		e.Cause = in.LastError
 	}
-	e.CauseSet = true
+	e.CauseSet = e.CauseSet || e.Cause.RawTruthy()
 	if c.total != 0 {
 		in.labelContent(exception.RawHeader(), c.total)
 		c.decideUnwinding()

@@ -44,6 +44,9 @@ type Method struct {
 	// Defers marks a copy that only changes the visibility of an inherited method,
 	// whose latest definition is the one to call.
 	Defers bool
+	// repeat is how often Owner came earlier among the ancestors when super reached
+	// this method. A module may be prepended to both a class and its superclass.
+	repeat uint16
 	order  uint32
 
 	// Definee is where a def inside the method puts another, if not in its lexical class.
@@ -184,13 +187,29 @@ func (in *Interp) MethodAmong(classes []*Class, name *Symbol) (*Method, *Class) 
 // FindSuper is the method that super reaches from m on an instance of k, or nil.
 func (in *Interp) FindSuper(k *Class, m *Method) *Method {
 	ancestors := in.Ancestors(k)
-	if i := slices.Index(ancestors, m.Owner); i >= 0 {
-		return in.searchMethod(ancestors[i+1:], m.Original)
+	next, skip := 0, m.repeat
+	for i, a := range ancestors {
+		if a == m.Owner {
+			if next = i + 1; skip == 0 {
+				break
+			}
+			skip--
+		}
 	}
-	if m.Owner.module { // bound to an object that does not include it
-		return in.searchMethod(ancestors, m.Original)
+	if next == 0 && !m.Owner.module { // a module's may be bound to an object that does not include it
+		return nil
 	}
-	return nil
+	found := in.searchMethod(ancestors[next:], m.Original)
+	if found == nil || !found.Owner.module || !slices.Contains(ancestors[:next], found.Owner) || !slices.Contains(ancestors[next:], found.Owner) {
+		return found
+	}
+	again := *found
+	for _, a := range ancestors[:next] {
+		if a == found.Owner {
+			again.repeat++
+		}
+	}
+	return again.Rehome(found.Owner)
 }
 
 // StoreMethod enters m in k under name, without calling any hook. A nil m
@@ -299,16 +318,17 @@ func (c *Call) NeedMethod(k *Class, name *Symbol) *Method {
 		m = c.in.FindMethod(ObjectClass, name)
 	}
 	if m == nil {
-		what := "class"
-		if k.singleton && k.attached.RawKind() == KindClass {
-			k = k.attached.RawClass()
-		}
-		if k.module {
-			what = "module"
-		}
-		c.RaiseName(NameError, k.Value(), name, "undefined method '%s' for %s '%s'", name, what, k)
+		c.raiseUndefined(k, name)
 	}
 	return m
+}
+
+func (c *Call) raiseUndefined(k *Class, name *Symbol) {
+	what := "class"
+	if k.module {
+		what = "module"
+	}
+	c.RaiseName(NameError, k.Value(), name, "undefined method '%s' for %s '%s'", name, what, k)
 }
 
 // AliasMethod is alias_method.
@@ -330,6 +350,9 @@ func asksForCallee(fn *bytecode.Func) bool {
 func (c *Call) UndefMethod(k *Class, name *Symbol) {
 	c.reopen(k)
 	c.warnOfLoss("undefining", name)
+	if k.singleton && k.attached.RawKind() == KindClass && c.in.FindMethod(k, name) == nil {
+		c.raiseUndefined(k.attached.RawClass(), name)
+	}
 	c.NeedMethod(k, name)
 	c.StoreMethod(k, name, &Method{Original: name, Owner: k})
 	c.methodHook(k, "method_undefined", name)

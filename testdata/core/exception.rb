@@ -55,3 +55,11 @@ t { begin; raise "a"; rescue 1; end }
 t { begin; raise "a"; rescue Module.new { def self.===(e) = e.message == "a" }; :matched; end }
 def endless = endless
 t { endless }
+
+earlier = (raise "earlier" rescue $!)
+p((raise "later" rescue (raise earlier rescue $!.cause)))
+p((raise RuntimeError, "a", nil rescue $!.backtrace.class))
+def needs_block = yield
+p((needs_block rescue $!.reason))
+def earlier.marked = true
+p earlier.exception("copy").respond_to?(:marked), SyntaxError.new.message

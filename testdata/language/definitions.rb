@@ -78,3 +78,13 @@ t { proc { |a = 1, *b| [a, b] }.call([1, 2]) }
 class Shy; private def ===(_) = true; end
 t { case 1 when Shy.new then :matched end }
 t { Shy.new === 1 }
+
+# A module prepended at several levels runs once at each.
+module Traced; def levels = [:traced, *[1].flat_map { super() }]; end
+module Counted; def levels = [:counted, *super]; end
+class Job; def levels = [:job]; prepend Traced, Counted; def self.inherited(child) = child.prepend(Traced, Counted); end
+class Import < Job; def levels = [:import, *super]; end
+class Nightly < Import; end
+t { [Nightly, Job, Import, Nightly].map { it.new.levels } }
+t { Job.private_class_method(:nothing) }
+t { [Job.name.encoding, Job.to_s.encoding, global_variables.include?(:$~)] }

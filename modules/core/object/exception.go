@@ -33,7 +33,7 @@ func defineException(b *rt.Builder) {
 		if len(args) == 0 || c.Identical(self, args[0]) {
 			return self
 		}
-		copied := c.Copy(self)
+		copied := copyWithSingleton(c, self)
 		rt.Write[rt.Exception](c, copied).Message = args[0]
 		return copied
 	})

@@ -55,7 +55,12 @@ func defineExceptionFields(b *rt.Builder) {
 		return exceptionInitialize(c, self, args)
 	})
 	b.Class(rt.SyntaxError).Def("path()", field(fieldPath))
-	b.Class(rt.LocalJumpError).Def("reason()", field(rt.Intern("reason")))
+	b.Class(rt.LocalJumpError).Def("reason()", func(c *Call, self Value, _ Args) Value {
+		if reason, ok := c.Ivar(self, rt.Intern("reason")); ok {
+			return reason
+		}
+		return rt.Intern("noreason").Value()
+	})
 	b.Class(rt.LocalJumpError).Def("exit_value()", field(rt.Intern("exit_value")))
 	b.Class(rt.UncaughtThrowError).Def("tag()", field(fieldTag))
 	b.Class(rt.UncaughtThrowError).Def("value()", field(fieldValue))

@@ -65,10 +65,7 @@ func kernelClone(c *Call, self Value, _ Args) Value {
 		}
 		return self
 	}
-	copied := c.Copy(self)
-	if singleton := c.DispatchClass(self); singleton.IsSingleton() && c.Kind(self) != rt.KindClass {
-		c.CopyDefinitions(c.SingletonClass(copied), singleton)
-	}
+	copied := copyWithSingleton(c, self)
 	call := rt.Invocation{Args: Args{self}}
 	if !c.IsNil(freeze) {
 		call = rt.Invocation{Args: Args{self, keywordHash(c, symFreeze, freeze)}, Keywords: true}
@@ -76,6 +73,14 @@ func kernelClone(c *Call, self Value, _ Args) Value {
 	finishCopy(c, copied, symInitializeClone, call)
 	if c.Truthy(freeze) || c.IsNil(freeze) && c.IsFrozen(self) {
 		c.Freeze(copied)
+	}
+	return copied
+}
+
+func copyWithSingleton(c *Call, v Value) Value {
+	copied := c.Copy(v)
+	if singleton := c.DispatchClass(v); singleton.IsSingleton() && c.Kind(v) != rt.KindClass {
+		c.CopyDefinitions(c.SingletonClass(copied), singleton)
 	}
 	return copied
 }

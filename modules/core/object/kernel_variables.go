@@ -38,7 +38,11 @@ func defineKernelVariables(b *rt.Builder) {
 		return v
 	})
 	b.Kernel().Def("global_variables() -> Array", func(c *Call, _ Value, _ Args) Value {
-		return symbolArray(c, withPrefix(c.Interp().GlobalNames(), "$"))
+		names := withPrefix(c.Interp().GlobalNames(), "$")
+		for _, name := range [...]string{"$~", "$&", "$`", "$'", "$+"} { // which the compiler keeps
+			names = append(names, rt.Intern(name))
+		}
+		return symbolArray(c, names)
 	})
 	b.Kernel().Def("local_variables() -> Array", localVariables)
 }

@@ -33,7 +33,7 @@ func kernelRaise(c *Call, _ Value, args Args) Value {
 	}
 	c.CheckArity(len(args), 0, 3)
 	exception := makeException(c, args)
-	if len(args) == 3 {
+	if len(args) == 3 && !c.IsNil(args[2]) {
 		c.Send(exception, symSetBacktrace, args[2])
 	}
 	if hasCause && !c.Identical(cause, exception) {

@@ -38,6 +38,7 @@ func defineThread(b *rt.Builder) {
 		c.SetIvar(self, local(c, args[0]), args[1])
 		return args[1]
 	})
+	thread.Def("name()", returns(rt.Nil))
 	thread.Def("key?, thread_variable?(key)", func(c *Call, self Value, args Args) Value {
 		v, _ := c.Ivar(self, local(c, args[0]))
 		return rt.Bool(!c.IsNil(v))
