@@ -86,7 +86,11 @@ func symbols(c *rt.Call, names []string) *rt.Array {
 }
 
 func raiseNoPattern(c *rt.Call, f *rt.Frame, pc *instr) rt.Value {
-	subject := c.Inspect(*f.At(pc.A))
+	v := *f.At(pc.A)
+	if k := c.Kind(v); pc.X == bc.MismatchPlain && (k == rt.KindNil || k == rt.KindString || k == rt.KindSymbol) {
+		return c.RaiseValue(rt.NewData(c, rt.NoMatchingPatternError, rt.Exception{Message: v}))
+	}
+	subject := c.Inspect(v)
 	switch pc.X {
 	case bc.MismatchReason:
 		return c.Raise(rt.NoMatchingPatternError, "%s: %s", subject, c.Str(*f.At(pc.B)))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -29,10 +28,12 @@ func defineFileUtils(b *rt.Builder) {
 			if c.Flag("verbose", false) {
 				announce(c, shell, args)
 			}
-			if c.Flag("noop", false) {
+			if !c.Flag("noop", false) {
+				run(c, args)
+			} else if shell != "mkdir -p" {
 				return rt.Nil
 			}
-			if run(c, args); strings.HasPrefix(parameters, "list") {
+			if strings.HasPrefix(parameters, "list") {
 				return collect(c, textsOf(c, args[0]), newString)
 			}
 			return rt.Nil
@@ -107,22 +108,6 @@ func textsOf(c *rt.Call, list rt.Value) (texts []string) {
 		texts = append(texts, disk.Text(c, v))
 	}
 	return texts
-}
-
-func announce(c *rt.Call, shell string, args rt.Args) {
-	line := c.NewBuffer(0)
-	line.Append(c, shell)
-	for _, v := range args {
-		if c.IsInteger(v) {
-			line.Append(c, " "+strconv.FormatInt(int64(c.Int(v)), 8))
-			continue
-		}
-		for _, text := range textsOf(c, v) {
-			line.Append(c, " "+text)
-		}
-	}
-	line.Append(c, "\n")
-	c.Print(effect.Stdout, line.Text())
 }
 
 func planEach(c *rt.Call, list rt.Value, follow bool, add func(*plan, disk.Path)) {

@@ -70,3 +70,12 @@ def grade(n)
 end
 p [1, 2.0, 3, 4.5, 5, 2**70, "a", "c", :s, nil, 0].map { grade(it) }
 p(case when false then 1 when *[nil, 2] then 2 end)
+
+[nil, "text", :name, [1, "a"]].each do |subject|
+  case subject
+  in 1 then 1
+  in 2 then 2
+  end
+rescue NoMatchingPatternError => e
+  p e.message
+end
