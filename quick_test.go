@@ -20,7 +20,7 @@ makers = [
   -> { 0.0 }, -> { -0.0 }, -> { 2.5 }, -> { -0.5 }, -> { 0.49999999999999994 }, -> { 1e300 }, -> { Float::NAN },
   -> { nil }, -> { :a }, -> { OBJECT }, -> { Comparable }, -> { Math }, -> { Array },
   -> { "" }, -> { "abc" }, -> { "éab" }, -> { "\xffab".b }, -> { "abc".encode("UTF-16LE") },
-  -> { [] }, -> { [:a, nil] }, -> { [2.0, "abc", 1] }, -> { [:a].freeze }, -> { {} }, -> { { a: 1, "abc" => nil, 2 => 3 } },
+  -> { [] }, -> { [:a, nil] }, -> { [2.0, "abc", 1] }, -> { [:a].freeze }, -> { Set[:a, "abc"] }, -> { {} }, -> { { a: 1, "abc" => nil, 2 => 3 } },
 ]
 outcome = lambda do |all, &call|
   receiver, *args = all.map(&:call)

@@ -60,11 +60,28 @@ func (f *function) literal(n ast.Node, dst int) {
 	case *ast.Hash:
 		f.hash(n.Pairs, dst)
 	case *ast.Range:
-		begin := f.operand(n.Begin, dst, n.End)
-		f.emitX(bytecode.NewRange, flag(n.Exclusive), dst, begin, f.operand(n.End, discard))
+		f.rangeLiteral(n, dst)
 	default:
 		refuseTree(f.pos, "%T is not an expression", n)
 	}
+}
+
+func (f *function) rangeLiteral(n *ast.Range, dst int) {
+	first, beginFixed := fixedEnd(n.Begin)
+	if last, endFixed := fixedEnd(n.End); beginFixed && endFixed {
+		f.emitWide(bytecode.Literal, dst, f.constant(bytecode.Range{Begin: first, End: last, Exclusive: n.Exclusive}))
+		return
+	}
+	begin := f.operand(n.Begin, dst, n.End)
+	f.emitX(bytecode.NewRange, flag(n.Exclusive), dst, begin, f.operand(n.End, discard))
+}
+
+// fixedEnd gives the end of a range that is absent or a small integer.
+func fixedEnd(n ast.Node) (any, bool) {
+	if i, ok := n.(*ast.Int); ok && i.Big == nil {
+		return i.Value, true
+	}
+	return nil, n == nil
 }
 
 func stringConstant(n *ast.String) any {

@@ -44,14 +44,7 @@ func (m *machine) sendCached(f *rt.Frame, entry *rt.Site, self rt.Value, w rt.Wi
 	}
 	switch entry.Route {
 	case routeQuick:
-		if args := rt.Args(w.Slice(1, argc)); args.RawUnlabelled() {
-			if v := entry.Method.Native.Quick(&m.Interp, self, args); !v.IsMissing() {
-				m.Fuel--
-				f.At(pc.A).RawSet(v)
-				return rt.Step(pc, 1)
-			}
-		}
-		fallthrough
+		return m.sendQuickly(f, entry, self, w)
 	case routeNative:
 		m.Fuel--
 		return m.finish(f, m.CallUsual(entry.Method, self, w, argc, block))
@@ -83,6 +76,18 @@ func (m *machine) sendCached(f *rt.Frame, entry *rt.Site, self rt.Value, w rt.Wi
 	}
 	*w.At(0) = self
 	return m.apply(f, entry.Method, entry, &call{Window: w, argc: argc, block: block})
+}
+
+// sendQuickly is sendCached for routeQuick.
+func (m *machine) sendQuickly(f *rt.Frame, entry *rt.Site, self rt.Value, w rt.Window) *instr {
+	m.Fuel--
+	if args := rt.Args(w.Slice(1, int(entry.Positional))); args.RawUnlabelled() {
+		if v := entry.Method.Native.Quick(&m.Interp, self, args); !v.IsMissing() {
+			*f.At(f.PC.A) = v
+			return rt.Step(f.PC, 1)
+		}
+	}
+	return m.finish(f, m.CallUsual(entry.Method, self, w, int(entry.Positional), nil))
 }
 
 // sendLabelled is a Send or SendBlock whose cache has hit for a labelled receiver.

@@ -379,6 +379,10 @@ next:
 				goto enter
 			}
 			goto slow
+		case site.Route == routeQuick:
+			f.PC, m.Frame = pc, f
+			pc = m.sendQuickly(f, site, self, f.Advance(int(pc.B)))
+			goto resume
 		}
 		f.PC, m.Frame = pc, f
 		pc = m.sendCached(f, site, self, f.Advance(int(pc.B)))
@@ -392,7 +396,7 @@ next:
 		code, block = site.Code, f.Block
 		goto enter
 	case bc.Yield:
-		if block = f.Block; block == nil || f.Code.Func.Kind == bc.Block {
+		if block = f.MethodBlock(); block == nil {
 			goto slow
 		}
 		site := rt.Operand(f.Code.Sites, pc.C)

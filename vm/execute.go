@@ -81,6 +81,12 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 		*a = m.concat(f, f.Slice(int(pc.B), int(pc.C)))
 	case bc.Destructure:
 		m.destructure(f, pc)
+	case bc.NewRange:
+		if first, last := *f.At(pc.B), *f.At(pc.C); first.RawKind() == rt.KindInt && last.RawKind() == rt.KindInt {
+			*a = m.RawPlain().NewRange(first, last, pc.X == 1)
+		} else {
+			m.asNative(f, pc)
+		}
 	case bc.GetGlobal, bc.SetGlobal:
 		if slot := m.RawGlobal(f.Code.Names[pc.B]); slot == nil {
 			m.asNative(f, pc)

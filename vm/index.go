@@ -28,15 +28,19 @@ func (m *machine) element(x, key rt.Value) (slot *rt.Value, ok bool) {
 func (m *machine) getIndex(f *rt.Frame, pc *instr) *instr {
 	x, key := *f.At(pc.B), *f.At(pc.C)
 	var v rt.Value
+	if i, ok := key.PlainInt(); ok && x.RawIsPlain(rt.KindString, m.Fast.String) && x.RawString().HasLetterAt(i) {
+		*f.At(pc.A) = m.RawLetter(x.RawString().Byte(int(i)), x.RawString().Encoding())
+		return rt.Step(pc, 1)
+	}
 	switch slot, ok := m.element(x, key); {
 	case !ok || needsOwnKey(pc, x):
-		return m.operate(f, pc)
+		return m.sendOperator(f, bc.GetIndex, x, key, 1)
 	case slot != nil:
 		v = *slot
 	case x.RawKind() == rt.KindHash:
 		var proc *rt.Proc
 		if v, proc = x.RawHash().Default(); proc != nil {
-			return m.operate(f, pc)
+			return m.sendOperator(f, bc.GetIndex, x, key, 1)
 		}
 	}
 	if !x.RawUnlabelled() || !key.RawUnlabelled() {
@@ -61,7 +65,7 @@ func (m *machine) setIndex(f *rt.Frame, pc *instr) *instr {
 			return rt.Step(pc, 1)
 		}
 	}
-	return m.operate(f, pc)
+	return m.sendOperator(f, bc.SetIndex, x, key, 2)
 }
 
 // needsOwnKey reports whether x could tell that its index is a literal, shared by

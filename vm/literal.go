@@ -26,10 +26,19 @@ func (m *machine) makeLiteral(c *rt.Call, k any) rt.Value {
 		return rt.Hooks.Regexp(c, k.Source, k.Flags, k.Compiled)
 	case *big.Rat:
 		return rt.Hooks.Rational(c, k)
+	case bc.Range:
+		return c.NewRange(rangeEnd(k.Begin), rangeEnd(k.End), k.Exclusive)
 	case bc.Imaginary:
 		return rt.Hooks.Imaginary(c, m.makeLiteral(c, k.Value))
 	}
 	return m.ConstantOf(k)
+}
+
+func rangeEnd(k any) rt.Value {
+	if n, ok := k.(int64); ok {
+		return rt.Int(n)
+	}
+	return rt.Nil
 }
 
 // interpolable is v as something that can be appended without running script code.

@@ -55,8 +55,9 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 	var result rt.Value
 	var done bool
 	switch kind, label := x.RawKindAndLabel(); {
+	case kind == rt.KindObject && op < bc.Not:
 	case op == bc.CaseEq && kind == rt.KindClass:
-		result, done = m.isInstance(operatorSite(f.Code, pc, op, argc), x, y)
+		result, done = m.isInstance(f.Code.OperatorSite(pc), x, y)
 	case op == bc.Not || op == bc.IsNil:
 		result, done = m.labelled(rt.Bool(kind == rt.KindNil || kind == rt.KindFalse && op == bc.Not), label, 0), m.Fast.Basic
 	case kind == rt.KindInt || kind == rt.KindFloat:
@@ -78,37 +79,44 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 		return rt.Step(pc, 1)
 	}
 
+	return m.sendOperator(f, op, x, y, argc)
+}
+
+// sendOperator calls the method that an operator stands for.
+func (m *machine) sendOperator(f *rt.Frame, op bc.Op, x, y rt.Value, argc int) *instr {
+	pc := f.PC
 	if (op == bc.GetIndex || op == bc.SetIndex) && needsOwnKey(pc, x) {
 		y = y.RawString().RawCopy(&m.Interp).Value()
 	}
 	w := above(f)
 	*w.At(0), *w.At(1) = x, y
 	if op == bc.SetIndex {
-		*w.At(2), argc = *f.At(pc.C + 1), 2
+		*w.At(2) = *f.At(pc.C + 1)
 	}
-	site := operatorSite(f.Code, pc, op, argc)
+	site := f.Code.OperatorSite(pc)
+	if site == nil {
+		site = newOperatorSite(f.Code, pc, op, argc)
+	}
 	if class, labels := x.RawDispatch(); labels == 0 {
-		if entry := m.cached(site, class); entry != nil {
+		if entry := m.cached(site, class); entry != nil && entry.Route == routeScript && w.Fits(entry.Code.Size) {
+			return m.push(entry.Code, w, nil, 0)
+		} else if entry != nil {
 			return m.sendCached(f, entry, x, w)
 		}
 	}
 	return m.sendAt(f, site, &call{Window: w, argc: argc})
 }
 
-func operatorSite(code *rt.Code, pc *instr, op bc.Op, argc int) *rt.Site {
+func newOperatorSite(code *rt.Code, pc *instr, op bc.Op, argc int) *rt.Site {
 	if code.Operators == nil {
 		code.Operators = make([]*rt.Site, len(code.Func.Code))
 	}
-	site := &code.Operators[code.Index(pc)]
-	if *site == nil {
-		*site = &rt.Site{Name: operatorNames[op], Spec: operatorSpec, Positional: uint16(argc), Simple: true}
-		if op == bc.Size && pc.X == 1 {
-			(*site).Name = symLength
-		} else if op == bc.CaseEq {
-			(*site).Spec = caseSpec
-		}
+	site := &rt.Site{Name: operatorNames[op], Spec: operatorSpec, Positional: uint16(argc), Simple: true}
+	if op == bc.Size && pc.X == 1 {
+		site.Name = symLength
 	}
-	return *site
+	code.Operators[code.Index(pc)] = site
+	return site
 }
 
 // labelled is the result of reading values labelled a and b.
@@ -235,7 +243,7 @@ func (m *machine) ownLabel(v rt.Value) ifc.Label {
 func (m *machine) isInstance(site *rt.Site, class, v rt.Value) (rt.Value, bool) {
 	meta, labels := class.RawDispatch()
 	of, valueLabels := v.RawDispatch()
-	if labels|valueLabels != 0 || site.Class != meta || site.Epoch != m.MethodEpoch || site.Method.Native == nil || site.Method.Owner != rt.ModuleClass || site.Method.Original != symCaseEqual {
+	if labels|valueLabels != 0 || site == nil || site.Class != meta || site.Epoch != m.MethodEpoch || site.Method.Native == nil || site.Method.Owner != rt.ModuleClass || site.Method.Original != symCaseEqual {
 		return v, false
 	}
 	return rt.Bool(m.Inherits(of, class.RawClass())), true

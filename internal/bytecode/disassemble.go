@@ -129,6 +129,8 @@ func describeConstant(constant any) string {
 		return ":" + plain(string(k))
 	case Regexp:
 		return "regexp " + strconv.Quote(k.Source) + plainFlags(k.Flags)
+	case Range:
+		return fmt.Sprint(k.Begin, map[bool]string{false: "..", true: "..."}[k.Exclusive], k.End)
 	case Imaginary:
 		return fmt.Sprint(k.Value, "i")
 	}

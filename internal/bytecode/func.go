@@ -82,6 +82,12 @@ type Regexp struct {
 // Imaginary is an imaginary constant, of an int64, float64, *big.Int or *big.Rat.
 type Imaginary struct{ Value any }
 
+// Range is a range whose ends are each an int64 or nil.
+type Range struct {
+	Begin, End any
+	Exclusive  bool
+}
+
 // Params is the shape of a parameter list. A parameter that destructures takes
 // one hidden local, and the function's own code unpacks it.
 type Params struct {

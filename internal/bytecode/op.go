@@ -93,7 +93,7 @@ const (
 	Break        // in a block: end the call it was given to with R[A]
 
 	NewString   // R[A] = a fresh copy of the string K[Bx]
-	Literal     // R[A] = the object for K[Bx], a Regexp, *big.Rat or Imaginary
+	Literal     // R[A] = the object for K[Bx], a Regexp, *big.Rat, Imaginary or Range
 	ToS         // R[A] = R[B] converted for interpolation, now rather than in Concat
 	Concat      // R[A] = R[B] … R[B+C-1], converted and joined into a fresh string
 	ToSymbol    // R[A] = the symbol for the string R[B]

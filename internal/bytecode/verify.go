@@ -169,7 +169,7 @@ func loads(op Op, constant any) bool {
 		return op == LoadK || op == NewString
 	case int64, float64, *big.Int, Symbol:
 		return op == LoadK
-	case Regexp, *big.Rat, Imaginary:
+	case Regexp, *big.Rat, Imaginary, Range:
 		return op == Literal
 	}
 	return false

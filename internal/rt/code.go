@@ -202,3 +202,11 @@ func (code *Code) Index(pc *bytecode.Instr) int {
 
 // Outer is the code that a block is written in, or nil.
 func (code *Code) Outer() *Code { return code.outer }
+
+// OperatorSite is the site of the operator at pc, or nil if it has none yet.
+func (code *Code) OperatorSite(pc *bytecode.Instr) *Site {
+	if code.Operators == nil {
+		return nil
+	}
+	return code.Operators[code.Index(pc)]
+}

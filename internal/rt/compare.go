@@ -19,7 +19,16 @@ func (c *Call) Equal(a, b Value) bool {
 			return false
 		}
 	}
+	if ka == KindObject && c.in.answersWith(a, symEqual, IntrinsicIdentical) {
+		return false
+	}
 	return c.Truthy(c.Send(a, symEqual, b))
+}
+
+// answersWith reports whether v's method of that name is the built-in one i.
+func (in *Interp) answersWith(v Value, name *Symbol, i Intrinsic) bool {
+	m := in.FindMethod(v.RawClassOf(), name)
+	return m != nil && m.is(i)
 }
 
 // CaseEqual is pattern === v.
@@ -80,6 +89,8 @@ func (c *Call) HashOf(v Value) uint64 {
 		return c.in.textHash(string(v.big().n.Bytes()))
 	case k == KindArray && c.isFlat(v):
 		return c.HashOfAll(v.RawArray())
+	case k == KindObject && c.in.answersWith(v, symHash, IntrinsicHash):
+		return c.IdentityHash(v)
 	}
 	code := c.Integer(c.Send(v, symHash))
 	if code.RawKind() == KindBig {

@@ -85,6 +85,7 @@ const (
 	IntrinsicSend                 // __send__ and send
 	IntrinsicInitialize           // BasicObject#initialize, which does nothing
 	IntrinsicIdentical            // BasicObject#==
+	IntrinsicHash                 // Kernel#hash
 	IntrinsicMissing              // BasicObject#method_missing
 	IntrinsicRespondTo            // Kernel#respond_to? and respond_to_missing?
 )

@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"unicode/utf8"
@@ -114,6 +115,11 @@ var letters = func() (all [utf8.RuneSelf]byte) {
 	return all
 }()
 
+// HasLetterAt reports whether character i is known to be byte i, and ASCII.
+func (s *String) HasLetterAt(i int64) bool {
+	return uint64(i) < uint64(s.size) && s.KnownASCII() && s.Encoding() <= USASCII
+}
+
 // RawLetter makes a string of one ASCII character.
 func (in *Interp) RawLetter(b byte, enc Encoding) Value {
 	in.charge(stringSize)
@@ -130,7 +136,12 @@ func (c *Call) NewString(text string) Value { return c.NewStringAs(text, UTF8) }
 // NewStringAs makes a string in the given encoding from a copy of text.
 func (c *Call) NewStringAs(text string, enc Encoding) Value {
 	s := c.in.allocString(len(text))
-	s.size, s.aux = uint32(copy(s.spare(), text)), uint8(enc)
+	if len(text) > shortText {
+		copy(s.spare(), text)
+	} else if copyShort(s.spare(), text) {
+		s.flags = flagASCII
+	}
+	s.size, s.aux = uint32(len(text)), uint8(enc)
 	c.made(&s.Header, stringSize+len(text))
 	return s.Value()
 }
@@ -273,10 +284,41 @@ func (s *String) Append(c *Call, text string) {
 	if int(s.size)+len(text) > int(s.room) {
 		s.Grow(c, len(text))
 	}
-	s.size += uint32(copy(s.spare(), text))
-	if s.flags&flagASCII != 0 && !isASCII(text) {
+	var ascii bool
+	if len(text) <= shortText {
+		ascii = copyShort(s.spare(), text)
+	} else {
+		copy(s.spare(), text)
+		ascii = s.KnownASCII() && isASCII(text)
+	}
+	if s.size += uint32(len(text)); !ascii && s.KnownASCII() {
 		s.flags ^= flagASCII | flagNonASCII
 	}
+}
+
+// shortText is the most bytes that two words hold.
+const shortText = 16
+
+// copyShort copies a short text and reports whether it is ASCII. It moves one piece
+// from each end, which may overlap, and so needs neither a loop nor a call.
+func copyShort(to []byte, text string) bool {
+	from, n, order := unsafe.Slice(unsafe.StringData(text), len(text)), len(text), binary.LittleEndian
+	switch {
+	case n >= 8:
+		head, tail := order.Uint64(from), order.Uint64(from[n-8:])
+		order.PutUint64(to, head)
+		order.PutUint64(to[n-8:], tail)
+		return (head|tail)&0x8080808080808080 == 0
+	case n >= 4:
+		head, tail := order.Uint32(from), order.Uint32(from[n-4:])
+		order.PutUint32(to, head)
+		order.PutUint32(to[n-4:], tail)
+		return (head|tail)&0x80808080 == 0
+	case n > 0:
+		to[0], to[n/2], to[n-1] = from[0], from[n/2], from[n-1]
+		return from[0]|from[n/2]|from[n-1] < utf8.RuneSelf
+	}
+	return true
 }
 
 // AppendBytes adds bytes at the end.

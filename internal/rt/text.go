@@ -42,7 +42,7 @@ var (
 // AppendString adds t at the end of s, which takes t's encoding if only t holds
 // more than ASCII. It raises if both do, in different encodings.
 func (s *String) AppendString(c *Call, t *String) {
-	if t.KnownASCII() && uint64(s.size)+uint64(t.size) <= uint64(s.room) {
+	if t.size > shortText && t.KnownASCII() && uint64(s.size)+uint64(t.size) <= uint64(s.room) {
 		s.size += uint32(copy(s.spare(), t.view()))
 		return
 	}

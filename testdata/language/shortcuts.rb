@@ -13,6 +13,12 @@ letter << "x"
 letter.setbyte(0, 67)
 p letter, Array.new(2) { "abc"[1] }
 
+wide = (0..17).flat_map { |n| (0..n).map { |at| (+"<" << "abcdefghijklmnopq"[0, n].b.insert(at, "\x80".b)) } }
+p wide.count(&:ascii_only?), wide.sum(&:sum), wide.map { |text| text.b[1, 20].ascii_only? }.uniq
+
+fixed = -> { 1...4 }
+p fixed.call.equal?(fixed.call), fixed.call.frozen?, (..5), (-2..), (0..7).sum
+
 def bits(a, b) = [a & b, a | b, a ^ b, a >> b, a + -1, a - -1]
 p bits(-77, 3), bits(-77, 64), bits(77, -2), bits(2**63 - 1, 0), bits(-2**63, 1)
 

@@ -77,16 +77,24 @@ func quickHasKey(in *rt.Interp, self Value, args Args) Value {
 	if !self.RawIs(rt.KindHash) || !self.RawHash().RawIsSimpleKey(args[0]) {
 		return rt.Missing
 	}
-	return rt.Bool(hasKey(in.RawPlain(), self.RawHash(), args[0]))
+	return rt.Bool(self.RawHash().RawFind(in, args[0]) != nil)
 }
 
 func quickFetch(in *rt.Interp, self Value, args Args) Value {
 	if self.RawIs(rt.KindHash) && self.RawHash().RawIsSimpleKey(args[0]) {
-		if v, found := self.RawHash().Get(in.RawPlain(), args[0]); found {
-			return v
+		if slot := self.RawHash().RawFind(in, args[0]); slot != nil {
+			return *slot
 		} else if len(args) > 1 {
 			return args[1]
 		}
 	}
 	return rt.Missing
+}
+
+func quickSetIncludes(in *rt.Interp, self Value, args Args) Value {
+	table, ok := asTable(in.RawPlain(), self)
+	if !ok || !table.RawIsSimpleKey(args[0]) {
+		return rt.Missing
+	}
+	return rt.Bool(table.RawFind(in, args[0]) != nil)
 }

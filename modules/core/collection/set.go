@@ -47,7 +47,7 @@ func defineSet(b *rt.Builder) {
 	class.Def("replace(elements) -> Set", setReplace)
 	class.Def("size, length -> Integer", setSize)
 	class.Def("empty?", setIsEmpty)
-	class.Def("include?, member?, ===(element)", setIncludes)
+	class.Def("include?, member?, ===(element)", setIncludes).Quickly(quickSetIncludes)
 	class.Def("add, <<(element) -> Set", setAdd)
 	class.Def("add?(element) -> Set", setAddIfNew)
 	class.Def("delete(element) -> Set", always(setDeleteIfPresent))

@@ -25,7 +25,7 @@ func defineKernelObject(b *rt.Builder) {
 	kernel.Def("itself()", itself)
 	kernel.Def("object_id() -> Integer", objectID)
 	kernel.Def("hash() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(int64(c.IdentityHash(self))) }).
-		Quickly(quickHash)
+		Is(rt.IntrinsicHash)
 	kernel.Def("eql?(other)", identical).Quickly(quickIdentical)
 	kernel.Def("===(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Equal(self, args[0])) })
 	kernel.Def("!~(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(!c.Truthy(c.Send(self, symMatch, args[0]))) })

@@ -21,10 +21,6 @@ func quickIsA(in *rt.Interp, self Value, args Args) Value {
 	return rt.Bool(in.Inherits(self.RawClassOf(), args[0].RawClass()))
 }
 
-func quickHash(in *rt.Interp, self Value, _ Args) Value {
-	return rt.Int(int64(in.RawPlain().IdentityHash(self)))
-}
-
 // shortArray is the most elements that a quick form will fill.
 const shortArray = 64
 

@@ -14,15 +14,6 @@ func byteAt(self, index Value) (byte, bool) {
 	return 0, false
 }
 
-func quickAt(in *rt.Interp, self Value, args Args) Value {
-	if b, ok := byteAt(self, args[0]); ok && len(args) == 1 {
-		if s := self.RawString(); s.Encoding() <= rt.USASCII && s.KnownASCII() {
-			return in.RawLetter(b, s.Encoding())
-		}
-	}
-	return rt.Missing
-}
-
 func quickGetByte(_ *rt.Interp, self Value, args Args) Value {
 	if b, ok := byteAt(self, args[0]); ok {
 		return rt.Int(b)

@@ -3,7 +3,7 @@ package text
 import "github.com/adjutant/adjutant/internal/rt"
 
 func defineSlice(d rt.Definer) {
-	d.Def("[], slice(index, length = nil) -> String", stringAt).Quickly(quickAt)
+	d.Def("[], slice(index, length = nil) -> String", stringAt)
 	d.Def("[]=(index, length = nil, value)", stringSet)
 	d.Def("slice!(index, length = nil) -> String", stringCut)
 	d.Def("insert(index, other) -> String", stringInsert)
