@@ -32,8 +32,7 @@ resume:
 	// Every path leaves pc just before the next instruction, and comes here by
 	// a goto of its own: cases that fell out of the switch would jump twice.
 next:
-	pc = rt.Step(pc, 1)
-	switch pc.Op {
+	switch pc = rt.Step(pc, 1); pc.Op {
 	case bc.Move:
 		r.At(pc.A).RawSet(*r.At(pc.B))
 		goto next
@@ -411,6 +410,10 @@ next:
 		case rt.FrameEntry:
 			m.Frame = f.Caller
 			return v
+		case rt.FrameEntry | rt.FrameRepeats:
+			m.Frame = f
+			pc = m.repeat(f, v)
+			goto resume
 		case rt.FrameConstructor:
 			v = *r.At(0)
 		default:

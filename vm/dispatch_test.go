@@ -25,6 +25,6 @@ func TestDispatchInlines(t *testing.T) {
 	}
 	assert.Equal(t, map[string]bool{
 		"execute": true, "operate": true, "sendCached": true, "sendLabelled": true,
-		"sendQuickly": true, "getIndex": true, "setIndex": true,
+		"sendQuickly": true, "repeat": true, "getIndex": true, "setIndex": true,
 	}, called)
 }

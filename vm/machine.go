@@ -63,13 +63,13 @@ func (m *machine) RunBlock(p *rt.Proc, w rt.Window, argc int, keywords bool, blo
 }
 
 // Yield implements rt.Engine.
-func (m *machine) Yield(p *rt.Proc, v rt.Value) rt.Value {
+func (m *machine) Yield(p *rt.Proc, v rt.Value, flags rt.FrameFlags) rt.Value {
 	code, w, f := p.Code, m.Free(), m.Frame.Callee
 	m.Fuel--
 	if (code.BlockArity == 1 || code.BlockArity == 0 && !p.Lambda) && f != nil && m.Fuel >= 0 && w.Fits(code.Size) {
 		w.At(0).RawSet(p.Self)
 		w.At(1).RawSet(v)
-		f.Enter(code, w, p, rt.FrameEntry)
+		f.Enter(code, w, p, flags)
 		m.Frame = f
 		base := m.Call
 		result, u := m.guarded(code.Start, base)
@@ -82,6 +82,19 @@ func (m *machine) Yield(p *rt.Proc, v rt.Value) rt.Value {
 	w = m.Reserve(w, registerBytes(3))
 	*w.At(0), *w.At(1) = p.Self, v
 	return m.RunBlock(p, w, 1, false, nil)
+}
+
+// repeat starts a block again on its next argument, or else ends it with answer.
+func (m *machine) repeat(f *rt.Frame, answer rt.Value) *instr {
+	if m.Fuel > 0 {
+		if v, ok := m.Call.RawRepeat(answer); ok {
+			m.Fuel--
+			f.At(1).RawSet(v)
+			return f.Code.Start
+		}
+	}
+	m.Frame, m.result = f.Caller, answer
+	return nil
 }
 
 // RunFile implements rt.Engine.

@@ -27,7 +27,9 @@ func (c *Call) YieldAll(args ...Value) Value { return c.check(c.IterateAll(args.
 
 // Iterate is Yield for the iterators that scripts often break out of. Rather
 // than panic, it answers [Unwinding], which the native must return at once.
-func (c *Call) Iterate(v Value) Value {
+func (c *Call) Iterate(v Value) Value { return c.iterate(v, FrameEntry) }
+
+func (c *Call) iterate(v Value, flags FrameFlags) Value {
 	if p := c.block; p != nil && p.Native == nil {
 		if c.held = 0; c.total != 0 {
 			if c.hasMutated || c.total != c.in.Covered {
@@ -35,7 +37,7 @@ func (c *Call) Iterate(v Value) Value {
 			}
 			v = c.in.label(v, c.total)
 		}
-		return c.in.Engine.Yield(p, v)
+		return c.in.Engine.Yield(p, v, flags)
 	}
 	return c.IterateAll(v)
 }

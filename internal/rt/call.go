@@ -27,6 +27,7 @@ type Call struct {
 	mutated  []*Header
 	// riskyArgs is the arguments of a risky native, for the gate's backstop.
 	riskyArgs Args
+	series    series
 
 	parent, child *Call
 	depth         int

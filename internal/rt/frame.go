@@ -84,6 +84,7 @@ const (
 	FrameEntry       FrameFlags = 1 << iota // returns to Go
 	FrameConstructor                        // runs initialize, so its value is self
 	FrameEscaped                            // its scope must outlive it
+	FrameRepeats                            // a block that goes on to the next value of its caller's series
 	FrameScoped
 )
 

@@ -16,7 +16,8 @@ type Engine interface {
 	RunMethod(m *Method, w Window, argc int, keywords bool, block *Proc) Value
 	RunBlock(p *Proc, w Window, argc int, keywords bool, block *Proc) Value
 	// Yield is RunBlock with one argument, on the current call's free stack.
-	Yield(p *Proc, v Value) Value
+	// The flags are FrameEntry, and perhaps FrameRepeats.
+	Yield(p *Proc, v Value, flags FrameFlags) Value
 	// RunFile runs a top level that has locals of its own.
 	RunFile(code *Code) Value
 	// RunTop runs a top level whose locals start with those kept in Interp.Top.

@@ -260,10 +260,20 @@ func (v *Value) RawSet(x Value) {
 }
 
 // RawSetInt stores the integer n under the tag t.
-func (v *Value) RawSetInt(t Tag, n int64) { v.RawSet(Value{t.p, uint64(n)}) }
+func (v *Value) RawSetInt(t Tag, n int64) {
+	if v.p != t.p {
+		v.p = t.p
+	}
+	v.n = uint64(n)
+}
 
 // RawSetFloat stores the float f under the tag t.
-func (v *Value) RawSetFloat(t Tag, f float64) { v.RawSet(Value{t.p, math.Float64bits(f)}) }
+func (v *Value) RawSetFloat(t Tag, f float64) {
+	if v.p != t.p {
+		v.p = t.p
+	}
+	v.n = math.Float64bits(f)
+}
 
 // valueSize is what one Value costs the memory meter.
 const valueSize = int(unsafe.Sizeof(Value{}))

@@ -19,6 +19,14 @@ p wide.count(&:ascii_only?), wide.sum(&:sum), wide.map { |text| text.b[1, 20].as
 fixed = -> { 1...4 }
 p fixed.call.equal?(fixed.call), fixed.call.frozen?, (..5), (-2..), (0..7).sum
 
+growing = [1, 2, 3]
+p growing.map { |n| growing << 9 if growing.size < 40; n }.sum
+shrinking = [1, 2, 3, 4, 5, 6]
+p shrinking.map { |n| shrinking.pop; n }
+p [1, 2, 3, 4, 5].map { |n| fresh ||= n; n.odd? ? -> { fresh } : fresh }.map { |v| v.is_a?(Proc) ? v.call : v }
+p [1, 2, 3, 4].map { |n| begin; Integer("x") if n.even?; n; rescue ArgumentError; -n; ensure; growing.pop; end }
+p 9.times { |i| break i if i == 6 }, (2**63 - 4..2**63 - 2).each { |i| print i % 10 }, -1.times { raise }
+
 def bits(a, b) = [a & b, a | b, a ^ b, a >> b, a + -1, a - -1]
 p bits(-77, 3), bits(-77, 64), bits(77, -2), bits(2**63 - 1, 0), bits(-2**63, 1)
 

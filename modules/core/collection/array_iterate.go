@@ -25,15 +25,7 @@ func defineArrayIterate(array rt.Definer) {
 	array.Def("sum(initial = 0, &block)", arraySum)
 }
 
-func arrayEach(c *Call, self Value, _ Args) Value {
-	a := c.Array(self)
-	for i := 0; i < a.Len(); i++ {
-		if v := c.Iterate(a.At(i)); v.IsUnwinding() {
-			return v
-		}
-	}
-	return self
-}
+func arrayEach(c *Call, self Value, _ Args) Value { return c.IterateArray(c.Array(self), nil, self) }
 
 func arrayEachIndex(c *Call, self Value, _ Args) Value {
 	a := c.Array(self)
@@ -82,14 +74,7 @@ func arrayCycleSize(c *Call, self Value, args Args) Value {
 func arrayMap(c *Call, self Value, _ Args) Value {
 	a := c.Array(self)
 	out := c.NewArray(a.Len())
-	for i := 0; i < a.Len(); i++ {
-		v := c.Iterate(a.At(i))
-		if v.IsUnwinding() {
-			return v
-		}
-		out.Push(c, v)
-	}
-	return out.Value()
+	return c.IterateArray(a, out, out.Value())
 }
 
 func arrayMapInPlace(c *Call, self Value, _ Args) Value {

@@ -73,12 +73,10 @@ func rangeEach(c *Call, self Value, _ Args) Value {
 	if !ok || last == math.MaxInt {
 		return walkRange(c, self, func(it item) Value { return c.Iterate(it.a) })
 	}
-	for i := first; i <= last; i++ {
-		if v := c.Iterate(rt.Int(i)); v.IsUnwinding() {
-			return v
-		}
+	if last < first {
+		return self
 	}
-	return self
+	return c.IterateInts(first, 1, uint(last-first)+1, self)
 }
 
 // walkRange is the built-in Range#each.

@@ -55,12 +55,7 @@ func stepEnumerator(c *Call, s stepping.Sequence, args Args) Value {
 }
 
 func integerTimes(c *Call, self Value, _ Args) Value {
-	for i, n := 0, clampInt(c, self); i < n; i++ {
-		if v := c.Iterate(rt.Int(i)); v.IsUnwinding() {
-			return v
-		}
-	}
-	return self
+	return c.IterateInts(0, 1, uint(max(clampInt(c, self), 0)), self)
 }
 
 func timesSize(c *Call, self Value, _ Args) Value {
