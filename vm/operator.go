@@ -114,6 +114,8 @@ func newOperatorSite(code *rt.Code, pc *instr, op bc.Op, argc int) *rt.Site {
 	site := &rt.Site{Name: operatorNames[op], Spec: operatorSpec, Positional: uint16(argc), Simple: true}
 	if op == bc.Size && pc.X == 1 {
 		site.Name = symLength
+	} else if op == bc.CaseEq {
+		site.Spec = caseSpec
 	}
 	code.Operators[code.Index(pc)] = site
 	return site
@@ -243,7 +245,8 @@ func (m *machine) ownLabel(v rt.Value) ifc.Label {
 func (m *machine) isInstance(site *rt.Site, class, v rt.Value) (rt.Value, bool) {
 	meta, labels := class.RawDispatch()
 	of, valueLabels := v.RawDispatch()
-	if labels|valueLabels != 0 || site == nil || site.Class != meta || site.Epoch != m.MethodEpoch || site.Method.Native == nil || site.Method.Owner != rt.ModuleClass || site.Method.Original != symCaseEqual {
+	if labels|valueLabels != 0 || site == nil || site.Class != meta || site.Epoch != m.MethodEpoch ||
+		site.Method.Native == nil || site.Method.Owner != rt.ModuleClass || site.Method.Original != symCaseEqual {
 		return v, false
 	}
 	return rt.Bool(m.Inherits(of, class.RawClass())), true
