@@ -30,7 +30,7 @@ func (m *machine) bind(code *rt.Code, c *call, strict bool) rt.Window {
 		}
 	}
 	p := &code.Func.Params
-	if strict && c.shape == 0 && m.bindInPlace(code, c) {
+	if strict && c.shape == 0 && (m.bindInPlace(code, c) || m.bindRest(p, c)) {
 		return c.Window
 	}
 	takesKeywords := len(p.Keywords) > 0 || p.KeywordRest
@@ -103,6 +103,19 @@ func (m *machine) bindInPlace(code *rt.Code, c *call) bool {
 	}
 	if p.Block {
 		*c.At(uint16(1 + positional + len(code.Keywords))) = m.blockValue(c.block)
+	}
+	return true
+}
+
+// bindRest is bindInPlace for required parameters and a splat.
+func (m *machine) bindRest(p *bc.Params, c *call) bool {
+	if !p.Rest || p.Optional+p.Post+len(p.Keywords) > 0 || p.KeywordRest || c.keywordHash || len(c.keywords) > 0 || c.argc < p.Required {
+		return false
+	}
+	rest := uint16(1 + p.Required)
+	*c.At(rest) = m.RawArrayOf(c.args()[p.Required:]).Value()
+	if p.Block {
+		*c.At(rest + 1) = m.blockValue(c.block)
 	}
 	return true
 }

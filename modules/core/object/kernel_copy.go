@@ -40,9 +40,15 @@ func isOwnCopy(c *Call, v Value) bool { return c.Kind(v) <= rt.KindBig }
 
 // finishCopy calls the hook of a copy, unless that would only copy it again.
 func finishCopy(c *Call, copied Value, hook *rt.Symbol, call rt.Invocation) {
-	if c.Kind(copied) > rt.KindRange || !c.IsBuiltin(copied, hook) || !c.IsBuiltin(copied, symInitializeCopy) {
+	if !c.IsBuiltin(copied, hook) || !c.IsBuiltin(copied, symInitializeCopy) || c.Kind(copied) > rt.KindRange && !copiesPlainly(c, copied, hook) {
 		c.SendWith(copied, hook, call)
 	}
+}
+
+// copiesPlainly reports whether the built-in hooks of v are Kernel's, which only check.
+func copiesPlainly(c *Call, v Value, hook *rt.Symbol) bool {
+	in, class := c.Interp(), c.DispatchClass(v)
+	return in.FindMethod(class, hook).Owner == rt.KernelModule && in.FindMethod(class, symInitializeCopy).Owner == rt.KernelModule
 }
 
 func kernelDup(c *Call, self Value, _ Args) Value {
