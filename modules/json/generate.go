@@ -98,7 +98,11 @@ func (g *generator) builtIn(v value, kind rt.Kind) {
 	case rt.KindBig:
 		g.write(c.ToS(v).Text())
 	case rt.KindSymbol:
-		g.quote(c.Symbol(v).String())
+		if name := c.Symbol(v).String(); utf8.ValidString(name) {
+			g.quote(name)
+		} else {
+			g.refuse(c.ToS(v))
+		}
 	case rt.KindString:
 		g.string(c.String(v))
 	case rt.KindArray:

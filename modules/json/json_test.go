@@ -28,7 +28,7 @@ func FuzzParse(f *testing.F) {
 		  [JSON.generate(value), JSON.pretty_generate(value, ascii_only: true)].each do |again|
 		    raise "changed by a round trip: #{again}" unless JSON.parse(again, options).eql?(value)
 		  end
-		rescue JSON::ParserError, JSON::GeneratorError
+		rescue JSON::ParserError, JSON::GeneratorError, EncodingError
 		end`,
-		`{"a": [1, -0.5e3, 0.1, 12345678901234567890, null, true], "": {}}`, `"\ud83c\udf89\n\u00e9 é"`, `/* c */ [1,] //`, `"\ud8`, `[[[[`, "\"\\\xff")
+		`{"a": [1, -0.5e3, 0.1, 12345678901234567890, null, true], "": {}}`, `"\ud83c\udf89\n\u00e9 é"`, `/* c */ [1,] //`, `"\ud8`, `[[[[`, "{\"\xbf\":{}}", "\"\\\xff")
 }

@@ -296,6 +296,9 @@ func (p *parser) key() value {
 	slot, written := &p.keys[hash%keySlots], p.text[start:p.pos]
 	if slot.text != written {
 		if slot.text = written; p.symbolize {
+			if !utf8.ValidString(text) {
+				p.c.Raise(rt.EncodingError, "invalid symbol in encoding UTF-8 :%s", p.c.Inspect(p.c.NewString(text)))
+			}
 			slot.key = p.c.NewSymbol(text).Value()
 		} else {
 			slot.key = p.c.Freeze(p.c.NewString(text))

@@ -53,3 +53,6 @@ show { JSON.generate(1,foo: 1) }
 show { JSON.parse!("NaN") }
 show { JSON.generate([[1]],max_nesting: 1) }
 show { JSON.generate(BasicObject.new) }
+
+show { JSON.parse("{\"\xbf\": 1}", symbolize_names: true) }
+show { JSON.generate({ "\xbf".b.to_sym => 1 }) }
