@@ -31,10 +31,14 @@ func Fuzz(f *testing.F, script string, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
-	in := New(f)
+	first := New(f)
+	require.NoError(f, first.Set("text", ""))
+	program, err := first.Compile("fuzz.rb", script)
+	require.NoError(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
+		in := New(t) // so that no input depends on, or pays for, those before it
 		require.NoError(t, in.Set("text", text))
-		result, err := in.Eval(t.Context(), "fuzz.rb", script)
+		result, err := in.Run(t.Context(), program)
 		require.NotNil(t, result, err)
 		if result.Status != adjutant.StatusLimit {
 			require.NoError(t, err)
