@@ -64,7 +64,6 @@ var standard = []*rt.Library{
 	singleton.Library,
 	logger.Library,
 	benchmark.Library,
-	english.Library,
 	observer.Library,
 	delegate.Library,
 	tsort.Library,

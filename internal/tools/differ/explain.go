@@ -26,16 +26,16 @@ var explanations = []explanation{
 	{"a string that becomes a key is always copied and frozen", func(d difference) bool {
 		return d.isTo("Enumerable#tally") && strings.ReplaceAll(d.ours, `[frozen "`, `["`) == strings.ReplaceAll(d.theirs, `[frozen "`, `["`)
 	}},
-	{"a dubious regexp gives no warning", func(d difference) bool {
+	{"a dubious regexp or a huge power gives no warning", func(d difference) bool {
 		rest, ok := strings.CutPrefix(d.theirs, d.ours)
-		return ok && strings.HasSuffix(d.ours, "\t") && regexpWarning.MatchString(rest)
+		return ok && strings.HasSuffix(d.ours, "\t") && omittedWarning.MatchString(rest)
 	}},
 	{"a fault of CRuby's is not copied", func(d difference) bool {
 		return slices.ContainsFunc(slips, func(applies func(difference) bool) bool { return applies(d) })
 	}},
 }
 
-var regexpWarning = regexp.MustCompile(`^(regular expression|character class|nested repeat|Unknown escape|invalid (back reference|subexp call)).*: /`)
+var omittedWarning = regexp.MustCompile(`^(regular expression|character class|nested repeat|Unknown escape|invalid (back reference|subexp call)).*: /|^in a\*\*b, b may be too big$`)
 
 // matching tests for a call to one of methods, or to any if none is named, whose
 // source and two outcomes match these patterns.

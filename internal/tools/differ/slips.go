@@ -1,5 +1,8 @@
 package main
 
+// inexactStart matches a call to a number that is neither a small Integer nor a Float.
+const inexactStart = `^(\d+r|\(-?\d+/\d+r\)|\(-?\d+\*\*|Rational|Amount)`
+
 // slips lists the calls on which CRuby 4.0.6 contradicts its own manual or its
 // behaviour elsewhere. Each is the methods, and patterns for the call, our outcome
 // and CRuby's.
@@ -19,22 +22,25 @@ var slips = []func(difference) bool{
 	matching("Array#permutation", `\(nil\)$`, `^Enumerator\(\d`, `^Enumerator\(!TypeError`),
 	matching("Enumerable#slice_before Enumerator::Lazy#slice_before", `\(nil\)$`, "", `undefined method 'call' for nil`),
 	// Without a limit, exact steps turn into Floats; with NaN in play, they never end.
-	matching("Numeric#step", `^(\d+r|\(-?\d+/\d+r\)|Rational|Amount)`, `^Enumerator::ArithmeticSequence\(Infinity\)`, `^Enumerator::ArithmeticSequence\(Infinity\)\[[^,]*, -?\d+\.\d`),
-	matching("Numeric#step", `^(\d+r|\(-?\d+/\d+r\)|Rational|Amount).*\.step\((nil|&|\*\*\{by: 2\}).*`, `^[^\t]*\t\[[(#]`, `^[^\t]*\t\[-?\d+\.\d`),
+	matching("Numeric#step", inexactStart, `^Enumerator::ArithmeticSequence\(Infinity\)`, `^Enumerator::ArithmeticSequence\(Infinity\)\[[^,]*, -?\d+\.\d`),
+	matching("Numeric#step", inexactStart+`.*\.step\((nil|&|\*\*\{by: 2\})`, `^[^\t]*\t\[([(#]|-?\d+\])`, `^[^\t]*\t\[-?\d+\.\d`),
 	// A Complex is accepted as a step or a limit, and fails later in one way or another.
 	matching("Numeric#step Range#step Range#%", `\(.*Complex\(`, `^Enumerator::ArithmeticSequence\(.*!`, `^Enumerator::ArithmeticSequence\(.*!`),
 	matching("Numeric#step Range#step Range#%", `NAN|INFINITY`, `FloatDomainError «NaN»\)\[\]`, `FloatDomainError «NaN»\)\[.`),
 	// A big number's div by a Float rounds towards zero, and an infinity cannot be rounded to 15 places or more.
 	matching("Integer#div Numeric#div", `^\(-?\d+\*\*.*\.div\(.*\d\.\d`, `^-\d`, `^(0|-\d)`),
 	matching("", `^\(?-?Float::(INFINITY|NAN)\)?\.(floor|ceil|truncate|round)\(1[5-7]`, `^(-?Infinity|NaN)`, `^!FloatDomainError`),
-	// An exponent without digits is accepted before a slash or a space, and a leap second is kept in UTC.
-	matching("Kernel.Rational String#to_r", `[\d_]e(/| |\\n)`, "", ""),
-	matching("Time.new", `:60`, `:00:00\b`, `:59:60\b`),
+	// An exponent without digits is accepted before a slash or a space, as is an underscore before it.
+	matching("Kernel.Rational String#to_r", `\de(/| |\\n)|_[eE]`, "", ""),
+	// A time read as UTC keeps a second or a day that does not exist, and 00 passes for a year if it has a sign.
+matching("Time.new", `:60|-02-29`, `^Time .*(:00:00|-03-0[12]).* UTC`, `^Time .*(:59:60|-02-29).* UTC`),
+matching("Time.new", `\("[-+]00`, `year must be 4 or more`, ""),
 	// The position of a match ignores \K, and split with a limit leaves its last match in $~.
 	matching("", `\\K.*\.(=~|r?index|byter?index)\(|\.(=~|r?index|byter?index)\(.*\\K`, `^\d`, `^\d`),
 	matching("String#split", `\.split\((/|Pattern).*, `, `\tnil\t$`, `\t\[[^\t]*\]\t$`),
 	// A character that is cut short counts as one in some methods, and as none in others.
-	matching("String#chop String#chop! String#grapheme_clusters String#each_grapheme_cluster String#byteindex String#byterindex String#delete_prefix String#delete_prefix!", `"\\xE3\\x81"`, "", ""),
+	matching("String#chop String#chop! String#grapheme_clusters String#each_grapheme_cluster String#byteindex String#byterindex String#chomp String#chomp! String#bytesplice", `"\\xE3\\x81"`, "", ""),
+matching("String#delete_prefix String#delete_prefix! String#delete_suffix String#delete_suffix!", `\("(\\xE3|a\\xFF)`, `^!Encoding::Comp`, `^[^!]`),
 	// With a negated selector, tr writes a wide character as one byte, and tr_s passes over them.
 	matching("String#tr String#tr! String#tr_s String#tr_s!", `\("\^.*", "[^"]*[^\x00-\x7F]`, "^[^!]", "^[^!]"),
 	matching("String#tr_s String#tr_s!", `^"[^"]*[^\x00-\x7F].*\("\^`, "^[^!]", "^[^!]"),
@@ -43,13 +49,14 @@ var slips = []func(difference) bool{
 	// An encoding's name goes unchecked when it is empty or given twice.
 	matching("String#encode String#encode! String#force_encoding", "", `^!\S+ «(unknown encoding name - »|code converter not found)`, `^(self|".*"@(ASCII-8BIT)?\t)`),
 	// The bits of a number are picked with a mask as wide as was asked for.
-	matching("Integer#[]", `, \(?(\d+\*\*|1\.0e20|Rational\(2\*\*)`, `^\d`, `^(limit|!RangeError «shift width)`),
+	matching("Integer#[]", `\[\]\(.*(\d\*\*|1\.0e20)`, `^-?\d`, `^(limit|!RangeError «(shift width|bignum too big))`),
 	// Between two wide encodings, an option makes encode disregard the source's.
 	matching("String#encode String#encode!", `\("UTF-(16|32)..", "UTF-(16|32)..", \*\*`, "", ""),
 	// exception: false lets some errors through, and refuses a Numeric of the script's own.
 	matching("Kernel.Complex", `, (".*"|Amount.*), \*\*\{exception: false`, `^(nil|\(.*Amount)`, `^(nil|!TypeError «not a real)`),
 	matching("Kernel.Integer", `\(AsStr\.new\(1\).*exception: false`, "^nil", "^!TypeError"),
 	// With nothing to change, the result is the operand or one of its class.
-	matching("Regexp.escape", `\(Text`, `^"`, `^Text"`),
+	matching("String#sub String#sub! String#gsub String#gsub!", `\("[^"]*"\.freeze`, `\["`, `\[frozen "`),
+matching("Regexp.escape", `\(Text`, `^"`, `^Text"`),
 	matching("String#capitalize", `^""`, `^""`, "^self"),
 }

@@ -191,11 +191,11 @@ func arrayTranspose(c *Call, self Value, _ Args) Value {
 
 // firstOf is v if that converts to an array, or else the first n that it yields.
 func firstOf(c *Call, v Value, n int) *rt.Array {
-	if n == 0 {
-		return c.NewArray(0)
-	}
 	if a, ok := c.AsArray(v); ok {
 		return a
+	}
+	if n == 0 {
+		return c.NewArray(0)
 	}
 	if !c.RespondTo(v, symEach, false) {
 		c.Raise(rt.TypeError, "wrong argument type %s (must respond to :each)", c.ClassOf(v))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 // template reads the directives of pack and unpack.
@@ -89,7 +90,7 @@ func (t *template) refuse(it item) {
 	if it.code < ' ' || it.code > '~' {
 		shown = fmt.Sprintf(`\x%02x`, it.code)
 	}
-	t.c.Raise(rt.ArgumentError, "unknown %s directive '%s' in '%s'", t.method, shown, strings.ReplaceAll(t.text, "\x00", `\0`))
+	t.c.Raise(rt.ArgumentError, "unknown %s directive '%s' in '%s'", t.method, shown, charset.Legible(t.c, t.text))
 }
 
 // layout is how a number of fixed size is stored. Native sizes and byte order

@@ -63,8 +63,8 @@ func checked(check func(c *Call, args Args), convert rt.Func) rt.Func {
 
 func checkBase(c *Call, args Args) {
 	if len(args) > 1 {
-		if base := int32Of(c, args[1]); c.Kind(args[0]) == rt.KindString {
-			checkRadix(c, base)
+		if base := int32Of(c, args[1]); c.Kind(args[0]) == rt.KindString && base > 0 {
+checkRadix(c, base)
 		}
 	}
 }
@@ -210,12 +210,9 @@ func toFloat(c *Call, v Value) float64 {
 }
 
 // fractionText is the text of a string that is to be read as a Rational or Complex.
-func fractionText(c *Call, v Value, strict bool) string {
+func fractionText(c *Call, v Value) string {
 	text := charset.Readable(c, v).Text()
 	checkNumeral(c, text, "0123456789_./eE+-@ \t\n\v\f\r", maxFractionDigits)
-	if strict {
-		refuseNullByte(c, text, "string contains null byte")
-	}
 	return text
 }
 
@@ -231,16 +228,17 @@ func checkParsed(c *Call, v Value, err error) {
 }
 
 func parseRational(c *Call, v Value, strict bool) Value {
-	if strict && strings.ContainsRune(c.Str(v), 0) {
-		parseRational(c, v, false) // whose errors come first
-	}
-	r, err := numfmt.ParseRational(fractionText(c, v, strict), strict)
+	r, err := numfmt.ParseRational(fractionText(c, v), strict)
 	checkParsed(c, v, err)
 	return NewRat(c, r)
 }
 
 func parseComplex(c *Call, v Value, strict bool) Value {
-	z, err := numfmt.ParseComplex(fractionText(c, v, strict), strict)
+	text := fractionText(c, v)
+	if strict {
+		refuseNullByte(c, text, "string contains null byte")
+	}
+	z, err := numfmt.ParseComplex(text, strict)
 	checkParsed(c, v, err)
 	part := func(p numfmt.Part) Value {
 		switch {

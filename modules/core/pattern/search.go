@@ -142,7 +142,7 @@ func (p Pattern) groupNamed(c *call, m []int, name string) int {
 	if strings.ContainsRune(name, 0) {
 		c.Raise(rt.ArgumentError, "string contains null byte")
 	}
-	c.Raise(rt.IndexError, "undefined group name reference: %s", name)
+	c.Raise(rt.IndexError, "undefined group name reference: %s", charset.Legible(c, name))
 	return 0
 }
 

@@ -54,7 +54,7 @@ func findEncoding(c *Call, v Value) (enc rt.Encoding, name string, ok bool) {
 	}
 	name = c.Str(v)
 	if enc, ok = lookUpEncoding(name); ok {
-		return enc, name, true
+		return enc, nameOf(enc), true
 	}
 	switch strings.ToLower(name) {
 	case "locale":

@@ -40,6 +40,9 @@ func stringGetByte(c *Call, self Value, args Args) Value {
 
 // lowByte is an integer modulo 256.
 func lowByte(c *Call, v Value) byte {
+	if c.IsNil(v) {
+		c.Raise(rt.TypeError, "no implicit conversion of nil into Integer")
+	}
 	if v = c.Integer(v); c.Kind(v) == rt.KindBig {
 		return byte(new(big.Int).And(c.Big(v), big.NewInt(0xFF)).Int64())
 	}

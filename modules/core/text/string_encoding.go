@@ -23,8 +23,8 @@ func defineEncode(d rt.Definer) {
 	d.Def("encode!(to = nil, from = nil, **options) -> String", replacing(stringEncode))
 	d.Def("scrub(replacement = nil, &block) -> String", stringScrub)
 	d.Def("scrub!(replacement = nil, &block) -> String", func(c *Call, self Value, args Args) Value {
-		if isValid(c, c.String(self)) && (!c.HasBlock() || c.IsNil(args.At(0))) {
-			return self
+		if checkOneReplacement(c, args); isValid(c, c.String(self)) {
+return self
 		}
 		return replacing(stringScrub)(c, self, args)
 	})
@@ -56,11 +56,15 @@ func defaultReplacement(enc rt.Encoding) string {
 	return "?"
 }
 
+func checkOneReplacement(c *Call, args Args) {
+if c.HasBlock() && !c.IsNil(args.At(0)) {
+c.Raise(rt.ArgumentError, "both of block and replacement given")
+}
+}
+
 func stringScrub(c *Call, self Value, args Args) Value {
 	s := stable(c, self)
-	if c.HasBlock() && !c.IsNil(args.At(0)) {
-		c.Raise(rt.ArgumentError, "both of block and replacement given")
-	}
+	checkOneReplacement(c, args)
 	if isValid(c, s) {
 		return plainCopy(c, s)
 	}

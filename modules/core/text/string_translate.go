@@ -243,7 +243,7 @@ func translatingInPlace(squeeze bool) rt.Func {
 func translate(c *Call, self Value, args Args, squeeze bool) (result Value, touched bool) {
 	from, to := c.String(args[0]), c.String(args[1])
 	s := charset.Readable(c, self)
-	if to.Len() == 0 || s.Len() == 0 || from.Len() == 0 {
+	if to.Len() == 0 || s.Len() == 0 {
 		result = stringDelete(c, self, Args{from.Value()})
 		return result, c.String(result).Len() < s.Len()
 	}
@@ -251,7 +251,10 @@ func translate(c *Call, self Value, args Args, squeeze bool) (result Value, touc
 	if other := joinedEncoding(c, s, from); other != enc {
 		enc = joinedEncoding(c, from, to)
 	}
-	var fromBuf, toBuf [8]codeRange
+	if from.Len() == 0 {
+return plainCopy(c, s), false
+}
+var fromBuf, toBuf [8]codeRange
 	var mappingBuf [8]mapping
 	selector, negated := negation(from.Peek())
 	sources := appendRanges(c, fromBuf[:0], from.Encoding(), selector, math.MaxInt)

@@ -2,7 +2,13 @@
 // which they cannot read.
 package charset
 
-import "github.com/adjutant/adjutant/internal/rt"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/adjutant/adjutant/internal/rt"
+)
 
 // The encodings beyond the runtime's three.
 const (
@@ -50,4 +56,13 @@ func Readable(c *rt.Call, v rt.Value) *rt.String {
 		c.Raise(rt.CompatibilityError, "ASCII incompatible encoding: %s", Describe(s.Encoding()))
 	}
 	return s
+}
+
+// Legible is text as a message quotes it: as it is, or escaped if any of it cannot be seen.
+func Legible(c *rt.Call, text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl) {
+		return text
+	}
+	dumped := c.Str(c.Send(c.NewString(text), rt.Intern("dump")))
+	return strings.NewReplacer(`\#`, "#", `\x00`, `\0`).Replace(strings.TrimSuffix(strings.TrimPrefix(dumped, `"`), `"`))
 }

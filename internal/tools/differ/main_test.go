@@ -1,0 +1,38 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestASampleOfCallsAgreesWithCRuby(t *testing.T) {
+	if _, err := exec.LookPath("ruby"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("ruby is not installed")
+	}
+	var out strings.Builder
+	err := run(options{calls: 3000, show: 3, seed: 1, list: "../../../testdata/methods/core.txt"}, &out)
+	require.NoError(t, err, out.String())
+	assert.Contains(t, out.String(), "3000 calls")
+}
+
+func TestOrdinaryDifferencesAreReported(t *testing.T) {
+	for _, d := range []difference{
+		{method: "Array#first", source: "[1].first()", ours: "nil\t\t[1]\tnil\t", theirs: "1\t\t[1]\tnil\t"},
+		{method: "Array#pop", source: "[1].pop()", ours: "1\t\t[1]\tnil\t", theirs: "1\t\t[]\tnil\t"},
+		{method: "Array#at", source: "[1].at(nil)", ours: "!ArgumentError «a»\t\t[1]\tnil\t", theirs: "!TypeError «a»\t\t[1]\tnil\t"},
+		{method: "Array#first", source: "[1].first(1)", ours: wrongCount + "»\t\t[1], 1\tnil\t", theirs: "[1]\t\t[1], 1\tnil\t"},
+		{method: "Math.sqrt", source: "Math.sqrt(2)", ours: "1.4142135\t\tMath, 2\tnil\t", theirs: "1.4142135623730951\t\tMath, 2\tnil\t"},
+		{method: "String#b", source: `"a".b()`, ours: "\"a\"\t\t\"a\"\tnil\t", theirs: "\"a\"@ASCII-8BIT\t\t\"a\"\tnil\t"},
+	} {
+		found := tally{called: map[string]bool{}, explained: map[string]int{}, unexplained: map[string][]difference{}}
+		found.add(d, false)
+		var out strings.Builder
+		require.Error(t, found.report(&out, 1), d.source)
+		assert.Contains(t, out.String(), d.source)
+	}
+}
