@@ -33,14 +33,14 @@ var slips = []func(difference) bool{
 	// An exponent without digits is accepted before a slash or a space, as is an underscore before it.
 	matching("Kernel.Rational String#to_r", `\de(/| |\\n)|_[eE]`, "", ""),
 	// A time read as UTC keeps a second or a day that does not exist, and 00 passes for a year if it has a sign.
-matching("Time.new", `:60|-02-29`, `^Time .*(:00:00|-03-0[12]).* UTC`, `^Time .*(:59:60|-02-29).* UTC`),
-matching("Time.new", `\("[-+]00`, `year must be 4 or more`, ""),
+	matching("Time.new", `:60|-02-29`, `^Time .*(:00:00|-03-0[12]).* UTC`, `^Time .*(:59:60|-02-29).* UTC`),
+	matching("Time.new", `\("[-+]00`, `year must be 4 or more`, ""),
 	// The position of a match ignores \K, and split with a limit leaves its last match in $~.
 	matching("", `\\K.*\.(=~|r?index|byter?index)\(|\.(=~|r?index|byter?index)\(.*\\K`, `^\d`, `^\d`),
 	matching("String#split", `\.split\((/|Pattern).*, `, `\tnil\t$`, `\t\[[^\t]*\]\t$`),
 	// A character that is cut short counts as one in some methods, and as none in others.
 	matching("String#chop String#chop! String#grapheme_clusters String#each_grapheme_cluster String#byteindex String#byterindex String#chomp String#chomp! String#bytesplice", `"\\xE3\\x81"`, "", ""),
-matching("String#delete_prefix String#delete_prefix! String#delete_suffix String#delete_suffix!", `\("(\\xE3|a\\xFF)`, `^!Encoding::Comp`, `^[^!]`),
+	matching("String#delete_prefix String#delete_prefix! String#delete_suffix String#delete_suffix!", `\("(\\xE3|a\\xFF)`, `^!Encoding::Comp`, `^[^!]`),
 	// With a negated selector, tr writes a wide character as one byte, and tr_s passes over them.
 	matching("String#tr String#tr! String#tr_s String#tr_s!", `\("\^.*", "[^"]*[^\x00-\x7F]`, "^[^!]", "^[^!]"),
 	matching("String#tr_s String#tr_s!", `^"[^"]*[^\x00-\x7F].*\("\^`, "^[^!]", "^[^!]"),
@@ -57,6 +57,6 @@ matching("String#delete_prefix String#delete_prefix! String#delete_suffix String
 	matching("Kernel.Integer", `\(AsStr\.new\(1\).*exception: false`, "^nil", "^!TypeError"),
 	// With nothing to change, the result is the operand or one of its class.
 	matching("String#sub String#sub! String#gsub String#gsub!", `\("[^"]*"\.freeze`, `\["`, `\[frozen "`),
-matching("Regexp.escape", `\(Text`, `^"`, `^Text"`),
+	matching("Regexp.escape", `\(Text`, `^"`, `^Text"`),
 	matching("String#capitalize", `^""`, `^""`, "^self"),
 }

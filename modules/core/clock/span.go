@@ -126,12 +126,12 @@ func (s span) rat() *big.Rat {
 }
 
 func (s span) float() float64 {
-// Ruby rounds the count of nanoseconds before it divides.
-if s.rest == nil && s.sec > -1<<33 && s.sec < 1<<33 {
-return float64(s.sec*billion+int64(s.nsec)) / billion
-}
-f, _ := s.rat().Float64()
-return f
+	// Ruby rounds the count of nanoseconds before it divides.
+	if s.rest == nil && s.sec > -1<<33 && s.sec < 1<<33 {
+		return float64(s.sec*billion+int64(s.nsec)) / billion
+	}
+	f, _ := s.rat().Float64()
+	return f
 }
 
 func (s span) add(c *Call, t span) span {

@@ -118,7 +118,7 @@ func build(c *call, source string, encoding rt.Encoding, options int, program *r
 		encoding = rt.Binary
 	}
 	switch {
-	case unicode && options&noEncoding != 0 && strings.Contains(source, `\u`):
+	case unicode && options&noEncoding != 0 && strings.Contains(source, `\u`) && (options&extended == 0 || !strings.Contains(source, "#")):
 		c.Raise(rt.RegexpError, "incompatible character encoding: /%s/%s", source, letters(options))
 	case unicode && !wide:
 		re.encoding, re.options = rt.UTF8, re.options|fixedEncoding

@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/regexp"
@@ -138,9 +137,6 @@ func (p Pattern) groupNamed(c *call, m []int, name string) int {
 		if i := p.re.program.GroupIndex(name, m); i >= 0 {
 			return i
 		}
-	}
-	if strings.ContainsRune(name, 0) {
-		c.Raise(rt.ArgumentError, "string contains null byte")
 	}
 	c.Raise(rt.IndexError, "undefined group name reference: %s", charset.Legible(c, name))
 	return 0

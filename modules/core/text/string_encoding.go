@@ -24,7 +24,7 @@ func defineEncode(d rt.Definer) {
 	d.Def("scrub(replacement = nil, &block) -> String", stringScrub)
 	d.Def("scrub!(replacement = nil, &block) -> String", func(c *Call, self Value, args Args) Value {
 		if checkOneReplacement(c, args); isValid(c, c.String(self)) {
-return self
+			return self
 		}
 		return replacing(stringScrub)(c, self, args)
 	})
@@ -57,9 +57,9 @@ func defaultReplacement(enc rt.Encoding) string {
 }
 
 func checkOneReplacement(c *Call, args Args) {
-if c.HasBlock() && !c.IsNil(args.At(0)) {
-c.Raise(rt.ArgumentError, "both of block and replacement given")
-}
+	if c.HasBlock() && !c.IsNil(args.At(0)) {
+		c.Raise(rt.ArgumentError, "both of block and replacement given")
+	}
 }
 
 func stringScrub(c *Call, self Value, args Args) Value {
