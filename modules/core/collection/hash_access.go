@@ -117,22 +117,22 @@ func hashRassoc(c *Call, self Value, args Args) Value {
 }
 
 func hashAssoc(c *Call, self Value, args Args) Value {
-h, same := c.Hash(self), c.Equal
-value, found := h.Get(c, args[0])
-switch {
-case found && (h.ByIdentity() || c.Kind(args[0]) <= rt.KindSymbol):
-return c.ArrayOf(args[0], value)
-case found: // but the key that is answered must be the hash's own
-same = c.Eql
-case h.ByIdentity():
-return rt.Nil
-}
-for key, value := range h.All {
-if c.Step(1); same(args[0], key) {
-return c.ArrayOf(key, value)
-}
-}
-return rt.Nil
+	h, same := c.Hash(self), c.Equal
+	value, found := h.Get(c, args[0])
+	switch {
+	case found && (h.ByIdentity() || c.Kind(args[0]) <= rt.KindSymbol):
+		return c.ArrayOf(args[0], value)
+	case found: // but the key that is answered must be the hash's own
+		same = c.Eql
+	case h.ByIdentity():
+		return rt.Nil
+	}
+	for key, value := range h.All {
+		if c.Step(1); same(args[0], key) {
+			return c.ArrayOf(key, value)
+		}
+	}
+	return rt.Nil
 }
 
 func keysOf(c *Call, h *rt.Hash) *rt.Array {

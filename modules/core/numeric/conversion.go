@@ -64,14 +64,14 @@ func checked(check func(c *Call, args Args), convert rt.Func) rt.Func {
 func checkBase(c *Call, args Args) {
 	if len(args) > 1 {
 		if base := int32Of(c, args[1]); c.Kind(args[0]) == rt.KindString {
-checkRadix(c, c.Str(args[0]), base)
+			checkRadix(c, c.Str(args[0]), base)
 		}
 	}
 }
 
 // checkRadix refuses a base that will be used. A negative one yields to a prefix.
 func checkRadix(c *Call, text string, base int) {
-if base == 1 || base > 36 || base < -36 && !strings.HasPrefix(strings.TrimLeft(text, " +-"), "0") {
+	if base == 1 || base > 36 || base < -36 && !strings.HasPrefix(strings.TrimLeft(text, " +-"), "0") {
 		c.Raise(rt.ArgumentError, "invalid radix %d", magnitude(base))
 	}
 }
@@ -177,7 +177,7 @@ func refuseNullByte(c *Call, text, message string) {
 
 func parseInteger(c *Call, s *rt.String, base int) Value {
 	text := charset.Readable(c, s.Value()).Text()
-checkRadix(c, text, base)
+	checkRadix(c, text, base)
 	bigmath.CheckDigits(c, len(text), bigmath.MaxDigits)
 	small, large, ok := numfmt.ParseInt(text, base)
 	switch {

@@ -1,9 +1,9 @@
 package pattern
 
 import (
-	"strings"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/adjutant/adjutant/internal/rt"
 )
@@ -116,9 +116,9 @@ func (m *matchData) at(c *call, i int) value {
 
 // existing is the number of the group that ref stands for, which must exist.
 func (m *matchData) existing(c *call, ref value) int {
-if name, _ := groupName(c, ref); strings.ContainsRune(name, 0) {
-c.Raise(rt.ArgumentError, "string contains null byte")
-}
+	if name, _ := groupName(c, ref); strings.ContainsRune(name, 0) {
+		c.Raise(rt.ArgumentError, "string contains null byte")
+	}
 	i := m.pattern.Group(c, m.offsets, ref)
 	if i < 0 || i >= m.size() {
 		c.Raise(rt.IndexError, "index %d out of matches", i)

@@ -34,13 +34,13 @@ func toReplacement(c *call, a args) (r replacement) {
 
 func (how substitution) run(c *call, self value, a args) value {
 	unsaid := len(a) == 1 && !c.HasBlock()
-if unsaid && !how.all {
-c.RaiseArity(1, 2, 2, "")
-}
-if how.inPlace && c.IsFrozen(self) {
-c.RaiseFrozen(self)
-}
-if unsaid {
+	if unsaid && !how.all {
+		c.RaiseArity(1, 2, 2, "")
+	}
+	if how.inPlace && c.IsFrozen(self) {
+		c.RaiseFrozen(self)
+	}
+	if unsaid {
 		return rt.Hooks.Enumerator(c, self, c.Method().Original, a, false, nil)
 	}
 	var span [2]int

@@ -252,8 +252,8 @@ func translate(c *Call, self Value, args Args, squeeze bool) (result Value, touc
 		enc = joinedEncoding(c, from, to)
 	}
 	if from.Len() == 0 {
-checkValid(c, s)
-return plainCopy(c, s), false
+		checkValid(c, s)
+		return plainCopy(c, s), false
 	}
 	var fromBuf, toBuf [8]codeRange
 	var mappingBuf [8]mapping
