@@ -41,7 +41,7 @@ func cancelled(t testing.TB, script string) (wall, cpu time.Duration) {
 	defer close(over)
 	dir := t.TempDir()
 	policy, err := ifc.ParsePolicy("policy.json", []byte(`{
-		"risk_flow_rules": [{"action": "Allow"}], "action_rules": [{"tag": "WritesFiles", "action": "Ask"}],
+		"risk_flow_rules": [{"action": "Allow"}], "action_rules": [{"tag": "WritesFiles", "action": "Ask"}, {"action": "Allow"}],
 		"grants": {"write": ["."], "net": ["`+strings.TrimPrefix(server.URL, "http://")+`"]}
 	}`), dir)
 	require.NoError(t, err)
