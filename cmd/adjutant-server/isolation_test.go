@@ -194,3 +194,13 @@ func TestOverloadGets429AndARevocationStillWorks(t *testing.T) {
 	slow.as(b.token).get("/v1/agents")
 	assert.Equal(t, "revoked", slow.revoke(running[0]).text("status"))
 }
+
+func TestLargeListsComeInPages(t *testing.T) {
+	t.Parallel()
+	a := newSQLite(t).start().owner("a")
+	for i := range 11 {
+		a.want(200, "PUT", fmt.Sprint("/v1/resources/big", i+10), object{"document": object{"x": strings.Repeat("x", 900_000)}, "actions": object{"look": "read"}})
+	}
+	assert.Len(t, a.get("/v1/resources").list("resources"), 10)
+	assert.Equal(t, "big20", a.get("/v1/resources?after=big19").text("resources.0.name"))
+}

@@ -30,6 +30,7 @@ func TestARunHasItsOwnGrantAndItsAgentsVariables(t *testing.T) {
 
 		second := a.run(agent, `scale.(4)`)
 		assert.Equal(t, "rejected contained released", second.states(), "the lambda is kept, and the authority is not")
+		assert.Equal(t, []string{"turn2.rb", "turn1.rb"}, []string{second.text("assessment.file"), second.text("result.decisions.0.file")})
 		assert.Equal(t, first.number("worker.pid"), second.number("worker.pid"))
 		assert.Equal(t, "grant_ended", a.as(first.text("token")).call("checkout", "update_service", nil).text("error.code"))
 

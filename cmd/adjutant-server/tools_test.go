@@ -44,7 +44,7 @@ func TestAgentsCallMCPToolsThroughTheServer(t *testing.T) {
 		a.kill()
 		a = d.start("--servers", servers).as(a.token)
 		a.answer(run.text("approval"), "allow")
-		assert.Equal(t, "hello for al with [credential]", a.ended(run).text("result.value"))
+		assert.Equal(t, "hello for al with [redacted]", a.ended(run).text("result.value"))
 
 		a.stop()
 		a = d.start("--servers", servers).as(a.token)

@@ -4,7 +4,8 @@ info:
   version: "1"
   description: >-
     Runs agents' scripts under run-scoped grants. What belongs to another owner answers
-    exactly as what does not exist. Later releases may add fields, event types and routes.
+    exactly as what does not exist. A list stops early once it passes 8 MiB, so ask for more until one is
+    empty. Later releases may add fields, event types and routes.
 security: [{owner: []}, {session: []}]
 paths:
   /healthz:
@@ -255,6 +256,7 @@ paths:
   /v1/resources:
     get:
       summary: List resources by name
+      parameters: [{name: after, in: query, description: The last name that the caller has., schema: {type: string}}]
       responses:
         "200":
           description: The resources.

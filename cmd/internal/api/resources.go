@@ -7,7 +7,11 @@ import (
 )
 
 func (s *server) resources(r *request) (any, error) {
-	resources, err := s.store.Resources(r.ctx, r.owner.ID)
+	after := r.name("after")
+	if r.fault != nil {
+		return nil, r.fault
+	}
+	resources, err := s.store.Resources(r.ctx, r.owner.ID, after)
 	return map[string]any{"resources": resources}, err
 }
 

@@ -156,7 +156,8 @@ func (e *execution) conclude(ctx context.Context, ending store.Ending, ask *work
 		r, err := e.record(ctx, ending, ask)
 		switch {
 		case ask != nil && store.CodeOf(err) != "":
-			ending, ask = store.Ending{Status: expiry.status, Why: expiry.why, Cleanup: ending.Cleanup, Labels: ending.Labels}, nil
+			refused := e.endingOf(nil, err)
+			ending, ask = store.Ending{Status: refused.Status, Why: refused.Why, Cleanup: ending.Cleanup, Labels: ending.Labels}, nil
 			continue
 		case err == nil && (ending.Cleanup != store.Released || r.Cleanup == store.Released), store.CodeOf(err) != "":
 			return ending

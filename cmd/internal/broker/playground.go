@@ -95,7 +95,7 @@ func PreviewPlayground(ctx context.Context, note string) (*Preview, error) {
 	if err := in.Register(office.Module()); err != nil {
 		return nil, err
 	}
-	result, err := in.Eval(ctx, worker.ScriptName, invoice.Script)
+	result, err := in.Eval(ctx, "pay.rb", invoice.Script)
 	if result == nil {
 		return nil, err
 	}

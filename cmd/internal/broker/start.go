@@ -2,6 +2,7 @@ package broker
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"go.opentelemetry.io/otel/trace"
@@ -50,7 +51,7 @@ func (b *Broker) StartRun(ctx context.Context, owner, agent string, n store.NewR
 	if e != nil && err != nil {
 		b.vacate(e)
 	} else if e != nil {
-		go e.execute(r, &worker.Job{Code: n.Code})
+		go e.execute(r, &worker.Job{Name: fmt.Sprintf("turn%d.rb", r.Private.Turn), Code: n.Code})
 	}
 	return r, token, err
 }

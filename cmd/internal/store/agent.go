@@ -26,6 +26,8 @@ type Agent struct {
 	private struct {
 		// Revision is the run that left its interpreter's state. A worker from any other is stale.
 		Revision string `json:"revision"`
+		// Turns counts its runs.
+		Turns int64 `json:"turns"`
 		// Written is all that it had read when it last changed anything. The journal
 		// knows which file holds what; without that, this joins the control label.
 		Written []ifc.Provenance `json:"written,omitempty"`
@@ -142,7 +144,7 @@ func (s *Store) Policies(ctx context.Context, owner, id string, limit int64) ([]
 	if _, err := s.Agent(ctx, owner, id); err != nil {
 		return nil, err
 	}
-	return list[Policy](s.read(ctx), `SELECT body FROM policies WHERE agent = $1 ORDER BY version DESC LIMIT $2`, id, limit)
+	return page[Policy](s.read(ctx), `SELECT body FROM policies WHERE agent = $1 ORDER BY version DESC LIMIT $2`, id, limit)
 }
 
 // PolicyOf gives the text of a run's policy.

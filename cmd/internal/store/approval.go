@@ -70,9 +70,9 @@ func (s *Store) Approval(ctx context.Context, owner, id string) (*Approval, erro
 // Approvals lists an owner's approvals, or only those with a status.
 func (s *Store) Approvals(ctx context.Context, owner string, status ApprovalStatus, p Page) ([]Approval, error) {
 	if status == "" {
-		return list[Approval](s.read(ctx), `SELECT body FROM approvals WHERE owner = $1 AND id < $2 ORDER BY id DESC LIMIT $3`, owner, p.before(), p.Limit)
+		return page[Approval](s.read(ctx), `SELECT body FROM approvals WHERE owner = $1 AND id < $2 ORDER BY id DESC LIMIT $3`, owner, p.before(), p.Limit)
 	}
-	return list[Approval](s.read(ctx), `SELECT body FROM approvals WHERE owner = $1 AND status = $2 AND id < $3 ORDER BY id DESC LIMIT $4`,
+	return page[Approval](s.read(ctx), `SELECT body FROM approvals WHERE owner = $1 AND status = $2 AND id < $3 ORDER BY id DESC LIMIT $4`,
 		owner, string(status), p.before(), p.Limit)
 }
 

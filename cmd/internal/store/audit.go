@@ -46,17 +46,17 @@ func (t *tx) audit(owner string, events ...ifc.Event) error {
 func (s *Store) eachEntry(ctx context.Context, owner string, last uint64, visit func(line []byte) error) error {
 	const pageSize = 200
 	for after := uint64(0); after < last; after += pageSize {
-		var page []string
+		var lines []string
 		var line string
 		err := s.read(ctx).each(`SELECT line FROM audit WHERE owner = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`,
 			args{owner, int64(after), int64(min(after+pageSize, last))}, args{&line}, func() error {
-				page = append(page, line)
+				lines = append(lines, line)
 				return nil
 			})
 		if err != nil {
 			return err
 		}
-		for _, line := range page {
+		for _, line := range lines {
 			if err := visit([]byte(line)); err != nil {
 				return err
 			}

@@ -52,13 +52,12 @@ func (o *OracleReport) rebuild(t *tx, owner, name string) error {
 	var document map[string]any
 	version := int64(-1)
 	for more := true; more; {
-		const pageSize = 200
-		page, err := list[Receipt](t, `SELECT body FROM receipts WHERE owner = $1 AND resource = $2 AND version > $3 ORDER BY version LIMIT $4`, owner, name, version, pageSize)
+		receipts, err := page[Receipt](t, `SELECT body FROM receipts WHERE owner = $1 AND resource = $2 AND version > $3 ORDER BY version LIMIT 200`, owner, name, version)
 		if err != nil {
 			return err
 		}
-		more = len(page) == pageSize && page[pageSize-1].Version > version
-		for _, r := range page {
+		more = len(receipts) > 0 && receipts[len(receipts)-1].Version > version
+		for _, r := range receipts {
 			if r.Version != version+1 {
 				differs("there is no receipt for version %d", version+1)
 			}

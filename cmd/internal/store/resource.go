@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,11 +63,9 @@ func (t *tx) resource(owner, name, lock string) (*Resource, error) {
 	return r, t.scan(`SELECT body, private FROM resources WHERE owner = $1 AND name = $2`+lock, args{owner, name}, stored{r}, stored{&r.private})
 }
 
-// Resources lists an owner's resources by name.
-func (s *Store) Resources(ctx context.Context, owner string) ([]Resource, error) {
-	all, err := list[Resource](s.read(ctx), `SELECT body FROM resources WHERE owner = $1`, owner)
-	slices.SortFunc(all, func(a, b Resource) int { return cmp.Compare(a.Name, b.Name) })
-	return all, err
+// Resources lists the resources whose names come after one, in the database's order.
+func (s *Store) Resources(ctx context.Context, owner, after string) ([]Resource, error) {
+	return page[Resource](s.read(ctx), `SELECT body FROM resources WHERE owner = $1 AND name > $2 ORDER BY name`, owner, after)
 }
 
 // Actions gives the actions of all an owner's resources.
@@ -156,7 +153,7 @@ func (s *Store) Receipts(ctx context.Context, owner, name string, from, limit in
 	if _, err := s.Resource(ctx, owner, name); err != nil {
 		return nil, err
 	}
-	return list[Receipt](s.read(ctx), `SELECT body FROM receipts WHERE owner = $1 AND resource = $2 AND version >= $3 ORDER BY version LIMIT $4`, owner, name, from, limit)
+	return page[Receipt](s.read(ctx), `SELECT body FROM receipts WHERE owner = $1 AND resource = $2 AND version >= $3 ORDER BY version LIMIT $4`, owner, name, from, limit)
 }
 
 // Perform carries out a call. The check of the grant, that of the version, the

@@ -101,6 +101,8 @@ type RunPrivate struct {
 	Instance string `json:"instance,omitempty"`
 	// SpanID is that of the first span of its trace.
 	SpanID string `json:"span_id"`
+	// Turn is its place among its agent's runs.
+	Turn int64 `json:"turn"`
 	// Revision is its agent's, when it started.
 	Revision string `json:"revision"`
 	Labels
@@ -165,7 +167,8 @@ func (s *Store) AddRun(ctx context.Context, owner, agent string, n NewRun) (r *R
 			Grant:   Grant{State: grantLive, Resources: granted, Expires: now().Add(n.Life)},
 			Private: RunPrivate{SpanID: n.SpanID, Revision: a.private.Revision, Labels: Labels{Control: a.Control}, Inherited: a.private.Written, Note: n.Note},
 		}
-		a.Run = r.ID
+		a.private.Turns++
+		a.Run, r.Private.Turn = r.ID, a.private.Turns
 		change := &runChange{tx: t, Run: r}
 		if n.Code != "" {
 			r.Cleanup, r.Private.Instance = Pending, n.Instance
@@ -254,7 +257,7 @@ func (s *Store) RunInFull(ctx context.Context, owner, id string) (*Run, error) {
 // Runs lists an owner's runs, or only an agent's.
 func (s *Store) Runs(ctx context.Context, owner, agent string, p Page) ([]Run, error) {
 	if agent == "" {
-		return list[Run](s.read(ctx), `SELECT body FROM runs WHERE owner = $1 AND id < $2 ORDER BY id DESC LIMIT $3`, owner, p.before(), p.Limit)
+		return page[Run](s.read(ctx), `SELECT body FROM runs WHERE owner = $1 AND id < $2 ORDER BY id DESC LIMIT $3`, owner, p.before(), p.Limit)
 	}
-	return list[Run](s.read(ctx), `SELECT body FROM runs WHERE owner = $1 AND agent = $2 AND id < $3 ORDER BY id DESC LIMIT $4`, owner, agent, p.before(), p.Limit)
+	return page[Run](s.read(ctx), `SELECT body FROM runs WHERE owner = $1 AND agent = $2 AND id < $3 ORDER BY id DESC LIMIT $4`, owner, agent, p.before(), p.Limit)
 }

@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -26,6 +27,9 @@ import (
 
 // connections is how many an instance opens to PostgreSQL, or for reading SQLite.
 const connections = 16
+
+// pageBytes is the size past which a page takes no further row.
+const pageBytes = 8 << 20
 
 // Store is one instance's connection to the data. It is safe for concurrent use.
 type Store struct {
@@ -189,12 +193,28 @@ func (t *tx) scan(query string, parameters args, targets ...any) error {
 
 // list reads one column of JSON. The result is never nil.
 func list[T any](t *tx, query string, parameters ...any) ([]T, error) {
-	all := []T{}
-	var item, zero T
-	err := t.each(query, parameters, args{stored{&item}}, func() error {
-		all, item = append(all, item), zero
-		return nil
+	return listWithin[T](t, math.MaxInt, query, parameters)
+}
+
+// page is list for a caller who can ask for more. It stops early if the rows are large.
+func page[T any](t *tx, query string, parameters ...any) ([]T, error) {
+	return listWithin[T](t, pageBytes, query, parameters)
+}
+
+func listWithin[T any](t *tx, room int, query string, parameters args) ([]T, error) {
+	all, full := []T{}, errors.New("full")
+	var body []byte
+	err := t.each(query, parameters, args{&body}, func() error {
+		all = append(all, *new(T))
+		err := resource.Decode(body, &all[len(all)-1])
+		if room -= len(body); err == nil && room <= 0 {
+			return full
+		}
+		return err
 	})
+	if errors.Is(err, full) {
+		err = nil
+	}
 	return all, err
 }
 

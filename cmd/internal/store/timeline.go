@@ -8,8 +8,11 @@ import (
 	"github.com/adjutant/adjutant/ifc"
 )
 
-// maxEvents bounds what one run can add to the store.
-const maxEvents = 50_000
+// These bound what one run can add to the store. Its origins are written with each event.
+const (
+	maxEvents  = 50_000
+	maxOrigins = 2000
+)
 
 // Event is one step of a run's timeline.
 type Event struct {
@@ -29,7 +32,7 @@ func (s *Store) Events(ctx context.Context, owner, id string, after, limit int64
 	if _, err := s.Run(ctx, owner, id); err != nil {
 		return nil, err
 	}
-	return list[Event](s.read(ctx), `SELECT body FROM events WHERE run = $1 AND seq > $2 ORDER BY seq LIMIT $3`, id, after, limit)
+	return page[Event](s.read(ctx), `SELECT body FROM events WHERE run = $1 AND seq > $2 ORDER BY seq LIMIT $3`, id, after, limit)
 }
 
 // A runChange is a transaction that holds a run's lock. All that a run does, and
@@ -77,7 +80,9 @@ func (s *Store) changeLive(ctx context.Context, ref Ref, labels Labels, do func(
 		if c.Private.Events >= maxEvents {
 			return Refuse(TooLarge, "the run's timeline has passed %d events: do the rest in another run", maxEvents)
 		}
-		c.raise(labels)
+		if c.raise(labels); len(c.Private.Control)+len(c.Private.Written) > maxOrigins {
+			return Refuse(TooLarge, "the agent's labels have passed %d origins: reset it", maxOrigins)
+		}
 		return do(c)
 	})
 }

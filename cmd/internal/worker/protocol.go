@@ -33,9 +33,10 @@ type Job struct {
 	// Control joins the control label, and so does Written if State cannot be restored.
 	Control, Written []ifc.Provenance
 
-	Code    string
-	Grant   []resource.Granted
-	Actions map[string]resource.Effect
+	// Name tells this script's lines from those of the agent's earlier ones.
+	Name, Code string
+	Grant      []resource.Granted
+	Actions    map[string]resource.Effect
 	// Tools describes the MCP servers, if there are any.
 	Tools []byte
 	// Note, in the playground, is the invoice's.

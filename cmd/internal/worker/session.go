@@ -14,9 +14,6 @@ import (
 	"github.com/adjutant/adjutant/samples/invoice"
 )
 
-// ScriptName is what errors and decisions call a run's code.
-const ScriptName = "run.rb"
-
 const stateVersion = 1
 
 // state is an interpreter as the server stores it.
@@ -85,7 +82,7 @@ func (s *session) evaluate(ctx context.Context) (*adjutant.Result, error) {
 	if err := s.raise(job.Control); err != nil {
 		return nil, err
 	}
-	return s.in.Eval(ctx, ScriptName, job.Code)
+	return s.in.Eval(ctx, job.Name, job.Code)
 }
 
 // open makes the interpreter, with the modules of a stored one, and gives that one's journal.
