@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	redacted = "[credential]"
+	redacted = "[redacted]"
 	// minSecret keeps "true" or "8080" from being struck out of every result.
 	minSecret = 6
 	// minOpaque is the length from which a word with a digit counts as a secret

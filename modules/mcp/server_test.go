@@ -63,7 +63,7 @@ func TestCredentialsNeverReachAScript(t *testing.T) {
 			config.Env["SHOP_TOKEN"] = `swordfish"<1/>`
 		}
 		seen := newHost(t, trusting(t), mcp.Options{}, config).show(`JSON.parse(Shop.leak)`)
-		assert.Contains(t, seen, "[credential]")
+		assert.Contains(t, seen, "[redacted]")
 		assert.NotContains(t, seen, "swordfish")
 		assert.NotContains(t, seen, "not-for-servers")
 		assert.Equal(t, config.URL != "", strings.Contains(seen, "Mcp-Protocol-Version"))
