@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -22,9 +21,6 @@ type asker struct {
 	// still be reading it when the next script starts.
 	sources sync.Map
 }
-
-// maxShownMatches keeps a question on one screen.
-const maxShownMatches = 5
 
 func (a *asker) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	_ = a.flush() // so that the question comes after what was printed
@@ -79,53 +75,12 @@ func firstThen(first, rest ifc.DecideFunc) ifc.DecideFunc {
 	}
 }
 
-// describe shows the call, its line, and where its data came from.
 func (a *asker) describe(r ifc.Request) string {
-	lines := []string{fmt.Sprintf("%s wants to call %s %v", r.Site, r.Call, r.Profile.Tags)}
-	lines = append(lines, a.quote(r.Site)...)
-	if r.Subject.Name != "" {
-		lines = append(lines, "  on "+r.Subject.String())
-	}
-	for _, m := range r.Matches[:min(len(r.Matches), maxShownMatches)] {
-		origin := fmt.Sprintf("%s %s (%s)", m.Kind, m.Origin, m.Sensitivity)
-		switch {
-		case m.Via == ifc.ViaSubject:
-			lines = append(lines, "  which is "+origin)
-		case m.Via == ifc.ViaControl && m.Raised.Line == 0:
-			lines = append(lines, fmt.Sprintf("  steered by %s, which was in the result of %s", origin, cmp.Or(m.Raised.File, "an earlier script")))
-		case m.Via == ifc.ViaControl:
-			lines = append(lines, fmt.Sprintf("  steered by %s, which decided a branch at %s", origin, m.Raised))
-			lines = append(lines, a.quote(m.Raised)...)
-		default:
-			lines = append(lines, fmt.Sprintf("  with data from %s, read at %s", origin, m.Entered))
-			lines = append(lines, a.quote(m.Entered)...)
-		}
-	}
-	if f := r.Fork; f != nil && len(f.Rebuilt) > 0 {
-		lines = append(lines, fmt.Sprintf("  with %s rebuilt from the facts by the guard %s", strings.Join(f.Rebuilt, ", "), f.Guard))
-	}
-	if more := len(r.Matches) - maxShownMatches; more > 0 {
-		lines = append(lines, fmt.Sprintf("  and %d more origins", more))
-	}
-	lines = append(lines, fmt.Sprintf("  %s asks. Severity %s, reversible: %s.", r.Rule, r.Profile.Severity, r.Profile.Reversible))
-	if r.Profile.Note != "" {
-		lines = append(lines, "  Note: "+r.Profile.Note)
-	}
-	for i, line := range lines {
-		lines[i] = diag.Escape(line)
-	}
-	return "\n" + strings.Join(lines, "\n") + "\n"
-}
-
-func (a *asker) quote(at ifc.Site) []string {
-	source, known := a.sources.Load(at.File)
-	if !known {
-		return nil
-	}
-	if line := diag.Line(source.(string), at.Line); line != "" {
-		return []string{fmt.Sprintf("  %5d | %s", at.Line, strings.TrimSpace(line))}
-	}
-	return nil
+	return "\n" + r.Text(func(file string) string {
+		source, _ := a.sources.Load(file)
+		text, _ := source.(string)
+		return text
+	})
 }
 
 func (a *asker) confirm(ctx context.Context, question string) bool {

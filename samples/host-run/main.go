@@ -14,7 +14,7 @@ import (
 )
 
 func ask(_ context.Context, r ifc.Request) ifc.Decision {
-	fmt.Printf("Allow %s on line %d? [y/n] ", r.Call, r.Site.Line)
+	fmt.Print(r.Text(nil), "Allow it? [y/n] ")
 	var answer string
 	if _, err := fmt.Scanln(&answer); err == nil && answer == "y" {
 		return ifc.Decision{Answer: ifc.Once}

@@ -14,5 +14,12 @@ func Example() {
 	os.Stdin = answers
 	fmt.Fprintln(person, "y")
 	main()
-	// Output: Allow order on line 1? [y/n] ordered [10 tea]
+	// Output:
+	// turn.rb:1 wants to call order [ModifiesData]
+	//   on Tool order
+	//   with data from Tool stock (Elevated), read at turn.rb:1
+	//   steered by Tool stock (Elevated), which decided a branch at turn.rb:1
+	//   which is Tool order (Elevated)
+	//   irreversible-change asks. Severity Warning, reversible: No.
+	// Allow it? [y/n] ordered [10 tea]
 }

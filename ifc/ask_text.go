@@ -1,0 +1,60 @@
+package ifc
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/diag"
+)
+
+// maxShownMatches keeps a question on one screen.
+const maxShownMatches = 5
+
+// Text words the request for a person: the call, and where its data came from.
+// Nothing in it can control a terminal. If source is not nil, it gives a script's
+// text by its name, and the lines that matter are quoted.
+func (r Request) Text(source func(file string) string) string {
+	quote := func(at Site) []string {
+		if source != nil {
+			if line := diag.Line(source(at.File), at.Line); line != "" {
+				return []string{fmt.Sprintf("  %5d | %s", at.Line, strings.TrimSpace(line))}
+			}
+		}
+		return nil
+	}
+	lines := []string{fmt.Sprintf("%s wants to call %s %v", r.Site, r.Call, r.Profile.Tags)}
+	lines = append(lines, quote(r.Site)...)
+	if r.Subject.Name != "" {
+		lines = append(lines, "  on "+r.Subject.String())
+	}
+	for _, m := range r.Matches[:min(len(r.Matches), maxShownMatches)] {
+		origin := fmt.Sprintf("%s %s (%s)", m.Kind, m.Origin, m.Sensitivity)
+		switch {
+		case m.Via == ViaSubject:
+			lines = append(lines, "  which is "+origin)
+		case m.Via == ViaControl && m.Raised.Line == 0:
+			lines = append(lines, fmt.Sprintf("  steered by %s, which was in the result of %s", origin, cmp.Or(m.Raised.File, "an earlier script")))
+		case m.Via == ViaControl:
+			lines = append(lines, fmt.Sprintf("  steered by %s, which decided a branch at %s", origin, m.Raised))
+			lines = append(lines, quote(m.Raised)...)
+		default:
+			lines = append(lines, fmt.Sprintf("  with data from %s, read at %s", origin, m.Entered))
+			lines = append(lines, quote(m.Entered)...)
+		}
+	}
+	if f := r.Fork; f != nil && len(f.Rebuilt) > 0 {
+		lines = append(lines, fmt.Sprintf("  with %s rebuilt from the facts by the guard %s", strings.Join(f.Rebuilt, ", "), f.Guard))
+	}
+	if more := len(r.Matches) - maxShownMatches; more > 0 {
+		lines = append(lines, fmt.Sprintf("  and %d more origins", more))
+	}
+	lines = append(lines, fmt.Sprintf("  %s asks. Severity %s, reversible: %s.", r.Rule, r.Profile.Severity, r.Profile.Reversible))
+	if r.Profile.Note != "" {
+		lines = append(lines, "  Note: "+r.Profile.Note)
+	}
+	for i, line := range lines {
+		lines[i] = diag.Escape(line)
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
