@@ -23,8 +23,9 @@ func embedded(source string, origins ...ifc.Provenance) func() string {
 		in := must(adjutant.New(config))
 		must(0, in.Set("$zero", 0, origins...))
 		result := must(in.Eval(context.Background(), "workload.rb", source))
-		if len(origins) > 0 && len(result.Control) == 0 {
-			log.Fatal("the labelled input decided nothing in the workload")
+		// Labelled output raises the control label of the next evaluation.
+		if len(origins) > 0 && len(must(in.Eval(context.Background(), "next.rb", "")).Control) == 0 {
+			log.Fatal("the input's label did not reach the workload's output")
 		}
 		return must(result.Stdout, in.Close())
 	}
