@@ -27,11 +27,17 @@ func (m *machine) element(x, key rt.Value) (slot *rt.Value, ok bool) {
 // getIndex carries out a GetIndex that dispatch could not.
 func (m *machine) getIndex(f *rt.Frame, pc *instr) *instr {
 	x, key := *f.At(pc.B), *f.At(pc.C)
-	var v rt.Value
+	if key.RawIs(rt.KindSymbol) && x.RawKind() == rt.KindHash && x.RawHeader().RawClassOf() == m.Fast.Hash {
+		if slot := x.RawHash().RawFindSymbol(key); slot != nil { // a field of a labelled record
+			f.At(pc.A).RawSet(m.relabelled(*slot, x.RawLabel(), x.RawHeader().RawContent()))
+			return rt.Step(pc, 1)
+		}
+	}
 	if i, ok := key.PlainInt(); ok && x.RawIsPlain(rt.KindString, m.Fast.String) && x.RawString().HasLetterAt(i) {
 		*f.At(pc.A) = m.RawLetter(x.RawString().Byte(int(i)), x.RawString().Encoding())
 		return rt.Step(pc, 1)
 	}
+	var v rt.Value
 	switch slot, ok := m.element(x, key); {
 	case !ok || needsOwnKey(pc, x):
 		return m.sendOperator(f, bc.GetIndex, x, key, 1)
