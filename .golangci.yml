@@ -49,6 +49,8 @@ linters:
     rules:
       - {linters: [forbidigo], path-except: ^modules/}
       - {linters: [forbidigo], path: '^modules/(effects|mcp)/|_test\.go$'}
+      # A quick form is only given unlabelled values: see rt.QuickFunc.
+      - {linters: [forbidigo], path: '^modules/core/\w+/quick\.go$', text: accessors}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

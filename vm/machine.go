@@ -54,12 +54,30 @@ func (m *machine) guarded(pc *instr, base *rt.Call) (result rt.Value, u *rt.Unwi
 
 // RunMethod implements rt.Engine.
 func (m *machine) RunMethod(method *rt.Method, w rt.Window, argc int, keywords bool, block *rt.Proc) rt.Value {
+	if method.Kind == rt.MethodScript && !keywords && w.At(0).RawUnlabelled() && m.enterAsLaid(method.Code, w, argc, block) {
+		return m.run(method.Code.Start)
+	}
 	return m.run(m.enterMethod(method, &call{Window: w, argc: argc, keywordHash: keywords, block: block}, rt.FrameEntry))
 }
 
 // RunBlock implements rt.Engine.
 func (m *machine) RunBlock(p *rt.Proc, w rt.Window, argc int, keywords bool, block *rt.Proc) rt.Value {
+	if *w.At(0) = p.Self; !keywords && m.enterAsLaid(p.Code, w, argc, p) {
+		return m.run(p.Code.Start)
+	}
 	return m.run(m.enterBlock(p, &call{Window: w, argc: argc, keywordHash: keywords, block: block}, rt.FrameEntry))
+}
+
+// enterAsLaid starts an entry frame, if nothing but that is needed.
+func (m *machine) enterAsLaid(code *rt.Code, w rt.Window, argc int, block *rt.Proc) bool {
+	f := m.Frame.Callee
+	if int(code.BlockArity) != argc || f == nil || m.Fuel <= 0 || !w.Fits(code.Size) {
+		return false
+	}
+	m.Fuel--
+	f.Enter(code, w, block, rt.FrameEntry)
+	m.Frame = f
+	return true
 }
 
 // Yield implements rt.Engine.

@@ -118,6 +118,13 @@ func (h *Hash) RawTryAdd(key, value Value) bool {
 // Set stores value under key. A new String key is copied and frozen.
 func (h *Hash) Set(c *Call, key, value Value) { *h.Slot(c, key) = value }
 
+// Fill is Set for a hash straight from NewHash that nothing else has seen.
+func (h *Hash) Fill(c *Call, key, value Value) {
+	if !h.RawTryAdd(key, value) {
+		h.Set(c, key, value)
+	}
+}
+
 // Slot is where the value under key is kept, after adding the key with nil if
 // it was absent. The pointer is good until the hash next changes.
 func (h *Hash) Slot(c *Call, key Value) *Value {

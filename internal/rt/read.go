@@ -20,6 +20,9 @@ func (c *Call) Kind(v Value) Kind {
 }
 
 func (c *Call) labelledKind(v Value) Kind {
+	if off := v.offset(); off>>3 == uintptr(c.total) {
+		return Kind(off & 7)
+	}
 	reference, content := v.RawTypeLabel()
 	c.read(reference)
 	c.read(content)

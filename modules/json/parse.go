@@ -274,10 +274,7 @@ func (p *parser) object() value {
 	}
 	out := c.NewHash(len(members) / 2)
 	for i := 0; i < len(members); i += 2 {
-		if out.RawTryAdd(members[i], members[i+1]) {
-			continue
-		}
-		if out.Set(c, members[i], members[i+1]); p.noDuplicates && out.Len() <= i/2 {
+		if out.Fill(c, members[i], members[i+1]); p.noDuplicates && out.Len() <= i/2 {
 			p.pos = start
 			p.fail("duplicate key " + c.Inspect(members[i]))
 		}

@@ -27,6 +27,13 @@ p [1, 2, 3, 4, 5].map { |n| fresh ||= n; n.odd? ? -> { fresh } : fresh }.map { |
 p [1, 2, 3, 4].map { |n| begin; Integer("x") if n.even?; n; rescue ArgumentError; -n; ensure; growing.pop; end }
 p 9.times { |i| break i if i == 6 }, (2**63 - 4..2**63 - 2).each { |i| print i % 10 }, -1.times { raise }
 
+[[1, 7, 3], [1, 8, 3], [7, 1, -3], [1, 1, 1], [2, 1, 1], [1, 2, -1], [-2**63, 2**63 - 1, 2**62], [2**63 - 1, -2**63, -2**63]].each do |from, to, by|
+  taken = []
+  from.step(to, by) { |n| taken << n }
+  (from...to).step(by) { |n| taken << -n }
+  p taken
+end
+
 def bits(a, b) = [a & b, a | b, a ^ b, a >> b, a + -1, a - -1]
 p bits(-77, 3), bits(-77, 64), bits(77, -2), bits(2**63 - 1, 0), bits(-2**63, 1)
 

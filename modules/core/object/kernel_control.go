@@ -83,14 +83,14 @@ func pathText(c *Call, v Value) string {
 }
 
 func kernelLoop(c *Call, _ Value, _ Args) Value {
-	// Yielding one value is the quick way, and is the same to a block that takes none.
+	// Yielding integers is the quick way, and is the same to a block that takes no value.
 	block := c.Block()
 	ignoresValues := block.Code != nil && !block.Lambda && block.Code.Func.Params.Count() == 0
 	stop, raised := c.Rescue(func() {
 		for v := rt.Nil; !v.IsUnwinding(); {
 			c.Step(1)
 			if ignoresValues {
-				v = c.Iterate(rt.Nil)
+				v = c.IterateInts(0, 0, math.MaxUint, rt.Nil)
 			} else {
 				v = c.IterateAll()
 			}

@@ -179,16 +179,17 @@ func (s Sequence) Iterate(c *rt.Call) rt.Value {
 	return rt.Nil
 }
 
-func iterateInts(c *rt.Call, i, end, step int, exclusive bool) rt.Value {
-	for step > 0 && i < end || step < 0 && i > end || i == end && !exclusive {
-		if v := c.Iterate(rt.Int(i)); v.IsUnwinding() {
-			return v
-		}
-		next := i + step
-		if next > i != (step > 0) {
-			break // it overflowed, and so is past any end
-		}
-		i = next
+func iterateInts(c *rt.Call, first, end, step int, exclusive bool) rt.Value {
+	// Unsigned, because the distance between two integers may not fit one.
+	distance, stride := uint(end-first), uint(step)
+	if step < 0 {
+		distance, stride = -distance, -stride
 	}
-	return rt.Nil
+	if first != end && first < end != (step > 0) || first == end && exclusive {
+		return rt.Nil
+	}
+	if exclusive {
+		distance--
+	}
+	return c.IterateInts(first, step, min(distance/stride, math.MaxUint-1)+1, rt.Nil)
 }
