@@ -31,7 +31,7 @@ Examples:
 
 type commands struct {
 	storeFlags
-	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the API and the console. This is the default."`
+	Serve serveCommand `cmd:"" default:"withargs" help:"Serve the API and the console. This is the default, and serve --help lists --listen and its other flags."`
 	Token tokenCommand `cmd:"" help:"Print a new token for an owner, adding the owner if need be. Its old token stops working."`
 
 	Completion cli.Completion   `cmd:"" help:"Print a shell's completion script."`
