@@ -26,6 +26,8 @@ var linear = map[string]string{
 	"hash as a queue":   `h = $n.times.to_h { [it, 1] }; $n.times { h.delete(h.first[0]); h[$n + it] = 1 }`,
 	"gsub":              `s = "aé b" * $n; s.gsub(/é/, "e"); s.gsub(/(b)/) { $1.upcase }; s.gsub("a", "")`,
 	"scan":              `s = "aé 12" * $n; s.scan(/\d+/); s.scan(/(é)/) { $1 }`,
+	"scan equal texts":  `2.times { ("aé 12" * $n).scan(/\d+/) }`,
+	"match in a gsub":   `t = "é" * 100; ("aé b" * $n).gsub(/é/) { |m| m.match?(/\w/) || t.match?(/\w/) }`,
 	"csv":               `require "csv"; CSV.parse("a,b\n" + "é,\"x,\ny\"\n" * $n, headers: true).size`,
 	"json":              `require "json"; JSON.parse("[" + '{"é": [1, 2.5, "x\n"]},' * $n + "1]")`,
 }

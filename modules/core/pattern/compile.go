@@ -58,13 +58,15 @@ func (re *Regexp) Trace(t *rt.Tracer) {
 type scratch struct {
 	matcher regexp.Matcher
 	cache   [cacheSlots]*regexp.Regexp
-	// valid is the last subject found to be UTF-8, so that walking through one
-	// string match by match does not check all of it each time.
-	valid string
+	// valid is the last subjects found to be UTF-8, latest first, so that walking
+	// through one match by match does not check all of it each time, even if
+	// others are searched in between.
+	valid [4]string
 }
 
 // Trace implements rt.Traceable.
 func (s *scratch) Trace(t *rt.Tracer) {
+	clear(s.valid[:]) // or it would keep alive texts that the meter does not count
 	t.Bytes(s.matcher.Size())
 	for _, program := range s.cache {
 		if program != nil {

@@ -1,7 +1,9 @@
 package pattern
 
 import (
+	"slices"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/adjutant/adjutant/internal/regexp"
 	"github.com/adjutant/adjutant/internal/rt"
@@ -68,14 +70,25 @@ func (re *Regexp) programFor(c *call, s *rt.String) *regexp.Regexp {
 	return program
 }
 
+// shortSubject is the size below which checking a text again costs next to nothing.
+const shortSubject = 128
+
 func (s *scratch) isValid(c *call, text string) bool {
-	if text != s.valid {
-		c.Step(len(text) / bytesPerStep)
-		if !utf8.ValidString(text) {
+	if len(text) < shortSubject {
+		return utf8.ValidString(text)
+	}
+	// Comparing the bytes would cost as much as checking them.
+	i := slices.IndexFunc(s.valid[:], func(known string) bool {
+		return len(known) == len(text) && unsafe.StringData(known) == unsafe.StringData(text)
+	})
+	if i < 0 {
+		if c.Step(len(text) / bytesPerStep); !utf8.ValidString(text) {
 			return false
 		}
-		s.valid = text
+		i = len(s.valid) - 1
 	}
+	copy(s.valid[1:], s.valid[:i])
+	s.valid[0] = text
 	return true
 }
 
