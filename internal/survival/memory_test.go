@@ -12,6 +12,8 @@ import (
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/modules"
+	"github.com/adjutant/adjutant/modules/effects"
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
 func TestTheMeterAgreesWithGo(t *testing.T) {
@@ -80,8 +82,13 @@ func TestClosedInterpretersLeaveNothing(t *testing.T) {
 	})
 }
 
+// unheard keeps none of the output, which would count as growth.
+type unheard struct{ *effects.Memory }
+
+func (unheard) Write(effect.Stream, []byte) error { return nil }
+
 func TestEvaluationsLeaveNothing(t *testing.T) {
-	in := open(t, adjutant.Config{})
+	in := open(t, adjutant.Config{Effects: unheard{world()}})
 	defer in.Close()
 	requireFlat(t, func(i int) {
 		turns := []string{
