@@ -22,6 +22,8 @@ const (
 	// maxDepth is the nesting at which the walker gives up, far above what the
 	// parser lets through.
 	maxDepth = 10_000
+	// usualEntries is what a page of code puts in the busier maps.
+	usualEntries = 56
 	// maxClasses bounds what a heap keeps for good.
 	maxClasses = 20_000
 )
@@ -257,14 +259,14 @@ func newAnalysis(w World, h *heap, undo *undoLog) *analysis {
 		world: w, heap: h, epoch: h.epoch, undo: undo, work: baseWork, credit: workSlice,
 		acts:    map[actKey]*activation{},
 		edges:   map[edgeKey]*edge{},
-		sites:   map[siteKey]*object{},
+		sites:   make(map[siteKey]*object, usualEntries),
 		bodies:  map[siteKey]*scope{},
-		defs:    map[defKey]*object{},
+		defs:    make(map[defKey]*object, usualEntries),
 		reports: map[reportKey]*report{},
 		strings: map[stringKey]*object{},
 		symbols: map[string]*object{},
-		watches: map[string]*watch{},
-		lookups: map[lookupKey]*lookup{},
+		watches: make(map[string]*watch, usualEntries),
+		lookups: make(map[lookupKey]*lookup, usualEntries),
 	}
 	a.root = a.newActivation(nil, nil)
 	a.act = a.root
