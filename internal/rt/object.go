@@ -91,7 +91,10 @@ type IvarCache struct {
 // RawPlainSlot is the slot of an unlabelled object's variable, if the cache
 // knows it.
 func (v Value) RawPlainSlot(ic *IvarCache) *Value {
-	if o := (*Object)(v.p); v.RawIsObject() && o.label == 0 && ic.index < uint(len(o.slots)) && o.shape.names[ic.index] == ic.Name {
+	if !v.RawIsObject() {
+		return nil
+	}
+	if o := (*Object)(v.p); o.label == 0 && ic.index < uint(len(o.slots)) && o.shape.names[ic.index] == ic.Name {
 		return &o.slots[ic.index]
 	}
 	return nil
