@@ -24,8 +24,12 @@ var slips = []func(difference) bool{
 	// Without a limit, exact steps turn into Floats; with NaN in play, they never end.
 	matching("Numeric#step", inexactStart, `^Enumerator::ArithmeticSequence\(Infinity\)`, `^Enumerator::ArithmeticSequence\(Infinity\)\[[^,]*, -?\d+\.\d`),
 	matching("Numeric#step", inexactStart+`.*\.step\((nil|&|\*\*\{by: 2\})`, `^[^\t]*\t\[([(#]|-?\d+\])`, `^[^\t]*\t\[-?\d+\.\d`),
-	// A Complex is accepted as a step or a limit, and fails later in one way or another.
-	matching("Numeric#step Range#step Range#%", `\(.*Complex\(`, `^Enumerator::ArithmeticSequence\(.*!`, `^Enumerator::ArithmeticSequence\(.*!`),
+	// A Complex or a script's own Numeric is accepted as a step or a limit, and fails later.
+matching("Numeric#step Range#step Range#%", `\.(step|%)\(.*(Complex\(|Amount)`, `^Enumerator::ArithmeticSequence`, `^Enumerator::ArithmeticSequence\(.*!`),
+// A hash to start from is taken for keywords.
+matching("Enumerator.produce", `produce\((\{|Table|Hash)`, "", `^!ArgumentError «unknown keyword`),
+// Dividing a Rational part by -0.0 loses the sign.
+matching("Complex#/ Complex#quo", `r[,)].*\(-0\.0`, `Infinity`, `Infinity`),
 	matching("Numeric#step Range#step Range#%", `NAN|INFINITY`, `FloatDomainError «NaN»\)\[\]`, `FloatDomainError «NaN»\)\[.`),
 	// A big number's div by a Float rounds towards zero, and an infinity cannot be rounded to 15 places or more.
 	matching("Integer#div Numeric#div", `^\(-?\d+\*\*.*\.div\(.*\d\.\d`, `^-\d`, `^(0|-\d)`),
