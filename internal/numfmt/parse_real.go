@@ -81,7 +81,7 @@ func ParseFloat(s string) (f float64, ok bool) {
 		base, body = 16, s[2:]
 	}
 	n, rest := cutNumeral(body, base, true)
-	if n.empty() && base == 16 && negative { // all that was read is -0
+	if n.empty() && base == 16 && negative && strings.HasPrefix(body, ".") { // all that was read is -0
 		return math.Copysign(0, -1), false
 	}
 	if n.empty() {

@@ -286,7 +286,7 @@ func (d directive) appendOffset(dst []byte, t *Time) []byte {
 	}
 	separator := ":"[:min(d.colons, 1)]
 	least := len("+00")
-	if d.unpadded && (t.Date || d.padding == ' ') {
+	if d.unpadded && t.Date {
 		least--
 	}
 	width := max(d.width-len(parts)*(len(separator)+2), least)

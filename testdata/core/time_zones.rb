@@ -43,11 +43,11 @@ show { [0.5, -2.675, -1e-9].map { Time.utc(2000).getlocal(it) } }
 show { %w[-00 -00:00:00 +00].map { Time.at(0, in: it).utc? } }
 
 puts "-- reading and writing"
-["2024-12-01 +09:00", "2024-12Z", "2024 10:00:00", "2024-12"].each { |text| show { Time.new(text) } }
+["2024-12-01 +09:00", "2024-12Z", "2024 10:00:00", "2024-12", "+930"].each { |text| show { Time.new(text) } }
 show { Time.new(Class.new { def to_str = "2024-12-01 10:00:00Z" }.new) }
 show { Time.utc(Float::NAN) }
 show { Time.utc(2000, -1, :a) }
 show { Time.at("x", 1, :unit) }
 show { Named.at(0).then { [it + 1, it - 1, it.round, it.getutc].map(&:class) } }
 show { Time.at(0).iso8601.encoding }
-["%^", "%5", "%:"].each { |format| show { Time.at(0).strftime(format) } }
+["%^", "%5", "%:", "%-_:z"].each { |format| show { Time.at(0).strftime(format) } }

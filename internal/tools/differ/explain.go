@@ -77,7 +77,7 @@ func checkedAtOnce(d difference) bool {
 String#lines String#each_line String#delete String#delete! String#to_i`)
 }
 
-var binaryDescription = regexp.MustCompile(`("(?:#<|Set\[|\(|\.\.)(?:[^"\\]|\\[^x])*")@ASCII-8BIT`)
+var binaryDescription = regexp.MustCompile(`("(?:#<|Set\[|\(|\.\.)(?:[^"\\]|\\[^x]|\\x[0-7])*")@ASCII-8BIT`)
 
 func describedAsText(d difference) bool {
 	if d.isTo("Regexp#names Regexp#named_captures") { // where CRuby's mark depends on what was last matched

@@ -25,11 +25,11 @@ var slips = []func(difference) bool{
 	matching("Numeric#step", inexactStart, `^Enumerator::ArithmeticSequence\(Infinity\)`, `^Enumerator::ArithmeticSequence\(Infinity\)\[[^,]*, -?\d+\.\d`),
 	matching("Numeric#step", inexactStart+`.*\.step\((nil|&|\*\*\{by: 2\})`, `^[^\t]*\t\[([(#]|-?\d+\])`, `^[^\t]*\t\[-?\d+\.\d`),
 	// A Complex or a script's own Numeric is accepted as a step or a limit, and fails later.
-matching("Numeric#step Range#step Range#%", `\.(step|%)\(.*(Complex\(|Amount)`, `^Enumerator::ArithmeticSequence`, `^Enumerator::ArithmeticSequence\(.*!`),
-// A hash to start from is taken for keywords.
-matching("Enumerator.produce", `produce\((\{|Table|Hash)`, "", `^!ArgumentError «unknown keyword`),
-// Dividing a Rational part by -0.0 loses the sign.
-matching("Complex#/ Complex#quo", `r[,)].*\(-0\.0`, `Infinity`, `Infinity`),
+	matching("Numeric#step Range#step Range#%", `\.(step|%)\(.*(Complex\(|Amount)`, `^Enumerator::ArithmeticSequence`, `^Enumerator::ArithmeticSequence\(.*!`),
+	// A hash to start from is taken for keywords.
+	matching("Enumerator.produce", `produce\((\{|Table|Hash)`, "", `^!ArgumentError «unknown keyword`),
+	// Dividing a Rational part by -0.0 loses the sign.
+	matching("Complex#/ Complex#quo", `r[,)].*\(-0\.0`, `Infinity`, `Infinity`),
 	matching("Numeric#step Range#step Range#%", `NAN|INFINITY`, `FloatDomainError «NaN»\)\[\]`, `FloatDomainError «NaN»\)\[.`),
 	// A big number's div by a Float rounds towards zero, and an infinity cannot be rounded to 15 places or more.
 	matching("Integer#div Numeric#div", `^\(-?\d+\*\*.*\.div\(.*\d\.\d`, `^-\d`, `^(0|-\d)`),
@@ -37,12 +37,15 @@ matching("Complex#/ Complex#quo", `r[,)].*\(-0\.0`, `Infinity`, `Infinity`),
 	// An exponent without digits is accepted before a slash or a space, as is an underscore before it.
 	matching("Kernel.Rational String#to_r", `\de(/| |\\n)|_[eE]`, "", ""),
 	// A time read as UTC keeps a second or a day that does not exist, and 00 passes for a year if it has a sign.
-	matching("Time.new", `:60|-02-29`, `^Time .*(:00:00|-03-0[12]).* UTC`, `^Time .*(:59:60|-02-29).* UTC`),
+	matching("Time.new", `:60|-02-29`, `^Time .*(:00:00|-03-0[12]).* UTC`, `^Time .*(:59:60|-02-29|-02-30).* UTC`),
 	matching("Time.new", `\("[-+]00`, `year must be 4 or more`, ""),
 	// The position of a match ignores \K, and split with a limit leaves its last match in $~.
 	matching("", `\\K.*\.(=~|r?index|byter?index)\(|\.(=~|r?index|byter?index)\(.*\\K`, `^\d`, `^\d`),
 	matching("String#split", `\.split\((/|Pattern).*, `, `\tnil\t$`, `\t\[[^\t]*\]\t$`),
+	// Searching backwards misses a pattern that starts with ^.* across lines.
+	matching("String#rindex String#byterindex String#rpartition", `\(/\^\.\*.*/m`, "", ""),
 	// A character that is cut short counts as one in some methods, and as none in others.
+	matching("String#gsub String#gsub! String#scan", `^"\\xE3\\x81"\.\w+!?\(""`, "", ""),
 	matching("String#chop String#chop! String#grapheme_clusters String#each_grapheme_cluster String#byteindex String#byterindex String#chomp String#chomp! String#bytesplice", `"\\xE3\\x81"`, "", ""),
 	matching("String#delete_prefix String#delete_prefix! String#delete_suffix String#delete_suffix!", `\("(\\xE3|a\\xFF)`, `^!Encoding::Comp`, `^[^!]`),
 	// With a negated selector, tr writes a wide character as one byte, and tr_s passes over them.
@@ -56,9 +59,11 @@ matching("Complex#/ Complex#quo", `r[,)].*\(-0\.0`, `Infinity`, `Infinity`),
 	matching("Integer#[]", `\[\]\(.*(\d\*\*|1\.0e20)`, `^-?\d`, `^(limit|!RangeError «(shift width|bignum too big))`),
 	// Between two wide encodings, an option makes encode disregard the source's.
 	matching("String#encode String#encode!", `\("UTF-(16|32)..", "UTF-(16|32)..", \*\*`, "", ""),
-	// exception: false lets some errors through, and refuses a Numeric of the script's own.
+	// exception: false lets some errors through, overlooks a null byte, and refuses a Numeric of the script's own.
 	matching("Kernel.Complex", `, (".*"|Amount.*), \*\*\{exception: false`, `^(nil|\(.*Amount)`, `^(nil|!TypeError «not a real)`),
-	matching("Kernel.Integer", `\(AsStr\.new\(1\).*exception: false`, "^nil", "^!TypeError"),
+	matching("Kernel.Complex", `/0.*exception: false`, "^nil", "^!ZeroDivisionError"),
+	matching("Kernel.Integer", `\\0".*exception: false`, "^nil", `^-?\d`),
+	matching("Kernel.Integer", `\(AsStr.*exception: false`, "^nil", "^!(TypeError|ArgumentError «invalid radix)"),
 	// With nothing to change, the result is the operand or one of its class.
 	matching("String#sub String#sub! String#gsub String#gsub!", `\("[^"]*"\.freeze`, `\["`, `\[frozen "`),
 	matching("Regexp.escape", `\(Text`, `^"`, `^Text"`),

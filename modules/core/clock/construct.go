@@ -235,7 +235,7 @@ func parseReading(c *Call, text string, z *Value) reading {
 	digits := strings.TrimLeft(text, "+-")
 	rest = digits[countDigits(digits):]
 	year := text[:len(text)-len(rest)]
-	if len(strings.TrimPrefix(year, "+")) < 4 {
+	if len(year) < 4 {
 		c.Raise(rt.ArgumentError, "year must be 4 or more digits: %s", year)
 	}
 	r := reading{year: c.Int(number(c, c.NewString(year))), month: 1, day: 1}

@@ -31,7 +31,6 @@ func Define(b *rt.Builder) {
 var (
 	symCall       = rt.Intern("call")
 	symEqual      = rt.Intern("==")
-	symHash       = rt.Intern("hash")
 	symInitialize = rt.Intern("initialize")
 	symInspect    = rt.Intern("inspect")
 	symNew        = rt.Intern("new")
