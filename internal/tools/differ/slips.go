@@ -60,7 +60,7 @@ var slips = []func(difference) bool{
 	// Between two wide encodings, an option makes encode disregard the source's.
 	matching("String#encode String#encode!", `\("UTF-(16|32)..", "UTF-(16|32)..", \*\*`, "", ""),
 	// exception: false lets some errors through, overlooks a null byte, and refuses a Numeric of the script's own.
-	matching("Kernel.Complex", `, (".*"|Amount.*), \*\*\{exception: false`, `^(nil|\(.*Amount)`, `^(nil|!TypeError «not a real)`),
+	matching("Kernel.Complex", `, (".*"|Amount.*|Complex.*), \*\*\{exception: false`, `^(nil|\(.*Amount)`, `^(nil|!TypeError «not a real)`),
 	matching("Kernel.Complex", `/0.*exception: false`, "^nil", "^!ZeroDivisionError"),
 	matching("Kernel.Integer", `\\0".*exception: false`, "^nil", `^-?\d`),
 	matching("Kernel.Integer", `\(AsStr.*exception: false`, "^nil", "^!(TypeError|ArgumentError «invalid radix)"),

@@ -206,5 +206,8 @@ func multiply(c *Call, x, y Value) Value {
 	if a, b, ok := plainFloats(x, y); ok {
 		return rt.Float(a * b)
 	}
+	if isInt(c, x, 1) && c.IsBuiltin(x, symTimes) {
+		return y
+	}
 	return c.Send(x, symTimes, y)
 }

@@ -130,7 +130,7 @@ func build(c *call, source string, encoding rt.Encoding, options int, program *r
 		re.encoding, re.options = encoding, re.options|fixedEncoding
 	}
 	flags := regexp.Flags(options & syntaxOptions)
-	if re.encoding != rt.UTF8 && re.encoding != rt.USASCII {
+	if re.encoding != rt.UTF8 && re.encoding != rt.USASCII || unicode && options&noEncoding != 0 && !strings.Contains(source, `\u`) {
 		flags |= regexp.Binary
 	}
 	if program == nil || program.Flags() != flags {

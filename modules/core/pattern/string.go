@@ -80,11 +80,11 @@ func newFinder(c *call, self, pattern value) (f finder) {
 		read(c, pattern)
 	}
 	f.subject, f.needle, f.needleEncoding = c.String(self), needle.Text(), needle.Encoding()
-	if needle.Encoding() != f.subject.Encoding() && !needle.IsASCII() && !f.subject.IsASCII() {
-		c.Raise(rt.CompatibilityError, "incompatible character encodings: %s and %s", charset.Describe(f.subject.Encoding()), charset.Describe(needle.Encoding()))
-	}
 	if needle.Encoding() == rt.UTF8 && !needle.IsASCII() && !utf8.ValidString(f.needle) {
 		c.Raise(rt.RegexpError, "invalid multibyte character: /%s/", describe(f.needle, false))
+	}
+	if needle.Encoding() != f.subject.Encoding() && !needle.IsASCII() && !f.subject.IsASCII() {
+		c.Raise(rt.CompatibilityError, "incompatible character encodings: %s and %s", charset.Describe(f.subject.Encoding()), charset.Describe(needle.Encoding()))
 	}
 	if c.WantsMatch() {
 		f.object = snapshot(c, needle).Value()

@@ -119,6 +119,9 @@ func withoutLineBreak(text string) (string, bool) {
 }
 
 func chomped(c *Call, s *rt.String, args Args) (from, to int) {
+	if c.Kind(args.At(0)) == rt.KindString && c.String(args[0]).Len() > s.Len() { // whatever its encoding
+		return 0, s.Len()
+	}
 	separator, separated := recordSeparator(c, s, args)
 	text, ok := s.Peek(), true
 	switch {
