@@ -102,6 +102,9 @@ show { [[65, 66].pack("UC").encoding, "#\0\0\0\0\n".unpack1("u").bytes] }
 show { "42".dup.bytesplice(6..6, 1) }
 show { [(..2).last(2), (2**64) * Complex(1/2r, -3), Time.new("-024").year, Time.at(0, in: -30).strftime("%_-z")] }
 show { 1[nil..nil] }
+show { {1 => 2, 1.0 => 4}.assoc(1.0) }
+show { "a"[/a/, "a\0"] }
+show { [Regexp.new("/\\é"), Complex(Complex(-2.5, 0r))] }
 show { Regexp.new("\\p{Lu}", Regexp::NOENCODING) }
 show { "é".b.scan("\xE3\x81") }
 show { "é".chomp("café".b) }

@@ -27,7 +27,7 @@ var explanations = []explanation{
 		return d.isTo("Enumerable#tally") && strings.ReplaceAll(d.ours, `[frozen "`, `["`) == strings.ReplaceAll(d.theirs, `[frozen "`, `["`)
 	}},
 	{"a dubious regexp or a huge power gives no warning", func(d difference) bool {
-		rest, ok := strings.CutPrefix(d.theirs, d.ours)
+		rest, ok := strings.CutPrefix(message.ReplaceAllString(d.theirs, ""), message.ReplaceAllString(d.ours, ""))
 		return ok && strings.HasSuffix(d.ours, "\t") && omittedWarning.MatchString(rest)
 	}},
 	{"a fault of CRuby's is not copied", func(d difference) bool {

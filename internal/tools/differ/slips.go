@@ -35,7 +35,8 @@ var slips = []func(difference) bool{
 	matching("Integer#div Numeric#div", `^\(-?\d+\*\*.*\.div\(.*\d\.\d`, `^-\d`, `^(0|-\d)`),
 	matching("", `^\(?-?Float::(INFINITY|NAN)\)?\.(floor|ceil|truncate|round)\(1[5-7]`, `^(-?Infinity|NaN)`, `^!FloatDomainError`),
 	// An exponent without digits is accepted before a slash or a space, as is an underscore before it.
-	matching("Kernel.Rational String#to_r", `\de(/| |\\n)|_[eE]`, "", ""),
+	matching("Kernel.Rational String#to_r", `\de(/| |\\n)|_[eE/]`, "", ""),
+	matching("Kernel.Complex String#to_c", `\de[-+]i`, "", ""),
 	// A time read as UTC keeps a second or a day that does not exist, and 00 passes for a year if it has a sign.
 	matching("Time.new", `:60|-02-29`, `^Time .*(:00:00|-03-0[12]).* UTC`, `^Time .*(:59:60|-02-29|-02-30).* UTC`),
 	matching("Time.new", `\("[-+]00`, `year must be 4 or more`, ""),
@@ -64,8 +65,13 @@ var slips = []func(difference) bool{
 	matching("Kernel.Complex", `/0.*exception: false`, "^nil", "^!ZeroDivisionError"),
 	matching("Kernel.Integer", `\\0".*exception: false`, "^nil", `^-?\d`),
 	matching("Kernel.Integer", `\(AsStr.*exception: false`, "^nil", "^!(TypeError|ArgumentError «invalid radix)"),
+	// false passes for no fraction of a second, and a subclass of String is frozen by being a regexp's source.
+	matching("Time.at", `\.at\([^,]*, false`, "^!", "^Time"),
+	matching("Regexp.new", `\(Text`, `, Text"`, `, frozen Text"`),
+	// A pattern that starts with \b.* across lines is tried only at the start.
+	matching("", `/\\b\.\*[^/]*/m`, "", `^(nil|false|\[\])`),
 	// With nothing to change, the result is the operand or one of its class.
-	matching("String#sub String#sub! String#gsub String#gsub!", `\("[^"]*"\.freeze`, `\["`, `\[frozen "`),
+	matching("String#sub String#sub! String#gsub String#gsub!", `\(("[^"]*"\.freeze|Text)`, `\["`, `\[(frozen |Text)"`),
 	matching("Regexp.escape", `\(Text`, `^"`, `^Text"`),
 	matching("String#capitalize", `^""`, `^""`, "^self"),
 }

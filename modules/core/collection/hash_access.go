@@ -117,18 +117,15 @@ func hashRassoc(c *Call, self Value, args Args) Value {
 }
 
 func hashAssoc(c *Call, self Value, args Args) Value {
-	h, same := c.Hash(self), c.Equal
-	value, found := h.Get(c, args[0])
-	switch {
-	case found && (h.ByIdentity() || c.Kind(args[0]) <= rt.KindSymbol):
-		return c.ArrayOf(args[0], value)
-	case found: // but the key that is answered must be the hash's own
-		same = c.Eql
-	case h.ByIdentity():
+	h := c.Hash(self)
+	if h.ByIdentity() {
+		if value, ok := h.Get(c, args[0]); ok {
+			return c.ArrayOf(args[0], value)
+		}
 		return rt.Nil
 	}
 	for key, value := range h.All {
-		if c.Step(1); same(args[0], key) {
+		if c.Step(1); c.Equal(args[0], key) {
 			return c.ArrayOf(key, value)
 		}
 	}

@@ -312,6 +312,9 @@ func kernelRational(c *Call, args Args) Value {
 
 func kernelComplex(c *Call, args Args) Value {
 	refuseNil(c, args, "Complex")
+	if _, ok := asComplex(c, args[0]); ok && len(args) == 1 {
+		return args[0]
+	}
 	var parts [2]Value
 	for i, v := range args {
 		if parts[i] = v; c.Kind(v) == rt.KindString {

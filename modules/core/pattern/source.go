@@ -44,9 +44,12 @@ func (re *Regexp) describe(c *call, source string) string {
 
 func escapeWide(text string) string {
 	var out strings.Builder
+	quoted := false
 	for _, r := range text {
+		plain := quoted || r < utf8.RuneSelf
+		quoted = r == '\\' && !quoted
 		switch {
-		case r < utf8.RuneSelf:
+		case plain:
 			out.WriteRune(r)
 		case r <= 0xFFFF:
 			fmt.Fprintf(&out, `\u%04X`, r)

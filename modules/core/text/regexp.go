@@ -1,6 +1,8 @@
 package text
 
 import (
+	"strings"
+
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/core/pattern"
 )
@@ -50,6 +52,9 @@ func locateGroup(c *Call, self, regexp Value, group Args, required bool) (from, 
 	}
 	if re.SetLastMatch(c, s, m); m == nil {
 		return missing("regexp not matched")
+	}
+	if c.Kind(ref) == rt.KindString && strings.ContainsRune(c.Str(ref), 0) {
+		c.Raise(rt.ArgumentError, "string contains null byte")
 	}
 	n, groups := re.Group(c, m, ref), len(m)/2
 	if n >= groups || n <= -groups {
