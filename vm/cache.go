@@ -36,6 +36,8 @@ func (m *machine) cached(site *rt.Site, class *rt.Class) *rt.Site {
 
 // sendCached is the short way to call an unlabelled receiver with positional
 // arguments, which follow the first register of w.
+//
+//go:noinline
 func (m *machine) sendCached(f *rt.Frame, entry *rt.Site, self rt.Value, w rt.Window) *instr {
 	pc, argc := f.PC, int(entry.Positional)
 	var block *rt.Proc
@@ -79,6 +81,8 @@ func (m *machine) sendCached(f *rt.Frame, entry *rt.Site, self rt.Value, w rt.Wi
 }
 
 // sendQuickly is sendCached for routeQuick.
+//
+//go:noinline
 func (m *machine) sendQuickly(f *rt.Frame, entry *rt.Site, self rt.Value, w rt.Window) *instr {
 	m.Fuel--
 	if args := rt.Args(w.Slice(1, int(entry.Positional))); args.RawUnlabelled() {
@@ -91,6 +95,8 @@ func (m *machine) sendQuickly(f *rt.Frame, entry *rt.Site, self rt.Value, w rt.W
 }
 
 // sendLabelled is a Send or SendBlock whose cache has hit for a labelled receiver.
+//
+//go:noinline
 func (m *machine) sendLabelled(f *rt.Frame, entry *rt.Site, self rt.Value) *instr {
 	pc, argc := f.PC, int(entry.Positional)
 	if entry.Route != routeQuick && entry.Route != routeNative {

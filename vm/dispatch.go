@@ -8,6 +8,7 @@ import (
 // dispatch is the hot loop. It finishes the usual case of the usual
 // instructions, and hands anything else to a function, after which it reads its
 // state afresh: nothing lives across a call, so nothing is spilled for one.
+// Those functions are marked noinline, or a profile would bring them in.
 //
 // It must stay below the size at which Go stops inlining into a function, which
 // TestDispatchInlines checks.

@@ -9,6 +9,8 @@ import (
 )
 
 // execute carries out whatever dispatch does not, operators aside.
+//
+//go:noinline
 func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 	a := f.At(pc.A)
 	switch pc.Op {

@@ -25,6 +25,8 @@ func (m *machine) element(x, key rt.Value) (slot *rt.Value, ok bool) {
 }
 
 // getIndex carries out a GetIndex that dispatch could not.
+//
+//go:noinline
 func (m *machine) getIndex(f *rt.Frame, pc *instr) *instr {
 	x, key := *f.At(pc.B), *f.At(pc.C)
 	if key.RawIs(rt.KindSymbol) && x.RawKind() == rt.KindHash && x.RawHeader().RawClassOf() == m.Fast.Hash {
@@ -57,6 +59,8 @@ func (m *machine) getIndex(f *rt.Frame, pc *instr) *instr {
 }
 
 // setIndex carries out a SetIndex that dispatch could not.
+//
+//go:noinline
 func (m *machine) setIndex(f *rt.Frame, pc *instr) *instr {
 	x, key, v := *f.At(pc.B), *f.At(pc.C), *f.At(pc.C + 1)
 	switch {

@@ -103,6 +103,8 @@ func (m *machine) Yield(p *rt.Proc, v rt.Value, flags rt.FrameFlags) rt.Value {
 }
 
 // repeat starts a block again on its next argument, or else ends it with answer.
+//
+//go:noinline
 func (m *machine) repeat(f *rt.Frame, answer rt.Value) *instr {
 	if m.Fuel > 0 {
 		if v, ok := m.Call.RawRepeat(answer); ok {

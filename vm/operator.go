@@ -40,6 +40,8 @@ var (
 
 // operate carries out an operator that dispatch could not: on mixed or labelled
 // numbers, on strings, or by calling its method.
+//
+//go:noinline
 func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 	op, x, argc := pc.Op, *f.At(pc.B), 1
 	var y rt.Value
