@@ -110,7 +110,7 @@ func New(config Config) (*Interpreter, error) {
 	if config.Effects == nil {
 		config.Effects = new(silent)
 	}
-	modules.Boot()
+	modules.Core()
 	in := &Interpreter{limits: limits, args: config.Args, value: config.Value, journals: config.Journal}
 	if config.Journal {
 		in.startTape(&journal.Tape{World: config.Effects, Policy: config.Policy, Ask: config.Decide, Audit: config.Audit})

@@ -157,8 +157,7 @@ func throughHandle(name string) bool {
 }
 
 func TestNoNativeReachesTheHandlerAroundTheGate(t *testing.T) {
-	modules.Boot()
-	libraries := append([]*rt.Library{rt.Core()}, new(modules.Registry).All()...)
+	libraries := append([]*rt.Library{modules.Core()}, new(modules.Registry).All()...)
 	profiles, decided := map[string][]risk.Tag{}, map[string]bool{}
 	for _, library := range libraries {
 		library.Declare()

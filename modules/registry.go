@@ -13,8 +13,11 @@ import (
 // Registry finds libraries by name. The zero value holds the standard ones.
 type Registry struct{ added []*rt.Library }
 
-// Boot declares the core classes, once in a process.
-func Boot() { rt.Boot(always...) }
+// Core gives the core classes, which it declares once in a process.
+func Core() *rt.Library {
+	rt.Boot(always...)
+	return rt.Core()
+}
 
 // builtIn lists what CRuby lets a script require although it is there already.
 var builtIn = &rt.Library{Names: []string{

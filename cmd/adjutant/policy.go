@@ -179,7 +179,7 @@ func parseSubjects(texts []string) ([]ifc.Subject, error) {
 
 // profileOf finds the profile of a built-in or sample call.
 func profileOf(call string) (risk.Profile, error) {
-	modules.Boot()
+	modules.Core()
 	samples, err := rt.ModuleLibrary(sample.Module())
 	if err != nil {
 		return risk.Profile{}, err

@@ -95,7 +95,7 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 // limit. The process is the command's own, which a library could not assume.
 func tuneCollector(maxMemory int64) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(600)
+		debug.SetGCPercent(int(min(max(2*(maxMemory>>20), 100), 600))) // a tight limit keeps the process small too
 		debug.SetMemoryLimit(2*min(maxMemory, 1<<60) + 64<<20)
 	}
 }

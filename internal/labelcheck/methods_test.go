@@ -33,7 +33,7 @@ type target struct {
 
 // targets lists every native once, under its first name.
 func targets() (all []*target) {
-	modules.Boot()
+	modules.Core()
 	w := newWorld()
 	defer w.close()
 	seen := map[*rt.Native]bool{}

@@ -70,7 +70,7 @@ type world struct {
 }
 
 func newWorld() *world {
-	modules.Boot()
+	modules.Core()
 	w := &world{Interp: rt.NewInterp(), memory: &effects.Memory{Input: "one\ntwo\n", Env: map[string]string{"a": "1"}}}
 	w.memory.Serve = func(r effect.Request) (effect.Response, error) {
 		w.sent += fmt.Sprintln(r)

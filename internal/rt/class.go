@@ -231,9 +231,6 @@ func (k *Class) Real() *Class {
 	return k
 }
 
-// SetAllocator says how instances of a class made at run time are allocated.
-func (k *Class) SetAllocator(allocate Allocator) { k.allocate = allocate }
-
 func (k *Class) allocator() Allocator {
 	for ; k != nil; k = k.super {
 		if k.allocate != nil {

@@ -1,7 +1,7 @@
 package rt
 
-// The four classes that all others stand on.
-var BasicObjectClass, ObjectClass, ModuleClass, ClassClass = bootstrap()
+// The four classes that all others stand on. Each one's making needs the others.
+var BasicObjectClass, ObjectClass, ModuleClass, ClassClass = bootstrap() //nolint:revive // so they are declared together
 
 func bootstrap() (basic, object, module, class *Class) {
 	var all [4][2]Class

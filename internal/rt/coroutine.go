@@ -108,7 +108,7 @@ func (co *Coroutine) on(step func()) {
 
 // Trace implements [Traceable].
 func (co *Coroutine) Trace(t *Tracer) {
-	if co.mark == co.in.mark && co.running || t.dataOnly {
+	if co.mark == co.in.mark && co.running {
 		return
 	}
 	co.mark = co.in.mark

@@ -25,7 +25,7 @@ func NewData[T any](c *Call, class *Class, payload T) Value {
 	d := &inlineData[T]{value: payload}
 	d.class, d.kind, d.flags, d.payload = class, KindData, flagSlots, &d.value
 	c.pin(&d.Header, size)
-	return d.Data.Value()
+	return d.Value()
 }
 
 // As reads v's payload if it is a T.

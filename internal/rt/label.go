@@ -305,19 +305,3 @@ func (c *Call) Freeze(v Value) Value {
 	}
 	return v
 }
-
-// DeepLabel is the label of all that can be reached from v as data. It does
-// not add to the call's total.
-func (c *Call) DeepLabel(v Value) ifc.Label {
-	if !v.RawIsRef() {
-		return v.RawLabel()
-	}
-	if v.RawKind() == KindString {
-		return c.in.Labels.Join(v.RawLabel(), v.RawHeader().label)
-	}
-	t := Tracer{in: c.in, seen: map[unsafe.Pointer]bool{}, dataOnly: true}
-	t.Value(v)
-	t.drain()
-	c.Step(len(t.seen))
-	return t.label
-}

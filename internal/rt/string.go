@@ -127,9 +127,6 @@ func (in *Interp) RawLetter(b byte, enc Encoding) Value {
 	return s.Value()
 }
 
-// RawFreeze freezes a fresh string.
-func (s *String) RawFreeze() { s.flags |= flagFrozen }
-
 // NewString makes a UTF-8 string from a copy of text.
 func (c *Call) NewString(text string) Value { return c.NewStringAs(text, UTF8) }
 

@@ -11,11 +11,8 @@ import (
 type Tracer struct {
 	in    *Interp
 	bytes int
-	label ifc.Label
 	work  []*Header
-	// dataOnly skips code and classes, and leaves the objects' marks alone.
-	dataOnly bool
-	seen     map[unsafe.Pointer]bool
+	seen  map[unsafe.Pointer]bool
 	// texts is how much has been counted of the long strings that start at each place.
 	texts map[*byte]uint32
 	// literals holds some short strings that were met lately.
@@ -30,9 +27,6 @@ func (t *Tracer) Bytes(n int) { t.bytes += n }
 
 // Value counts v and all that it holds.
 func (t *Tracer) Value(v Value) {
-	if t.dataOnly {
-		t.label = t.in.Labels.Join(t.label, v.RawLabel())
-	}
 	if v.RawIsRef() {
 		t.object(v.RawHeader())
 	}
@@ -62,11 +56,6 @@ func (t *Tracer) marks(mark *uint8) bool {
 
 func (t *Tracer) object(h *Header) {
 	switch {
-	case t.dataOnly:
-		t.label = t.in.Labels.Join(t.label, h.label)
-		if h.kind > KindString && h.kind != KindClass && h.kind != KindProc && t.first(unsafe.Pointer(h)) {
-			t.work = append(t.work, h)
-		}
 	case h.flags&flagShared != 0:
 		if h.kind == KindSymbol && h.flags&flagBuiltinSymbol == 0 && t.first(unsafe.Pointer(h)) {
 			t.bytes += symbolCost + len(h.Value().RawSymbol().name)
@@ -110,7 +99,7 @@ func (t *Tracer) text(s *String) {
 
 func (t *Tracer) drain() {
 	for len(t.work) > 0 {
-		if !t.dataOnly && t.in.run.interrupted.Load() {
+		if t.in.run.interrupted.Load() {
 			t.in.refuel()
 		}
 		h := t.work[len(t.work)-1]

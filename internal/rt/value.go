@@ -309,9 +309,6 @@ func (h *Header) RawContent() ifc.Label { return h.label }
 // RawWritable reports whether the object is neither frozen nor shared.
 func (h *Header) RawWritable() bool { return h.flags&(flagFrozen|flagShared) == 0 }
 
-// RawHasSlots reports whether the object starts with an [Object].
-func (h *Header) RawHasSlots() bool { return h.flags&flagSlots != 0 }
-
 // RawClassOf is the class in which v's methods are looked up.
 func (v Value) RawClassOf() *Class {
 	if off := v.offset(); off < uintptr(len(tags)) {

@@ -47,9 +47,8 @@ type method struct {
 }
 
 func allMethods() (methods []method) {
-	modules.Boot()
 	seen := map[*rt.Library]bool{}
-	for _, library := range append([]*rt.Library{rt.Core()}, new(modules.Registry).All()...) {
+	for _, library := range append([]*rt.Library{modules.Core()}, new(modules.Registry).All()...) {
 		if library.Declare(); !seen[library] {
 			for _, native := range library.Natives() {
 				methods = append(methods, reach(library, native))

@@ -94,3 +94,6 @@ func modifies(modifier, verb byte) bool {
 	}
 	return strings.IndexByte(verbs, verb) >= 0
 }
+
+// MaxYear bounds a year, so that sums of seconds fit 64 bits.
+const MaxYear = 100_000_000_000

@@ -31,7 +31,7 @@ const (
 	second     = int(time.Second)
 	daySeconds = 86400
 	dayNanos   = daySeconds * second
-	maxDay     = clock.MaxYear * 366
+	maxDay     = timefmt.MaxYear * 366
 	anyDate    = " -> Date"
 )
 
@@ -96,7 +96,7 @@ func (d date) as(c *call, class *rt.Class) value {
 
 func bounded(c *call, n, limit int) int {
 	if n > limit || n < -limit {
-		c.Raise(rt.RangeError, "date out of range: a year must be within %d of zero", clock.MaxYear)
+		c.Raise(rt.RangeError, "date out of range: a year must be within %d of zero", timefmt.MaxYear)
 	}
 	return n
 }

@@ -81,7 +81,7 @@ func distinctNames(given []string, convert func(string) string) []string {
 type reservedNames struct{ methods, constants map[string]bool }
 
 var reserved = sync.OnceValue(func() reservedNames {
-	modules.Boot()
+	modules.Core()
 	r := reservedNames{map[string]bool{}, map[string]bool{"mcp": true}}
 	var pristine rt.Interp
 	for _, class := range pristine.Ancestors(rt.ModuleClass) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/timefmt"
 	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
@@ -149,7 +150,7 @@ func readingOf(c *Call, args Args) reading {
 	if c.IsNil(args[0]) {
 		c.Raise(rt.TypeError, "no implicit conversion of nil into Integer")
 	}
-	r := reading{year: MaxYear + 1}
+	r := reading{year: timefmt.MaxYear + 1}
 	if year := c.Integer(number(c, args[0])); c.Kind(year) == rt.KindInt {
 		r.year = c.Int(year)
 	}
@@ -195,7 +196,7 @@ func (r reading) in(c *Call, z zone, summer bool) moment {
 			c.Raise(rt.ArgumentError, "%s out of range", f.name)
 		}
 	}
-	if r.year > MaxYear || r.year < -MaxYear {
+	if r.year > timefmt.MaxYear || r.year < -timefmt.MaxYear {
 		raiseOutOfRange(c)
 	}
 	at := r.second

@@ -6,15 +6,14 @@ import (
 	"math/big"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/timefmt"
 	"github.com/adjutant/adjutant/modules/core/numeric"
 )
 
 const (
 	billion = 1_000_000_000
-	// MaxYear bounds a year, so that sums of seconds fit 64 bits.
-	MaxYear = 100_000_000_000
-	// maxSeconds is a little past MaxYear.
-	maxSeconds = MaxYear * 366 * 86400
+	// maxSeconds is a little past timefmt.MaxYear.
+	maxSeconds = timefmt.MaxYear * 366 * 86400
 	// maxDigits and maxFractionBits bound the precision of a fraction of a
 	// second, since arithmetic on it cannot be interrupted. Every Float fits.
 	maxDigits       = 2000
@@ -32,7 +31,7 @@ type span struct {
 }
 
 func raiseOutOfRange(c *Call) {
-	c.Raise(rt.RangeError, "time out of range: a year must be within %d of zero", MaxYear)
+	c.Raise(rt.RangeError, "time out of range: a year must be within %d of zero", timefmt.MaxYear)
 }
 
 // Exact converts a number to a fraction without rounding. The caller may change the result.

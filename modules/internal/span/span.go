@@ -83,12 +83,6 @@ func (e Ends) Beyond(length int) (from, to int, ok bool) {
 	return from, max(from, to), true
 }
 
-// Range is [Read] and [Ends.Within] for a sequence that cannot change, such as
-// a string's Text.
-func Range(c *rt.Call, v rt.Value, length int) (from, to int, ok bool) {
-	return Read(c, v).Within(length)
-}
-
 // RaiseOutside raises RangeError for the range v.
 func RaiseOutside(c *rt.Call, v rt.Value) rt.Value {
 	return c.Raise(rt.RangeError, "%s out of range", c.Inspect(v))
