@@ -15,7 +15,7 @@ import (
 )
 
 // maxExpandedBytes bounds what YAML aliases may expand to, counting a byte for each node.
-const maxExpandedBytes = 2 * MaxPolicyBytes
+const maxExpandedBytes = 2 * maxPolicyBytes
 
 // A decoder reads a policy's tree and keeps the first fault.
 type decoder struct {

@@ -103,12 +103,12 @@ func readFacts(path string) (facts map[string]any, err error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxPolicyBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, maxPolicyBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > MaxPolicyBytes {
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, MaxPolicyBytes>>20)
+	if len(data) > maxPolicyBytes {
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxPolicyBytes>>20)
 	}
 	root, fault := readTree(path, data)
 	if fault != nil {

@@ -14,8 +14,8 @@ import (
 	"github.com/adjutant/adjutant/risk"
 )
 
-// MaxPolicyBytes bounds a policy's text. It leaves room for some 10,000 rules.
-const MaxPolicyBytes = 2 << 20
+// maxPolicyBytes bounds a policy's text. It leaves room for some 10,000 rules.
+const maxPolicyBytes = 2 << 20
 
 // policyVersion is the only version of the format. A policy need not state it.
 const policyVersion = 1
@@ -28,7 +28,7 @@ func LoadPolicy(path string, hostTags ...risk.Tag) (*Policy, error) {
 		return nil, fmt.Errorf("cannot read the policy: %w", err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxPolicyBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, maxPolicyBytes+1))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the policy: %w", err)
 	}
@@ -56,8 +56,8 @@ func ParseHostedPolicy(name string, data []byte, dir string, facts func(name str
 }
 
 func parsePolicy(name string, data []byte, dir string, facts func(string) FactsFunc, hostTags []risk.Tag) (*Policy, error) {
-	if len(data) > MaxPolicyBytes {
-		return nil, &PolicyError{name, 0, fmt.Sprintf("the policy is larger than the limit of %d MiB: replace lists of names with globs", MaxPolicyBytes>>20)}
+	if len(data) > maxPolicyBytes {
+		return nil, &PolicyError{name, 0, fmt.Sprintf("the policy is larger than the limit of %d MiB: replace lists of names with globs", maxPolicyBytes>>20)}
 	}
 	root, fault := readTree(name, data)
 	if fault != nil {

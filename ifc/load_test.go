@@ -92,7 +92,7 @@ func TestPolicyFaultsNameTheLineAndTheFix(t *testing.T) {
 		{"p.json", "[]", "the policy must be an object"},
 		{"p.json", " \n", "the policy is empty"},
 		{"p.json", "{\n\"a\xe9\": 1}", "p.json:2: the text is not UTF-8"},
-		{"p.json", strings.Repeat(" ", MaxPolicyBytes+1), "larger than the limit of 2 MiB"},
+		{"p.json", strings.Repeat(" ", maxPolicyBytes+1), "larger than the limit of 2 MiB"},
 		{"p.yaml", "# nothing", "only comments"},
 		{"p.yaml", "tracking: data\n---\ntracking: strict", "p.yaml:2: a second YAML document"},
 		{"p.yaml", "\ntracking: loose", `p.yaml:2: unknown tracking "loose": use one of control, data, strict`},

@@ -18,7 +18,7 @@ const (
 )
 
 // digitsArgument reads a number of significant digits.
-func digitsArgument(c *Call, v Value) int {
+func digitsArgument(c *call, v value) int {
 	n := c.Int(v)
 	if n < 0 {
 		c.Raise(rt.ArgumentError, "negative precision")
@@ -27,7 +27,7 @@ func digitsArgument(c *Call, v Value) int {
 }
 
 // fromFloat keeps that many digits of f, or with none those that Float#to_s shows.
-func fromFloat(c *Call, f float64, digits int) decimal {
+func fromFloat(c *call, f float64, digits int) decimal {
 	switch {
 	case math.IsNaN(f):
 		return nan
@@ -41,7 +41,7 @@ func fromFloat(c *Call, f float64, digits int) decimal {
 }
 
 // fromNumber converts a real number. Digits is for a Rational.
-func fromNumber(c *Call, v Value, digits int) (decimal, bool) {
+func fromNumber(c *call, v value, digits int) (decimal, bool) {
 	switch c.Kind(v) {
 	case rt.KindInt, rt.KindBig:
 		return newDecimal(c, c.Big(v), 0), true
@@ -59,11 +59,11 @@ func fromNumber(c *Call, v Value, digits int) (decimal, bool) {
 }
 
 // operand converts the other operand of an operation on d.
-func (d decimal) operand(c *Call, v Value) (decimal, bool) {
+func (d decimal) operand(c *call, v value) (decimal, bool) {
 	return fromNumber(c, v, max(d.storedDigits(), leastDigits))
 }
 
-func (d decimal) needOperand(c *Call, v Value) decimal {
+func (d decimal) needOperand(c *call, v value) decimal {
 	e, ok := d.operand(c, v)
 	if !ok {
 		c.Raise(rt.TypeError, "%s can't be coerced into BigDecimal", c.TypeName(v))
@@ -72,7 +72,7 @@ func (d decimal) needOperand(c *Call, v Value) decimal {
 }
 
 // kernelBigDecimal is Kernel#BigDecimal.
-func kernelBigDecimal(c *Call, args Args) Value {
+func kernelBigDecimal(c *call, args arguments) value {
 	v, digits, given := args[0], 0, !c.IsNil(args.At(1))
 	if given {
 		digits = digitsArgument(c, args[1])
@@ -102,28 +102,28 @@ func kernelBigDecimal(c *Call, args Args) Value {
 	return d.value(c)
 }
 
-func withoutNull(c *Call, text string) string {
+func withoutNull(c *call, text string) string {
 	if strings.IndexByte(text, 0) >= 0 {
 		c.Raise(rt.ArgumentError, "string contains null byte")
 	}
 	return text
 }
 
-func interpretLoosely(c *Call, v Value) Value {
+func interpretLoosely(c *call, v value) value {
 	d, _ := parse(c, withoutNull(c, c.Str(v)))
 	return d.value(c)
 }
 
-func load(c *Call, _ Value, args Args) Value {
+func load(c *call, _ value, args arguments) value {
 	size, text, _ := strings.Cut(c.Str(args[0]), ":")
 	if strings.Trim(size, "0123456789") != "" {
 		c.Raise(rt.TypeError, "load failed: invalid character in the marshaled string")
 	}
-	return kernelBigDecimal(c, Args{c.NewString(text)})
+	return kernelBigDecimal(c, arguments{c.NewString(text)})
 }
 
 // raiseUnlessFinite raises for an infinity or NaN.
-func (d decimal) raiseUnlessFinite(c *Call) {
+func (d decimal) raiseUnlessFinite(c *call) {
 	switch d.form {
 	case notANumber:
 		c.Raise(rt.FloatDomainError, "Computation results in 'NaN' (Not a Number)")
@@ -132,17 +132,17 @@ func (d decimal) raiseUnlessFinite(c *Call) {
 	}
 }
 
-func (d decimal) toInteger(c *Call) Value {
+func (d decimal) toInteger(c *call) value {
 	d.raiseUnlessFinite(c)
 	return c.NewInteger(d.roundAt(c, 0, bigmath.Down).scaledTo(c, 0))
 }
 
-func (d decimal) toRational(c *Call) Value {
+func (d decimal) toRational(c *call) value {
 	d.raiseUnlessFinite(c)
 	return numeric.NewRational(c, c.NewInteger(d.scaledTo(c, -d.scale())), c.NewInteger(bigmath.Pow10(c, d.scale())))
 }
 
-func (d decimal) toFloat(c *Call) Value {
+func (d decimal) toFloat(c *call) value {
 	f, _ := strconv.ParseFloat(c.Str(d.format(c, layout{})), 64) // out of range gives an infinity
 	if traps := readSettings(c).traps; d.form == finite && (f == 0 && traps&trapUnderflow != 0 || math.IsInf(f, 0) && traps&trapInfinity != 0) {
 		c.Raise(rt.FloatDomainError, "BigDecimal to Float conversion")
@@ -151,20 +151,20 @@ func (d decimal) toFloat(c *Call) Value {
 }
 
 func defineUtil(b *rt.Builder) {
-	convert := func(c *Call, self Value, args Args) Value {
+	convert := func(c *call, self value, args arguments) value {
 		if len(args) == 0 {
-			return kernelBigDecimal(c, Args{self, rt.Int(0)})
+			return kernelBigDecimal(c, arguments{self, rt.Int(0)})
 		}
-		return kernelBigDecimal(c, Args{self, args[0]})
+		return kernelBigDecimal(c, arguments{self, args[0]})
 	}
 	b.Class(rt.IntegerClass).Def("to_d -> BigDecimal", convert)
 	for _, k := range []*rt.Class{rt.FloatClass, numeric.RationalClass, numeric.ComplexClass} {
 		b.Class(k).Def("to_d(precision = 0) -> BigDecimal", convert)
 	}
-	b.Class(rt.StringClass).Def("to_d -> BigDecimal", func(c *Call, self Value, _ Args) Value { return interpretLoosely(c, self) })
-	b.Class(rt.NilClass).Def("to_d -> BigDecimal", func(c *Call, _ Value, _ Args) Value { return decimal{}.value(c) })
+	b.Class(rt.StringClass).Def("to_d -> BigDecimal", func(c *call, self value, _ arguments) value { return interpretLoosely(c, self) })
+	b.Class(rt.NilClass).Def("to_d -> BigDecimal", func(c *call, _ value, _ arguments) value { return decimal{}.value(c) })
 	b.Class(class).Def("to_d -> BigDecimal", itself)
-	b.Class(class).Def("to_digits -> String", func(c *Call, self Value, _ Args) Value {
+	b.Class(class).Def("to_digits -> String", func(c *call, self value, _ arguments) value {
 		return read(c, self).format(c, layout{plain: true})
 	})
 }

@@ -57,7 +57,7 @@ var exact precision
 func nearest(digits int) precision { return precision{digits, bigmath.HalfEven} }
 
 // newDecimal is n times ten to the power shift.
-func newDecimal(c *Call, n *big.Int, shift int) decimal {
+func newDecimal(c *call, n *big.Int, shift int) decimal {
 	if n.Sign() == 0 {
 		return decimal{}
 	}
@@ -67,10 +67,10 @@ func newDecimal(c *Call, n *big.Int, shift int) decimal {
 	return d.shifted(shift + zeros)
 }
 
-func fromInt(c *Call, n int) decimal { return newDecimal(c, big.NewInt(int64(n)), 0) }
+func fromInt(c *call, n int) decimal { return newDecimal(c, big.NewInt(int64(n)), 0) }
 
 // withoutZeros divides by ten as often as that is exact.
-func withoutZeros(c *Call, n *big.Int) (rest *big.Int, zeros int) {
+func withoutZeros(c *call, n *big.Int) (rest *big.Int, zeros int) {
 	if n.IsUint64() {
 		small := n.Uint64()
 		for ; small%10 == 0; small /= 10 {
@@ -96,7 +96,7 @@ func withoutZeros(c *Call, n *big.Int) (rest *big.Int, zeros int) {
 	return n, zeros
 }
 
-func countDigits(c *Call, n *big.Int) int {
+func countDigits(c *call, n *big.Int) int {
 	if n.BitLen() < 256 { // within one, and the power to settle it is at hand
 		digits := n.BitLen() * 1233 >> 12
 		if n.Cmp(bigmath.Pow10(c, digits)) >= 0 {
@@ -156,7 +156,7 @@ func (d decimal) sign() int {
 
 // scaledTo is d, which is finite or zero, in units of ten to the power shift.
 // That must not be more than d's own.
-func (d decimal) scaledTo(c *Call, shift int) *big.Int {
+func (d decimal) scaledTo(c *call, shift int) *big.Int {
 	if d.form == zero {
 		return new(big.Int)
 	}
@@ -171,7 +171,7 @@ func (d decimal) scaledTo(c *Call, shift int) *big.Int {
 }
 
 // roundAt keeps that many digits after the point.
-func (d decimal) roundAt(c *Call, places int, mode bigmath.Rounding) decimal {
+func (d decimal) roundAt(c *call, places int, mode bigmath.Rounding) decimal {
 	if d.form != finite || d.shift >= -places {
 		return d
 	}
@@ -180,7 +180,7 @@ func (d decimal) roundAt(c *Call, places int, mode bigmath.Rounding) decimal {
 	return newDecimal(c, bigmath.Quo(c, d.scaledTo(c, d.shift), bigmath.Pow10(c, dropped), mode), -places).withSign(d.negative)
 }
 
-func (d decimal) round(c *Call, p precision) decimal {
+func (d decimal) round(c *call, p precision) decimal {
 	if p.digits == 0 {
 		return d
 	}
@@ -188,7 +188,7 @@ func (d decimal) round(c *Call, p precision) decimal {
 }
 
 // compare orders two numbers, neither of them NaN.
-func (d decimal) compare(c *Call, e decimal) int {
+func (d decimal) compare(c *call, e decimal) int {
 	if d.sign() != e.sign() || d.form == zero {
 		return cmp.Compare(d.sign(), e.sign())
 	}
@@ -199,7 +199,7 @@ func (d decimal) compare(c *Call, e decimal) int {
 	return d.scaledTo(c, shift).Cmp(e.scaledTo(c, shift))
 }
 
-func (d decimal) add(c *Call, e decimal, p precision) decimal {
+func (d decimal) add(c *call, e decimal, p precision) decimal {
 	if d.form < e.form || d.form == e.form && d.exponent() < e.exponent() {
 		d, e = e, d
 	}
@@ -219,9 +219,9 @@ func (d decimal) add(c *Call, e decimal, p precision) decimal {
 	return newDecimal(c, bigmath.Add(c, d.scaledTo(c, shift), e.scaledTo(c, shift)), shift).round(c, p)
 }
 
-func (d decimal) subtract(c *Call, e decimal, p precision) decimal { return d.add(c, e.negated(), p) }
+func (d decimal) subtract(c *call, e decimal, p precision) decimal { return d.add(c, e.negated(), p) }
 
-func (d decimal) multiply(c *Call, e decimal, p precision) decimal {
+func (d decimal) multiply(c *call, e decimal, p precision) decimal {
 	negative := d.negative != e.negative
 	switch low, high := min(d.form, e.form), max(d.form, e.form); {
 	case high == notANumber || high == infinite && low == zero:
@@ -236,7 +236,7 @@ func (d decimal) multiply(c *Call, e decimal, p precision) decimal {
 
 // sticky is n times ten to the power shift, and a little more if inexact: enough
 // to round it rightly at any earlier digit.
-func sticky(c *Call, n *big.Int, shift int, inexact bool) decimal {
+func sticky(c *call, n *big.Int, shift int, inexact bool) decimal {
 	if inexact {
 		n, shift = bigmath.Add(c, bigmath.Mul(c, n, big.NewInt(10)), big.NewInt(1)), shift-1
 	}
@@ -244,7 +244,7 @@ func sticky(c *Call, n *big.Int, shift int, inexact bool) decimal {
 }
 
 // divide needs a precision that is not exact.
-func (d decimal) divide(c *Call, e decimal, p precision) decimal {
+func (d decimal) divide(c *call, e decimal, p precision) decimal {
 	negative := d.negative != e.negative
 	switch {
 	case d.form == notANumber || e.form == notANumber || d.form == e.form && d.form != finite:
@@ -260,7 +260,7 @@ func (d decimal) divide(c *Call, e decimal, p precision) decimal {
 }
 
 // quoRem divides to an integer, rounding towards zero. E is not zero.
-func (d decimal) quoRem(c *Call, e decimal) (quotient, remainder decimal) {
+func (d decimal) quoRem(c *call, e decimal) (quotient, remainder decimal) {
 	switch {
 	case d.form == notANumber || e.form == notANumber:
 		return nan, nan
@@ -275,7 +275,7 @@ func (d decimal) quoRem(c *Call, e decimal) (quotient, remainder decimal) {
 }
 
 // divMod is quoRem, but rounds down.
-func (d decimal) divMod(c *Call, e decimal) (quotient, modulus decimal) {
+func (d decimal) divMod(c *call, e decimal) (quotient, modulus decimal) {
 	q, r := d.quoRem(c, e)
 	if r.sign()*e.sign() < 0 {
 		return q.add(c, fromInt(c, -1), exact), r.add(c, e, exact)
@@ -284,7 +284,7 @@ func (d decimal) divMod(c *Call, e decimal) (quotient, modulus decimal) {
 }
 
 // sqrt is the root of a number that is not negative, to a precision that is not exact.
-func (d decimal) sqrt(c *Call, p precision) decimal {
+func (d decimal) sqrt(c *call, p precision) decimal {
 	if d.form != finite {
 		return d
 	}

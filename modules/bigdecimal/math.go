@@ -15,9 +15,9 @@ var mathModule = rt.NewModule(rt.ObjectClass, "BigMath")
 const guardDigits = floatDigits
 
 // function computes to about that many digits; its caller rounds the result.
-type function func(c *Call, x decimal, digits int) decimal
+type function func(c *call, x decimal, digits int) decimal
 
-func mathDigits(c *Call, v Value, name string) int {
+func mathDigits(c *call, v value, name string) int {
 	n := c.Int(v)
 	if n <= 0 {
 		c.Raise(rt.ArgumentError, "Zero or negative precision for %s", name)
@@ -25,12 +25,12 @@ func mathDigits(c *Call, v Value, name string) int {
 	return min(n, maxExponent)
 }
 
-func raiseNotNumber(c *Call, v Value) {
+func raiseNotNumber(c *call, v value) {
 	c.Raise(rt.ArgumentError, "%s can't be coerced into BigDecimal", c.Inspect(v))
 }
 
 func defineFunction(k rt.Definer, name string, fn function) {
-	k.Def(name+"(x, digits) -> BigDecimal", func(c *Call, _ Value, args Args) Value {
+	k.Def(name+"(x, digits) -> BigDecimal", func(c *call, _ value, args arguments) value {
 		digits := mathDigits(c, args[1], name)
 		x, ok := fromNumber(c, args[0], max(digits, floatDigits)+guardDigits)
 		if _, _, isComplex := numeric.AsComplex(c, args[0]); isComplex && name == "log" {
@@ -54,29 +54,29 @@ func defineLogarithms(b *rt.Builder) {
 func defineMath(b *rt.Builder) {
 	k := b.Class(mathModule).Functions()
 	defineFunction(k, "sqrt", squareRoot)
-	defineFunction(k, "sin", func(c *Call, x decimal, digits int) decimal { return wave(c, x, digits, 1) })
-	defineFunction(k, "cos", func(c *Call, x decimal, digits int) decimal { return wave(c, x, digits, 0) })
-	defineFunction(k, "tan", func(c *Call, x decimal, digits int) decimal {
+	defineFunction(k, "sin", func(c *call, x decimal, digits int) decimal { return wave(c, x, digits, 1) })
+	defineFunction(k, "cos", func(c *call, x decimal, digits int) decimal { return wave(c, x, digits, 0) })
+	defineFunction(k, "tan", func(c *call, x decimal, digits int) decimal {
 		return wave(c, x, digits, 1).divide(c, wave(c, x, digits, 0), nearest(digits))
 	})
 	defineFunction(k, "atan", atan)
 	for _, base := range []int{2, 10} {
-		defineFunction(k, "log"+strconv.Itoa(base), func(c *Call, x decimal, digits int) decimal {
+		defineFunction(k, "log"+strconv.Itoa(base), func(c *call, x decimal, digits int) decimal {
 			return log(c, x, digits).divide(c, log(c, fromInt(c, base), digits), nearest(digits))
 		})
 	}
-	constant := func(name string, fn func(c *Call, digits int) decimal) {
-		k.Def(name+"(digits) -> BigDecimal", func(c *Call, _ Value, args Args) Value {
+	constant := func(name string, fn func(c *call, digits int) decimal) {
+		k.Def(name+"(digits) -> BigDecimal", func(c *call, _ value, args arguments) value {
 			digits := mathDigits(c, args[0], name)
 			return fn(c, digits+guardDigits).round(c, precisionOf(c, digits)).value(c)
 		})
 	}
 	constant("PI", pi)
-	constant("E", func(c *Call, digits int) decimal { return exp(c, fromInt(c, 1), digits) })
+	constant("E", func(c *call, digits int) decimal { return exp(c, fromInt(c, 1), digits) })
 }
 
 // series adds to first the terms that next gives, until they are too small to count.
-func series(c *Call, first decimal, p precision, next func(n int) decimal) decimal {
+func series(c *call, first decimal, p precision, next func(n int) decimal) decimal {
 	sum := first
 	for n := 1; ; n++ {
 		c.Step(1)
@@ -90,7 +90,7 @@ func series(c *Call, first decimal, p precision, next func(n int) decimal) decim
 
 // arcSeries is the inverse hyperbolic tangent of a small x or, if circular, its
 // inverse tangent.
-func arcSeries(c *Call, x decimal, p precision, circular bool) decimal {
+func arcSeries(c *call, x decimal, p precision, circular bool) decimal {
 	square := x.multiply(c, x, p).withSign(circular)
 	return series(c, x, p, func(n int) decimal {
 		x = x.multiply(c, square, p)
@@ -99,17 +99,17 @@ func arcSeries(c *Call, x decimal, p precision, circular bool) decimal {
 }
 
 // arcTerm is factor times arcSeries of 1/n.
-func arcTerm(c *Call, factor, n int, p precision, circular bool) decimal {
+func arcTerm(c *call, factor, n int, p precision, circular bool) decimal {
 	return arcSeries(c, fromInt(c, 1).divide(c, fromInt(c, n), p), p, circular).multiply(c, fromInt(c, factor), p)
 }
 
 // pi follows Machin's formula.
-func pi(c *Call, digits int) decimal {
+func pi(c *call, digits int) decimal {
 	p := nearest(digits)
 	return arcTerm(c, 16, 5, p, true).subtract(c, arcTerm(c, 4, 239, p, true), p)
 }
 
-func log(c *Call, x decimal, digits int) decimal {
+func log(c *call, x decimal, digits int) decimal {
 	switch {
 	case x.form == zero:
 		return decimal{form: infinite, negative: true}
@@ -133,7 +133,7 @@ func log(c *Call, x decimal, digits int) decimal {
 // hugeDigits is the size of an exponent past which every power is out of range.
 const hugeDigits = 19
 
-func exp(c *Call, x decimal, digits int) decimal {
+func exp(c *call, x decimal, digits int) decimal {
 	if x.form == infinite || x.exponent() > hugeDigits {
 		return extreme(!x.negative)
 	}
@@ -160,7 +160,7 @@ func extreme(large bool) decimal {
 }
 
 // wave is the cosine if first, the power of x in its first term, is 0, and the sine if it is 1.
-func wave(c *Call, x decimal, digits, first int) decimal {
+func wave(c *call, x decimal, digits, first int) decimal {
 	if x.form == infinite {
 		return nan
 	}
@@ -176,7 +176,7 @@ func wave(c *Call, x decimal, digits, first int) decimal {
 	})
 }
 
-func atan(c *Call, x decimal, digits int) decimal {
+func atan(c *call, x decimal, digits int) decimal {
 	p, one := nearest(digits), fromInt(c, 1)
 	if x.form == infinite || x.exponent() > 1 {
 		return pi(c, digits).divide(c, fromInt(c, 2*x.sign()), p).subtract(c, atan(c, one.divide(c, x, p), digits), p)
@@ -189,7 +189,7 @@ func atan(c *Call, x decimal, digits int) decimal {
 }
 
 // integerPower is x to the power n, which is not negative.
-func integerPower(c *Call, x decimal, n int, p precision) decimal {
+func integerPower(c *call, x decimal, n int, p precision) decimal {
 	if p == exact && x.form == finite && bigmath.Log2(x.coefficient)*float64(n) > bigmath.MaxBits {
 		bigmath.RaiseExponent(c)
 	}
@@ -202,7 +202,7 @@ func integerPower(c *Call, x decimal, n int, p precision) decimal {
 	return z
 }
 
-func power(c *Call, x, y decimal, p precision) decimal {
+func power(c *call, x, y decimal, p precision) decimal {
 	one := fromInt(c, 1)
 	whole := y.form == finite && y.shift >= 0
 	negative := x.negative && whole && y.shift == 0 && y.coefficient.Bit(0) == 1

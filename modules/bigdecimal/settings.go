@@ -24,7 +24,7 @@ type settings struct {
 	rounding     bigmath.Rounding // zero until it is set
 }
 
-func readSettings(c *Call) settings {
+func readSettings(c *call) settings {
 	s := *rt.Read[settings](c, rt.State[settings](c))
 	if s.rounding == 0 {
 		s.rounding = bigmath.HalfUp
@@ -32,10 +32,10 @@ func readSettings(c *Call) settings {
 	return s
 }
 
-func writeSettings(c *Call) *settings { return rt.Write[settings](c, rt.State[settings](c)) }
+func writeSettings(c *call) *settings { return rt.Write[settings](c, rt.State[settings](c)) }
 
 // precisionOf is that many digits or, with none, the limit, in the current rounding.
-func precisionOf(c *Call, digits int) precision {
+func precisionOf(c *call, digits int) precision {
 	s := readSettings(c)
 	if digits == 0 {
 		digits = s.limit
@@ -59,7 +59,7 @@ func defineSettings(k rt.Definer) {
 	}
 	k = k.Static()
 	k.Def("mode(which, setting = nil) -> Integer", setMode)
-	k.Def("limit(digits = nil) -> Integer", func(c *Call, _ Value, args Args) Value {
+	k.Def("limit(digits = nil) -> Integer", func(c *call, _ value, args arguments) value {
 		previous := readSettings(c).limit
 		if !c.IsNil(args.At(0)) {
 			digits := c.Int(args[0])
@@ -71,7 +71,7 @@ func defineSettings(k rt.Definer) {
 		return rt.Int(previous)
 	})
 	saving := func(name string, restore func(now *settings, saved settings)) {
-		k.Def(name+"(&block)", func(c *Call, _ Value, _ Args) Value {
+		k.Def(name+"(&block)", func(c *call, _ value, _ arguments) value {
 			saved := readSettings(c)
 			defer restore(writeSettings(c), saved)
 			return c.Yield(rt.Nil)
@@ -82,7 +82,7 @@ func defineSettings(k rt.Definer) {
 	saving("save_exception_mode", func(now *settings, saved settings) { now.traps = saved.traps })
 }
 
-func setMode(c *Call, _ Value, args Args) Value {
+func setMode(c *call, _ value, args arguments) value {
 	if !c.IsInteger(args[0]) {
 		c.Raise(rt.TypeError, "wrong argument type %s (expected Integer)", c.TypeName(args[0]))
 	}
@@ -111,7 +111,7 @@ func setMode(c *Call, _ Value, args Args) Value {
 }
 
 // roundingArgument reads a ROUND_ constant, a symbol, or a hash with half:.
-func roundingArgument(c *Call, v Value) bigmath.Rounding {
+func roundingArgument(c *call, v value) bigmath.Rounding {
 	var name string
 	switch c.Kind(v) {
 	case rt.KindHash:

@@ -30,7 +30,7 @@ func cutSign(s string) (rest string, negative bool) {
 }
 
 // parse reads the number that text starts with, and reports whether that is all there is.
-func parse(c *Call, text string) (decimal, bool) {
+func parse(c *call, text string) (decimal, bool) {
 	text = strings.Trim(text, spaces)
 	rest, negative := cutSign(text)
 	if text == "NaN" {
@@ -65,7 +65,7 @@ func parse(c *Call, text string) (decimal, bool) {
 }
 
 // significand is the digits of d, or the name of what it is instead.
-func (d decimal) significand(c *Call) string {
+func (d decimal) significand(c *call) string {
 	if d.form == finite {
 		return string(bigmath.Text(c, d.coefficient, 10))
 	}
@@ -79,7 +79,7 @@ type layout struct {
 	plain bool   // without an exponent
 }
 
-func readLayout(c *Call, v Value) (l layout) {
+func readLayout(c *call, v value) (l layout) {
 	if c.Kind(v) != rt.KindString {
 		if l.group = c.Int(v); l.group <= 0 {
 			c.Raise(rt.ArgumentError, "argument must be positive")
@@ -98,7 +98,7 @@ func readLayout(c *Call, v Value) (l layout) {
 }
 
 // appendGroups adds digits with spaces among them, the first after first digits.
-func (l layout) appendGroups(c *Call, out *rt.String, digits string, first int) {
+func (l layout) appendGroups(c *call, out *rt.String, digits string, first int) {
 	for n := first; l.group > 0 && n < len(digits); n = l.group {
 		c.Step(1)
 		out.Append(c, digits[:n])
@@ -108,7 +108,7 @@ func (l layout) appendGroups(c *Call, out *rt.String, digits string, first int) 
 	out.Append(c, digits)
 }
 
-func (d decimal) format(c *Call, l layout) Value {
+func (d decimal) format(c *call, l layout) value {
 	digits := d.significand(c)
 	out := c.NewBuffer(len(digits) + 8)
 	out.SetEncoding(rt.USASCII)

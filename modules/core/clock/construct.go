@@ -15,7 +15,7 @@ var symInteger = rt.Intern("Integer")
 func defineConstructors(d rt.Definer) {
 	d.Private().Def("initialize(year = nil, month = nil, day = nil, hour = nil, min = nil, sec = nil, zone = nil, in: nil, precision: 9)", timeInitialize)
 	static := d.Static()
-	static.Def("now(in: nil) -> Time", func(c *Call, self Value, _ Args) Value {
+	static.Def("now(in: nil) -> Time", func(c *call, self value, _ arguments) value {
 		return newTime(c, c.Class(self), now(c), keywordZone(c, self, localZone))
 	})
 	static.Def("at(time, subsec = nil, unit = :microsecond, in: nil) -> Time", timeAt)
@@ -24,17 +24,17 @@ func defineConstructors(d rt.Definer) {
 	static.Def("local, mktime"+fields, fromFields(localZone))
 }
 
-func now(c *Call) span {
+func now(c *call) span {
 	t := c.Effects().Now()
 	return span{sec: t.Unix(), nsec: int32(t.Nanosecond())}
 }
 
-func keywordZone(c *Call, class Value, fallback zone) zone {
+func keywordZone(c *call, class value, fallback zone) zone {
 	v, _ := c.Keyword("in")
 	return zoneOf(c, c.Class(class), v, symToLocal, fallback)
 }
 
-func timeAt(c *Call, self Value, args Args) Value {
+func timeAt(c *call, self value, args arguments) value {
 	if m, ok := rt.As[moment](c, args[0]); ok && len(args) == 1 {
 		return newTime(c, c.Class(self), read(c, args[0]).span, keywordZone(c, self, m.zone))
 	}
@@ -49,7 +49,7 @@ func timeAt(c *Call, self Value, args Args) Value {
 	return newTime(c, c.Class(self), at, keywordZone(c, self, localZone))
 }
 
-func unitsPerSecond(c *Call, unit Value) int {
+func unitsPerSecond(c *call, unit value) int {
 	if c.Kind(unit) == rt.KindSymbol {
 		switch c.Symbol(unit).String() {
 		case "millisecond":
@@ -71,11 +71,11 @@ type reading struct {
 }
 
 func fromFields(z zone) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		summer := false
 		if len(args) == 10 { // as to_a lists them
 			summer = c.Truthy(args[8])
-			args = Args{args[5], args[4], args[3], args[2], args[1], args[0]}
+			args = arguments{args[5], args[4], args[3], args[2], args[1], args[0]}
 		}
 		c.CheckArity(len(args), 1, 8)
 		r := readingOf(c, args)
@@ -90,7 +90,7 @@ func fromFields(z zone) rt.Func {
 	}
 }
 
-func timeInitialize(c *Call, self Value, args Args) Value {
+func timeInitialize(c *call, self value, args arguments) value {
 	class := c.ClassOf(self)
 	if rt.Read[moment](c, self).kind != unset {
 		c.Raise(rt.TypeError, "already initialized %s", class)
@@ -125,7 +125,7 @@ func timeInitialize(c *Call, self Value, args Args) Value {
 	return rt.Nil
 }
 
-func onlyText(c *Call, args Args) (*rt.String, bool) {
+func onlyText(c *call, args arguments) (*rt.String, bool) {
 	if len(args) > 1 {
 		return nil, false
 	}
@@ -133,15 +133,15 @@ func onlyText(c *Call, args Args) (*rt.String, bool) {
 }
 
 // number reads a string as a decimal integer, and leaves anything else.
-func number(c *Call, v Value) Value {
+func number(c *call, v value) value {
 	if c.Kind(v) == rt.KindString {
 		return c.Send(rt.KernelModule.Value(), symInteger, v, rt.Int(10))
 	}
 	return v
 }
 
-func readingOf(c *Call, args Args) reading {
-	field := func(v Value, fallback, limit int) int {
+func readingOf(c *call, args arguments) reading {
+	field := func(v value, fallback, limit int) int {
 		if c.IsNil(v) {
 			return fallback
 		}
@@ -172,7 +172,7 @@ func readingOf(c *Call, args Args) reading {
 }
 
 // storable refuses a field that CRuby has too few bits for, before it looks at any other.
-func storable(c *Call, n, limit int) int {
+func storable(c *call, n, limit int) int {
 	if n < 0 || n >= limit {
 		c.Raise(rt.ArgumentError, "argument out of range")
 	}
@@ -180,7 +180,7 @@ func storable(c *Call, n, limit int) int {
 }
 
 // in checks the reading, and gives the time at which it is shown in z.
-func (r reading) in(c *Call, z zone, summer bool) moment {
+func (r reading) in(c *call, z zone, summer bool) moment {
 	lastMinute, lastSecond := 59, 60
 	if r.hour == 24 {
 		lastMinute, lastSecond = 0, 0
@@ -215,7 +215,7 @@ func (r reading) in(c *Call, z zone, summer bool) moment {
 func countDigits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
 
 // parseReading reads "2024-12-25 09:30:00.5 +01:00", and sets z if the text has a zone.
-func parseReading(c *Call, text string, z *Value) reading {
+func parseReading(c *call, text string, z *value) reading {
 	const spaces = " \t\n\v\f\r"
 	rest := text
 	if strings.Trim(text, spaces) != text || countDigits(strings.TrimLeft(text, "+-")) == 0 {
@@ -291,7 +291,7 @@ func parseReading(c *Call, text string, z *Value) reading {
 }
 
 // parseFraction reads as many decimal places as the keyword precision allows.
-func parseFraction(c *Call, digits string) span {
+func parseFraction(c *call, digits string) span {
 	precision := 9
 	if v, given := c.Keyword("precision"); given {
 		if precision = -1; !c.IsNil(v) {

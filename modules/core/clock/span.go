@@ -30,12 +30,12 @@ type span struct {
 	nsec int32
 }
 
-func raiseOutOfRange(c *Call) {
+func raiseOutOfRange(c *call) {
 	c.Raise(rt.RangeError, "time out of range: a year must be within %d of zero", timefmt.MaxYear)
 }
 
 // Exact converts a number to a fraction without rounding. The caller may change the result.
-func Exact(c *Call, v Value) *big.Rat {
+func Exact(c *call, v value) *big.Rat {
 	if c.IsInteger(v) {
 		return boundedRat(c, c.Big(v), big.NewInt(1))
 	}
@@ -55,14 +55,14 @@ func Exact(c *Call, v Value) *big.Rat {
 	return nil
 }
 
-func boundedRat(c *Call, num, den *big.Int) *big.Rat {
+func boundedRat(c *call, num, den *big.Int) *big.Rat {
 	if max(num.BitLen(), den.BitLen()) > maxFractionBits {
 		c.Raise(rt.RangeError, "number too large or too precise for a time: round it first")
 	}
 	return new(big.Rat).SetFrac(num, den)
 }
 
-func spanOf(c *Call, v Value) span {
+func spanOf(c *call, v value) span {
 	switch c.Kind(v) {
 	case rt.KindInt:
 		return wholeSeconds(c, int64(c.Int(v)))
@@ -76,7 +76,7 @@ func spanOf(c *Call, v Value) span {
 }
 
 // spanIn is v counted in units of which a second has perSecond, a factor of a billion.
-func spanIn(c *Call, v Value, perSecond int) span {
+func spanIn(c *call, v value, perSecond int) span {
 	if c.Kind(v) == rt.KindInt {
 		if n := c.Int(v); n >= 0 && n < perSecond {
 			return span{nsec: int32(n * (billion / perSecond))}
@@ -86,14 +86,14 @@ func spanIn(c *Call, v Value, perSecond int) span {
 	return spanOfRat(c, r.Mul(r, big.NewRat(1, int64(perSecond))))
 }
 
-func wholeSeconds(c *Call, n int64) span {
+func wholeSeconds(c *call, n int64) span {
 	if n > maxSeconds || n < -maxSeconds {
 		raiseOutOfRange(c)
 	}
 	return span{sec: n}
 }
 
-func spanOfRat(c *Call, r *big.Rat) span {
+func spanOfRat(c *call, r *big.Rat) span {
 	sec, left := new(big.Int).DivMod(r.Num(), r.Denom(), new(big.Int))
 	if !sec.IsInt64() {
 		raiseOutOfRange(c)
@@ -133,7 +133,7 @@ func (s span) float() float64 {
 	return f
 }
 
-func (s span) add(c *Call, t span) span {
+func (s span) add(c *call, t span) span {
 	if s.rest != nil && t.rest != nil {
 		return spanOfRat(c, new(big.Rat).Add(s.rat(), t.rat()))
 	}
@@ -160,7 +160,7 @@ func (s span) compare(t span) int {
 	return s.fraction().Cmp(t.fraction())
 }
 
-func powerOfTen(c *Call, digits int) *big.Int {
+func powerOfTen(c *call, digits int) *big.Int {
 	if digits > maxDigits {
 		c.Raise(rt.RangeError, "a time has at most %d decimal places", maxDigits)
 	}

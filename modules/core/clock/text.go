@@ -14,26 +14,26 @@ import (
 const bytesPerDirective = 8192
 
 func defineText(d rt.Definer) {
-	d.Def("strftime(format) -> String", func(c *Call, self Value, args Args) Value {
+	d.Def("strftime(format) -> String", func(c *call, self value, args arguments) value {
 		t := Fields(c, self)
 		if m := read(c, self); m.kind == scripted {
 			t.Zone = m.abbreviation(c)
 		}
 		return Strftime(c, &t, args[0])
 	})
-	d.Def("to_s -> String", func(c *Call, self Value, _ Args) Value {
+	d.Def("to_s -> String", func(c *call, self value, _ arguments) value {
 		t := Fields(c, self)
 		if t.UTC {
 			return Format(c, &t, "%Y-%m-%d %H:%M:%S UTC")
 		}
 		return Format(c, &t, "%Y-%m-%d %H:%M:%S %z")
 	})
-	d.Def("ctime, asctime -> String", func(c *Call, self Value, _ Args) Value {
+	d.Def("ctime, asctime -> String", func(c *call, self value, _ arguments) value {
 		t := Fields(c, self)
 		return Format(c, &t, "%c")
 	})
 	d.Def("inspect -> String", timeInspect)
-	d.Def("xmlschema, iso8601(digits = 0) -> String", func(c *Call, self Value, args Args) Value {
+	d.Def("xmlschema, iso8601(digits = 0) -> String", func(c *call, self value, args arguments) value {
 		m, fraction, offset := read(c, self), "", "%:z"
 		if len(args) > 0 && c.Int(args[0]) > 0 {
 			digits := c.Int(args[0])
@@ -48,15 +48,15 @@ func defineText(d rt.Definer) {
 }
 
 // Strftime formats t as a script's format describes.
-func Strftime(c *Call, t *timefmt.Time, layout Value) Value {
+func Strftime(c *call, t *timefmt.Time, layout value) value {
 	s := c.String(layout)
 	return format(c, t, s.Text(), s.Encoding())
 }
 
 // Format gives the US-ASCII string that layout describes.
-func Format(c *Call, t *timefmt.Time, layout string) Value { return format(c, t, layout, rt.USASCII) }
+func Format(c *call, t *timefmt.Time, layout string) value { return format(c, t, layout, rt.USASCII) }
 
-func format(c *Call, t *timefmt.Time, layout string, enc rt.Encoding) Value {
+func format(c *call, t *timefmt.Time, layout string, enc rt.Encoding) value {
 	var buf [64]byte
 	// The limit grows in stages, so that a wide field is paid for before it is made.
 	for limit := 256; ; limit = rt.Product(limit, 4) {
@@ -75,7 +75,7 @@ func format(c *Call, t *timefmt.Time, layout string, enc rt.Encoding) Value {
 	}
 }
 
-func timeInspect(c *Call, self Value, _ Args) Value {
+func timeInspect(c *call, self value, _ arguments) value {
 	m, fraction, offset := read(c, self), "", " %z"
 	switch {
 	case m.rest != nil:

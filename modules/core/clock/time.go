@@ -15,12 +15,9 @@ import (
 )
 
 type (
-	// Value is a Ruby value.
-	Value = rt.Value
-	// Call is a running native.
-	Call = rt.Call
-	// Args is a native's arguments.
-	Args = rt.Args
+	value     = rt.Value
+	call      = rt.Call
+	arguments = rt.Args
 )
 
 // Class is Time.
@@ -36,7 +33,7 @@ type moment struct {
 
 // Define declares Time.
 func Define(b *rt.Builder) {
-	d := b.Class(Class).Include(rt.ComparableModule).Allocator(func(c *Call, class *rt.Class) Value {
+	d := b.Class(Class).Include(rt.ComparableModule).Allocator(func(c *call, class *rt.Class) value {
 		return rt.NewData(c, class, moment{})
 	})
 	defineConstructors(d)
@@ -44,14 +41,14 @@ func Define(b *rt.Builder) {
 	defineZones(d)
 	defineText(d)
 
-	d.Def("+(seconds) -> Time", func(c *Call, self Value, args Args) Value {
+	d.Def("+(seconds) -> Time", func(c *call, self value, args arguments) value {
 		if _, ok := rt.As[moment](c, args[0]); ok {
 			c.Raise(rt.TypeError, "time + time?")
 		}
 		m := read(c, self)
 		return newTime(c, Class, m.add(c, spanOf(c, args[0])), m.zone)
 	})
-	d.Def("-(other) -> Time | Float", func(c *Call, self Value, args Args) Value {
+	d.Def("-(other) -> Time | Float", func(c *call, self value, args arguments) value {
 		m := read(c, self)
 		if other, ok := rt.As[moment](c, args[0]); ok {
 			return rt.Float(m.add(c, other.negate()).float())
@@ -59,11 +56,11 @@ func Define(b *rt.Builder) {
 		return newTime(c, Class, m.add(c, spanOf(c, args[0]).negate()), m.zone)
 	})
 	d.Def("<=>(other) -> Integer", timeCompare)
-	d.Def("eql?(other)", func(c *Call, self Value, args Args) Value {
+	d.Def("eql?(other)", func(c *call, self value, args arguments) value {
 		other, ok := rt.As[moment](c, args[0])
 		return rt.Bool(ok && read(c, self).compare(other.span) == 0)
 	})
-	d.Def("hash -> Integer", func(c *Call, self Value, _ Args) Value {
+	d.Def("hash -> Integer", func(c *call, self value, _ arguments) value {
 		m := read(c, self)
 		return rt.Int(int64(rt.Mix(rt.Mix(0, uint64(m.sec)), uint64(m.nsec)) >> 2))
 	})
@@ -74,7 +71,7 @@ func Define(b *rt.Builder) {
 	d.Def("ceil(digits = 0) -> Time", rounding(func(excess, _ *big.Rat) bool { return excess.Sign() > 0 }))
 }
 
-func read(c *Call, v Value) *moment {
+func read(c *call, v value) *moment {
 	m := rt.Read[moment](c, v)
 	if m.kind == unset {
 		c.Raise(rt.TypeError, "uninitialized %s", c.ClassOf(v))
@@ -82,7 +79,7 @@ func read(c *Call, v Value) *moment {
 	return m
 }
 
-func newTime(c *Call, class *rt.Class, at span, z zone) Value {
+func newTime(c *call, class *rt.Class, at span, z zone) value {
 	return rt.NewData(c, class, moment{at, z.at(c, at.sec)})
 }
 
@@ -103,9 +100,9 @@ func (m *moment) fields() timefmt.Time {
 }
 
 // Fields breaks down the Time v.
-func Fields(c *Call, v Value) timefmt.Time { return read(c, v).fields() }
+func Fields(c *call, v value) timefmt.Time { return read(c, v).fields() }
 
-func timeCompare(c *Call, self Value, args Args) Value {
+func timeCompare(c *call, self value, args arguments) value {
 	if other, ok := rt.As[moment](c, args[0]); ok {
 		return rt.Int(read(c, self).compare(other.span))
 	}
@@ -120,7 +117,7 @@ func timeCompare(c *Call, self Value, args Args) Value {
 
 // rounding makes round, floor or ceil from the test of whether to go up.
 func rounding(up func(excess, unit *big.Rat) bool) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		digits := 0
 		if !c.IsNil(args.At(0)) {
 			digits = c.Int(args[0])
@@ -145,29 +142,29 @@ func rounding(up func(excess, unit *big.Rat) bool) rt.Func {
 // parts lists what deconstruct_keys gives, in its order. Each is a method too.
 var parts = [...]struct {
 	names string
-	get   func(c *Call, m *moment) Value
+	get   func(c *call, m *moment) value
 }{
-	{"year", func(_ *Call, m *moment) Value { return rt.Int(m.wall().Year()) }},
-	{"month, mon", func(_ *Call, m *moment) Value { return rt.Int(m.wall().Month()) }},
-	{"day, mday", func(_ *Call, m *moment) Value { return rt.Int(m.wall().Day()) }},
-	{"yday", func(_ *Call, m *moment) Value { return rt.Int(m.wall().YearDay()) }},
-	{"wday", func(_ *Call, m *moment) Value { return rt.Int(m.wall().Weekday()) }},
-	{"hour", func(_ *Call, m *moment) Value { return rt.Int(m.wall().Hour()) }},
-	{"min", func(_ *Call, m *moment) Value { return rt.Int(m.wall().Minute()) }},
-	{"sec", func(_ *Call, m *moment) Value { return rt.Int(m.wall().Second()) }},
-	{"subsec", func(c *Call, m *moment) Value {
+	{"year", func(_ *call, m *moment) value { return rt.Int(m.wall().Year()) }},
+	{"month, mon", func(_ *call, m *moment) value { return rt.Int(m.wall().Month()) }},
+	{"day, mday", func(_ *call, m *moment) value { return rt.Int(m.wall().Day()) }},
+	{"yday", func(_ *call, m *moment) value { return rt.Int(m.wall().YearDay()) }},
+	{"wday", func(_ *call, m *moment) value { return rt.Int(m.wall().Weekday()) }},
+	{"hour", func(_ *call, m *moment) value { return rt.Int(m.wall().Hour()) }},
+	{"min", func(_ *call, m *moment) value { return rt.Int(m.wall().Minute()) }},
+	{"sec", func(_ *call, m *moment) value { return rt.Int(m.wall().Second()) }},
+	{"subsec", func(c *call, m *moment) value {
 		if m.isWhole() {
 			return rt.Int(0)
 		}
 		return numeric.NewRat(c, m.fraction())
 	}},
-	{"dst?, isdst", func(_ *Call, m *moment) Value { return rt.Bool(m.summer) }},
+	{"dst?, isdst", func(_ *call, m *moment) value { return rt.Bool(m.summer) }},
 	{"zone", zoneName},
 }
 
 func defineFields(d rt.Definer) {
-	reader := func(declaration string, get func(*Call, *moment) Value) {
-		d.Def(declaration, func(c *Call, self Value, _ Args) Value { return get(c, read(c, self)) })
+	reader := func(declaration string, get func(*call, *moment) value) {
+		d.Def(declaration, func(c *call, self value, _ arguments) value { return get(c, read(c, self)) })
 	}
 	for _, part := range parts {
 		result := " -> data"
@@ -177,37 +174,37 @@ func defineFields(d rt.Definer) {
 		reader(part.names+result, part.get)
 	}
 	for day := range time.Weekday(7) {
-		reader(strings.ToLower(day.String())+"?", func(_ *Call, m *moment) Value { return rt.Bool(m.wall().Weekday() == day) })
+		reader(strings.ToLower(day.String())+"?", func(_ *call, m *moment) value { return rt.Bool(m.wall().Weekday() == day) })
 	}
-	reader("to_i, tv_sec -> Integer", func(_ *Call, m *moment) Value { return rt.Int(m.sec) })
-	reader("usec, tv_usec -> Integer", func(_ *Call, m *moment) Value { return rt.Int(m.nsec / 1000) })
-	reader("nsec, tv_nsec -> Integer", func(_ *Call, m *moment) Value { return rt.Int(m.nsec) })
-	reader("to_f -> Float", func(_ *Call, m *moment) Value { return rt.Float(m.float()) })
-	reader("to_r -> Rational", func(c *Call, m *moment) Value { return numeric.NewRat(c, m.rat()) })
-	reader("utc_offset, gmt_offset, gmtoff -> Numeric", func(c *Call, m *moment) Value {
+	reader("to_i, tv_sec -> Integer", func(_ *call, m *moment) value { return rt.Int(m.sec) })
+	reader("usec, tv_usec -> Integer", func(_ *call, m *moment) value { return rt.Int(m.nsec / 1000) })
+	reader("nsec, tv_nsec -> Integer", func(_ *call, m *moment) value { return rt.Int(m.nsec) })
+	reader("to_f -> Float", func(_ *call, m *moment) value { return rt.Float(m.float()) })
+	reader("to_r -> Rational", func(c *call, m *moment) value { return numeric.NewRat(c, m.rat()) })
+	reader("utc_offset, gmt_offset, gmtoff -> Numeric", func(c *call, m *moment) value {
 		if part := m.part(); part != nil {
 			return numeric.NewRat(c, new(big.Rat).Add(part, big.NewRat(int64(m.offset), 1)))
 		}
 		return rt.Int(m.offset)
 	})
-	reader("utc?, gmt?", func(_ *Call, m *moment) Value { return rt.Bool(m.kind == universal) })
-	reader("to_a -> Array", func(c *Call, m *moment) Value {
+	reader("utc?, gmt?", func(_ *call, m *moment) value { return rt.Bool(m.kind == universal) })
+	reader("to_a -> Array", func(c *call, m *moment) value {
 		t := m.fields()
 		return c.ArrayOf(rt.Int(t.Second), rt.Int(t.Minute), rt.Int(t.Hour), rt.Int(t.Day), rt.Int(t.Month), rt.Int(t.Year),
 			rt.Int(t.Weekday), rt.Int(t.YearDay), rt.Bool(m.summer), zoneName(c, m))
 	})
-	d.Def("deconstruct_keys(keys) -> Hash", func(c *Call, self Value, args Args) Value {
+	d.Def("deconstruct_keys(keys) -> Hash", func(c *call, self value, args arguments) value {
 		var names [len(parts)]string
 		for i, part := range parts {
 			names[i] = part.names[:cmp.Or(strings.IndexAny(part.names, ",?")+1, len(part.names)+1)-1]
 		}
 		m := read(c, self)
-		return Deconstruct(c, args[0], names[:], func(i int) Value { return parts[i].get(c, m) })
+		return Deconstruct(c, args[0], names[:], func(i int) value { return parts[i].get(c, m) })
 	})
 }
 
 // Deconstruct is deconstruct_keys for a time or date, whose keys are all when none are asked for.
-func Deconstruct(c *Call, keys Value, all []string, get func(index int) Value) Value {
+func Deconstruct(c *call, keys value, all []string, get func(index int) value) value {
 	out := c.NewHash(len(all))
 	add := func(key *rt.Symbol) {
 		if i := slices.Index(all, key.String()); i >= 0 {

@@ -32,7 +32,7 @@ type zone struct {
 
 // unusual is what few zones have. It never changes.
 type unusual struct {
-	object Value    // of a scripted zone
+	object value    // of a scripted zone
 	part   *big.Rat // the fraction of a second to add to a fixed offset
 }
 
@@ -59,7 +59,7 @@ var (
 )
 
 // at is z as it stands sec seconds after 1970.
-func (z zone) at(c *Call, sec int64) zone {
+func (z zone) at(c *call, sec int64) zone {
 	if z.kind == scripted {
 		offset, ok := z.ask(c, symToLocal, sec)
 		if !ok {
@@ -77,7 +77,7 @@ func (z zone) at(c *Call, sec int64) zone {
 
 // instant is when clocks in z show wall. A time that comes twice is the second,
 // unless summer is set, and one that is skipped is read by the earlier offset.
-func (z zone) instant(c *Call, wall int64, summer bool) int64 {
+func (z zone) instant(c *call, wall int64, summer bool) int64 {
 	if z.kind != local {
 		return wall - int64(z.offset)
 	}
@@ -89,7 +89,7 @@ func (z zone) instant(c *Call, wall int64, summer bool) int64 {
 	return wall - int64(before)
 }
 
-func zoneName(c *Call, m *moment) Value {
+func zoneName(c *call, m *moment) value {
 	if m.kind == scripted {
 		return m.unusual.object
 	}
@@ -101,7 +101,7 @@ func zoneName(c *Call, m *moment) Value {
 
 // zoneOf reads a zone as a script gives it, where nil means fallback. A zone
 // that is an object must have the method conversion; class may find one by name.
-func zoneOf(c *Call, class *rt.Class, v Value, conversion *rt.Symbol, fallback zone) zone {
+func zoneOf(c *call, class *rt.Class, v value, conversion *rt.Symbol, fallback zone) zone {
 	if c.IsNil(v) {
 		return fallback
 	}
@@ -122,13 +122,13 @@ func zoneOf(c *Call, class *rt.Class, v Value, conversion *rt.Symbol, fallback z
 	return z
 }
 
-func checkOffset(c *Call, seconds int64) {
+func checkOffset(c *call, seconds int64) {
 	if seconds <= -secondsPerDay || seconds >= secondsPerDay {
 		c.Raise(rt.ArgumentError, "utc_offset out of range")
 	}
 }
 
-func namedZone(c *Call, class *rt.Class, name string) zone {
+func namedZone(c *call, class *rt.Class, name string) zone {
 	if z, ok := parseZone(c, name); ok {
 		return z
 	}
@@ -139,7 +139,7 @@ func namedZone(c *Call, class *rt.Class, name string) zone {
 	return objectZone(object)
 }
 
-func parseZone(c *Call, text string) (zone, bool) {
+func parseZone(c *call, text string) (zone, bool) {
 	if strings.EqualFold(text, "UTC") || text == "Z" {
 		return utcZone, true
 	}
@@ -173,24 +173,24 @@ func parseZone(c *Call, text string) (zone, bool) {
 }
 
 func defineZones(d rt.Definer) {
-	move := func(c *Call, self Value, z zone) Value {
+	move := func(c *call, self value, z zone) value {
 		if m := read(c, self); m.kind != z.kind || z.kind >= fixed {
 			z = z.at(c, m.sec)
 			rt.Write[moment](c, self).zone = z
 		}
 		return self
 	}
-	d.Def("utc, gmtime -> self", func(c *Call, self Value, _ Args) Value { return move(c, self, utcZone) })
-	d.Def("localtime(offset = nil) -> self", func(c *Call, self Value, args Args) Value {
+	d.Def("utc, gmtime -> self", func(c *call, self value, _ arguments) value { return move(c, self, utcZone) })
+	d.Def("localtime(offset = nil) -> self", func(c *call, self value, args arguments) value {
 		if c.IsNil(args.At(0)) && read(c, self).kind == scripted {
 			return self
 		}
 		return move(c, self, zoneOf(c, c.ClassOf(self), args.At(0), symToLocal, localZone))
 	})
-	d.Def("getutc, getgm -> Time", func(c *Call, self Value, _ Args) Value {
+	d.Def("getutc, getgm -> Time", func(c *call, self value, _ arguments) value {
 		return newTime(c, c.ClassOf(self), read(c, self).span, utcZone)
 	})
-	d.Def("getlocal(offset = nil) -> Time", func(c *Call, self Value, args Args) Value {
+	d.Def("getlocal(offset = nil) -> Time", func(c *call, self value, args arguments) value {
 		m, fallback := read(c, self), localZone
 		if m.kind == scripted {
 			fallback = m.zone

@@ -16,11 +16,11 @@ var (
 	symSummer       = rt.Intern("dst?")
 )
 
-func objectZone(object Value) zone { return zone{kind: scripted, unusual: &unusual{object: object}} }
+func objectZone(object value) zone { return zone{kind: scripted, unusual: &unusual{object: object}} }
 
 // ask gives the zone's object a time in UTC, and answers how far from that its
 // answer lies, in seconds. It reports false if the object lacks the method.
-func (z zone) ask(c *Call, method *rt.Symbol, sec int64) (int64, bool) {
+func (z zone) ask(c *call, method *rt.Symbol, sec int64) (int64, bool) {
 	answer, ok := c.TrySend(z.unusual.object, method, newTime(c, Class, span{sec: sec}, utcZone))
 	if !ok {
 		return 0, false
@@ -41,7 +41,7 @@ func (z zone) ask(c *Call, method *rt.Symbol, sec int64) (int64, bool) {
 }
 
 // withOffset is the scripted zone z at a time when it is that far east of UTC.
-func (z zone) withOffset(c *Call, offset, sec int64) zone {
+func (z zone) withOffset(c *call, offset, sec int64) zone {
 	z.offset, z.summer = int32(offset), false
 	if c.RespondTo(z.unusual.object, symSummer, false) {
 		z.summer = c.Truthy(c.Send(z.unusual.object, symSummer, newTime(c, Class, span{sec: sec}, utcZone)))
@@ -50,7 +50,7 @@ func (z zone) withOffset(c *Call, offset, sec int64) zone {
 }
 
 // abbreviation is what %Z shows for a time in a scripted zone.
-func (m *moment) abbreviation(c *Call) string {
+func (m *moment) abbreviation(c *call) string {
 	object, at := m.unusual.object, newTime(c, Class, span{sec: m.sec}, utcZone)
 	name, ok := c.TrySend(object, rt.Intern("abbr"), at)
 	if !ok {

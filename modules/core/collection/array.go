@@ -33,20 +33,20 @@ func defineArray(array rt.Definer) {
 	array.Def("*(times)", arrayTimes)
 }
 
-func arrayLiteral(c *Call, self Value, args Args) Value {
+func arrayLiteral(c *call, self value, args arguments) value {
 	return c.Adopt(c.ArrayOf(args...), c.Class(self))
 }
 
-func arrayTryConvert(c *Call, _ Value, args Args) Value {
+func arrayTryConvert(c *call, _ value, args arguments) value {
 	v, _ := c.TryConvert(args[0], rt.KindArray, "Array", symToAry)
 	return v
 }
 
-func arrayInitialize(c *Call, self Value, args Args) Value {
+func arrayInitialize(c *call, self value, args arguments) value {
 	a := c.MutArray(self)
 	if len(args) == 1 && c.Kind(args[0]) != rt.KindInt {
 		if other, ok := c.AsArray(args[0]); ok {
-			return arrayReplace(c, self, Args{other.Value()})
+			return arrayReplace(c, self, arguments{other.Value()})
 		}
 	}
 	n := 0
@@ -72,7 +72,7 @@ func arrayInitialize(c *Call, self Value, args Args) Value {
 }
 
 // arrayLength converts the length of an array that is to be made.
-func arrayLength(c *Call, v Value) int {
+func arrayLength(c *call, v value) int {
 	n := c.Int(v)
 	if n < 0 {
 		c.Raise(rt.ArgumentError, "negative array size")
@@ -80,7 +80,7 @@ func arrayLength(c *Call, v Value) int {
 	return n
 }
 
-func fill(values []Value, v Value) {
+func fill(values []value, v value) {
 	if len(values) > 0 {
 		values[0] = v
 		repeat(values, 1)
@@ -88,13 +88,13 @@ func fill(values []Value, v Value) {
 }
 
 // repeat fills values with copies of its first n.
-func repeat(values []Value, n int) {
+func repeat(values []value, n int) {
 	for n < len(values) {
 		n += copy(values[n:], values[:n])
 	}
 }
 
-func arrayReplace(c *Call, self Value, args Args) Value {
+func arrayReplace(c *call, self value, args arguments) value {
 	a := c.MutArray(self)
 	if other := c.Array(args[0]); other != a {
 		a.Clear()
@@ -104,24 +104,24 @@ func arrayReplace(c *Call, self Value, args Args) Value {
 }
 
 // copyOf is a plain copy of a.
-func copyOf(c *Call, a *rt.Array) *rt.Array {
+func copyOf(c *call, a *rt.Array) *rt.Array {
 	out := c.NewArray(a.Len())
 	out.Append(c, a.Values()...)
 	return out
 }
 
-func arraySize(c *Call, self Value, _ Args) Value { return rt.Int(c.Array(self).Len()) }
+func arraySize(c *call, self value, _ arguments) value { return rt.Int(c.Array(self).Len()) }
 
-func arrayIsEmpty(c *Call, self Value, _ Args) Value { return rt.Bool(c.Array(self).Len() == 0) }
+func arrayIsEmpty(c *call, self value, _ arguments) value { return rt.Bool(c.Array(self).Len() == 0) }
 
-func arrayToA(c *Call, self Value, _ Args) Value {
+func arrayToA(c *call, self value, _ arguments) value {
 	if c.ClassOf(self) == rt.ArrayClass {
 		return self
 	}
 	return c.ArrayOf(c.Array(self).Values()...)
 }
 
-func arrayToH(c *Call, self Value, _ Args) Value {
+func arrayToH(c *call, self value, _ arguments) value {
 	a := c.Array(self)
 	out := c.NewHash(min(a.Len(), presizedEntries))
 	for i := 0; i < a.Len(); i++ {
@@ -142,7 +142,7 @@ func arrayToH(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func arrayInspect(c *Call, self Value, _ Args) Value {
+func arrayInspect(c *call, self value, _ arguments) value {
 	a := c.Array(self)
 	return inspectContainer(c, self, "[", "]", func(l *listing) {
 		for i := 0; i < a.Len(); i++ {
@@ -154,7 +154,7 @@ func arrayInspect(c *Call, self Value, _ Args) Value {
 
 // leadingLeaves counts the elements before the first that could lead back to a,
 // looking at no more than a few. Those can be compared without a guard.
-func leadingLeaves(c *Call, a *rt.Array) int {
+func leadingLeaves(c *call, a *rt.Array) int {
 	const few = 8
 	n := 0
 	for n < min(a.Len(), few) && isLeaf(c, a.At(n)) {
@@ -163,7 +163,7 @@ func leadingLeaves(c *Call, a *rt.Array) int {
 	return n
 }
 
-func (s sameness) arrays(c *Call, self Value, args Args) Value {
+func (s sameness) arrays(c *call, self value, args arguments) value {
 	other := args[0]
 	if c.Kind(other) != rt.KindArray {
 		if s.name == symEql {
@@ -190,7 +190,7 @@ func (s sameness) arrays(c *Call, self Value, args Args) Value {
 	return rt.Bool(same)
 }
 
-func arrayCompare(c *Call, self Value, args Args) Value {
+func arrayCompare(c *call, self value, args arguments) value {
 	b, ok := c.AsArray(args[0])
 	if !ok {
 		return rt.Nil
@@ -218,7 +218,7 @@ func arrayCompare(c *Call, self Value, args Args) Value {
 }
 
 // compareElements is x <=> y, whatever object that answers.
-func compareElements(c *Call, x, y Value) Value {
+func compareElements(c *call, x, y value) value {
 	if !isLeaf(c, x) {
 		return c.Send(x, symCompare, y)
 	}
@@ -228,12 +228,12 @@ func compareElements(c *Call, x, y Value) Value {
 	return rt.Nil
 }
 
-func arrayHash(c *Call, self Value, _ Args) Value {
+func arrayHash(c *call, self value, _ arguments) value {
 	a := c.Array(self)
 	return cycle.Hash(c, self, func() uint64 { return c.HashOfAll(a) })
 }
 
-func arrayPlus(c *Call, self Value, args Args) Value {
+func arrayPlus(c *call, self value, args arguments) value {
 	b, a := c.Array(args[0]), c.Array(self)
 	out := c.NewArray(a.Len() + b.Len())
 	out.Append(c, a.Values()...)
@@ -241,9 +241,9 @@ func arrayPlus(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func arrayTimes(c *Call, self Value, args Args) Value {
+func arrayTimes(c *call, self value, args arguments) value {
 	if separator, ok := c.AsString(args[0]); ok {
-		return arrayJoin(c, self, Args{separator.Value()})
+		return arrayJoin(c, self, arguments{separator.Value()})
 	}
 	n, a := c.Int(args[0]), c.Array(self)
 	if n < 0 {

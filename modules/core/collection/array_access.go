@@ -18,7 +18,7 @@ func defineArrayAccess(array rt.Definer) {
 	array.Def("drop(n) -> Array", arrayDrop)
 }
 
-func elementAt(c *Call, a *rt.Array, index Value) Value {
+func elementAt(c *call, a *rt.Array, index value) value {
 	i := c.Int(index)
 	if i < 0 {
 		i += a.Len()
@@ -26,17 +26,19 @@ func elementAt(c *Call, a *rt.Array, index Value) Value {
 	return a.At(i)
 }
 
-func arrayAt(c *Call, self Value, args Args) Value { return elementAt(c, c.Array(self), args[0]) }
+func arrayAt(c *call, self value, args arguments) value { return elementAt(c, c.Array(self), args[0]) }
 
-func arrayDig(c *Call, self Value, args Args) Value {
+func arrayDig(c *call, self value, args arguments) value {
 	return dig(c, elementAt(c, c.Array(self), args[0]), args[1:])
 }
 
 // namesPart reports whether args are a start and a length, or a range.
-func namesPart(c *Call, args Args) bool { return len(args) == 2 || c.Kind(args[0]) == rt.KindRange }
+func namesPart(c *call, args arguments) bool {
+	return len(args) == 2 || c.Kind(args[0]) == rt.KindRange
+}
 
 // partOf gives the bounds of the part of a that args name.
-func partOf(c *Call, a *rt.Array, args Args) (from, to int, ok bool) {
+func partOf(c *call, a *rt.Array, args arguments) (from, to int, ok bool) {
 	if len(args) == 2 {
 		start, count := c.Int(args[0]), c.Int(args[1])
 		return span.Count(start, count, a.Len())
@@ -45,7 +47,7 @@ func partOf(c *Call, a *rt.Array, args Args) (from, to int, ok bool) {
 	return ends.Within(a.Len())
 }
 
-func arraySlice(c *Call, self Value, args Args) Value {
+func arraySlice(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	switch {
 	case namesPart(c, args):
@@ -59,7 +61,7 @@ func arraySlice(c *Call, self Value, args Args) Value {
 	return elementAt(c, a, args[0])
 }
 
-func sliceBySteps(c *Call, a *rt.Array, sequence Value) Value {
+func sliceBySteps(c *call, a *rt.Array, sequence value) value {
 	step := c.Int(c.Send(sequence, symStep))
 	begin, end := c.Send(sequence, symBegin), c.Send(sequence, symEnd)
 	exclusive := c.Truthy(c.Send(sequence, symExcludeEnd))
@@ -90,7 +92,7 @@ func sliceBySteps(c *Call, a *rt.Array, sequence Value) Value {
 	return out.Value()
 }
 
-func arrayFetch(c *Call, self Value, args Args) Value {
+func arrayFetch(c *call, self value, args arguments) value {
 	c.WarnUnusedDefault(args)
 	index, a := c.Int(args[0]), c.Array(self)
 	switch i, ok := span.Index(index, a.Len()); {
@@ -105,7 +107,7 @@ func arrayFetch(c *Call, self Value, args Args) Value {
 }
 
 // forEachArgument is the array of what method gives for each of args alone.
-func forEachArgument(c *Call, self Value, args Args, method rt.Func) Value {
+func forEachArgument(c *call, self value, args arguments, method rt.Func) value {
 	out := c.NewArray(len(args))
 	for i := range args {
 		c.Step(1)
@@ -114,11 +116,11 @@ func forEachArgument(c *Call, self Value, args Args, method rt.Func) Value {
 	return out.Value()
 }
 
-func arrayFetchValues(c *Call, self Value, args Args) Value {
+func arrayFetchValues(c *call, self value, args arguments) value {
 	return forEachArgument(c, self, args, arrayFetch)
 }
 
-func arrayValuesAt(c *Call, self Value, args Args) Value {
+func arrayValuesAt(c *call, self value, args arguments) value {
 	a, out := c.Array(self), c.NewArray(len(args))
 	for _, index := range args {
 		if c.Kind(index) != rt.KindRange {
@@ -137,7 +139,7 @@ func arrayValuesAt(c *Call, self Value, args Args) Value {
 }
 
 // openBounds gives the bounds of a range that may reach past the end of a.
-func openBounds(c *Call, a *rt.Array, r Value) (from, to int) {
+func openBounds(c *call, a *rt.Array, r value) (from, to int) {
 	ends := span.Read(c, r)
 	from, to, ok := ends.Beyond(a.Len())
 	if !ok {
@@ -147,12 +149,12 @@ func openBounds(c *Call, a *rt.Array, r Value) (from, to int) {
 }
 
 // countWithin converts how many elements are wanted, of those that a has.
-func countWithin(c *Call, a *rt.Array, count Value) int {
+func countWithin(c *call, a *rt.Array, count value) int {
 	n := arrayLength(c, count)
 	return min(n, a.Len())
 }
 
-func arrayFirst(c *Call, self Value, args Args) Value {
+func arrayFirst(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	if len(args) == 0 {
 		return a.At(0)
@@ -161,7 +163,7 @@ func arrayFirst(c *Call, self Value, args Args) Value {
 	return c.ArrayOf(a.Values()[:n]...)
 }
 
-func arrayLast(c *Call, self Value, args Args) Value {
+func arrayLast(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	if len(args) == 0 {
 		return a.At(a.Len() - 1)
@@ -171,7 +173,7 @@ func arrayLast(c *Call, self Value, args Args) Value {
 }
 
 // cutAt splits self after count elements, for the method called verb.
-func cutAt(c *Call, self, count Value, verb string) (head, tail []Value) {
+func cutAt(c *call, self, count value, verb string) (head, tail []value) {
 	n := c.Int(count)
 	if n < 0 {
 		c.Raise(rt.ArgumentError, "attempt to %s negative size", verb)
@@ -179,17 +181,17 @@ func cutAt(c *Call, self, count Value, verb string) (head, tail []Value) {
 	return cut(c.Array(self), n)
 }
 
-func cut(a *rt.Array, n int) (head, tail []Value) {
+func cut(a *rt.Array, n int) (head, tail []value) {
 	n = min(n, a.Len())
 	return a.Values()[:n], a.Values()[n:]
 }
 
-func arrayTake(c *Call, self Value, args Args) Value {
+func arrayTake(c *call, self value, args arguments) value {
 	head, _ := cutAt(c, self, args[0], "take")
 	return c.ArrayOf(head...)
 }
 
-func arrayDrop(c *Call, self Value, args Args) Value {
+func arrayDrop(c *call, self value, args arguments) value {
 	_, tail := cutAt(c, self, args[0], "drop")
 	return c.ArrayOf(tail...)
 }

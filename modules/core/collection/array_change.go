@@ -25,12 +25,12 @@ func defineArrayChange(array rt.Definer) {
 	array.Def("compact! -> Array", arrayCompactInPlace)
 }
 
-func arrayAppendOne(c *Call, self Value, args Args) Value {
+func arrayAppendOne(c *call, self value, args arguments) value {
 	c.MutArray(self).Push(c, args[0])
 	return self
 }
 
-func arrayPush(c *Call, self Value, args Args) Value {
+func arrayPush(c *call, self value, args arguments) value {
 	if a := c.MutArray(self); len(args) == 1 {
 		a.Push(c, args[0])
 	} else {
@@ -39,12 +39,12 @@ func arrayPush(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func arrayUnshift(c *Call, self Value, args Args) Value {
+func arrayUnshift(c *call, self value, args arguments) value {
 	c.MutArray(self).Unshift(c, args...)
 	return self
 }
 
-func arrayPop(c *Call, self Value, args Args) Value {
+func arrayPop(c *call, self value, args arguments) value {
 	a := c.MutArray(self)
 	if len(args) == 0 {
 		return a.Pop()
@@ -55,7 +55,7 @@ func arrayPop(c *Call, self Value, args Args) Value {
 	return taken
 }
 
-func arrayShift(c *Call, self Value, args Args) Value {
+func arrayShift(c *call, self value, args arguments) value {
 	a := c.MutArray(self)
 	taken, n := a.At(0), min(1, a.Len())
 	if len(args) > 0 {
@@ -66,7 +66,7 @@ func arrayShift(c *Call, self Value, args Args) Value {
 	return taken
 }
 
-func arrayConcat(c *Call, self Value, args Args) Value {
+func arrayConcat(c *call, self value, args arguments) value {
 	a := c.MutArray(self)
 	if len(args) == 1 {
 		a.Append(c, c.Array(args[0]).Values()...)
@@ -83,7 +83,7 @@ func arrayConcat(c *Call, self Value, args Args) Value {
 // splice puts values in place of the elements within bounds, which may lie past
 // the end. It moves only what follows them, and nothing if they are at the front.
 // The values must not be a's own storage.
-func splice(c *Call, a *rt.Array, from, to int, values []Value) {
+func splice(c *call, a *rt.Array, from, to int, values []value) {
 	if from > maxElements-len(values) {
 		c.Raise(rt.IndexError, "index %d too big", from)
 	}
@@ -108,7 +108,7 @@ func splice(c *Call, a *rt.Array, from, to int, values []Value) {
 }
 
 // position resolves an index that is to be written at, among length places.
-func position(c *Call, index, length int) int {
+func position(c *call, index, length int) int {
 	if index < -length {
 		c.Raise(rt.IndexError, "index %d too small for array; minimum: %d", index, -length)
 	}
@@ -119,7 +119,7 @@ func position(c *Call, index, length int) int {
 	return i
 }
 
-func arrayInsert(c *Call, self Value, args Args) Value {
+func arrayInsert(c *call, self value, args arguments) value {
 	a := c.MutArray(self)
 	if index := c.Int(args[0]); len(args) > 1 {
 		at := position(c, index, a.Len()+1)
@@ -128,7 +128,7 @@ func arrayInsert(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func arrayStore(c *Call, self Value, args Args) Value {
+func arrayStore(c *call, self value, args arguments) value {
 	a, last := c.MutArray(self), len(args)-1
 	if !namesPart(c, args[:last]) {
 		index := c.Int(args[0])
@@ -157,7 +157,7 @@ func arrayStore(c *Call, self Value, args Args) Value {
 	return args[last]
 }
 
-func arrayFill(c *Call, self Value, args Args) Value {
+func arrayFill(c *call, self value, args arguments) value {
 	where := args
 	if c.HasBlock() {
 		c.CheckArity(len(args), 0, 2)
@@ -188,7 +188,7 @@ func arrayFill(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func fillBounds(c *Call, a *rt.Array, where Args) (from, to int) {
+func fillBounds(c *call, a *rt.Array, where arguments) (from, to int) {
 	start, count := where.At(0), where.At(1)
 	if len(where) == 1 && c.Kind(start) == rt.KindRange {
 		return openBounds(c, a, start)
@@ -205,12 +205,12 @@ func fillBounds(c *Call, a *rt.Array, where Args) (from, to int) {
 	return from, from + min(c.Int(count), maxElements+1)
 }
 
-func arrayClear(c *Call, self Value, _ Args) Value {
+func arrayClear(c *call, self value, _ arguments) value {
 	c.MutArray(self).Clear()
 	return self
 }
 
-func arrayDelete(c *Call, self Value, args Args) Value {
+func arrayDelete(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	if !c.IsFrozen(self) { // that it stays as it is depends on the value too
 		c.Mutate(self)
@@ -223,7 +223,7 @@ func arrayDelete(c *Call, self Value, args Args) Value {
 		return rt.Nil
 	}
 	deleted, i := a.At(first), -1
-	sift(c, self, func(v Value) bool {
+	sift(c, self, func(v value) bool {
 		if i++; i < first || i > first && !c.Equal(v, args[0]) {
 			return true
 		}
@@ -235,7 +235,7 @@ func arrayDelete(c *Call, self Value, args Args) Value {
 
 // sift keeps the elements that keep accepts, and reports whether any went. If
 // keep is cut short, what it has not yet judged stays.
-func sift(c *Call, self Value, keep func(v Value) bool) bool {
+func sift(c *call, self value, keep func(v value) bool) bool {
 	a := c.MutArray(self)
 	read, kept := 0, 0
 	defer func() {
@@ -260,7 +260,7 @@ func sift(c *Call, self Value, keep func(v Value) bool) bool {
 	return kept < read
 }
 
-func arrayDeleteAt(c *Call, self Value, args Args) Value {
+func arrayDeleteAt(c *call, self value, args arguments) value {
 	index := c.Int(args[0])
 	a := c.Array(self)
 	i, ok := span.Index(index, a.Len())
@@ -274,7 +274,7 @@ func arrayDeleteAt(c *Call, self Value, args Args) Value {
 	return deleted
 }
 
-func arraySliceOut(c *Call, self Value, args Args) Value {
+func arraySliceOut(c *call, self value, args arguments) value {
 	a := c.MutArray(self)
 	if !namesPart(c, args) {
 		return arrayDeleteAt(c, self, args)
@@ -288,15 +288,15 @@ func arraySliceOut(c *Call, self Value, args Args) Value {
 	return part
 }
 
-func dropNils(c *Call, a *rt.Array) { a.Resize(c, len(slices.DeleteFunc(a.Values(), c.IsNil))) }
+func dropNils(c *call, a *rt.Array) { a.Resize(c, len(slices.DeleteFunc(a.Values(), c.IsNil))) }
 
-func arrayCompact(c *Call, self Value, _ Args) Value {
+func arrayCompact(c *call, self value, _ arguments) value {
 	out := copyOf(c, c.Array(self))
 	dropNils(c, out)
 	return out.Value()
 }
 
-func arrayCompactInPlace(c *Call, self Value, _ Args) Value {
+func arrayCompactInPlace(c *call, self value, _ arguments) value {
 	a := c.MutArray(self)
 	before := a.Len()
 	dropNils(c, a)

@@ -17,7 +17,7 @@ func defineArrayCombine(array rt.Definer) {
 }
 
 // newIndexes is n indexes, the first 0 and each stride more than the last.
-func newIndexes(c *Call, n, stride int) []int {
+func newIndexes(c *call, n, stride int) []int {
 	c.Charge(rt.Product(n, 8))
 	indexes := make([]int, n)
 	for i := range indexes {
@@ -28,7 +28,7 @@ func newIndexes(c *Call, n, stride int) []int {
 
 // yieldPicks yields the elements of self at picks, again and again while advance
 // moves picks on. The block's changes to self make no difference.
-func yieldPicks(c *Call, self Value, picks []int, advance func() bool) Value {
+func yieldPicks(c *call, self value, picks []int, advance func() bool) value {
 	pool := copyOf(c, c.Array(self))
 	for more := true; more; more = advance() {
 		c.Step(len(picks))
@@ -45,7 +45,7 @@ func yieldPicks(c *Call, self Value, picks []int, advance func() bool) Value {
 
 // choose yields each k of the receiver's elements in order. With a stride of 0
 // one may be chosen again, and with 1 it may not.
-func choose(c *Call, self Value, k, stride int) Value {
+func choose(c *call, self value, k, stride int) value {
 	n := c.Array(self).Len()
 	if k < 0 || k > 0 && (k-1)*stride >= n {
 		return self
@@ -66,16 +66,16 @@ func choose(c *Call, self Value, k, stride int) Value {
 	})
 }
 
-func arrayCombination(c *Call, self Value, args Args) Value {
+func arrayCombination(c *call, self value, args arguments) value {
 	return combinations(c, self, args, 1, combinationCount)
 }
 
-func arrayRepeatedCombination(c *Call, self Value, args Args) Value {
+func arrayRepeatedCombination(c *call, self value, args arguments) value {
 	return combinations(c, self, args, 0, repeatedCombinationCount)
 }
 
 // combinations checks the size even when there is no block.
-func combinations(c *Call, self Value, args Args, stride int, count rt.Func) Value {
+func combinations(c *call, self value, args arguments, stride int, count rt.Func) value {
 	k := c.Int(args[0])
 	if !c.HasBlock() {
 		return rt.Hooks.Enumerator(c, self, c.Method().Name, args, false, count)
@@ -83,14 +83,14 @@ func combinations(c *Call, self Value, args Args, stride int, count rt.Func) Val
 	return choose(c, self, k, stride)
 }
 
-func permutationSize(c *Call, self Value, args Args) int {
+func permutationSize(c *call, self value, args arguments) int {
 	if c.IsNil(args.At(0)) {
 		return c.Array(self).Len()
 	}
 	return c.Int(args[0])
 }
 
-func arrayPermutation(c *Call, self Value, args Args) Value {
+func arrayPermutation(c *call, self value, args arguments) value {
 	k := permutationSize(c, self, args)
 	n := c.Array(self).Len()
 	if k < 0 || k > n {
@@ -125,7 +125,7 @@ func countUp(digits []int, base func(i int) int) bool {
 	return false
 }
 
-func arrayRepeatedPermutation(c *Call, self Value, args Args) Value {
+func arrayRepeatedPermutation(c *call, self value, args arguments) value {
 	k := c.Int(args[0])
 	n := c.Array(self).Len()
 	if k < 0 || k > 0 && n == 0 {
@@ -135,7 +135,7 @@ func arrayRepeatedPermutation(c *Call, self Value, args Args) Value {
 	return yieldPicks(c, self, picks, func() bool { return countUp(picks, func(int) int { return n }) })
 }
 
-func arrayProduct(c *Call, self Value, args Args) Value {
+func arrayProduct(c *call, self value, args arguments) value {
 	out, pools := c.NewArray(0), c.NewArray(1+len(args))
 	pools.Push(c, self)
 	for _, v := range args {
@@ -179,7 +179,7 @@ func arrayProduct(c *Call, self Value, args Args) Value {
 
 // ways counts the ways to pick k of n things, in order or not. It is 0 when k is
 // out of range.
-func ways(c *Call, n, k int, ordered bool) Value {
+func ways(c *call, n, k int, ordered bool) value {
 	if k < 0 || k > n {
 		return rt.Int(0)
 	}
@@ -196,11 +196,11 @@ func ways(c *Call, n, k int, ordered bool) Value {
 	return c.NewInteger(count)
 }
 
-func combinationCount(c *Call, self Value, args Args) Value {
+func combinationCount(c *call, self value, args arguments) value {
 	return ways(c, c.Array(self).Len(), c.Int(args[0]), false)
 }
 
-func repeatedCombinationCount(c *Call, self Value, args Args) Value {
+func repeatedCombinationCount(c *call, self value, args arguments) value {
 	k := c.Int(args[0])
 	if k == 0 {
 		return rt.Int(1)
@@ -208,11 +208,11 @@ func repeatedCombinationCount(c *Call, self Value, args Args) Value {
 	return ways(c, c.Array(self).Len()+k-1, k, false)
 }
 
-func permutationCount(c *Call, self Value, args Args) Value {
+func permutationCount(c *call, self value, args arguments) value {
 	return ways(c, c.Array(self).Len(), permutationSize(c, self, args), true)
 }
 
-func repeatedPermutationCount(c *Call, self Value, args Args) Value {
+func repeatedPermutationCount(c *call, self value, args arguments) value {
 	k := c.Int(args[0])
 	if k < 0 {
 		return rt.Int(0)

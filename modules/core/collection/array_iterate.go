@@ -25,9 +25,11 @@ func defineArrayIterate(array rt.Definer) {
 	array.Def("sum(initial = 0, &block)", arraySum)
 }
 
-func arrayEach(c *Call, self Value, _ Args) Value { return c.IterateArray(c.Array(self), nil, self) }
+func arrayEach(c *call, self value, _ arguments) value {
+	return c.IterateArray(c.Array(self), nil, self)
+}
 
-func arrayEachIndex(c *Call, self Value, _ Args) Value {
+func arrayEachIndex(c *call, self value, _ arguments) value {
 	a := c.Array(self)
 	for i := 0; i < a.Len(); i++ {
 		if v := c.Iterate(rt.Int(i)); v.IsUnwinding() {
@@ -37,7 +39,7 @@ func arrayEachIndex(c *Call, self Value, _ Args) Value {
 	return self
 }
 
-func arrayReverseEach(c *Call, self Value, _ Args) Value {
+func arrayReverseEach(c *call, self value, _ arguments) value {
 	a := c.Array(self)
 	for i := a.Len() - 1; i >= 0; i = min(i, a.Len()) - 1 {
 		if v := c.Iterate(a.At(i)); v.IsUnwinding() {
@@ -47,7 +49,7 @@ func arrayReverseEach(c *Call, self Value, _ Args) Value {
 	return self
 }
 
-func arrayCycle(c *Call, self Value, args Args) Value {
+func arrayCycle(c *call, self value, args arguments) value {
 	rounds := math.MaxInt
 	if !c.IsNil(args.At(0)) {
 		rounds = c.Int(args[0])
@@ -60,7 +62,7 @@ func arrayCycle(c *Call, self Value, args Args) Value {
 	return rt.Nil
 }
 
-func arrayCycleSize(c *Call, self Value, args Args) Value {
+func arrayCycleSize(c *call, self value, args arguments) value {
 	switch n := c.Array(self).Len(); {
 	case n == 0:
 		return rt.Int(0)
@@ -71,13 +73,13 @@ func arrayCycleSize(c *Call, self Value, args Args) Value {
 	}
 }
 
-func arrayMap(c *Call, self Value, _ Args) Value {
+func arrayMap(c *call, self value, _ arguments) value {
 	a := c.Array(self)
 	out := c.NewArray(a.Len())
 	return c.IterateArray(a, out, out.Value())
 }
 
-func arrayMapInPlace(c *Call, self Value, _ Args) Value {
+func arrayMapInPlace(c *call, self value, _ arguments) value {
 	a := c.MutArray(self)
 	for i := 0; i < a.Len(); i++ {
 		v := c.Yield(a.At(i))
@@ -95,12 +97,12 @@ const (
 	keepFalsy  filter = false
 )
 
-func (f filter) keeps(c *Call, answer Value) bool { return c.Truthy(answer) == bool(f) }
+func (f filter) keeps(c *call, answer value) bool { return c.Truthy(answer) == bool(f) }
 
 // presizedElements is the most room that is made for a result that may be empty.
 const presizedElements = 16
 
-func (f filter) array(c *Call, self Value, _ Args) Value {
+func (f filter) array(c *call, self value, _ arguments) value {
 	a := c.Array(self)
 	out := c.NewArray(min(a.Len(), presizedElements))
 	for i := 0; i < a.Len(); i++ {
@@ -116,12 +118,12 @@ func (f filter) array(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func (f filter) arrayInPlace(c *Call, self Value, _ Args) Value {
-	return ifChanged(self, sift(c, self, func(v Value) bool { return f.keeps(c, c.Yield(v)) }))
+func (f filter) arrayInPlace(c *call, self value, _ arguments) value {
+	return ifChanged(self, sift(c, self, func(v value) bool { return f.keeps(c, c.Yield(v)) }))
 }
 
 // cutWhile splits self before the first element that the block refuses.
-func cutWhile(c *Call, self Value) (head, tail []Value) {
+func cutWhile(c *call, self value) (head, tail []value) {
 	a, n := c.Array(self), 0
 	for n < a.Len() && c.Truthy(c.Yield(a.At(n))) {
 		n++
@@ -129,18 +131,18 @@ func cutWhile(c *Call, self Value) (head, tail []Value) {
 	return cut(a, n)
 }
 
-func arrayTakeWhile(c *Call, self Value, _ Args) Value {
+func arrayTakeWhile(c *call, self value, _ arguments) value {
 	head, _ := cutWhile(c, self)
 	return c.ArrayOf(head...)
 }
 
-func arrayDropWhile(c *Call, self Value, _ Args) Value {
+func arrayDropWhile(c *call, self value, _ arguments) value {
 	_, tail := cutWhile(c, self)
 	return c.ArrayOf(tail...)
 }
 
 // keyOf is what the block makes of v, or v itself without a block.
-func keyOf(c *Call, v Value) Value {
+func keyOf(c *call, v value) value {
 	if c.HasBlock() {
 		return c.Yield(v)
 	}
@@ -148,7 +150,7 @@ func keyOf(c *Call, v Value) Value {
 	return v
 }
 
-func arraySum(c *Call, self Value, args Args) Value {
+func arraySum(c *call, self value, args arguments) value {
 	var sum total.Sum
 	if len(args) > 0 {
 		sum = total.From(c, args[0])
@@ -161,7 +163,7 @@ func arraySum(c *Call, self Value, args Args) Value {
 	var added rt.Aside
 	for i := 0; i < a.Len(); i++ {
 		if v := c.Yield(a.At(i)); added.Needs(c, v) {
-			added.Run(c, func(c *Call) { sum.Add(c, v) })
+			added.Run(c, func(c *call) { sum.Add(c, v) })
 		} else {
 			sum.Add(c, v)
 		}

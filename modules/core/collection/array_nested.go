@@ -18,7 +18,7 @@ type joiner struct {
 	started   bool
 }
 
-func arrayJoin(c *Call, self Value, args Args) Value {
+func arrayJoin(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	var j joiner
 	room := 0
@@ -43,7 +43,7 @@ func arrayJoin(c *Call, self Value, args Args) Value {
 	return j.text.Value()
 }
 
-func (j *joiner) addAll(c *Call, a *rt.Array) {
+func (j *joiner) addAll(c *call, a *rt.Array) {
 	for i := 0; i < a.Len(); i++ {
 		c.Step(1)
 		if i > 0 && j.separator != nil {
@@ -53,7 +53,7 @@ func (j *joiner) addAll(c *Call, a *rt.Array) {
 	}
 }
 
-func (j *joiner) add(c *Call, v Value) {
+func (j *joiner) add(c *call, v value) {
 	switch kind := c.Kind(v); {
 	case kind == rt.KindInt || kind == rt.KindFloat:
 		j.started = true
@@ -74,7 +74,7 @@ func (j *joiner) add(c *Call, v Value) {
 }
 
 // addText appends text. The first element gives the result its encoding.
-func (j *joiner) addText(c *Call, text *rt.String) {
+func (j *joiner) addText(c *call, text *rt.String) {
 	if !j.started && j.text.IsASCII() {
 		j.text.SetEncoding(text.Encoding())
 	}
@@ -82,7 +82,7 @@ func (j *joiner) addText(c *Call, text *rt.String) {
 	j.text.AppendString(c, text)
 }
 
-func (j *joiner) addNested(c *Call, v Value, nested *rt.Array) {
+func (j *joiner) addNested(c *call, v value, nested *rt.Array) {
 	if !c.Guard(symJoin, v, rt.Nil, func() { j.addAll(c, nested) }) {
 		c.Raise(rt.ArgumentError, "recursive array join")
 	}
@@ -104,7 +104,7 @@ const (
 
 // flatten appends the elements of a to out, opening nested arrays to the given
 // depth, or all of them if that is negative. It reports whether it opened any.
-func flatten(c *Call, out, a *rt.Array, depth int) (opened bool) {
+func flatten(c *call, out, a *rt.Array, depth int) (opened bool) {
 	outer := make([]place, 0, unwatchedLevels)
 	var open map[*rt.Array]bool
 	deepest := unwatchedLevels
@@ -144,7 +144,7 @@ func flatten(c *Call, out, a *rt.Array, depth int) (opened bool) {
 	}
 }
 
-func flattened(c *Call, self Value, args Args) (out *rt.Array, opened bool) {
+func flattened(c *call, self value, args arguments) (out *rt.Array, opened bool) {
 	depth := -1
 	if !c.IsNil(args.At(0)) {
 		depth = c.Int(args[0])
@@ -154,12 +154,12 @@ func flattened(c *Call, self Value, args Args) (out *rt.Array, opened bool) {
 	return out, flatten(c, out, a, depth)
 }
 
-func arrayFlatten(c *Call, self Value, args Args) Value {
+func arrayFlatten(c *call, self value, args arguments) value {
 	out, _ := flattened(c, self, args)
 	return out.Value()
 }
 
-func arrayFlattenInPlace(c *Call, self Value, args Args) Value {
+func arrayFlattenInPlace(c *call, self value, args arguments) value {
 	c.Mutate(self)
 	out, opened := flattened(c, self, args)
 	if opened {
@@ -168,7 +168,7 @@ func arrayFlattenInPlace(c *Call, self Value, args Args) Value {
 	return ifChanged(self, opened)
 }
 
-func arrayTranspose(c *Call, self Value, _ Args) Value {
+func arrayTranspose(c *call, self value, _ arguments) value {
 	a, out := c.Array(self), c.NewArray(0)
 	var columns []*rt.Array
 	for i, height := 0, a.Len(); i < height; i++ {
@@ -190,7 +190,7 @@ func arrayTranspose(c *Call, self Value, _ Args) Value {
 }
 
 // firstOf is v if that converts to an array, or else the first n that it yields.
-func firstOf(c *Call, v Value, n int) *rt.Array {
+func firstOf(c *call, v value, n int) *rt.Array {
 	if a, ok := c.AsArray(v); ok {
 		return a
 	}
@@ -201,14 +201,14 @@ func firstOf(c *Call, v Value, n int) *rt.Array {
 		c.Raise(rt.TypeError, "wrong argument type %s (must respond to :each)", c.ClassOf(v))
 	}
 	out := c.NewArray(n)
-	c.Each(v, func(element Value) bool {
+	c.Each(v, func(element value) bool {
 		out.Push(c, element)
 		return out.Len() < n
 	})
 	return out
 }
 
-func arrayZip(c *Call, self Value, args Args) Value {
+func arrayZip(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	out, lists := c.NewArray(0), c.NewArray(1+len(args))
 	lists.Push(c, self)

@@ -23,7 +23,7 @@ func defineArrayOrder(array rt.Definer) {
 // inPlace makes sort! of sort. Script code that runs meanwhile sees the receiver
 // unchanged, and cannot disturb the work.
 func inPlace(derive rt.Func) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		c.Mutate(self)
 		overwrite(c, self, c.Array(derive(c, self, args)))
 		return self
@@ -31,19 +31,19 @@ func inPlace(derive rt.Func) rt.Func {
 }
 
 // overwrite makes self hold what from does, in the room it has.
-func overwrite(c *Call, self Value, from *rt.Array) {
+func overwrite(c *call, self value, from *rt.Array) {
 	a := c.MutArray(self)
 	a.Resize(c, from.Len())
 	copy(a.Values(), from.Values())
 }
 
-func arraySort(c *Call, self Value, _ Args) Value {
+func arraySort(c *call, self value, _ arguments) value {
 	out := copyOf(c, c.Array(self))
 	order.Sort(c, out.Values())
 	return out.Value()
 }
 
-func arraySortByInPlace(c *Call, self Value, _ Args) Value {
+func arraySortByInPlace(c *call, self value, _ arguments) value {
 	a := c.MutArray(self)
 	if a.Len() < 2 {
 		return self
@@ -58,15 +58,15 @@ func arraySortByInPlace(c *Call, self Value, _ Args) Value {
 	return self
 }
 
-func arrayMin(c *Call, self Value, args Args) Value {
+func arrayMin(c *call, self value, args arguments) value {
 	return extreme(c, c.Array(self), args.At(0), order.Least)
 }
 
-func arrayMax(c *Call, self Value, args Args) Value {
+func arrayMax(c *call, self value, args arguments) value {
 	return extreme(c, c.Array(self), args.At(0), order.Greatest)
 }
 
-func extreme(c *Call, a *rt.Array, count Value, end order.End) Value {
+func extreme(c *call, a *rt.Array, count value, end order.End) value {
 	if !c.IsNil(count) {
 		top := order.NewTop(c, count, end, order.Given(c))
 		for i := 0; i < a.Len(); i++ {
@@ -90,28 +90,28 @@ func extreme(c *Call, a *rt.Array, count Value, end order.End) Value {
 
 // askBest compares as Array#min and #max do, which shows in their errors: it is
 // the best element so far that is sent <=>.
-func askBest(c *Call, v, best Value) int { return -c.Compare(best, v) }
+func askBest(c *call, v, best value) int { return -c.Compare(best, v) }
 
-func arrayMinmax(c *Call, self Value, _ Args) Value {
+func arrayMinmax(c *call, self value, _ arguments) value {
 	if c.HasBlock() {
 		return c.Super(self, c.Forward(nil))
 	}
 	return c.ArrayOf(arrayMin(c, self, nil), arrayMax(c, self, nil))
 }
 
-func arrayReverse(c *Call, self Value, _ Args) Value {
+func arrayReverse(c *call, self value, _ arguments) value {
 	out := copyOf(c, c.Array(self))
 	slices.Reverse(out.Values())
 	return out.Value()
 }
 
-func arrayReverseInPlace(c *Call, self Value, _ Args) Value {
+func arrayReverseInPlace(c *call, self value, _ arguments) value {
 	slices.Reverse(c.MutArray(self).Values())
 	return self
 }
 
 // rotation is how many elements rotate moves from the front of a to its end.
-func rotation(c *Call, a *rt.Array, args Args) int {
+func rotation(c *call, a *rt.Array, args arguments) int {
 	n := 1
 	if len(args) > 0 {
 		n = c.Int(args[0])
@@ -122,7 +122,7 @@ func rotation(c *Call, a *rt.Array, args Args) int {
 	return (n%a.Len() + a.Len()) % a.Len()
 }
 
-func arrayRotate(c *Call, self Value, args Args) Value {
+func arrayRotate(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	head, tail := cut(a, rotation(c, a, args))
 	out := c.NewArray(a.Len())
@@ -133,7 +133,7 @@ func arrayRotate(c *Call, self Value, args Args) Value {
 
 // arrayRotateInPlace moves only the shorter side, so that turning a long ring by
 // a little is cheap.
-func arrayRotateInPlace(c *Call, self Value, args Args) Value {
+func arrayRotateInPlace(c *call, self value, args arguments) value {
 	n := rotation(c, c.Array(self), args)
 	a := c.MutArray(self)
 	if head, tail := cut(a, n); len(head) <= len(tail) {

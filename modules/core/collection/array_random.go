@@ -15,7 +15,7 @@ func defineArrayRandom(array rt.Definer) {
 
 // draw is a number below n from the call's generator. Seeded results equal
 // CRuby's only if the draws are the same ones, in the same order.
-func draw(c *Call, n int) int {
+func draw(c *call, n int) int {
 	c.Step(1)
 	random, given := c.Keyword("random")
 	if given && n > 1 && c.IsNil(random) {
@@ -24,7 +24,7 @@ func draw(c *Call, n int) int {
 	return numeric.Limited(c, random, n)
 }
 
-func arrayShuffle(c *Call, self Value, _ Args) Value {
+func arrayShuffle(c *call, self value, _ arguments) value {
 	out := copyOf(c, c.Array(self))
 	values := out.Values()
 	for i := len(values) - 1; i > 0; i-- {
@@ -37,7 +37,7 @@ func arrayShuffle(c *Call, self Value, _ Args) Value {
 // smallSample is the most elements that are picked by rank among those left.
 const smallSample = 10
 
-func arraySample(c *Call, self Value, args Args) Value {
+func arraySample(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	if len(args) == 0 {
 		return a.At(draw(c, a.Len()))
@@ -52,7 +52,7 @@ func arraySample(c *Call, self Value, args Args) Value {
 	return sampleBySwapping(c, a, n)
 }
 
-func sampleByRank(c *Call, a *rt.Array, n int) Value {
+func sampleByRank(c *call, a *rt.Array, n int) value {
 	out, length := c.NewArray(n), a.Len()
 	taken := make([]int, 0, smallSample) // in rising order
 	for i := range n {
@@ -71,7 +71,7 @@ const swapCost = 40
 
 // sampleBySwapping is the first n rounds of a shuffle. It notes the swaps rather
 // than copy a, so its cost follows n.
-func sampleBySwapping(c *Call, a *rt.Array, n int) Value {
+func sampleBySwapping(c *call, a *rt.Array, n int) value {
 	out, length := c.NewArray(n), a.Len()
 	c.Charge(rt.Product(n, swapCost))
 	moved := make(map[int]int, n) // how far the element now at a position has come

@@ -15,14 +15,14 @@ func defineArraySearch(array rt.Definer) {
 	array.Def("all?(pattern = nil, &block)", arrayAll)
 	array.Def("none?(pattern = nil, &block)", arrayNone)
 	array.Def("one?(pattern = nil, &block)", arrayOne)
-	array.Def("assoc(key) -> Array", func(c *Call, self Value, args Args) Value { return assoc(c, self, 0, args[0]) })
-	array.Def("rassoc(value) -> Array", func(c *Call, self Value, args Args) Value { return assoc(c, self, 1, args[0]) })
+	array.Def("assoc(key) -> Array", func(c *call, self value, args arguments) value { return assoc(c, self, 0, args[0]) })
+	array.Def("rassoc(value) -> Array", func(c *call, self value, args arguments) value { return assoc(c, self, 1, args[0]) })
 	array.Def("bsearch(&block)", arrayBsearch).Enumerates(nil)
 	array.Def("bsearch_index(&block)", arrayBsearchIndex).Enumerates(nil)
 }
 
 // indexOf is the position of the first element that == target, or -1.
-func indexOf(c *Call, a *rt.Array, target Value) int {
+func indexOf(c *call, a *rt.Array, target value) int {
 	wanted, plain := target.PlainInt()
 	plain = plain && c.Interp().Fast.Basic
 	for i := 0; i < a.Len(); i++ {
@@ -38,20 +38,20 @@ func indexOf(c *Call, a *rt.Array, target Value) int {
 	return -1
 }
 
-func indexOrNil(i int) Value {
+func indexOrNil(i int) value {
 	if i < 0 {
 		return rt.Nil
 	}
 	return rt.Int(i)
 }
 
-func arrayIncludes(c *Call, self Value, args Args) Value {
+func arrayIncludes(c *call, self value, args arguments) value {
 	return rt.Bool(indexOf(c, c.Array(self), args[0]) >= 0)
 }
 
 // firstAccepted gives the first element that the block accepts and its position,
 // which is -1 if there is none.
-func firstAccepted(c *Call, a *rt.Array) (Value, int) {
+func firstAccepted(c *call, a *rt.Array) (value, int) {
 	for i := 0; i < a.Len(); i++ {
 		if v := a.At(i); c.Truthy(c.Yield(v)) {
 			return v, i
@@ -61,7 +61,7 @@ func firstAccepted(c *Call, a *rt.Array) (Value, int) {
 }
 
 // lastSought is firstAccepted from the end, and by == if args hold a value.
-func lastSought(c *Call, a *rt.Array, args Args) (Value, int) {
+func lastSought(c *call, a *rt.Array, args arguments) (value, int) {
 	for i := a.Len() - 1; i >= 0; i = min(i, a.Len()) - 1 {
 		if v := a.At(i); isSought(c, v, args) {
 			return v, i
@@ -70,7 +70,7 @@ func lastSought(c *Call, a *rt.Array, args Args) (Value, int) {
 	return rt.Nil, -1
 }
 
-func isSought(c *Call, v Value, args Args) bool {
+func isSought(c *call, v value, args arguments) bool {
 	if len(args) == 0 {
 		return c.Truthy(c.Yield(v))
 	}
@@ -79,11 +79,11 @@ func isSought(c *Call, v Value, args Args) bool {
 }
 
 // enumerator is for a method that needs either an argument or a block.
-func enumerator(c *Call, self Value, size rt.Func) Value {
+func enumerator(c *call, self value, size rt.Func) value {
 	return rt.Hooks.Enumerator(c, self, c.Method().Name, nil, false, size)
 }
 
-func arrayIndex(c *Call, self Value, args Args) Value {
+func arrayIndex(c *call, self value, args arguments) value {
 	c.WarnUnusedBlock(args)
 	if len(args) > 0 {
 		return indexOrNil(indexOf(c, c.Array(self), args[0]))
@@ -95,7 +95,7 @@ func arrayIndex(c *Call, self Value, args Args) Value {
 	return indexOrNil(i)
 }
 
-func arrayRindex(c *Call, self Value, args Args) Value {
+func arrayRindex(c *call, self value, args arguments) value {
 	c.WarnUnusedBlock(args)
 	if len(args) == 0 && !c.HasBlock() {
 		return enumerator(c, self, nil)
@@ -104,24 +104,24 @@ func arrayRindex(c *Call, self Value, args Args) Value {
 	return indexOrNil(i)
 }
 
-func foundOr(c *Call, v Value, i int, ifNone Value) Value {
+func foundOr(c *call, v value, i int, ifNone value) value {
 	if i < 0 && !c.IsNil(ifNone) {
 		return c.Send(ifNone, symCall)
 	}
 	return v
 }
 
-func arrayFind(c *Call, self Value, args Args) Value {
+func arrayFind(c *call, self value, args arguments) value {
 	v, i := firstAccepted(c, c.Array(self))
 	return foundOr(c, v, i, args.At(0))
 }
 
-func arrayRfind(c *Call, self Value, args Args) Value {
+func arrayRfind(c *call, self value, args arguments) value {
 	v, i := lastSought(c, c.Array(self), nil)
 	return foundOr(c, v, i, args.At(0))
 }
 
-func arrayCount(c *Call, self Value, args Args) Value {
+func arrayCount(c *call, self value, args arguments) value {
 	c.WarnUnusedBlock(args)
 	a, n := c.Array(self), 0
 	if len(args) == 0 && !c.HasBlock() {
@@ -137,7 +137,7 @@ func arrayCount(c *Call, self Value, args Args) Value {
 
 // countUpTo counts the elements for which the pattern, the block or their own
 // truth says wanted, stopping at limit.
-func countUpTo(c *Call, self Value, pattern Args, wanted bool, limit int) int {
+func countUpTo(c *call, self value, pattern arguments, wanted bool, limit int) int {
 	a, n := c.Array(self), 0
 	if a.Len() > 0 {
 		c.WarnUnusedBlock(pattern)
@@ -156,24 +156,24 @@ func countUpTo(c *Call, self Value, pattern Args, wanted bool, limit int) int {
 	return n
 }
 
-func arrayAny(c *Call, self Value, args Args) Value {
+func arrayAny(c *call, self value, args arguments) value {
 	return rt.Bool(countUpTo(c, self, args, true, 1) == 1)
 }
 
-func arrayAll(c *Call, self Value, args Args) Value {
+func arrayAll(c *call, self value, args arguments) value {
 	return rt.Bool(countUpTo(c, self, args, false, 1) == 0)
 }
 
-func arrayNone(c *Call, self Value, args Args) Value {
+func arrayNone(c *call, self value, args arguments) value {
 	return rt.Bool(countUpTo(c, self, args, true, 1) == 0)
 }
 
-func arrayOne(c *Call, self Value, args Args) Value {
+func arrayOne(c *call, self value, args arguments) value {
 	return rt.Bool(countUpTo(c, self, args, true, 2) == 1)
 }
 
 // assoc is the first element that is an array with target in the given column.
-func assoc(c *Call, self Value, column int, target Value) Value {
+func assoc(c *call, self value, column int, target value) value {
 	a := c.Array(self)
 	for i := 0; i < a.Len(); i++ {
 		c.Step(1)
@@ -185,7 +185,7 @@ func assoc(c *Call, self Value, column int, target Value) Value {
 }
 
 // bisect is the position that bsearch finds, or -1.
-func bisect(c *Call, a *rt.Array) int {
+func bisect(c *call, a *rt.Array) int {
 	found := -1
 	for low, high := 0, a.Len(); low < high; {
 		middle := low + (high-low)/2
@@ -211,11 +211,11 @@ func bisect(c *Call, a *rt.Array) int {
 	return found
 }
 
-func arrayBsearch(c *Call, self Value, _ Args) Value {
+func arrayBsearch(c *call, self value, _ arguments) value {
 	a := c.Array(self)
 	return a.At(bisect(c, a))
 }
 
-func arrayBsearchIndex(c *Call, self Value, _ Args) Value {
+func arrayBsearchIndex(c *call, self value, _ arguments) value {
 	return indexOrNil(bisect(c, c.Array(self)))
 }

@@ -23,13 +23,13 @@ func defineArraySets(array rt.Definer) {
 const shortList = 16
 
 // addKey makes sure that h has key, and reports whether that added it.
-func addKey(c *Call, h *rt.Hash, key Value) bool {
+func addKey(c *call, h *rt.Hash, key value) bool {
 	before := h.Len()
 	h.Slot(c, key)
 	return h.Len() > before
 }
 
-func hasKey(c *Call, h *rt.Hash, key Value) bool {
+func hasKey(c *call, h *rt.Hash, key value) bool {
 	_, ok := h.Get(c, key)
 	return ok
 }
@@ -40,7 +40,7 @@ type members struct {
 	table *rt.Hash // nil when the list is searched
 }
 
-func membersOf(c *Call, a *rt.Array, hashed bool) members {
+func membersOf(c *call, a *rt.Array, hashed bool) members {
 	m := members{list: a}
 	if hashed {
 		m.table = c.NewHash(min(a.Len(), presizedEntries))
@@ -52,7 +52,7 @@ func membersOf(c *Call, a *rt.Array, hashed bool) members {
 	return m
 }
 
-func (m members) has(c *Call, v Value) bool {
+func (m members) has(c *call, v value) bool {
 	if m.table != nil {
 		c.Step(1)
 		return hasKey(c, m.table, v)
@@ -67,13 +67,13 @@ func (m members) has(c *Call, v Value) bool {
 }
 
 // add appends v to the list unless it is a member already.
-func (m members) add(c *Call, v Value) {
+func (m members) add(c *call, v value) {
 	if c.Step(1); m.table != nil && addKey(c, m.table, v) || m.table == nil && !m.has(c, v) {
 		m.list.Push(c, v)
 	}
 }
 
-func arrayUniq(c *Call, self Value, _ Args) Value {
+func arrayUniq(c *call, self value, _ arguments) value {
 	a := c.Array(self)
 	if a.Len() < 2 {
 		return copyOf(c, a).Value()
@@ -88,7 +88,7 @@ func arrayUniq(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func arrayUniqInPlace(c *Call, self Value, _ Args) Value {
+func arrayUniqInPlace(c *call, self value, _ arguments) value {
 	a := c.MutArray(self)
 	unique := c.Array(arrayUniq(c, self, nil))
 	if unique.Len() == a.Len() {
@@ -98,7 +98,7 @@ func arrayUniqInPlace(c *Call, self Value, _ Args) Value {
 	return self
 }
 
-func arrayUnion(c *Call, self Value, args Args) Value {
+func arrayUnion(c *call, self value, args arguments) value {
 	out := c.NewArray(0)
 	lists, length := []*rt.Array{c.Array(self)}, c.Array(self).Len()
 	for _, v := range args {
@@ -114,7 +114,7 @@ func arrayUnion(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func arrayIntersection(c *Call, self Value, args Args) Value {
+func arrayIntersection(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	if len(args) == 0 {
 		return copyOf(c, a).Value()
@@ -133,7 +133,7 @@ func arrayIntersection(c *Call, self Value, args Args) Value {
 	return a.Value()
 }
 
-func arrayDifference(c *Call, self Value, args Args) Value {
+func arrayDifference(c *call, self value, args arguments) value {
 	a := c.Array(self)
 	out := c.NewArray(min(a.Len(), presizedElements))
 	others := make([]members, 0, 2)
@@ -149,7 +149,7 @@ func arrayDifference(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func arrayIntersects(c *Call, self Value, args Args) Value {
+func arrayIntersects(c *call, self value, args arguments) value {
 	a, b := c.Array(self), c.Array(args[0])
 	hashed := max(a.Len(), b.Len()) > shortList
 	if hashed && a.Len() < b.Len() {

@@ -6,12 +6,9 @@ import "github.com/adjutant/adjutant/internal/rt"
 
 // Short names for what every method mentions.
 type (
-	// Value is any Ruby value.
-	Value = rt.Value
-	// Call is a running native.
-	Call = rt.Call
-	// Args is a call's positional arguments.
-	Args = rt.Args
+	value     = rt.Value
+	call      = rt.Call
+	arguments = rt.Args
 )
 
 var (
@@ -64,13 +61,13 @@ func Define(b *rt.Builder) {
 	defineSetIterate(b.Class(setClass))
 }
 
-func itself(_ *Call, self Value, _ Args) Value { return self }
+func itself(_ *call, self value, _ arguments) value { return self }
 
-func freeze(c *Call, self Value, _ Args) Value { return c.Freeze(self) }
+func freeze(c *call, self value, _ arguments) value { return c.Freeze(self) }
 
 // ifChanged is the result of a method such as uniq!, which is nil when it had
 // nothing to do.
-func ifChanged(self Value, changed bool) Value {
+func ifChanged(self value, changed bool) value {
 	if changed {
 		return self
 	}
@@ -79,14 +76,14 @@ func ifChanged(self Value, changed bool) Value {
 
 // always makes keep_if of select!: the same work, answering the receiver.
 func always(change rt.Func) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		change(c, self, args)
 		return self
 	}
 }
 
 // dig follows keys from v, for the dig of any class.
-func dig(c *Call, v Value, keys Args) Value {
+func dig(c *call, v value, keys arguments) value {
 	for i, key := range keys {
 		switch kind := c.Kind(v); {
 		case kind == rt.KindNil:

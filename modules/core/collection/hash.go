@@ -36,7 +36,7 @@ func defineHash(hash rt.Definer) {
 	hash.Def("compare_by_identity?", hashIsByIdentity)
 }
 
-func hashLiteral(c *Call, self Value, args Args) Value {
+func hashLiteral(c *call, self value, args arguments) value {
 	out := c.NewHash(len(args) / 2)
 	if len(args) != 1 || !addEntriesOf(c, out, args[0]) {
 		if len(args)%2 != 0 {
@@ -51,7 +51,7 @@ func hashLiteral(c *Call, self Value, args Args) Value {
 }
 
 // addEntriesOf adds a hash or an array of pairs to out, or reports that v is neither.
-func addEntriesOf(c *Call, out *rt.Hash, v Value) bool {
+func addEntriesOf(c *call, out *rt.Hash, v value) bool {
 	if h, ok := c.AsHash(v); ok {
 		addAll(c, out, h)
 		return true
@@ -71,37 +71,37 @@ func addEntriesOf(c *Call, out *rt.Hash, v Value) bool {
 	return ok
 }
 
-func addAll(c *Call, to, from *rt.Hash) {
+func addAll(c *call, to, from *rt.Hash) {
 	for key, value := range from.All {
 		c.Step(1)
 		to.Set(c, key, value)
 	}
 }
 
-func hashTryConvert(c *Call, _ Value, args Args) Value {
+func hashTryConvert(c *call, _ value, args arguments) value {
 	v, _ := c.TryConvert(args[0], rt.KindHash, "Hash", symToHash)
 	return v
 }
 
-func needHash(c *Call, v Value) Value {
+func needHash(c *call, v value) value {
 	if c.Kind(v) != rt.KindHash {
 		c.Raise(rt.TypeError, "wrong argument type %s (expected Hash)", c.TypeName(v))
 	}
 	return v
 }
 
-func hashMarkKeywords(c *Call, _ Value, args Args) Value {
+func hashMarkKeywords(c *call, _ value, args arguments) value {
 	marked := c.Copy(needHash(c, args[0]))
 	c.SetIvar(marked, fieldKeywords, rt.True)
 	return marked
 }
 
-func hashIsKeywords(c *Call, _ Value, args Args) Value {
+func hashIsKeywords(c *call, _ value, args arguments) value {
 	_, marked := c.Ivar(needHash(c, args[0]), fieldKeywords)
 	return rt.Bool(marked)
 }
 
-func hashInitialize(c *Call, self Value, args Args) Value {
+func hashInitialize(c *call, self value, args arguments) value {
 	h := c.MutHash(self)
 	if capacity, given := c.Keyword("capacity"); given {
 		c.Int(capacity) // only a hint, so it must not be able to exhaust memory
@@ -113,7 +113,7 @@ func hashInitialize(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func checkDefaultProc(c *Call, p *rt.Proc) *rt.Proc {
+func checkDefaultProc(c *call, p *rt.Proc) *rt.Proc {
 	if p != nil && p.Lambda {
 		if n := p.Arity(); n != 2 && (n >= 0 || n < -3) {
 			c.Raise(rt.TypeError, "default_proc takes two arguments (2 for %d)", max(n, -n-1))
@@ -123,13 +123,13 @@ func checkDefaultProc(c *Call, p *rt.Proc) *rt.Proc {
 }
 
 // refuseWhileIterating raises if a loop over h is under way.
-func refuseWhileIterating(c *Call, h *rt.Hash, action string) {
+func refuseWhileIterating(c *call, h *rt.Hash, action string) {
 	if h.Iterating() {
 		c.Raise(rt.RuntimeError, "%s during iteration", action)
 	}
 }
 
-func hashReplace(c *Call, self Value, args Args) Value {
+func hashReplace(c *call, self value, args arguments) value {
 	h := c.MutHash(self)
 	if other := c.Hash(args[0]); other != h {
 		refuseWhileIterating(c, h, "can't replace hash")
@@ -145,24 +145,24 @@ func copyDefault(to, from *rt.Hash) {
 }
 
 // setDefault spares the allocation when nothing changes, as for most hashes.
-func setDefault(h *rt.Hash, value Value, proc *rt.Proc) {
+func setDefault(h *rt.Hash, value value, proc *rt.Proc) {
 	if oldValue, oldProc := h.Default(); value != oldValue || proc != oldProc {
 		h.SetDefault(value, proc)
 	}
 }
 
-func hashSize(c *Call, self Value, _ Args) Value { return rt.Int(c.Hash(self).Len()) }
+func hashSize(c *call, self value, _ arguments) value { return rt.Int(c.Hash(self).Len()) }
 
-func hashIsEmpty(c *Call, self Value, _ Args) Value { return rt.Bool(c.Hash(self).Len() == 0) }
+func hashIsEmpty(c *call, self value, _ arguments) value { return rt.Bool(c.Hash(self).Len() == 0) }
 
-func hashToProc(c *Call, self Value, _ Args) Value {
-	return c.NewProc(1, true, func(c *Call, _ Value, args Args) Value {
+func hashToProc(c *call, self value, _ arguments) value {
+	return c.NewProc(1, true, func(c *call, _ value, args arguments) value {
 		c.CheckArity(len(args), 1, 1)
 		return lookUp(c, self, args[0])
 	}, self).Value()
 }
 
-func hashInspect(c *Call, self Value, _ Args) Value {
+func hashInspect(c *call, self value, _ arguments) value {
 	h := c.Hash(self)
 	return inspectContainer(c, self, "{", "}", func(l *listing) {
 		for key, value := range h.All {
@@ -179,7 +179,7 @@ func hashInspect(c *Call, self Value, _ Args) Value {
 }
 
 // addLabel appends a symbol as it is written before a value.
-func (l *listing) addLabel(c *Call, name string) {
+func (l *listing) addLabel(c *call, name string) {
 	if isBareLabel(name) {
 		l.parts++
 		if l.text.Append(c, name); !l.text.IsASCII() {
@@ -206,7 +206,7 @@ func isBareLabel(name string) bool {
 	return name != ""
 }
 
-func hashDefault(c *Call, self Value, args Args) Value {
+func hashDefault(c *call, self value, args arguments) value {
 	value, proc := c.Hash(self).Default()
 	if proc != nil && len(args) > 0 {
 		return c.CallProc(proc, self, args[0])
@@ -214,19 +214,19 @@ func hashDefault(c *Call, self Value, args Args) Value {
 	return value
 }
 
-func hashSetDefault(c *Call, self Value, args Args) Value {
+func hashSetDefault(c *call, self value, args arguments) value {
 	c.MutHash(self).SetDefault(args[0], nil)
 	return args[0]
 }
 
-func hashDefaultProc(c *Call, self Value, _ Args) Value {
+func hashDefaultProc(c *call, self value, _ arguments) value {
 	if _, proc := c.Hash(self).Default(); proc != nil {
 		return proc.Value()
 	}
 	return rt.Nil
 }
 
-func hashSetDefaultProc(c *Call, self Value, args Args) Value {
+func hashSetDefaultProc(c *call, self value, args arguments) value {
 	h := c.MutHash(self)
 	var proc *rt.Proc
 	if !c.IsNil(args[0]) {
@@ -241,7 +241,7 @@ func hashSetDefaultProc(c *Call, self Value, args Args) Value {
 }
 
 // rehash files the keys of self's table afresh.
-func rehash(c *Call, self Value, table *rt.Hash, action string) Value {
+func rehash(c *call, self value, table *rt.Hash, action string) value {
 	refuseWhileIterating(c, table, action)
 	c.Mutate(self)
 	c.Step(table.Len())
@@ -249,10 +249,12 @@ func rehash(c *Call, self Value, table *rt.Hash, action string) Value {
 	return self
 }
 
-func hashRehash(c *Call, self Value, _ Args) Value { return rehash(c, self, c.Hash(self), "rehash") }
+func hashRehash(c *call, self value, _ arguments) value {
+	return rehash(c, self, c.Hash(self), "rehash")
+}
 
 // compareByIdentity makes self's table compare keys by identity.
-func compareByIdentity(c *Call, self Value, table *rt.Hash) Value {
+func compareByIdentity(c *call, self value, table *rt.Hash) value {
 	if !table.ByIdentity() {
 		c.Mutate(self)
 		refuseWhileIterating(c, table, "compare_by_identity")
@@ -262,8 +264,10 @@ func compareByIdentity(c *Call, self Value, table *rt.Hash) Value {
 	return self
 }
 
-func hashCompareByIdentity(c *Call, self Value, _ Args) Value {
+func hashCompareByIdentity(c *call, self value, _ arguments) value {
 	return compareByIdentity(c, self, c.Hash(self))
 }
 
-func hashIsByIdentity(c *Call, self Value, _ Args) Value { return rt.Bool(c.Hash(self).ByIdentity()) }
+func hashIsByIdentity(c *call, self value, _ arguments) value {
+	return rt.Bool(c.Hash(self).ByIdentity())
+}

@@ -24,19 +24,19 @@ func defineHashAccess(hash rt.Definer) {
 }
 
 // lookUp is Hash#[].
-func lookUp(c *Call, self, key Value) Value {
+func lookUp(c *call, self, key value) value {
 	if v, ok := c.Hash(self).Get(c, key); ok {
 		return v
 	}
 	if c.DispatchClass(self) == c.Interp().Fast.Hash {
-		return hashDefault(c, self, Args{key})
+		return hashDefault(c, self, arguments{key})
 	}
 	return c.Send(self, symDefault, key)
 }
 
-func hashGet(c *Call, self Value, args Args) Value { return lookUp(c, self, args[0]) }
+func hashGet(c *call, self value, args arguments) value { return lookUp(c, self, args[0]) }
 
-func hashStore(c *Call, self Value, args Args) Value {
+func hashStore(c *call, self value, args arguments) value {
 	c.MutHash(self).Set(c, args[0], args[1])
 	return args[1]
 }
@@ -44,7 +44,7 @@ func hashStore(c *Call, self Value, args Args) Value {
 // longestKeyShown is how many characters of a missing key its error quotes.
 const longestKeyShown = 65
 
-func hashFetch(c *Call, self Value, args Args) Value {
+func hashFetch(c *call, self value, args arguments) value {
 	c.WarnUnusedDefault(args)
 	switch v, ok := c.Hash(self).Get(c, args[0]); {
 	case ok:
@@ -75,22 +75,24 @@ func shorten(text string, n int) string {
 	return text
 }
 
-func hashDig(c *Call, self Value, args Args) Value { return dig(c, lookUp(c, self, args[0]), args[1:]) }
+func hashDig(c *call, self value, args arguments) value {
+	return dig(c, lookUp(c, self, args[0]), args[1:])
+}
 
-func hashValuesAt(c *Call, self Value, args Args) Value {
+func hashValuesAt(c *call, self value, args arguments) value {
 	return forEachArgument(c, self, args, hashGet)
 }
 
-func hashFetchValues(c *Call, self Value, args Args) Value {
+func hashFetchValues(c *call, self value, args arguments) value {
 	return forEachArgument(c, self, args, hashFetch)
 }
 
-func hashHasKey(c *Call, self Value, args Args) Value {
+func hashHasKey(c *call, self value, args arguments) value {
 	return rt.Bool(hasKey(c, c.Hash(self), args[0]))
 }
 
 // entryWith is the first entry whose value == target.
-func entryWith(c *Call, self, target Value) (rt.Entry, bool) {
+func entryWith(c *call, self, target value) (rt.Entry, bool) {
 	for key, value := range c.Hash(self).All {
 		if c.Step(1); c.Equal(value, target) {
 			return rt.Entry{Key: key, Value: value}, true
@@ -99,24 +101,24 @@ func entryWith(c *Call, self, target Value) (rt.Entry, bool) {
 	return rt.Entry{}, false
 }
 
-func hashHasValue(c *Call, self Value, args Args) Value {
+func hashHasValue(c *call, self value, args arguments) value {
 	_, ok := entryWith(c, self, args[0])
 	return rt.Bool(ok)
 }
 
-func hashKey(c *Call, self Value, args Args) Value {
+func hashKey(c *call, self value, args arguments) value {
 	e, _ := entryWith(c, self, args[0])
 	return e.Key
 }
 
-func hashRassoc(c *Call, self Value, args Args) Value {
+func hashRassoc(c *call, self value, args arguments) value {
 	if e, ok := entryWith(c, self, args[0]); ok {
 		return c.ArrayOf(e.Key, e.Value)
 	}
 	return rt.Nil
 }
 
-func hashAssoc(c *Call, self Value, args Args) Value {
+func hashAssoc(c *call, self value, args arguments) value {
 	h := c.Hash(self)
 	if h.ByIdentity() {
 		if value, ok := h.Get(c, args[0]); ok {
@@ -132,7 +134,7 @@ func hashAssoc(c *Call, self Value, args Args) Value {
 	return rt.Nil
 }
 
-func keysOf(c *Call, h *rt.Hash) *rt.Array {
+func keysOf(c *call, h *rt.Hash) *rt.Array {
 	out := c.NewArray(h.Len())
 	for e, next, ok := h.Next(0); ok; e, next, ok = h.Next(next) {
 		out.Push(c, e.Key)
@@ -140,9 +142,9 @@ func keysOf(c *Call, h *rt.Hash) *rt.Array {
 	return out
 }
 
-func hashKeys(c *Call, self Value, _ Args) Value { return keysOf(c, c.Hash(self)).Value() }
+func hashKeys(c *call, self value, _ arguments) value { return keysOf(c, c.Hash(self)).Value() }
 
-func valuesOf(c *Call, h *rt.Hash) *rt.Array {
+func valuesOf(c *call, h *rt.Hash) *rt.Array {
 	out := c.NewArray(h.Len())
 	for e, next, ok := h.Next(0); ok; e, next, ok = h.Next(next) {
 		out.Push(c, e.Value)
@@ -150,9 +152,9 @@ func valuesOf(c *Call, h *rt.Hash) *rt.Array {
 	return out
 }
 
-func hashValues(c *Call, self Value, _ Args) Value { return valuesOf(c, c.Hash(self)).Value() }
+func hashValues(c *call, self value, _ arguments) value { return valuesOf(c, c.Hash(self)).Value() }
 
-func pairsOf(c *Call, h *rt.Hash) *rt.Array {
+func pairsOf(c *call, h *rt.Hash) *rt.Array {
 	out := c.NewArray(h.Len())
 	for e, next, ok := h.Next(0); ok; e, next, ok = h.Next(next) {
 		c.Step(1)
@@ -161,9 +163,9 @@ func pairsOf(c *Call, h *rt.Hash) *rt.Array {
 	return out
 }
 
-func hashToA(c *Call, self Value, _ Args) Value { return pairsOf(c, c.Hash(self)).Value() }
+func hashToA(c *call, self value, _ arguments) value { return pairsOf(c, c.Hash(self)).Value() }
 
-func hashFlatten(c *Call, self Value, args Args) Value {
+func hashFlatten(c *call, self value, args arguments) value {
 	depth := 1
 	if len(args) > 0 {
 		depth = c.Int(args[0])
@@ -174,7 +176,7 @@ func hashFlatten(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func hashDelete(c *Call, self Value, args Args) Value {
+func hashDelete(c *call, self value, args arguments) value {
 	v, ok := c.MutHash(self).Delete(c, args[0])
 	if !ok && c.HasBlock() {
 		return c.Yield(args[0])
@@ -182,7 +184,7 @@ func hashDelete(c *Call, self Value, args Args) Value {
 	return v
 }
 
-func hashShift(c *Call, self Value, _ Args) Value {
+func hashShift(c *call, self value, _ arguments) value {
 	h := c.MutHash(self)
 	e, next, ok := h.Next(0)
 	if !ok {
@@ -192,7 +194,7 @@ func hashShift(c *Call, self Value, _ Args) Value {
 	return c.ArrayOf(e.Key, e.Value)
 }
 
-func hashClear(c *Call, self Value, _ Args) Value {
+func hashClear(c *call, self value, _ arguments) value {
 	c.MutHash(self).Clear()
 	return self
 }

@@ -16,7 +16,7 @@ func defineHashCompare(hash rt.Definer) {
 }
 
 // within reports whether b has every key of a, with the same value.
-func (s sameness) within(c *Call, a, b *rt.Hash) bool {
+func (s sameness) within(c *call, a, b *rt.Hash) bool {
 	for key, value := range a.All {
 		c.Step(1)
 		if other, ok := b.Get(c, key); !ok || !s.test(c, value, other) {
@@ -27,7 +27,7 @@ func (s sameness) within(c *Call, a, b *rt.Hash) bool {
 }
 
 // tables reports whether a and b hold the same entries.
-func (s sameness) tables(c *Call, a, b *rt.Hash) bool {
+func (s sameness) tables(c *call, a, b *rt.Hash) bool {
 	same := a.Len() == b.Len() && (a.Len() == 0 || a.ByIdentity() == b.ByIdentity())
 	if same && a != b {
 		c.Guard(s.name, a.Value(), b.Value(), func() { same = s.within(c, a, b) })
@@ -35,7 +35,7 @@ func (s sameness) tables(c *Call, a, b *rt.Hash) bool {
 	return same
 }
 
-func (s sameness) hashes(c *Call, self Value, args Args) Value {
+func (s sameness) hashes(c *call, self value, args arguments) value {
 	if c.Kind(args[0]) != rt.KindHash {
 		return s.viaConversion(c, self, args[0], symToHash)
 	}
@@ -43,7 +43,7 @@ func (s sameness) hashes(c *Call, self Value, args Args) Value {
 }
 
 // hashOfTable hashes the entries of self's table, whatever their order.
-func hashOfTable(c *Call, self Value, table *rt.Hash) Value {
+func hashOfTable(c *call, self value, table *rt.Hash) value {
 	return cycle.Hash(c, self, func() uint64 {
 		var sum uint64
 		for key, value := range table.All {
@@ -54,7 +54,7 @@ func hashOfTable(c *Call, self Value, table *rt.Hash) Value {
 	})
 }
 
-func hashHash(c *Call, self Value, _ Args) Value { return hashOfTable(c, self, c.Hash(self)) }
+func hashHash(c *call, self value, _ arguments) value { return hashOfTable(c, self, c.Hash(self)) }
 
 // inclusion is one of the four ways in which a table may lie within another.
 type inclusion struct{ reversed, proper bool }
@@ -66,13 +66,13 @@ var (
 	properSuperset = inclusion{reversed: true, proper: true}
 )
 
-func (in inclusion) holds(c *Call, a, b *rt.Hash) bool {
+func (in inclusion) holds(c *call, a, b *rt.Hash) bool {
 	if in.reversed {
 		a, b = b, a
 	}
 	return (a.Len() < b.Len() || a.Len() == b.Len() && !in.proper) && byEqual.within(c, a, b)
 }
 
-func (in inclusion) hashes(c *Call, self Value, args Args) Value {
+func (in inclusion) hashes(c *call, self value, args arguments) value {
 	return rt.Bool(in.holds(c, c.Hash(self), c.Hash(args[0])))
 }

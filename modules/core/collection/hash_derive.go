@@ -16,13 +16,13 @@ func defineHashDerive(hash rt.Definer) {
 }
 
 // copyTable is a plain copy of h, without its default, and with room for more entries.
-func copyTable(c *Call, h *rt.Hash, more int) *rt.Hash {
+func copyTable(c *call, h *rt.Hash, more int) *rt.Hash {
 	out := c.NewHash(h.Len() + more)
 	out.CopyFrom(c, h)
 	return out
 }
 
-func hashMerge(c *Call, self Value, args Args) Value {
+func hashMerge(c *call, self value, args arguments) value {
 	h, more := c.Hash(self), 0
 	if c.Kind(args.At(0)) == rt.KindHash {
 		more = c.Hash(args[0]).Len()
@@ -33,13 +33,13 @@ func hashMerge(c *Call, self Value, args Args) Value {
 	return c.Adopt(out.Value(), c.ClassOf(self))
 }
 
-func hashUpdate(c *Call, self Value, args Args) Value {
+func hashUpdate(c *call, self value, args arguments) value {
 	merge(c, c.MutHash(self), args)
 	return self
 }
 
 // merge adds others to h. The block, if there is one, settles a key that both have.
-func merge(c *Call, h *rt.Hash, others Args) {
+func merge(c *call, h *rt.Hash, others arguments) {
 	for _, other := range others {
 		for key, value := range c.Hash(other).All {
 			c.Step(1)
@@ -56,7 +56,7 @@ func merge(c *Call, h *rt.Hash, others Args) {
 	}
 }
 
-func hashToH(c *Call, self Value, _ Args) Value {
+func hashToH(c *call, self value, _ arguments) value {
 	h := c.Hash(self)
 	if !c.HasBlock() {
 		if c.ClassOf(self) == rt.HashClass {
@@ -81,7 +81,7 @@ func hashToH(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func hashSlice(c *Call, self Value, args Args) Value {
+func hashSlice(c *call, self value, args arguments) value {
 	h := c.Hash(self)
 	out := tableLike(c, h, min(len(args), h.Len()))
 	for _, key := range args {
@@ -93,7 +93,7 @@ func hashSlice(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func hashExcept(c *Call, self Value, args Args) Value {
+func hashExcept(c *call, self value, args arguments) value {
 	out := copyTable(c, c.Hash(self), 0)
 	for _, key := range args {
 		c.Step(1)
@@ -102,7 +102,7 @@ func hashExcept(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func hashInvert(c *Call, self Value, _ Args) Value {
+func hashInvert(c *call, self value, _ arguments) value {
 	h := c.Hash(self)
 	out := c.NewHash(min(h.Len(), presizedEntries))
 	for key, value := range h.All {
@@ -112,7 +112,7 @@ func hashInvert(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func hashTransformValues(c *Call, self Value, _ Args) Value {
+func hashTransformValues(c *call, self value, _ arguments) value {
 	out := copyTable(c, c.Hash(self), 0)
 	for e, next, ok := out.Next(0); ok; e, next, ok = out.Next(next) {
 		out.SetAt(next, c.Yield(e.Value))
@@ -120,7 +120,7 @@ func hashTransformValues(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func hashTransformValuesInPlace(c *Call, self Value, _ Args) Value {
+func hashTransformValuesInPlace(c *call, self value, _ arguments) value {
 	h, next := c.MutHash(self), 0
 	for _, value := range h.All {
 		_, next, _ = h.Next(next)
@@ -133,14 +133,14 @@ func hashTransformValuesInPlace(c *Call, self Value, _ Args) Value {
 // renamer gives transform_keys its new keys: from a hash, or else from the block.
 type renamer struct{ renames *rt.Hash }
 
-func newRenamer(c *Call, args Args) renamer {
+func newRenamer(c *call, args arguments) renamer {
 	if len(args) == 0 {
 		return renamer{}
 	}
 	return renamer{c.Hash(args[0])}
 }
 
-func (r renamer) rename(c *Call, key Value) Value {
+func (r renamer) rename(c *call, key value) value {
 	if r.renames != nil {
 		if renamed, ok := r.renames.Get(c, key); ok {
 			c.Step(1)
@@ -150,7 +150,7 @@ func (r renamer) rename(c *Call, key Value) Value {
 	return keyOf(c, key)
 }
 
-func hashTransformKeys(c *Call, self Value, args Args) Value {
+func hashTransformKeys(c *call, self value, args arguments) value {
 	if len(args) == 0 && !c.HasBlock() {
 		return enumerator(c, self, hashSize)
 	}
@@ -162,7 +162,7 @@ func hashTransformKeys(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func hashTransformKeysInPlace(c *Call, self Value, args Args) Value {
+func hashTransformKeysInPlace(c *call, self value, args arguments) value {
 	if len(args) == 0 && !c.HasBlock() {
 		return enumerator(c, self, hashSize)
 	}

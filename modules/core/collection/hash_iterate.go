@@ -17,7 +17,7 @@ func defineHashIterate(hash rt.Definer) {
 	hash.Def("compact! -> Hash", hashCompactInPlace)
 }
 
-func hashEach(c *Call, self Value, _ Args) Value {
+func hashEach(c *call, self value, _ arguments) value {
 	for key, value := range c.Hash(self).All {
 		if v := c.YieldPair(key, value); v.IsUnwinding() {
 			return v
@@ -27,7 +27,7 @@ func hashEach(c *Call, self Value, _ Args) Value {
 }
 
 // eachKey yields the keys of self's table.
-func eachKey(c *Call, self Value, table *rt.Hash) Value {
+func eachKey(c *call, self value, table *rt.Hash) value {
 	for key := range table.All {
 		if v := c.Iterate(key); v.IsUnwinding() {
 			return v
@@ -36,9 +36,9 @@ func eachKey(c *Call, self Value, table *rt.Hash) Value {
 	return self
 }
 
-func hashEachKey(c *Call, self Value, _ Args) Value { return eachKey(c, self, c.Hash(self)) }
+func hashEachKey(c *call, self value, _ arguments) value { return eachKey(c, self, c.Hash(self)) }
 
-func hashEachValue(c *Call, self Value, _ Args) Value {
+func hashEachValue(c *call, self value, _ arguments) value {
 	for _, value := range c.Hash(self).All {
 		if v := c.Iterate(value); v.IsUnwinding() {
 			return v
@@ -47,7 +47,7 @@ func hashEachValue(c *Call, self Value, _ Args) Value {
 	return self
 }
 
-func hashAny(c *Call, self Value, args Args) Value {
+func hashAny(c *call, self value, args arguments) value {
 	if c.Hash(self).Len() > 0 {
 		c.WarnUnusedBlock(args)
 	}
@@ -66,7 +66,7 @@ func hashAny(c *Call, self Value, args Args) Value {
 }
 
 // tableLike is an empty plain hash that compares keys as h does.
-func tableLike(c *Call, h *rt.Hash, room int) *rt.Hash {
+func tableLike(c *call, h *rt.Hash, room int) *rt.Hash {
 	out := c.NewHash(room)
 	if h.ByIdentity() {
 		out.CompareByIdentity(c)
@@ -76,7 +76,7 @@ func tableLike(c *Call, h *rt.Hash, room int) *rt.Hash {
 
 // siftTable keeps the entries of self's table that keep accepts. It answers self
 // if any went, and otherwise nil.
-func siftTable(c *Call, self Value, table *rt.Hash, keep func(key, value Value) bool) Value {
+func siftTable(c *call, self value, table *rt.Hash, keep func(key, value value) bool) value {
 	c.Mutate(self)
 	before, next := table.Len(), 0
 	for key, value := range table.All {
@@ -89,7 +89,7 @@ func siftTable(c *Call, self Value, table *rt.Hash, keep func(key, value Value) 
 	return ifChanged(self, table.Len() != before)
 }
 
-func (f filter) hash(c *Call, self Value, _ Args) Value {
+func (f filter) hash(c *call, self value, _ arguments) value {
 	h := c.Hash(self)
 	out := tableLike(c, h, min(h.Len(), presizedElements))
 	for key, value := range h.All {
@@ -100,16 +100,16 @@ func (f filter) hash(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func (f filter) hashInPlace(c *Call, self Value, _ Args) Value {
-	return siftTable(c, self, c.Hash(self), func(key, value Value) bool { return f.keeps(c, c.YieldAll(key, value)) })
+func (f filter) hashInPlace(c *call, self value, _ arguments) value {
+	return siftTable(c, self, c.Hash(self), func(key, value value) bool { return f.keeps(c, c.YieldAll(key, value)) })
 }
 
-func hashCompact(c *Call, self Value, _ Args) Value {
+func hashCompact(c *call, self value, _ arguments) value {
 	out := hashMerge(c, self, nil)
 	hashCompactInPlace(c, out, nil)
 	return out
 }
 
-func hashCompactInPlace(c *Call, self Value, _ Args) Value {
-	return siftTable(c, self, c.Hash(self), func(_, value Value) bool { return !c.IsNil(value) })
+func hashCompactInPlace(c *call, self value, _ arguments) value {
+	return siftTable(c, self, c.Hash(self), func(_, value value) bool { return !c.IsNil(value) })
 }

@@ -9,44 +9,44 @@ import (
 // fewElements is the most that a quick form will search.
 const fewElements = 32
 
-func quickArrayIsEmpty(_ *rt.Interp, self Value, _ Args) Value {
+func quickArrayIsEmpty(_ *rt.Interp, self value, _ arguments) value {
 	if !self.RawIs(rt.KindArray) {
 		return rt.Missing
 	}
 	return rt.Bool(self.RawArray().Len() == 0)
 }
 
-func quickFirst(_ *rt.Interp, self Value, args Args) Value {
+func quickFirst(_ *rt.Interp, self value, args arguments) value {
 	if !self.RawIs(rt.KindArray) || len(args) > 0 {
 		return rt.Missing
 	}
 	return self.RawArray().At(0)
 }
 
-func quickLast(_ *rt.Interp, self Value, args Args) Value {
+func quickLast(_ *rt.Interp, self value, args arguments) value {
 	if !self.RawIs(rt.KindArray) || len(args) > 0 {
 		return rt.Missing
 	}
 	return self.RawArray().At(self.RawArray().Len() - 1)
 }
 
-func isWritableArray(v Value) bool { return v.RawIs(rt.KindArray) && v.RawHeader().RawWritable() }
+func isWritableArray(v value) bool { return v.RawIs(rt.KindArray) && v.RawHeader().RawWritable() }
 
-func quickPush(_ *rt.Interp, self Value, args Args) Value {
+func quickPush(_ *rt.Interp, self value, args arguments) value {
 	if !isWritableArray(self) || len(args) != 1 || !self.RawArray().RawTryPush(args[0]) {
 		return rt.Missing
 	}
 	return self
 }
 
-func quickPop(_ *rt.Interp, self Value, args Args) Value {
+func quickPop(_ *rt.Interp, self value, args arguments) value {
 	if !isWritableArray(self) || len(args) > 0 {
 		return rt.Missing
 	}
 	return self.RawArray().Pop()
 }
 
-func quickShift(_ *rt.Interp, self Value, args Args) Value {
+func quickShift(_ *rt.Interp, self value, args arguments) value {
 	if !isWritableArray(self) || len(args) > 0 || self.RawArray().Len() == 0 {
 		return rt.Missing
 	}
@@ -55,32 +55,32 @@ func quickShift(_ *rt.Interp, self Value, args Args) Value {
 	return first
 }
 
-func quickArrayIncludes(in *rt.Interp, self Value, args Args) Value {
+func quickArrayIncludes(in *rt.Interp, self value, args arguments) value {
 	if !self.RawIs(rt.KindArray) || self.RawArray().Len() > fewElements || !in.Fast.Basic {
 		return rt.Missing
 	}
 	values := self.RawArray().Values()
-	if slices.ContainsFunc(values, func(v Value) bool { return !v.RawIsUnique() }) {
+	if slices.ContainsFunc(values, func(v value) bool { return !v.RawIsUnique() }) {
 		return rt.Missing
 	}
 	return rt.Bool(slices.Contains(values, args[0]))
 }
 
-func quickHashIsEmpty(_ *rt.Interp, self Value, _ Args) Value {
+func quickHashIsEmpty(_ *rt.Interp, self value, _ arguments) value {
 	if !self.RawIs(rt.KindHash) {
 		return rt.Missing
 	}
 	return rt.Bool(self.RawHash().Len() == 0)
 }
 
-func quickHasKey(in *rt.Interp, self Value, args Args) Value {
+func quickHasKey(in *rt.Interp, self value, args arguments) value {
 	if !self.RawIs(rt.KindHash) || !self.RawHash().RawIsSimpleKey(args[0]) {
 		return rt.Missing
 	}
 	return rt.Bool(self.RawHash().RawFind(in, args[0]) != nil)
 }
 
-func quickFetch(in *rt.Interp, self Value, args Args) Value {
+func quickFetch(in *rt.Interp, self value, args arguments) value {
 	if self.RawIs(rt.KindHash) && self.RawHash().RawIsSimpleKey(args[0]) {
 		if slot := self.RawHash().RawFind(in, args[0]); slot != nil {
 			return *slot
@@ -91,7 +91,7 @@ func quickFetch(in *rt.Interp, self Value, args Args) Value {
 	return rt.Missing
 }
 
-func quickSetIncludes(in *rt.Interp, self Value, args Args) Value {
+func quickSetIncludes(in *rt.Interp, self value, args arguments) value {
 	table, ok := asTable(in.RawPlain(), self)
 	if !ok || !table.RawIsSimpleKey(args[0]) {
 		return rt.Missing

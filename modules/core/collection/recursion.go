@@ -9,22 +9,22 @@ import (
 
 // isLeaf reports whether v is a number, symbol, string or the like, which
 // cannot lead back to its container.
-func isLeaf(c *Call, v Value) bool { return c.Kind(v) <= rt.KindString }
+func isLeaf(c *call, v value) bool { return c.Kind(v) <= rt.KindString }
 
 // sameness is == or eql?, as a container asks it of what it holds.
 type sameness struct {
 	name *rt.Symbol
-	test func(c *Call, a, b Value) bool
+	test func(c *call, a, b value) bool
 }
 
 var (
-	byEqual = sameness{symEqual, (*Call).Equal}
-	byEql   = sameness{symEql, (*Call).Eql}
+	byEqual = sameness{symEqual, (*call).Equal}
+	byEql   = sameness{symEql, (*call).Eql}
 )
 
 // viaConversion compares with an object that only claims to be an array or a
 // hash, by having the method conversion: that object decides.
-func (s sameness) viaConversion(c *Call, self, other Value, conversion *rt.Symbol) Value {
+func (s sameness) viaConversion(c *call, self, other value, conversion *rt.Symbol) value {
 	return rt.Bool(c.RespondTo(other, conversion, false) && s.test(c, other, self))
 }
 
@@ -36,7 +36,7 @@ type listing struct {
 
 // inspectContainer gives open, what list adds, and end, or "..." between those
 // when self is being inspected already.
-func inspectContainer(c *Call, self Value, open, end string, list func(l *listing)) Value {
+func inspectContainer(c *call, self value, open, end string, list func(l *listing)) value {
 	l := listing{text: c.NewBuffer(32)}
 	l.text.SetEncoding(rt.USASCII)
 	if l.text.Append(c, open); !l.text.IsASCII() {
@@ -50,7 +50,7 @@ func inspectContainer(c *Call, self Value, open, end string, list func(l *listin
 }
 
 // next starts an element.
-func (l *listing) next(c *Call) {
+func (l *listing) next(c *call) {
 	c.Step(1)
 	if l.parts > 0 {
 		l.text.Append(c, ", ")
@@ -58,7 +58,7 @@ func (l *listing) next(c *Call) {
 }
 
 // add appends v.inspect. The first such text gives the whole its encoding.
-func (l *listing) add(c *Call, v Value) {
+func (l *listing) add(c *call, v value) {
 	l.parts++
 	if c.Kind(v) == rt.KindInt && c.IsBuiltin(v, symInspect) {
 		var digits [20]byte
@@ -76,7 +76,7 @@ func (l *listing) add(c *Call, v Value) {
 }
 
 // escaped is text in ASCII, which can stand beside any other.
-func escaped(c *Call, text *rt.String) *rt.String {
+func escaped(c *call, text *rt.String) *rt.String {
 	quoted := c.Inspect(text.Value())
 	inside := strings.TrimSuffix(strings.TrimPrefix(quoted, `"`), `"`)
 	return c.String(c.NewStringAs(strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(inside), rt.USASCII))

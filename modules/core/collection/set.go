@@ -15,29 +15,29 @@ var (
 type set struct{ table *rt.Hash }
 
 // CopyPayload implements [rt.Copier].
-func (s *set) CopyPayload(c *Call) { s.table = copyTable(c, s.table, 0) }
+func (s *set) CopyPayload(c *call) { s.table = copyTable(c, s.table, 0) }
 
-func newSet(c *Call, class *rt.Class, table *rt.Hash) Value { return rt.NewData(c, class, set{table}) }
+func newSet(c *call, class *rt.Class, table *rt.Hash) value { return rt.NewData(c, class, set{table}) }
 
-func tableOf(c *Call, v Value) *rt.Hash { return rt.Read[set](c, v).table }
+func tableOf(c *call, v value) *rt.Hash { return rt.Read[set](c, v).table }
 
-func mutTable(c *Call, v Value) *rt.Hash { return rt.Write[set](c, v).table }
+func mutTable(c *call, v value) *rt.Hash { return rt.Write[set](c, v).table }
 
 // asTable is the table of v, if that is a Set.
-func asTable(c *Call, v Value) (*rt.Hash, bool) {
+func asTable(c *call, v value) (*rt.Hash, bool) {
 	if s, ok := rt.As[set](c, v); ok {
 		return s.table, true
 	}
 	return nil, false
 }
 
-func isLegacySet(c *Call, v Value) bool {
+func isLegacySet(c *call, v value) bool {
 	return c.ClassOf(v) != setClass && !c.IsA(v, coreSetClass)
 }
 
 func defineSet(b *rt.Builder) {
 	class := b.Class(setClass).Include(rt.EnumerableModule)
-	class.Allocator(func(c *Call, class *rt.Class) Value { return newSet(c, class, c.NewHash(0)) })
+	class.Allocator(func(c *call, class *rt.Class) value { return newSet(c, class, c.NewHash(0)) })
 	b.Class(coreSetClass)
 	b.Class(rt.EnumerableModule).Def("to_set(set_class = Set, *arguments, &block)", enumerableToSet)
 
@@ -65,7 +65,7 @@ func defineSet(b *rt.Builder) {
 }
 
 // eachElement gives visit the elements of what a Set's methods take as enumerable.
-func eachElement(c *Call, elements Value, visit func(v Value)) {
+func eachElement(c *call, elements value, visit func(v value)) {
 	if table, ok := asTable(c, elements); ok {
 		for v := range table.All {
 			c.Step(1)
@@ -90,15 +90,15 @@ func eachElement(c *Call, elements Value, visit func(v Value)) {
 	}
 }
 
-func visitYields(c *Call, receiver Value, method *rt.Symbol, visit func(v Value)) {
-	c.SendBlock(receiver, method, rt.Invocation{}, func(args Args) (Value, bool) {
+func visitYields(c *call, receiver value, method *rt.Symbol, visit func(v value)) {
+	c.SendBlock(receiver, method, rt.Invocation{}, func(args arguments) (value, bool) {
 		visit(args.At(0))
 		return rt.Nil, true
 	})
 }
 
 // insert adds v to the set self, and reports whether it was new.
-func insert(c *Call, self, v Value) bool {
+func insert(c *call, self, v value) bool {
 	table := mutTable(c, self)
 	if table.Iterating() && !hasKey(c, table, v) {
 		c.Raise(rt.RuntimeError, "can't add a new item into set during iteration")
@@ -107,15 +107,15 @@ func insert(c *Call, self, v Value) bool {
 }
 
 // adder is how several elements are added to self.
-func adder(c *Call, self Value) func(v Value) {
+func adder(c *call, self value) func(v value) {
 	if isLegacySet(c, self) && !c.IsBuiltin(self, symAdd) {
-		return func(v Value) { c.Send(self, symAdd, v) }
+		return func(v value) { c.Send(self, symAdd, v) }
 	}
-	return func(v Value) { insert(c, self, v) }
+	return func(v value) { insert(c, self, v) }
 }
 
 // addElements adds the elements to self.
-func addElements(c *Call, self, elements Value) {
+func addElements(c *call, self, elements value) {
 	table := mutTable(c, self)
 	if from, ok := asTable(c, elements); ok && c.ClassOf(elements) == c.ClassOf(self) {
 		addAll(c, table, from)
@@ -124,8 +124,8 @@ func addElements(c *Call, self, elements Value) {
 	}
 }
 
-func enumerableToSet(c *Call, self Value, args Args) Value {
-	class, arguments := setClass.Value(), []Value{self}
+func enumerableToSet(c *call, self value, args arguments) value {
+	class, arguments := setClass.Value(), []value{self}
 	if len(args) > 0 {
 		if c.ClassOf(self) != setClass {
 			c.Warn("passing arguments to Enumerable#to_set is deprecated")
@@ -135,14 +135,14 @@ func enumerableToSet(c *Call, self Value, args Args) Value {
 	return c.SendWith(class, symNew, rt.Invocation{Args: arguments, Block: c.Block()})
 }
 
-func setToSet(c *Call, self Value, args Args) Value {
+func setToSet(c *call, self value, args arguments) value {
 	if len(args) == 0 && !c.HasBlock() && c.ClassOf(self) == setClass {
 		return self
 	}
 	return enumerableToSet(c, self, args)
 }
 
-func setLiteral(c *Call, self Value, args Args) Value {
+func setLiteral(c *call, self value, args arguments) value {
 	class := c.Class(self)
 	out := newSet(c, class, c.NewHash(len(args)))
 	if isLegacySet(c, out) {
@@ -155,12 +155,12 @@ func setLiteral(c *Call, self Value, args Args) Value {
 	return out
 }
 
-func setInitialize(c *Call, self Value, args Args) Value {
+func setInitialize(c *call, self value, args arguments) value {
 	switch c.Mutate(self); {
 	case c.IsNil(args.At(0)):
 	case c.HasBlock():
 		add := adder(c, self)
-		eachElement(c, args[0], func(v Value) { add(c.Yield(v)) })
+		eachElement(c, args[0], func(v value) { add(c.Yield(v)) })
 	default:
 		if s := rt.Write[set](c, self); c.Kind(args[0]) == rt.KindArray && s.table.Len() == 0 && !s.table.Iterating() {
 			s.table = tableLike(c, s.table, min(c.Array(args[0]).Len(), presizedEntries))
@@ -170,7 +170,7 @@ func setInitialize(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func setInitializeCopy(c *Call, self Value, args Args) Value {
+func setInitializeCopy(c *call, self value, args arguments) value {
 	if table, from := mutTable(c, self), tableOf(c, args[0]); table != from {
 		refuseWhileIterating(c, table, "cannot replace set")
 		table.CopyFrom(c, from)
@@ -178,7 +178,7 @@ func setInitializeCopy(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func setReplace(c *Call, self Value, args Args) Value {
+func setReplace(c *call, self value, args arguments) value {
 	table := mutTable(c, self)
 	if _, ok := asTable(c, args[0]); ok {
 		return setInitializeCopy(c, self, args)
@@ -192,29 +192,29 @@ func setReplace(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func setSize(c *Call, self Value, _ Args) Value { return rt.Int(tableOf(c, self).Len()) }
+func setSize(c *call, self value, _ arguments) value { return rt.Int(tableOf(c, self).Len()) }
 
-func setIsEmpty(c *Call, self Value, _ Args) Value { return rt.Bool(tableOf(c, self).Len() == 0) }
+func setIsEmpty(c *call, self value, _ arguments) value { return rt.Bool(tableOf(c, self).Len() == 0) }
 
-func setIncludes(c *Call, self Value, args Args) Value {
+func setIncludes(c *call, self value, args arguments) value {
 	return rt.Bool(hasKey(c, tableOf(c, self), args[0]))
 }
 
-func setAdd(c *Call, self Value, args Args) Value {
+func setAdd(c *call, self value, args arguments) value {
 	insert(c, self, args[0])
 	return self
 }
 
-func setAddIfNew(c *Call, self Value, args Args) Value {
+func setAddIfNew(c *call, self value, args arguments) value {
 	return ifChanged(self, insert(c, self, args[0]))
 }
 
-func setDeleteIfPresent(c *Call, self Value, args Args) Value {
+func setDeleteIfPresent(c *call, self value, args arguments) value {
 	_, deleted := mutTable(c, self).Delete(c, args[0])
 	return ifChanged(self, deleted)
 }
 
-func setMerge(c *Call, self Value, args Args) Value {
+func setMerge(c *call, self value, args arguments) value {
 	if c.KeywordsLast() {
 		c.Raise(rt.ArgumentError, "no keywords accepted")
 	}
@@ -225,32 +225,36 @@ func setMerge(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func setSubtract(c *Call, self Value, args Args) Value {
+func setSubtract(c *call, self value, args arguments) value {
 	c.Mutate(self)
-	eachElement(c, args[0], func(v Value) { mutTable(c, self).Delete(c, v) })
+	eachElement(c, args[0], func(v value) { mutTable(c, self).Delete(c, v) })
 	return self
 }
 
-func setClear(c *Call, self Value, _ Args) Value {
+func setClear(c *call, self value, _ arguments) value {
 	mutTable(c, self).Clear()
 	return self
 }
 
-func setReset(c *Call, self Value, _ Args) Value { return rehash(c, self, tableOf(c, self), "reset") }
+func setReset(c *call, self value, _ arguments) value {
+	return rehash(c, self, tableOf(c, self), "reset")
+}
 
-func setCompareByIdentity(c *Call, self Value, _ Args) Value {
+func setCompareByIdentity(c *call, self value, _ arguments) value {
 	return compareByIdentity(c, self, tableOf(c, self))
 }
 
-func setIsByIdentity(c *Call, self Value, _ Args) Value {
+func setIsByIdentity(c *call, self value, _ arguments) value {
 	return rt.Bool(tableOf(c, self).ByIdentity())
 }
 
-func setToA(c *Call, self Value, _ Args) Value { return keysOf(c, tableOf(c, self)).Value() }
+func setToA(c *call, self value, _ arguments) value { return keysOf(c, tableOf(c, self)).Value() }
 
-func setJoin(c *Call, self Value, args Args) Value { return arrayJoin(c, setToA(c, self, nil), args) }
+func setJoin(c *call, self value, args arguments) value {
+	return arrayJoin(c, setToA(c, self, nil), args)
+}
 
-func setInspect(c *Call, self Value, _ Args) Value {
+func setInspect(c *call, self value, _ arguments) value {
 	table, name := tableOf(c, self), c.ClassOf(self).String()
 	open, end := name+"[", "]"
 	if isLegacySet(c, self) {

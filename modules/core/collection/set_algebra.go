@@ -20,43 +20,43 @@ func defineSetAlgebra(class rt.Definer) {
 	class.Def("superset?, >=(other)", superset.sets)
 	class.Def("proper_superset?, >(other)", properSuperset.sets)
 	class.Def("<=>(other)", setCompare)
-	class.Def("intersect?(elements)", func(c *Call, self Value, args Args) Value { return rt.Bool(intersects(c, self, args[0])) })
-	class.Def("disjoint?(elements)", func(c *Call, self Value, args Args) Value { return rt.Bool(!intersects(c, self, args[0])) })
+	class.Def("intersect?(elements)", func(c *call, self value, args arguments) value { return rt.Bool(intersects(c, self, args[0])) })
+	class.Def("disjoint?(elements)", func(c *call, self value, args arguments) value { return rt.Bool(!intersects(c, self, args[0])) })
 }
 
 // copySet is self.dup. Only a subclass can have hooks that must run.
-func copySet(c *Call, self Value) Value {
+func copySet(c *call, self value) value {
 	if c.ClassOf(self) == setClass {
 		return c.Copy(self)
 	}
 	return c.Send(self, symDup)
 }
 
-func setUnion(c *Call, self Value, args Args) Value {
+func setUnion(c *call, self value, args arguments) value {
 	out := copySet(c, self)
 	addElements(c, out, args[0])
 	return out
 }
 
-func setDifference(c *Call, self Value, args Args) Value {
+func setDifference(c *call, self value, args arguments) value {
 	out := copySet(c, self)
 	table := mutTable(c, out)
 	// Taking a large set from a small one costs no more than the small one.
 	if other, ok := asTable(c, args[0]); ok && other.Len() > table.Len() && other.ByIdentity() == table.ByIdentity() {
-		siftTable(c, out, table, func(v, _ Value) bool { return !hasKey(c, other, v) })
+		siftTable(c, out, table, func(v, _ value) bool { return !hasKey(c, other, v) })
 		return out
 	}
 	return setSubtract(c, out, args)
 }
 
-func setIntersection(c *Call, self Value, args Args) Value {
+func setIntersection(c *call, self value, args arguments) value {
 	tried, table := args[0], tableOf(c, self)
 	if other, ok := asTable(c, tried); ok && other.Len() > table.Len() {
 		tried, table = self, other
 	}
 	out := c.NewHash(0)
 	result := newSet(c, c.ClassOf(self), out)
-	eachElement(c, tried, func(v Value) {
+	eachElement(c, tried, func(v value) {
 		if hasKey(c, table, v) {
 			addKey(c, out, v)
 		}
@@ -64,7 +64,7 @@ func setIntersection(c *Call, self Value, args Args) Value {
 	return result
 }
 
-func setExclusive(c *Call, self Value, args Args) Value {
+func setExclusive(c *call, self value, args arguments) value {
 	other := args[0]
 	if isLegacySet(c, self) { // which puts the argument's elements first
 		self, other = c.New(c.ClassOf(self), other), self
@@ -74,7 +74,7 @@ func setExclusive(c *Call, self Value, args Args) Value {
 	}
 	out := copySet(c, self)
 	table := mutTable(c, out)
-	eachElement(c, other, func(v Value) {
+	eachElement(c, other, func(v value) {
 		if _, shared := table.Delete(c, v); !shared {
 			addKey(c, table, v)
 		}
@@ -82,15 +82,15 @@ func setExclusive(c *Call, self Value, args Args) Value {
 	return out
 }
 
-func setEqual(c *Call, self Value, args Args) Value {
+func setEqual(c *call, self value, args arguments) value {
 	other, ok := asTable(c, args[0])
 	table := tableOf(c, self)
 	return rt.Bool(ok && table.ByIdentity() == other.ByIdentity() && byEqual.tables(c, table, other))
 }
 
-func setHash(c *Call, self Value, _ Args) Value { return hashOfTable(c, self, tableOf(c, self)) }
+func setHash(c *call, self value, _ arguments) value { return hashOfTable(c, self, tableOf(c, self)) }
 
-func (in inclusion) sets(c *Call, self Value, args Args) Value {
+func (in inclusion) sets(c *call, self value, args arguments) value {
 	other, ok := asTable(c, args[0])
 	if !ok {
 		c.Raise(rt.ArgumentError, "value must be a set")
@@ -98,7 +98,7 @@ func (in inclusion) sets(c *Call, self Value, args Args) Value {
 	return rt.Bool(in.holds(c, tableOf(c, self), other))
 }
 
-func setCompare(c *Call, self Value, args Args) Value {
+func setCompare(c *call, self value, args arguments) value {
 	table := tableOf(c, self)
 	if other, ok := asTable(c, args[0]); ok {
 		sign := cmp.Compare(table.Len(), other.Len())
@@ -109,7 +109,7 @@ func setCompare(c *Call, self Value, args Args) Value {
 	return rt.Nil
 }
 
-func intersects(c *Call, self, elements Value) bool {
+func intersects(c *call, self, elements value) bool {
 	table := tableOf(c, self)
 	if other, ok := asTable(c, elements); ok && other.Len() > table.Len() {
 		elements, table = self, other
@@ -118,7 +118,7 @@ func intersects(c *Call, self, elements Value) bool {
 		c.Raise(rt.ArgumentError, "value must be enumerable")
 	}
 	found := false
-	c.Each(elements, func(v Value) bool {
+	c.Each(elements, func(v value) bool {
 		found = hasKey(c, table, v)
 		return !found
 	})

@@ -17,22 +17,22 @@ func defineSetIterate(class rt.Definer) {
 	class.Def("flatten! -> Set", setFlattenInPlace)
 }
 
-func setEach(c *Call, self Value, _ Args) Value { return eachKey(c, self, tableOf(c, self)) }
+func setEach(c *call, self value, _ arguments) value { return eachKey(c, self, tableOf(c, self)) }
 
-func (f filter) setInPlace(c *Call, self Value, _ Args) Value {
-	return siftTable(c, self, tableOf(c, self), func(v, _ Value) bool { return f.keeps(c, c.Yield(v)) })
+func (f filter) setInPlace(c *call, self value, _ arguments) value {
+	return siftTable(c, self, tableOf(c, self), func(v, _ value) bool { return f.keeps(c, c.Yield(v)) })
 }
 
-func setMapInPlace(c *Call, self Value, _ Args) Value {
+func setMapInPlace(c *call, self value, _ arguments) value {
 	table, mapped := mutTable(c, self), c.NewHash(0)
 	for v := range table.All {
 		addKey(c, mapped, c.Yield(v))
 	}
-	return setInitializeCopy(c, self, Args{newSet(c, setClass, mapped)})
+	return setInitializeCopy(c, self, arguments{newSet(c, setClass, mapped)})
 }
 
 // addToGroup puts v in the set that groups has under key, making it if need be.
-func addToGroup(c *Call, groups *rt.Hash, class *rt.Class, key, v Value) {
+func addToGroup(c *call, groups *rt.Hash, class *rt.Class, key, v value) {
 	group, ok := groups.Get(c, key)
 	if !ok {
 		group = newSet(c, class, c.NewHash(0))
@@ -41,7 +41,7 @@ func addToGroup(c *Call, groups *rt.Hash, class *rt.Class, key, v Value) {
 	addKey(c, tableOf(c, group), v)
 }
 
-func setClassify(c *Call, self Value, _ Args) Value {
+func setClassify(c *call, self value, _ arguments) value {
 	groups := c.NewHash(0)
 	for v := range tableOf(c, self).All {
 		addToGroup(c, groups, c.ClassOf(self), c.Yield(v), v)
@@ -49,7 +49,7 @@ func setClassify(c *Call, self Value, _ Args) Value {
 	return groups.Value()
 }
 
-func setDivide(c *Call, self Value, _ Args) Value {
+func setDivide(c *call, self value, _ arguments) value {
 	var groups *rt.Hash
 	if c.BlockArity() == 2 {
 		groups = relatedGroups(c, self)
@@ -65,7 +65,7 @@ func setDivide(c *Call, self Value, _ Args) Value {
 
 // relatedGroups gathers the elements that a chain of pairs connects, where the
 // block holds of each pair both ways.
-func relatedGroups(c *Call, self Value) *rt.Hash {
+func relatedGroups(c *call, self value) *rt.Hash {
 	groups, elements := c.NewHash(0), keysOf(c, tableOf(c, self))
 	parents := newIndexes(c, elements.Len(), 1)
 	root := func(i int) int {
@@ -90,7 +90,7 @@ func relatedGroups(c *Call, self Value) *rt.Hash {
 
 // flattenSet adds the elements of the set v to out, opening those that are sets.
 // It reports whether it opened any.
-func flattenSet(c *Call, out *rt.Hash, v Value) (opened bool) {
+func flattenSet(c *call, out *rt.Hash, v value) (opened bool) {
 	finished := c.Guard(symFlatten, v, rt.Nil, func() {
 		for element := range tableOf(c, v).All {
 			c.Step(1)
@@ -108,17 +108,17 @@ func flattenSet(c *Call, out *rt.Hash, v Value) (opened bool) {
 	return opened
 }
 
-func setFlatten(c *Call, self Value, _ Args) Value {
+func setFlatten(c *call, self value, _ arguments) value {
 	out := c.NewHash(0)
 	flattenSet(c, out, self)
 	return newSet(c, c.ClassOf(self), out)
 }
 
-func setFlattenInPlace(c *Call, self Value, _ Args) Value {
+func setFlattenInPlace(c *call, self value, _ arguments) value {
 	out := c.NewHash(0)
 	opened := flattenSet(c, out, self)
 	if opened {
-		setInitializeCopy(c, self, Args{newSet(c, setClass, out)})
+		setInitializeCopy(c, self, arguments{newSet(c, setClass, out)})
 	} else if !c.IsFrozen(self) {
 		c.Mutate(self)
 	}

@@ -16,17 +16,19 @@ func defineChain(b *rt.Builder) {
 	d.Def("initialize_copy(other)", copyPayload[enumerator])
 	d.Def("each(*args, &block)", chainEach)
 	d.Def("size()", chainSize)
-	d.Def("rewind()", func(c *Call, self Value, _ Args) Value { return rewindParts(c, self, initialized(c, self).reached) })
+	d.Def("rewind()", func(c *call, self value, _ arguments) value {
+		return rewindParts(c, self, initialized(c, self).reached)
+	})
 	d.Def("inspect() -> String", inspectParts)
 }
 
-func initializeParts(c *Call, self Value, args Args) Value {
+func initializeParts(c *call, self value, args arguments) value {
 	*rt.Write[enumerator](c, self) = enumerator{method: symEach, parts: c.ArrayOf(args...)}
 	return self
 }
 
 // partsOf lists what a Chain or a Product is made of. No script can change the list.
-func partsOf(c *Call, self Value) []Value {
+func partsOf(c *call, self value) []value {
 	e := rt.Read[enumerator](c, self)
 	if c.IsNil(e.parts) {
 		c.Raise(rt.ArgumentError, "uninitialized enumerator")
@@ -34,7 +36,7 @@ func partsOf(c *Call, self Value) []Value {
 	return c.Array(e.parts).Values()
 }
 
-func chain(c *Call, self Value, args Args) Value {
+func chain(c *call, self value, args arguments) value {
 	parts := c.NewArray(1 + len(args))
 	parts.Push(c, self)
 	parts.Append(c, args...)
@@ -47,7 +49,7 @@ func chain(c *Call, self Value, args Args) Value {
 	return result
 }
 
-func chainEach(c *Call, self Value, args Args) Value {
+func chainEach(c *call, self value, args arguments) value {
 	if !c.HasBlock() {
 		if len(args) == 0 {
 			return blockless(c, self, nil, chainSize)
@@ -67,7 +69,7 @@ func chainEach(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func chainSize(c *Call, self Value, _ Args) Value {
+func chainSize(c *call, self value, _ arguments) value {
 	sum := rt.Int(0)
 	for _, part := range partsOf(c, self) {
 		size := sizeOf(c, part, nil)
@@ -80,7 +82,7 @@ func chainSize(c *Call, self Value, _ Args) Value {
 }
 
 // rewindParts rewinds the first n parts, last first.
-func rewindParts(c *Call, self Value, n int) Value {
+func rewindParts(c *call, self value, n int) value {
 	parts, e := partsOf(c, self), rt.Write[enumerator](c, self)
 	for i := min(n, len(parts)) - 1; i >= 0; i-- {
 		c.TrySend(parts[i], symRewind)
@@ -89,6 +91,6 @@ func rewindParts(c *Call, self Value, n int) Value {
 	return self
 }
 
-func inspectParts(c *Call, self Value, _ Args) Value {
+func inspectParts(c *call, self value, _ arguments) value {
 	return inspecting(c, self, func(e *enumerator, out *rt.String) { out.Append(c, c.Inspect(e.parts)) })
 }

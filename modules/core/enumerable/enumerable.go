@@ -12,12 +12,9 @@ import (
 )
 
 type (
-	// Value is a Ruby value.
-	Value = rt.Value
-	// Call is a running native.
-	Call = rt.Call
-	// Args is a native's arguments.
-	Args = rt.Args
+	value     = rt.Value
+	call      = rt.Call
+	arguments = rt.Args
 )
 
 var (
@@ -54,16 +51,16 @@ func Define(b *rt.Builder) {
 	defineLazy(b)
 }
 
-func infinity() Value { return rt.Float(math.Inf(1)) }
+func infinity() value { return rt.Float(math.Inf(1)) }
 
-func isInfinite(c *Call, v Value) bool {
+func isInfinite(c *call, v value) bool {
 	return c.Kind(v) == rt.KindFloat && math.IsInf(c.Float(v), 0)
 }
 
-func isNumeric(c *Call, v Value) bool { return c.Kind(v) == rt.KindInt || c.IsA(v, rt.NumericClass) }
+func isNumeric(c *call, v value) bool { return c.Kind(v) == rt.KindInt || c.IsA(v, rt.NumericClass) }
 
 // successor is n + 1 for an Integer of any size.
-func successor(c *Call, n Value) Value {
+func successor(c *call, n value) value {
 	if i, ok := n.PlainInt(); ok && i < math.MaxInt64 {
 		return rt.Int(i + 1)
 	}
@@ -71,13 +68,13 @@ func successor(c *Call, n Value) Value {
 }
 
 // sizeOf is the size of an enumerator that yields once for each element of self.
-func sizeOf(c *Call, self Value, _ Args) Value {
+func sizeOf(c *call, self value, _ arguments) value {
 	size, _ := c.TrySend(self, symSize)
 	return size
 }
 
 // count converts the argument of take or drop, which verb names.
-func count(c *Call, v Value, verb string) int {
+func count(c *call, v value, verb string) int {
 	n := c.Int(v)
 	if n < 0 {
 		c.Raise(rt.ArgumentError, "attempt to %s negative size", verb)

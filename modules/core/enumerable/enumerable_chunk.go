@@ -16,7 +16,7 @@ func defineChunking(d rt.Definer) {
 
 var symChunk = rt.Intern("chunk")
 
-func blockAsProc(c *Call) *rt.Proc {
+func blockAsProc(c *call) *rt.Proc {
 	if !c.HasBlock() {
 		c.Raise(rt.ArgumentError, "tried to create Proc object without a block")
 	}
@@ -28,11 +28,11 @@ type grouper struct {
 	pending *rt.Array
 	out     *rt.Proc
 	// key goes out with each run when keyed is set.
-	key   Value
+	key   value
 	keyed bool
 }
 
-func (g *grouper) flush(c *Call) {
+func (g *grouper) flush(c *call) {
 	if g.pending.Len() == 0 {
 		return
 	}
@@ -45,10 +45,10 @@ func (g *grouper) flush(c *Call) {
 
 // grouping makes the enumerator of the runs that place puts the elements of
 // source in. Criterion is the block or pattern that place has captured.
-func grouping(c *Call, source, criterion Value, place func(c *Call, g *grouper, v Value)) Value {
-	body := c.NewProc(-1, false, func(c *Call, _ Value, args Args) Value {
+func grouping(c *call, source, criterion value, place func(c *call, g *grouper, v value)) value {
+	body := c.NewProc(-1, false, func(c *call, _ value, args arguments) value {
 		g := &grouper{pending: c.NewArray(0), out: rt.Read[yielder](c, args[0]).proc(c)}
-		walk(c, source, func(it item) Value {
+		walk(c, source, func(it item) value {
 			place(c, g, it.value(c))
 			return rt.Nil
 		})
@@ -58,9 +58,9 @@ func grouping(c *Call, source, criterion Value, place func(c *Call, g *grouper, 
 	return newEnumerator(c, newGenerator(c, body), symEach, nil, false, nil)
 }
 
-func chunk(c *Call, self Value, _ Args) Value {
+func chunk(c *call, self value, _ arguments) value {
 	block := c.KeepBlock()
-	return grouping(c, self, block.Value(), func(c *Call, g *grouper, v Value) {
+	return grouping(c, self, block.Value(), func(c *call, g *grouper, v value) {
 		key, reserved := c.CallProc(block, v), ""
 		if c.Kind(key) == rt.KindSymbol && strings.HasPrefix(c.Symbol(key).String(), "_") {
 			reserved = c.Symbol(key).String()
@@ -82,9 +82,9 @@ func chunk(c *Call, self Value, _ Args) Value {
 // slicingBetween makes a method that cuts between two neighbours when the block's
 // answer for them is cut.
 func slicingBetween(cut bool) rt.Func {
-	return func(c *Call, self Value, _ Args) Value {
+	return func(c *call, self value, _ arguments) value {
 		block := blockAsProc(c)
-		return grouping(c, self, block.Value(), func(c *Call, g *grouper, v Value) {
+		return grouping(c, self, block.Value(), func(c *call, g *grouper, v value) {
 			if n := g.pending.Len(); n > 0 && c.Truthy(c.CallProc(block, g.pending.At(n-1), v)) == cut {
 				g.flush(c)
 			}
@@ -94,21 +94,21 @@ func slicingBetween(cut bool) rt.Func {
 }
 
 // boundary is the pattern or block of slice_before or slice_after, and its test.
-func boundary(c *Call, args Args) (Value, func(c *Call, v Value) bool) {
+func boundary(c *call, args arguments) (value, func(c *call, v value) bool) {
 	if block := c.KeepBlock(); block != nil {
-		return block.Value(), func(c *Call, v Value) bool { return c.Truthy(c.CallProc(block, v)) }
+		return block.Value(), func(c *call, v value) bool { return c.Truthy(c.CallProc(block, v)) }
 	}
 	c.CheckArity(len(args), 1, 1)
 	pattern := args[0]
-	return pattern, func(c *Call, v Value) bool { return c.CaseEqual(pattern, v) }
+	return pattern, func(c *call, v value) bool { return c.CaseEqual(pattern, v) }
 }
 
-func sliceBefore(c *Call, self Value, args Args) Value {
+func sliceBefore(c *call, self value, args arguments) value {
 	if c.HasBlock() {
 		c.CheckArity(len(args), 0, 0)
 	}
 	criterion, starts := boundary(c, args)
-	return grouping(c, self, criterion, func(c *Call, g *grouper, v Value) {
+	return grouping(c, self, criterion, func(c *call, g *grouper, v value) {
 		if starts(c, v) {
 			g.flush(c)
 		}
@@ -116,12 +116,12 @@ func sliceBefore(c *Call, self Value, args Args) Value {
 	})
 }
 
-func sliceAfter(c *Call, self Value, args Args) Value {
+func sliceAfter(c *call, self value, args arguments) value {
 	if c.HasBlock() && len(args) > 0 {
 		c.Raise(rt.ArgumentError, "both pattern and block are given")
 	}
 	criterion, finishes := boundary(c, args)
-	return grouping(c, self, criterion, func(c *Call, g *grouper, v Value) {
+	return grouping(c, self, criterion, func(c *call, g *grouper, v value) {
 		if g.pending.Push(c, v); finishes(c, v) {
 			g.flush(c)
 		}

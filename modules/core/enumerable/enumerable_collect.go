@@ -27,11 +27,11 @@ func defineCollecting(d rt.Definer) {
 	d.Def("zip(*others, &block) -> Array", zip)
 }
 
-func toArray(c *Call, self Value, args Args) Value { return elements(c, self, args).Value() }
+func toArray(c *call, self value, args arguments) value { return elements(c, self, args).Value() }
 
-func toHash(c *Call, self Value, args Args) Value {
+func toHash(c *call, self value, args arguments) value {
 	out := c.NewHash(0)
-	store := func(_ item, v Value) {
+	store := func(_ item, v value) {
 		pair, ok := c.AsArray(v)
 		if !ok {
 			c.Raise(rt.TypeError, "wrong element type %s (expected array)", c.TypeName(v))
@@ -45,7 +45,7 @@ func toHash(c *Call, self Value, args Args) Value {
 		answers(c, self, item.pass, store)
 		return out.Value()
 	}
-	walkWith(c, self, args, func(it item) Value {
+	walkWith(c, self, args, func(it item) value {
 		switch {
 		case c.HasBlock():
 			store(it, c.Must(it.pass(c)))
@@ -59,9 +59,9 @@ func toHash(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func collect(c *Call, self Value, _ Args) Value {
+func collect(c *call, self value, _ arguments) value {
 	out := c.NewArray(sizeHint(c, self))
-	return unless(walk(c, self, func(it item) Value {
+	return unless(walk(c, self, func(it item) value {
 		v := it.fitted(c).pass(c)
 		if v.IsUnwinding() {
 			return v
@@ -71,9 +71,9 @@ func collect(c *Call, self Value, _ Args) Value {
 	}), out.Value())
 }
 
-func flatMap(c *Call, self Value, _ Args) Value {
+func flatMap(c *call, self value, _ arguments) value {
 	out := c.NewArray(sizeHint(c, self))
-	answers(c, self, item.pass, func(_ item, v Value) {
+	answers(c, self, item.pass, func(_ item, v value) {
 		if inner, ok := c.AsArray(v); ok {
 			c.Step(inner.Len() / valuesPerStep)
 			out.Append(c, inner.Values()...)
@@ -85,9 +85,9 @@ func flatMap(c *Call, self Value, _ Args) Value {
 }
 
 func filtering(wanted bool) rt.Func {
-	return func(c *Call, self Value, _ Args) Value {
+	return func(c *call, self value, _ arguments) value {
 		out := c.NewArray(0)
-		answers(c, self, item.offer, func(it item, v Value) {
+		answers(c, self, item.offer, func(it item, v value) {
 			if c.Truthy(v) == wanted {
 				out.Push(c, it.value(c))
 			}
@@ -96,9 +96,9 @@ func filtering(wanted bool) rt.Func {
 	}
 }
 
-func filterMap(c *Call, self Value, _ Args) Value {
+func filterMap(c *call, self value, _ arguments) value {
 	out := c.NewArray(0)
-	answers(c, self, item.pass, func(_ item, v Value) {
+	answers(c, self, item.pass, func(_ item, v value) {
 		if c.Truthy(v) {
 			out.Push(c, v)
 		}
@@ -107,9 +107,9 @@ func filterMap(c *Call, self Value, _ Args) Value {
 }
 
 func grepping(wanted bool) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		out, pattern, match := c.NewArray(0), args[0], c.LastMatch()
-		walk(c, self, func(it item) Value {
+		walk(c, self, func(it item) value {
 			if v := it.value(c); c.CaseEqual(pattern, v) == wanted {
 				if c.HasBlock() {
 					v = c.Must(it.offer(c))
@@ -125,10 +125,10 @@ func grepping(wanted bool) rt.Func {
 	}
 }
 
-func partition(c *Call, self Value, _ Args) Value {
+func partition(c *call, self value, _ arguments) value {
 	half := sizeHint(c, self) / 2
 	yes, no := c.NewArray(half), c.NewArray(half)
-	answers(c, self, item.offer, func(it item, v Value) {
+	answers(c, self, item.offer, func(it item, v value) {
 		if c.Truthy(v) {
 			yes.Push(c, it.value(c))
 		} else {
@@ -138,9 +138,9 @@ func partition(c *Call, self Value, _ Args) Value {
 	return c.ArrayOf(c.Labelled(yes.Value()), c.Labelled(no.Value()))
 }
 
-func groupBy(c *Call, self Value, _ Args) Value {
+func groupBy(c *call, self value, _ arguments) value {
 	groups := c.NewHash(0)
-	answers(c, self, item.offer, func(it item, key Value) {
+	answers(c, self, item.offer, func(it item, key value) {
 		v := it.value(c)
 		if slot := groups.Slot(c, key); c.IsNil(*slot) {
 			*slot = c.ArrayOf(v)
@@ -151,9 +151,9 @@ func groupBy(c *Call, self Value, _ Args) Value {
 	return groups.Value()
 }
 
-func compact(c *Call, self Value, _ Args) Value {
+func compact(c *call, self value, _ arguments) value {
 	out := c.NewArray(0)
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		if v := it.value(c); !c.IsNil(v) {
 			out.Push(c, v)
 		}
@@ -163,23 +163,23 @@ func compact(c *Call, self Value, _ Args) Value {
 }
 
 // isNew adds key to seen, and reports whether it was absent.
-func isNew(c *Call, seen *rt.Hash, key Value) bool {
+func isNew(c *call, seen *rt.Hash, key value) bool {
 	before := seen.Len()
 	seen.Slot(c, key)
 	return seen.Len() > before
 }
 
-func uniq(c *Call, self Value, _ Args) Value {
+func uniq(c *call, self value, _ arguments) value {
 	out, seen := c.NewArray(0), c.NewHash(0)
 	if c.HasBlock() {
-		answers(c, self, item.pass, func(it item, key Value) {
+		answers(c, self, item.pass, func(it item, key value) {
 			if isNew(c, seen, key) {
 				out.Push(c, it.value(c))
 			}
 		})
 		return out.Value()
 	}
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		if v := it.value(c); isNew(c, seen, v) {
 			out.Push(c, v)
 		}
@@ -188,22 +188,22 @@ func uniq(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func first(c *Call, self Value, args Args) Value {
+func first(c *call, self value, args arguments) value {
 	if len(args) > 0 {
 		return take(c, self, count(c, args[0], "take"))
 	}
-	var found Value
-	walk(c, self, func(it item) Value {
+	var found value
+	walk(c, self, func(it item) value {
 		found = it.value(c)
 		return stop
 	})
 	return found
 }
 
-func take(c *Call, source Value, n int) Value {
+func take(c *call, source value, n int) value {
 	out := c.NewArray(min(n, sizeHint(c, source)))
 	if n > 0 {
-		walk(c, source, func(it item) Value {
+		walk(c, source, func(it item) value {
 			out.Push(c, it.value(c))
 			return stopIf(out.Len() >= n)
 		})
@@ -211,9 +211,9 @@ func take(c *Call, source Value, n int) Value {
 	return out.Value()
 }
 
-func takeWhile(c *Call, self Value, _ Args) Value {
+func takeWhile(c *call, self value, _ arguments) value {
 	out := c.NewArray(0)
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		if !c.Truthy(c.Must(it.pass(c))) {
 			return stop
 		}
@@ -223,9 +223,9 @@ func takeWhile(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func drop(c *Call, self Value, args Args) Value {
+func drop(c *call, self value, args arguments) value {
 	out, n := c.NewArray(0), count(c, args[0], "drop")
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		if n > 0 {
 			n--
 		} else {
@@ -236,9 +236,9 @@ func drop(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func dropWhile(c *Call, self Value, _ Args) Value {
+func dropWhile(c *call, self value, _ arguments) value {
 	out := c.NewArray(0)
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		if out.Len() > 0 || !c.Truthy(c.Must(it.offer(c))) {
 			out.Push(c, it.value(c))
 		}
@@ -254,7 +254,7 @@ var (
 
 // zipSources converts what is to be zipped. Either all become arrays, or all
 // stay as they are, and must have each.
-func zipSources(c *Call, others []Value) (sources *rt.Array, arrays bool) {
+func zipSources(c *call, others []value) (sources *rt.Array, arrays bool) {
 	sources = c.NewArray(len(others))
 	for _, other := range others {
 		a, ok := c.TryConvert(other, rt.KindArray, "Array", symToAry)
@@ -286,19 +286,19 @@ type zipper struct {
 }
 
 // newZipper takes over the result of zipSources.
-func newZipper(c *Call, sources *rt.Array, arrays bool) *zipper {
+func newZipper(c *call, sources *rt.Array, arrays bool) *zipper {
 	for i := 0; !arrays && i < sources.Len(); i++ {
 		sources.Set(c, i, c.Send(sources.At(i), symToEnum, symEach.Value()))
 	}
 	return &zipper{sources: sources, arrays: arrays}
 }
 
-func (z *zipper) row(c *Call, it item) Value {
+func (z *zipper) row(c *call, it item) value {
 	row := c.NewArray(1 + z.sources.Len())
 	row.Push(c, it.value(c))
 	c.Step(z.sources.Len())
 	for i, source := range z.sources.Values() {
-		var v Value
+		var v value
 		if z.arrays {
 			v = c.Array(source).At(z.index)
 		} else if !c.IsNil(source) {
@@ -312,12 +312,12 @@ func (z *zipper) row(c *Call, it item) Value {
 	return row.Value()
 }
 
-func zip(c *Call, self Value, args Args) Value {
+func zip(c *call, self value, args arguments) value {
 	out := c.NewArray(0)
 	sources, arrays := zipSources(c, args)
 	z := newZipper(c, sources, arrays)
 	if c.HasBlock() {
-		return unless(walk(c, self, func(it item) Value {
+		return unless(walk(c, self, func(it item) value {
 			row := z.row(c, it)
 			if len(args) == 0 {
 				return unless(c.Iterate(c.Array(row).At(0)), rt.Nil)
@@ -325,7 +325,7 @@ func zip(c *Call, self Value, args Args) Value {
 			return unless(blocks.Spread(c, row), rt.Nil)
 		}), rt.Nil)
 	}
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		out.Push(c, z.row(c, it))
 		return rt.Nil
 	})

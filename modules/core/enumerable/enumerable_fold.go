@@ -13,14 +13,14 @@ func defineFolding(d rt.Definer) {
 
 // folder is the state of inject.
 type folder struct {
-	memo    Value
+	memo    value
 	started bool
 	// operator is nil when the block is used. Adds says that it is the built-in +.
 	operator *rt.Symbol
 	adds     bool
 }
 
-func newFolder(c *Call, args Args) folder {
+func newFolder(c *call, args arguments) folder {
 	var f folder
 	if len(args) == 2 || !c.HasBlock() {
 		c.CheckArity(len(args), 1, 2)
@@ -34,7 +34,7 @@ func newFolder(c *Call, args Args) folder {
 }
 
 // fold takes in v. It leaves rt.Unwinding in memo if the block breaks.
-func (f *folder) fold(c *Call, v Value) {
+func (f *folder) fold(c *call, v value) {
 	switch {
 	case !f.started:
 		f.memo, f.started = v, true
@@ -51,7 +51,7 @@ func (f *folder) fold(c *Call, v Value) {
 	}
 }
 
-func inject(c *Call, self Value, args Args) Value {
+func inject(c *call, self value, args arguments) value {
 	if a, ok := plainArray(c, self); ok {
 		f := newFolder(c, args)
 		for i := 0; i < a.Len() && !f.memo.IsUnwinding(); i++ {
@@ -61,7 +61,7 @@ func inject(c *Call, self Value, args Args) Value {
 	}
 	f := newFolder(c, args)
 	held := c.NewArray(1) // shows the memory meter the memo while each runs
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		if f.fold(c, it.value(c)); f.memo.IsUnwinding() {
 			return f.memo
 		}
@@ -71,7 +71,7 @@ func inject(c *Call, self Value, args Args) Value {
 	return f.memo
 }
 
-func sum(c *Call, self Value, args Args) Value {
+func sum(c *call, self value, args arguments) value {
 	initial := rt.Int(0)
 	if len(args) > 0 {
 		initial = args[0]
@@ -83,25 +83,25 @@ func sum(c *Call, self Value, args Args) Value {
 	}
 	s := total.From(c, initial)
 	if c.HasBlock() {
-		answers(c, self, offerWhole, func(_ item, v Value) { s.Add(c, v) })
+		answers(c, self, offerWhole, func(_ item, v value) { s.Add(c, v) })
 		return s.Value()
 	}
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		s.Add(c, it.value(c))
 		return rt.Nil
 	})
 	return s.Value()
 }
 
-func sumIntegers(c *Call, r *rt.Range) Value {
+func sumIntegers(c *call, r *rt.Range) value {
 	ends := c.Send(r.Begin, symPlus, lastInteger(c, r))
 	return c.Send(c.Send(integerCount(c, r), symTimes, ends), symDiv, rt.Int(2))
 }
 
 var symToHash = rt.Intern("to_hash")
 
-func tally(c *Call, self Value, args Args) Value {
-	var result Value
+func tally(c *call, self value, args arguments) value {
+	var result value
 	var counts *rt.Hash
 	if len(args) == 0 {
 		counts = c.NewHash(0)
@@ -110,7 +110,7 @@ func tally(c *Call, self Value, args Args) Value {
 		result = c.Convert(args[0], rt.KindHash, "Hash", symToHash)
 		counts = c.MutHash(result)
 	}
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		key, before := it.value(c), counts.Len()
 		slot := counts.Slot(c, key)
 		switch n := *slot; {

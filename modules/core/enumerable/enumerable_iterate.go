@@ -12,7 +12,7 @@ func defineIteration(d rt.Definer) {
 	d.Def("cycle(n = nil, &block)", cycle).Enumerates(cycleSize)
 }
 
-func eachWithIndex(c *Call, self Value, args Args) Value {
+func eachWithIndex(c *call, self value, args arguments) value {
 	if a, ok := plainArray(c, self); ok && len(args) == 0 {
 		for i := 0; i < a.Len(); i++ {
 			if v := c.IterateAll(a.At(i), rt.Int(i)); v.IsUnwinding() {
@@ -21,10 +21,10 @@ func eachWithIndex(c *Call, self Value, args Args) Value {
 		}
 		return self
 	}
-	return walkIndexed(c, self, args, func(it item) Value { return c.IterateAll(it.a, it.b) })
+	return walkIndexed(c, self, args, func(it item) value { return c.IterateAll(it.a, it.b) })
 }
 
-func eachWithObject(c *Call, self Value, args Args) Value {
+func eachWithObject(c *call, self value, args arguments) value {
 	memo := args[0]
 	if a, ok := plainArray(c, self); ok {
 		for i := 0; i < a.Len(); i++ {
@@ -34,14 +34,14 @@ func eachWithObject(c *Call, self Value, args Args) Value {
 		}
 		return memo
 	}
-	return unless(walk(c, self, func(it item) Value { return c.IterateAll(it.value(c), memo) }), memo)
+	return unless(walk(c, self, func(it item) value { return c.IterateAll(it.value(c), memo) }), memo)
 }
 
-func eachEntry(c *Call, self Value, args Args) Value {
-	return unless(walkWith(c, self, args, func(it item) Value { return unless(it.offer(c), rt.Nil) }), self)
+func eachEntry(c *call, self value, args arguments) value {
+	return unless(walkWith(c, self, args, func(it item) value { return unless(it.offer(c), rt.Nil) }), self)
 }
 
-func reverseEach(c *Call, self Value, args Args) Value {
+func reverseEach(c *call, self value, args arguments) value {
 	all := elements(c, self, args)
 	for i := all.Len() - 1; i >= 0; i-- {
 		if v := c.Iterate(all.At(i)); v.IsUnwinding() {
@@ -53,7 +53,7 @@ func reverseEach(c *Call, self Value, args Args) Value {
 
 // width converts the argument of each_slice or each_cons, which is checked even
 // when there is no block.
-func width(c *Call, v Value, complaint string) int {
+func width(c *call, v value, complaint string) int {
 	n := c.Int(v)
 	if n <= 0 {
 		c.Raise(rt.ArgumentError, "%s", complaint)
@@ -62,11 +62,11 @@ func width(c *Call, v Value, complaint string) int {
 }
 
 // blockless is the enumerator for the running method.
-func blockless(c *Call, self Value, args Args, size rt.Func) Value {
+func blockless(c *call, self value, args arguments, size rt.Func) value {
 	return newEnumerator(c, self, c.Method().Name, args, c.KeywordsLast(), size)
 }
 
-func eachSlice(c *Call, self Value, args Args) Value {
+func eachSlice(c *call, self value, args arguments) value {
 	n := width(c, args[0], "invalid slice size")
 	if !c.HasBlock() {
 		return blockless(c, self, args, sliceCount)
@@ -82,7 +82,7 @@ func eachSlice(c *Call, self Value, args Args) Value {
 		return self
 	}
 	pending := c.NewArray(0)
-	outcome := walk(c, self, func(it item) Value {
+	outcome := walk(c, self, func(it item) value {
 		if pending.Push(c, it.value(c)); pending.Len() < n {
 			return rt.Nil
 		}
@@ -96,13 +96,13 @@ func eachSlice(c *Call, self Value, args Args) Value {
 
 // drain moves what is pending to a new array. Groups are gathered in one array,
 // made early, because that is one the memory meter can find.
-func drain(c *Call, pending *rt.Array) Value {
+func drain(c *call, pending *rt.Array) value {
 	group := c.ArrayOf(pending.Values()...)
 	pending.Resize(c, 0)
 	return group
 }
 
-func sliceCount(c *Call, self Value, args Args) Value {
+func sliceCount(c *call, self value, args arguments) value {
 	size, n := sizeOf(c, self, nil), c.Int(args[0])
 	if c.IsNil(size) || isInfinite(c, size) {
 		return size
@@ -110,13 +110,13 @@ func sliceCount(c *Call, self Value, args Args) Value {
 	return c.Send(c.Send(size, symPlus, rt.Int(n-1)), symDiv, rt.Int(n))
 }
 
-func eachCons(c *Call, self Value, args Args) Value {
+func eachCons(c *call, self value, args arguments) value {
 	n := width(c, args[0], "invalid size")
 	if !c.HasBlock() {
 		return blockless(c, self, args, consCount)
 	}
 	window := c.NewArray(0)
-	return unless(walk(c, self, func(it item) Value {
+	return unless(walk(c, self, func(it item) value {
 		if window.Len() < n {
 			window.Push(c, it.value(c))
 		} else {
@@ -137,12 +137,12 @@ func eachCons(c *Call, self Value, args Args) Value {
 // valuesPerStep is how many values can be copied in the time of one step.
 const valuesPerStep = 16
 
-func consCount(c *Call, self Value, args Args) Value {
+func consCount(c *call, self value, args arguments) value {
 	return fewer(c, sizeOf(c, self, nil), c.Int(args[0])-1)
 }
 
 // fewer is an enumerator's size less n, and never negative.
-func fewer(c *Call, size Value, n int) Value {
+func fewer(c *call, size value, n int) value {
 	switch {
 	case c.IsNil(size):
 		return size
@@ -152,7 +152,7 @@ func fewer(c *Call, size Value, n int) Value {
 	return c.Send(size, symMinus, rt.Int(n))
 }
 
-func cycle(c *Call, self Value, args Args) Value {
+func cycle(c *call, self value, args arguments) value {
 	endless, rounds := c.IsNil(args.At(0)), 0
 	if !endless {
 		if rounds = c.Int(args[0]); rounds <= 0 {
@@ -160,7 +160,7 @@ func cycle(c *Call, self Value, args Args) Value {
 		}
 	}
 	seen := record{c.NewArray(0)}
-	outcome := walk(c, self, func(it item) Value {
+	outcome := walk(c, self, func(it item) value {
 		seen.add(c, it)
 		return unless(it.offer(c), rt.Nil)
 	})
@@ -172,7 +172,7 @@ func cycle(c *Call, self Value, args Args) Value {
 	return unless(outcome, rt.Nil)
 }
 
-func cycleSize(c *Call, self Value, args Args) Value {
+func cycleSize(c *call, self value, args arguments) value {
 	endless, rounds := c.IsNil(args.At(0)), 0
 	if !endless {
 		rounds = c.Int(args[0])

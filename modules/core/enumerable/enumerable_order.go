@@ -16,16 +16,16 @@ func defineOrdering(d rt.Definer) {
 	d.Def("minmax_by(&block) -> Array", minmaxBy).Enumerates(sizeOf)
 }
 
-func sortElements(c *Call, self Value, _ Args) Value {
+func sortElements(c *call, self value, _ arguments) value {
 	all := elements(c, self, nil)
 	order.Sort(c, all.Values())
 	return all.Value()
 }
 
-func sortBy(c *Call, self Value, _ Args) Value {
+func sortBy(c *call, self value, _ arguments) value {
 	n := sizeHint(c, self)
 	values, keys := c.NewArray(n), c.NewArray(n)
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		it = it.settled(c)
 		keys.Push(c, c.Must(it.offer(c)))
 		values.Push(c, it.value(c))
@@ -36,7 +36,7 @@ func sortBy(c *Call, self Value, _ Args) Value {
 }
 
 func extremeElement(end order.End) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		if c.IsNil(args.At(0)) {
 			best := order.Extreme{End: end, Compare: order.Given(c)}
 			offerElements(c, self, best.Offer)
@@ -50,8 +50,8 @@ func extremeElement(end order.End) rt.Func {
 	}
 }
 
-func offerElements(c *Call, source Value, offer func(c *Call, key, value Value)) {
-	walk(c, source, func(it item) Value {
+func offerElements(c *call, source value, offer func(c *call, key, value value)) {
+	walk(c, source, func(it item) value {
 		v := it.value(c)
 		offer(c, v, v)
 		return rt.Nil
@@ -61,40 +61,40 @@ func offerElements(c *Call, source Value, offer func(c *Call, key, value Value))
 // best is order.Extreme for items, so that only the winning pair becomes an array.
 type best struct {
 	end   order.End
-	key   Value
+	key   value
 	item  item
 	found bool
 }
 
-func (b *best) offer(c *Call, it item, key Value) {
+func (b *best) offer(c *call, it item, key value) {
 	if !b.found || c.Compare(key, b.key) == int(b.end) {
 		b.key, b.item, b.found = key, it, true
 	}
 }
 
 func extremeBy(end order.End) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		if c.IsNil(args.At(0)) {
 			b := best{end: end}
-			answers(c, self, item.offer, func(it item, key Value) { b.offer(c, it, key) })
+			answers(c, self, item.offer, func(it item, key value) { b.offer(c, it, key) })
 			return b.item.value(c)
 		}
 		top := order.NewTop(c, args[0], end, order.Natural)
 		if !top.Empty() {
-			answers(c, self, item.offer, func(it item, key Value) { top.Offer(c, key, it.value(c)) })
+			answers(c, self, item.offer, func(it item, key value) { top.Offer(c, key, it.value(c)) })
 		}
 		return top.Values(c)
 	}
 }
 
-func minmax(c *Call, self Value, _ Args) Value {
+func minmax(c *call, self value, _ arguments) value {
 	both := order.NewExtremes(order.Given(c))
 	offerElements(c, self, both.Offer)
 	return both.Values(c)
 }
 
-func minmaxBy(c *Call, self Value, _ Args) Value {
+func minmaxBy(c *call, self value, _ arguments) value {
 	both := order.NewExtremes(order.Natural)
-	answers(c, self, item.offer, func(it item, key Value) { both.Offer(c, key, it.value(c)) })
+	answers(c, self, item.offer, func(it item, key value) { both.Offer(c, key, it.value(c)) })
 	return both.Values(c)
 }

@@ -13,9 +13,9 @@ func defineSearching(d rt.Definer) {
 	d.Def("one?(pattern = nil, &block)", quantifier(true, 2, 1))
 }
 
-func find(c *Call, self Value, args Args) Value {
-	var found Value
-	outcome := walk(c, self, func(it item) Value {
+func find(c *call, self value, args arguments) value {
+	var found value
+	outcome := walk(c, self, func(it item) value {
 		v := it.fitted(c).offer(c)
 		if v.IsUnwinding() || !c.Truthy(v) {
 			return unless(v, rt.Nil)
@@ -29,13 +29,13 @@ func find(c *Call, self Value, args Args) Value {
 	return c.Send(args[0], symCall)
 }
 
-func findIndex(c *Call, self Value, args Args) Value {
+func findIndex(c *call, self value, args arguments) value {
 	c.WarnUnusedBlock(args)
 	if len(args) == 0 && !c.HasBlock() {
 		return blockless(c, self, nil, nil)
 	}
 	index := -1
-	outcome := walk(c, self, func(it item) Value {
+	outcome := walk(c, self, func(it item) value {
 		if index++; len(args) > 0 {
 			return stopIf(c.Equal(it.value(c), args[0]))
 		}
@@ -47,22 +47,22 @@ func findIndex(c *Call, self Value, args Args) Value {
 	return rt.Nil
 }
 
-func includes(c *Call, self Value, args Args) Value {
-	return rt.Bool(ends(walk(c, self, func(it item) Value { return stopIf(c.Equal(it.value(c), args[0])) })))
+func includes(c *call, self value, args arguments) value {
+	return rt.Bool(ends(walk(c, self, func(it item) value { return stopIf(c.Equal(it.value(c), args[0])) })))
 }
 
-func countElements(c *Call, self Value, args Args) Value {
+func countElements(c *call, self value, args arguments) value {
 	c.WarnUnusedBlock(args)
 	n := 0
 	if len(args) == 0 && c.HasBlock() {
-		answers(c, self, item.pass, func(_ item, v Value) {
+		answers(c, self, item.pass, func(_ item, v value) {
 			if c.Truthy(v) {
 				n++
 			}
 		})
 		return rt.Int(n)
 	}
-	walk(c, self, func(it item) Value {
+	walk(c, self, func(it item) value {
 		if len(args) == 0 || c.Equal(it.value(c), args[0]) {
 			n++
 		}
@@ -74,10 +74,10 @@ func countElements(c *Call, self Value, args Args) Value {
 // quantifier makes a method that counts, up to enough, the elements whose test
 // comes out as outcome, and reports whether there were exactly wanted of them.
 func quantifier(outcome bool, enough, wanted int) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		c.WarnUnusedBlock(args)
 		n := 0
-		walk(c, self, func(it item) Value {
+		walk(c, self, func(it item) value {
 			if passes(c, it, args) == outcome {
 				n++
 			}
@@ -87,7 +87,7 @@ func quantifier(outcome bool, enough, wanted int) rt.Func {
 	}
 }
 
-func passes(c *Call, it item, pattern Args) bool {
+func passes(c *call, it item, pattern arguments) bool {
 	switch {
 	case len(pattern) > 0:
 		return c.CaseEqual(pattern[0], it.value(c))

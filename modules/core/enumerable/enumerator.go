@@ -13,17 +13,17 @@ var enumeratorClass = rt.NewClass(rt.ObjectClass, "Enumerator", rt.ObjectClass)
 type enumerator struct {
 	// The enumerator stands for receiver.method(*args). Method is nil until it is
 	// initialized.
-	receiver Value
+	receiver value
 	method   *rt.Symbol
-	args     []Value
+	args     []value
 	keywords bool
 	// Its size is what sizer computes, or else size, which is called if it can be.
-	size  Value
+	size  value
 	sizer rt.Func
 
 	// parts is the Array of what a Chain or a Product is made of, and reached
 	// counts those that a Chain has started on.
-	parts   Value
+	parts   value
 	reached int
 	// sequence is set for an ArithmeticSequence, and stage for a step of a Lazy.
 	sequence *stepping.Sequence
@@ -43,7 +43,7 @@ func (e *enumerator) Trace(t *rt.Tracer) {
 	t.Value(e.size)
 	t.Value(e.parts)
 	if s := e.sequence; s != nil {
-		t.Values([]Value{s.Begin, s.End, s.Step})
+		t.Values([]value{s.Begin, s.End, s.Step})
 	}
 	if e.stage != nil {
 		e.stage.trace(t)
@@ -54,7 +54,7 @@ func (e *enumerator) Trace(t *rt.Tracer) {
 }
 
 // CopyPayload implements rt.Copier.
-func (e *enumerator) CopyPayload(c *Call) {
+func (e *enumerator) CopyPayload(c *call) {
 	if e.cursor != nil && e.cursor.started {
 		c.Raise(rt.TypeError, "can't copy execution context")
 	}
@@ -63,7 +63,7 @@ func (e *enumerator) CopyPayload(c *Call) {
 
 func defineEnumerator(b *rt.Builder) {
 	b.Class(rt.KernelModule).Def("to_enum, enum_for(method = :each, *args, &size)", toEnum)
-	d := b.Class(enumeratorClass).Include(rt.EnumerableModule).Allocator(func(c *Call, class *rt.Class) Value {
+	d := b.Class(enumeratorClass).Include(rt.EnumerableModule).Allocator(func(c *call, class *rt.Class) value {
 		return rt.NewData(c, class, enumerator{})
 	})
 	d.Def("initialize(size = nil, &block)", enumeratorInitialize)
@@ -77,7 +77,7 @@ func defineEnumerator(b *rt.Builder) {
 	defineCursor(d)
 }
 
-func copyPayload[T any](c *Call, self Value, args Args) Value {
+func copyPayload[T any](c *call, self value, args arguments) value {
 	if c.Identical(self, args[0]) {
 		return self
 	}
@@ -93,7 +93,7 @@ func copyPayload[T any](c *Call, self Value, args Args) Value {
 	return self
 }
 
-func keepArgs(c *Call, args Args) []Value {
+func keepArgs(c *call, args arguments) []value {
 	if len(args) == 0 {
 		return nil
 	}
@@ -102,7 +102,7 @@ func keepArgs(c *Call, args Args) []Value {
 }
 
 // newEnumerator is rt.Hooks.Enumerator. An enumerator over a Lazy is lazy too.
-func newEnumerator(c *Call, self Value, method *rt.Symbol, args Args, keywords bool, size rt.Func) Value {
+func newEnumerator(c *call, self value, method *rt.Symbol, args arguments, keywords bool, size rt.Func) value {
 	class := enumeratorClass
 	if c.Kind(self) == rt.KindData && c.IsA(self, lazyClass) {
 		class = lazyClass
@@ -110,7 +110,7 @@ func newEnumerator(c *Call, self Value, method *rt.Symbol, args Args, keywords b
 	return rt.NewData(c, class, enumerator{receiver: self, method: method, args: keepArgs(c, args), keywords: keywords, sizer: size})
 }
 
-func toEnum(c *Call, self Value, args Args) Value {
+func toEnum(c *call, self value, args arguments) value {
 	method := symEach
 	if len(args) > 0 {
 		method, args = c.Symbol(args[0]), args[1:]
@@ -127,7 +127,7 @@ func toEnum(c *Call, self Value, args Args) Value {
 	return result
 }
 
-func initialized(c *Call, self Value) *enumerator {
+func initialized(c *call, self value) *enumerator {
 	e := rt.Read[enumerator](c, self)
 	if e.method == nil {
 		c.Raise(rt.ArgumentError, "uninitialized enumerator")
@@ -135,7 +135,7 @@ func initialized(c *Call, self Value) *enumerator {
 	return e
 }
 
-func enumeratorInitialize(c *Call, self Value, args Args) Value {
+func enumeratorInitialize(c *call, self value, args arguments) value {
 	body := blockAsProc(c)
 	e := rt.Write[enumerator](c, self)
 	*e = enumerator{size: givenSize(c, args.At(0)), receiver: newGenerator(c, body), method: symEach}
@@ -143,7 +143,7 @@ func enumeratorInitialize(c *Call, self Value, args Args) Value {
 }
 
 // givenSize checks the size that a script gives an enumerator.
-func givenSize(c *Call, size Value) Value {
+func givenSize(c *call, size value) value {
 	if c.IsNil(size) || c.RespondTo(size, symCall, false) || c.Identical(size, infinity()) {
 		return size
 	}
@@ -155,7 +155,7 @@ func (e *enumerator) invocation() rt.Invocation {
 }
 
 // walk visits what the enumerator's method yields.
-func (e *enumerator) walk(c *Call, visit visitor) (outcome Value) {
+func (e *enumerator) walk(c *call, visit visitor) (outcome value) {
 	c.Enter()
 	switch {
 	case e.eager || e.stage != nil:
@@ -171,7 +171,7 @@ func (e *enumerator) walk(c *Call, visit visitor) (outcome Value) {
 	return outcome
 }
 
-func enumeratorEach(c *Call, self Value, args Args) Value {
+func enumeratorEach(c *call, self value, args arguments) value {
 	e := initialized(c, self)
 	if e.stage != nil && c.HasBlock() {
 		return runPipeline(c, e, args)
@@ -195,7 +195,7 @@ func enumeratorEach(c *Call, self Value, args Args) Value {
 	return c.IterateSend(e.receiver, e.method, call)
 }
 
-func enumeratorSize(c *Call, self Value, _ Args) Value {
+func enumeratorSize(c *call, self value, _ arguments) value {
 	e := initialized(c, self)
 	if e.sizer != nil {
 		c.Enter()
@@ -211,7 +211,7 @@ func enumeratorSize(c *Call, self Value, _ Args) Value {
 
 // walkOwn is walk for Enumerator's own methods, which go straight to the
 // enumerator's method even when a subclass overrides each.
-func walkOwn(c *Call, self Value, visit visitor) Value {
+func walkOwn(c *call, self value, visit visitor) value {
 	switch e := initialized(c, self); {
 	case e.sequence != nil:
 		return unlessEnded(walk(c, self, visit), e.receiver)
@@ -221,19 +221,19 @@ func walkOwn(c *Call, self Value, visit visitor) Value {
 	return walk(c, self, visit)
 }
 
-func firstIndex(c *Call, offset Value) Value {
+func firstIndex(c *call, offset value) value {
 	if c.IsNil(offset) {
 		return rt.Int(0)
 	}
 	return c.Integer(offset)
 }
 
-func withIndex(c *Call, self Value, args Args) Value {
+func withIndex(c *call, self value, args arguments) value {
 	next := firstIndex(c, args.At(0))
 	if e := initialized(c, self); e.method == symChunk {
 		return c.SendWith(e.receiver, e.method, rt.Invocation{Block: indexingProc(c, next)})
 	}
-	return walkOwn(c, self, func(it item) Value {
+	return walkOwn(c, self, func(it item) value {
 		index := next
 		next = successor(c, next)
 		return c.IterateAll(it.value(c), index)
@@ -241,22 +241,22 @@ func withIndex(c *Call, self Value, args Args) Value {
 }
 
 // indexingProc is the block of with_index for a method that keeps it for later.
-func indexingProc(c *Call, first Value) *rt.Proc {
+func indexingProc(c *call, first value) *rt.Proc {
 	block, counter := c.KeepBlock(), c.ArrayOf(first)
-	return c.NewProc(-1, false, func(c *Call, _ Value, args Args) Value {
+	return c.NewProc(-1, false, func(c *call, _ value, args arguments) value {
 		index := c.Array(counter).At(0)
 		c.MutArray(counter).Set(c, 0, successor(c, index))
 		return c.CallProc(block, c.Pack(args), index)
 	}, block.Value(), counter)
 }
 
-func withObject(c *Call, self Value, args Args) Value {
+func withObject(c *call, self value, args arguments) value {
 	memo := args[0]
-	return unless(walkOwn(c, self, func(it item) Value { return c.IterateAll(it.value(c), memo) }), memo)
+	return unless(walkOwn(c, self, func(it item) value { return c.IterateAll(it.value(c), memo) }), memo)
 }
 
 // inspecting writes #<Class: …>, with body for the middle.
-func inspecting(c *Call, self Value, body func(e *enumerator, out *rt.String)) Value {
+func inspecting(c *call, self value, body func(e *enumerator, out *rt.String)) value {
 	e, out := rt.Read[enumerator](c, self), c.NewBuffer(64)
 	out.Append(c, "#<"+c.ClassOf(self).String()+": ")
 	if e.method == nil {
@@ -268,7 +268,7 @@ func inspecting(c *Call, self Value, body func(e *enumerator, out *rt.String)) V
 	return out.Value()
 }
 
-func enumeratorInspect(c *Call, self Value, _ Args) Value {
+func enumeratorInspect(c *call, self value, _ arguments) value {
 	return inspecting(c, self, func(e *enumerator, out *rt.String) {
 		out.Append(c, c.Inspect(e.receiver))
 		if !e.bare {
@@ -279,7 +279,7 @@ func enumeratorInspect(c *Call, self Value, _ Args) Value {
 }
 
 // appendCall writes the method and its arguments.
-func (e *enumerator) appendCall(c *Call, out *rt.String) {
+func (e *enumerator) appendCall(c *call, out *rt.String) {
 	out.Append(c, e.method.String())
 	separator := "("
 	for i, arg := range e.args {
@@ -296,7 +296,7 @@ func (e *enumerator) appendCall(c *Call, out *rt.String) {
 	}
 }
 
-func looksLikeKeywords(c *Call, v Value) bool {
+func looksLikeKeywords(c *call, v value) bool {
 	if c.Kind(v) != rt.KindHash {
 		return false
 	}

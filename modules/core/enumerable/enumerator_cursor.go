@@ -26,22 +26,22 @@ type cursor struct {
 	ahead   item
 	waiting bool
 	// food is what the yield in progress will return, if fed is set.
-	food Value
+	food value
 	fed  bool
 	// result is what each returned, once finished is set.
-	result   Value
+	result   value
 	finished bool
 }
 
 func (k *cursor) trace(t *rt.Tracer) {
 	t.Bytes(int(unsafe.Sizeof(*k)))
-	t.Values([]Value{k.ahead.a, k.ahead.b, k.food, k.result})
+	t.Values([]value{k.ahead.a, k.ahead.b, k.food, k.result})
 	if k.coroutine != nil {
 		k.coroutine.Trace(t)
 	}
 }
 
-func openCursor(c *Call, self Value) (*enumerator, *cursor) {
+func openCursor(c *call, self value) (*enumerator, *cursor) {
 	initialized(c, self)
 	e := rt.Write[enumerator](c, self)
 	if e.cursor == nil {
@@ -51,13 +51,13 @@ func openCursor(c *Call, self Value) (*enumerator, *cursor) {
 	return e, e.cursor
 }
 
-func (it item) array(c *Call) Value {
-	var buffer [2]Value
+func (it item) array(c *call) value {
+	var buffer [2]value
 	return c.ArrayOf(it.values(c, buffer[:0])...)
 }
 
-func fetching(consume bool, present func(it item, c *Call) Value) rt.Func {
-	return func(c *Call, self Value, _ Args) Value {
+func fetching(consume bool, present func(it item, c *call) value) rt.Func {
+	return func(c *call, self value, _ arguments) value {
 		e, k := openCursor(c, self)
 		if !k.waiting && !k.finished {
 			k.advance(c, self, e)
@@ -72,20 +72,20 @@ func fetching(consume bool, present func(it item, c *Call) Value) rt.Func {
 	}
 }
 
-func (k *cursor) advance(c *Call, self Value, e *enumerator) {
+func (k *cursor) advance(c *call, self value, e *enumerator) {
 	if k.coroutine == nil && k.count(c, self, e) {
 		k.started = true
 		return
 	}
 	if k.coroutine == nil {
 		k.started = true
-		k.coroutine = c.NewCoroutine(func(c *Call, suspend func(Value)) { k.run(c, self, suspend) })
+		k.coroutine = c.NewCoroutine(func(c *call, suspend func(value)) { k.run(c, self, suspend) })
 	}
 	_, k.waiting = k.coroutine.Resume(c)
 }
 
 // count moves on by index, and reports false if the enumerator is not that simple.
-func (k *cursor) count(c *Call, self Value, e *enumerator) bool {
+func (k *cursor) count(c *call, self value, e *enumerator) bool {
 	if e.method != symEach || len(e.args) > 0 || c.DispatchClass(self) != enumeratorClass {
 		return false
 	}
@@ -103,9 +103,9 @@ func (k *cursor) count(c *Call, self Value, e *enumerator) bool {
 }
 
 // run is the body of the coroutine. After an error, the next call starts over.
-func (k *cursor) run(c *Call, self Value, suspend func(Value)) {
+func (k *cursor) run(c *call, self value, suspend func(value)) {
 	defer func() { k.coroutine = nil }()
-	k.result = walkMethod(c, self, symEach, rt.Invocation{}, func(it item) Value {
+	k.result = walkMethod(c, self, symEach, rt.Invocation{}, func(it item) value {
 		k.ahead = it
 		suspend(rt.Nil)
 		food := k.food
@@ -115,7 +115,7 @@ func (k *cursor) run(c *Call, self Value, suspend func(Value)) {
 	k.finished = true
 }
 
-func feed(c *Call, self Value, args Args) Value {
+func feed(c *call, self value, args arguments) value {
 	_, k := openCursor(c, self)
 	if k.fed {
 		c.Raise(rt.TypeError, "feed value already set")
@@ -124,7 +124,7 @@ func feed(c *Call, self Value, args Args) Value {
 	return rt.Nil
 }
 
-func rewind(c *Call, self Value, _ Args) Value {
+func rewind(c *call, self value, _ arguments) value {
 	c.Mutate(self)
 	e := initialized(c, self)
 	c.TrySend(e.receiver, symRewind)

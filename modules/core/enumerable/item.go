@@ -5,7 +5,7 @@ import "github.com/adjutant/adjutant/internal/rt"
 // item is what one yield gave. A pair stays unpacked until something needs the
 // array, so a block that takes it apart costs no allocation.
 type item struct {
-	a, b  Value
+	a, b  value
 	shape shape
 }
 
@@ -19,9 +19,9 @@ const (
 	spread              // yield(*a)
 )
 
-func one(v Value) item { return item{a: v} }
+func one(v value) item { return item{a: v} }
 
-func itemOf(c *Call, args Args) item {
+func itemOf(c *call, args arguments) item {
 	switch len(args) {
 	case 0:
 		return item{shape: empty}
@@ -34,7 +34,7 @@ func itemOf(c *Call, args Args) item {
 }
 
 // value is the item as one element.
-func (it item) value(c *Call) Value {
+func (it item) value(c *call) value {
 	if it.shape == entry || it.shape == double {
 		return c.ArrayOf(it.a, it.b)
 	}
@@ -42,7 +42,7 @@ func (it item) value(c *Call) Value {
 }
 
 // values adds the values that were yielded to buffer.
-func (it item) values(c *Call, buffer []Value) []Value {
+func (it item) values(c *call, buffer []value) []value {
 	switch it.shape {
 	case empty:
 		return buffer
@@ -56,7 +56,7 @@ func (it item) values(c *Call, buffer []Value) []Value {
 
 // pass gives the call's block the values as they were yielded, and answers as
 // Iterate does.
-func (it item) pass(c *Call) Value {
+func (it item) pass(c *call) value {
 	switch it.shape {
 	case single:
 		return c.Iterate(it.a)
@@ -70,7 +70,7 @@ func (it item) pass(c *Call) Value {
 
 // offer gives the call's block the item as one element, and answers as Iterate
 // does. Only a lambda of several parameters gets the values apart.
-func (it item) offer(c *Call) Value {
+func (it item) offer(c *call) value {
 	switch {
 	case it.shape == single:
 		return c.Iterate(it.a)
@@ -84,7 +84,7 @@ func (it item) offer(c *Call) Value {
 
 // fitted is the item with a hash's entry in two parts if the call's block is a
 // lambda that takes two, as map and find allow.
-func (it item) fitted(c *Call) item {
+func (it item) fitted(c *call) item {
 	if it.shape == entry && c.Block().Lambda && c.BlockArity() > 1 {
 		it.shape = double
 	}
@@ -93,7 +93,7 @@ func (it item) fitted(c *Call) item {
 
 // settled is the item with a hash's entry made into its array if the call's block
 // takes that whole, so that what is kept is the object that the block saw.
-func (it item) settled(c *Call) item {
+func (it item) settled(c *call) item {
 	if it.shape == entry && c.BlockArity() < 2 {
 		return one(it.value(c))
 	}
@@ -105,26 +105,26 @@ type record struct{ *rt.Array }
 
 const valuesPerItem = 3
 
-func (r record) add(c *Call, it item) { r.Append(c, it.a, it.b, rt.Int(uint8(it.shape))) }
+func (r record) add(c *call, it item) { r.Append(c, it.a, it.b, rt.Int(uint8(it.shape))) }
 
 func (r record) count() int { return r.Len() / valuesPerItem }
 
-func (r record) item(c *Call, i int) item {
+func (r record) item(c *call, i int) item {
 	values := r.Values()[i*valuesPerItem:]
 	return item{values[0], values[1], shape(c.Int(values[2]))}
 }
 
 // call gives p the values as they were yielded.
-func (it item) call(c *Call, p *rt.Proc) Value {
+func (it item) call(c *call, p *rt.Proc) value {
 	if it.shape == single {
 		return c.CallProc(p, it.a)
 	}
-	var buffer [2]Value
+	var buffer [2]value
 	return c.CallProc(p, it.values(c, buffer[:0])...)
 }
 
 // offerWhole is item.offer for a block that always gets exactly one value.
-func offerWhole(it item, c *Call) Value {
+func offerWhole(it item, c *call) value {
 	if it.shape == entry || it.shape == double {
 		return c.YieldPair(it.a, it.b)
 	}

@@ -15,7 +15,7 @@ type stage struct {
 	start starter
 	// block is the stage's block, if it has one, and operand its converted argument.
 	block   *rt.Proc
-	operand Value
+	operand value
 }
 
 type starter func(r *pipeline, s *stage, emit visitor) visitor
@@ -30,7 +30,7 @@ func (s *stage) trace(t *rt.Tracer) {
 
 // pipeline is one run through the stages.
 type pipeline struct {
-	*Call
+	*call
 	// state holds what the stages gather, where the memory meter finds it.
 	state *rt.Array
 }
@@ -39,14 +39,14 @@ func defineLazy(b *rt.Builder) {
 	b.Class(rt.EnumerableModule).Def("lazy()", lazy)
 	d := b.Class(lazyClass)
 	d.Def("initialize(source, size = nil, &block)", lazyInitialize)
-	d.Def("lazy()", func(_ *Call, self Value, _ Args) Value { return self })
+	d.Def("lazy()", func(_ *call, self value, _ arguments) value { return self })
 	d.Def("force(*args) -> Array", toArray)
-	d.Def("eager()", func(c *Call, self Value, _ Args) Value {
+	d.Def("eager()", func(c *call, self value, _ arguments) value {
 		return rt.NewData(c, enumeratorClass, enumerator{receiver: self, method: symEach, sizer: sizeOf})
 	})
 	d.Def("to_enum, enum_for(method = :each, *args, &size)", toEnum)
 	for _, name := range []string{"chunk", "chunk_while", "slice_after", "slice_before", "slice_when"} {
-		d.Def(name+"(*args, &block)", func(c *Call, self Value, args Args) Value {
+		d.Def(name+"(*args, &block)", func(c *call, self value, args arguments) value {
 			result := c.Super(self, c.Forward(args))
 			if c.IsA(result, lazyClass) {
 				return result
@@ -57,11 +57,11 @@ func defineLazy(b *rt.Builder) {
 	defineStages(d)
 }
 
-func lazy(c *Call, self Value, _ Args) Value {
+func lazy(c *call, self value, _ arguments) value {
 	return rt.NewData(c, lazyClass, enumerator{receiver: self, method: symEach, sizer: sizeOf, bare: true})
 }
 
-func lazyInitialize(c *Call, self Value, args Args) Value {
+func lazyInitialize(c *call, self value, args arguments) value {
 	block := lazyBlock(c, "new")
 	*rt.Write[enumerator](c, self) = enumerator{
 		receiver: args[0], method: symEach, size: args.At(1), stage: &stage{start: startCustom, block: block},
@@ -71,13 +71,13 @@ func lazyInitialize(c *Call, self Value, args Args) Value {
 
 // startCustom is the stage of Lazy.new, whose block passes values on to a Yielder.
 func startCustom(r *pipeline, s *stage, emit visitor) visitor {
-	return func(it item) Value {
-		source := newGenerator(r.Call, s.block)
-		return unlessEnded(walkMethod(r.Call, source, symEach, rt.Invocation{Args: it.values(r.Call, nil)}, emit), rt.Nil)
+	return func(it item) value {
+		source := newGenerator(r.call, s.block)
+		return unlessEnded(walkMethod(r.call, source, symEach, rt.Invocation{Args: it.values(r.call, nil)}, emit), rt.Nil)
 	}
 }
 
-func lazyBlock(c *Call, name string) *rt.Proc {
+func lazyBlock(c *call, name string) *rt.Proc {
 	if !c.HasBlock() {
 		c.Raise(rt.ArgumentError, "tried to call lazy %s without a block", name)
 	}
@@ -85,14 +85,14 @@ func lazyBlock(c *Call, name string) *rt.Proc {
 }
 
 // addStage makes the Lazy that passes the elements of self through s.
-func addStage(c *Call, self Value, args Args, s stage, size rt.Func) Value {
+func addStage(c *call, self value, args arguments, s stage, size rt.Func) value {
 	return rt.NewData(c, lazyClass, enumerator{receiver: self, method: c.Method().Name, args: keepArgs(c, args), sizer: size, stage: &s})
 }
 
 // runPipeline gives the call's block what comes out of the stage of e.
-func runPipeline(c *Call, e *enumerator, args Args) Value {
+func runPipeline(c *call, e *enumerator, args arguments) value {
 	r := &pipeline{c, c.NewArray(0)}
-	var visit visitor = func(it item) Value { return offerWhole(it, c) }
+	var visit visitor = func(it item) value { return offerWhole(it, c) }
 	for depth := 0; ; depth++ {
 		// Each stage calls the next, so their number is a depth of recursion.
 		if c.Step(1); depth > c.Interp().MaxDepth {
@@ -111,7 +111,7 @@ func runPipeline(c *Call, e *enumerator, args Args) Value {
 	if start, ok := rt.As[enumerator](c, source); ok && start.bare {
 		source = start.receiver
 	}
-	return unless(walkWith(c, source, args, func(it item) Value {
+	return unless(walkWith(c, source, args, func(it item) value {
 		if it.shape == empty {
 			it.shape = single
 		}

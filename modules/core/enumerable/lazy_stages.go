@@ -23,33 +23,33 @@ func defineStages(d rt.Definer) {
 }
 
 func blockStage(name string, start starter, size rt.Func) rt.Func {
-	return func(c *Call, self Value, _ Args) Value {
+	return func(c *call, self value, _ arguments) value {
 		return addStage(c, self, nil, stage{start: start, block: lazyBlock(c, name)}, size)
 	}
 }
 
 func plainStage(start starter) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		return addStage(c, self, args, stage{start, c.KeepBlock(), args.At(0)}, nil)
 	}
 }
 
-func countingStage(verb string, start starter, resize func(c *Call, size Value, n int) Value) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func countingStage(verb string, start starter, resize func(c *call, size value, n int) value) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		n := count(c, args[0], verb)
-		return addStage(c, self, args, stage{start: start, operand: rt.Int(n)}, func(c *Call, source Value, _ Args) Value {
+		return addStage(c, self, args, stage{start: start, operand: rt.Int(n)}, func(c *call, source value, _ arguments) value {
 			return resize(c, sizeOf(c, source, nil), n)
 		})
 	}
 }
 
 func startMap(r *pipeline, s *stage, emit visitor) visitor {
-	return func(it item) Value { return emit(one(it.call(r.Call, s.block))) }
+	return func(it item) value { return emit(one(it.call(r.call, s.block))) }
 }
 
 func startFlatMap(r *pipeline, s *stage, emit visitor) visitor {
-	return func(it item) Value {
-		v := it.call(r.Call, s.block)
+	return func(it item) value {
+		v := it.call(r.call, s.block)
 		if r.Kind(v) != rt.KindArray && (!r.RespondTo(v, symForce, false) || !r.RespondTo(v, symEach, false)) {
 			inner, ok := r.TryConvert(v, rt.KindArray, "Array", symToAry)
 			if !ok {
@@ -57,12 +57,12 @@ func startFlatMap(r *pipeline, s *stage, emit visitor) visitor {
 			}
 			v = inner
 		}
-		return unlessEnded(walk(r.Call, v, emit), rt.Nil)
+		return unlessEnded(walk(r.call, v, emit), rt.Nil)
 	}
 }
 
 // emitIf passes it on if keep is set.
-func emitIf(keep bool, emit visitor, it item) Value {
+func emitIf(keep bool, emit visitor, it item) value {
 	if keep {
 		return emit(it)
 	}
@@ -71,22 +71,22 @@ func emitIf(keep bool, emit visitor, it item) Value {
 
 func startFilter(wanted bool) starter {
 	return func(r *pipeline, s *stage, emit visitor) visitor {
-		return func(it item) Value {
-			return emitIf(r.Truthy(r.CallProc(s.block, it.value(r.Call))) == wanted, emit, it)
+		return func(it item) value {
+			return emitIf(r.Truthy(r.CallProc(s.block, it.value(r.call))) == wanted, emit, it)
 		}
 	}
 }
 
 func startFilterMap(r *pipeline, s *stage, emit visitor) visitor {
-	return func(it item) Value {
-		v := it.call(r.Call, s.block)
+	return func(it item) value {
+		v := it.call(r.call, s.block)
 		return emitIf(r.Truthy(v), emit, one(v))
 	}
 }
 
 func startTakeWhile(r *pipeline, s *stage, emit visitor) visitor {
-	return func(it item) Value {
-		if r.Truthy(it.call(r.Call, s.block)) {
+	return func(it item) value {
+		if r.Truthy(it.call(r.call, s.block)) {
 			return emit(it)
 		}
 		return stop
@@ -95,14 +95,14 @@ func startTakeWhile(r *pipeline, s *stage, emit visitor) visitor {
 
 func startDropWhile(r *pipeline, s *stage, emit visitor) visitor {
 	dropping := true
-	return func(it item) Value {
-		dropping = dropping && r.Truthy(it.call(r.Call, s.block))
+	return func(it item) value {
+		dropping = dropping && r.Truthy(it.call(r.call, s.block))
 		return emitIf(!dropping, emit, it)
 	}
 }
 
 // answer is what the stage's block gives for v, or v itself without a block.
-func (s *stage) answer(c *Call, v Value) Value {
+func (s *stage) answer(c *call, v value) value {
 	if s.block == nil {
 		return v
 	}
@@ -111,8 +111,8 @@ func (s *stage) answer(c *Call, v Value) Value {
 
 func startGrep(wanted bool) starter {
 	return func(r *pipeline, s *stage, emit visitor) visitor {
-		return func(it item) Value {
-			v := it.value(r.Call)
+		return func(it item) value {
+			v := it.value(r.call)
 			if r.CaseEqual(s.operand, v) != wanted {
 				return rt.Nil
 			}
@@ -126,12 +126,12 @@ func startGrep(wanted bool) starter {
 
 func startUniq(r *pipeline, s *stage, emit visitor) visitor {
 	seen := r.NewHash(0)
-	r.state.Push(r.Call, seen.Value())
-	return func(it item) Value { return emitIf(isNew(r.Call, seen, s.answer(r.Call, it.value(r.Call))), emit, it) }
+	r.state.Push(r.call, seen.Value())
+	return func(it item) value { return emitIf(isNew(r.call, seen, s.answer(r.call, it.value(r.call))), emit, it) }
 }
 
 func startCompact(r *pipeline, _ *stage, emit visitor) visitor {
-	return func(it item) Value { return emitIf(!r.IsNil(it.value(r.Call)), emit, it) }
+	return func(it item) value { return emitIf(!r.IsNil(it.value(r.call)), emit, it) }
 }
 
 func startTake(r *pipeline, s *stage, emit visitor) visitor {
@@ -139,13 +139,13 @@ func startTake(r *pipeline, s *stage, emit visitor) visitor {
 	if left == 0 {
 		return nil
 	}
-	return func(it item) Value {
+	return func(it item) value {
 		left--
 		return unlessEnded(emit(it), stopIf(left <= 0))
 	}
 }
 
-func takenSize(c *Call, size Value, n int) Value {
+func takenSize(c *call, size value, n int) value {
 	if c.IsNil(size) || c.Compare(size, rt.Int(n)) < 0 {
 		return size
 	}
@@ -154,7 +154,7 @@ func takenSize(c *Call, size Value, n int) Value {
 
 func startDrop(r *pipeline, s *stage, emit visitor) visitor {
 	left := r.Int(s.operand)
-	return func(it item) Value {
+	return func(it item) value {
 		if left == 0 {
 			return emit(it)
 		}
@@ -163,36 +163,36 @@ func startDrop(r *pipeline, s *stage, emit visitor) visitor {
 	}
 }
 
-func lazyZip(c *Call, self Value, args Args) Value {
+func lazyZip(c *call, self value, args arguments) value {
 	if c.HasBlock() {
 		return zip(c, self, args)
 	}
 	sources, arrays := zipSources(c, args)
 	start := func(r *pipeline, s *stage, emit visitor) visitor {
 		own := r.ArrayOf(r.Array(s.operand).Values()...)
-		r.state.Push(r.Call, own)
-		z := newZipper(r.Call, r.Array(own), arrays)
-		return func(it item) Value { return emit(one(z.row(r.Call, it))) }
+		r.state.Push(r.call, own)
+		z := newZipper(r.call, r.Array(own), arrays)
+		return func(it item) value { return emit(one(z.row(r.call, it))) }
 	}
 	return addStage(c, self, args, stage{start: start, operand: sources.Value()}, sizeOf)
 }
 
-func lazyWithIndex(c *Call, self Value, args Args) Value {
+func lazyWithIndex(c *call, self value, args arguments) value {
 	if c.IsNil(args.At(0)) {
-		args = Args{rt.Int(0)}
+		args = arguments{rt.Int(0)}
 	}
 	return addStage(c, self, args, stage{startWithIndex, c.KeepBlock(), args[0]}, sizeOf)
 }
 
 func startWithIndex(r *pipeline, s *stage, emit visitor) visitor {
 	next := s.operand // which is passed on as it is, and converted only to be counted from
-	return func(it item) Value {
-		out := item{it.value(r.Call), next, double}
+	return func(it item) value {
+		out := item{it.value(r.call), next, double}
 		if s.block != nil {
 			r.CallProc(s.block, out.a, next)
 			out = one(out.a)
 		}
-		next = successor(r.Call, rt.Int(r.Int(next)))
+		next = successor(r.call, rt.Int(r.Int(next)))
 		return emit(out)
 	}
 }

@@ -15,11 +15,11 @@ func defineProduct(b *rt.Builder) {
 	d.Def("initialize_copy(other)", copyPayload[enumerator])
 	d.Def("each(&block)", productEach)
 	d.Def("size()", productSize)
-	d.Def("rewind()", func(c *Call, self Value, _ Args) Value { return rewindParts(c, self, rt.Many) })
+	d.Def("rewind()", func(c *call, self value, _ arguments) value { return rewindParts(c, self, rt.Many) })
 	d.Def("inspect() -> String", inspectParts)
 }
 
-func productInitialize(c *Call, self Value, args Args) Value {
+func productInitialize(c *call, self value, args arguments) value {
 	if c.KeywordsLast() {
 		var unknown []string
 		for key := range c.Hash(args[len(args)-1]).All {
@@ -30,7 +30,7 @@ func productInitialize(c *Call, self Value, args Args) Value {
 	return initializeParts(c, self, args)
 }
 
-func product(c *Call, _ Value, args Args) Value {
+func product(c *call, _ value, args arguments) value {
 	result := productInitialize(c, rt.NewData(c, productClass, enumerator{}), args)
 	if c.HasBlock() {
 		return unless(productEach(c, result, nil), rt.Nil)
@@ -38,7 +38,7 @@ func product(c *Call, _ Value, args Args) Value {
 	return result
 }
 
-func productEach(c *Call, self Value, _ Args) Value {
+func productEach(c *call, self value, _ arguments) value {
 	if !c.HasBlock() {
 		return blockless(c, self, nil, productSize)
 	}
@@ -47,17 +47,17 @@ func productEach(c *Call, self Value, _ Args) Value {
 }
 
 // combine yields every way to fill row from position at on.
-func combine(c *Call, parts []Value, row *rt.Array, at int) Value {
+func combine(c *call, parts []value, row *rt.Array, at int) value {
 	if at == len(parts) {
 		return c.Iterate(c.ArrayOf(row.Values()...))
 	}
-	return walkMethod(c, parts[at], symEachEntry, rt.Invocation{}, func(it item) Value {
+	return walkMethod(c, parts[at], symEachEntry, rt.Invocation{}, func(it item) value {
 		row.Set(c, at, it.value(c))
 		return unless(combine(c, parts, row, at+1), rt.Nil)
 	})
 }
 
-func productSize(c *Call, self Value, _ Args) Value {
+func productSize(c *call, self value, _ arguments) value {
 	sizes := c.NewArray(0)
 	for _, part := range partsOf(c, self) {
 		size := sizeOf(c, part, nil)

@@ -9,14 +9,14 @@ var (
 )
 
 func defineRange(d rt.Definer) {
-	d.Allocator(func(c *Call, class *rt.Class) Value { return c.Adopt(c.NewRange(rt.Nil, rt.Nil, false), class) })
+	d.Allocator(func(c *call, class *rt.Class) value { return c.Adopt(c.NewRange(rt.Nil, rt.Nil, false), class) })
 	d.Def("initialize(first, last, exclusive = false)", rangeInitialize)
 	d.Def("initialize_copy(other)", rangeInitializeCopy)
-	d.Def("begin()", func(c *Call, self Value, _ Args) Value { return c.Range(self).Begin })
-	d.Def("end()", func(c *Call, self Value, _ Args) Value { return c.Range(self).End })
-	d.Def("exclude_end?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.Range(self).Exclusive) })
-	d.Def("==(other)", rangeEquality(symEqual, (*Call).Equal))
-	d.Def("eql?(other)", rangeEquality(symEql, (*Call).Eql))
+	d.Def("begin()", func(c *call, self value, _ arguments) value { return c.Range(self).Begin })
+	d.Def("end()", func(c *call, self value, _ arguments) value { return c.Range(self).End })
+	d.Def("exclude_end?()", func(c *call, self value, _ arguments) value { return rt.Bool(c.Range(self).Exclusive) })
+	d.Def("==(other)", rangeEquality(symEqual, (*call).Equal))
+	d.Def("eql?(other)", rangeEquality(symEql, (*call).Eql))
 	d.Def("hash() -> Integer", rangeHash)
 	d.Def("to_s() -> String", rangeToS)
 	d.Def("inspect() -> String", rangeInspect)
@@ -26,7 +26,7 @@ func defineRange(d rt.Definer) {
 	d.Def("bsearch(&block)", rangeSearch)
 }
 
-func rangeInitialize(c *Call, self Value, args Args) Value {
+func rangeInitialize(c *call, self value, args arguments) value {
 	c.Mutate(self)
 	r := c.Range(self)
 	if !c.IsNil(r.Begin) || !c.IsNil(r.End) {
@@ -41,16 +41,16 @@ func rangeInitialize(c *Call, self Value, args Args) Value {
 }
 
 // rangeInitializeCopy has nothing to do after dup or clone, which copy the ends.
-func rangeInitializeCopy(c *Call, self Value, args Args) Value {
+func rangeInitializeCopy(c *call, self value, args arguments) value {
 	r, from := c.Range(self), c.Range(args[0])
 	if !c.Identical(r.Begin, from.Begin) || !c.Identical(r.End, from.End) || r.Exclusive != from.Exclusive {
-		rangeInitialize(c, self, Args{from.Begin, from.End, rt.Bool(from.Exclusive)})
+		rangeInitialize(c, self, arguments{from.Begin, from.End, rt.Bool(from.Exclusive)})
 	}
 	return self
 }
 
-func rangeEquality(operation *rt.Symbol, same func(c *Call, a, b Value) bool) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func rangeEquality(operation *rt.Symbol, same func(c *call, a, b value) bool) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		if c.Kind(args[0]) != rt.KindRange {
 			return rt.False
 		}
@@ -62,7 +62,7 @@ func rangeEquality(operation *rt.Symbol, same func(c *Call, a, b Value) bool) rt
 	}
 }
 
-func rangeHash(c *Call, self Value, _ Args) Value {
+func rangeHash(c *call, self value, _ arguments) value {
 	r, code := c.Range(self), rt.Int(0)
 	c.Guard(symHash, self, rt.Nil, func() { code = hashOf(c, r.Begin, r.End, rt.Bool(r.Exclusive)) })
 	return code
@@ -75,7 +75,7 @@ func dots(r *rt.Range) string {
 	return ".."
 }
 
-func rangeToS(c *Call, self Value, _ Args) Value {
+func rangeToS(c *call, self value, _ arguments) value {
 	r, out := c.Range(self), c.NewBuffer(16)
 	out.Share(c.ToS(r.Begin))
 	out.Append(c, dots(r))
@@ -83,7 +83,7 @@ func rangeToS(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func rangeInspect(c *Call, self Value, _ Args) Value {
+func rangeInspect(c *call, self value, _ arguments) value {
 	r, out := c.Range(self), c.NewBuffer(16)
 	written := c.Guard(symInspect, self, rt.Nil, func() {
 		if !c.IsNil(r.Begin) || c.IsNil(r.End) {

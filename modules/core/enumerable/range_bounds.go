@@ -16,7 +16,7 @@ func defineRangeBounds(d rt.Definer) {
 	d.Def("last(n = nil)", rangeLast)
 	d.Def("min(n = nil, &block)", rangeMin)
 	d.Def("max(n = nil, &block)", rangeMax)
-	d.Def("minmax(&block) -> Array", func(c *Call, self Value, _ Args) Value {
+	d.Def("minmax(&block) -> Array", func(c *call, self value, _ arguments) value {
 		if c.HasBlock() {
 			return minmax(c, self, nil)
 		}
@@ -25,7 +25,7 @@ func defineRangeBounds(d rt.Definer) {
 	})
 }
 
-func rangeFirst(c *Call, self Value, args Args) Value {
+func rangeFirst(c *call, self value, args arguments) value {
 	r := c.Range(self)
 	if c.IsNil(r.Begin) {
 		c.Raise(rt.RangeError, "cannot get the first element of beginless range")
@@ -37,7 +37,7 @@ func rangeFirst(c *Call, self Value, args Args) Value {
 }
 
 // leading is take, but refuses what cannot be iterated even when none is wanted.
-func leading(c *Call, source, count Value) Value {
+func leading(c *call, source, count value) value {
 	n := wantedCount(c, count)
 	if n == 0 {
 		first(c, source, nil)
@@ -45,7 +45,7 @@ func leading(c *Call, source, count Value) Value {
 	return take(c, source, n)
 }
 
-func wantedCount(c *Call, v Value) int {
+func wantedCount(c *call, v value) int {
 	n := c.Int(v)
 	if n < 0 {
 		c.Raise(rt.ArgumentError, "negative array size (or size too big)")
@@ -53,7 +53,7 @@ func wantedCount(c *Call, v Value) int {
 	return n
 }
 
-func rangeLast(c *Call, self Value, args Args) Value {
+func rangeLast(c *call, self value, args arguments) value {
 	r := c.Range(self)
 	refuseEndless(c, r, "cannot get the last element of endless range")
 	switch {
@@ -70,7 +70,7 @@ func rangeLast(c *Call, self Value, args Args) Value {
 	return c.ArrayOf(all[max(len(all)-n, 0):]...)
 }
 
-func rangeMin(c *Call, self Value, args Args) Value {
+func rangeMin(c *call, self value, args arguments) value {
 	r := c.Range(self)
 	switch {
 	case c.IsNil(r.Begin):
@@ -88,7 +88,7 @@ func rangeMin(c *Call, self Value, args Args) Value {
 	return r.Begin
 }
 
-func rangeMax(c *Call, self Value, args Args) Value {
+func rangeMax(c *call, self value, args arguments) value {
 	r := c.Range(self)
 	refuseEndless(c, r, "cannot get the maximum of endless range")
 	beginless := c.IsNil(r.Begin)

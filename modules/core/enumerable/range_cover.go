@@ -9,7 +9,7 @@ import (
 var symToInt = rt.Intern("to_int")
 
 func defineRangeCover(d rt.Definer) {
-	d.Def("===(value)", func(c *Call, self Value, args Args) Value { return rt.Bool(covers(c, c.Range(self), args[0])) })
+	d.Def("===(value)", func(c *call, self value, args arguments) value { return rt.Bool(covers(c, c.Range(self), args[0])) })
 	d.Def("cover?(value)", rangeCover)
 	d.Def("include?, member?(value)", rangeInclude)
 	d.Def("overlap?(other)", rangeOverlap)
@@ -20,14 +20,14 @@ func defineRangeCover(d rt.Definer) {
 const unrelated = 2
 
 // relation is the sign of a <=> b, or unrelated.
-func relation(c *Call, a, b Value) int {
+func relation(c *call, a, b value) int {
 	if side, ok := c.TryCompare(a, b); ok {
 		return side
 	}
 	return unrelated
 }
 
-func covers(c *Call, r *rt.Range, v Value) bool {
+func covers(c *call, r *rt.Range, v value) bool {
 	first, small := r.Begin.PlainInt()
 	last, bounded := r.End.PlainInt()
 	if n, ok := v.PlainInt(); ok && small && bounded {
@@ -37,7 +37,7 @@ func covers(c *Call, r *rt.Range, v Value) bool {
 }
 
 // reaches reports whether v is within the end of r.
-func reaches(c *Call, r *rt.Range, v Value) bool {
+func reaches(c *call, r *rt.Range, v value) bool {
 	if c.IsNil(r.End) {
 		return true
 	}
@@ -46,16 +46,16 @@ func reaches(c *Call, r *rt.Range, v Value) bool {
 }
 
 // hasRoom reports whether anything lies between from, which may be nil, and the end of r.
-func hasRoom(c *Call, from Value, r *rt.Range) bool { return c.IsNil(from) || reaches(c, r, from) }
+func hasRoom(c *call, from value, r *rt.Range) bool { return c.IsNil(from) || reaches(c, r, from) }
 
-func rangeCover(c *Call, self Value, args Args) Value {
+func rangeCover(c *call, self value, args arguments) value {
 	if c.Kind(args[0]) == rt.KindRange {
 		return rt.Bool(coversRange(c, c.Range(self), args[0]))
 	}
 	return rt.Bool(covers(c, c.Range(self), args[0]))
 }
 
-func coversRange(c *Call, outer *rt.Range, other Value) bool {
+func coversRange(c *call, outer *rt.Range, other value) bool {
 	inner := c.Range(other)
 	switch {
 	case c.IsNil(inner.End) && !c.IsNil(outer.End), c.IsNil(inner.Begin) && !c.IsNil(outer.Begin):
@@ -76,13 +76,13 @@ func coversRange(c *Call, outer *rt.Range, other Value) bool {
 		return false
 	}
 	// The inner end is further but left out, so the last element decides.
-	var last Value
+	var last value
 	c.Rescue(func() { last = c.Send(other, symMax) }, rt.TypeError)
 	return !c.IsNil(last) && reaches(c, outer, last)
 }
 
 // isLinear reports whether v lies on a scale, where to be between is to be included.
-func isLinear(c *Call, v Value) bool {
+func isLinear(c *call, v value) bool {
 	if isNumeric(c, v) {
 		return true
 	}
@@ -94,7 +94,7 @@ func isLinear(c *Call, v Value) bool {
 	return c.RespondTo(v, symToInt, true)
 }
 
-func rangeInclude(c *Call, self Value, args Args) Value {
+func rangeInclude(c *call, self value, args arguments) value {
 	r, v := c.Range(self), args[0]
 	switch {
 	case c.Kind(r.Begin) == rt.KindInt || isLinear(c, r.Begin) || isLinear(c, r.End):
@@ -113,21 +113,21 @@ func rangeInclude(c *Call, self Value, args Args) Value {
 	case isLetter(c, r.Begin) && isLetter(c, r.End):
 		return rt.Bool(isLetter(c, text) && covers(c, r, text))
 	}
-	return includes(c, self, Args{text})
+	return includes(c, self, arguments{text})
 }
 
 // isLetter reports whether the string v is one ASCII character.
-func isLetter(c *Call, v Value) bool {
+func isLetter(c *call, v value) bool {
 	s := c.String(v)
 	return s.Len() == 1 && s.Byte(0) < utf8.RuneSelf
 }
 
-func rangeOverlap(c *Call, self Value, args Args) Value {
+func rangeOverlap(c *call, self value, args arguments) value {
 	if c.Kind(args[0]) != rt.KindRange {
 		c.Raise(rt.TypeError, "wrong argument type %s (expected Range)", c.ClassOf(args[0]))
 	}
 	a, b := c.Range(self), c.Range(args[0])
-	alike := func(x, y Value) bool { return c.IsNil(x) || c.IsNil(y) || relation(c, x, y) != unrelated }
+	alike := func(x, y value) bool { return c.IsNil(x) || c.IsNil(y) || relation(c, x, y) != unrelated }
 	return rt.Bool(hasRoom(c, b.Begin, a) && hasRoom(c, a.Begin, b) && alike(a.Begin, b.Begin) && alike(a.End, b.End) &&
 		hasRoom(c, a.Begin, a) && hasRoom(c, b.Begin, b))
 }

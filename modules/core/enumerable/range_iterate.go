@@ -19,7 +19,7 @@ func defineRangeIteration(d rt.Definer) {
 	d.Def("step(n = 1, &block)", rangeStep)
 	d.Def("%(n, &block)", rangeStep)
 	d.Def("to_a, entries() -> Array", rangeToArray)
-	d.Def("to_set(*args, &block)", func(c *Call, self Value, args Args) Value {
+	d.Def("to_set(*args, &block)", func(c *call, self value, args arguments) value {
 		refuseEndless(c, c.Range(self), "cannot convert endless range to a set")
 		return c.Super(self, c.Forward(args))
 	})
@@ -27,18 +27,18 @@ func defineRangeIteration(d rt.Definer) {
 	d.Def("count(value = nil, &block)", rangeCount)
 }
 
-func cannotIterate(c *Call, from Value) Value {
+func cannotIterate(c *call, from value) value {
 	return c.Raise(rt.TypeError, "can't iterate from %s", c.ClassOf(from))
 }
 
-func refuseEndless(c *Call, r *rt.Range, complaint string) {
+func refuseEndless(c *call, r *rt.Range, complaint string) {
 	if c.IsNil(r.End) {
 		c.Raise(rt.RangeError, "%s", complaint)
 	}
 }
 
 // integerBounds gives the first and last element of a range of machine integers.
-func integerBounds(c *Call, r *rt.Range) (first, last int, ok bool) {
+func integerBounds(c *call, r *rt.Range) (first, last int, ok bool) {
 	if c.Kind(r.Begin) != rt.KindInt || c.Kind(r.End) != rt.KindInt {
 		return 0, 0, false
 	}
@@ -53,7 +53,7 @@ func integerBounds(c *Call, r *rt.Range) (first, last int, ok bool) {
 }
 
 // lastInteger is the greatest Integer within the end of r, which is an Integer.
-func lastInteger(c *Call, r *rt.Range) Value {
+func lastInteger(c *call, r *rt.Range) value {
 	if r.Exclusive {
 		return c.Send(r.End, symMinus, rt.Int(1))
 	}
@@ -61,17 +61,17 @@ func lastInteger(c *Call, r *rt.Range) Value {
 }
 
 // integerCount is the size of a range from an Integer to any number.
-func integerCount(c *Call, r *rt.Range) Value {
+func integerCount(c *call, r *rt.Range) value {
 	if first, last, ok := integerBounds(c, r); ok && first <= last && uint(last-first) < math.MaxInt {
 		return rt.Int(last - first + 1)
 	}
 	return stepping.Sequence{Begin: r.Begin, End: r.End, Step: rt.Int(1), Exclusive: r.Exclusive}.Size(c)
 }
 
-func rangeEach(c *Call, self Value, _ Args) Value {
+func rangeEach(c *call, self value, _ arguments) value {
 	first, last, ok := integerBounds(c, c.Range(self))
 	if !ok || last == math.MaxInt {
-		return walkRange(c, self, func(it item) Value { return c.Iterate(it.a) })
+		return walkRange(c, self, func(it item) value { return c.Iterate(it.a) })
 	}
 	if last < first {
 		return self
@@ -80,7 +80,7 @@ func rangeEach(c *Call, self Value, _ Args) Value {
 }
 
 // walkRange is the built-in Range#each.
-func walkRange(c *Call, self Value, visit visitor) Value {
+func walkRange(c *call, self value, visit visitor) value {
 	r := c.Range(self)
 	if first, last, ok := integerBounds(c, r); ok {
 		return unlessEnded(walkIntegers(c, first, last, visit), self)
@@ -94,7 +94,7 @@ func walkRange(c *Call, self Value, visit visitor) Value {
 	}
 	if c.Kind(v) == rt.KindSymbol && c.Kind(r.End) == rt.KindSymbol {
 		from, to := c.NewString(c.Symbol(v).String()), c.NewString(c.Symbol(r.End).String())
-		return unlessEnded(walkStrings(c, from, to, r.Exclusive, func(it item) Value {
+		return unlessEnded(walkStrings(c, from, to, r.Exclusive, func(it item) value {
 			return visit(one(c.Symbol(it.a).Value()))
 		}), self)
 	}
@@ -120,11 +120,11 @@ func walkRange(c *Call, self Value, visit visitor) Value {
 	}
 }
 
-func walkStrings(c *Call, from, to Value, exclusive bool, visit visitor) Value {
-	return walkMethod(c, from, symUpto, rt.Invocation{Args: []Value{to, rt.Bool(exclusive)}}, visit)
+func walkStrings(c *call, from, to value, exclusive bool, visit visitor) value {
+	return walkMethod(c, from, symUpto, rt.Invocation{Args: []value{to, rt.Bool(exclusive)}}, visit)
 }
 
-func rangeReverseEach(c *Call, self Value, _ Args) Value {
+func rangeReverseEach(c *call, self value, _ arguments) value {
 	r := c.Range(self)
 	if c.IsNil(r.End) {
 		cannotIterate(c, r.End)
@@ -143,7 +143,7 @@ func rangeReverseEach(c *Call, self Value, _ Args) Value {
 	return unless(stepping.Sequence{Begin: lastInteger(c, r), End: r.Begin, Step: rt.Int(-1)}.Iterate(c), self)
 }
 
-func rangeSize(c *Call, self Value, _ Args) Value {
+func rangeSize(c *call, self value, _ arguments) value {
 	r := c.Range(self)
 	if c.IsInteger(r.Begin) && (c.IsNil(r.End) || isNumeric(c, r.End)) {
 		return integerCount(c, r)
@@ -154,7 +154,7 @@ func rangeSize(c *Call, self Value, _ Args) Value {
 	return rt.Nil
 }
 
-func rangeReverseSize(c *Call, self Value, _ Args) Value {
+func rangeReverseSize(c *call, self value, _ arguments) value {
 	switch r := c.Range(self); {
 	case c.IsNil(r.Begin) && c.IsInteger(r.End):
 		return infinity()
@@ -166,7 +166,7 @@ func rangeReverseSize(c *Call, self Value, _ Args) Value {
 	return rangeSize(c, self, nil)
 }
 
-func rangeCount(c *Call, self Value, args Args) Value {
+func rangeCount(c *call, self value, args arguments) value {
 	switch r := c.Range(self); {
 	case len(args) > 0 || c.HasBlock():
 	case c.IsNil(r.Begin) || c.IsNil(r.End):
@@ -177,7 +177,7 @@ func rangeCount(c *Call, self Value, args Args) Value {
 	return countElements(c, self, args)
 }
 
-func rangeToArray(c *Call, self Value, _ Args) Value {
+func rangeToArray(c *call, self value, _ arguments) value {
 	refuseEndless(c, c.Range(self), "cannot convert endless range to an array")
 	first, last, ok := plainIntegers(c, self)
 	if !ok || first > last {
@@ -192,7 +192,7 @@ func rangeToArray(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func rangeStep(c *Call, self Value, args Args) Value {
+func rangeStep(c *call, self value, args arguments) value {
 	r, step := c.Range(self), rt.Int(1)
 	beginless, fromNumber := c.IsNil(r.Begin), isNumeric(c, r.Begin)
 	textual := c.Kind(r.Begin) == rt.KindString || c.Kind(r.Begin) == rt.KindSymbol
@@ -225,9 +225,9 @@ func rangeStep(c *Call, self Value, args Args) Value {
 }
 
 // stepBySkipping yields the first element of a range, and then every nth.
-func stepBySkipping(c *Call, self Value, n int) Value {
+func stepBySkipping(c *call, self value, n int) value {
 	wait := 1
-	return walkRange(c, self, func(it item) Value {
+	return walkRange(c, self, func(it item) value {
 		if wait--; wait != 0 {
 			return rt.Nil
 		}
@@ -237,7 +237,7 @@ func stepBySkipping(c *Call, self Value, n int) Value {
 }
 
 // stepByAdding yields nothing when a step leads away from the end.
-func stepByAdding(c *Call, s stepping.Sequence) Value {
+func stepByAdding(c *call, s stepping.Sequence) value {
 	endless, direction := c.IsNil(s.End), -1
 	if !endless {
 		direction = relation(c, s.Begin, s.End)

@@ -13,11 +13,11 @@ type search struct {
 	floats bool
 	// found is the last element for which the block said true, or gave zero if
 	// exact is set.
-	found Value
+	found value
 	exact bool
 }
 
-func rangeSearch(c *Call, self Value, _ Args) Value {
+func rangeSearch(c *call, self value, _ arguments) value {
 	r := c.Range(self)
 	s := search{floats: c.Kind(r.Begin) == rt.KindFloat || c.Kind(r.End) == rt.KindFloat}
 	beginless, endless := c.IsNil(r.Begin), c.IsNil(r.End)
@@ -63,7 +63,7 @@ func offset(n *big.Int, by int64) *big.Int { return new(big.Int).Add(n, big.NewI
 
 // floatPlace orders the end of a range among the floats. A missing end is the
 // infinity of the given sign.
-func floatPlace(c *Call, end Value, sign int) *big.Int {
+func floatPlace(c *call, end value, sign int) *big.Int {
 	f := math.Inf(sign)
 	if !c.IsNil(end) {
 		f = c.Float(end)
@@ -76,7 +76,7 @@ func floatPlace(c *Call, end Value, sign int) *big.Int {
 }
 
 // gallop doubles its distance from start until it has passed what is sought.
-func (s *search) gallop(c *Call, start *big.Int, direction int64) *big.Int {
+func (s *search) gallop(c *call, start *big.Int, direction int64) *big.Int {
 	for distance := big.NewInt(direction); ; distance.Lsh(distance, 1) {
 		c.Step(len(distance.Bits()))
 		at := new(big.Int).Add(start, distance)
@@ -87,7 +87,7 @@ func (s *search) gallop(c *Call, start *big.Int, direction int64) *big.Int {
 }
 
 // liesBelow asks the block whether what is sought is no further than at.
-func (s *search) liesBelow(c *Call, at *big.Int) bool {
+func (s *search) liesBelow(c *call, at *big.Int) bool {
 	v := c.NewInteger(at)
 	if s.floats {
 		place := at.Int64()

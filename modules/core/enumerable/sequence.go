@@ -10,11 +10,11 @@ var sequenceClass = rt.NewClass(enumeratorClass, "ArithmeticSequence", enumerato
 func defineSequence(b *rt.Builder) {
 	d := b.Class(sequenceClass).Allocator(rt.NoAllocator)
 	d.Static().Undef("new")
-	d.Def("begin()", func(c *Call, self Value, _ Args) Value { return sequenceOf(c, self).Begin })
-	d.Def("end()", func(c *Call, self Value, _ Args) Value { return sequenceOf(c, self).End })
-	d.Def("step()", func(c *Call, self Value, _ Args) Value { return sequenceOf(c, self).Step })
-	d.Def("exclude_end?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(sequenceOf(c, self).Exclusive) })
-	d.Def("size()", func(c *Call, self Value, _ Args) Value { return startingSequence(c, self).Size(c) })
+	d.Def("begin()", func(c *call, self value, _ arguments) value { return sequenceOf(c, self).Begin })
+	d.Def("end()", func(c *call, self value, _ arguments) value { return sequenceOf(c, self).End })
+	d.Def("step()", func(c *call, self value, _ arguments) value { return sequenceOf(c, self).Step })
+	d.Def("exclude_end?()", func(c *call, self value, _ arguments) value { return rt.Bool(sequenceOf(c, self).Exclusive) })
+	d.Def("size()", func(c *call, self value, _ arguments) value { return startingSequence(c, self).Size(c) })
 	d.Def("each(&block)", sequenceEach)
 	d.Def("first(n = nil)", sequenceFirst)
 	d.Def("last(n = nil)", sequenceLast)
@@ -23,14 +23,14 @@ func defineSequence(b *rt.Builder) {
 	d.Def("inspect() -> String", sequenceInspect)
 }
 
-func newSequence(c *Call, receiver Value, method *rt.Symbol, args Args, keywords bool, s stepping.Sequence) Value {
+func newSequence(c *call, receiver value, method *rt.Symbol, args arguments, keywords bool, s stepping.Sequence) value {
 	return rt.NewData(c, sequenceClass, enumerator{
 		receiver: receiver, method: method, args: keepArgs(c, args), keywords: keywords, sequence: &s,
-		sizer: func(c *Call, _ Value, _ Args) Value { return s.Size(c) },
+		sizer: func(c *call, _ value, _ arguments) value { return s.Size(c) },
 	})
 }
 
-func sequenceOf(c *Call, self Value) *stepping.Sequence {
+func sequenceOf(c *call, self value) *stepping.Sequence {
 	s := rt.Read[enumerator](c, self).sequence
 	if s == nil {
 		c.Raise(rt.ArgumentError, "uninitialized enumerator")
@@ -39,7 +39,7 @@ func sequenceOf(c *Call, self Value) *stepping.Sequence {
 }
 
 // startingSequence is sequenceOf for the methods that need a first element.
-func startingSequence(c *Call, self Value) *stepping.Sequence {
+func startingSequence(c *call, self value) *stepping.Sequence {
 	s := sequenceOf(c, self)
 	if c.IsNil(s.Begin) {
 		cannotIterate(c, s.Begin)
@@ -47,14 +47,14 @@ func startingSequence(c *Call, self Value) *stepping.Sequence {
 	return s
 }
 
-func sequenceEach(c *Call, self Value, _ Args) Value {
+func sequenceEach(c *call, self value, _ arguments) value {
 	if !c.HasBlock() {
 		return self
 	}
 	return unless(startingSequence(c, self).Iterate(c), self)
 }
 
-func sequenceFirst(c *Call, self Value, args Args) Value {
+func sequenceFirst(c *call, self value, args arguments) value {
 	if len(args) > 0 {
 		return first(c, self, args)
 	}
@@ -65,7 +65,7 @@ func sequenceFirst(c *Call, self Value, args Args) Value {
 	return s.Begin
 }
 
-func sequenceLast(c *Call, self Value, args Args) Value {
+func sequenceLast(c *call, self value, args arguments) value {
 	s := startingSequence(c, self)
 	if c.IsNil(s.End) {
 		c.Raise(rt.RangeError, "cannot get the last element of endless arithmetic sequence")
@@ -82,7 +82,7 @@ func sequenceLast(c *Call, self Value, args Args) Value {
 }
 
 // lastElements gives the last wanted of size evenly spaced elements.
-func lastElements(c *Call, size, wanted, last, step Value) Value {
+func lastElements(c *call, size, wanted, last, step value) value {
 	if wanted = c.Integer(wanted); c.Compare(wanted, size) > 0 {
 		wanted = size
 	}
@@ -95,7 +95,7 @@ func lastElements(c *Call, size, wanted, last, step Value) Value {
 	return out.Value()
 }
 
-func arrayLength(c *Call, v Value) int {
+func arrayLength(c *call, v value) int {
 	n := c.Int(v)
 	if n < 0 {
 		c.Raise(rt.ArgumentError, "negative array size")
@@ -103,7 +103,7 @@ func arrayLength(c *Call, v Value) int {
 	return n
 }
 
-func sequenceEqual(c *Call, self Value, args Args) Value {
+func sequenceEqual(c *call, self value, args arguments) value {
 	other, ok := rt.As[enumerator](c, args[0])
 	if !ok || other.sequence == nil {
 		return rt.False
@@ -112,12 +112,12 @@ func sequenceEqual(c *Call, self Value, args Args) Value {
 	return rt.Bool(c.Equal(a.Begin, b.Begin) && c.Equal(a.End, b.End) && c.Equal(a.Step, b.Step) && a.Exclusive == b.Exclusive)
 }
 
-func sequenceHash(c *Call, self Value, _ Args) Value {
+func sequenceHash(c *call, self value, _ arguments) value {
 	s := sequenceOf(c, self)
 	return hashOf(c, s.Begin, s.End, s.Step, rt.Bool(s.Exclusive))
 }
 
-func hashOf(c *Call, parts ...Value) Value {
+func hashOf(c *call, parts ...value) value {
 	h := uint64(len(parts))
 	for _, part := range parts {
 		h = rt.Mix(h, c.HashOf(part))
@@ -125,7 +125,7 @@ func hashOf(c *Call, parts ...Value) Value {
 	return rt.Int(int64(h))
 }
 
-func sequenceInspect(c *Call, self Value, _ Args) Value {
+func sequenceInspect(c *call, self value, _ arguments) value {
 	e, out := initialized(c, self), c.NewBuffer(32)
 	receiver := c.Inspect(e.receiver)
 	if c.Kind(e.receiver) == rt.KindRange {

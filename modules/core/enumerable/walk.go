@@ -8,14 +8,14 @@ import (
 
 // visitor takes one item. It answers stop or rt.Unwinding to end the walk, and
 // otherwise the value that yield is to have.
-type visitor func(it item) Value
+type visitor func(it item) value
 
 // stop ends a walk early. No native may return it.
 var stop = rt.Missing
 
-func ends(answer Value) bool { return answer.IsMissing() || answer.IsUnwinding() }
+func ends(answer value) bool { return answer.IsMissing() || answer.IsUnwinding() }
 
-func stopIf(done bool) Value {
+func stopIf(done bool) value {
 	if done {
 		return stop
 	}
@@ -23,7 +23,7 @@ func stopIf(done bool) Value {
 }
 
 // unless is result, unless the walk that gave outcome is unwinding.
-func unless(outcome, result Value) Value {
+func unless(outcome, result value) value {
 	if outcome.IsUnwinding() {
 		return outcome
 	}
@@ -31,7 +31,7 @@ func unless(outcome, result Value) Value {
 }
 
 // plainArray is source if it is an array whose each is the built-in one.
-func plainArray(c *Call, source Value) (*rt.Array, bool) {
+func plainArray(c *call, source value) (*rt.Array, bool) {
 	if c.Kind(source) == rt.KindArray && c.IsBuiltin(source, symEach) {
 		return c.Array(source), true
 	}
@@ -40,7 +40,7 @@ func plainArray(c *Call, source Value) (*rt.Array, bool) {
 
 // plainIntegers gives the first and last element of a range of machine integers
 // whose each is the built-in one.
-func plainIntegers(c *Call, source Value) (first, last int, ok bool) {
+func plainIntegers(c *call, source value) (first, last int, ok bool) {
 	if c.Kind(source) != rt.KindRange || !c.IsBuiltin(source, symEach) {
 		return 0, 0, false
 	}
@@ -51,7 +51,7 @@ func plainIntegers(c *Call, source Value) (first, last int, ok bool) {
 const maxPresize = 1 << 16
 
 // sizeHint is how much room to make for one value per element of source.
-func sizeHint(c *Call, source Value) int {
+func sizeHint(c *call, source value) int {
 	switch c.Kind(source) {
 	case rt.KindArray:
 		return c.Array(source).Len()
@@ -67,7 +67,7 @@ func sizeHint(c *Call, source Value) int {
 
 // walk visits what source.each yields. It answers what ended it early, or else
 // what each returned.
-func walk(c *Call, source Value, visit visitor) Value {
+func walk(c *call, source value, visit visitor) value {
 	switch kind := c.Kind(source); {
 	case kind != rt.KindArray && kind != rt.KindHash && kind != rt.KindRange && kind != rt.KindData:
 	case !c.IsBuiltin(source, symEach):
@@ -89,7 +89,7 @@ func walk(c *Call, source Value, visit visitor) Value {
 	return walkMethod(c, source, symEach, rt.Invocation{}, visit)
 }
 
-func walkHash(c *Call, source Value, visit visitor) Value {
+func walkHash(c *call, source value, visit visitor) value {
 	for key, value := range c.Hash(source).All {
 		c.Step(1)
 		if answer := visit(item{key, value, entry}); ends(answer) {
@@ -99,7 +99,7 @@ func walkHash(c *Call, source Value, visit visitor) Value {
 	return source
 }
 
-func walkIntegers(c *Call, first, last int, visit visitor) Value {
+func walkIntegers(c *call, first, last int, visit visitor) value {
 	for i := first; i <= last; i++ {
 		c.Step(1)
 		if answer := visit(item{a: rt.Int(i)}); ends(answer) {
@@ -113,15 +113,15 @@ func walkIntegers(c *Call, first, last int, visit visitor) Value {
 }
 
 // walkWith is walk for the methods that pass their arguments on to each.
-func walkWith(c *Call, source Value, args Args, visit visitor) Value {
+func walkWith(c *call, source value, args arguments, visit visitor) value {
 	if len(args) == 0 {
 		return walk(c, source, visit)
 	}
 	return walkMethod(c, source, symEach, c.Forward(args), visit)
 }
 
-func walkMethod(c *Call, receiver Value, method *rt.Symbol, call rt.Invocation, visit visitor) Value {
-	result, finished := c.SendBlock(receiver, method, call, func(args Args) (Value, bool) {
+func walkMethod(c *call, receiver value, method *rt.Symbol, call rt.Invocation, visit visitor) value {
+	result, finished := c.SendBlock(receiver, method, call, func(args arguments) (value, bool) {
 		answer := visit(itemOf(c, args))
 		return answer, !answer.IsMissing()
 	})
@@ -132,16 +132,16 @@ func walkMethod(c *Call, receiver Value, method *rt.Symbol, call rt.Invocation, 
 }
 
 // walkIndexed visits each element of source together with its index.
-func walkIndexed(c *Call, source Value, args Args, visit visitor) Value {
+func walkIndexed(c *call, source value, args arguments, visit visitor) value {
 	index := -1
-	return unlessEnded(walkWith(c, source, args, func(it item) Value {
+	return unlessEnded(walkWith(c, source, args, func(it item) value {
 		index++
 		return visit(item{it.value(c), rt.Int(index), double})
 	}), source)
 }
 
 // unlessEnded is result, unless the walk that gave outcome ended early.
-func unlessEnded(outcome, result Value) Value {
+func unlessEnded(outcome, result value) value {
 	if ends(outcome) {
 		return outcome
 	}
@@ -149,20 +149,20 @@ func unlessEnded(outcome, result Value) Value {
 }
 
 // asker is how a block is called: item.pass or item.offer.
-type asker func(it item, c *Call) Value
+type asker func(it item, c *call) value
 
 // answers runs the block for every element, and gives use each with its answer.
 //
 // The block runs whatever it answers, yet a call that has read a labelled answer
 // raises the control label at its next yield. So from the first answer that may be
 // labelled, use waits until the last yield is over.
-func answers(c *Call, source Value, ask asker, use func(it item, answer Value)) {
+func answers(c *call, source value, ask asker, use func(it item, answer value)) {
 	if a, ok := plainArray(c, source); ok {
 		arrayAnswers(c, a, use)
 		return
 	}
 	var waiting backlog
-	walk(c, source, func(it item) Value {
+	walk(c, source, func(it item) value {
 		it = it.settled(c)
 		waiting.deliver(c, it, c.Must(ask(it, c)), use)
 		return rt.Nil
@@ -171,7 +171,7 @@ func answers(c *Call, source Value, ask asker, use func(it item, answer Value)) 
 }
 
 // arrayAnswers is answers for an array, whose items need no record of their shape.
-func arrayAnswers(c *Call, a *rt.Array, use func(it item, answer Value)) {
+func arrayAnswers(c *call, a *rt.Array, use func(it item, answer value)) {
 	var waiting *rt.Array // each element, and then its answer
 	for i := 0; i < a.Len(); i++ {
 		v := a.At(i)
@@ -196,7 +196,7 @@ func arrayAnswers(c *Call, a *rt.Array, use func(it item, answer Value)) {
 // backlog holds each item that has to wait, followed by its answer as another.
 type backlog struct{ record }
 
-func (b *backlog) deliver(c *Call, it item, answer Value, use func(it item, answer Value)) {
+func (b *backlog) deliver(c *call, it item, answer value, use func(it item, answer value)) {
 	if b.Array == nil {
 		if !c.MayBeLabelled(answer) {
 			use(it, answer)
@@ -209,7 +209,7 @@ func (b *backlog) deliver(c *Call, it item, answer Value, use func(it item, answ
 	b.add(c, one(answer))
 }
 
-func (b *backlog) release(c *Call, use func(it item, answer Value)) {
+func (b *backlog) release(c *call, use func(it item, answer value)) {
 	for i := 0; b.Array != nil && i < b.count(); i += 2 {
 		c.Step(1)
 		use(b.item(c, i), b.item(c, i+1).a)
@@ -217,9 +217,9 @@ func (b *backlog) release(c *Call, use func(it item, answer Value)) {
 }
 
 // elements is a new array of all that source yields.
-func elements(c *Call, source Value, args Args) *rt.Array {
+func elements(c *call, source value, args arguments) *rt.Array {
 	out := c.NewArray(sizeHint(c, source))
-	walkWith(c, source, args, func(it item) Value {
+	walkWith(c, source, args, func(it item) value {
 		out.Push(c, it.value(c))
 		return rt.Nil
 	})

@@ -9,13 +9,13 @@ import (
 
 // packer is one call of Array#pack.
 type packer struct {
-	c      *Call
+	c      *call
 	values *rt.Array
 	used   int
 	out    *rt.String
 }
 
-func arrayPack(c *Call, self Value, args Args) Value {
+func arrayPack(c *call, self value, args arguments) value {
 	t, p := newTemplate(c, "pack", args[0]), packer{c: c, values: c.Array(self)}
 	buffer, _ := c.Keyword("buffer")
 	switch c.Kind(buffer) {
@@ -44,7 +44,7 @@ func arrayPack(c *Call, self Value, args Args) Value {
 	return p.out.Value()
 }
 
-func (p *packer) next() Value {
+func (p *packer) next() value {
 	if p.used >= p.values.Len() {
 		p.c.Raise(rt.ArgumentError, "too few arguments")
 	}
@@ -61,7 +61,7 @@ func (p *packer) nextText() string {
 	return ""
 }
 
-func (p *packer) nextInteger() Value {
+func (p *packer) nextInteger() value {
 	v := p.next()
 	if p.c.IsNil(v) {
 		p.c.Raise(rt.TypeError, "no implicit conversion of nil into Integer")

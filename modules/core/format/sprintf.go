@@ -23,9 +23,9 @@ const (
 
 // printer is one run of a template.
 type printer struct {
-	c          *Call
+	c          *call
 	rest       string // of the template
-	args       Args
+	args       arguments
 	used       int // arguments taken in order
 	addressing addressing
 	out        *rt.String
@@ -36,12 +36,12 @@ type directive struct {
 	numfmt.Spec
 	hasFlags, hasWidth, sawPrecision, hasValue bool
 
-	value Value
+	value value
 	name  string // with its brackets
 }
 
-// Sprintf is Kernel#format.
-func Sprintf(c *Call, template Value, args Args) *rt.String {
+// sprintf is Kernel#format.
+func sprintf(c *call, template value, args arguments) *rt.String {
 	s := charset.Readable(c, template)
 	p := printer{c: c, rest: s.Text(), args: args, out: c.NewBuffer(s.Len() + min(6*len(args), 256))}
 	p.out.SetEncoding(s.Encoding())
@@ -144,7 +144,7 @@ func (p *printer) star() int {
 	return p.c.Int32(p.nextArgument())
 }
 
-func (p *printer) nextArgument() Value {
+func (p *printer) nextArgument() value {
 	switch p.addressing {
 	case numbered:
 		p.c.Raise(rt.ArgumentError, "unnumbered(%d) mixed with numbered", p.used+1)
@@ -157,7 +157,7 @@ func (p *printer) nextArgument() Value {
 	return p.args[p.used-1]
 }
 
-func (p *printer) numberedArgument(n int) Value {
+func (p *printer) numberedArgument(n int) value {
 	switch {
 	case p.addressing == inOrder:
 		p.c.Raise(rt.ArgumentError, "numbered(%d) after unnumbered(%d)", n, p.used)
@@ -198,7 +198,7 @@ func (p *printer) lookUp(d *directive, closing byte) {
 	p.addressing, d.name, d.hasValue = named, name, true
 }
 
-func (p *printer) argument(d *directive) Value {
+func (p *printer) argument(d *directive) value {
 	if d.hasValue {
 		return d.value
 	}
@@ -259,7 +259,7 @@ func (p *printer) printText(d *directive, s *rt.String) {
 	}
 }
 
-func (p *printer) character(v Value) *rt.String {
+func (p *printer) character(v value) *rt.String {
 	c, enc := p.c, p.out.Encoding()
 	if s, ok := c.AsString(v); ok {
 		return s
@@ -305,7 +305,7 @@ func (p *printer) reserveBig(d *directive, bits int) {
 	p.reserve(d, bits)
 }
 
-func (p *printer) printInteger(d *directive, v Value) {
+func (p *printer) printInteger(d *directive, v value) {
 	c := p.c
 	if !c.IsInteger(v) {
 		if c.Kind(v) == rt.KindFloat {
@@ -324,7 +324,7 @@ func (p *printer) printInteger(d *directive, v Value) {
 	p.out.AppendBytes(c, d.AppendInt(buf[:0], int64(c.Int(v))))
 }
 
-func (p *printer) printFloat(d *directive, v Value) {
+func (p *printer) printFloat(d *directive, v value) {
 	c := p.c
 	var buf [numberRoom]byte
 	switch kind := c.Kind(v); {

@@ -11,7 +11,7 @@ import (
 
 // template reads the directives of pack and unpack.
 type template struct {
-	c          *Call
+	c          *call
 	method     string
 	text, rest string
 }
@@ -29,7 +29,7 @@ type item struct {
 // modifiable lists the directives that take a modifier.
 const modifiable = "sSiIlLqQjJ"
 
-func newTemplate(c *Call, method string, v Value) template {
+func newTemplate(c *call, method string, v value) template {
 	text := c.Str(v)
 	return template{c, method, text, text}
 }

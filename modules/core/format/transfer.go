@@ -18,7 +18,7 @@ const (
 	chunkBytes = 192
 )
 
-func encodeLines(c *Call, out *rt.String, it item, text string) {
+func encodeLines(c *call, out *rt.String, it item, text string) {
 	width, oneLine := it.count/3*3, it.count == 0 && it.code == 'm'
 	switch {
 	case oneLine:
@@ -52,7 +52,7 @@ func encodeLines(c *Call, out *rt.String, it item, text string) {
 	}
 }
 
-func encodeQuoted(c *Call, out *rt.String, it item, text string) {
+func encodeQuoted(c *call, out *rt.String, it item, text string) {
 	const hex, softBreak = "0123456789ABCDEF", "=\n"
 	width, column, afterBlank := it.count, 0, false
 	if width <= 1 {
@@ -85,7 +85,7 @@ func encodeQuoted(c *Call, out *rt.String, it item, text string) {
 }
 
 // decodeText undoes one of the three, and says how much of text it used.
-func decodeText(c *Call, it item, text string) (v Value, used int) {
+func decodeText(c *call, it item, text string) (v value, used int) {
 	out, used := c.NewBuffer(0), len(text)
 	out.SetEncoding(rt.Binary)
 	switch {
@@ -107,7 +107,7 @@ func decodeText(c *Call, it item, text string) (v Value, used int) {
 }
 
 // decodeLenient skips what is not base64, and stops at padding that ends a group.
-func decodeLenient(c *Call, out *rt.String, text string) (used int) {
+func decodeLenient(c *call, out *rt.String, text string) (used int) {
 	var pending, count uint
 	for i, b := range []byte(text) {
 		c.Step(1)
@@ -124,7 +124,7 @@ func decodeLenient(c *Call, out *rt.String, text string) (used int) {
 	return len(text)
 }
 
-func decodeUU(c *Call, out *rt.String, text string) (rest string) {
+func decodeUU(c *call, out *rt.String, text string) (rest string) {
 	digit := func() uint {
 		if text == "" || text[0] < ' ' || text[0] > '`' {
 			return 0
@@ -149,7 +149,7 @@ func decodeUU(c *Call, out *rt.String, text string) (rest string) {
 }
 
 // decodeQuoted keeps everything from a malformed escape on as it is.
-func decodeQuoted(c *Call, out *rt.String, text string) (rest string) {
+func decodeQuoted(c *call, out *rt.String, text string) (rest string) {
 	for ; ; c.Step(1) {
 		before, after, found := strings.Cut(text, "=")
 		if out.Append(c, before); !found {

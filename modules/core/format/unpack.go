@@ -11,16 +11,16 @@ import (
 
 // unpacker is one call of String#unpack or unpack1.
 type unpacker struct {
-	c    *Call
+	c    *call
 	data string
 	at   int
 	// out is nil when the values are yielded, or when only the first is wanted.
 	out             *rt.Array
 	firstOnly, done bool
-	first           Value
+	first           value
 }
 
-func stringUnpack(c *Call, self Value, args Args) Value {
+func stringUnpack(c *call, self value, args arguments) value {
 	u := unpacker{c: c}
 	if c.HasBlock() {
 		u.run(self, args[0])
@@ -31,13 +31,13 @@ func stringUnpack(c *Call, self Value, args Args) Value {
 	return u.out.Value()
 }
 
-func stringUnpack1(c *Call, self Value, args Args) Value {
+func stringUnpack1(c *call, self value, args arguments) value {
 	u := unpacker{c: c, firstOnly: true}
 	u.run(self, args[0])
 	return u.first
 }
 
-func (u *unpacker) run(self, directives Value) {
+func (u *unpacker) run(self, directives value) {
 	c := u.c
 	t := newTemplate(c, "unpack", directives)
 	if offset, given := c.Keyword("offset"); given {
@@ -59,7 +59,7 @@ func (u *unpacker) run(self, directives Value) {
 	}
 }
 
-func (u *unpacker) emit(v Value) {
+func (u *unpacker) emit(v value) {
 	switch {
 	case u.out != nil:
 		u.c.Step(1)
@@ -171,7 +171,7 @@ func (u *unpacker) unpackNumbers(l layout, count int) {
 	}
 }
 
-func (u *unpacker) character() Value {
+func (u *unpacker) character() value {
 	c, rest := u.c, u.data[u.at:]
 	n := bits.LeadingZeros8(^rest[0])
 	switch {

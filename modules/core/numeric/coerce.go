@@ -9,7 +9,7 @@ import (
 
 // coerce brings x and y to a common type by y.coerce(x). If y cannot, that
 // raises when it is required, and otherwise reports false.
-func coerce(c *Call, x, y Value, required bool) (Value, Value, bool) {
+func coerce(c *call, x, y value, required bool) (value, value, bool) {
 	answer, ok := c.TrySend(y, symCoerce, x)
 	if !ok && required {
 		raiseUncoercible(c, x, y)
@@ -25,26 +25,26 @@ func coerce(c *Call, x, y Value, required bool) (Value, Value, bool) {
 }
 
 // describe names a value in an error: by itself if that is short, or else by its class.
-func describe(c *Call, v Value) string {
+func describe(c *call, v value) string {
 	if c.Kind(v) <= rt.KindSymbol {
 		return c.Inspect(v)
 	}
 	return c.ClassOf(v).String()
 }
 
-func raiseUncoercible(c *Call, x, y Value) Value {
+func raiseUncoercible(c *call, x, y value) value {
 	return c.Raise(rt.TypeError, "%s can't be coerced into %s", describe(c, y), c.ClassOf(x))
 }
 
 // CoerceAndSend is x.operator(y) for a y of a type that x does not know.
-func CoerceAndSend(c *Call, x Value, operator *rt.Symbol, y Value) Value {
+func CoerceAndSend(c *call, x value, operator *rt.Symbol, y value) value {
 	x, y, _ = coerce(c, x, y, true)
 	return c.Send(x, operator, y)
 }
 
 // CoerceAndCompare is CoerceAndSend for <=>, which gives nil if y cannot
 // coerce, and for the relations such as <, which raise ArgumentError.
-func CoerceAndCompare(c *Call, x Value, operator *rt.Symbol, y Value) Value {
+func CoerceAndCompare(c *call, x value, operator *rt.Symbol, y value) value {
 	answer := rt.Nil
 	if a, b, ok := coerce(c, x, y, false); ok {
 		answer = c.Send(a, operator, b)
@@ -59,7 +59,7 @@ func CoerceAndCompare(c *Call, x Value, operator *rt.Symbol, y Value) Value {
 const unordered = 2
 
 // order compares two Integers or Floats exactly. It reports false for other values.
-func order(c *Call, x, y Value) (int, bool) {
+func order(c *call, x, y value) (int, bool) {
 	xFloat, yFloat := c.Kind(x) == rt.KindFloat, c.Kind(y) == rt.KindFloat
 	switch {
 	case !yFloat && !c.IsInteger(y):
@@ -76,7 +76,7 @@ func order(c *Call, x, y Value) (int, bool) {
 	return -orderMixed(c, y, c.Float(x)), true
 }
 
-func orderMixed(c *Call, n Value, f float64) int {
+func orderMixed(c *call, n value, f float64) int {
 	if math.IsInf(f, 0) {
 		return cmp.Compare(0, f)
 	}
@@ -85,7 +85,7 @@ func orderMixed(c *Call, n Value, f float64) int {
 
 // defineComparisons declares what Integer and Float have in common.
 func defineComparisons(k rt.Definer) {
-	k.Def("==, ===(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("==, ===(other)", func(c *call, self value, args arguments) value {
 		if sign, ok := order(c, self, args[0]); ok {
 			return rt.Bool(sign == 0)
 		}
@@ -93,7 +93,7 @@ func defineComparisons(k rt.Definer) {
 	})
 	k.Def("<=>(other)", withOperand(compare)).Quickly(quickCompare)
 	relation := func(operator *rt.Symbol, least, most int) {
-		k.Def(operator.String()+"(other)", func(c *Call, self Value, args Args) Value {
+		k.Def(operator.String()+"(other)", func(c *call, self value, args arguments) value {
 			if sign, ok := order(c, self, args[0]); ok {
 				return rt.Bool(least <= sign && sign <= most)
 			}
@@ -106,7 +106,7 @@ func defineComparisons(k rt.Definer) {
 	relation(symGreaterEq, 0, 1)
 }
 
-func compare(c *Call, x, y Value) Value {
+func compare(c *call, x, y value) value {
 	if sign, ok := order(c, x, y); ok {
 		if sign == unordered {
 			return rt.Nil
@@ -127,7 +127,7 @@ func compare(c *Call, x, y Value) Value {
 
 // The rest is arithmetic on numbers of any class, with short cuts for the usual ones.
 
-func isZero(c *Call, v Value) bool {
+func isZero(c *call, v value) bool {
 	if sign, ok := signOf(c, v); ok {
 		return sign == 0
 	}
@@ -135,16 +135,16 @@ func isZero(c *Call, v Value) bool {
 }
 
 // isExactZero is isZero for anything but a Float.
-func isExactZero(c *Call, v Value) bool { return c.Kind(v) != rt.KindFloat && isZero(c, v) }
+func isExactZero(c *call, v value) bool { return c.Kind(v) != rt.KindFloat && isZero(c, v) }
 
-func isInt(c *Call, v Value, n int) bool { return c.Kind(v) == rt.KindInt && c.Int(v) == n }
+func isInt(c *call, v value, n int) bool { return c.Kind(v) == rt.KindInt && c.Int(v) == n }
 
-func isInfinite(c *Call, v Value) bool { return c.Kind(v) == rt.KindFloat && math.IsInf(c.Float(v), 0) }
+func isInfinite(c *call, v value) bool { return c.Kind(v) == rt.KindFloat && math.IsInf(c.Float(v), 0) }
 
-func isNaN(c *Call, v Value) bool { return c.Kind(v) == rt.KindFloat && math.IsNaN(c.Float(v)) }
+func isNaN(c *call, v value) bool { return c.Kind(v) == rt.KindFloat && math.IsNaN(c.Float(v)) }
 
 // signOf is the order of an Integer, Float or Rational and zero.
-func signOf(c *Call, v Value) (int, bool) {
+func signOf(c *call, v value) (int, bool) {
 	if r, ok := asExact(c, v); ok {
 		return intSign(c, r.num), true
 	}
@@ -154,10 +154,10 @@ func signOf(c *Call, v Value) (int, bool) {
 	return 0, false
 }
 
-func isPositive(c *Call, v Value) bool { return hasSign(c, v, 1, symGreater) }
-func isNegative(c *Call, v Value) bool { return hasSign(c, v, -1, symLess) }
+func isPositive(c *call, v value) bool { return hasSign(c, v, 1, symGreater) }
+func isNegative(c *call, v value) bool { return hasSign(c, v, -1, symLess) }
 
-func hasSign(c *Call, v Value, want int, relation *rt.Symbol) bool {
+func hasSign(c *call, v value, want int, relation *rt.Symbol) bool {
 	if sign, ok := signOf(c, v); ok {
 		return sign == want
 	}
@@ -168,21 +168,21 @@ func hasSign(c *Call, v Value, want int, relation *rt.Symbol) bool {
 	return c.Truthy(answer)
 }
 
-func isReal(c *Call, v Value) bool {
+func isReal(c *call, v value) bool {
 	if _, ok := signOf(c, v); ok {
 		return true
 	}
 	return c.IsA(v, rt.NumericClass) && c.Truthy(c.Send(v, symReal))
 }
 
-func plainFloats(x, y Value) (a, b float64, ok bool) {
+func plainFloats(x, y value) (a, b float64, ok bool) {
 	a, first := x.PlainFloat()
 	b, second := y.PlainFloat()
 	return a, b, first && second
 }
 
 // add leaves alone what is added to an exact zero, so a zero Float keeps its sign.
-func add(c *Call, x, y Value) Value {
+func add(c *call, x, y value) value {
 	if a, b, ok := plainFloats(x, y); ok {
 		return rt.Float(a + b)
 	}
@@ -195,14 +195,14 @@ func add(c *Call, x, y Value) Value {
 	return c.Send(x, symPlus, y)
 }
 
-func subtract(c *Call, x, y Value) Value {
+func subtract(c *call, x, y value) value {
 	if a, b, ok := plainFloats(x, y); ok {
 		return rt.Float(a - b)
 	}
 	return c.Send(x, symMinus, y)
 }
 
-func multiply(c *Call, x, y Value) Value {
+func multiply(c *call, x, y value) value {
 	if a, b, ok := plainFloats(x, y); ok {
 		return rt.Float(a * b)
 	}

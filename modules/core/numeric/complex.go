@@ -13,7 +13,7 @@ import (
 var ComplexClass = rt.NewClass(rt.ObjectClass, "Complex", rt.NumericClass)
 
 // complexNumber is two real numbers of any class.
-type complexNumber struct{ re, im Value }
+type complexNumber struct{ re, im value }
 
 // Trace implements rt.Traceable.
 func (z *complexNumber) Trace(t *rt.Tracer) {
@@ -21,16 +21,16 @@ func (z *complexNumber) Trace(t *rt.Tracer) {
 	t.Value(z.im)
 }
 
-func newComplex(c *Call, re, im Value) Value { return complexNumber{re, im}.value(c) }
+func newComplex(c *call, re, im value) value { return complexNumber{re, im}.value(c) }
 
-func (z complexNumber) value(c *Call) Value { return c.Freeze(rt.NewData(c, ComplexClass, z)) }
+func (z complexNumber) value(c *call) value { return c.Freeze(rt.NewData(c, ComplexClass, z)) }
 
-func readComplex(c *Call, v Value) complexNumber { return *rt.Read[complexNumber](c, v) }
+func readComplex(c *call, v value) complexNumber { return *rt.Read[complexNumber](c, v) }
 
-func asComplex(c *Call, v Value) (*complexNumber, bool) { return rt.As[complexNumber](c, v) }
+func asComplex(c *call, v value) (*complexNumber, bool) { return rt.As[complexNumber](c, v) }
 
 // AsComplex gives the parts of v if it is a Complex.
-func AsComplex(c *Call, v Value) (re, im Value, ok bool) {
+func AsComplex(c *call, v value) (re, im value, ok bool) {
 	if z, ok := asComplex(c, v); ok {
 		return z.re, z.im, true
 	}
@@ -38,55 +38,55 @@ func AsComplex(c *Call, v Value) (re, im Value, ok bool) {
 }
 
 func defineComplex(b *rt.Builder) {
-	rt.Hooks.Imaginary = func(c *Call, part Value) Value { return newComplex(c, rt.Int(0), part) }
+	rt.Hooks.Imaginary = func(c *call, part value) value { return newComplex(c, rt.Int(0), part) }
 	k := b.Class(ComplexClass).Allocator(rt.NoAllocator)
 	k.Static().Undef("new", "allocate")
 	k.Undef("%", "div", "divmod", "floor", "ceil", "modulo", "remainder", "round", "step", "truncate", "i",
 		"positive?", "negative?", "<", "<=", ">", ">=", "between?", "clamp")
-	k.LazyConst("I", ComplexClass, func(c *Call) Value { return newComplex(c, rt.Int(0), rt.Int(1)) })
-	k.Static().Def("rectangular, rect(real, imaginary = 0) -> Complex", func(c *Call, _ Value, args Args) Value {
+	k.LazyConst("I", ComplexClass, func(c *call) value { return newComplex(c, rt.Int(0), rt.Int(1)) })
+	k.Static().Def("rectangular, rect(real, imaginary = 0) -> Complex", func(c *call, _ value, args arguments) value {
 		return newComplex(c, realArgument(c, args, 0), realArgument(c, args, 1))
 	})
-	k.Static().Def("polar(magnitude, angle = 0) -> Complex", func(c *Call, _ Value, args Args) Value {
+	k.Static().Def("polar(magnitude, angle = 0) -> Complex", func(c *call, _ value, args arguments) value {
 		return complexFromPolar(c, realArgument(c, args, 0), realArgument(c, args, 1))
 	})
-	def := func(declaration string, fn func(c *Call, z complexNumber) Value) {
-		k.Def(declaration, func(c *Call, self Value, _ Args) Value { return fn(c, readComplex(c, self)) })
+	def := func(declaration string, fn func(c *call, z complexNumber) value) {
+		k.Def(declaration, func(c *call, self value, _ arguments) value { return fn(c, readComplex(c, self)) })
 	}
-	def("real", func(_ *Call, z complexNumber) Value { return z.re })
-	def("imaginary, imag", func(_ *Call, z complexNumber) Value { return z.im })
-	def("rectangular, rect -> Array", func(c *Call, z complexNumber) Value { return c.ArrayOf(z.re, z.im) })
+	def("real", func(_ *call, z complexNumber) value { return z.re })
+	def("imaginary, imag", func(_ *call, z complexNumber) value { return z.im })
+	def("rectangular, rect -> Array", func(c *call, z complexNumber) value { return c.ArrayOf(z.re, z.im) })
 	def("abs, magnitude", complexAbs)
-	def("arg, angle, phase -> Float", func(c *Call, z complexNumber) Value { return rt.Float(z.arg(c)) })
-	def("polar -> Array", func(c *Call, z complexNumber) Value { return c.ArrayOf(complexAbs(c, z), rt.Float(z.arg(c))) })
-	def("abs2", func(c *Call, z complexNumber) Value { return add(c, multiply(c, z.re, z.re), multiply(c, z.im, z.im)) })
-	def("-@ -> Complex", func(c *Call, z complexNumber) Value {
+	def("arg, angle, phase -> Float", func(c *call, z complexNumber) value { return rt.Float(z.arg(c)) })
+	def("polar -> Array", func(c *call, z complexNumber) value { return c.ArrayOf(complexAbs(c, z), rt.Float(z.arg(c))) })
+	def("abs2", func(c *call, z complexNumber) value { return add(c, multiply(c, z.re, z.re), multiply(c, z.im, z.im)) })
+	def("-@ -> Complex", func(c *call, z complexNumber) value {
 		return newComplex(c, c.Send(z.re, symNegate), c.Send(z.im, symNegate))
 	})
-	def("conjugate, conj -> Complex", func(c *Call, z complexNumber) Value { return newComplex(c, z.re, c.Send(z.im, symNegate)) })
-	def("finite?", func(c *Call, z complexNumber) Value {
+	def("conjugate, conj -> Complex", func(c *call, z complexNumber) value { return newComplex(c, z.re, c.Send(z.im, symNegate)) })
+	def("finite?", func(c *call, z complexNumber) value {
 		return rt.Bool(c.Truthy(c.Send(z.re, symFinite)) && c.Truthy(c.Send(z.im, symFinite)))
 	})
-	def("infinite?", func(c *Call, z complexNumber) Value {
+	def("infinite?", func(c *call, z complexNumber) value {
 		if c.Truthy(c.Send(z.re, symInfinite)) || c.Truthy(c.Send(z.im, symInfinite)) {
 			return rt.Int(1)
 		}
 		return rt.Nil
 	})
-	def("hash -> Integer", func(c *Call, z complexNumber) Value { return hashValue(rt.Mix(c.HashOf(z.re), c.HashOf(z.im))) })
+	def("hash -> Integer", func(c *call, z complexNumber) value { return hashValue(rt.Mix(c.HashOf(z.re), c.HashOf(z.im))) })
 	def("denominator", complexDenominator)
-	def("numerator", func(c *Call, z complexNumber) Value {
+	def("numerator", func(c *call, z complexNumber) value {
 		common := complexDenominator(c, z)
-		scaled := func(part Value) Value {
+		scaled := func(part value) value {
 			return multiply(c, c.Send(part, symNumerator), c.Send(common, symSlash, c.Send(part, symDenominator)))
 		}
 		return newComplex(c, scaled(z.re), scaled(z.im))
 	})
-	def("to_s -> String", func(c *Call, z complexNumber) Value {
-		return c.NewStringAs(z.text(c, func(v Value) string { return c.ToS(v).Text() }), rt.USASCII)
+	def("to_s -> String", func(c *call, z complexNumber) value {
+		return c.NewStringAs(z.text(c, func(v value) string { return c.ToS(v).Text() }), rt.USASCII)
 	})
-	def("inspect -> String", func(c *Call, z complexNumber) Value { return c.NewStringAs("("+z.text(c, c.Inspect)+")", rt.USASCII) })
-	k.Private().Def("marshal_dump -> Array", func(c *Call, self Value, _ Args) Value {
+	def("inspect -> String", func(c *call, z complexNumber) value { return c.NewStringAs("("+z.text(c, c.Inspect)+")", rt.USASCII) })
+	k.Private().Def("marshal_dump -> Array", func(c *call, self value, _ arguments) value {
 		z := readComplex(c, self)
 		return c.ArrayOf(z.re, z.im)
 	})
@@ -100,13 +100,13 @@ func defineComplex(b *rt.Builder) {
 	k.Def("+(other)", complexTermwise(symPlus, add))
 	k.Def("-(other)", complexTermwise(symMinus, subtract))
 	k.Def("*(other)", withOperand(complexMultiply))
-	k.Def("/, quo(other)", func(c *Call, self Value, args Args) Value { return complexDivide(c, self, args[0], symQuo) })
-	k.Def("fdiv(other)", func(c *Call, self Value, args Args) Value { return complexDivide(c, self, args[0], symFdiv) })
+	k.Def("/, quo(other)", func(c *call, self value, args arguments) value { return complexDivide(c, self, args[0], symQuo) })
+	k.Def("fdiv(other)", func(c *call, self value, args arguments) value { return complexDivide(c, self, args[0], symFdiv) })
 	k.Def("**(other)", withOperand(complexPower))
 	k.Def("==(other)", withOperand(complexEqual))
 	k.Def("eql?(other)", withOperand(complexEql))
 	k.Def("<=>(other)", withOperand(complexCompare))
-	k.Def("coerce(other) -> Array", func(c *Call, self Value, args Args) Value {
+	k.Def("coerce(other) -> Array", func(c *call, self value, args arguments) value {
 		if isReal(c, args[0]) {
 			return c.ArrayOf(newComplex(c, args[0], rt.Int(0)), self)
 		}
@@ -118,7 +118,7 @@ func defineComplex(b *rt.Builder) {
 }
 
 // realArgument is argument i as a real number, or zero if it was left out.
-func realArgument(c *Call, args Args, i int) Value {
+func realArgument(c *call, args arguments, i int) value {
 	if i >= len(args) {
 		return rt.Int(0)
 	}
@@ -131,7 +131,7 @@ func realArgument(c *Call, args Args, i int) Value {
 	return args[i]
 }
 
-func complexFromPolar(c *Call, length, angle Value) Value {
+func complexFromPolar(c *call, length, angle value) value {
 	if isZero(c, length) || isZero(c, angle) {
 		return newComplex(c, length, rt.Float(0))
 	}
@@ -144,7 +144,7 @@ func complexFromPolar(c *Call, length, angle Value) Value {
 
 // complexOfPower is complexFromPolar, but puts every whole number of quarter
 // turns right on its axis.
-func complexOfPower(c *Call, length, angle Value) Value {
+func complexOfPower(c *call, length, angle value) value {
 	quarters := c.Float(angle) / (math.Pi / 2)
 	if quarters != math.Trunc(quarters) || math.Abs(quarters) > 1<<52 || isZero(c, length) {
 		return complexFromPolar(c, length, angle)
@@ -159,7 +159,7 @@ func complexOfPower(c *Call, length, angle Value) Value {
 }
 
 // complexOfHalfTurns is the number of that length at an angle of turns * pi.
-func complexOfHalfTurns(c *Call, length, turns float64) Value {
+func complexOfHalfTurns(c *call, length, turns float64) value {
 	re, im := length*floatmath.Cos(turns*math.Pi), length*floatmath.Sin(turns*math.Pi)
 	if _, fraction := math.Modf(turns); math.Abs(fraction) == 0.5 {
 		re = 0
@@ -167,10 +167,10 @@ func complexOfHalfTurns(c *Call, length, turns float64) Value {
 	return newComplex(c, rt.Float(re), rt.Float(im))
 }
 
-func (z complexNumber) abs(c *Call) float64 { return floatmath.Hypot(c.Float(z.re), c.Float(z.im)) }
+func (z complexNumber) abs(c *call) float64 { return floatmath.Hypot(c.Float(z.re), c.Float(z.im)) }
 
 // complexAbs is exact for an exact number on an axis.
-func complexAbs(c *Call, z complexNumber) Value {
+func complexAbs(c *call, z complexNumber) value {
 	switch {
 	case isExactZero(c, z.re):
 		return c.Send(z.im, symAbs)
@@ -180,9 +180,9 @@ func complexAbs(c *Call, z complexNumber) Value {
 	return rt.Float(z.abs(c))
 }
 
-func (z complexNumber) arg(c *Call) float64 { return floatmath.Atan2(c.Float(z.im), c.Float(z.re)) }
+func (z complexNumber) arg(c *call) float64 { return floatmath.Atan2(c.Float(z.im), c.Float(z.re)) }
 
-func (z complexNumber) text(c *Call, write func(Value) string) string {
+func (z complexNumber) text(c *call, write func(value) string) string {
 	sign, unit := "+", "i"
 	if hasSignBit(c, z.im) {
 		sign = "-"
@@ -194,12 +194,12 @@ func (z complexNumber) text(c *Call, write func(Value) string) string {
 	return text + unit
 }
 
-func complexDenominator(c *Call, z complexNumber) Value {
+func complexDenominator(c *call, z complexNumber) value {
 	return intLCM(c, needInteger(c, c.Send(z.re, symDenominator)), needInteger(c, c.Send(z.im, symDenominator)))
 }
 
 func complexToReal(method *rt.Symbol, class string) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		z := readComplex(c, self)
 		if !isExactZero(c, z.im) && (method != symToR || !isZero(c, z.im)) {
 			c.Raise(rt.RangeError, "can't convert %s into %s", c.ToS(self).Text(), class)
@@ -208,8 +208,8 @@ func complexToReal(method *rt.Symbol, class string) rt.Func {
 	}
 }
 
-func complexTermwise(operator *rt.Symbol, operation func(c *Call, x, y Value) Value) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func complexTermwise(operator *rt.Symbol, operation func(c *call, x, y value) value) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		z := readComplex(c, self)
 		if w, ok := asComplex(c, args[0]); ok {
 			return newComplex(c, operation(c, z.re, w.re), operation(c, z.im, w.im))
@@ -223,7 +223,7 @@ func complexTermwise(operator *rt.Symbol, operation func(c *Call, x, y Value) Va
 
 // multiplyParts takes infinity times zero for zero, so that a part which is
 // absent does not spoil the other.
-func multiplyParts(c *Call, x, y Value) Value {
+func multiplyParts(c *call, x, y value) value {
 	if isInfinite(c, x) && isZero(c, y) {
 		x = rt.Float(math.Copysign(1, c.Float(x)))
 	} else if isInfinite(c, y) && isZero(c, x) {
@@ -232,14 +232,14 @@ func multiplyParts(c *Call, x, y Value) Value {
 	return multiply(c, x, y)
 }
 
-func (z complexNumber) times(c *Call, w complexNumber) complexNumber {
+func (z complexNumber) times(c *call, w complexNumber) complexNumber {
 	return complexNumber{
 		subtract(c, multiplyParts(c, z.re, w.re), multiplyParts(c, z.im, w.im)),
 		add(c, multiplyParts(c, z.re, w.im), multiplyParts(c, z.im, w.re)),
 	}
 }
 
-func complexMultiply(c *Call, x, y Value) Value {
+func complexMultiply(c *call, x, y value) value {
 	z := readComplex(c, x)
 	if w, ok := asComplex(c, y); ok {
 		return z.times(c, *w).value(c)
@@ -251,14 +251,14 @@ func complexMultiply(c *Call, x, y Value) Value {
 }
 
 // simplified is v, or its numerator if it is a whole Rational.
-func simplified(c *Call, v Value) Value {
+func simplified(c *call, v value) value {
 	if num, den, ok := AsRational(c, v); ok && isInt(c, den, 1) {
 		return num
 	}
 	return v
 }
 
-func complexDivide(c *Call, x, y Value, divide *rt.Symbol) Value {
+func complexDivide(c *call, x, y value, divide *rt.Symbol) value {
 	z, divisor := readComplex(c, x), y
 	// Smith's method, which divides by the larger part so as not to overflow.
 	if w, ok := asComplex(c, y); ok && c.Truthy(c.Send(c.Send(w.re, symAbs), symGreater, c.Send(w.im, symAbs))) {
@@ -275,7 +275,7 @@ func complexDivide(c *Call, x, y Value, divide *rt.Symbol) Value {
 	return newComplex(c, simplified(c, c.Send(z.re, divide, divisor)), simplified(c, c.Send(z.im, divide, divisor)))
 }
 
-func complexPower(c *Call, x, y Value) Value {
+func complexPower(c *call, x, y value) value {
 	z := readComplex(c, x)
 	if c.IsA(y, rt.NumericClass) && isExactZero(c, y) {
 		return newComplex(c, rt.Int(1), rt.Int(0))
@@ -310,7 +310,7 @@ func complexPower(c *Call, x, y Value) Value {
 }
 
 // power is z to the power n, which is positive.
-func (z complexNumber) power(c *Call, n uint64) complexNumber {
+func (z complexNumber) power(c *call, n uint64) complexNumber {
 	if c.IsInteger(z.re) && c.IsInteger(z.im) && n > 2*bigmath.MaxBits {
 		bigmath.RaiseExponent(c)
 	}
@@ -329,7 +329,7 @@ func (z complexNumber) power(c *Call, n uint64) complexNumber {
 
 // powerOnAxis raises z to an Integer if it lies on an axis or a diagonal. The
 // result then does too, and its other part is zero.
-func (z complexNumber) powerOnAxis(c *Call, n Value) (complexNumber, bool) {
+func (z complexNumber) powerOnAxis(c *call, n value) (complexNumber, bool) {
 	var eighths int // of a turn
 	length := z.re
 	switch {
@@ -346,14 +346,14 @@ func (z complexNumber) powerOnAxis(c *Call, n Value) (complexNumber, bool) {
 	if isNegative(c, length) {
 		length, eighths = c.Send(length, symNegate), eighths+4
 	}
-	var size Value
+	var size value
 	if eighths%2 == 0 {
 		size = c.Send(length, symPower, n)
 	} else if size = c.Send(multiply(c, multiply(c, rt.Int(2), length), length), symPower, intShift(c, n, -1)); intIsOdd(c, n) {
 		size = multiply(c, size, length)
 	}
 	eighths *= c.Int(intModulo(c, n, rt.Int(8)))
-	part := func(eighths int) Value {
+	part := func(eighths int) value {
 		switch eighths % 8 {
 		case 2, 6:
 			return zeroLike(c, size)
@@ -365,7 +365,7 @@ func (z complexNumber) powerOnAxis(c *Call, n Value) (complexNumber, bool) {
 	return complexNumber{part(eighths), part(eighths + 6)}, true
 }
 
-func zeroLike(c *Call, v Value) Value {
+func zeroLike(c *call, v value) value {
 	switch {
 	case c.Kind(v) == rt.KindFloat:
 		return rt.Float(0)
@@ -375,9 +375,9 @@ func zeroLike(c *Call, v Value) Value {
 	return rt.Int(0)
 }
 
-func numbersEqual(c *Call, x, y Value) bool { return c.Truthy(c.Send(x, symEqual, y)) }
+func numbersEqual(c *call, x, y value) bool { return c.Truthy(c.Send(x, symEqual, y)) }
 
-func complexEqual(c *Call, x, y Value) Value {
+func complexEqual(c *call, x, y value) value {
 	z := readComplex(c, x)
 	if w, ok := asComplex(c, y); ok {
 		return rt.Bool(numbersEqual(c, z.re, w.re) && numbersEqual(c, z.im, w.im))
@@ -388,7 +388,7 @@ func complexEqual(c *Call, x, y Value) Value {
 	return rt.Bool(numbersEqual(c, y, x))
 }
 
-func complexEql(c *Call, x, y Value) Value {
+func complexEql(c *call, x, y value) value {
 	z := readComplex(c, x)
 	if w, ok := asComplex(c, y); ok && c.ClassOf(z.re) == c.ClassOf(w.re) && c.ClassOf(z.im) == c.ClassOf(w.im) {
 		return complexEqual(c, x, y)
@@ -396,7 +396,7 @@ func complexEql(c *Call, x, y Value) Value {
 	return rt.False
 }
 
-func complexCompare(c *Call, x, y Value) Value {
+func complexCompare(c *call, x, y value) value {
 	z := readComplex(c, x)
 	if !c.IsA(y, rt.NumericClass) {
 		return CoerceAndCompare(c, x, symCompare, y)

@@ -18,25 +18,25 @@ const maxFractionDigits = 40_000
 func defineConversions(b *rt.Builder) {
 	kernel := b.Kernel()
 	kernel.Def("Integer(value, base = 0, exception: true) -> Integer", checked(checkBase, Lenient(kernelInteger)))
-	kernel.Def("Float(value, exception: true) -> Float", Lenient(func(c *Call, args Args) Value { return rt.Float(toFloat(c, args[0])) }))
+	kernel.Def("Float(value, exception: true) -> Float", Lenient(func(c *call, args arguments) value { return rt.Float(toFloat(c, args[0])) }))
 	kernel.Def("Rational(numerator, denominator = 1, exception: true)", checked(checkFraction, Lenient(kernelRational)))
 	kernel.Def("Complex(real, imaginary = 0, exception: true)", checked(checkRealPart, Lenient(kernelComplex)))
 
 	text := b.Class(rt.StringClass)
-	text.Def("to_r -> Rational", func(c *Call, self Value, _ Args) Value { return parseRational(c, self, false) })
-	text.Def("to_c -> Complex", func(c *Call, self Value, _ Args) Value { return parseComplex(c, self, false) })
+	text.Def("to_r -> Rational", func(c *call, self value, _ arguments) value { return parseRational(c, self, false) })
+	text.Def("to_c -> Complex", func(c *call, self value, _ arguments) value { return parseComplex(c, self, false) })
 
 	null := b.Class(rt.NilClass)
-	zero := func(c *Call, _ Value, _ Args) Value { return whole(rt.Int(0)).value(c) }
+	zero := func(c *call, _ value, _ arguments) value { return whole(rt.Int(0)).value(c) }
 	null.Def("to_r -> Rational", zero)
 	null.Def("rationalize(tolerance = nil) -> Rational", zero)
-	null.Def("to_c -> Complex", func(c *Call, _ Value, _ Args) Value { return newComplex(c, rt.Int(0), rt.Int(0)) })
+	null.Def("to_c -> Complex", func(c *call, _ value, _ arguments) value { return newComplex(c, rt.Int(0), rt.Int(0)) })
 }
 
 // Lenient makes a conversion function that gives nil in place of an error when
 // it is called with exception: false.
-func Lenient(convert func(c *Call, args Args) Value) rt.Func {
-	return func(c *Call, _ Value, args Args) (result Value) {
+func Lenient(convert func(c *call, args arguments) value) rt.Func {
+	return func(c *call, _ value, args arguments) (result value) {
 		exception, given := c.Keyword("exception")
 		switch {
 		case !given || c.Kind(exception) == rt.KindTrue:
@@ -52,8 +52,8 @@ func Lenient(convert func(c *Call, args Args) Value) rt.Func {
 }
 
 // checked puts before a conversion the check for what exception: false does not forgive.
-func checked(check func(c *Call, args Args), convert rt.Func) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func checked(check func(c *call, args arguments), convert rt.Func) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		if !c.Flag("exception", true) {
 			check(c, args)
 		}
@@ -61,7 +61,7 @@ func checked(check func(c *Call, args Args), convert rt.Func) rt.Func {
 	}
 }
 
-func checkBase(c *Call, args Args) {
+func checkBase(c *call, args arguments) {
 	if len(args) > 1 {
 		if base := int32Of(c, args[1]); c.Kind(args[0]) == rt.KindString {
 			checkRadix(c, c.Str(args[0]), base)
@@ -70,18 +70,18 @@ func checkBase(c *Call, args Args) {
 }
 
 // checkRadix refuses a base that will be used. A negative one yields to a prefix.
-func checkRadix(c *Call, text string, base int) {
+func checkRadix(c *call, text string, base int) {
 	if base == 1 || base > 36 || base < -36 && !strings.HasPrefix(strings.TrimLeft(text, " +-"), "0") {
 		c.Raise(rt.ArgumentError, "invalid radix %d", magnitude(base))
 	}
 }
 
 // checkFraction refuses a Float that is not finite, and a division by zero.
-func checkFraction(c *Call, args Args) {
+func checkFraction(c *call, args arguments) {
 	if slices.ContainsFunc(args, c.IsNil) {
 		return
 	}
-	var parts [2]Value
+	var parts [2]value
 	for i, v := range args {
 		if v = withoutImaginary(c, v); c.Kind(v) == rt.KindFloat {
 			parts[i] = rationalOperand(c, v)
@@ -95,23 +95,23 @@ func checkFraction(c *Call, args Args) {
 	}
 }
 
-func checkRealPart(c *Call, args Args) {
+func checkRealPart(c *call, args arguments) {
 	if _, number := signOf(c, args.At(1)); number && !c.IsNil(args[0]) && c.Kind(args[0]) != rt.KindString && !c.IsA(args[0], rt.NumericClass) {
 		c.Raise(rt.TypeError, "not a real")
 	}
 }
 
-func raiseInconvertible(c *Call, v Value, class string) Value {
+func raiseInconvertible(c *call, v value, class string) value {
 	return c.Raise(rt.TypeError, "can't convert %s into %s", c.TypeName(v), class)
 }
 
-func raiseBadConversion(c *Call, v Value, class string, method *rt.Symbol, got Value) {
+func raiseBadConversion(c *call, v value, class string, method *rt.Symbol, got value) {
 	from := c.ClassOf(v)
 	c.Raise(rt.TypeError, "can't convert %s to %s (%s#%s gives %s)", from, class, from, method, c.ClassOf(got))
 }
 
 // convertTo calls v's explicit conversion to a class.
-func convertTo(c *Call, v Value, class *rt.Class, method *rt.Symbol) Value {
+func convertTo(c *call, v value, class *rt.Class, method *rt.Symbol) value {
 	converted, ok := c.TrySend(v, method)
 	if !ok {
 		raiseInconvertible(c, v, class.Name())
@@ -122,17 +122,17 @@ func convertTo(c *Call, v Value, class *rt.Class, method *rt.Symbol) Value {
 	return converted
 }
 
-func convertToRational(c *Call, v Value) Value { return convertTo(c, v, RationalClass, symToR) }
+func convertToRational(c *call, v value) value { return convertTo(c, v, RationalClass, symToR) }
 
 // tryToInt is what v.to_int gives, if that works and is an Integer.
-func tryToInt(c *Call, v Value) (n Value, ok bool) {
+func tryToInt(c *call, v value) (n value, ok bool) {
 	if failure, raised := c.Rescue(func() { n, _ = c.TrySend(v, symToInt) }); raised {
 		c.Touch(failure)
 	}
 	return n, c.IsInteger(n)
 }
 
-func kernelInteger(c *Call, args Args) Value {
+func kernelInteger(c *call, args arguments) value {
 	v := args[0]
 	if len(args) > 1 {
 		if base := int32Of(c, args[1]); base != 0 {
@@ -161,7 +161,7 @@ func kernelInteger(c *Call, args Args) Value {
 }
 
 // checkNumeral refuses text that starts with a run of more than most of these characters.
-func checkNumeral(c *Call, text, characters string, most int) {
+func checkNumeral(c *call, text, characters string, most int) {
 	length := len(text)
 	if length > most {
 		length -= len(strings.TrimLeft(text, characters))
@@ -169,13 +169,13 @@ func checkNumeral(c *Call, text, characters string, most int) {
 	bigmath.CheckDigits(c, length, most)
 }
 
-func refuseNullByte(c *Call, text, message string) {
+func refuseNullByte(c *call, text, message string) {
 	if strings.IndexByte(text, 0) >= 0 {
 		c.Raise(rt.ArgumentError, "%s", message)
 	}
 }
 
-func parseInteger(c *Call, s *rt.String, base int) Value {
+func parseInteger(c *call, s *rt.String, base int) value {
 	text := charset.Readable(c, s.Value()).Text()
 	checkRadix(c, text, base)
 	bigmath.CheckDigits(c, len(text), bigmath.MaxDigits)
@@ -190,7 +190,7 @@ func parseInteger(c *Call, s *rt.String, base int) Value {
 }
 
 // toFloat is Kernel#Float.
-func toFloat(c *Call, v Value) float64 {
+func toFloat(c *call, v value) float64 {
 	switch c.Kind(v) {
 	case rt.KindInt, rt.KindBig, rt.KindFloat:
 		return c.Float(v)
@@ -211,13 +211,13 @@ func toFloat(c *Call, v Value) float64 {
 }
 
 // fractionText is the text of a string that is to be read as a Rational or Complex.
-func fractionText(c *Call, v Value) string {
+func fractionText(c *call, v value) string {
 	text := charset.Readable(c, v).Text()
 	checkNumeral(c, text, "0123456789_./eE+-@ \t\n\v\f\r", maxFractionDigits)
 	return text
 }
 
-func checkParsed(c *Call, v Value, err error) {
+func checkParsed(c *call, v value, err error) {
 	switch {
 	case errors.Is(err, numfmt.ErrZeroDivision):
 		raiseZeroDivision(c)
@@ -228,20 +228,20 @@ func checkParsed(c *Call, v Value, err error) {
 	}
 }
 
-func parseRational(c *Call, v Value, strict bool) Value {
+func parseRational(c *call, v value, strict bool) value {
 	r, err := numfmt.ParseRational(fractionText(c, v), strict)
 	checkParsed(c, v, err)
 	return NewRat(c, r)
 }
 
-func parseComplex(c *Call, v Value, strict bool) Value {
+func parseComplex(c *call, v value, strict bool) value {
 	text := fractionText(c, v)
 	if strict {
 		refuseNullByte(c, text, "string contains null byte")
 	}
 	z, err := numfmt.ParseComplex(text, strict)
 	checkParsed(c, v, err)
-	part := func(p numfmt.Part) Value {
+	part := func(p numfmt.Part) value {
 		switch {
 		case p.Int != nil:
 			return c.NewInteger(p.Int)
@@ -257,7 +257,7 @@ func parseComplex(c *Call, v Value, strict bool) Value {
 }
 
 // withoutImaginary is v, or its real part if it is a Complex that has no other.
-func withoutImaginary(c *Call, v Value) Value {
+func withoutImaginary(c *call, v value) value {
 	if z, ok := asComplex(c, v); ok && isExactZero(c, z.im) {
 		return z.re
 	}
@@ -265,7 +265,7 @@ func withoutImaginary(c *Call, v Value) Value {
 }
 
 // rationalOperand converts what it can of an argument of Kernel#Rational.
-func rationalOperand(c *Call, v Value) Value {
+func rationalOperand(c *call, v value) value {
 	v = withoutImaginary(c, v)
 	switch {
 	case c.Kind(v) == rt.KindFloat:
@@ -283,7 +283,7 @@ func rationalOperand(c *Call, v Value) Value {
 	return v
 }
 
-func refuseNil(c *Call, args Args, class string) {
+func refuseNil(c *call, args arguments, class string) {
 	for _, v := range args {
 		if c.IsNil(v) {
 			raiseInconvertible(c, v, class)
@@ -291,7 +291,7 @@ func refuseNil(c *Call, args Args, class string) {
 	}
 }
 
-func kernelRational(c *Call, args Args) Value {
+func kernelRational(c *call, args arguments) value {
 	refuseNil(c, args, "Rational")
 	x := rationalOperand(c, args[0])
 	if len(args) == 1 {
@@ -310,12 +310,12 @@ func kernelRational(c *Call, args Args) Value {
 	return c.Send(x, symSlash, y)
 }
 
-func kernelComplex(c *Call, args Args) Value {
+func kernelComplex(c *call, args arguments) value {
 	refuseNil(c, args, "Complex")
 	if _, ok := asComplex(c, args[0]); ok && len(args) == 1 {
 		return args[0]
 	}
-	var parts [2]Value
+	var parts [2]value
 	for i, v := range args {
 		if parts[i] = v; c.Kind(v) == rt.KindString {
 			parts[i] = parseComplex(c, v, true)
@@ -344,7 +344,7 @@ func kernelComplex(c *Call, args Args) Value {
 	return add(c, x, multiply(c, y, newComplex(c, rt.Int(0), rt.Int(1))))
 }
 
-func isRealValued(c *Call, v Value) bool {
+func isRealValued(c *call, v value) bool {
 	if z, ok := asComplex(c, v); ok {
 		return isZero(c, z.im)
 	}

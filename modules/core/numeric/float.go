@@ -35,22 +35,26 @@ func defineFloat(b *rt.Builder) {
 	k.Def("**(other)", floatOperator(symPower, floatPower)).Quickly(quickSquare)
 	defineComparisons(k)
 	defineRounding(k, floatRound)
-	k.Def("eql?(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("eql?(other)", func(c *call, self value, args arguments) value {
 		return rt.Bool(c.Kind(args[0]) == rt.KindFloat && c.Float(self) == c.Float(args[0]))
 	})
 	k.Def("hash -> Integer", numberHash)
 
-	k.Def("-@ -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(-c.Float(self)) })
-	k.Def("abs, magnitude -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(math.Abs(c.Float(self))) }).
-		Quickly(onFloat(func(f float64) Value { return rt.Float(math.Abs(f)) }))
-	k.Def("next_float -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(math.Nextafter(c.Float(self), math.Inf(1))) })
-	k.Def("prev_float -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(math.Nextafter(c.Float(self), math.Inf(-1))) })
-	k.Def("zero?", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.Float(self) == 0) })
-	k.Def("positive?", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.Float(self) > 0) })
-	k.Def("negative?", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.Float(self) < 0) })
-	k.Def("nan?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isNaN(c, self)) })
-	k.Def("finite?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isFinite(c.Float(self))) })
-	k.Def("infinite?", func(c *Call, self Value, _ Args) Value {
+	k.Def("-@ -> Float", func(c *call, self value, _ arguments) value { return rt.Float(-c.Float(self)) })
+	k.Def("abs, magnitude -> Float", func(c *call, self value, _ arguments) value { return rt.Float(math.Abs(c.Float(self))) }).
+		Quickly(onFloat(func(f float64) value { return rt.Float(math.Abs(f)) }))
+	k.Def("next_float -> Float", func(c *call, self value, _ arguments) value {
+		return rt.Float(math.Nextafter(c.Float(self), math.Inf(1)))
+	})
+	k.Def("prev_float -> Float", func(c *call, self value, _ arguments) value {
+		return rt.Float(math.Nextafter(c.Float(self), math.Inf(-1)))
+	})
+	k.Def("zero?", func(c *call, self value, _ arguments) value { return rt.Bool(c.Float(self) == 0) })
+	k.Def("positive?", func(c *call, self value, _ arguments) value { return rt.Bool(c.Float(self) > 0) })
+	k.Def("negative?", func(c *call, self value, _ arguments) value { return rt.Bool(c.Float(self) < 0) })
+	k.Def("nan?", func(c *call, self value, _ arguments) value { return rt.Bool(isNaN(c, self)) })
+	k.Def("finite?", func(c *call, self value, _ arguments) value { return rt.Bool(isFinite(c.Float(self))) })
+	k.Def("infinite?", func(c *call, self value, _ arguments) value {
 		if isInfinite(c, self) {
 			return rt.Int(floatSign(c.Float(self)))
 		}
@@ -59,24 +63,24 @@ func defineFloat(b *rt.Builder) {
 	k.Def("arg, angle, phase", unary(realArg))
 
 	k.Def("to_f -> Float", itself).Quickly(onFloat(rt.Float))
-	k.Def("to_i, to_int -> Integer", func(c *Call, self Value, _ Args) Value { return c.Truncate(c.Float(self)) }).
+	k.Def("to_i, to_int -> Integer", func(c *call, self value, _ arguments) value { return c.Truncate(c.Float(self)) }).
 		Quickly(quickRounding(math.Trunc))
-	k.Def("to_s, inspect -> String", func(c *Call, self Value, _ Args) Value {
+	k.Def("to_s, inspect -> String", func(c *call, self value, _ arguments) value {
 		var buf [32]byte
 		return c.NewStringBytes(numfmt.AppendFloat(buf[:0], c.Float(self)), rt.USASCII)
 	})
-	k.Def("coerce(other) -> Array", func(c *Call, self Value, args Args) Value {
+	k.Def("coerce(other) -> Array", func(c *call, self value, args arguments) value {
 		return c.ArrayOf(rt.Float(toFloat(c, args[0])), self)
 	})
-	k.Def("to_r -> Rational", func(c *Call, self Value, _ Args) Value { return floatToRational(c, c.Float(self)).value(c) })
+	k.Def("to_r -> Rational", func(c *call, self value, _ arguments) value { return floatToRational(c, c.Float(self)).value(c) })
 	k.Def("rationalize(tolerance = nil) -> Rational", floatRationalize)
-	k.Def("numerator", func(c *Call, self Value, _ Args) Value {
+	k.Def("numerator", func(c *call, self value, _ arguments) value {
 		if f := c.Float(self); isFinite(f) {
 			return floatToRational(c, f).num
 		}
 		return self
 	})
-	k.Def("denominator -> Integer", func(c *Call, self Value, _ Args) Value {
+	k.Def("denominator -> Integer", func(c *call, self value, _ arguments) value {
 		if f := c.Float(self); isFinite(f) {
 			return floatToRational(c, f).den
 		}
@@ -93,8 +97,8 @@ func floatSign(f float64) int {
 	return cmp.Compare(f, 0)
 }
 
-func floatOperator(operator *rt.Symbol, operation func(c *Call, a, b float64) Value) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func floatOperator(operator *rt.Symbol, operation func(c *call, a, b float64) value) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		switch c.Kind(args[0]) {
 		case rt.KindInt, rt.KindBig, rt.KindFloat:
 			return operation(c, c.Float(self), c.Float(args[0]))
@@ -103,19 +107,19 @@ func floatOperator(operator *rt.Symbol, operation func(c *Call, a, b float64) Va
 	}
 }
 
-func floatAdd(_ *Call, a, b float64) Value      { return rt.Float(a + b) }
-func floatSubtract(_ *Call, a, b float64) Value { return rt.Float(a - b) }
-func floatMultiply(_ *Call, a, b float64) Value { return rt.Float(a * b) }
-func floatDivide(_ *Call, a, b float64) Value   { return rt.Float(a / b) }
+func floatAdd(_ *call, a, b float64) value      { return rt.Float(a + b) }
+func floatSubtract(_ *call, a, b float64) value { return rt.Float(a - b) }
+func floatMultiply(_ *call, a, b float64) value { return rt.Float(a * b) }
+func floatDivide(_ *call, a, b float64) value   { return rt.Float(a / b) }
 
-func floatDiv(c *Call, a, b float64) Value {
+func floatDiv(c *call, a, b float64) value {
 	if b == 0 {
 		raiseZeroDivision(c)
 	}
 	return c.Truncate(math.Floor(a / b))
 }
 
-func floatModulo(c *Call, a, b float64) Value {
+func floatModulo(c *call, a, b float64) value {
 	if b == 0 {
 		raiseZeroDivision(c)
 	}
@@ -126,7 +130,7 @@ func floatModulo(c *Call, a, b float64) Value {
 	return rt.Float(r)
 }
 
-func floatDivmod(c *Call, a, b float64) Value {
+func floatDivmod(c *call, a, b float64) value {
 	r := floatModulo(c, a, b)
 	q := a
 	if !math.IsInf(a, 0) || !isFinite(b) {
@@ -138,7 +142,7 @@ func floatDivmod(c *Call, a, b float64) Value {
 	return c.ArrayOf(c.Truncate(q), r)
 }
 
-func floatPower(c *Call, a, b float64) Value {
+func floatPower(c *call, a, b float64) value {
 	if a >= 0 || b == math.Trunc(b) || math.IsNaN(a) {
 		return rt.Float(floatmath.Pow(a, b))
 	}
@@ -146,7 +150,7 @@ func floatPower(c *Call, a, b float64) Value {
 }
 
 // realArg is the angle of a real number in the complex plane.
-func realArg(c *Call, x Value) Value {
+func realArg(c *call, x value) value {
 	switch {
 	case isNaN(c, x):
 		return x
@@ -157,7 +161,7 @@ func realArg(c *Call, x Value) Value {
 }
 
 // hasSignBit is isNegative, but true of -0.0 too.
-func hasSignBit(c *Call, x Value) bool {
+func hasSignBit(c *call, x value) bool {
 	if c.Kind(x) == rt.KindFloat {
 		return math.Signbit(c.Float(x)) && !isNaN(c, x)
 	}

@@ -20,7 +20,7 @@ func defineInteger(b *rt.Builder) {
 	k.Def("+(other)", integerOperator(symPlus, intAdd, floatAdd))
 	k.Def("-(other)", integerOperator(symMinus, intSubtract, floatSubtract))
 	times := integerOperator(symTimes, intMultiply, floatMultiply)
-	k.Def("*(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("*(other)", func(c *call, self value, args arguments) value {
 		if _, ok := asComplex(c, args[0]); ok && c.Kind(self) == rt.KindInt {
 			return complexMultiply(c, args[0], self)
 		}
@@ -29,24 +29,24 @@ func defineInteger(b *rt.Builder) {
 	k.Def("/(other)", integerOperator(symSlash, intDivide, floatDivide))
 	k.Def("%, modulo(other)", integerOperator(symPercent, intModulo, floatModulo))
 	k.Def("div(other)", integerOperator(symDiv, intDivide, floatDiv))
-	k.Def("divmod(other)", integerOperator(symDivmod, func(c *Call, x, y Value) Value {
+	k.Def("divmod(other)", integerOperator(symDivmod, func(c *call, x, y value) value {
 		q, r := intDivMod(c, x, y)
 		return c.ArrayOf(q, r)
 	}, floatDivmod))
 	k.Def("fdiv(other) -> Float", withOperand(integerFdiv))
 	k.Def("remainder(other)", withOperand(integerRemainder))
-	k.Def("ceildiv(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("ceildiv(other)", func(c *call, self value, args arguments) value {
 		return c.Send(c.Send(self, symDiv, c.Send(rt.Int(0), symMinus, args[0])), symNegate)
 	})
 	k.Def("**(other)", withOperand(integerPower)).Quickly(quickSquare)
 	k.Def("pow(exponent, modulus = nil)", integerPow)
 	k.Def("-@ -> Integer", unary(intNegate))
-	k.Def("abs, magnitude -> Integer", unary(intAbs)).Quickly(onInt(func(n int64) Value { return rt.Int(max(n, -n)) }))
-	k.Def("succ, next -> Integer", func(c *Call, self Value, _ Args) Value { return intAdd(c, self, rt.Int(1)) })
-	k.Def("pred -> Integer", func(c *Call, self Value, _ Args) Value { return intSubtract(c, self, rt.Int(1)) })
-	k.Def("gcd(other) -> Integer", func(c *Call, self Value, args Args) Value { return intGCD(c, self, needInteger(c, args[0])) })
-	k.Def("lcm(other) -> Integer", func(c *Call, self Value, args Args) Value { return intLCM(c, self, needInteger(c, args[0])) })
-	k.Def("gcdlcm(other) -> Array", func(c *Call, self Value, args Args) Value {
+	k.Def("abs, magnitude -> Integer", unary(intAbs)).Quickly(onInt(func(n int64) value { return rt.Int(max(n, -n)) }))
+	k.Def("succ, next -> Integer", func(c *call, self value, _ arguments) value { return intAdd(c, self, rt.Int(1)) })
+	k.Def("pred -> Integer", func(c *call, self value, _ arguments) value { return intSubtract(c, self, rt.Int(1)) })
+	k.Def("gcd(other) -> Integer", func(c *call, self value, args arguments) value { return intGCD(c, self, needInteger(c, args[0])) })
+	k.Def("lcm(other) -> Integer", func(c *call, self value, args arguments) value { return intLCM(c, self, needInteger(c, args[0])) })
+	k.Def("gcdlcm(other) -> Array", func(c *call, self value, args arguments) value {
 		return c.ArrayOf(intGCD(c, self, needInteger(c, args[0])), intLCM(c, self, args[0]))
 	})
 	defineComparisons(k)
@@ -54,25 +54,25 @@ func defineInteger(b *rt.Builder) {
 	defineRounding(k, integerRound)
 
 	k.Def("integer?", always(rt.True))
-	k.Def("zero?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isInt(c, self, 0)) }).
-		Quickly(onInt(func(n int64) Value { return rt.Bool(n == 0) }))
-	k.Def("odd?", func(c *Call, self Value, _ Args) Value { return rt.Bool(intIsOdd(c, self)) }).
-		Quickly(onInt(func(n int64) Value { return rt.Bool(n&1 == 1) }))
-	k.Def("even?", func(c *Call, self Value, _ Args) Value { return rt.Bool(!intIsOdd(c, self)) }).
-		Quickly(onInt(func(n int64) Value { return rt.Bool(n&1 == 0) }))
+	k.Def("zero?", func(c *call, self value, _ arguments) value { return rt.Bool(isInt(c, self, 0)) }).
+		Quickly(onInt(func(n int64) value { return rt.Bool(n == 0) }))
+	k.Def("odd?", func(c *call, self value, _ arguments) value { return rt.Bool(intIsOdd(c, self)) }).
+		Quickly(onInt(func(n int64) value { return rt.Bool(n&1 == 1) }))
+	k.Def("even?", func(c *call, self value, _ arguments) value { return rt.Bool(!intIsOdd(c, self)) }).
+		Quickly(onInt(func(n int64) value { return rt.Bool(n&1 == 0) }))
 	k.Def("hash -> Integer", numberHash)
 
 	k.Def("times(&block)", integerTimes).Enumerates(timesSize)
 	defineCounting(k, "upto", 1, symGreater)
 	defineCounting(k, "downto", -1, symLess)
 
-	k.Def("to_i, to_int, ord, numerator -> Integer", itself).Quickly(onInt(func(n int64) Value { return rt.Int(n) }))
+	k.Def("to_i, to_int, ord, numerator -> Integer", itself).Quickly(onInt(func(n int64) value { return rt.Int(n) }))
 	k.Def("denominator -> Integer", always(rt.Int(1)))
-	k.Def("to_f -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(c.Float(self)) }).
-		Quickly(onInt(func(n int64) Value { return rt.Float(float64(n)) }))
-	k.Def("to_r -> Rational", func(c *Call, self Value, _ Args) Value { return whole(self).value(c) })
-	k.Def("rationalize(tolerance = nil) -> Rational", func(c *Call, self Value, _ Args) Value { return whole(self).value(c) })
-	k.Def("coerce(other) -> Array", func(c *Call, self Value, args Args) Value {
+	k.Def("to_f -> Float", func(c *call, self value, _ arguments) value { return rt.Float(c.Float(self)) }).
+		Quickly(onInt(func(n int64) value { return rt.Float(float64(n)) }))
+	k.Def("to_r -> Rational", func(c *call, self value, _ arguments) value { return whole(self).value(c) })
+	k.Def("rationalize(tolerance = nil) -> Rational", func(c *call, self value, _ arguments) value { return whole(self).value(c) })
+	k.Def("coerce(other) -> Array", func(c *call, self value, args arguments) value {
 		if c.IsInteger(args[0]) {
 			return c.ArrayOf(args[0], self)
 		}
@@ -83,12 +83,12 @@ func defineInteger(b *rt.Builder) {
 	k.Def("digits(base = 10) -> Array", integerDigits)
 }
 
-func numberHash(c *Call, self Value, _ Args) Value { return hashValue(c.HashOf(self)) }
+func numberHash(c *call, self value, _ arguments) value { return hashValue(c.HashOf(self)) }
 
-func hashValue(h uint64) Value { return rt.Int(int64(h) >> 2) }
+func hashValue(h uint64) value { return rt.Int(int64(h) >> 2) }
 
-func integerOperator(operator *rt.Symbol, exact func(c *Call, x, y Value) Value, inexact func(c *Call, a, b float64) Value) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func integerOperator(operator *rt.Symbol, exact func(c *call, x, y value) value, inexact func(c *call, a, b float64) value) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		switch c.Kind(args[0]) {
 		case rt.KindInt, rt.KindBig:
 			return exact(c, self, args[0])
@@ -100,21 +100,21 @@ func integerOperator(operator *rt.Symbol, exact func(c *Call, x, y Value) Value,
 }
 
 // toInteger is c.Integer, with the words for nil that CRuby has where any size will do.
-func toInteger(c *Call, v Value) Value {
+func toInteger(c *call, v value) value {
 	if c.IsNil(v) {
 		c.Raise(rt.TypeError, "no implicit conversion of nil into Integer")
 	}
 	return c.Integer(v)
 }
 
-func needInteger(c *Call, v Value) Value {
+func needInteger(c *call, v value) value {
 	if !c.IsInteger(v) {
 		c.Raise(rt.TypeError, "not an integer")
 	}
 	return v
 }
 
-func integerTryConvert(c *Call, _ Value, args Args) Value {
+func integerTryConvert(c *call, _ value, args arguments) value {
 	if c.IsInteger(args[0]) {
 		return args[0]
 	}
@@ -125,7 +125,7 @@ func integerTryConvert(c *Call, _ Value, args Args) Value {
 	return n
 }
 
-func integerSqrt(c *Call, _ Value, args Args) Value {
+func integerSqrt(c *call, _ value, args arguments) value {
 	n := toInteger(c, args[0])
 	if intSign(c, n) < 0 {
 		raiseDomain(c, `"isqrt"`)
@@ -136,7 +136,7 @@ func integerSqrt(c *Call, _ Value, args Args) Value {
 	return c.NewInteger(bigmath.Sqrt(c, c.Big(n)))
 }
 
-func integerFdiv(c *Call, x, y Value) Value {
+func integerFdiv(c *call, x, y value) value {
 	switch {
 	case c.IsInteger(y):
 		return rt.Float(intRatio(c, x, y))
@@ -153,7 +153,7 @@ func integerFdiv(c *Call, x, y Value) Value {
 	return rt.Float(a / b)
 }
 
-func integerRemainder(c *Call, x, y Value) Value {
+func integerRemainder(c *call, x, y value) value {
 	if !c.IsInteger(y) {
 		if c.Kind(x) == rt.KindBig {
 			return CoerceAndSend(c, x, symRemainder, y)
@@ -167,7 +167,7 @@ func integerRemainder(c *Call, x, y Value) Value {
 	return r
 }
 
-func integerPower(c *Call, x, y Value) Value {
+func integerPower(c *call, x, y value) value {
 	switch {
 	case c.Kind(y) == rt.KindFloat:
 		if isInt(c, x, 0) && isNaN(c, y) {
@@ -184,7 +184,7 @@ func integerPower(c *Call, x, y Value) Value {
 	return whole(x).power(c, y).value(c)
 }
 
-func integerPow(c *Call, self Value, args Args) Value {
+func integerPow(c *call, self value, args arguments) value {
 	if len(args) == 1 {
 		return integerPower(c, self, args[0])
 	}
@@ -202,7 +202,7 @@ func integerPow(c *Call, self Value, args Args) Value {
 	return intModulo(c, c.NewInteger(bigmath.PowMod(c, c.Big(self), c.Big(exponent), c.Big(modulus))), modulus)
 }
 
-func integerToS(c *Call, self Value, args Args) Value {
+func integerToS(c *call, self value, args arguments) value {
 	base := 10
 	if len(args) > 0 {
 		if base = int32Of(c, args[0]); base < 2 || base > 36 {
@@ -217,7 +217,7 @@ func integerToS(c *Call, self Value, args Args) Value {
 }
 
 // int32Of converts an argument that CRuby takes as a C int.
-func int32Of(c *Call, v Value) int {
+func int32Of(c *call, v value) int {
 	if isInfinite(c, v) || isNaN(c, v) {
 		c.Raise(rt.RangeError, "float %s out of range of integer", map[int]string{-1: "-Inf", 1: "Inf", unordered: "NaN"}[floatSign(c.Float(v))])
 	}
@@ -235,14 +235,14 @@ var (
 	symForceEncoding = rt.Intern("force_encoding")
 )
 
-func integerChr(c *Call, self Value, args Args) Value {
+func integerChr(c *call, self value, args arguments) value {
 	if c.Kind(self) == rt.KindBig {
 		c.Raise(rt.RangeError, "bignum out of char range")
 	}
 	n := c.Int(self)
 	if len(args) == 0 && n > 0xff {
 		if internal := c.Send(rt.EncodingClass.Value(), rt.Intern("default_internal")); !c.IsNil(internal) {
-			args = Args{internal}
+			args = arguments{internal}
 		}
 	}
 	if n < 0 || n > math.MaxUint32 || len(args) == 0 && n > 0xff {
@@ -268,7 +268,7 @@ func integerChr(c *Call, self Value, args Args) Value {
 	return c.Send(c.NewStringBytes([]byte{byte(n)}, rt.Binary), symForceEncoding, encoding)
 }
 
-func integerDigits(c *Call, self Value, args Args) Value {
+func integerDigits(c *call, self value, args arguments) value {
 	if intSign(c, self) < 0 {
 		c.Raise(domainError, "out of domain")
 	}
@@ -296,7 +296,7 @@ func integerDigits(c *Call, self Value, args Args) Value {
 
 // appendDigits adds the digits of n, lowest first. Powers holds the base squared
 // again and again, far enough that n is less than the square of the last.
-func appendDigits(c *Call, out *rt.Array, n, base Value, powers []*big.Int) {
+func appendDigits(c *call, out *rt.Array, n, base value, powers []*big.Int) {
 	if a, b, ok := smallInts(c, n, base); ok {
 		for ; a >= b; a /= b {
 			out.Push(c, rt.Int(a%b))

@@ -12,26 +12,26 @@ func defineBits(k rt.Definer) {
 	k.Def("&(other)", bitOperator(symAnd, intAnd))
 	k.Def("|(other)", bitOperator(symOr, intOr))
 	k.Def("^(other)", bitOperator(symXor, intXor))
-	k.Def("~ -> Integer", func(c *Call, self Value, _ Args) Value { return intSubtract(c, rt.Int(-1), self) })
-	k.Def("<<(count) -> Integer", func(c *Call, self Value, args Args) Value { return intShift(c, self, shiftCount(c, args[0])) })
-	k.Def(">>(count) -> Integer", func(c *Call, self Value, args Args) Value { return intShift(c, self, -shiftCount(c, args[0])) })
+	k.Def("~ -> Integer", func(c *call, self value, _ arguments) value { return intSubtract(c, rt.Int(-1), self) })
+	k.Def("<<(count) -> Integer", func(c *call, self value, args arguments) value { return intShift(c, self, shiftCount(c, args[0])) })
+	k.Def(">>(count) -> Integer", func(c *call, self value, args arguments) value { return intShift(c, self, -shiftCount(c, args[0])) })
 	k.Def("[](index, length = nil) -> Integer", integerSlice)
-	k.Def("allbits?(mask)", func(c *Call, self Value, args Args) Value {
+	k.Def("allbits?(mask)", func(c *call, self value, args arguments) value {
 		mask := toInteger(c, args[0])
 		return rt.Bool(intCompare(c, intAnd(c, self, mask), mask) == 0)
 	})
-	k.Def("anybits?(mask)", func(c *Call, self Value, args Args) Value {
+	k.Def("anybits?(mask)", func(c *call, self value, args arguments) value {
 		return rt.Bool(!isInt(c, intAnd(c, self, toInteger(c, args[0])), 0))
 	})
-	k.Def("nobits?(mask)", func(c *Call, self Value, args Args) Value {
+	k.Def("nobits?(mask)", func(c *call, self value, args arguments) value {
 		return rt.Bool(isInt(c, intAnd(c, self, toInteger(c, args[0])), 0))
 	})
-	k.Def("bit_length -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(intBitLength(c, self)) })
-	k.Def("size -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(max(8, (c.Big(self).BitLen()+7)/8)) })
+	k.Def("bit_length -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(intBitLength(c, self)) })
+	k.Def("size -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(max(8, (c.Big(self).BitLen()+7)/8)) })
 }
 
-func bitOperator(operator *rt.Symbol, exact func(c *Call, x, y Value) Value) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func bitOperator(operator *rt.Symbol, exact func(c *call, x, y value) value) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		if c.IsInteger(args[0]) {
 			return exact(c, self, args[0])
 		}
@@ -44,27 +44,27 @@ func bitOperator(operator *rt.Symbol, exact func(c *Call, x, y Value) Value) rt.
 	}
 }
 
-func bitwise(c *Call, x, y Value, operation func(z, x, y *big.Int) *big.Int) Value {
+func bitwise(c *call, x, y value, operation func(z, x, y *big.Int) *big.Int) value {
 	a, b := c.Big(x), c.Big(y)
 	bigmath.Reserve(c, max(a.BitLen(), b.BitLen()))
 	return c.NewInteger(trimmed(operation(bigmath.Fresh(), a, b)))
 }
 
-func intAnd(c *Call, x, y Value) Value {
+func intAnd(c *call, x, y value) value {
 	if a, b, ok := smallInts(c, x, y); ok {
 		return rt.Int(a & b)
 	}
 	return bitwise(c, x, y, (*big.Int).And)
 }
 
-func intOr(c *Call, x, y Value) Value {
+func intOr(c *call, x, y value) value {
 	if a, b, ok := smallInts(c, x, y); ok {
 		return rt.Int(a | b)
 	}
 	return bitwise(c, x, y, (*big.Int).Or)
 }
 
-func intXor(c *Call, x, y Value) Value {
+func intXor(c *call, x, y value) value {
 	if a, b, ok := smallInts(c, x, y); ok {
 		return rt.Int(a ^ b)
 	}
@@ -72,17 +72,17 @@ func intXor(c *Call, x, y Value) Value {
 }
 
 // shiftCount converts a number of bits to an int that can be negated.
-func shiftCount(c *Call, v Value) int { return max(clampInt(c, toInteger(c, v)), -math.MaxInt) }
+func shiftCount(c *call, v value) int { return max(clampInt(c, toInteger(c, v)), -math.MaxInt) }
 
 // lowBits is the lowest n bits of x, or all of them if n is negative.
-func lowBits(c *Call, x Value, n int) Value {
+func lowBits(c *call, x value, n int) value {
 	if n < 0 || intSign(c, x) >= 0 && n >= intBitLength(c, x) {
 		return x
 	}
 	return intAnd(c, x, intSubtract(c, intShift(c, rt.Int(1), n), rt.Int(1)))
 }
 
-func integerSlice(c *Call, self Value, args Args) Value {
+func integerSlice(c *call, self value, args arguments) value {
 	if len(args) == 2 {
 		return lowBits(c, intShift(c, self, -shiftCount(c, args[0])), shiftCount(c, args[1]))
 	}
@@ -102,7 +102,7 @@ func integerSlice(c *Call, self Value, args Args) Value {
 	}
 }
 
-func sliceRange(c *Call, x Value, r *rt.Range) Value {
+func sliceRange(c *call, x value, r *rt.Range) value {
 	last := 1 // how many bits the end itself adds
 	if r.Exclusive {
 		last = 0

@@ -13,7 +13,7 @@ import (
 // This file is arithmetic on values that are known to be Integers.
 
 // smallInts gives x and y if both fit 64 bits.
-func smallInts(c *Call, x, y Value) (a, b int, ok bool) {
+func smallInts(c *call, x, y value) (a, b int, ok bool) {
 	if c.Kind(x) != rt.KindInt || c.Kind(y) != rt.KindInt {
 		return 0, 0, false
 	}
@@ -28,46 +28,46 @@ func magnitude(n int) uint64 {
 }
 
 // clampInt is the int that is nearest to x.
-func clampInt(c *Call, x Value) int {
+func clampInt(c *call, x value) int {
 	if c.Kind(x) == rt.KindInt {
 		return c.Int(x)
 	}
 	return c.Big(x).Sign() * math.MaxInt
 }
 
-func intSign(c *Call, x Value) int { return cmp.Compare(clampInt(c, x), 0) }
+func intSign(c *call, x value) int { return cmp.Compare(clampInt(c, x), 0) }
 
-func intIsOdd(c *Call, x Value) bool {
+func intIsOdd(c *call, x value) bool {
 	if c.Kind(x) == rt.KindInt {
 		return c.Int(x)&1 == 1
 	}
 	return c.Big(x).Bit(0) == 1
 }
 
-func intCompare(c *Call, x, y Value) int {
+func intCompare(c *call, x, y value) int {
 	if a, b, ok := smallInts(c, x, y); ok {
 		return cmp.Compare(a, b)
 	}
 	return c.Big(x).Cmp(c.Big(y))
 }
 
-func intNegate(c *Call, x Value) Value { return intSubtract(c, rt.Int(0), x) }
+func intNegate(c *call, x value) value { return intSubtract(c, rt.Int(0), x) }
 
-func intAbs(c *Call, x Value) Value {
+func intAbs(c *call, x value) value {
 	if intSign(c, x) < 0 {
 		return intNegate(c, x)
 	}
 	return x
 }
 
-func intAdd(c *Call, x, y Value) Value {
+func intAdd(c *call, x, y value) value {
 	if a, b, ok := smallInts(c, x, y); ok && a+b > a == (b > 0) {
 		return rt.Int(a + b)
 	}
 	return c.NewInteger(bigmath.Add(c, c.Big(x), c.Big(y)))
 }
 
-func intSubtract(c *Call, x, y Value) Value {
+func intSubtract(c *call, x, y value) value {
 	if a, b, ok := smallInts(c, x, y); ok && a-b < a == (b > 0) {
 		return rt.Int(a - b)
 	}
@@ -80,7 +80,7 @@ func smallProduct(a, b int) (int, bool) {
 	return a * b, high == 0 && low <= math.MaxInt64
 }
 
-func intMultiply(c *Call, x, y Value) Value {
+func intMultiply(c *call, x, y value) value {
 	if a, b, ok := smallInts(c, x, y); ok {
 		if z, ok := smallProduct(a, b); ok {
 			return rt.Int(z)
@@ -90,7 +90,7 @@ func intMultiply(c *Call, x, y Value) Value {
 }
 
 // intDivMod divides, rounding down.
-func intDivMod(c *Call, x, y Value) (quotient, modulus Value) {
+func intDivMod(c *call, x, y value) (quotient, modulus value) {
 	if isInt(c, y, 0) {
 		raiseZeroDivision(c)
 	}
@@ -113,17 +113,17 @@ func trimmed(n *big.Int) *big.Int {
 	return n
 }
 
-func intDivide(c *Call, x, y Value) Value {
+func intDivide(c *call, x, y value) value {
 	q, _ := intDivMod(c, x, y)
 	return q
 }
 
-func intModulo(c *Call, x, y Value) Value {
+func intModulo(c *call, x, y value) value {
 	_, r := intDivMod(c, x, y)
 	return r
 }
 
-func intGCD(c *Call, x, y Value) Value {
+func intGCD(c *call, x, y value) value {
 	if a, b, ok := smallInts(c, x, y); ok && a != math.MinInt && b != math.MinInt {
 		p, q := magnitude(a), magnitude(b)
 		for q != 0 {
@@ -134,7 +134,7 @@ func intGCD(c *Call, x, y Value) Value {
 	return c.NewInteger(bigmath.GCD(c, c.Big(x), c.Big(y)))
 }
 
-func intLCM(c *Call, x, y Value) Value {
+func intLCM(c *call, x, y value) value {
 	if isInt(c, x, 0) || isInt(c, y, 0) {
 		return rt.Int(0)
 	}
@@ -142,7 +142,7 @@ func intLCM(c *Call, x, y Value) Value {
 }
 
 // intPower is x to the power y, which is not negative.
-func intPower(c *Call, x, y Value) Value {
+func intPower(c *call, x, y value) value {
 	switch {
 	case isInt(c, y, 0), isInt(c, x, -1) && !intIsOdd(c, y):
 		return rt.Int(1)
@@ -167,7 +167,7 @@ func intPower(c *Call, x, y Value) Value {
 }
 
 // intRatio is the float nearest to x divided by y.
-func intRatio(c *Call, x, y Value) float64 {
+func intRatio(c *call, x, y value) float64 {
 	const exact = 1 << 53
 	if a, b, ok := smallInts(c, x, y); ok && magnitude(a) <= exact && magnitude(b) <= exact || isInt(c, y, 0) {
 		return c.Float(x) / c.Float(y)
@@ -176,7 +176,7 @@ func intRatio(c *Call, x, y Value) float64 {
 }
 
 // intRoundedQuotient is x divided by y, which is positive.
-func intRoundedQuotient(c *Call, x, y Value, mode bigmath.Rounding) Value {
+func intRoundedQuotient(c *call, x, y value, mode bigmath.Rounding) value {
 	a, b, ok := smallInts(c, x, y)
 	if !ok {
 		return c.NewInteger(bigmath.Quo(c, c.Big(x), c.Big(y), mode))
@@ -189,7 +189,7 @@ func intRoundedQuotient(c *Call, x, y Value, mode bigmath.Rounding) Value {
 }
 
 // intShift is x << n, for n of either sign.
-func intShift(c *Call, x Value, n int) Value {
+func intShift(c *call, x value, n int) value {
 	if c.Kind(x) == rt.KindInt {
 		switch a := c.Int(x); {
 		case n <= 0 || a == 0:
@@ -208,7 +208,7 @@ func intShift(c *Call, x Value, n int) Value {
 	return c.NewInteger(bigmath.Lsh(c, c.Big(x), n))
 }
 
-func intBitLength(c *Call, x Value) int {
+func intBitLength(c *call, x value) int {
 	if c.Kind(x) == rt.KindInt {
 		n := c.Int(x)
 		return bits.Len64(uint64(n ^ n>>63))

@@ -34,7 +34,7 @@ func defineMath(b *rt.Builder) {
 		{"exp", floatmath.Exp, -inf, inf}, {"expm1", math.Expm1, -inf, inf}, {"log1p", math.Log1p, -1, inf},
 		{"cbrt", cubeRoot, -inf, inf}, {"erf", math.Erf, -inf, inf}, {"erfc", math.Erfc, -inf, inf},
 	} {
-		k.Def(f.name+"(x) -> Float", func(c *Call, _ Value, args Args) Value {
+		k.Def(f.name+"(x) -> Float", func(c *call, _ value, args arguments) value {
 			x := c.Float(args[0])
 			if x < f.least || x > f.most {
 				raiseDomain(c, f.name)
@@ -44,35 +44,35 @@ func defineMath(b *rt.Builder) {
 	}
 	k.Def("sqrt(x)", mathSqrt).Quickly(quickSqrt)
 	k.Def("log(x, base = Math::E) -> Float", mathLog)
-	k.Def("log2(x) -> Float", func(c *Call, _ Value, args Args) Value {
+	k.Def("log2(x) -> Float", func(c *call, _ value, args arguments) value {
 		x, twos := logArgument(c, args[0], "log2")
 		return rt.Float(twos + floatmath.Log2(x))
 	})
-	k.Def("log10(x) -> Float", func(c *Call, _ Value, args Args) Value {
+	k.Def("log10(x) -> Float", func(c *call, _ value, args arguments) value {
 		x, twos := logArgument(c, args[0], "log10")
 		return rt.Float(float64(twos*(math.Ln2/math.Ln10)) + floatmath.Log10(x))
 	})
-	k.Def("atan2(y, x) -> Float", func(c *Call, _ Value, args Args) Value {
+	k.Def("atan2(y, x) -> Float", func(c *call, _ value, args arguments) value {
 		return rt.Float(floatmath.Atan2(c.Float(args[0]), c.Float(args[1])))
 	})
-	k.Def("hypot(x, y) -> Float", func(c *Call, _ Value, args Args) Value {
+	k.Def("hypot(x, y) -> Float", func(c *call, _ value, args arguments) value {
 		return rt.Float(floatmath.Hypot(c.Float(args[0]), c.Float(args[1])))
 	})
-	k.Def("frexp(x) -> Array", func(c *Call, _ Value, args Args) Value {
+	k.Def("frexp(x) -> Array", func(c *call, _ value, args arguments) value {
 		fraction, exponent := math.Frexp(c.Float(args[0]))
 		return c.ArrayOf(rt.Float(fraction), rt.Int(exponent))
 	})
-	k.Def("ldexp(fraction, exponent) -> Float", func(c *Call, _ Value, args Args) Value {
+	k.Def("ldexp(fraction, exponent) -> Float", func(c *call, _ value, args arguments) value {
 		return rt.Float(math.Ldexp(c.Float(args[0]), int32Of(c, args[1])))
 	})
-	k.Def("gamma(x) -> Float", func(c *Call, _ Value, args Args) Value {
+	k.Def("gamma(x) -> Float", func(c *call, _ value, args arguments) value {
 		x := c.Float(args[0])
 		if x < 0 && x == math.Floor(x) {
 			raiseDomain(c, "gamma")
 		}
 		return rt.Float(floatmath.Gamma(x))
 	})
-	k.Def("lgamma(x) -> Array", func(c *Call, _ Value, args Args) Value {
+	k.Def("lgamma(x) -> Array", func(c *call, _ value, args arguments) value {
 		x := c.Float(args[0])
 		if math.IsInf(x, -1) {
 			raiseDomain(c, "lgamma")
@@ -85,7 +85,7 @@ func defineMath(b *rt.Builder) {
 	})
 }
 
-func mathSqrt(c *Call, _ Value, args Args) Value {
+func mathSqrt(c *call, _ value, args arguments) value {
 	if z, ok := asComplex(c, args[0]); ok {
 		length, re := z.abs(c), c.Float(z.re)
 		im := math.Copysign(math.Sqrt((length-re)/2), c.Float(z.im))
@@ -107,13 +107,13 @@ func cubeRoot(x float64) float64 {
 	return (2*r + x/r/r) / 3
 }
 
-func raiseDomain(c *Call, function string) {
+func raiseDomain(c *call, function string) {
 	c.Raise(domainError, "Numerical argument is out of domain - %s", function)
 }
 
 // logArgument gives v as x times two to the power twos, so that an Integer too
 // large for a Float still has a logarithm.
-func logArgument(c *Call, v Value, function string) (x, twos float64) {
+func logArgument(c *call, v value, function string) (x, twos float64) {
 	const floatBits, mantissaBits = 1024, 53
 	if c.Kind(v) == rt.KindBig && intSign(c, v) > 0 && intBitLength(c, v) >= floatBits {
 		dropped := intBitLength(c, v) - mantissaBits
@@ -125,7 +125,7 @@ func logArgument(c *Call, v Value, function string) (x, twos float64) {
 	return x, twos
 }
 
-func mathLog(c *Call, _ Value, args Args) Value {
+func mathLog(c *call, _ value, args arguments) value {
 	x, twos := logArgument(c, args[0], "log")
 	if len(args) == 1 {
 		return rt.Float(floatmath.Log(x) + float64(twos*math.Ln2))

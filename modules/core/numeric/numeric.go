@@ -5,12 +5,9 @@ package numeric
 import "github.com/adjutant/adjutant/internal/rt"
 
 type (
-	// Value is a Ruby value.
-	Value = rt.Value
-	// Call is a running native.
-	Call = rt.Call
-	// Args is a native's arguments.
-	Args = rt.Args
+	value     = rt.Value
+	call      = rt.Call
+	arguments = rt.Args
 )
 
 var (
@@ -64,18 +61,18 @@ func Define(b *rt.Builder) {
 	defineRandom(b)
 }
 
-func itself(_ *Call, self Value, _ Args) Value { return self }
+func itself(_ *call, self value, _ arguments) value { return self }
 
-func always(v Value) rt.Func { return func(*Call, Value, Args) Value { return v } }
+func always(v value) rt.Func { return func(*call, value, arguments) value { return v } }
 
 // unary declares a method by a function of its receiver.
-func unary(fn func(c *Call, x Value) Value) rt.Func {
-	return func(c *Call, self Value, _ Args) Value { return fn(c, self) }
+func unary(fn func(c *call, x value) value) rt.Func {
+	return func(c *call, self value, _ arguments) value { return fn(c, self) }
 }
 
 // withOperand declares a method by a function of its receiver and one argument.
-func withOperand(fn func(c *Call, x, y Value) Value) rt.Func {
-	return func(c *Call, self Value, args Args) Value { return fn(c, self, args[0]) }
+func withOperand(fn func(c *call, x, y value) value) rt.Func {
+	return func(c *call, self value, args arguments) value { return fn(c, self, args[0]) }
 }
 
 func defineNumeric(b *rt.Builder) {
@@ -91,63 +88,63 @@ func defineNumeric(b *rt.Builder) {
 	k.Def("clone(freeze: true)", numericClone)
 	k.Def("singleton_method_added(name)", numericSingletonMethodAdded)
 	k.Def("coerce(other) -> Array", withOperand(numericCoerce))
-	k.Def("-@", func(c *Call, self Value, _ Args) Value { return CoerceAndSend(c, rt.Int(0), symMinus, self) })
-	k.Def("<=>(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("-@", func(c *call, self value, _ arguments) value { return CoerceAndSend(c, rt.Int(0), symMinus, self) })
+	k.Def("<=>(other)", func(c *call, self value, args arguments) value {
 		if c.Equal(self, args[0]) {
 			return rt.Int(0)
 		}
 		return rt.Nil
 	})
-	k.Def("eql?(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("eql?(other)", func(c *call, self value, args arguments) value {
 		return rt.Bool(c.ClassOf(self) == c.ClassOf(args[0]) && c.Equal(self, args[0]))
 	})
-	k.Def("zero?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isZero(c, self)) })
-	k.Def("nonzero?", func(c *Call, self Value, _ Args) Value {
+	k.Def("zero?", func(c *call, self value, _ arguments) value { return rt.Bool(isZero(c, self)) })
+	k.Def("nonzero?", func(c *call, self value, _ arguments) value {
 		if c.Truthy(c.Send(self, symZero)) {
 			return rt.Nil
 		}
 		return self
 	})
-	k.Def("positive?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isPositive(c, self)) })
-	k.Def("negative?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isNegative(c, self)) })
-	k.Def("abs, magnitude", func(c *Call, self Value, _ Args) Value {
+	k.Def("positive?", func(c *call, self value, _ arguments) value { return rt.Bool(isPositive(c, self)) })
+	k.Def("negative?", func(c *call, self value, _ arguments) value { return rt.Bool(isNegative(c, self)) })
+	k.Def("abs, magnitude", func(c *call, self value, _ arguments) value {
 		if isNegative(c, self) {
 			return c.Send(self, symNegate)
 		}
 		return self
 	})
-	k.Def("abs2", func(c *Call, self Value, _ Args) Value { return multiply(c, self, self) })
+	k.Def("abs2", func(c *call, self value, _ arguments) value { return multiply(c, self, self) })
 	k.Def("div(other)", withOperand(numericDiv))
-	k.Def("fdiv(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("fdiv(other)", func(c *call, self value, args arguments) value {
 		return c.Send(rt.Float(toFloat(c, self)), symSlash, args[0])
 	})
 	k.Def("quo(other)", withOperand(numericQuo))
 	k.Def("%, modulo(other)", withOperand(numericModulo))
-	k.Def("divmod(other) -> Array", func(c *Call, self Value, args Args) Value {
+	k.Def("divmod(other) -> Array", func(c *call, self value, args arguments) value {
 		return c.ArrayOf(numericDiv(c, self, args[0]), numericModulo(c, self, args[0]))
 	})
 	k.Def("remainder(other)", withOperand(numericRemainder))
-	k.Def("to_int", func(c *Call, self Value, _ Args) Value { return c.Send(self, symToI) })
+	k.Def("to_int", func(c *call, self value, _ arguments) value { return c.Send(self, symToI) })
 	for _, name := range []string{"floor", "ceil", "round", "truncate"} {
 		method := rt.Intern(name)
-		k.Def(name+"(*digits)", func(c *Call, self Value, args Args) Value {
+		k.Def(name+"(*digits)", func(c *call, self value, args arguments) value {
 			return c.SendWith(rt.Float(toFloat(c, self)), method, c.Forward(args))
 		})
 	}
-	k.Def("numerator", func(c *Call, self Value, _ Args) Value { return c.Send(c.Send(self, symToR), symNumerator) })
-	k.Def("denominator", func(c *Call, self Value, _ Args) Value { return c.Send(c.Send(self, symToR), symDenominator) })
+	k.Def("numerator", func(c *call, self value, _ arguments) value { return c.Send(c.Send(self, symToR), symNumerator) })
+	k.Def("denominator", func(c *call, self value, _ arguments) value { return c.Send(c.Send(self, symToR), symDenominator) })
 	k.Def("step(limit = nil, step = 1, to: nil, by: 1, &block)", numericStep)
 
-	k.Def("i -> Complex", func(c *Call, self Value, _ Args) Value { return newComplex(c, rt.Int(0), self) })
-	k.Def("to_c -> Complex", func(c *Call, self Value, _ Args) Value { return newComplex(c, self, rt.Int(0)) })
+	k.Def("i -> Complex", func(c *call, self value, _ arguments) value { return newComplex(c, rt.Int(0), self) })
+	k.Def("to_c -> Complex", func(c *call, self value, _ arguments) value { return newComplex(c, self, rt.Int(0)) })
 	k.Def("arg, angle, phase", unary(realArg))
-	k.Def("rectangular, rect -> Array", func(c *Call, self Value, _ Args) Value { return c.ArrayOf(self, rt.Int(0)) })
-	k.Def("polar -> Array", func(c *Call, self Value, _ Args) Value {
+	k.Def("rectangular, rect -> Array", func(c *call, self value, _ arguments) value { return c.ArrayOf(self, rt.Int(0)) })
+	k.Def("polar -> Array", func(c *call, self value, _ arguments) value {
 		return c.ArrayOf(c.Send(self, symAbs), c.Send(self, symArg))
 	})
 }
 
-func numericClone(c *Call, self Value, _ Args) Value {
+func numericClone(c *call, self value, _ arguments) value {
 	freeze, _ := c.Keyword("freeze")
 	switch c.Kind(freeze) {
 	case rt.KindNil, rt.KindTrue:
@@ -158,13 +155,13 @@ func numericClone(c *Call, self Value, _ Args) Value {
 	return c.Raise(rt.ArgumentError, "unexpected value for freeze: %s", c.ClassOf(freeze))
 }
 
-func numericSingletonMethodAdded(c *Call, self Value, args Args) Value {
+func numericSingletonMethodAdded(c *call, self value, args arguments) value {
 	name := c.Symbol(args[0])
 	c.RemoveMethod(c.SingletonClass(self), name)
 	return c.Raise(rt.TypeError, "can't define singleton method \"%s\" for %s", name, c.ClassOf(self))
 }
 
-func numericCoerce(c *Call, x, y Value) Value {
+func numericCoerce(c *call, x, y value) value {
 	if c.ClassOf(x) == c.ClassOf(y) {
 		return c.ArrayOf(y, x)
 	}
@@ -172,25 +169,25 @@ func numericCoerce(c *Call, x, y Value) Value {
 	return c.ArrayOf(rt.Float(toFloat(c, y)), rt.Float(second))
 }
 
-func numericDiv(c *Call, x, y Value) Value {
+func numericDiv(c *call, x, y value) value {
 	if c.Equal(rt.Int(0), y) {
 		raiseZeroDivision(c)
 	}
 	return c.Send(c.Send(x, symSlash, y), symFloor)
 }
 
-func numericQuo(c *Call, x, y Value) Value {
+func numericQuo(c *call, x, y value) value {
 	if c.Kind(y) == rt.KindFloat {
 		return c.Send(x, symFdiv, y)
 	}
 	return rationalDivide(c, convertToRational(c, x), y)
 }
 
-func numericModulo(c *Call, x, y Value) Value {
+func numericModulo(c *call, x, y value) value {
 	return c.Send(x, symMinus, c.Send(y, symTimes, c.Send(x, symDiv, y)))
 }
 
-func numericRemainder(c *Call, x, y Value) Value {
+func numericRemainder(c *call, x, y value) value {
 	if !c.IsA(y, rt.NumericClass) {
 		x, y, _ = coerce(c, x, y, true)
 	}
@@ -205,4 +202,4 @@ func numericRemainder(c *Call, x, y Value) Value {
 	return c.Send(z, symMinus, y)
 }
 
-func raiseZeroDivision(c *Call) Value { return c.Raise(rt.ZeroDivisionError, "divided by 0") }
+func raiseZeroDivision(c *call) value { return c.Raise(rt.ZeroDivisionError, "divided by 0") }

@@ -9,8 +9,8 @@ import (
 
 // onInt is the quick form of a method without arguments, for a small integer.
 // The least one is left out, because it cannot be negated.
-func onInt(answer func(n int64) Value) rt.QuickFunc {
-	return func(_ *rt.Interp, self Value, args Args) Value {
+func onInt(answer func(n int64) value) rt.QuickFunc {
+	return func(_ *rt.Interp, self value, args arguments) value {
 		if n, ok := self.PlainInt(); ok && len(args) == 0 && n != math.MinInt64 {
 			return answer(n)
 		}
@@ -19,8 +19,8 @@ func onInt(answer func(n int64) Value) rt.QuickFunc {
 }
 
 // onFloat is the quick form of a method without arguments, for a float.
-func onFloat(answer func(f float64) Value) rt.QuickFunc {
-	return func(_ *rt.Interp, self Value, args Args) Value {
+func onFloat(answer func(f float64) value) rt.QuickFunc {
+	return func(_ *rt.Interp, self value, args arguments) value {
 		if f, ok := self.PlainFloat(); ok && len(args) == 0 {
 			return answer(f)
 		}
@@ -30,7 +30,7 @@ func onFloat(answer func(f float64) Value) rt.QuickFunc {
 
 // quickRounding is the quick form of a method that makes a whole number.
 func quickRounding(round func(float64) float64) rt.QuickFunc {
-	return func(_ *rt.Interp, self Value, args Args) Value {
+	return func(_ *rt.Interp, self value, args arguments) value {
 		if f, ok := self.PlainFloat(); ok && len(args) == 0 && math.Abs(f) < 1<<62 {
 			return rt.Int(int64(round(f)))
 		}
@@ -38,7 +38,7 @@ func quickRounding(round func(float64) float64) rt.QuickFunc {
 	}
 }
 
-func quickCompare(_ *rt.Interp, self Value, args Args) Value {
+func quickCompare(_ *rt.Interp, self value, args arguments) value {
 	if x, ok := self.PlainInt(); ok {
 		if y, ok := args[0].PlainInt(); ok {
 			return rt.Int(cmp.Compare(x, y))
@@ -51,7 +51,7 @@ func quickCompare(_ *rt.Interp, self Value, args Args) Value {
 	return rt.Missing
 }
 
-func quickSquare(_ *rt.Interp, self Value, args Args) Value {
+func quickSquare(_ *rt.Interp, self value, args arguments) value {
 	if args[0] != rt.Int(2) {
 		return rt.Missing
 	}
@@ -64,7 +64,7 @@ func quickSquare(_ *rt.Interp, self Value, args Args) Value {
 	return rt.Missing
 }
 
-func quickSqrt(_ *rt.Interp, _ Value, args Args) Value {
+func quickSqrt(_ *rt.Interp, _ value, args arguments) value {
 	if f, ok := args[0].PlainFloat(); ok && f > 0 {
 		return rt.Float(math.Sqrt(f))
 	}

@@ -27,13 +27,13 @@ const seedBytes = 16
 // generator is the payload of a Random, and of the interpreter's default one.
 type generator struct {
 	twister
-	seed Value // nil until it is seeded
+	seed value // nil until it is seeded
 }
 
 // Trace implements rt.Traceable.
 func (g *generator) Trace(t *rt.Tracer) { t.Value(g.seed) }
 
-func (g *generator) reseed(c *Call, seed Value) {
+func (g *generator) reseed(c *call, seed value) {
 	n := bigmath.Abs(c.Big(seed))
 	bigmath.Reserve(c, n.BitLen())
 	key := make([]uint32, max((n.BitLen()+31)/32, 1))
@@ -54,7 +54,7 @@ func (g *generator) reseed(c *Call, seed Value) {
 
 // generatorOf is the generator that v stands for, about to be drawn from, or nil
 // if v has none. Nil and the class Random stand for the default one.
-func generatorOf(c *Call, v Value) *generator {
+func generatorOf(c *call, v value) *generator {
 	if c.IsNil(v) || c.Kind(v) == rt.KindClass && c.Interp().Inherits(c.Class(v), randomClass) {
 		v = rt.State[generator](c)
 	} else if _, ok := rt.As[generator](c, v); !ok {
@@ -68,7 +68,7 @@ func generatorOf(c *Call, v Value) *generator {
 }
 
 // SystemBytes gives n bytes from the host's source of randomness.
-func SystemBytes(c *Call, n int) []byte {
+func SystemBytes(c *call, n int) []byte {
 	const piece = 1 << 16 // between looks at the deadline
 	bytes := newBytes(c, n)
 	for rest := bytes; len(rest) > 0; rest = rest[min(piece, len(rest)):] {
@@ -80,7 +80,7 @@ func SystemBytes(c *Call, n int) []byte {
 	return bytes
 }
 
-func newBytes(c *Call, n int) []byte {
+func newBytes(c *call, n int) []byte {
 	if n < 0 {
 		c.Raise(rt.ArgumentError, "negative string size (or size too big)")
 	}
@@ -88,9 +88,9 @@ func newBytes(c *Call, n int) []byte {
 	return make([]byte, n)
 }
 
-func newSeed(c *Call) Value { return c.NewInteger(new(big.Int).SetBytes(SystemBytes(c, seedBytes))) }
+func newSeed(c *call) value { return c.NewInteger(new(big.Int).SetBytes(SystemBytes(c, seedBytes))) }
 
-func seedArgument(c *Call, args Args) Value {
+func seedArgument(c *call, args arguments) value {
 	if len(args) == 0 {
 		return newSeed(c)
 	}
@@ -99,33 +99,33 @@ func seedArgument(c *Call, args Args) Value {
 
 func defineRandom(b *rt.Builder) {
 	base := b.Class(randomBase).Allocator(rt.NoAllocator)
-	k := b.Class(randomClass).Allocator(func(c *Call, class *rt.Class) Value { return rt.NewData(c, class, generator{}) })
+	k := b.Class(randomClass).Allocator(func(c *call, class *rt.Class) value { return rt.NewData(c, class, generator{}) })
 	formatter := b.Class(FormatterModule)
 	base.Include(FormatterModule).Static().Include(FormatterModule)
 
-	k.Def("initialize(seed = Random.new_seed)", func(c *Call, self Value, args Args) Value {
+	k.Def("initialize(seed = Random.new_seed)", func(c *call, self value, args arguments) value {
 		seed := seedArgument(c, args)
 		rt.Write[generator](c, self).reseed(c, seed)
 		return self
 	})
-	k.Def("initialize_copy(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("initialize_copy(other)", func(c *call, self value, args arguments) value {
 		*rt.Write[generator](c, self) = *rt.Read[generator](c, args[0])
 		return self
 	})
-	k.Def("==(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("==(other)", func(c *call, self value, args arguments) value {
 		g := rt.Read[generator](c, self)
 		other, ok := rt.As[generator](c, args[0])
 		return rt.Bool(ok && c.ClassOf(self) == c.ClassOf(args[0]) && g.twister == other.twister && c.Equal(g.seed, other.seed))
 	})
-	k.Def("seed -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Read[generator](c, self).seed })
-	k.Static().Def("seed -> Integer", func(c *Call, _ Value, _ Args) Value { return generatorOf(c, rt.Nil).seed })
+	k.Def("seed -> Integer", func(c *call, self value, _ arguments) value { return rt.Read[generator](c, self).seed })
+	k.Static().Def("seed -> Integer", func(c *call, _ value, _ arguments) value { return generatorOf(c, rt.Nil).seed })
 	for _, d := range []rt.Definer{k, k.Static()} {
 		d.Def("rand(limit = 1.0)", randomRand)
 		d.Def("bytes(size) -> String", randomBytes)
 	}
 	formatter.Def("random_number, rand(limit = 1.0)", randomNumber)
-	k.Static().Def("new_seed -> Integer", func(c *Call, _ Value, _ Args) Value { return newSeed(c) })
-	k.Static().Def("urandom(size) -> String", func(c *Call, _ Value, args Args) Value {
+	k.Static().Def("new_seed -> Integer", func(c *call, _ value, _ arguments) value { return newSeed(c) })
+	k.Static().Def("urandom(size) -> String", func(c *call, _ value, args arguments) value {
 		return c.NewStringBytes(SystemBytes(c, c.Int(args[0])), rt.Binary)
 	})
 	k.Static().Def("srand(seed = Random.new_seed) -> Integer", kernelSrand)
@@ -135,12 +135,12 @@ func defineRandom(b *rt.Builder) {
 
 // source draws from a generator or, without one, from an object's bytes method.
 type source struct {
-	c         *Call
+	c         *call
 	generator *generator
-	object    Value
+	object    value
 }
 
-func sourceOf(c *Call, v Value) source { return source{c, generatorOf(c, v), v} }
+func sourceOf(c *call, v value) source { return source{c, generatorOf(c, v), v} }
 
 func (s source) next() uint32 {
 	if s.generator != nil {
@@ -184,7 +184,7 @@ func (s source) atMost(limit uint64) uint64 {
 }
 
 // integerAtMost is atMost for an Integer of any size that is not negative.
-func (s source) integerAtMost(limit Value) Value {
+func (s source) integerAtMost(limit value) value {
 	c := s.c
 	if c.Kind(limit) == rt.KindInt {
 		return rt.Int(int(s.atMost(uint64(c.Int(limit)))))
@@ -210,7 +210,7 @@ func (s source) integerAtMost(limit Value) Value {
 }
 
 // below is an Integer under limit, or nil if that is not positive.
-func (s source) below(limit Value) Value {
+func (s source) below(limit value) value {
 	if intSign(s.c, limit) <= 0 {
 		return rt.Nil
 	}
@@ -220,7 +220,7 @@ func (s source) below(limit Value) Value {
 // Limited is a number from 0 up to but not including n, drawn as Array#shuffle
 // and Array#sample draw it. Random is their keyword: nil or the class Random for
 // the default generator, a Random, or any object that has rand.
-func Limited(c *Call, random Value, n int) int {
+func Limited(c *call, random value, n int) int {
 	// The generator takes the label of n even when n decides that it is not used.
 	s := sourceOf(c, random)
 	if n <= 1 {
@@ -229,7 +229,7 @@ func Limited(c *Call, random Value, n int) int {
 	if s.generator != nil {
 		return int(s.atMost(uint64(n - 1)))
 	}
-	drawn := c.Int(c.SendWith(random, symRand, rt.Invocation{Args: []Value{rt.Int(n)}, Public: true}))
+	drawn := c.Int(c.SendWith(random, symRand, rt.Invocation{Args: []value{rt.Int(n)}, Public: true}))
 	if drawn < 0 {
 		c.Raise(rt.RangeError, "random number too small %d", drawn)
 	} else if drawn >= n {
@@ -243,11 +243,11 @@ var (
 	symEDOM  = rt.Intern("EDOM")
 )
 
-func raiseOutOfDomain(c *Call) {
+func raiseOutOfDomain(c *call) {
 	c.RaiseValue(c.New(c.Class(c.Const(c.Class(c.Const(rt.ObjectClass, symErrno)), symEDOM))))
 }
 
-func finiteBound(c *Call, f float64) float64 {
+func finiteBound(c *call, f float64) float64 {
 	if !isFinite(f) {
 		raiseOutOfDomain(c)
 	}
@@ -256,7 +256,7 @@ func finiteBound(c *Call, f float64) float64 {
 
 // within is a member of r, or nil if it is empty. It reports false if the ends
 // cannot be subtracted.
-func (s source) within(r *rt.Range) (Value, bool) {
+func (s source) within(r *rt.Range) (value, bool) {
 	c := s.c
 	if c.IsNil(r.Begin) || c.IsNil(r.End) {
 		raiseOutOfDomain(c)
@@ -289,7 +289,7 @@ func (s source) within(r *rt.Range) (Value, bool) {
 }
 
 // upTo draws by the limit that Random#rand takes, giving nil if nothing is under it.
-func (s source) upTo(limit Value) Value {
+func (s source) upTo(limit value) value {
 	c := s.c
 	switch c.Kind(limit) {
 	case rt.KindNil:
@@ -309,11 +309,11 @@ func (s source) upTo(limit Value) Value {
 	return s.below(c.Integer(limit))
 }
 
-func raiseInvalidLimit(c *Call, limit Value) {
+func raiseInvalidLimit(c *call, limit value) {
 	c.Raise(rt.ArgumentError, "invalid argument - %s", c.ToS(limit).Text())
 }
 
-func randomRand(c *Call, self Value, args Args) Value {
+func randomRand(c *call, self value, args arguments) value {
 	s := sourceOf(c, self)
 	if len(args) == 0 {
 		return rt.Float(s.real(false))
@@ -325,7 +325,7 @@ func randomRand(c *Call, self Value, args Args) Value {
 	return v
 }
 
-func randomNumber(c *Call, self Value, args Args) Value {
+func randomNumber(c *call, self value, args arguments) value {
 	s, limit := sourceOf(c, self), args.At(0)
 	if !c.IsNil(limit) && c.Kind(limit) != rt.KindRange && !c.RespondTo(limit, symToInt, true) {
 		raiseInvalidLimit(c, limit)
@@ -336,7 +336,7 @@ func randomNumber(c *Call, self Value, args Args) Value {
 	return rt.Float(s.real(false))
 }
 
-func kernelRand(c *Call, _ Value, args Args) Value {
+func kernelRand(c *call, _ value, args arguments) value {
 	s, limit := sourceOf(c, rt.Nil), args.At(0)
 	if c.Kind(limit) == rt.KindRange {
 		if v, ok := s.within(c.Range(limit)); ok {
@@ -351,7 +351,7 @@ func kernelRand(c *Call, _ Value, args Args) Value {
 	return rt.Float(s.real(false))
 }
 
-func kernelSrand(c *Call, _ Value, args Args) Value {
+func kernelSrand(c *call, _ value, args arguments) value {
 	seed := seedArgument(c, args)
 	g := generatorOf(c, rt.Nil)
 	previous := g.seed
@@ -359,7 +359,7 @@ func kernelSrand(c *Call, _ Value, args Args) Value {
 	return previous
 }
 
-func randomBytes(c *Call, self Value, args Args) Value {
+func randomBytes(c *call, self value, args arguments) value {
 	bytes := newBytes(c, c.Int(args[0]))
 	s := sourceOf(c, self)
 	for i := 0; i < len(bytes); i += 4 {

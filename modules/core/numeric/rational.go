@@ -12,7 +12,7 @@ import (
 var RationalClass = rt.NewClass(rt.ObjectClass, "Rational", rt.NumericClass)
 
 // rational is two Integers in lowest terms, the second positive.
-type rational struct{ num, den Value }
+type rational struct{ num, den value }
 
 // Trace implements rt.Traceable.
 func (r *rational) Trace(t *rt.Tracer) {
@@ -22,25 +22,25 @@ func (r *rational) Trace(t *rt.Tracer) {
 
 // NewRational makes the Rational num/den of two Integers, raising
 // ZeroDivisionError if den is zero.
-func NewRational(c *Call, num, den Value) Value { return reduce(c, num, den).value(c) }
+func NewRational(c *call, num, den value) value { return reduce(c, num, den).value(c) }
 
 // NewRat makes a Rational of r, which must not change afterwards.
-func NewRat(c *Call, r *big.Rat) Value {
+func NewRat(c *call, r *big.Rat) value {
 	return rational{c.NewInteger(r.Num()), c.NewInteger(r.Denom())}.value(c)
 }
 
 // AsRational gives the two Integers of v if it is a Rational. They are in
 // lowest terms, and den is positive.
-func AsRational(c *Call, v Value) (num, den Value, ok bool) {
+func AsRational(c *call, v value) (num, den value, ok bool) {
 	if r, ok := rt.As[rational](c, v); ok {
 		return r.num, r.den, true
 	}
 	return rt.Nil, rt.Nil, false
 }
 
-func whole(n Value) rational { return rational{n, rt.Int(1)} }
+func whole(n value) rational { return rational{n, rt.Int(1)} }
 
-func reduce(c *Call, num, den Value) rational {
+func reduce(c *call, num, den value) rational {
 	if isInt(c, den, 0) {
 		raiseZeroDivision(c)
 	}
@@ -51,26 +51,26 @@ func reduce(c *Call, num, den Value) rational {
 	return rational{exactQuotient(c, num, g), exactQuotient(c, den, g)}
 }
 
-func exactQuotient(c *Call, x, y Value) Value {
+func exactQuotient(c *call, x, y value) value {
 	if isInt(c, y, 1) {
 		return x
 	}
 	return intDivide(c, x, y)
 }
 
-func (r rational) value(c *Call) Value { return c.Freeze(rt.NewData(c, RationalClass, r)) }
+func (r rational) value(c *call) value { return c.Freeze(rt.NewData(c, RationalClass, r)) }
 
-func (r rational) float(c *Call) float64 { return intRatio(c, r.num, r.den) }
+func (r rational) float(c *call) float64 { return intRatio(c, r.num, r.den) }
 
-func readRational(c *Call, v Value) rational { return *rt.Read[rational](c, v) }
+func readRational(c *call, v value) rational { return *rt.Read[rational](c, v) }
 
-func isRational(c *Call, v Value) bool {
+func isRational(c *call, v value) bool {
 	_, ok := rt.As[rational](c, v)
 	return ok
 }
 
 // asExact reads an Integer or a Rational.
-func asExact(c *Call, v Value) (rational, bool) {
+func asExact(c *call, v value) (rational, bool) {
 	if c.IsInteger(v) {
 		return whole(v), true
 	}
@@ -78,7 +78,7 @@ func asExact(c *Call, v Value) (rational, bool) {
 	return rational{num, den}, ok
 }
 
-func floatToRational(c *Call, f float64) rational {
+func floatToRational(c *call, f float64) rational {
 	if f == math.Trunc(f) || !isFinite(f) {
 		return whole(c.Truncate(f))
 	}
@@ -86,11 +86,11 @@ func floatToRational(c *Call, f float64) rational {
 	return rational{c.NewInteger(r.Num()), c.NewInteger(r.Denom())}
 }
 
-func (r rational) negate(c *Call) rational { return rational{intNegate(c, r.num), r.den} }
+func (r rational) negate(c *call) rational { return rational{intNegate(c, r.num), r.den} }
 
-func (r rational) abs(c *Call) rational { return rational{intAbs(c, r.num), r.den} }
+func (r rational) abs(c *call) rational { return rational{intAbs(c, r.num), r.den} }
 
-func (r rational) invert(c *Call) rational {
+func (r rational) invert(c *call) rational {
 	switch intSign(c, r.num) {
 	case 0:
 		raiseZeroDivision(c)
@@ -102,7 +102,7 @@ func (r rational) invert(c *Call) rational {
 
 // add and multiply cancel before they multiply, which keeps the divisors they
 // look for small.
-func (r rational) add(c *Call, s rational) rational {
+func (r rational) add(c *call, s rational) rational {
 	g := intGCD(c, r.den, s.den)
 	rest := exactQuotient(c, r.den, g)
 	num := intAdd(c, intMultiply(c, r.num, exactQuotient(c, s.den, g)), intMultiply(c, s.num, rest))
@@ -110,7 +110,7 @@ func (r rational) add(c *Call, s rational) rational {
 	return rational{exactQuotient(c, num, g), intMultiply(c, rest, exactQuotient(c, s.den, g))}
 }
 
-func (r rational) multiply(c *Call, s rational) rational {
+func (r rational) multiply(c *call, s rational) rational {
 	g, h := intGCD(c, r.num, s.den), intGCD(c, s.num, r.den)
 	return rational{
 		intMultiply(c, exactQuotient(c, r.num, g), exactQuotient(c, s.num, h)),
@@ -118,19 +118,19 @@ func (r rational) multiply(c *Call, s rational) rational {
 	}
 }
 
-func (r rational) subtract(c *Call, s rational) rational { return r.add(c, s.negate(c)) }
+func (r rational) subtract(c *call, s rational) rational { return r.add(c, s.negate(c)) }
 
-func (r rational) divide(c *Call, s rational) rational { return r.multiply(c, s.invert(c)) }
+func (r rational) divide(c *call, s rational) rational { return r.multiply(c, s.invert(c)) }
 
 // power raises r to an Integer.
-func (r rational) power(c *Call, n Value) rational {
+func (r rational) power(c *call, n value) rational {
 	if intSign(c, n) < 0 {
 		r, n = r.invert(c), intNegate(c, n)
 	}
 	return rational{intPower(c, r.num, n), intPower(c, r.den, n)}
 }
 
-func (r rational) compare(c *Call, s rational) int {
+func (r rational) compare(c *call, s rational) int {
 	return intCompare(c, intMultiply(c, r.num, s.den), intMultiply(c, s.num, r.den))
 }
 
@@ -138,10 +138,10 @@ func defineRational(b *rt.Builder) {
 	rt.Hooks.Rational = NewRat
 	k := b.Class(RationalClass).Allocator(rt.NoAllocator)
 	k.Static().Undef("new", "allocate")
-	k.Def("numerator -> Integer", func(c *Call, self Value, _ Args) Value { return readRational(c, self).num })
-	k.Def("denominator -> Integer", func(c *Call, self Value, _ Args) Value { return readRational(c, self).den })
-	operator := func(name *rt.Symbol, exact func(rational, *Call, rational) rational, inexact func(*Call, float64, float64) Value) {
-		k.Def(name.String()+"(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("numerator -> Integer", func(c *call, self value, _ arguments) value { return readRational(c, self).num })
+	k.Def("denominator -> Integer", func(c *call, self value, _ arguments) value { return readRational(c, self).den })
+	operator := func(name *rt.Symbol, exact func(rational, *call, rational) rational, inexact func(*call, float64, float64) value) {
+		k.Def(name.String()+"(other)", func(c *call, self value, args arguments) value {
 			return rationalOperate(c, self, args[0], name, exact, inexact)
 		})
 	}
@@ -149,43 +149,43 @@ func defineRational(b *rt.Builder) {
 	operator(symMinus, rational.subtract, floatSubtract)
 	operator(symTimes, rational.multiply, floatMultiply)
 	k.Def("/, quo(other)", withOperand(rationalDivide))
-	k.Def("fdiv(other)", func(c *Call, self Value, args Args) Value {
+	k.Def("fdiv(other)", func(c *call, self value, args arguments) value {
 		if isZero(c, args[0]) {
 			return rationalDivide(c, self, rt.Float(0))
 		}
 		return c.Send(rationalDivide(c, self, args[0]), symToF)
 	})
 	k.Def("**(other)", withOperand(rationalPower))
-	k.Def("-@ -> Rational", func(c *Call, self Value, _ Args) Value { return readRational(c, self).negate(c).value(c) })
-	k.Def("abs, magnitude -> Rational", func(c *Call, self Value, _ Args) Value { return readRational(c, self).abs(c).value(c) })
-	k.Def("positive?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isPositive(c, self)) })
-	k.Def("negative?", func(c *Call, self Value, _ Args) Value { return rt.Bool(isNegative(c, self)) })
+	k.Def("-@ -> Rational", func(c *call, self value, _ arguments) value { return readRational(c, self).negate(c).value(c) })
+	k.Def("abs, magnitude -> Rational", func(c *call, self value, _ arguments) value { return readRational(c, self).abs(c).value(c) })
+	k.Def("positive?", func(c *call, self value, _ arguments) value { return rt.Bool(isPositive(c, self)) })
+	k.Def("negative?", func(c *call, self value, _ arguments) value { return rt.Bool(isNegative(c, self)) })
 	k.Def("<=>(other)", withOperand(rationalCompare))
 	k.Def("==(other)", withOperand(rationalEqual))
-	k.Def("hash -> Integer", func(c *Call, self Value, _ Args) Value {
+	k.Def("hash -> Integer", func(c *call, self value, _ arguments) value {
 		r := readRational(c, self)
 		return hashValue(rt.Mix(c.HashOf(r.num), c.HashOf(r.den)))
 	})
 	k.Def("coerce(other) -> Array", withOperand(rationalCoerce))
 	defineRounding(k, rationalRound)
-	k.Def("to_i -> Integer", func(c *Call, self Value, _ Args) Value { return rationalRound(c, self, nil, bigmath.Down) })
-	k.Def("to_f -> Float", func(c *Call, self Value, _ Args) Value { return rt.Float(readRational(c, self).float(c)) })
+	k.Def("to_i -> Integer", func(c *call, self value, _ arguments) value { return rationalRound(c, self, nil, bigmath.Down) })
+	k.Def("to_f -> Float", func(c *call, self value, _ arguments) value { return rt.Float(readRational(c, self).float(c)) })
 	k.Def("to_r -> Rational", itself)
-	k.Def("rationalize(tolerance = nil) -> Rational", func(c *Call, self Value, args Args) Value {
+	k.Def("rationalize(tolerance = nil) -> Rational", func(c *call, self value, args arguments) value {
 		if len(args) == 0 {
 			return self
 		}
 		return simplestWithin(c, self, args[0])
 	})
-	k.Def("to_s -> String", func(c *Call, self Value, _ Args) Value { return rationalText(c, self, "", "") })
-	k.Def("inspect -> String", func(c *Call, self Value, _ Args) Value { return rationalText(c, self, "(", ")") })
-	k.Private().Def("marshal_dump -> Array", func(c *Call, self Value, _ Args) Value {
+	k.Def("to_s -> String", func(c *call, self value, _ arguments) value { return rationalText(c, self, "", "") })
+	k.Def("inspect -> String", func(c *call, self value, _ arguments) value { return rationalText(c, self, "(", ")") })
+	k.Private().Def("marshal_dump -> Array", func(c *call, self value, _ arguments) value {
 		r := readRational(c, self)
 		return c.ArrayOf(r.num, r.den)
 	})
 }
 
-func rationalOperate(c *Call, x, y Value, operator *rt.Symbol, exact func(rational, *Call, rational) rational, inexact func(*Call, float64, float64) Value) Value {
+func rationalOperate(c *call, x, y value, operator *rt.Symbol, exact func(rational, *call, rational) rational, inexact func(*call, float64, float64) value) value {
 	if s, ok := asExact(c, y); ok {
 		return exact(readRational(c, x), c, s).value(c)
 	}
@@ -195,11 +195,11 @@ func rationalOperate(c *Call, x, y Value, operator *rt.Symbol, exact func(ration
 	return CoerceAndSend(c, x, operator, y)
 }
 
-func rationalDivide(c *Call, x, y Value) Value {
+func rationalDivide(c *call, x, y value) value {
 	return rationalOperate(c, x, y, symSlash, rational.divide, floatDivide)
 }
 
-func rationalPower(c *Call, x, y Value) Value {
+func rationalPower(c *call, x, y value) value {
 	r := readRational(c, x)
 	s, exact := asExact(c, y)
 	switch {
@@ -213,7 +213,7 @@ func rationalPower(c *Call, x, y Value) Value {
 	return floatPower(c, r.float(c), c.Float(y))
 }
 
-func rationalCompare(c *Call, x, y Value) Value {
+func rationalCompare(c *call, x, y value) value {
 	if s, ok := asExact(c, y); ok {
 		return rt.Int(readRational(c, x).compare(c, s))
 	}
@@ -223,7 +223,7 @@ func rationalCompare(c *Call, x, y Value) Value {
 	return CoerceAndCompare(c, x, symCompare, y)
 }
 
-func rationalEqual(c *Call, x, y Value) Value {
+func rationalEqual(c *call, x, y value) value {
 	r := readRational(c, x)
 	if s, ok := asExact(c, y); ok {
 		return rt.Bool(intCompare(c, r.num, s.num) == 0 && intCompare(c, r.den, s.den) == 0)
@@ -234,7 +234,7 @@ func rationalEqual(c *Call, x, y Value) Value {
 	return rt.Bool(c.Truthy(c.Send(y, symEqual, x)))
 }
 
-func rationalCoerce(c *Call, x, y Value) Value {
+func rationalCoerce(c *call, x, y value) value {
 	if s, ok := asExact(c, y); ok {
 		return c.ArrayOf(s.value(c), x)
 	}
@@ -251,12 +251,12 @@ func rationalCoerce(c *Call, x, y Value) Value {
 	return c.ArrayOf(y, newComplex(c, x, rt.Int(0)))
 }
 
-func rationalText(c *Call, v Value, before, after string) Value {
+func rationalText(c *call, v value, before, after string) value {
 	r := readRational(c, v)
 	return c.NewStringAs(before+c.Str(integerToS(c, r.num, nil))+"/"+c.Str(integerToS(c, r.den, nil))+after, rt.USASCII)
 }
 
-func floatRationalize(c *Call, self Value, args Args) Value {
+func floatRationalize(c *call, self value, args arguments) value {
 	if len(args) > 0 {
 		return simplestWithin(c, self, args[0])
 	}
@@ -274,7 +274,7 @@ func floatRationalize(c *Call, self Value, args Args) Value {
 }
 
 // simplestWithin is the simplest Rational that differs from x by at most tolerance.
-func simplestWithin(c *Call, x, tolerance Value) Value {
+func simplestWithin(c *call, x, tolerance value) value {
 	size, tolerance := c.Send(x, symAbs), c.Send(tolerance, symAbs)
 	low := readRational(c, convertToRational(c, subtract(c, size, tolerance)))
 	high := readRational(c, convertToRational(c, add(c, size, tolerance)))
@@ -289,9 +289,9 @@ func simplestWithin(c *Call, x, tolerance Value) Value {
 }
 
 // simplestBetween follows the continued fractions of low < high until they part.
-func simplestBetween(c *Call, low, high rational) rational {
+func simplestBetween(c *call, low, high rational) rational {
 	older, newer := rational{rt.Int(0), rt.Int(1)}, rational{rt.Int(1), rt.Int(0)}
-	extend := func(term Value) rational {
+	extend := func(term value) rational {
 		return rational{intAdd(c, intMultiply(c, term, newer.num), older.num), intAdd(c, intMultiply(c, term, newer.den), older.den)}
 	}
 	for {

@@ -9,25 +9,25 @@ import (
 )
 
 // defineRounding declares the methods that round to a number of decimal places.
-func defineRounding(k rt.Definer, round func(c *Call, self Value, args Args, mode bigmath.Rounding) Value) {
+func defineRounding(k rt.Definer, round func(c *call, self value, args arguments, mode bigmath.Rounding) value) {
 	directed := func(name string, mode bigmath.Rounding, whole func(float64) float64) {
-		k.Def(name+"(digits = 0)", func(c *Call, self Value, args Args) Value { return round(c, self, args, mode) }).
+		k.Def(name+"(digits = 0)", func(c *call, self value, args arguments) value { return round(c, self, args, mode) }).
 			Quickly(quickRounding(whole))
 	}
 	directed("floor", bigmath.Floor, math.Floor)
 	directed("ceil", bigmath.Ceiling, math.Ceil)
 	directed("truncate", bigmath.Down, math.Trunc)
-	k.Def("round(digits = 0, half: :up)", func(c *Call, self Value, args Args) Value {
+	k.Def("round(digits = 0, half: :up)", func(c *call, self value, args arguments) value {
 		half, _ := c.Keyword("half")
 		if len(args) == 0 && c.IsInteger(self) {
 			return self
 		}
-		return round(c, self, args, HalfRounding(c, half))
+		return round(c, self, args, halfRounding(c, half))
 	}).Quickly(quickRounding(math.Round))
 }
 
-// HalfRounding reads the value of a half: keyword.
-func HalfRounding(c *Call, half Value) bigmath.Rounding {
+// halfRounding reads the value of a half: keyword.
+func halfRounding(c *call, half value) bigmath.Rounding {
 	var name string
 	if c.IsNil(half) {
 		return bigmath.HalfUp
@@ -50,18 +50,18 @@ func HalfRounding(c *Call, half Value) bigmath.Rounding {
 	return 0
 }
 
-func digitsArgument(c *Call, args Args) int {
+func digitsArgument(c *call, args arguments) int {
 	if len(args) == 0 {
 		return 0
 	}
 	return int32Of(c, args[0])
 }
 
-func integerRound(c *Call, self Value, args Args, mode bigmath.Rounding) Value {
+func integerRound(c *call, self value, args arguments, mode bigmath.Rounding) value {
 	return roundInteger(c, self, digitsArgument(c, args), mode)
 }
 
-func roundInteger(c *Call, n Value, digits int, mode bigmath.Rounding) Value {
+func roundInteger(c *call, n value, digits int, mode bigmath.Rounding) value {
 	if digits >= 0 {
 		return n
 	}
@@ -73,7 +73,7 @@ func roundInteger(c *Call, n Value, digits int, mode bigmath.Rounding) Value {
 	return intMultiply(c, intRoundedQuotient(c, n, unit, mode), unit)
 }
 
-func rationalRound(c *Call, self Value, args Args, mode bigmath.Rounding) Value {
+func rationalRound(c *call, self value, args arguments, mode bigmath.Rounding) value {
 	r := readRational(c, self)
 	if len(args) == 0 {
 		return intRoundedQuotient(c, r.num, r.den, mode)
@@ -85,7 +85,7 @@ func rationalRound(c *Call, self Value, args Args, mode bigmath.Rounding) Value 
 	return r.value(c)
 }
 
-func (r rational) round(c *Call, digits Value, mode bigmath.Rounding) rational {
+func (r rational) round(c *call, digits value, mode bigmath.Rounding) rational {
 	scale := whole(rt.Int(10)).power(c, digits)
 	r = r.multiply(c, scale)
 	return whole(intRoundedQuotient(c, r.num, r.den, mode)).divide(c, scale)
@@ -98,7 +98,7 @@ const (
 	scaledDigits = 14
 )
 
-func floatRound(c *Call, self Value, args Args, mode bigmath.Rounding) Value {
+func floatRound(c *call, self value, args arguments, mode bigmath.Rounding) value {
 	f, digits := c.Float(self), digitsArgument(c, args)
 	nearest := mode == bigmath.HalfUp || mode == bigmath.HalfDown || mode == bigmath.HalfEven
 	if digits <= 0 {

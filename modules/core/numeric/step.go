@@ -7,7 +7,7 @@ import (
 
 var symStep = rt.Intern("step")
 
-func numericStep(c *Call, self Value, args Args) Value {
+func numericStep(c *call, self value, args arguments) value {
 	s := stepping.Sequence{Begin: self, End: args.At(0), Step: args.At(1)}
 	if to, given := c.Keyword("to"); given {
 		if s.End = to; len(args) > 0 {
@@ -37,7 +37,7 @@ func numericStep(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func stepEnumerator(c *Call, s stepping.Sequence, args Args) Value {
+func stepEnumerator(c *call, s stepping.Sequence, args arguments) value {
 	keywords := c.Keywords()
 	if keywords != nil {
 		args = append(args[:len(args):len(args)], keywords.Value())
@@ -48,17 +48,17 @@ func stepEnumerator(c *Call, s stepping.Sequence, args Args) Value {
 	if len(args) == 2 && c.IsNil(args[1]) {
 		args = args[:1]
 	}
-	return rt.Hooks.Enumerator(c, s.Begin, symStep, args, keywords != nil, func(c *Call, _ Value, _ Args) Value {
+	return rt.Hooks.Enumerator(c, s.Begin, symStep, args, keywords != nil, func(c *call, _ value, _ arguments) value {
 		stepping.Descends(c, s.Step)
 		return s.Size(c)
 	})
 }
 
-func integerTimes(c *Call, self Value, _ Args) Value {
+func integerTimes(c *call, self value, _ arguments) value {
 	return c.IterateInts(0, 1, uint(max(clampInt(c, self), 0)), self)
 }
 
-func timesSize(c *Call, self Value, _ Args) Value {
+func timesSize(c *call, self value, _ arguments) value {
 	if intSign(c, self) < 0 {
 		return rt.Int(0)
 	}
@@ -67,7 +67,7 @@ func timesSize(c *Call, self Value, _ Args) Value {
 
 // defineCounting declares upto or downto, which count by step until beyond the limit.
 func defineCounting(k rt.Definer, name string, step int, beyond *rt.Symbol) {
-	k.Def(name+"(limit, &block)", func(c *Call, self Value, args Args) Value {
+	k.Def(name+"(limit, &block)", func(c *call, self value, args arguments) value {
 		limit := args[0]
 		if c.Kind(self) == rt.KindInt && c.Kind(limit) == rt.KindInt {
 			if v := (stepping.Sequence{Begin: self, End: limit, Step: rt.Int(step)}).Iterate(c); v.IsUnwinding() {
@@ -81,7 +81,7 @@ func defineCounting(k rt.Definer, name string, step int, beyond *rt.Symbol) {
 			}
 		}
 		return self
-	}).Enumerates(func(c *Call, self Value, args Args) Value {
+	}).Enumerates(func(c *call, self value, args arguments) value {
 		c.Send(self, beyond, args[0]) // refuses a limit that is no number
 		return stepping.Sequence{Begin: self, End: args[0], Step: rt.Int(step)}.Size(c)
 	})

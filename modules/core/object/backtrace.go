@@ -20,7 +20,7 @@ func defineBacktrace(b *rt.Builder) {
 	exception := b.Class(rt.ExceptionClass)
 	exception.Def("backtrace() -> Array", exceptionBacktrace)
 	exception.Def("set_backtrace(backtrace)", setBacktrace)
-	exception.Def("backtrace_locations() -> Array", func(c *Call, self Value, _ Args) Value {
+	exception.Def("backtrace_locations() -> Array", func(c *call, self value, _ arguments) value {
 		if given, ok := c.Ivar(self, fieldLocations); ok {
 			return given
 		}
@@ -35,14 +35,14 @@ func defineBacktrace(b *rt.Builder) {
 	location := b.Class(locationClass).Allocator(rt.NoAllocator)
 	location.Static().Undef("new")
 	text := func(declaration string, fn func(l *rt.Location) string) {
-		location.Def(declaration, func(c *Call, self Value, _ Args) Value { return c.NewString(fn(rt.Read[rt.Location](c, self))) })
+		location.Def(declaration, func(c *call, self value, _ arguments) value { return c.NewString(fn(rt.Read[rt.Location](c, self))) })
 	}
 	text("to_s() -> String", (*rt.Location).String)
 	text("path, absolute_path() -> String", func(l *rt.Location) string { return l.File })
 	text("label() -> String", func(l *rt.Location) string { return l.Label })
 	text("base_label() -> String", baseLabel)
-	location.Def("lineno() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(rt.Read[rt.Location](c, self).Line) })
-	location.Def("inspect() -> String", func(c *Call, self Value, _ Args) Value { return c.NewString(c.Inspect(c.ToS(self).Value())) })
+	location.Def("lineno() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(rt.Read[rt.Location](c, self).Line) })
+	location.Def("inspect() -> String", func(c *call, self value, _ arguments) value { return c.NewString(c.Inspect(c.ToS(self).Value())) })
 }
 
 func baseLabel(l *rt.Location) string {
@@ -53,16 +53,16 @@ func baseLabel(l *rt.Location) string {
 	return label[strings.IndexAny(label, "#.")+1:]
 }
 
-func frameArray(c *Call, locations []rt.Location) Value {
-	return arrayOf(c, locations, func(l rt.Location) Value { return c.NewString(l.String()) })
+func frameArray(c *call, locations []rt.Location) value {
+	return arrayOf(c, locations, func(l rt.Location) value { return c.NewString(l.String()) })
 }
 
-func locationArray(c *Call, locations []rt.Location) Value {
-	return arrayOf(c, locations, func(l rt.Location) Value { return rt.NewData(c, locationClass, l) })
+func locationArray(c *call, locations []rt.Location) value {
+	return arrayOf(c, locations, func(l rt.Location) value { return rt.NewData(c, locationClass, l) })
 }
 
 // callerFrames is the backtrace without the native that asks for it.
-func callerFrames(c *Call) []rt.Location {
+func callerFrames(c *call) []rt.Location {
 	frames := c.Backtrace()
 	if frame := c.Caller(); frame != nil && !frame.Code.Library {
 		return frames[1:]
@@ -70,8 +70,8 @@ func callerFrames(c *Call) []rt.Location {
 	return frames
 }
 
-func callers(convert func(*Call, []rt.Location) Value) rt.Func {
-	return func(c *Call, _ Value, args Args) Value {
+func callers(convert func(*call, []rt.Location) value) rt.Func {
+	return func(c *call, _ value, args arguments) value {
 		frames := callerFrames(c)
 		if len(args) == 1 && c.Kind(args[0]) == rt.KindRange {
 			return c.Send(convert(c, frames), symIndex, args[0])
@@ -97,7 +97,7 @@ func callers(convert func(*Call, []rt.Location) Value) rt.Func {
 
 // exceptionBacktrace makes the array once, so that a script may change it. False
 // in its place means that set_backtrace was given nil.
-func exceptionBacktrace(c *Call, self Value, _ Args) Value {
+func exceptionBacktrace(c *call, self value, _ arguments) value {
 	e := rt.Read[rt.Exception](c, self)
 	if c.IsNil(e.Backtrace) {
 		if locations := e.Locations(); locations != nil {
@@ -110,9 +110,9 @@ func exceptionBacktrace(c *Call, self Value, _ Args) Value {
 	return e.Backtrace
 }
 
-func setBacktrace(c *Call, self Value, args Args) Value {
-	all := func(list Value, class *rt.Class) bool {
-		return c.Kind(list) == rt.KindArray && !slices.ContainsFunc(c.Array(list).Values(), func(v Value) bool { return !c.IsA(v, class) })
+func setBacktrace(c *call, self value, args arguments) value {
+	all := func(list value, class *rt.Class) bool {
+		return c.Kind(list) == rt.KindArray && !slices.ContainsFunc(c.Array(list).Values(), func(v value) bool { return !c.IsA(v, class) })
 	}
 	e := rt.Write[rt.Exception](c, self)
 	switch given := args[0]; {
@@ -125,7 +125,7 @@ func setBacktrace(c *Call, self Value, args Args) Value {
 		e.Backtrace = given
 	case all(given, locationClass):
 		c.SetIvar(self, fieldLocations, given)
-		e.Backtrace = arrayOf(c, c.Array(given).Values(), func(v Value) Value { return c.NewString(rt.Read[rt.Location](c, v).String()) })
+		e.Backtrace = arrayOf(c, c.Array(given).Values(), func(v value) value { return c.NewString(rt.Read[rt.Location](c, v).String()) })
 		return given
 	default:
 		c.Raise(rt.TypeError, "backtrace must be an Array of String or an Array of Thread::Backtrace::Location")

@@ -11,26 +11,26 @@ func defineBasicObject(b *rt.Builder) {
 	basic.Const("BasicObject", rt.BasicObjectClass.Value())
 	basic.Def("initialize()", returns(rt.Nil)).Is(rt.IntrinsicInitialize)
 	basic.Def("==, equal?(other)", identical).Is(rt.IntrinsicIdentical).Quickly(quickIdentical)
-	basic.Def("!()", func(c *Call, self Value, _ Args) Value { return rt.Bool(!c.Truthy(self)) })
-	basic.Def("!=(other)", func(c *Call, self Value, args Args) Value {
+	basic.Def("!()", func(c *call, self value, _ arguments) value { return rt.Bool(!c.Truthy(self)) })
+	basic.Def("!=(other)", func(c *call, self value, args arguments) value {
 		return rt.Bool(!c.Truthy(c.Send(self, symEqual, args[0])))
 	}).Quickly(quickUnequal)
 	basic.Def("__id__() -> Integer", objectID)
 	basic.Def("__send__(*arguments, &block)", send).Is(rt.IntrinsicSend)
-	basic.Def("instance_eval(*code, &block)", func(c *Call, self Value, args Args) Value {
+	basic.Def("instance_eval(*code, &block)", func(c *call, self value, args arguments) value {
 		refuseCodeString(c, args)
-		return runAs(c, self, nil, rt.Invocation{Args: Args{self}})
+		return runAs(c, self, nil, rt.Invocation{Args: arguments{self}})
 	}).Once()
-	basic.Def("instance_exec(*arguments, &block)", func(c *Call, self Value, args Args) Value {
+	basic.Def("instance_exec(*arguments, &block)", func(c *call, self value, args arguments) value {
 		return runAs(c, self, nil, c.Forward(args))
 	}).Once()
 	basic.Private().Def("method_missing(*arguments)", methodMissing).Is(rt.IntrinsicMissing)
 	basic.Private().Def("singleton_method_added, singleton_method_removed, singleton_method_undefined(name)", returns(rt.Nil))
 }
 
-func identical(c *Call, self Value, args Args) Value { return rt.Bool(c.Identical(self, args[0])) }
+func identical(c *call, self value, args arguments) value { return rt.Bool(c.Identical(self, args[0])) }
 
-func objectID(c *Call, self Value, _ Args) Value {
+func objectID(c *call, self value, _ arguments) value {
 	switch c.Kind(self) {
 	case rt.KindNil:
 		return rt.Int(4)
@@ -46,9 +46,9 @@ func objectID(c *Call, self Value, _ Args) Value {
 	return rt.Int(int64(c.IdentityHash(self) >> 2 &^ 7))
 }
 
-func send(c *Call, self Value, args Args) Value { return dispatch(c, self, args, false) }
+func send(c *call, self value, args arguments) value { return dispatch(c, self, args, false) }
 
-func dispatch(c *Call, self Value, args Args, public bool) Value {
+func dispatch(c *call, self value, args arguments, public bool) value {
 	if len(args) == 0 {
 		c.Raise(rt.ArgumentError, "no method name given")
 	}
@@ -57,7 +57,7 @@ func dispatch(c *Call, self Value, args Args, public bool) Value {
 	return c.SendWith(self, c.Symbol(args[0]), call)
 }
 
-func methodMissing(c *Call, self Value, args Args) Value {
+func methodMissing(c *call, self value, args arguments) value {
 	if len(args) == 0 || c.Kind(args[0]) != rt.KindSymbol {
 		c.Raise(rt.ArgumentError, "no method name given")
 	}
@@ -65,7 +65,7 @@ func methodMissing(c *Call, self Value, args Args) Value {
 }
 
 // refuseCodeString leaves only the block form of instance_eval and class_eval.
-func refuseCodeString(c *Call, args Args) {
+func refuseCodeString(c *call, args arguments) {
 	if c.HasBlock() {
 		c.CheckArity(len(args), 0, 0)
 		return
@@ -76,7 +76,7 @@ func refuseCodeString(c *Call, args Args) {
 
 // runAs runs the call's block with another self. A def in it goes to class, or
 // if that is nil to the singleton class of self.
-func runAs(c *Call, self Value, class *rt.Class, call rt.Invocation) Value {
+func runAs(c *call, self value, class *rt.Class, call rt.Invocation) value {
 	block := c.Block()
 	if block == nil {
 		c.Raise(rt.LocalJumpError, "no block given")

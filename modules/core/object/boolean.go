@@ -14,8 +14,8 @@ func defineBooleans(b *rt.Builder) {
 
 // defineLogic declares the operators that true, false and nil share.
 func defineLogic(class rt.Definer) {
-	class.Def("&(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Truthy(self) && c.Truthy(args[0])) })
-	class.Def("|(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Truthy(self) || c.Truthy(args[0])) })
-	class.Def("^(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Truthy(self) != c.Truthy(args[0])) })
+	class.Def("&(other)", func(c *call, self value, args arguments) value { return rt.Bool(c.Truthy(self) && c.Truthy(args[0])) })
+	class.Def("|(other)", func(c *call, self value, args arguments) value { return rt.Bool(c.Truthy(self) || c.Truthy(args[0])) })
+	class.Def("^(other)", func(c *call, self value, args arguments) value { return rt.Bool(c.Truthy(self) != c.Truthy(args[0])) })
 	class.Def("===(other)", identical)
 }

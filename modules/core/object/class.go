@@ -5,17 +5,17 @@ import "github.com/adjutant/adjutant/internal/rt"
 func defineClass(b *rt.Builder) {
 	class := b.Class(rt.ClassClass)
 	class.Def("new(*arguments, &block)", construct).Is(rt.IntrinsicNew).Quickly(quickNewArray)
-	class.Def("allocate()", func(c *Call, self Value, _ Args) Value { return c.Allocate(c.Class(self)) })
-	class.Def("superclass() -> Class", func(c *Call, self Value, _ Args) Value {
+	class.Def("allocate()", func(c *call, self value, _ arguments) value { return c.Allocate(c.Class(self)) })
+	class.Def("superclass() -> Class", func(c *call, self value, _ arguments) value {
 		if super := c.Class(self).Superclass(); super != nil {
 			return super.Value()
 		}
 		return rt.Nil
 	})
-	class.Def("subclasses() -> Array", func(c *Call, self Value, _ Args) Value {
+	class.Def("subclasses() -> Array", func(c *call, self value, _ arguments) value {
 		return classArray(c, c.Interp().Subclasses(c.Class(self)))
 	})
-	class.Def("attached_object()", func(c *Call, self Value, _ Args) Value {
+	class.Def("attached_object()", func(c *call, self value, _ arguments) value {
 		k := c.Class(self)
 		if !k.IsSingleton() {
 			c.Raise(rt.TypeError, "'%s' is not a singleton class", k)
@@ -25,12 +25,12 @@ func defineClass(b *rt.Builder) {
 		}
 		return k.Attached()
 	})
-	class.Def("initialize(superclass = Object)", func(c *Call, _ Value, _ Args) Value {
+	class.Def("initialize(superclass = Object)", func(c *call, _ value, _ arguments) value {
 		return c.Raise(rt.TypeError, "already initialized class")
 	})
 	class.Private().Def("inherited(subclass)", returns(rt.Nil))
 	class.Undef("module_function", "append_features", "prepend_features", "extend_object")
-	class.Static().Def("new(superclass = Object, &block) -> Class", func(c *Call, _ Value, args Args) Value {
+	class.Static().Def("new(superclass = Object, &block) -> Class", func(c *call, _ value, args arguments) value {
 		super := rt.ObjectClass
 		if len(args) > 0 {
 			if c.Kind(args[0]) != rt.KindClass {
@@ -45,7 +45,7 @@ func defineClass(b *rt.Builder) {
 	}).Once()
 }
 
-func construct(c *Call, self Value, args Args) Value {
+func construct(c *call, self value, args arguments) value {
 	object := c.Allocate(c.Class(self))
 	c.SendWith(object, symInitialize, c.Forward(args))
 	return object

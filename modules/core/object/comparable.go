@@ -4,7 +4,7 @@ import "github.com/adjutant/adjutant/internal/rt"
 
 func defineComparable(b *rt.Builder) {
 	module := b.Class(rt.ComparableModule)
-	module.Def("==(other)", func(c *Call, self Value, args Args) Value {
+	module.Def("==(other)", func(c *call, self value, args arguments) value {
 		equal := c.Identical(self, args[0])
 		if !equal {
 			// Kernel#<=> asks ==, so a class without its own <=> comes back here.
@@ -15,17 +15,17 @@ func defineComparable(b *rt.Builder) {
 		}
 		return rt.Bool(equal)
 	})
-	module.Def("<(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Compare(self, args[0]) < 0) })
-	module.Def("<=(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Compare(self, args[0]) <= 0) })
-	module.Def(">(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Compare(self, args[0]) > 0) })
-	module.Def(">=(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Compare(self, args[0]) >= 0) })
-	module.Def("between?(min, max)", func(c *Call, self Value, args Args) Value {
+	module.Def("<(other)", func(c *call, self value, args arguments) value { return rt.Bool(c.Compare(self, args[0]) < 0) })
+	module.Def("<=(other)", func(c *call, self value, args arguments) value { return rt.Bool(c.Compare(self, args[0]) <= 0) })
+	module.Def(">(other)", func(c *call, self value, args arguments) value { return rt.Bool(c.Compare(self, args[0]) > 0) })
+	module.Def(">=(other)", func(c *call, self value, args arguments) value { return rt.Bool(c.Compare(self, args[0]) >= 0) })
+	module.Def("between?(min, max)", func(c *call, self value, args arguments) value {
 		return rt.Bool(c.Compare(self, args[0]) >= 0 && c.Compare(self, args[1]) <= 0)
 	})
 	module.Def("clamp(min, max = nil)", clamp)
 }
 
-func clamp(c *Call, self Value, args Args) Value {
+func clamp(c *call, self value, args arguments) value {
 	low, high := args[0], args.At(1)
 	if len(args) == 1 {
 		r := c.Range(args[0])

@@ -14,14 +14,14 @@ func defineData(b *rt.Builder) {
 	class.Static().Undef("new")
 	class.Static().Def("define(*members, &block) -> Class", dataDefine).Once()
 	class.Def("initialize(*members)", dataInitialize)
-	class.Def("initialize_copy(original)", func(c *Call, self Value, args Args) Value {
+	class.Def("initialize_copy(original)", func(c *call, self value, args arguments) value {
 		return c.Freeze(initializeCopy(c, self, args))
 	})
 	class.Def("deconstruct() -> Array", recordValues)
 	class.Def("with(**changes)", dataWith)
 }
 
-func dataDefine(c *Call, self Value, args Args) Value {
+func dataDefine(c *call, self value, args arguments) value {
 	for _, v := range args {
 		if name := c.Symbol(v).String(); strings.HasSuffix(name, "=") {
 			c.Raise(rt.ArgumentError, "invalid data member: %s", name)
@@ -37,7 +37,7 @@ func dataDefine(c *Call, self Value, args Args) Value {
 	return k.Value()
 }
 
-func dataNew(c *Call, self Value, args Args) Value {
+func dataNew(c *call, self value, args arguments) value {
 	k := c.Class(self)
 	l := classLayout(c, k)
 	if len(args) == 1 && c.KeywordsLast() {
@@ -59,27 +59,27 @@ func dataNew(c *Call, self Value, args Args) Value {
 }
 
 // hasPlainInitialize reports whether k's initialize need not really be called.
-func hasPlainInitialize(c *Call, k *rt.Class) bool {
+func hasPlainInitialize(c *call, k *rt.Class) bool {
 	m := c.Interp().FindMethod(k, symInitialize)
 	return m != nil && m.Kind == rt.MethodNative && m.Owner == dataClass
 }
 
-func constructData(c *Call, k *rt.Class, keywords Value) Value {
+func constructData(c *call, k *rt.Class, keywords value) value {
 	record := c.Allocate(k)
 	if hasPlainInitialize(c, k) {
-		dataInitialize(c, record, Args{keywords})
+		dataInitialize(c, record, arguments{keywords})
 		return record
 	}
-	c.SendWith(record, symInitialize, rt.Invocation{Args: Args{keywords}, Keywords: true, Block: c.Block()})
+	c.SendWith(record, symInitialize, rt.Invocation{Args: arguments{keywords}, Keywords: true, Block: c.Block()})
 	return record
 }
 
-func dataInitialize(c *Call, self Value, args Args) Value {
+func dataInitialize(c *call, self value, args arguments) value {
 	if len(args) > 1 || len(args) == 1 && c.Kind(args[0]) != rt.KindHash {
 		c.RaiseArity(len(args), 0, 0, "")
 	}
 	if len(args) == 0 {
-		args = Args{c.NewHash(0).Value()}
+		args = arguments{c.NewHash(0).Value()}
 	}
 	l, keywords := layoutOf(c, self), c.Hash(args[0])
 	var faulty []string
@@ -100,7 +100,7 @@ func dataInitialize(c *Call, self Value, args Args) Value {
 	return rt.Nil
 }
 
-func dataWith(c *Call, self Value, _ Args) Value {
+func dataWith(c *call, self value, _ arguments) value {
 	changes := c.Keywords()
 	if changes == nil {
 		return self

@@ -13,14 +13,14 @@ const rubyVersion = "4.0.6"
 // script starts.
 type settings struct {
 	silent, verbose, debug bool
-	programName            Value // nil until the script sets $0
+	programName            value // nil until the script sets $0
 	categoryChanged        [len(warningCategories)]bool
 	gcDisabled             bool
 }
 
-func readSettings(c *Call) *settings { return rt.Read[settings](c, rt.State[settings](c)) }
+func readSettings(c *call) *settings { return rt.Read[settings](c, rt.State[settings](c)) }
 
-func changeSettings(c *Call) *settings { return rt.Write[settings](c, rt.State[settings](c)) }
+func changeSettings(c *call) *settings { return rt.Write[settings](c, rt.State[settings](c)) }
 
 func defineEnvironment(b *rt.Builder) {
 	object, ruby := b.Class(rt.ObjectClass), b.Class(rubyModule)
@@ -36,16 +36,16 @@ func defineEnvironment(b *rt.Builder) {
 	object.Const("RUBY_PATCHLEVEL", rt.Int(0))
 	ruby.Const("PATCHLEVEL", rt.Int(0))
 
-	b.Global("$!", rt.Global{Class: rt.ExceptionClass, Get: func(c *Call) Value { return c.Interp().LastError }})
+	b.Global("$!", rt.Global{Class: rt.ExceptionClass, Get: func(c *call) value { return c.Interp().LastError }})
 	b.Global("$@", rt.Global{
 		Class: rt.ArrayClass,
-		Get: func(c *Call) Value {
+		Get: func(c *call) value {
 			if last := c.Interp().LastError; !c.IsNil(last) {
 				return c.Send(last, symBacktrace)
 			}
 			return rt.Nil
 		},
-		Set: func(c *Call, v Value) {
+		Set: func(c *call, v value) {
 			if c.IsNil(c.Interp().LastError) {
 				c.Raise(rt.ArgumentError, "$! not set")
 			}
@@ -54,24 +54,24 @@ func defineEnvironment(b *rt.Builder) {
 	})
 	programName := rt.Global{
 		Class: rt.StringClass,
-		Get: func(c *Call) Value {
+		Get: func(c *call) value {
 			if name := readSettings(c).programName; !c.IsNil(name) {
 				return name
 			}
 			return c.NewString(c.Interp().Script.Name)
 		},
-		Set: func(c *Call, v Value) { changeSettings(c).programName = c.NewString(c.Str(v)) },
+		Set: func(c *call, v value) { changeSettings(c).programName = c.NewString(c.Str(v)) },
 	}
 	b.Global("$0", programName)
 	b.Global("$PROGRAM_NAME", programName)
 	verbose := rt.Global{
-		Get: func(c *Call) Value {
+		Get: func(c *call) value {
 			if s := readSettings(c); !s.silent {
 				return rt.Bool(s.verbose)
 			}
 			return rt.Nil
 		},
-		Set: func(c *Call, v Value) {
+		Set: func(c *call, v value) {
 			s := changeSettings(c)
 			s.silent, s.verbose = c.IsNil(v), c.Truthy(v)
 		},
@@ -79,7 +79,7 @@ func defineEnvironment(b *rt.Builder) {
 	for _, name := range [...]string{"$VERBOSE", "$-v", "$-w"} {
 		b.Global(name, verbose)
 	}
-	b.Global("$-W", rt.Global{Class: rt.IntegerClass, Get: func(c *Call) Value {
+	b.Global("$-W", rt.Global{Class: rt.IntegerClass, Get: func(c *call) value {
 		switch s := readSettings(c); {
 		case s.silent:
 			return rt.Int(0)
@@ -89,8 +89,8 @@ func defineEnvironment(b *rt.Builder) {
 		return rt.Int(1)
 	}})
 	debug := rt.Global{
-		Get: func(c *Call) Value { return rt.Bool(readSettings(c).debug) },
-		Set: func(c *Call, v Value) { changeSettings(c).debug = c.Truthy(v) },
+		Get: func(c *call) value { return rt.Bool(readSettings(c).debug) },
+		Set: func(c *call, v value) { changeSettings(c).debug = c.Truthy(v) },
 	}
 	b.Global("$DEBUG", debug)
 	b.Global("$-d", debug)

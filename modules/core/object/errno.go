@@ -29,7 +29,7 @@ func ErrnoClass(code effect.Code) *rt.Class { return errnoClasses()[code] }
 
 // NewErrno makes the exception for a code. Its message is the code's own text and
 // then suffix, such as " @ rb_sysopen - notes.txt".
-func NewErrno(c *Call, code effect.Code, suffix string) Value {
+func NewErrno(c *call, code effect.Code, suffix string) value {
 	number, text := code.Errno()
 	exception := c.NewError(cmp.Or(ErrnoClass(code), rt.SystemCallError), "%s", text+suffix)
 	c.SetIvar(exception, fieldErrno, rt.Int(number))
@@ -46,7 +46,7 @@ func defineErrno(b *rt.Builder) {
 	base := b.Class(rt.SystemCallError)
 	base.Def("initialize(*arguments)", systemCallInitialize)
 	base.Def("errno() -> Integer", field(fieldErrno))
-	base.Static().Def("===(value)", func(c *Call, self Value, args Args) Value {
+	base.Static().Def("===(value)", func(c *call, self value, args arguments) value {
 		k := c.Class(self)
 		if is := c.IsA(args[0], k); is || k == rt.SystemCallError {
 			return rt.Bool(is)
@@ -56,9 +56,9 @@ func defineErrno(b *rt.Builder) {
 	})
 }
 
-func systemCallInitialize(c *Call, self Value, args Args) Value {
+func systemCallInitialize(c *call, self value, args arguments) value {
 	class, detail := c.ClassOf(self), args.At(0)
-	var number, function Value
+	var number, function value
 	if class == rt.SystemCallError {
 		c.CheckArity(len(args), 1, 3)
 		if number, function = args.At(1), args.At(2); len(args) == 1 && c.Kind(detail) == rt.KindInt {
@@ -88,5 +88,5 @@ func systemCallInitialize(c *Call, self Value, args Args) Value {
 		message += " - " + c.Str(detail)
 	}
 	c.SetIvar(self, fieldErrno, number)
-	return exceptionInitialize(c, self, Args{c.NewString(message)})
+	return exceptionInitialize(c, self, arguments{c.NewString(message)})
 }

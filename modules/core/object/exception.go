@@ -29,7 +29,7 @@ func defineException(b *rt.Builder) {
 	class.Static().Def("exception(*arguments, &block)", construct)
 	class.Static().Def("to_tty?()", returns(rt.False))
 	class.Def("initialize(*message)", exceptionInitialize)
-	class.Def("exception(message = nil)", func(c *Call, self Value, args Args) Value {
+	class.Def("exception(message = nil)", func(c *call, self value, args arguments) value {
 		if len(args) == 0 || c.Identical(self, args[0]) {
 			return self
 		}
@@ -37,33 +37,33 @@ func defineException(b *rt.Builder) {
 		rt.Write[rt.Exception](c, copied).Message = args[0]
 		return copied
 	})
-	class.Def("to_s() -> String", func(c *Call, self Value, _ Args) Value {
+	class.Def("to_s() -> String", func(c *call, self value, _ arguments) value {
 		message := rt.Read[rt.Exception](c, self).Message
 		if c.IsNil(message) {
 			return c.NewString(c.ClassOf(self).String())
 		}
 		return c.ToS(message).Value()
 	})
-	class.Def("message() -> String", func(c *Call, self Value, _ Args) Value { return c.ToS(c.Send(self, symToS)).Value() })
+	class.Def("message() -> String", func(c *call, self value, _ arguments) value { return c.ToS(c.Send(self, symToS)).Value() })
 	class.Def("inspect() -> String", exceptionInspect)
-	class.Def("cause()", func(c *Call, self Value, _ Args) Value { return rt.Read[rt.Exception](c, self).Cause })
-	class.Def("==(other)", func(c *Call, self Value, args Args) Value {
+	class.Def("cause()", func(c *call, self value, _ arguments) value { return rt.Read[rt.Exception](c, self).Cause })
+	class.Def("==(other)", func(c *call, self value, args arguments) value {
 		other := args[0]
 		same := func(name *rt.Symbol) bool { return c.Equal(c.Send(self, name), c.Send(other, name)) }
 		return rt.Bool(c.Identical(self, other) || c.ClassOf(self) == c.ClassOf(other) && same(symMessage) && same(symBacktrace))
 	})
-	class.Def("detailed_message(highlight: false, **options) -> String", func(c *Call, self Value, _ Args) Value {
+	class.Def("detailed_message(highlight: false, **options) -> String", func(c *call, self value, _ arguments) value {
 		return c.NewString(detailedMessage(c, self, highlighted(c)))
 	})
 	class.Def("full_message(highlight: false, order: :top, **options) -> String", exceptionFullMessage)
 }
 
-func exceptionInitialize(c *Call, self Value, args Args) Value {
+func exceptionInitialize(c *call, self value, args arguments) value {
 	rt.Write[rt.Exception](c, self).Message = args.At(0)
 	return self
 }
 
-func exceptionInspect(c *Call, self Value, _ Args) Value {
+func exceptionInspect(c *call, self value, _ arguments) value {
 	class, text := c.ClassOf(self).String(), c.ToS(self)
 	switch {
 	case text.Len() == 0:
@@ -74,12 +74,12 @@ func exceptionInspect(c *Call, self Value, _ Args) Value {
 	return c.NewString("#<" + class + ": " + text.Text() + ">")
 }
 
-func highlighted(c *Call) bool {
+func highlighted(c *call) bool {
 	v, _ := c.Keyword("highlight")
 	return !c.IsNil(v) && strictBool(c, v, "highlight")
 }
 
-func detailedMessage(c *Call, exception Value, highlight bool) string {
+func detailedMessage(c *call, exception value, highlight bool) string {
 	paint := func(style, text string) string {
 		if !highlight || text == "" {
 			return text
@@ -115,7 +115,7 @@ func detailedMessage(c *Call, exception Value, highlight bool) string {
 	return out.String()
 }
 
-func exceptionFullMessage(c *Call, self Value, _ Args) Value {
+func exceptionFullMessage(c *call, self value, _ arguments) value {
 	highlight, bottom := highlighted(c), false
 	if order, _ := c.Keyword("order"); !c.IsNil(order) {
 		if bottom = c.Identical(order, rt.Intern("bottom").Value()); !bottom && !c.Identical(order, rt.Intern("top").Value()) {
@@ -131,7 +131,7 @@ func exceptionFullMessage(c *Call, self Value, _ Args) Value {
 }
 
 // fullMessage reports an exception and its causes, as an uncaught one is reported.
-func fullMessage(c *Call, exception, options Value, highlight, bottom bool) string {
+func fullMessage(c *call, exception, options value, highlight, bottom bool) string {
 	var reports []string
 	for link := exception; !c.IsNil(link); link = rt.Read[rt.Exception](c, link).Cause {
 		report := reportOne(c, link, options, highlight, bottom)
@@ -149,9 +149,9 @@ func fullMessage(c *Call, exception, options Value, highlight, bottom bool) stri
 	return strings.Join(reports, "")
 }
 
-func reportOne(c *Call, exception, options Value, highlight, bottom bool) string {
+func reportOne(c *call, exception, options value, highlight, bottom bool) string {
 	var message string
-	call := rt.Invocation{Args: Args{c.Copy(options)}, Keywords: true}
+	call := rt.Invocation{Args: arguments{c.Copy(options)}, Keywords: true}
 	if text, ok := c.AsString(c.SendWith(exception, symDetailedMessage, call)); ok {
 		message = text.Text()
 	} else if message = c.ClassOf(exception).String(); highlight {

@@ -15,7 +15,7 @@ func defineExceptionFields(b *rt.Builder) {
 	name.Def("initialize(message = nil, name = nil, receiver: nil)", initializeWith(rt.FieldName))
 	name.Def("name()", field(rt.FieldName))
 	name.Def("receiver()", requiredField(rt.FieldReceiver))
-	name.Def("local_variables() -> Array", func(c *Call, self Value, _ Args) Value {
+	name.Def("local_variables() -> Array", func(c *call, self value, _ arguments) value {
 		names := c.NewArray(0)
 		for _, local := range rt.Read[rt.Exception](c, self).Locals() {
 			names.Push(c, c.NewSymbol(local).Value())
@@ -27,7 +27,7 @@ func defineExceptionFields(b *rt.Builder) {
 	noMethod.Def("initialize(message = nil, name = nil, args = nil, private = false, receiver: nil)",
 		initializeWith(rt.FieldName, rt.FieldArgs, rt.Intern("private_call")))
 	noMethod.Def("args()", field(rt.FieldArgs))
-	noMethod.Def("private_call?()", func(c *Call, self Value, _ Args) Value {
+	noMethod.Def("private_call?()", func(c *call, self value, _ arguments) value {
 		v, _ := c.Ivar(self, rt.Intern("private_call"))
 		return rt.Bool(c.Truthy(v))
 	})
@@ -48,14 +48,14 @@ func defineExceptionFields(b *rt.Builder) {
 
 	b.Class(rt.StopIteration).Def("result()", field(rt.FieldResult))
 	b.Class(rt.LoadError).Def("path()", field(fieldPath))
-	b.Class(rt.SyntaxError).Def(`initialize(message = "compile error")`, func(c *Call, self Value, args Args) Value {
+	b.Class(rt.SyntaxError).Def(`initialize(message = "compile error")`, func(c *call, self value, args arguments) value {
 		if len(args) == 0 {
-			args = Args{c.NewString("compile error")}
+			args = arguments{c.NewString("compile error")}
 		}
 		return exceptionInitialize(c, self, args)
 	})
 	b.Class(rt.SyntaxError).Def("path()", field(fieldPath))
-	b.Class(rt.LocalJumpError).Def("reason()", func(c *Call, self Value, _ Args) Value {
+	b.Class(rt.LocalJumpError).Def("reason()", func(c *call, self value, _ arguments) value {
 		if reason, ok := c.Ivar(self, rt.Intern("reason")); ok {
 			return reason
 		}
@@ -66,7 +66,7 @@ func defineExceptionFields(b *rt.Builder) {
 	b.Class(rt.UncaughtThrowError).Def("value()", field(fieldValue))
 
 	exit := b.Class(rt.SystemExit)
-	exit.Def("initialize(status = 0, message = nil)", func(c *Call, self Value, args Args) Value {
+	exit.Def("initialize(status = 0, message = nil)", func(c *call, self value, args arguments) value {
 		status := rt.Int(0)
 		if k := c.Kind(args.At(0)); k == rt.KindInt || k == rt.KindTrue || k == rt.KindFalse {
 			status, args = exitStatus(c, args[0]), args[1:]
@@ -75,7 +75,7 @@ func defineExceptionFields(b *rt.Builder) {
 		return exceptionInitialize(c, self, args)
 	})
 	exit.Def("status() -> Integer", field(rt.FieldStatus))
-	exit.Def("success?()", func(c *Call, self Value, _ Args) Value {
+	exit.Def("success?()", func(c *call, self value, _ arguments) value {
 		status, _ := c.Ivar(self, rt.FieldStatus)
 		return rt.Bool(c.IsNil(status) || c.Int(status) == 0)
 	})
@@ -83,14 +83,14 @@ func defineExceptionFields(b *rt.Builder) {
 }
 
 func field(name *rt.Symbol) rt.Func {
-	return func(c *Call, self Value, _ Args) Value {
+	return func(c *call, self value, _ arguments) value {
 		v, _ := c.Ivar(self, name)
 		return v
 	}
 }
 
 func requiredField(name *rt.Symbol) rt.Func {
-	return func(c *Call, self Value, _ Args) Value {
+	return func(c *call, self value, _ arguments) value {
 		v, ok := c.Ivar(self, name)
 		if !ok {
 			c.Raise(rt.ArgumentError, "no %s is available", name)
@@ -102,7 +102,7 @@ func requiredField(name *rt.Symbol) rt.Func {
 // initializeWith makes an initialize that stores the arguments after the message
 // in these fields, and each keyword in the field of its name.
 func initializeWith(positional ...*rt.Symbol) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		for i, name := range positional {
 			c.SetIvar(self, name, args.At(i+1))
 		}

@@ -2,8 +2,8 @@ package object
 
 import "github.com/adjutant/adjutant/internal/rt"
 
-// Exclusion is a part of Ruby that is left out on purpose.
-type Exclusion struct {
+// exclusion is a part of Ruby that is left out on purpose.
+type exclusion struct {
 	// Owner is the class or module. Its own methods are meant, unless Instance is
 	// set; those of Kernel are the functions.
 	Owner    *rt.Class
@@ -34,8 +34,8 @@ var (
 )
 
 // Exclusions lists the methods that only raise an error saying what to write instead.
-func Exclusions() []Exclusion {
-	return []Exclusion{
+func Exclusions() []exclusion {
+	return []exclusion{
 		{rt.KernelModule, false, "eval", insteadOfEval},
 		{rt.KernelModule, false, "binding", insteadOfBinding},
 		{rt.ProcClass, true, "binding", insteadOfBinding},
@@ -68,12 +68,12 @@ func defineExclusions(b *rt.Builder) {
 		} else if !x.Instance {
 			definer, prefix = definer.Static(), x.Owner.Name()+"."
 		}
-		definer.Def(x.Methods+"(*arguments)", func(c *Call, _ Value, _ Args) Value {
+		definer.Def(x.Methods+"(*arguments)", func(c *call, _ value, _ arguments) value {
 			return c.RaiseExcluded(prefix+c.Method().Original.String(), x.Instead)
 		})
 	}
 	// With none of these, there are none to report.
-	none := func(c *Call, _ Value, _ Args) Value { return c.ArrayOf() }
+	none := func(c *call, _ value, _ arguments) value { return c.ArrayOf() }
 	module := b.Class(rt.ModuleClass)
 	module.Def("refinements() -> Array", none)
 	module.Static().Def("used_modules, used_refinements() -> Array", none)

@@ -13,7 +13,7 @@ func defineGC(b *rt.Builder) {
 	gc.Static().Def("count, total_time() -> Integer", returns(rt.Int(0)))
 	gc.Static().Def("stress()", returns(rt.False))
 	gc.Static().Def("stress=(enabled)", returns(rt.False))
-	gc.Static().Def("stat(key = nil)", func(c *Call, _ Value, args Args) Value {
+	gc.Static().Def("stat(key = nil)", func(c *call, _ value, args arguments) value {
 		if c.Kind(args.At(0)) == rt.KindSymbol {
 			return rt.Int(0)
 		}
@@ -22,7 +22,7 @@ func defineGC(b *rt.Builder) {
 		return stats.Value()
 	})
 	setDisabled := func(disabled bool) rt.Func {
-		return func(c *Call, _ Value, _ Args) Value {
+		return func(c *call, _ value, _ arguments) value {
 			s := changeSettings(c)
 			was := s.gcDisabled
 			s.gcDisabled = disabled

@@ -7,27 +7,27 @@ import (
 
 // globals is the state behind the variables that defineGlobals declares.
 type globals struct {
-	separator        Value // $/
+	separator        value // $/
 	separatorChanged bool
-	fieldSeparators  [3]Value // $, $\ and $;
-	lists            [2]Value // $: and $", made on first use
+	fieldSeparators  [3]value // $, $\ and $;
+	lists            [2]value // $: and $", made on first use
 }
 
-func readGlobals(c *Call) *globals { return rt.Read[globals](c, rt.State[globals](c)) }
+func readGlobals(c *call) *globals { return rt.Read[globals](c, rt.State[globals](c)) }
 
-func changeGlobals(c *Call) *globals { return rt.Write[globals](c, rt.State[globals](c)) }
+func changeGlobals(c *call) *globals { return rt.Write[globals](c, rt.State[globals](c)) }
 
 func defineGlobals(b *rt.Builder) {
-	b.Global("$*", rt.Global{Class: rt.ArrayClass, Get: func(c *Call) Value { return c.Const(rt.ObjectClass, rt.Intern("ARGV")) }})
+	b.Global("$*", rt.Global{Class: rt.ArrayClass, Get: func(c *call) value { return c.Const(rt.ObjectClass, rt.Intern("ARGV")) }})
 	recordSeparator := rt.Global{
 		Class: rt.StringClass,
-		Get: func(c *Call) Value {
+		Get: func(c *call) value {
 			if g := readGlobals(c); g.separatorChanged {
 				return g.separator
 			}
 			return c.Freeze(c.NewString("\n"))
 		},
-		Set: func(c *Call, v Value) {
+		Set: func(c *call, v value) {
 			if !c.IsNil(v) && c.Kind(v) != rt.KindString {
 				c.Raise(rt.TypeError, "value of $/ must be String")
 			}
@@ -39,16 +39,16 @@ func defineGlobals(b *rt.Builder) {
 	b.Global("$-0", recordSeparator)
 	b.Global("$.", rt.Global{
 		Class: rt.IntegerClass,
-		Get:   func(c *Call) Value { return c.LineNumber() },
-		Set:   func(c *Call, v Value) { c.SetLineNumber(rt.Int(c.Int(v))) },
+		Get:   func(c *call) value { return c.LineNumber() },
+		Set:   func(c *call, v value) { c.SetLineNumber(rt.Int(c.Int(v))) },
 	})
 	defineSeparators(b)
 	for _, name := range [...]string{"$-a", "$-l", "$-p", "$="} {
-		b.Global(name, rt.Global{Get: func(*Call) Value { return rt.False }})
+		b.Global(name, rt.Global{Get: func(*call) value { return rt.False }})
 	}
 	// Scripts add to the load path by habit. They may, but require never reads it.
 	for i, names := range [...][]string{{"$:", "$LOAD_PATH", "$-I"}, {`$"`, "$LOADED_FEATURES"}} {
-		list := rt.Global{Class: rt.ArrayClass, Get: func(c *Call) Value {
+		list := rt.Global{Class: rt.ArrayClass, Get: func(c *call) value {
 			g := readGlobals(c)
 			if c.IsNil(g.lists[i]) {
 				g.lists[i] = c.ArrayOf()
@@ -59,7 +59,7 @@ func defineGlobals(b *rt.Builder) {
 			b.Global(name, list)
 		}
 	}
-	b.Kernel().Def("__dir__() -> String", func(c *Call, _ Value, _ Args) Value {
+	b.Kernel().Def("__dir__() -> String", func(c *call, _ value, _ arguments) value {
 		file := c.Const(rt.ObjectClass, rt.Intern("File"))
 		path := c.Send(file, rt.Intern("expand_path"), c.NewString(c.Interp().Site().File))
 		return c.Send(file, rt.Intern("dirname"), path)
@@ -71,8 +71,8 @@ func defineSeparators(b *rt.Builder) {
 	for i, name := range [...]string{"$,", `$\`, "$;"} {
 		b.Global(name, rt.Global{
 			Class: rt.StringClass,
-			Get:   func(c *Call) Value { return readGlobals(c).fieldSeparators[i] },
-			Set: func(c *Call, v Value) {
+			Get:   func(c *call) value { return readGlobals(c).fieldSeparators[i] },
+			Set: func(c *call, v value) {
 				switch {
 				case c.IsNil(v):
 				case c.Kind(v) == rt.KindString || name == "$;" && c.IsA(v, pattern.RegexpClass):

@@ -18,7 +18,7 @@ var (
 
 func defineKernelControl(b *rt.Builder) {
 	kernel := b.Kernel()
-	kernel.Def("restricted_arguments() -> Array", func(c *Call, _ Value, _ Args) Value {
+	kernel.Def("restricted_arguments() -> Array", func(c *call, _ value, _ arguments) value {
 		names := c.NewArray(len(c.Rebuilt()))
 		for _, name := range c.Rebuilt() {
 			names.Push(c, c.NewSymbol(name).Value())
@@ -26,7 +26,7 @@ func defineKernelControl(b *rt.Builder) {
 		return names.Value()
 	})
 	kernel.Def("loop(&block)", kernelLoop).Enumerates(returns(rt.Float(math.Inf(1))))
-	kernel.Def("catch(tag = Object.new, &block)", func(c *Call, _ Value, args Args) Value {
+	kernel.Def("catch(tag = Object.new, &block)", func(c *call, _ value, args arguments) value {
 		if !c.HasBlock() {
 			c.Raise(rt.LocalJumpError, "no block given")
 		}
@@ -34,40 +34,40 @@ func defineKernelControl(b *rt.Builder) {
 		if len(args) == 0 {
 			tag = c.NewObject(rt.ObjectClass)
 		}
-		return c.Catch(tag, func() Value { return c.Iterate(tag) })
+		return c.Catch(tag, func() value { return c.Iterate(tag) })
 	}).Once()
 	kernel.Def("throw(tag, value = nil)", kernelThrow)
-	kernel.Def("proc(&block) -> Proc", func(c *Call, _ Value, _ Args) Value { return needBlock(c, noBlockForProc).Value() })
+	kernel.Def("proc(&block) -> Proc", func(c *call, _ value, _ arguments) value { return needBlock(c, noBlockForProc).Value() })
 	kernel.Def("lambda(&block) -> Proc", kernelLambda)
-	kernel.Def("block_given?, iterator?()", func(c *Call, _ Value, _ Args) Value {
+	kernel.Def("block_given?, iterator?()", func(c *call, _ value, _ arguments) value {
 		return rt.Bool(c.Caller() != nil && c.Caller().MethodBlock() != nil)
 	})
 	kernel.Def("__method__() -> Symbol", runningMethod(func(m *rt.Method) *rt.Symbol { return m.Original }))
 	kernel.Def("__callee__() -> Symbol", runningMethod(func(m *rt.Method) *rt.Symbol { return m.Name }))
 	kernel.Def("sleep(seconds = nil) -> Integer", kernelSleep)
 	kernel.Def("exit(status = true)", kernelExit)
-	kernel.Def("exit!(status = false)", func(c *Call, self Value, args Args) Value {
+	kernel.Def("exit!(status = false)", func(c *call, self value, args arguments) value {
 		for c.Interp().NextAtExit() != nil {
 			c.Step(1)
 		}
 		return kernelExit(c, self, append(slices.Clip(args), rt.False))
 	})
 	kernel.Def("abort(message = nil)", kernelAbort)
-	kernel.Def("at_exit(&block) -> Proc", func(c *Call, _ Value, _ Args) Value {
+	kernel.Def("at_exit(&block) -> Proc", func(c *call, _ value, _ arguments) value {
 		block := needBlock(c, "called without a block")
 		c.AtExit(block)
 		return block.Value()
 	}).Once()
-	kernel.Def("require(library)", func(c *Call, _ Value, args Args) Value {
+	kernel.Def("require(library)", func(c *call, _ value, args arguments) value {
 		return rt.Bool(c.Interp().Loader.Require(c, pathText(c, args[0])))
 	})
-	kernel.Def("require_relative(path)", func(c *Call, _ Value, args Args) Value {
+	kernel.Def("require_relative(path)", func(c *call, _ value, args arguments) value {
 		return rt.Bool(c.Interp().Loader.RequireRelative(c, pathText(c, args[0])))
 	})
 }
 
 func runningMethod(name func(*rt.Method) *rt.Symbol) rt.Func {
-	return func(c *Call, _ Value, _ Args) Value {
+	return func(c *call, _ value, _ arguments) value {
 		if frame := c.Caller(); frame != nil && frame.Code.Method != nil {
 			return name(frame.Code.Method).Value()
 		}
@@ -75,14 +75,14 @@ func runningMethod(name func(*rt.Method) *rt.Symbol) rt.Func {
 	}
 }
 
-func pathText(c *Call, v Value) string {
+func pathText(c *call, v value) string {
 	if path, ok := c.TrySend(v, rt.Intern("to_path")); ok {
 		v = path
 	}
 	return c.Str(v)
 }
 
-func kernelLoop(c *Call, _ Value, _ Args) Value {
+func kernelLoop(c *call, _ value, _ arguments) value {
 	// Yielding integers is the quick way, and is the same to a block that takes no value.
 	block := c.Block()
 	ignoresValues := block.Code != nil && !block.Lambda && block.Code.Func.Params.Count() == 0
@@ -106,7 +106,7 @@ func kernelLoop(c *Call, _ Value, _ Args) Value {
 	return result
 }
 
-func kernelThrow(c *Call, _ Value, args Args) Value {
+func kernelThrow(c *call, _ value, args arguments) value {
 	if answer, caught := c.Throw(args[0], args.At(1)); caught {
 		return answer
 	}
@@ -116,7 +116,7 @@ func kernelThrow(c *Call, _ Value, args Args) Value {
 	return c.Fail(exception)
 }
 
-func kernelLambda(c *Call, _ Value, _ Args) Value {
+func kernelLambda(c *call, _ value, _ arguments) value {
 	literal := c.Caller() != nil && c.Block() == &c.Caller().Literal
 	block := needBlock(c, noBlockForProc)
 	if block.Lambda {
@@ -128,7 +128,7 @@ func kernelLambda(c *Call, _ Value, _ Args) Value {
 	return c.AsLambda(block).Value()
 }
 
-func kernelSleep(c *Call, _ Value, args Args) Value {
+func kernelSleep(c *call, _ value, args arguments) value {
 	duration := time.Duration(math.MaxInt64)
 	if !c.IsNil(args.At(0)) {
 		if seconds := interval(c, args[0]); seconds < duration.Seconds() {
@@ -140,7 +140,7 @@ func kernelSleep(c *Call, _ Value, args Args) Value {
 	return rt.Int(int64(duration.Round(time.Second) / time.Second))
 }
 
-func interval(c *Call, v Value) (seconds float64) {
+func interval(c *call, v value) (seconds float64) {
 	if c.IsA(v, rt.NumericClass) {
 		seconds = c.Float(v)
 	} else if parts, ok := c.TrySend(v, symDivmod, rt.Int(1)); ok {
@@ -158,7 +158,7 @@ func interval(c *Call, v Value) (seconds float64) {
 }
 
 // exitStatus converts true, false or an integer.
-func exitStatus(c *Call, v Value) Value {
+func exitStatus(c *call, v value) value {
 	switch c.Kind(v) {
 	case rt.KindTrue:
 		return rt.Int(0)
@@ -168,20 +168,20 @@ func exitStatus(c *Call, v Value) Value {
 	return rt.Int(c.Int(v))
 }
 
-func failWithExit(c *Call, status Value, message string) Value {
+func failWithExit(c *call, status value, message string) value {
 	exception := c.NewError(rt.SystemExit, "%s", message)
 	c.SetIvar(exception, rt.FieldStatus, status)
 	return c.Fail(exception)
 }
 
-func kernelExit(c *Call, _ Value, args Args) Value {
+func kernelExit(c *call, _ value, args arguments) value {
 	if len(args) == 0 {
 		return failWithExit(c, rt.Int(0), "exit")
 	}
 	return failWithExit(c, exitStatus(c, args[0]), "exit")
 }
 
-func kernelAbort(c *Call, _ Value, args Args) Value {
+func kernelAbort(c *call, _ value, args arguments) value {
 	message := "exit"
 	if len(args) > 0 {
 		message = c.Str(args[0])

@@ -4,7 +4,7 @@ import "github.com/adjutant/adjutant/internal/rt"
 
 func defineKernelConversion(b *rt.Builder) {
 	kernel := b.Kernel()
-	kernel.Def("Array(value) -> Array", func(c *Call, _ Value, args Args) Value {
+	kernel.Def("Array(value) -> Array", func(c *call, _ value, args arguments) value {
 		if a, ok := c.AsArray(args[0]); ok {
 			return a.Value()
 		}
@@ -13,7 +13,7 @@ func defineKernelConversion(b *rt.Builder) {
 		}
 		return c.ArrayOf(args[0])
 	})
-	kernel.Def("String(value) -> String", func(c *Call, _ Value, args Args) Value {
+	kernel.Def("String(value) -> String", func(c *call, _ value, args arguments) value {
 		if s, ok := c.AsString(args[0]); ok {
 			return s.Value()
 		}
@@ -23,7 +23,7 @@ func defineKernelConversion(b *rt.Builder) {
 		}
 		return s
 	})
-	kernel.Def("Hash(value) -> Hash", func(c *Call, _ Value, args Args) Value {
+	kernel.Def("Hash(value) -> Hash", func(c *call, _ value, args arguments) value {
 		v := args[0]
 		if h, ok := c.AsHash(v); ok {
 			return h.Value()

@@ -14,7 +14,7 @@ func defineKernelCopy(b *rt.Builder) {
 	kernel.Def("dup()", kernelDup)
 	kernel.Def("clone(freeze: nil)", kernelClone)
 	kernel.Def("initialize_copy(original)", initializeCopy)
-	viaCopy := func(c *Call, self Value, args Args) Value {
+	viaCopy := func(c *call, self value, args arguments) value {
 		c.Send(self, symInitializeCopy, args[0])
 		return self
 	}
@@ -22,7 +22,7 @@ func defineKernelCopy(b *rt.Builder) {
 	kernel.Private().Def("initialize_clone(original, freeze: nil)", viaCopy)
 }
 
-func initializeCopy(c *Call, self Value, args Args) Value {
+func initializeCopy(c *call, self value, args arguments) value {
 	if c.Identical(self, args[0]) {
 		return self
 	}
@@ -36,31 +36,31 @@ func initializeCopy(c *Call, self Value, args Args) Value {
 }
 
 // isOwnCopy reports whether v has no identity apart from its value.
-func isOwnCopy(c *Call, v Value) bool { return c.Kind(v) <= rt.KindBig }
+func isOwnCopy(c *call, v value) bool { return c.Kind(v) <= rt.KindBig }
 
 // finishCopy calls the hook of a copy, unless that would only copy it again.
-func finishCopy(c *Call, copied Value, hook *rt.Symbol, call rt.Invocation) {
+func finishCopy(c *call, copied value, hook *rt.Symbol, call rt.Invocation) {
 	if !c.IsBuiltin(copied, hook) || !c.IsBuiltin(copied, symInitializeCopy) || c.Kind(copied) > rt.KindRange && !copiesPlainly(c, copied, hook) {
 		c.SendWith(copied, hook, call)
 	}
 }
 
 // copiesPlainly reports whether the built-in hooks of v are Kernel's, which only check.
-func copiesPlainly(c *Call, v Value, hook *rt.Symbol) bool {
+func copiesPlainly(c *call, v value, hook *rt.Symbol) bool {
 	in, class := c.Interp(), c.DispatchClass(v)
 	return in.FindMethod(class, hook).Owner == rt.KernelModule && in.FindMethod(class, symInitializeCopy).Owner == rt.KernelModule
 }
 
-func kernelDup(c *Call, self Value, _ Args) Value {
+func kernelDup(c *call, self value, _ arguments) value {
 	if isOwnCopy(c, self) {
 		return self
 	}
 	copied := c.Copy(self)
-	finishCopy(c, copied, symInitializeDup, rt.Invocation{Args: Args{self}})
+	finishCopy(c, copied, symInitializeDup, rt.Invocation{Args: arguments{self}})
 	return copied
 }
 
-func kernelClone(c *Call, self Value, _ Args) Value {
+func kernelClone(c *call, self value, _ arguments) value {
 	freeze, _ := c.Keyword("freeze")
 	if c.Kind(freeze) > rt.KindTrue {
 		c.Raise(rt.ArgumentError, "unexpected value for freeze: %s", c.ClassOf(freeze))
@@ -72,9 +72,9 @@ func kernelClone(c *Call, self Value, _ Args) Value {
 		return self
 	}
 	copied := copyWithSingleton(c, self)
-	call := rt.Invocation{Args: Args{self}}
+	call := rt.Invocation{Args: arguments{self}}
 	if !c.IsNil(freeze) {
-		call = rt.Invocation{Args: Args{self, keywordHash(c, symFreeze, freeze)}, Keywords: true}
+		call = rt.Invocation{Args: arguments{self, keywordHash(c, symFreeze, freeze)}, Keywords: true}
 	}
 	finishCopy(c, copied, symInitializeClone, call)
 	if c.Truthy(freeze) || c.IsNil(freeze) && c.IsFrozen(self) {
@@ -83,7 +83,7 @@ func kernelClone(c *Call, self Value, _ Args) Value {
 	return copied
 }
 
-func copyWithSingleton(c *Call, v Value) Value {
+func copyWithSingleton(c *call, v value) value {
 	copied := c.Copy(v)
 	if singleton := c.DispatchClass(v); singleton.IsSingleton() && c.Kind(v) != rt.KindClass {
 		c.CopyDefinitions(c.SingletonClass(copied), singleton)
@@ -91,7 +91,7 @@ func copyWithSingleton(c *Call, v Value) Value {
 	return copied
 }
 
-func keywordHash(c *Call, name *rt.Symbol, v Value) Value {
+func keywordHash(c *call, name *rt.Symbol, v value) value {
 	keywords := c.NewHash(1)
 	keywords.Set(c, name.Value(), v)
 	return keywords.Value()

@@ -24,17 +24,17 @@ var (
 func defineKernelOutput(b *rt.Builder) {
 	kernel := b.Kernel()
 	kernel.Def("puts(*values) -> NilClass", kernelPuts)
-	kernel.Def("print(*values) -> NilClass", func(c *Call, _ Value, args Args) Value {
+	kernel.Def("print(*values) -> NilClass", func(c *call, _ value, args arguments) value {
 		if len(args) == 0 {
-			args = Args{c.Global(symLastLine)}
+			args = arguments{c.Global(symLastLine)}
 		}
 		for _, v := range args {
 			c.Print(effect.Stdout, c.ToS(v).Text())
 		}
 		return rt.Nil
 	})
-	kernel.Def("p(*values)", printEach(func(c *Call, v Value) string { return c.Inspect(v) + "\n" }))
-	kernel.Def("putc(character)", func(c *Call, _ Value, args Args) Value {
+	kernel.Def("p(*values)", printEach(func(c *call, v value) string { return c.Inspect(v) + "\n" }))
+	kernel.Def("putc(character)", func(c *call, _ value, args arguments) value {
 		if c.Kind(args[0]) == rt.KindString {
 			text := c.Str(args[0])
 			_, size := utf8.DecodeRuneInString(text)
@@ -45,7 +45,7 @@ func defineKernelOutput(b *rt.Builder) {
 		return args[0]
 	})
 	kernel.Def("warn(*messages, uplevel: nil, category: nil) -> NilClass", kernelWarn)
-	b.Class(rt.KernelModule).Def("display(port = $stdout) -> NilClass", func(c *Call, self Value, args Args) Value {
+	b.Class(rt.KernelModule).Def("display(port = $stdout) -> NilClass", func(c *call, self value, args arguments) value {
 		if len(args) > 0 {
 			c.Send(args[0], symWrite, self)
 		} else {
@@ -57,20 +57,20 @@ func defineKernelOutput(b *rt.Builder) {
 	warning := b.Class(rt.WarningModule)
 	warning.Def("warn(message, category: nil) -> NilClass", warningWarn)
 	warning.Static().Include(rt.WarningModule)
-	warning.Static().Def("[](category)", func(c *Call, _ Value, args Args) Value { return rt.Bool(warns(c, args[0])) })
-	warning.Static().Def("[]=(category, enabled)", func(c *Call, _ Value, args Args) Value {
+	warning.Static().Def("[](category)", func(c *call, _ value, args arguments) value { return rt.Bool(warns(c, args[0])) })
+	warning.Static().Def("[]=(category, enabled)", func(c *call, _ value, args arguments) value {
 		i := warningCategory(c, args[0])
 		changeSettings(c).categoryChanged[i] = c.Truthy(args[1]) != (i == 0)
 		return args[1]
 	})
-	warning.Static().Def("categories() -> Array", func(c *Call, _ Value, _ Args) Value {
+	warning.Static().Def("categories() -> Array", func(c *call, _ value, _ arguments) value {
 		names := warningCategories
 		names[0], names[1] = names[1], names[0]
-		return arrayOf(c, names[:], func(name string) Value { return rt.Intern(name).Value() })
+		return arrayOf(c, names[:], func(name string) value { return rt.Intern(name).Value() })
 	})
 }
 
-func kernelPuts(c *Call, self Value, args Args) Value {
+func kernelPuts(c *call, self value, args arguments) value {
 	switch target, _ := c.Redirected(effect.Stdout); {
 	case c.Overrides(effect.Stdout, symPuts) && !c.Identical(self, target):
 		c.Send(target, symPuts, args...)
@@ -83,7 +83,7 @@ func kernelPuts(c *Call, self Value, args Args) Value {
 }
 
 // Lines is the text that puts writes for its arguments.
-func Lines(c *Call, args Args) string {
+func Lines(c *call, args arguments) string {
 	if len(args) == 0 {
 		return "\n"
 	}
@@ -96,9 +96,9 @@ func Lines(c *Call, args Args) string {
 
 // WriteLines is puts for a target whose write is the script's own, and so can
 // tell how the text is divided.
-func WriteLines(c *Call, target Value, args Args) {
+func WriteLines(c *call, target value, args arguments) {
 	write := func(texts ...string) {
-		values := make(Args, len(texts))
+		values := make(arguments, len(texts))
 		for i, text := range texts {
 			values[i] = c.Labelled(c.NewString(text))
 		}
@@ -125,7 +125,7 @@ func WriteLines(c *Call, target Value, args Args) {
 	}
 }
 
-func eachLine(c *Call, v Value, visit func(text string)) {
+func eachLine(c *call, v value, visit func(text string)) {
 	list, ok := c.AsArray(v)
 	if !ok {
 		visit(c.ToS(v).Text())
@@ -139,7 +139,7 @@ func eachLine(c *Call, v Value, visit func(text string)) {
 	}
 }
 
-func appendLine(c *Call, out *rt.String, text string) {
+func appendLine(c *call, out *rt.String, text string) {
 	out.Append(c, text)
 	if !strings.HasSuffix(text, "\n") {
 		out.AppendByte(c, '\n')
@@ -147,8 +147,8 @@ func appendLine(c *Call, out *rt.String, text string) {
 }
 
 // printEach makes p or pp, which return what they are given.
-func printEach(show func(c *Call, v Value) string) rt.Func {
-	return func(c *Call, _ Value, args Args) Value {
+func printEach(show func(c *call, v value) string) rt.Func {
+	return func(c *call, _ value, args arguments) value {
 		for _, v := range args {
 			c.Print(effect.Stdout, show(c, v))
 		}
@@ -156,7 +156,7 @@ func printEach(show func(c *Call, v Value) string) rt.Func {
 	}
 }
 
-func warningCategory(c *Call, v Value) int {
+func warningCategory(c *call, v value) int {
 	if c.Kind(v) != rt.KindSymbol {
 		c.Raise(rt.TypeError, "wrong argument type %s (expected Symbol)", c.TypeName(v))
 	}
@@ -167,12 +167,12 @@ func warningCategory(c *Call, v Value) int {
 	return i
 }
 
-func warns(c *Call, category Value) bool {
+func warns(c *call, category value) bool {
 	i := warningCategory(c, category)
 	return readSettings(c).categoryChanged[i] != (i == 0)
 }
 
-func kernelWarn(c *Call, _ Value, args Args) Value {
+func kernelWarn(c *call, _ value, args arguments) value {
 	if len(args) == 1 && c.Kind(args[0]) == rt.KindArray && c.Array(args[0]).Len() == 0 {
 		return rt.Nil
 	}
@@ -193,7 +193,7 @@ func kernelWarn(c *Call, _ Value, args Args) Value {
 			prefix = fmt.Sprintf("%s:%d: warning: ", frames[n].File, frames[n].Line)
 		}
 	}
-	call := rt.Invocation{Args: Args{c.NewString(prefix + Lines(c, args))}}
+	call := rt.Invocation{Args: arguments{c.NewString(prefix + Lines(c, args))}}
 	if m := c.Interp().FindMethod(rt.WarningModule.Meta(), symWarn); m != nil && methodArity(m) != 1 {
 		call = rt.Invocation{Args: append(call.Args, keywordHash(c, symCategory, category)), Keywords: true}
 	}
@@ -201,7 +201,7 @@ func kernelWarn(c *Call, _ Value, args Args) Value {
 	return rt.Nil
 }
 
-func warningWarn(c *Call, _ Value, args Args) Value {
+func warningWarn(c *call, _ value, args arguments) value {
 	if c.Kind(args[0]) != rt.KindString {
 		c.Raise(rt.TypeError, "wrong argument type %s (expected String)", c.TypeName(args[0]))
 	}

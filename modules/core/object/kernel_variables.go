@@ -11,24 +11,24 @@ import (
 
 func defineKernelVariables(b *rt.Builder) {
 	kernel := b.Class(rt.KernelModule)
-	kernel.Def("instance_variables() -> Array", func(c *Call, self Value, _ Args) Value {
+	kernel.Def("instance_variables() -> Array", func(c *call, self value, _ arguments) value {
 		return symbolArray(c, instanceVariables(c, self))
 	})
-	kernel.Def("instance_variable_get(name)", func(c *Call, self Value, args Args) Value {
+	kernel.Def("instance_variable_get(name)", func(c *call, self value, args arguments) value {
 		v, _ := c.Ivar(self, ivarName(c, self, args[0]))
 		return v
 	})
-	kernel.Def("instance_variable_set(name, value)", func(c *Call, self Value, args Args) Value {
+	kernel.Def("instance_variable_set(name, value)", func(c *call, self value, args arguments) value {
 		name := ivarName(c, self, args[0])
 		c.Decide()
 		c.SetIvar(self, name, args[1])
 		return args[1]
 	})
-	kernel.Def("instance_variable_defined?(name)", func(c *Call, self Value, args Args) Value {
+	kernel.Def("instance_variable_defined?(name)", func(c *call, self value, args arguments) value {
 		_, ok := c.Ivar(self, ivarName(c, self, args[0]))
 		return rt.Bool(ok)
 	})
-	kernel.Def("remove_instance_variable(name)", func(c *Call, self Value, args Args) Value {
+	kernel.Def("remove_instance_variable(name)", func(c *call, self value, args arguments) value {
 		name := ivarName(c, self, args[0])
 		c.Decide()
 		v, ok := c.RemoveIvar(self, name)
@@ -37,7 +37,7 @@ func defineKernelVariables(b *rt.Builder) {
 		}
 		return v
 	})
-	b.Kernel().Def("global_variables() -> Array", func(c *Call, _ Value, _ Args) Value {
+	b.Kernel().Def("global_variables() -> Array", func(c *call, _ value, _ arguments) value {
 		names := withPrefix(c.Interp().GlobalNames(), "$")
 		for _, name := range [...]string{"$~", "$&", "$`", "$'", "$+"} { // which the compiler keeps
 			names = append(names, rt.Intern(name))
@@ -52,7 +52,7 @@ func withPrefix(names []*rt.Symbol, prefix string) []*rt.Symbol {
 }
 
 // instanceVariables leaves out the ones that libraries hide.
-func instanceVariables(c *Call, v Value) []*rt.Symbol { return withPrefix(c.IvarNames(v), "@") }
+func instanceVariables(c *call, v value) []*rt.Symbol { return withPrefix(c.IvarNames(v), "@") }
 
 func isIdentifier(name string) bool {
 	for i, r := range name {
@@ -64,7 +64,7 @@ func isIdentifier(name string) bool {
 }
 
 // variableName converts the name of a variable that must start with sigil.
-func variableName(c *Call, owner, v Value, sigil, what string) *rt.Symbol {
+func variableName(c *call, owner, v value, sigil, what string) *rt.Symbol {
 	name := c.Symbol(v)
 	if rest, ok := strings.CutPrefix(name.String(), sigil); !ok || !isIdentifier(rest) {
 		c.RaiseName(rt.NameError, owner, name, "'%s' is not allowed as %s variable name", name, what)
@@ -72,11 +72,11 @@ func variableName(c *Call, owner, v Value, sigil, what string) *rt.Symbol {
 	return name
 }
 
-func ivarName(c *Call, owner, v Value) *rt.Symbol {
+func ivarName(c *call, owner, v value) *rt.Symbol {
 	return variableName(c, owner, v, "@", "an instance")
 }
 
-func localVariables(c *Call, _ Value, _ Args) Value {
+func localVariables(c *call, _ value, _ arguments) value {
 	var names []*rt.Symbol
 	seen := map[string]bool{}
 	if frame := c.Caller(); frame != nil {

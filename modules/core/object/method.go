@@ -20,14 +20,14 @@ type methodObject struct {
 	name     *rt.Symbol
 	class    *rt.Class // where the lookup started
 	owner    *rt.Class // where it ended
-	receiver Value
+	receiver value
 }
 
 func defineMethod(b *rt.Builder) {
 	kernel, module := b.Class(rt.KernelModule), b.Class(rt.ModuleClass)
 	kernel.Def("method(name) -> Method", objectMethod(publicOnly|protectedOnly|privateOnly))
 	kernel.Def("public_method(name) -> Method", objectMethod(publicOnly))
-	kernel.Def("singleton_method(name) -> Method", func(c *Call, self Value, args Args) Value {
+	kernel.Def("singleton_method(name) -> Method", func(c *call, self value, args arguments) value {
 		name := c.Symbol(args[0])
 		m, ok := findAmong(c, singletonHolders(c, self), name)
 		if !ok {
@@ -44,38 +44,38 @@ func defineMethod(b *rt.Builder) {
 	defineMethodReflection(unbound)
 	defineComposition(bound)
 	bound.Def("call, [], ===(*arguments, &block)", methodCall)
-	bound.Def("receiver()", func(c *Call, self Value, _ Args) Value { return rt.Read[methodObject](c, self).receiver })
+	bound.Def("receiver()", func(c *call, self value, _ arguments) value { return rt.Read[methodObject](c, self).receiver })
 	bound.Def("box()", returns(rt.Nil))
-	bound.Def("to_proc() -> Proc", func(c *Call, self Value, _ Args) Value { return methodProc(c, self).Value() })
-	bound.Def("curry(arity = nil) -> Proc", func(c *Call, self Value, args Args) Value { return curry(c, methodProc(c, self), args) })
-	bound.Def("unbind() -> UnboundMethod", func(c *Call, self Value, _ Args) Value {
+	bound.Def("to_proc() -> Proc", func(c *call, self value, _ arguments) value { return methodProc(c, self).Value() })
+	bound.Def("curry(arity = nil) -> Proc", func(c *call, self value, args arguments) value { return curry(c, methodProc(c, self), args) })
+	bound.Def("unbind() -> UnboundMethod", func(c *call, self value, _ arguments) value {
 		m := *rt.Read[methodObject](c, self)
 		m.receiver = rt.Nil
 		return rt.NewData(c, unboundClass, m)
 	})
-	unbound.Def("bind(receiver) -> Method", func(c *Call, self Value, args Args) Value {
+	unbound.Def("bind(receiver) -> Method", func(c *call, self value, args arguments) value {
 		return rt.NewData(c, methodClass, bind(c, self, args[0]))
 	})
-	unbound.Def("bind_call(receiver, *arguments, &block)", func(c *Call, self Value, args Args) Value {
+	unbound.Def("bind_call(receiver, *arguments, &block)", func(c *call, self value, args arguments) value {
 		return c.Invoke(bind(c, self, args[0]).method, args[0], c.Forward(args[1:]))
 	})
 }
 
 func defineMethodReflection(class rt.Definer) {
 	class.Allocator(rt.NoAllocator).Static().Undef("new")
-	read := func(declaration string, fn func(c *Call, m *methodObject) Value) {
-		class.Def(declaration, func(c *Call, self Value, _ Args) Value { return fn(c, rt.Read[methodObject](c, self)) })
+	read := func(declaration string, fn func(c *call, m *methodObject) value) {
+		class.Def(declaration, func(c *call, self value, _ arguments) value { return fn(c, rt.Read[methodObject](c, self)) })
 	}
-	read("name() -> Symbol", func(_ *Call, m *methodObject) Value { return m.name.Value() })
-	read("original_name() -> Symbol", func(_ *Call, m *methodObject) Value { return m.method.Original.Value() })
-	read("owner()", func(_ *Call, m *methodObject) Value { return m.owner.Value() })
-	read("arity() -> Integer", func(_ *Call, m *methodObject) Value { return rt.Int(methodArity(m.method)) })
-	read("parameters() -> Array", func(c *Call, m *methodObject) Value { return parameterArray(c, methodParameters(m.method)) })
-	read("source_location() -> Array", func(c *Call, m *methodObject) Value { return sourceLocation(c, methodCode(m.method)) })
-	read("hash() -> Integer", func(c *Call, m *methodObject) Value {
+	read("name() -> Symbol", func(_ *call, m *methodObject) value { return m.name.Value() })
+	read("original_name() -> Symbol", func(_ *call, m *methodObject) value { return m.method.Original.Value() })
+	read("owner()", func(_ *call, m *methodObject) value { return m.owner.Value() })
+	read("arity() -> Integer", func(_ *call, m *methodObject) value { return rt.Int(methodArity(m.method)) })
+	read("parameters() -> Array", func(c *call, m *methodObject) value { return parameterArray(c, methodParameters(m.method)) })
+	read("source_location() -> Array", func(c *call, m *methodObject) value { return sourceLocation(c, methodCode(m.method)) })
+	read("hash() -> Integer", func(c *call, m *methodObject) value {
 		return rt.Int(int64(rt.Mix(c.IdentityHash(m.receiver), c.IdentityHash(m.method.Owner.Value()))))
 	})
-	class.Def("==, eql?(other)", func(c *Call, self Value, args Args) Value {
+	class.Def("==, eql?(other)", func(c *call, self value, args arguments) value {
 		if c.ClassOf(self) != c.ClassOf(args[0]) {
 			return rt.False
 		}
@@ -96,12 +96,12 @@ func sameDefinition(a, b *rt.Method) bool {
 	return a.Kind == b.Kind && a.Owner == b.Owner && a.Native == b.Native && a.Ivar == b.Ivar && a.Proc == b.Proc
 }
 
-func findAmong(c *Call, holders []*rt.Class, name *rt.Symbol) (methodObject, bool) {
+func findAmong(c *call, holders []*rt.Class, name *rt.Symbol) (methodObject, bool) {
 	m, owner := c.Interp().MethodAmong(holders, name)
 	return methodObject{method: m, name: name, owner: owner}, m != nil && m.Kind != rt.MethodUndefined
 }
 
-func raiseUnreachable(c *Call, owner Value, k *rt.Class, name *rt.Symbol, m methodObject, found bool) {
+func raiseUnreachable(c *call, owner value, k *rt.Class, name *rt.Symbol, m methodObject, found bool) {
 	what := "class"
 	if k.IsModule() {
 		what = "module"
@@ -116,7 +116,7 @@ func raiseUnreachable(c *Call, owner Value, k *rt.Class, name *rt.Symbol, m meth
 }
 
 func objectMethod(set visibilities) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		k, name := c.DispatchClass(self), c.Symbol(args[0])
 		m, found := findAmong(c, c.Interp().Ancestors(k), name)
 		switch {
@@ -133,14 +133,14 @@ func objectMethod(set visibilities) rt.Func {
 
 // missingMethod stands for a name that respond_to_missing? has owned up to.
 func missingMethod(k *rt.Class, name *rt.Symbol) *rt.Method {
-	_, native := rt.NewNative(rt.KernelModule, "method_missing(*arguments)", func(c *Call, self Value, args Args) Value {
+	_, native := rt.NewNative(rt.KernelModule, "method_missing(*arguments)", func(c *call, self value, args arguments) value {
 		return c.SendMissing(self, name, rt.MissingMethod, c.Forward(args))
 	})
 	return &rt.Method{Name: name, Original: name, Owner: k, Kind: rt.MethodNative, Native: native}
 }
 
 func instanceMethod(set visibilities) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		k, name := c.Class(self), c.Symbol(args[0])
 		m, found := findAmong(c, c.Interp().Ancestors(k), name)
 		if !found || !set.admit(m.method) {
@@ -151,17 +151,17 @@ func instanceMethod(set visibilities) rt.Func {
 	}
 }
 
-func methodCall(c *Call, self Value, args Args) Value {
+func methodCall(c *call, self value, args arguments) value {
 	m := rt.Read[methodObject](c, self)
 	return c.Invoke(m.method, m.receiver, c.Forward(args))
 }
 
-func methodProc(c *Call, self Value) *rt.Proc {
+func methodProc(c *call, self value) *rt.Proc {
 	arity := methodArity(rt.Read[methodObject](c, self).method)
-	return c.NewProc(arity, true, func(c *Call, _ Value, args Args) Value { return methodCall(c, self, args) }, self)
+	return c.NewProc(arity, true, func(c *call, _ value, args arguments) value { return methodCall(c, self, args) }, self)
 }
 
-func bind(c *Call, self, receiver Value) methodObject {
+func bind(c *call, self, receiver value) methodObject {
 	m := *rt.Read[methodObject](c, self)
 	if owner := m.method.Owner; !owner.IsModule() && !c.IsA(receiver, owner) {
 		if owner.IsSingleton() {
@@ -173,7 +173,7 @@ func bind(c *Call, self, receiver Value) methodObject {
 	return m
 }
 
-func superMethod(c *Call, self Value, _ Args) Value {
+func superMethod(c *call, self value, _ arguments) value {
 	m := rt.Read[methodObject](c, self)
 	ancestors := c.Interp().Ancestors(m.class)
 	super, ok := findAmong(c, ancestors[slices.Index(ancestors, m.method.Owner)+1:], m.method.Original)
@@ -184,7 +184,7 @@ func superMethod(c *Call, self Value, _ Args) Value {
 	return rt.NewData(c, c.ClassOf(self), super)
 }
 
-func methodInspect(c *Call, self Value, _ Args) Value {
+func methodInspect(c *call, self value, _ arguments) value {
 	m, kind := rt.Read[methodObject](c, self), c.ClassOf(self)
 	class := m.class
 	if kind == methodClass && c.Kind(m.receiver) != rt.KindClass {

@@ -11,24 +11,24 @@ import (
 
 func defineModuleConstants(b *rt.Builder) {
 	module := b.Class(rt.ModuleClass)
-	module.Def("constants(inherit = true) -> Array", func(c *Call, self Value, args Args) Value {
+	module.Def("constants(inherit = true) -> Array", func(c *call, self value, args arguments) value {
 		return symbolArray(c, constantNames(c, constantHolders(c, c.Class(self), optionalFlag(c, args, 0))))
 	})
 	module.Def("const_get(name, inherit = true)", constGet)
 	module.Def("const_defined?(name, inherit = true)", constDefined)
 	module.Def("const_source_location(name, inherit = true) -> Array", constSourceLocation)
-	module.Def("const_set(name, value)", func(c *Call, self Value, args Args) Value {
+	module.Def("const_set(name, value)", func(c *call, self value, args arguments) value {
 		c.SetConst(c.Class(self), constantName(c, self, c.Symbol(args[0]).String()), args[1])
 		return args[1]
 	})
-	module.Def("const_missing(name)", func(c *Call, self Value, args Args) Value {
+	module.Def("const_missing(name)", func(c *call, self value, args arguments) value {
 		return c.RaiseUninitialized(c.Class(self), c.Symbol(args[0]))
 	})
 	module.Private().Def("remove_const(name)", removeConst)
 	module.Def("private_constant(*names)", markConstants(func(k *rt.Constant) { k.Private = true }))
 	module.Def("public_constant(*names)", markConstants(func(k *rt.Constant) { k.Private = false }))
 	module.Def("deprecate_constant(*names)", markConstants(func(k *rt.Constant) { k.Deprecated = true }))
-	module.Static().Def("constants(inherit = true) -> Array", func(c *Call, self Value, args Args) Value {
+	module.Static().Def("constants(inherit = true) -> Array", func(c *call, self value, args arguments) value {
 		holders := constantHolders(c, c.Class(self), optionalFlag(c, args, 0))
 		if len(args) == 0 && c.Class(self) == rt.ModuleClass {
 			holders = append(nesting(c), c.Interp().Ancestors(rt.ObjectClass)...)
@@ -39,7 +39,7 @@ func defineModuleConstants(b *rt.Builder) {
 }
 
 func markConstants(mark func(*rt.Constant)) rt.Func {
-	return eachName(func(c *Call, k *rt.Class, name *rt.Symbol) {
+	return eachName(func(c *call, k *rt.Class, name *rt.Symbol) {
 		constant := *ownConstant(c, k, name)
 		mark(&constant)
 		c.MarkConst(k, constant)
@@ -60,7 +60,7 @@ func isConstantPath(path string) bool {
 	return true
 }
 
-func constantName(c *Call, owner Value, name string) *rt.Symbol {
+func constantName(c *call, owner value, name string) *rt.Symbol {
 	symbol := c.NewSymbol(name)
 	if !isConstantName(name) {
 		c.RaiseName(rt.NameError, owner, symbol, "wrong constant name %s", name)
@@ -69,7 +69,7 @@ func constantName(c *Call, owner Value, name string) *rt.Symbol {
 }
 
 // constantHolders lists the classes whose constants count as those of k.
-func constantHolders(c *Call, k *rt.Class, inherit bool) []*rt.Class {
+func constantHolders(c *call, k *rt.Class, inherit bool) []*rt.Class {
 	if !inherit {
 		return []*rt.Class{k}
 	}
@@ -80,7 +80,7 @@ func constantHolders(c *Call, k *rt.Class, inherit bool) []*rt.Class {
 	return ancestors
 }
 
-func constantNames(c *Call, holders []*rt.Class) (names []*rt.Symbol) {
+func constantNames(c *call, holders []*rt.Class) (names []*rt.Symbol) {
 	seen := map[*rt.Symbol]bool{}
 	for _, k := range holders {
 		for _, constant := range c.Interp().OwnConstants(k) {
@@ -96,7 +96,7 @@ func constantNames(c *Call, holders []*rt.Class) (names []*rt.Symbol) {
 
 // followPath looks up each name of A::B::C with step, which is given the
 // constant and its owner if there is one, and reports whether to go on.
-func followPath(c *Call, self Value, args Args, step func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool)) Value {
+func followPath(c *call, self value, args arguments, step func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (value, bool)) value {
 	var path string
 	if c.Kind(args[0]) == rt.KindSymbol {
 		path = constantName(c, self, c.Symbol(args[0]).String()).String()
@@ -125,8 +125,8 @@ func followPath(c *Call, self Value, args Args, step func(k *rt.Class, name *rt.
 	return v
 }
 
-func constGet(c *Call, self Value, args Args) Value {
-	return followPath(c, self, args, func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool) {
+func constGet(c *call, self value, args arguments) value {
+	return followPath(c, self, args, func(k *rt.Class, name *rt.Symbol, found *rt.Constant, owner *rt.Class) (value, bool) {
 		if found == nil {
 			return c.ConstMissing(k, name), true
 		}
@@ -136,8 +136,8 @@ func constGet(c *Call, self Value, args Args) Value {
 }
 
 // findPath is the constant that a path leads to, or nil.
-func findPath(c *Call, self Value, args Args) (last *rt.Constant) {
-	followPath(c, self, args, func(_ *rt.Class, _ *rt.Symbol, found *rt.Constant, owner *rt.Class) (Value, bool) {
+func findPath(c *call, self value, args arguments) (last *rt.Constant) {
+	followPath(c, self, args, func(_ *rt.Class, _ *rt.Symbol, found *rt.Constant, owner *rt.Class) (value, bool) {
 		if last = found; found == nil {
 			return rt.Nil, false
 		}
@@ -146,11 +146,11 @@ func findPath(c *Call, self Value, args Args) (last *rt.Constant) {
 	return last
 }
 
-func constDefined(c *Call, self Value, args Args) Value {
+func constDefined(c *call, self value, args arguments) value {
 	return rt.Bool(findPath(c, self, args) != nil)
 }
 
-func constSourceLocation(c *Call, self Value, args Args) Value {
+func constSourceLocation(c *call, self value, args arguments) value {
 	switch constant := findPath(c, self, args); {
 	case constant == nil:
 		return rt.Nil
@@ -161,7 +161,7 @@ func constSourceLocation(c *Call, self Value, args Args) Value {
 	}
 }
 
-func ownConstant(c *Call, k *rt.Class, name *rt.Symbol) *rt.Constant {
+func ownConstant(c *call, k *rt.Class, name *rt.Symbol) *rt.Constant {
 	constant := c.Interp().OwnConstant(k, name)
 	if constant == nil {
 		c.RaiseName(rt.NameError, k.Value(), name, "constant %s::%s not defined", k, name)
@@ -169,7 +169,7 @@ func ownConstant(c *Call, k *rt.Class, name *rt.Symbol) *rt.Constant {
 	return constant
 }
 
-func removeConst(c *Call, self Value, args Args) Value {
+func removeConst(c *call, self value, args arguments) value {
 	k, name := c.Class(self), c.Symbol(args[0])
 	if !isConstantName(name.String()) {
 		c.RaiseName(rt.NameError, self, name, "'%s' is not allowed as a constant variable name", name)
@@ -182,8 +182,8 @@ func removeConst(c *Call, self Value, args Args) Value {
 }
 
 func defineClassVariables(module rt.Definer) {
-	nameOf := func(c *Call, self, v Value) *rt.Symbol { return variableName(c, self, v, "@@", "a class") }
-	module.Def("class_variable_get(name)", func(c *Call, self Value, args Args) Value {
+	nameOf := func(c *call, self, v value) *rt.Symbol { return variableName(c, self, v, "@@", "a class") }
+	module.Def("class_variable_get(name)", func(c *call, self value, args arguments) value {
 		k, name := c.Class(self), nameOf(c, self, args[0])
 		v, ok := c.ClassVar(k, name)
 		if !ok {
@@ -191,14 +191,14 @@ func defineClassVariables(module rt.Definer) {
 		}
 		return v
 	})
-	module.Def("class_variable_set(name, value)", func(c *Call, self Value, args Args) Value {
+	module.Def("class_variable_set(name, value)", func(c *call, self value, args arguments) value {
 		c.SetClassVar(c.Class(self), nameOf(c, self, args[0]), args[1])
 		return args[1]
 	})
-	module.Def("class_variable_defined?(name)", func(c *Call, self Value, args Args) Value {
+	module.Def("class_variable_defined?(name)", func(c *call, self value, args arguments) value {
 		return rt.Bool(c.Interp().HasClassVar(c.Class(self), nameOf(c, self, args[0])))
 	})
-	module.Def("class_variables(inherit = true) -> Array", func(c *Call, self Value, args Args) Value {
+	module.Def("class_variables(inherit = true) -> Array", func(c *call, self value, args arguments) value {
 		holders := []*rt.Class{c.Class(self)}
 		if optionalFlag(c, args, 0) {
 			holders = c.Interp().ClassVarScopes(holders[0])
@@ -209,7 +209,7 @@ func defineClassVariables(module rt.Definer) {
 		}
 		return symbolArray(c, names)
 	})
-	module.Def("remove_class_variable(name)", func(c *Call, self Value, args Args) Value {
+	module.Def("remove_class_variable(name)", func(c *call, self value, args arguments) value {
 		k, name := c.Class(self), nameOf(c, self, args[0])
 		if !c.Interp().HasClassVar(k, name) {
 			c.RaiseName(rt.NameError, self, name, "class variable %s not defined for %s", name, k)

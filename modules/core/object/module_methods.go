@@ -11,7 +11,7 @@ func defineModuleMethods(b *rt.Builder) {
 	module.Def("attr_reader(*names) -> Array", attributes(rt.MethodReader))
 	module.Def("attr_writer(*names) -> Array", attributes(rt.MethodWriter))
 	module.Def("attr_accessor(*names) -> Array", attributes(rt.MethodReader, rt.MethodWriter))
-	module.Def("attr(*names) -> Array", func(c *Call, self Value, args Args) Value {
+	module.Def("attr(*names) -> Array", func(c *call, self value, args arguments) value {
 		kinds := []rt.MethodKind{rt.MethodReader}
 		if len(args) == 2 && (c.Kind(args[1]) == rt.KindTrue || c.Kind(args[1]) == rt.KindFalse) {
 			if c.Truthy(args[1]) {
@@ -22,13 +22,13 @@ func defineModuleMethods(b *rt.Builder) {
 		return attributes(kinds...)(c, self, args)
 	})
 	module.Def("define_method(name, body = nil, &block) -> Symbol", moduleDefineMethod)
-	module.Def("alias_method(name, original) -> Symbol", func(c *Call, self Value, args Args) Value {
+	module.Def("alias_method(name, original) -> Symbol", func(c *call, self value, args arguments) value {
 		name := c.Symbol(args[0])
 		c.AliasMethod(c.Class(self), name, c.Symbol(args[1]))
 		return name.Value()
 	})
-	module.Def("remove_method(*names)", eachName((*Call).RemoveMethod))
-	module.Def("undef_method(*names)", eachName((*Call).UndefMethod))
+	module.Def("remove_method(*names)", eachName((*call).RemoveMethod))
+	module.Def("undef_method(*names)", eachName((*call).UndefMethod))
 	module.Def("public_class_method(*names)", classVisibility(rt.Public))
 	module.Def("private_class_method(*names)", classVisibility(rt.Private))
 	private := module.Private()
@@ -39,7 +39,7 @@ func defineModuleMethods(b *rt.Builder) {
 	private.Def("ruby2_keywords(*names)", markKeywords)
 }
 
-func markKeywords(c *Call, self Value, args Args) Value {
+func markKeywords(c *call, self value, args arguments) value {
 	for _, v := range args {
 		k, name := c.Class(self), c.Symbol(v)
 		switch code := methodCode(c.NeedMethod(k, name)); {
@@ -54,12 +54,12 @@ func markKeywords(c *Call, self Value, args Args) Value {
 	return rt.Nil
 }
 
-func skipKeywords(c *Call, name, reason string) {
+func skipKeywords(c *call, name, reason string) {
 	c.Warn("Skipping set of ruby2_keywords flag for " + name + " (" + reason + ")")
 }
 
 // markKeywordsOf passes over code that has no splat, or takes keywords itself.
-func markKeywordsOf(c *Call, code *rt.Code, name, kind string) {
+func markKeywordsOf(c *call, code *rt.Code, name, kind string) {
 	if p := &code.Func.Params; !p.Rest || p.Post > 0 || len(p.Keywords) > 0 || p.KeywordRest {
 		skipKeywords(c, name, kind+" accepts keywords or post arguments or "+kind+" does not accept argument splat")
 		return
@@ -69,8 +69,8 @@ func markKeywordsOf(c *Call, code *rt.Code, name, kind string) {
 }
 
 // eachName makes a native that does something to a class for each name it is given.
-func eachName(do func(c *Call, k *rt.Class, name *rt.Symbol)) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func eachName(do func(c *call, k *rt.Class, name *rt.Symbol)) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		for _, name := range args {
 			do(c, c.Class(self), c.Symbol(name))
 		}
@@ -80,7 +80,7 @@ func eachName(do func(c *Call, k *rt.Class, name *rt.Symbol)) rt.Func {
 
 // defaultVisibility is what a bare private or its like has set, if the caller is
 // in the body of k.
-func defaultVisibility(c *Call, k *rt.Class) rt.Visibility {
+func defaultVisibility(c *call, k *rt.Class) rt.Visibility {
 	if frame := c.Caller(); frame != nil {
 		if s := frame.Definee(); s.Class == k && s.Outer != nil {
 			return s.Visibility
@@ -90,7 +90,7 @@ func defaultVisibility(c *Call, k *rt.Class) rt.Visibility {
 }
 
 func attributes(kinds ...rt.MethodKind) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		k, defined := c.Class(self), c.NewArray(len(args)*len(kinds))
 		visibility := defaultVisibility(c, k)
 		if visibility == rt.ModuleFunction {
@@ -109,7 +109,7 @@ func attributes(kinds ...rt.MethodKind) rt.Func {
 	}
 }
 
-func defineAccessor(c *Call, k *rt.Class, name, variable *rt.Symbol, kind rt.MethodKind, visibility rt.Visibility) *rt.Symbol {
+func defineAccessor(c *call, k *rt.Class, name, variable *rt.Symbol, kind rt.MethodKind, visibility rt.Visibility) *rt.Symbol {
 	if kind == rt.MethodWriter {
 		name = c.NewSymbol(name.String() + "=")
 	}
@@ -117,12 +117,12 @@ func defineAccessor(c *Call, k *rt.Class, name, variable *rt.Symbol, kind rt.Met
 	return name
 }
 
-func moduleDefineMethod(c *Call, self Value, args Args) Value {
+func moduleDefineMethod(c *call, self value, args arguments) value {
 	k := c.Class(self)
 	return defineMethodFrom(c, k, args, defaultVisibility(c, k))
 }
 
-func defineMethodFrom(c *Call, k *rt.Class, args Args, visibility rt.Visibility) Value {
+func defineMethodFrom(c *call, k *rt.Class, args arguments, visibility rt.Visibility) value {
 	name := c.Symbol(args[0])
 	var m *rt.Method
 	if len(args) == 1 {
@@ -145,7 +145,7 @@ func defineMethodFrom(c *Call, k *rt.Class, args Args, visibility rt.Visibility)
 }
 
 func setVisibility(visibility rt.Visibility) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		k := c.Class(self)
 		if visibility == rt.ModuleFunction && !k.IsModule() {
 			c.Raise(rt.TypeError, "module_function must be called for modules")
@@ -160,13 +160,13 @@ func setVisibility(visibility rt.Visibility) rt.Func {
 }
 
 func classVisibility(visibility rt.Visibility) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		changeVisibility(c, c.SingletonClass(self), args, visibility)
 		return self
 	}
 }
 
-func changeVisibility(c *Call, k *rt.Class, names Args, visibility rt.Visibility) {
+func changeVisibility(c *call, k *rt.Class, names arguments, visibility rt.Visibility) {
 	if len(names) == 1 && c.Kind(names[0]) == rt.KindArray {
 		names = slices.Clone(c.Array(names[0]).Values())
 	}

@@ -6,12 +6,9 @@ import "github.com/adjutant/adjutant/internal/rt"
 
 // The runtime's types, as every native names them.
 type (
-	// Value is any Ruby value.
-	Value = rt.Value
-	// Call is one running native.
-	Call = rt.Call
-	// Args is a call's positional arguments.
-	Args = rt.Args
+	value     = rt.Value
+	call      = rt.Call
+	arguments = rt.Args
 )
 
 // Define declares the object model.
@@ -39,20 +36,20 @@ var (
 )
 
 // returns makes a native that always gives the same immediate.
-func returns(v Value) rt.Func { return func(*Call, Value, Args) Value { return v } }
+func returns(v value) rt.Func { return func(*call, value, arguments) value { return v } }
 
-func itself(_ *Call, self Value, _ Args) Value { return self }
+func itself(_ *call, self value, _ arguments) value { return self }
 
 // frozenText makes a native that gives a frozen US-ASCII string.
 func frozenText(text string) rt.Func {
-	return func(c *Call, _ Value, _ Args) Value { return c.Freeze(c.NewStringAs(text, rt.USASCII)) }
+	return func(c *call, _ value, _ arguments) value { return c.Freeze(c.NewStringAs(text, rt.USASCII)) }
 }
 
 // optionalFlag reads a positional flag that is true unless it is given.
-func optionalFlag(c *Call, args Args, i int) bool { return len(args) <= i || c.Truthy(args[i]) }
+func optionalFlag(c *call, args arguments, i int) bool { return len(args) <= i || c.Truthy(args[i]) }
 
 // arrayOf makes an array with one element for each item.
-func arrayOf[T any](c *Call, items []T, element func(T) Value) Value {
+func arrayOf[T any](c *call, items []T, element func(T) value) value {
 	out := c.NewArray(len(items))
 	for _, item := range items {
 		out.Push(c, element(item))
@@ -60,12 +57,12 @@ func arrayOf[T any](c *Call, items []T, element func(T) Value) Value {
 	return out.Value()
 }
 
-func symbolArray(c *Call, names []*rt.Symbol) Value { return arrayOf(c, names, (*rt.Symbol).Value) }
+func symbolArray(c *call, names []*rt.Symbol) value { return arrayOf(c, names, (*rt.Symbol).Value) }
 
-func classArray(c *Call, classes []*rt.Class) Value { return arrayOf(c, classes, (*rt.Class).Value) }
+func classArray(c *call, classes []*rt.Class) value { return arrayOf(c, classes, (*rt.Class).Value) }
 
 // needBlock is the call's block, which may be stored.
-func needBlock(c *Call, message string) *rt.Proc {
+func needBlock(c *call, message string) *rt.Proc {
 	if !c.HasBlock() {
 		c.Raise(rt.ArgumentError, "%s", message)
 	}
@@ -73,7 +70,7 @@ func needBlock(c *Call, message string) *rt.Proc {
 }
 
 // strictBool reads an argument that must be true or false.
-func strictBool(c *Call, v Value, name string) bool {
+func strictBool(c *call, v value, name string) bool {
 	if k := c.Kind(v); k != rt.KindTrue && k != rt.KindFalse {
 		c.Raise(rt.ArgumentError, "expected true or false as %s: %s", name, c.Inspect(v))
 	}

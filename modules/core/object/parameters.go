@@ -62,7 +62,7 @@ func arityParameters(arity int) []parameter {
 	return append(arityParameters(-arity-1), parameter{kind: "rest"})
 }
 
-func procParameters(c *Call, p *rt.Proc, strict bool) []parameter {
+func procParameters(c *call, p *rt.Proc, strict bool) []parameter {
 	if m := procMethod(c, p); m != nil {
 		return methodParameters(m.method)
 	}
@@ -121,8 +121,8 @@ func argumentRange(list []parameter) (least, most int) {
 	return least + needsKeywords, most + takesKeywords
 }
 
-func parameterArray(c *Call, list []parameter) Value {
-	return arrayOf(c, list, func(p parameter) Value {
+func parameterArray(c *call, list []parameter) value {
+	return arrayOf(c, list, func(p parameter) value {
 		if p.name == "" {
 			return c.ArrayOf(rt.Intern(p.kind).Value())
 		}

@@ -25,23 +25,23 @@ type token struct {
 // tokenSize is what a token costs the memory meter, with room for the list to grow.
 const tokenSize = 64
 
-func (d *document) add(c *Call, t token) {
+func (d *document) add(c *call, t token) {
 	c.Step(1)
 	c.Charge(tokenSize + len(t.text))
 	d.tokens = append(d.tokens, t)
 }
 
-func (d *document) text(c *Call, text string) { d.add(c, token{text: text}) }
+func (d *document) text(c *call, text string) { d.add(c, token{text: text}) }
 
-func (d *document) breakable(c *Call, text string) { d.add(c, token{kind: tokenBreak, text: text}) }
+func (d *document) breakable(c *call, text string) { d.add(c, token{kind: tokenBreak, text: text}) }
 
-func (d *document) nest(c *Call, indent int, body func()) {
+func (d *document) nest(c *call, indent int, body func()) {
 	d.add(c, token{kind: tokenIndent, amount: indent})
 	body()
 	d.add(c, token{kind: tokenIndent, amount: -indent})
 }
 
-func (d *document) group(c *Call, indent int, open, end string, body func()) {
+func (d *document) group(c *call, indent int, open, end string, body func()) {
 	d.text(c, open)
 	d.add(c, token{kind: tokenOpen})
 	d.nest(c, indent, body)
@@ -75,7 +75,7 @@ func (d *document) measure() {
 	settle()
 }
 
-func (d *document) render(c *Call, width int) string {
+func (d *document) render(c *call, width int) string {
 	d.measure()
 	out := c.NewBuffer(0)
 	column, indent := 0, 0

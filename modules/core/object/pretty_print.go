@@ -21,25 +21,25 @@ var (
 )
 
 func definePrettyPrint(b *rt.Builder) {
-	b.Kernel().Def("pp(*values)", printEach(func(c *Call, v Value) string { return pretty(c, v, prettyWidth) }))
-	b.Class(rt.KernelModule).Def("pretty_inspect() -> String", func(c *Call, self Value, _ Args) Value {
+	b.Kernel().Def("pp(*values)", printEach(func(c *call, v value) string { return pretty(c, v, prettyWidth) }))
+	b.Class(rt.KernelModule).Def("pretty_inspect() -> String", func(c *call, self value, _ arguments) value {
 		return c.NewString(pretty(c, self, prettyWidth))
 	})
 	class := b.Class(printerClass).Allocator(rt.NoAllocator)
-	class.Static().Def("pp(value, out = $stdout, width = 79)", func(c *Call, _ Value, args Args) Value {
+	class.Static().Def("pp(value, out = $stdout, width = 79)", func(c *call, _ value, args arguments) value {
 		width := prettyWidth
 		if len(args) > 2 {
 			width = c.Int(args[2])
 		}
 		return writeTo(c, args, pretty(c, args[0], width))
 	}).Calls("#<<")
-	class.Static().Def("singleline_pp(value, out = $stdout)", func(c *Call, _ Value, args Args) Value {
+	class.Static().Def("singleline_pp(value, out = $stdout)", func(c *call, _ value, args arguments) value {
 		return writeTo(c, args, strings.TrimSuffix(pretty(c, args[0], math.MaxInt), "\n"))
 	}).Calls("#<<")
 	definePrinter(class)
 }
 
-func writeTo(c *Call, args Args, text string) Value {
+func writeTo(c *call, args arguments, text string) value {
 	if len(args) == 1 {
 		c.Print(effect.Stdout, text)
 		return c.Global(rt.Intern("$stdout"))
@@ -50,43 +50,43 @@ func writeTo(c *Call, args Args, text string) Value {
 
 // definePrinter declares what a script's own pretty_print may call.
 func definePrinter(class rt.Definer) {
-	def := func(declaration string, fn func(p printer, args Args)) {
-		class.Def(declaration, func(c *Call, self Value, args Args) Value {
+	def := func(declaration string, fn func(p printer, args arguments)) {
+		class.Def(declaration, func(c *call, self value, args arguments) value {
 			fn(printer{c, self, rt.Write[document](c, self)}, args)
 			return rt.Nil
 		})
 	}
-	textAt := func(c *Call, args Args, i int, fallback string) string {
+	textAt := func(c *call, args arguments, i int, fallback string) string {
 		if i < len(args) {
 			return c.ToS(args[i]).Text()
 		}
 		return fallback
 	}
-	def("pp(value)", func(p printer, args Args) { p.value(args[0]) })
-	def("text(text, width = nil)", func(p printer, args Args) { p.text(p.c, textAt(p.c, args, 0, "")) })
-	def(`breakable(separator = " ", width = nil)`, func(p printer, args Args) { p.breakable(p.c, textAt(p.c, args, 0, " ")) })
-	def(`fill_breakable(separator = " ", width = nil)`, func(p printer, args Args) {
+	def("pp(value)", func(p printer, args arguments) { p.value(args[0]) })
+	def("text(text, width = nil)", func(p printer, args arguments) { p.text(p.c, textAt(p.c, args, 0, "")) })
+	def(`breakable(separator = " ", width = nil)`, func(p printer, args arguments) { p.breakable(p.c, textAt(p.c, args, 0, " ")) })
+	def(`fill_breakable(separator = " ", width = nil)`, func(p printer, args arguments) {
 		p.group(p.c, 0, "", "", func() { p.breakable(p.c, textAt(p.c, args, 0, " ")) })
 	})
-	def("comma_breakable()", func(p printer, _ Args) { p.comma() })
-	def("nest(indent, &block)", func(p printer, args Args) { p.nest(p.c, p.c.Int(args[0]), p.yield) })
-	def(`group(indent = 0, open = "", close = "", &block)`, func(p printer, args Args) {
+	def("comma_breakable()", func(p printer, _ arguments) { p.comma() })
+	def("nest(indent, &block)", func(p printer, args arguments) { p.nest(p.c, p.c.Int(args[0]), p.yield) })
+	def(`group(indent = 0, open = "", close = "", &block)`, func(p printer, args arguments) {
 		indent := 0
 		if len(args) > 0 {
 			indent = p.c.Int(args[0])
 		}
 		p.group(p.c, indent, textAt(p.c, args, 1, ""), textAt(p.c, args, 2, ""), p.yield)
 	})
-	def("object_group(object, &block)", func(p printer, args Args) { p.group(p.c, 1, "#<"+p.c.ClassOf(args[0]).String(), ">", p.yield) })
-	def("object_address_group(object, &block)", func(p printer, args Args) { p.group(p.c, 1, p.address(args[0]), ">", p.yield) })
-	def("pp_object(object)", func(p printer, args Args) { p.object(args[0]) })
-	def("pp_hash(hash)", func(p printer, args Args) { p.hash(p.c.Hash(args[0])) })
-	def("seplist(list, separator = nil, method = :each, &block)", func(p printer, args Args) {
+	def("object_group(object, &block)", func(p printer, args arguments) { p.group(p.c, 1, "#<"+p.c.ClassOf(args[0]).String(), ">", p.yield) })
+	def("object_address_group(object, &block)", func(p printer, args arguments) { p.group(p.c, 1, p.address(args[0]), ">", p.yield) })
+	def("pp_object(object)", func(p printer, args arguments) { p.object(args[0]) })
+	def("pp_hash(hash)", func(p printer, args arguments) { p.hash(p.c.Hash(args[0])) })
+	def("seplist(list, separator = nil, method = :each, &block)", func(p printer, args arguments) {
 		c, each, first := p.c, rt.Intern("each"), true
 		if len(args) > 2 {
 			each = c.Symbol(args[2])
 		}
-		c.SendBlock(args[0], each, rt.Invocation{}, func(item Args) (Value, bool) {
+		c.SendBlock(args[0], each, rt.Invocation{}, func(item arguments) (value, bool) {
 			if !first && c.IsNil(args.At(1)) {
 				p.comma()
 			} else if !first {
@@ -100,12 +100,12 @@ func definePrinter(class rt.Definer) {
 
 // printer adds values to the document of the PP object self.
 type printer struct {
-	c    *Call
-	self Value
+	c    *call
+	self value
 	*document
 }
 
-func pretty(c *Call, v Value, width int) string {
+func pretty(c *call, v value, width int) string {
 	self := rt.NewData(c, printerClass, document{})
 	p := printer{c, self, rt.Write[document](c, self)}
 	p.value(v)
@@ -119,17 +119,17 @@ func (p printer) comma() {
 	p.breakable(p.c, " ")
 }
 
-func (p printer) address(v Value) string { return strings.TrimSuffix(p.c.DefaultToS(v), ">") }
+func (p printer) address(v value) string { return strings.TrimSuffix(p.c.DefaultToS(v), ">") }
 
 // after lets a value move to the next line, and be indented there.
-func (p printer) after(separator string, v Value) {
+func (p printer) after(separator string, v value) {
 	p.group(p.c, 1, "", "", func() {
 		p.breakable(p.c, separator)
 		p.value(v)
 	})
 }
 
-func (p printer) value(v Value) {
+func (p printer) value(v value) {
 	c := p.c
 	if c.Kind(v) < rt.KindString {
 		p.text(c, c.Inspect(v))
@@ -144,7 +144,7 @@ func (p printer) value(v Value) {
 }
 
 // form returns how to show v, and what stands for v within itself.
-func (p printer) form(v Value) (show func(), cycle string) {
+func (p printer) form(v value) (show func(), cycle string) {
 	c, class := p.c, p.c.ClassOf(v)
 	switch kind, l := c.Kind(v), findLayout(c, class); {
 	case c.Interp().FindMethod(c.DispatchClass(v), symPrettyPrint) != nil:
@@ -215,7 +215,7 @@ func (p printer) hash(h *rt.Hash) {
 	})
 }
 
-func (p printer) fields(open string, names []*rt.Symbol, get func(i int) Value) {
+func (p printer) fields(open string, names []*rt.Symbol, get func(i int) value) {
 	p.group(p.c, 1, open, ">", func() {
 		for i, name := range names {
 			if i > 0 {
@@ -228,18 +228,18 @@ func (p printer) fields(open string, names []*rt.Symbol, get func(i int) Value) 
 	})
 }
 
-func (p printer) record(v Value, l *layout) {
+func (p printer) record(v value, l *layout) {
 	open := "#<" + l.kind + " " + p.c.ClassOf(v).Name()
 	if l.kind == "data" {
 		open = strings.TrimSuffix(open, " ")
 	}
-	p.fields(open, l.members, func(i int) Value { return l.get(p.c, v, i) })
+	p.fields(open, l.members, func(i int) value { return l.get(p.c, v, i) })
 }
 
-func (p printer) object(v Value) {
+func (p printer) object(v value) {
 	names := inspectedVariables(p.c, v)
 	slices.SortFunc(names, func(a, b *rt.Symbol) int { return strings.Compare(a.String(), b.String()) })
-	p.fields(p.address(v), names, func(i int) Value {
+	p.fields(p.address(v), names, func(i int) value {
 		x, _ := p.c.Ivar(v, names[i])
 		return x
 	})

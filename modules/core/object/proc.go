@@ -13,13 +13,13 @@ const noBlockForProc = "tried to create Proc object without a block"
 func defineProc(b *rt.Builder) {
 	proc := b.Class(rt.ProcClass)
 	proc.Static().Def("new(*arguments, &block)", procNew)
-	proc.Def("call, [], ===, yield(*arguments, &block)", func(c *Call, self Value, args Args) Value {
+	proc.Def("call, [], ===, yield(*arguments, &block)", func(c *call, self value, args arguments) value {
 		return c.CallProcWith(c.Proc(self), c.Forward(args))
 	}).Is(rt.IntrinsicCall)
 	proc.Def("to_proc() -> Proc", itself)
-	proc.Def("lambda?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.Proc(self).Lambda) })
-	proc.Def("arity() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(c.Proc(self).Arity()) })
-	proc.Def("parameters(lambda: nil) -> Array", func(c *Call, self Value, _ Args) Value {
+	proc.Def("lambda?()", func(c *call, self value, _ arguments) value { return rt.Bool(c.Proc(self).Lambda) })
+	proc.Def("arity() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(c.Proc(self).Arity()) })
+	proc.Def("parameters(lambda: nil) -> Array", func(c *call, self value, _ arguments) value {
 		p := c.Proc(self)
 		strict := p.Lambda
 		if v, _ := c.Keyword("lambda"); !c.IsNil(v) {
@@ -27,24 +27,24 @@ func defineProc(b *rt.Builder) {
 		}
 		return parameterArray(c, procParameters(c, p, strict))
 	})
-	proc.Def("source_location() -> Array", func(c *Call, self Value, _ Args) Value { return sourceLocation(c, procCode(c, c.Proc(self))) })
+	proc.Def("source_location() -> Array", func(c *call, self value, _ arguments) value { return sourceLocation(c, procCode(c, c.Proc(self))) })
 	proc.Def("to_s, inspect() -> String", procInspect)
-	proc.Def("==, eql?(other)", func(c *Call, self Value, args Args) Value {
+	proc.Def("==, eql?(other)", func(c *call, self value, args arguments) value {
 		if c.Kind(args[0]) != rt.KindProc || c.ClassOf(self) != c.ClassOf(args[0]) {
 			return rt.False
 		}
 		p, q := c.Proc(self), c.Proc(args[0])
 		return rt.Bool(p.Code == q.Code && p.Scope == q.Scope && p.Native == q.Native && p.Lambda == q.Lambda)
 	})
-	proc.Def("hash() -> Integer", func(c *Call, self Value, _ Args) Value {
+	proc.Def("hash() -> Integer", func(c *call, self value, _ arguments) value {
 		var pos bytecode.Pos
 		if code := c.Proc(self).Code; code != nil {
 			pos = code.Func.Pos
 		}
 		return rt.Int(int64(rt.Mix(uint64(pos.Line), uint64(pos.Column))))
 	})
-	proc.Def("curry(arity = nil) -> Proc", func(c *Call, self Value, args Args) Value { return curry(c, c.Proc(self), args) })
-	proc.Def("ruby2_keywords()", func(c *Call, self Value, _ Args) Value {
+	proc.Def("curry(arity = nil) -> Proc", func(c *call, self value, args arguments) value { return curry(c, c.Proc(self), args) })
+	proc.Def("ruby2_keywords()", func(c *call, self value, _ arguments) value {
 		switch p := c.Proc(self); {
 		case c.IsFrozen(self):
 			c.RaiseFrozen(self)
@@ -60,7 +60,7 @@ func defineProc(b *rt.Builder) {
 	defineComposition(proc)
 }
 
-func procNew(c *Call, self Value, args Args) Value {
+func procNew(c *call, self value, args arguments) value {
 	p := needBlock(c, noBlockForProc).Value()
 	if class := c.Class(self); c.ClassOf(p) != class {
 		p = c.Adopt(c.Copy(p), class)
@@ -72,7 +72,7 @@ func procNew(c *Call, self Value, args Args) Value {
 }
 
 // procMethod is the method that p was made from, or nil.
-func procMethod(c *Call, p *rt.Proc) *methodObject {
+func procMethod(c *call, p *rt.Proc) *methodObject {
 	if p.Native == nil || len(p.Native.Holds) != 1 {
 		return nil
 	}
@@ -80,14 +80,14 @@ func procMethod(c *Call, p *rt.Proc) *methodObject {
 	return m
 }
 
-func procCode(c *Call, p *rt.Proc) *rt.Code {
+func procCode(c *call, p *rt.Proc) *rt.Code {
 	if m := procMethod(c, p); m != nil {
 		return methodCode(m.method)
 	}
 	return p.Code
 }
 
-func sourceLocation(c *Call, code *rt.Code) Value {
+func sourceLocation(c *call, code *rt.Code) value {
 	if code == nil || code.Library {
 		return rt.Nil
 	}
@@ -102,7 +102,7 @@ func sourceSuffix(code *rt.Code) string {
 	return fmt.Sprintf(" %s:%d", code.Func.File, code.Func.Pos.Line)
 }
 
-func procInspect(c *Call, self Value, _ Args) Value {
+func procInspect(c *call, self value, _ arguments) value {
 	p := c.Proc(self)
 	text := strings.TrimSuffix(c.DefaultToS(self), ">") + sourceSuffix(p.Code)
 	if p.Native != nil && p.Native.Symbol != nil {
@@ -119,21 +119,21 @@ func procInspect(c *Call, self Value, _ Args) Value {
 
 // defineComposition declares the operators that Proc and Method share.
 func defineComposition(class rt.Definer) {
-	class.Def(">>(callable) -> Proc", func(c *Call, self Value, args Args) Value { return compose(c, self, args[0]) })
-	class.Def("<<(callable) -> Proc", func(c *Call, self Value, args Args) Value { return compose(c, args[0], self) })
+	class.Def(">>(callable) -> Proc", func(c *call, self value, args arguments) value { return compose(c, self, args[0]) })
+	class.Def("<<(callable) -> Proc", func(c *call, self value, args arguments) value { return compose(c, args[0], self) })
 }
 
-func compose(c *Call, first, second Value) Value {
+func compose(c *call, first, second value) value {
 	if !c.RespondTo(first, symCall, true) || !c.RespondTo(second, symCall, true) {
 		c.Raise(rt.TypeError, "callable object is expected")
 	}
 	lambda := c.Kind(first) != rt.KindProc || c.Proc(first).Lambda
-	return c.NewProc(-1, lambda, func(c *Call, _ Value, args Args) Value {
+	return c.NewProc(-1, lambda, func(c *call, _ value, args arguments) value {
 		return c.Send(second, symCall, c.SendWith(first, symCall, c.Forward(args)))
 	}, first, second).Value()
 }
 
-func curry(c *Call, p *rt.Proc, args Args) Value {
+func curry(c *call, p *rt.Proc, args arguments) value {
 	least, most := argumentRange(procParameters(c, p, true))
 	count := least
 	if !c.IsNil(args.At(0)) {
@@ -146,8 +146,8 @@ func curry(c *Call, p *rt.Proc, args Args) Value {
 
 // curried makes a proc that calls target once it has count arguments, and until
 // then gives another like itself.
-func curried(c *Call, target Value, count int, given Value) Value {
-	return c.NewProc(-1, c.Proc(target).Lambda, func(c *Call, _ Value, args Args) Value {
+func curried(c *call, target value, count int, given value) value {
+	return c.NewProc(-1, c.Proc(target).Lambda, func(c *call, _ value, args arguments) value {
 		all := c.ArrayOf(c.Array(given).Values()...)
 		c.MutArray(all).Append(c, args...)
 		if c.Array(all).Len() < count {

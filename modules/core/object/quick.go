@@ -2,9 +2,9 @@ package object
 
 import "github.com/adjutant/adjutant/internal/rt"
 
-func quickIdentical(_ *rt.Interp, self Value, args Args) Value { return rt.Bool(self == args[0]) }
+func quickIdentical(_ *rt.Interp, self value, args arguments) value { return rt.Bool(self == args[0]) }
 
-func quickUnequal(in *rt.Interp, self Value, args Args) Value {
+func quickUnequal(in *rt.Interp, self value, args arguments) value {
 	// Only plain identity, since the script may have made == an alias of this.
 	if m := in.FindMethod(self.RawClassOf(), symEqual); m == nil || m.Native == nil || m.Native.Intrinsic != rt.IntrinsicIdentical {
 		return rt.Missing
@@ -12,9 +12,9 @@ func quickUnequal(in *rt.Interp, self Value, args Args) Value {
 	return rt.Bool(self != args[0])
 }
 
-func quickClass(_ *rt.Interp, self Value, _ Args) Value { return self.RawClassOf().Real().Value() }
+func quickClass(_ *rt.Interp, self value, _ arguments) value { return self.RawClassOf().Real().Value() }
 
-func quickIsA(in *rt.Interp, self Value, args Args) Value {
+func quickIsA(in *rt.Interp, self value, args arguments) value {
 	if !args[0].RawIs(rt.KindClass) {
 		return rt.Missing
 	}
@@ -25,7 +25,7 @@ func quickIsA(in *rt.Interp, self Value, args Args) Value {
 const shortArray = 64
 
 // quickNewArray is Array.new(size) and Array.new(size, value).
-func quickNewArray(in *rt.Interp, self Value, args Args) Value {
+func quickNewArray(in *rt.Interp, self value, args arguments) value {
 	n, ok := args.At(0).PlainInt()
 	if self != rt.ArrayClass.Value() || !ok || len(args) > 2 || uint64(n) > shortArray {
 		return rt.Missing

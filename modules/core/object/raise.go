@@ -16,8 +16,8 @@ func defineRaise(b *rt.Builder) {
 	b.Kernel().Def("raise, fail(*arguments)", kernelRaise)
 }
 
-func kernelRaise(c *Call, _ Value, args Args) Value {
-	var cause Value
+func kernelRaise(c *call, _ value, args arguments) value {
+	var cause value
 	hasCause := false
 	if c.KeywordsLast() {
 		last := args[len(args)-1]
@@ -42,7 +42,7 @@ func kernelRaise(c *Call, _ Value, args Args) Value {
 	return c.Fail(exception)
 }
 
-func makeException(c *Call, args Args) Value {
+func makeException(c *call, args arguments) value {
 	if len(args) == 0 {
 		if last := c.Interp().LastError; !c.IsNil(last) {
 			return last
@@ -64,7 +64,7 @@ func makeException(c *Call, args Args) Value {
 	return exception
 }
 
-func setCause(c *Call, exception, cause Value) {
+func setCause(c *call, exception, cause value) {
 	for link := cause; !c.IsNil(link); c.Step(1) {
 		e, ok := rt.As[rt.Exception](c, link)
 		if !ok {

@@ -24,10 +24,10 @@ type layout struct {
 	kind        string // "struct" or "data"
 	members     []*rt.Symbol
 	fields      []rt.IvarCache
-	keywordInit Value // nil, true or false
+	keywordInit value // nil, true or false
 }
 
-func findLayout(c *Call, k *rt.Class) *layout {
+func findLayout(c *call, k *rt.Class) *layout {
 	for ; k != nil && !k.IsShared(); k = k.Superclass() {
 		if v, ok := c.Ivar(k.Value(), fieldLayout); ok {
 			return rt.Read[layout](c, v)
@@ -36,7 +36,7 @@ func findLayout(c *Call, k *rt.Class) *layout {
 	return nil
 }
 
-func classLayout(c *Call, k *rt.Class) *layout {
+func classLayout(c *call, k *rt.Class) *layout {
 	l := findLayout(c, k)
 	if l == nil {
 		c.Raise(rt.TypeError, "uninitialized struct")
@@ -44,10 +44,10 @@ func classLayout(c *Call, k *rt.Class) *layout {
 	return l
 }
 
-func layoutOf(c *Call, record Value) *layout { return classLayout(c, c.ClassOf(record)) }
+func layoutOf(c *call, record value) *layout { return classLayout(c, c.ClassOf(record)) }
 
 // newRecordClass makes a subclass with these members and their accessors.
-func newRecordClass(c *Call, super *rt.Class, l layout, names Args, accessors ...rt.MethodKind) *rt.Class {
+func newRecordClass(c *call, super *rt.Class, l layout, names arguments, accessors ...rt.MethodKind) *rt.Class {
 	if len(names) > maxMembers {
 		c.Raise(rt.ArgumentError, "too many members (%d, the limit is %d): use a Hash", len(names), maxMembers)
 	}
@@ -66,16 +66,16 @@ func newRecordClass(c *Call, super *rt.Class, l layout, names Args, accessors ..
 			defineAccessor(c, k, name, l.fields[i].Name, kind, rt.Public)
 		}
 	}
-	c.DefineNative(k.Meta(), rt.Intern("members"), "()", func(c *Call, self Value, _ Args) Value {
+	c.DefineNative(k.Meta(), rt.Intern("members"), "()", func(c *call, self value, _ arguments) value {
 		return symbolArray(c, classLayout(c, c.Class(self)).members)
 	})
 	return k
 }
 
-func (l *layout) get(c *Call, record Value, i int) Value { return c.Field(record, &l.fields[i]) }
+func (l *layout) get(c *call, record value, i int) value { return c.Field(record, &l.fields[i]) }
 
 // position finds a member by name, or a Struct's by index, and gives -1 if there is none.
-func (l *layout) position(c *Call, key Value) int {
+func (l *layout) position(c *call, key value) int {
 	if k := c.Kind(key); k == rt.KindSymbol || k == rt.KindString || l.kind == "data" {
 		return slices.Index(l.members, c.Symbol(key))
 	}
@@ -90,17 +90,17 @@ func (l *layout) position(c *Call, key Value) int {
 }
 
 func defineRecord(class rt.Definer) {
-	class.Def("members() -> Array", func(c *Call, self Value, _ Args) Value { return symbolArray(c, layoutOf(c, self).members) })
+	class.Def("members() -> Array", func(c *call, self value, _ arguments) value { return symbolArray(c, layoutOf(c, self).members) })
 
 	class.Def("deconstruct_keys(keys) -> Hash", recordDeconstructKeys)
 	class.Def("to_h(&block) -> Hash", recordToH)
-	class.Def("==(other)", recordEquality(symEqual, (*Call).Equal))
-	class.Def("eql?(other)", recordEquality(symEql, (*Call).Eql))
+	class.Def("==(other)", recordEquality(symEqual, (*call).Equal))
+	class.Def("eql?(other)", recordEquality(symEql, (*call).Eql))
 	class.Def("hash() -> Integer", recordHash)
 	class.Def("inspect, to_s() -> String", recordInspect)
 }
 
-func recordValues(c *Call, self Value, _ Args) Value {
+func recordValues(c *call, self value, _ arguments) value {
 	l := layoutOf(c, self)
 	out := c.NewArray(len(l.fields))
 	for i := range l.fields {
@@ -109,7 +109,7 @@ func recordValues(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func recordToH(c *Call, self Value, _ Args) Value {
+func recordToH(c *call, self value, _ arguments) value {
 	l := layoutOf(c, self)
 	out := c.NewHash(len(l.fields))
 	for i, name := range l.members {
@@ -130,7 +130,7 @@ func recordToH(c *Call, self Value, _ Args) Value {
 	return out.Value()
 }
 
-func recordDeconstructKeys(c *Call, self Value, args Args) Value {
+func recordDeconstructKeys(c *call, self value, args arguments) value {
 	if c.IsNil(args[0]) {
 		return recordToH(c, self, nil)
 	}
@@ -150,10 +150,10 @@ func recordDeconstructKeys(c *Call, self Value, args Args) Value {
 }
 
 // isScalar reports whether v cannot lead back to the record that holds it.
-func isScalar(c *Call, v Value) bool { return c.Kind(v) <= rt.KindString }
+func isScalar(c *call, v value) bool { return c.Kind(v) <= rt.KindString }
 
-func recordEquality(operation *rt.Symbol, same func(c *Call, a, b Value) bool) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func recordEquality(operation *rt.Symbol, same func(c *call, a, b value) bool) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		other := args[0]
 		if c.ClassOf(self) != c.ClassOf(other) {
 			return rt.False
@@ -170,7 +170,7 @@ func recordEquality(operation *rt.Symbol, same func(c *Call, a, b Value) bool) r
 	}
 }
 
-func recordHash(c *Call, self Value, _ Args) Value {
+func recordHash(c *call, self value, _ arguments) value {
 	l, flat := layoutOf(c, self), true
 	compute := func() uint64 {
 		hash := c.IdentityHash(c.ClassOf(self).Value())
@@ -196,7 +196,7 @@ func recordName(k *rt.Class) string {
 	return k.Name()
 }
 
-func recordInspect(c *Call, self Value, _ Args) Value {
+func recordInspect(c *call, self value, _ arguments) value {
 	l, out := layoutOf(c, self), c.NewBuffer(64)
 	out.Append(c, "#<"+l.kind+" ")
 	if !c.Guard(symInspect, self, rt.Nil, func() {

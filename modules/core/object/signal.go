@@ -17,7 +17,7 @@ var signalNames = [...]string{
 
 func defineSignals(b *rt.Builder) {
 	module := b.Class(signalModule).Static()
-	module.Def("list() -> Hash", func(c *Call, _ Value, _ Args) Value {
+	module.Def("list() -> Hash", func(c *call, _ value, _ arguments) value {
 		list := c.NewHash(0)
 		list.Set(c, c.NewString("EXIT"), rt.Int(0))
 		for i, name := range signalNames {
@@ -25,7 +25,7 @@ func defineSignals(b *rt.Builder) {
 		}
 		return list.Value()
 	})
-	module.Def("signame(number) -> String", func(c *Call, _ Value, args Args) Value {
+	module.Def("signame(number) -> String", func(c *call, _ value, args arguments) value {
 		switch n := c.Int(args[0]); {
 		case n == 0:
 			return c.NewString("EXIT")
@@ -38,14 +38,14 @@ func defineSignals(b *rt.Builder) {
 	signal := b.Class(rt.SignalException)
 	signal.Def("initialize(signal, name = nil)", signalInitialize)
 	signal.Def("signo() -> Integer", field(fieldSignal))
-	signal.Def("signm() -> String", func(c *Call, self Value, _ Args) Value { return c.Send(self, symMessage) })
-	b.Class(rt.Interrupt).Def(`initialize(message = "Interrupt")`, func(c *Call, self Value, args Args) Value {
+	signal.Def("signm() -> String", func(c *call, self value, _ arguments) value { return c.Send(self, symMessage) })
+	b.Class(rt.Interrupt).Def(`initialize(message = "Interrupt")`, func(c *call, self value, args arguments) value {
 		c.SetIvar(self, fieldSignal, rt.Int(slices.Index(signalNames[:], "INT")+1))
 		return exceptionInitialize(c, self, args)
 	})
 }
 
-func signalInitialize(c *Call, self Value, args Args) Value {
+func signalInitialize(c *call, self value, args arguments) value {
 	var number int
 	if k := c.Kind(args[0]); k == rt.KindSymbol || k == rt.KindString {
 		c.CheckArity(len(args), 1, 1)
@@ -60,5 +60,5 @@ func signalInitialize(c *Call, self Value, args Args) Value {
 	if len(args) > 1 {
 		return exceptionInitialize(c, self, args[1:])
 	}
-	return exceptionInitialize(c, self, Args{c.NewString("SIG" + signalNames[number-1])})
+	return exceptionInitialize(c, self, arguments{c.NewString("SIG" + signalNames[number-1])})
 }

@@ -17,7 +17,7 @@ func defineStruct(b *rt.Builder) {
 	defineRecord(class)
 	class.Static().Def("new(*members, keyword_init: nil, &block) -> Class", structNew).Once()
 	class.Def("initialize(*values)", structInitialize)
-	class.Def("initialize_copy(original)", func(c *Call, self Value, args Args) Value {
+	class.Def("initialize_copy(original)", func(c *call, self value, args arguments) value {
 		if initializeCopy(c, self, args); !c.Identical(self, args[0]) {
 			c.SetFields(self, layoutOf(c, self).fields, c.Array(recordValues(c, args[0], nil)).Values())
 		}
@@ -25,11 +25,11 @@ func defineStruct(b *rt.Builder) {
 	})
 	class.Def("to_a, values, deconstruct() -> Array", recordValues)
 	class.Def("size, length() -> Integer", structSize)
-	class.Def("[](member)", func(c *Call, self Value, args Args) Value {
+	class.Def("[](member)", func(c *call, self value, args arguments) value {
 		l := layoutOf(c, self)
 		return l.get(c, self, l.need(c, self, args[0]))
 	})
-	class.Def("[]=(member, value)", func(c *Call, self Value, args Args) Value {
+	class.Def("[]=(member, value)", func(c *call, self value, args arguments) value {
 		l := layoutOf(c, self)
 		i := l.need(c, self, args[0])
 		c.SetFields(self, l.fields[i:i+1], args[1:])
@@ -37,9 +37,9 @@ func defineStruct(b *rt.Builder) {
 	})
 	class.Def("dig(member, *keys)", structDig)
 	class.Def("values_at(*positions) -> Array", structValuesAt)
-	class.Def("each(&block)", structEach(func(c *Call, _, v Value) Value { return c.Iterate(v) })).Enumerates(structSize)
-	class.Def("each_pair(&block)", structEach((*Call).YieldPair)).Enumerates(structSize)
-	class.Def("select, filter(&block) -> Array", func(c *Call, self Value, _ Args) Value {
+	class.Def("each(&block)", structEach(func(c *call, _, v value) value { return c.Iterate(v) })).Enumerates(structSize)
+	class.Def("each_pair(&block)", structEach((*call).YieldPair)).Enumerates(structSize)
+	class.Def("select, filter(&block) -> Array", func(c *call, self value, _ arguments) value {
 		l, out := layoutOf(c, self), c.NewArray(0)
 		for i := range l.fields {
 			if v := l.get(c, self, i); c.Truthy(c.Yield(v)) {
@@ -50,7 +50,7 @@ func defineStruct(b *rt.Builder) {
 	}).Enumerates(structSize)
 }
 
-func structNew(c *Call, self Value, args Args) Value {
+func structNew(c *call, self value, args arguments) value {
 	super, l := c.Class(self), layout{kind: "struct"}
 	if v, _ := c.Keyword("keyword_init"); !c.IsNil(v) {
 		l.keywordInit = rt.Bool(c.Truthy(v))
@@ -69,11 +69,11 @@ func structNew(c *Call, self Value, args Args) Value {
 	ordinary := c.NeedMethod(rt.ClassClass, symNew)
 	c.StoreMethod(k.Meta(), symNew, ordinary)
 	c.StoreMethod(k.Meta(), symIndex, ordinary)
-	c.DefineNative(k.Meta(), rt.Intern("keyword_init?"), "()", func(c *Call, self Value, _ Args) Value {
+	c.DefineNative(k.Meta(), rt.Intern("keyword_init?"), "()", func(c *call, self value, _ arguments) value {
 		return classLayout(c, c.Class(self)).keywordInit
 	})
 	if c.Truthy(l.keywordInit) {
-		c.DefineNative(k.Meta(), symInspect, "()", func(c *Call, self Value, _ Args) Value {
+		c.DefineNative(k.Meta(), symInspect, "()", func(c *call, self value, _ arguments) value {
 			return c.NewString(c.Class(self).String() + "(keyword_init: true)")
 		})
 	}
@@ -89,7 +89,7 @@ func structNew(c *Call, self Value, args Args) Value {
 	return k.Value()
 }
 
-func structInitialize(c *Call, self Value, args Args) Value {
+func structInitialize(c *call, self value, args arguments) value {
 	l := layoutOf(c, self)
 	byKeyword := len(args) == 1 && c.KeywordsLast()
 	if !c.IsNil(l.keywordInit) {
@@ -116,16 +116,16 @@ func structInitialize(c *Call, self Value, args Args) Value {
 }
 
 // fill sets a record's members from keywords, and gives the keys that name none.
-func (l *layout) fill(c *Call, record Value, keywords *rt.Hash) (unknown []Value) {
+func (l *layout) fill(c *call, record value, keywords *rt.Hash) (unknown []value) {
 	c.SetFields(record, l.fields, nil)
 	return l.change(c, record, keywords)
 }
 
 // change is fill for a record whose other members stay as they are.
-func (l *layout) change(c *Call, record Value, keywords *rt.Hash) (unknown []Value) {
+func (l *layout) change(c *call, record value, keywords *rt.Hash) (unknown []value) {
 	for key, v := range keywords.All {
 		if i := l.position(c, key); i >= 0 {
-			c.SetFields(record, l.fields[i:i+1], Args{v})
+			c.SetFields(record, l.fields[i:i+1], arguments{v})
 		} else {
 			unknown = append(unknown, key)
 		}
@@ -134,7 +134,7 @@ func (l *layout) change(c *Call, record Value, keywords *rt.Hash) (unknown []Val
 }
 
 // need is position, raising if there is no such member.
-func (l *layout) need(c *Call, record, key Value) int {
+func (l *layout) need(c *call, record, key value) int {
 	if k := c.Kind(key); k != rt.KindSymbol && k != rt.KindString {
 		key = rt.Int(c.Int(key))
 	}
@@ -151,10 +151,10 @@ func (l *layout) need(c *Call, record, key Value) int {
 	return i
 }
 
-func structSize(c *Call, self Value, _ Args) Value { return rt.Int(len(layoutOf(c, self).fields)) }
+func structSize(c *call, self value, _ arguments) value { return rt.Int(len(layoutOf(c, self).fields)) }
 
-func structEach(yield func(c *Call, name, v Value) Value) rt.Func {
-	return func(c *Call, self Value, _ Args) Value {
+func structEach(yield func(c *call, name, v value) value) rt.Func {
+	return func(c *call, self value, _ arguments) value {
 		l := layoutOf(c, self)
 		for i, name := range l.members {
 			if result := yield(c, name.Value(), l.get(c, self, i)); result.IsUnwinding() {
@@ -165,7 +165,7 @@ func structEach(yield func(c *Call, name, v Value) Value) rt.Func {
 	}
 }
 
-func structDig(c *Call, self Value, args Args) Value {
+func structDig(c *call, self value, args arguments) value {
 	l := layoutOf(c, self)
 	i := l.position(c, args[0])
 	if i < 0 {
@@ -182,7 +182,7 @@ func structDig(c *Call, self Value, args Args) Value {
 	return found
 }
 
-func structValuesAt(c *Call, self Value, args Args) Value {
+func structValuesAt(c *call, self value, args arguments) value {
 	l, out := layoutOf(c, self), c.NewArray(len(args))
 	for _, position := range args {
 		if c.Kind(position) != rt.KindRange {

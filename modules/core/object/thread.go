@@ -21,7 +21,7 @@ type onlyThread struct{}
 
 func defineThread(b *rt.Builder) {
 	thread := b.Class(threadClass).Allocator(rt.NoAllocator)
-	thread.Static().Def("current, main() -> Thread", func(c *Call, _ Value, _ Args) Value {
+	thread.Static().Def("current, main() -> Thread", func(c *call, _ value, _ arguments) value {
 		current := rt.State[onlyThread](c)
 		if c.ClassOf(current) != threadClass {
 			c.Adopt(current, threadClass)
@@ -29,17 +29,17 @@ func defineThread(b *rt.Builder) {
 		return current
 	})
 	thread.Static().Def("pass()", returns(rt.Nil))
-	local := func(c *Call, key Value) *rt.Symbol { return c.NewSymbol("." + c.Symbol(key).String()) }
-	thread.Def("[], thread_variable_get(key)", func(c *Call, self Value, args Args) Value {
+	local := func(c *call, key value) *rt.Symbol { return c.NewSymbol("." + c.Symbol(key).String()) }
+	thread.Def("[], thread_variable_get(key)", func(c *call, self value, args arguments) value {
 		v, _ := c.Ivar(self, local(c, args[0]))
 		return v
 	})
-	thread.Def("[]=, thread_variable_set(key, value)", func(c *Call, self Value, args Args) Value {
+	thread.Def("[]=, thread_variable_set(key, value)", func(c *call, self value, args arguments) value {
 		c.SetIvar(self, local(c, args[0]), args[1])
 		return args[1]
 	})
 	thread.Def("name()", returns(rt.Nil))
-	thread.Def("key?, thread_variable?(key)", func(c *Call, self Value, args Args) Value {
+	thread.Def("key?, thread_variable?(key)", func(c *call, self value, args arguments) value {
 		v, _ := c.Ivar(self, local(c, args[0]))
 		return rt.Bool(!c.IsNil(v))
 	})
@@ -50,7 +50,7 @@ func defineThread(b *rt.Builder) {
 	mutex.Def("unlock()", unlock)
 	mutex.Def("synchronize(&block)", synchronize(lockOnce)).Once()
 	mutex.Def("locked?, owned?()", isLocked)
-	mutex.Def("try_lock()", func(c *Call, self Value, _ Args) Value {
+	mutex.Def("try_lock()", func(c *call, self value, _ arguments) value {
 		free := lockDepth(c, self) == 0
 		if free {
 			lock(c, self, nil)
@@ -69,28 +69,28 @@ func defineThread(b *rt.Builder) {
 	defineQueue(b)
 }
 
-func lockDepth(c *Call, self Value) int {
+func lockDepth(c *call, self value) int {
 	if depth, ok := c.Ivar(self, fieldLockDepth); ok {
 		return c.Int(depth)
 	}
 	return 0
 }
 
-func isLocked(c *Call, self Value, _ Args) Value { return rt.Bool(lockDepth(c, self) > 0) }
+func isLocked(c *call, self value, _ arguments) value { return rt.Bool(lockDepth(c, self) > 0) }
 
-func lock(c *Call, self Value, _ Args) Value {
+func lock(c *call, self value, _ arguments) value {
 	c.SetIvar(self, fieldLockDepth, rt.Int(lockDepth(c, self)+1))
 	return self
 }
 
-func lockOnce(c *Call, self Value, _ Args) Value {
+func lockOnce(c *call, self value, _ arguments) value {
 	if lockDepth(c, self) > 0 {
 		c.Raise(rt.ThreadError, "deadlock; recursive locking")
 	}
 	return lock(c, self, nil)
 }
 
-func unlock(c *Call, self Value, _ Args) Value {
+func unlock(c *call, self value, _ arguments) value {
 	depth := lockDepth(c, self)
 	if depth == 0 {
 		c.Raise(rt.ThreadError, "Attempt to unlock a mutex which is not locked")
@@ -100,7 +100,7 @@ func unlock(c *Call, self Value, _ Args) Value {
 }
 
 func synchronize(enter rt.Func) rt.Func {
-	return func(c *Call, self Value, _ Args) (result Value) {
+	return func(c *call, self value, _ arguments) (result value) {
 		if !c.HasBlock() {
 			c.Raise(rt.ThreadError, "must be called with a block")
 		}
@@ -112,33 +112,33 @@ func synchronize(enter rt.Func) rt.Func {
 
 // queue is the payload of a Queue, which scripts also use as a plain work list.
 type queue struct {
-	items  Value // an array
+	items  value // an array
 	closed bool
 }
 
 func defineQueue(b *rt.Builder) {
 	b.Class(rt.ObjectClass).Const("Queue", queueClass.Value())
 	b.Class(closedQueueError)
-	class := b.Class(queueClass).Allocator(func(c *Call, class *rt.Class) Value {
+	class := b.Class(queueClass).Allocator(func(c *call, class *rt.Class) value {
 		return rt.NewData(c, class, queue{items: c.ArrayOf()})
 	})
-	length := func(c *Call, self Value) int { return c.Array(rt.Read[queue](c, self).items).Len() }
-	items := func(c *Call, self Value) *rt.Array { return c.MutArray(rt.Write[queue](c, self).items) }
-	class.Def("initialize(items = [])", func(c *Call, self Value, args Args) Value {
+	length := func(c *call, self value) int { return c.Array(rt.Read[queue](c, self).items).Len() }
+	items := func(c *call, self value) *rt.Array { return c.MutArray(rt.Write[queue](c, self).items) }
+	class.Def("initialize(items = [])", func(c *call, self value, args arguments) value {
 		if len(args) > 0 {
 			given := c.Array(c.Convert(args[0], rt.KindArray, "Array", symToA))
 			items(c, self).Append(c, given.Values()...)
 		}
 		return self
 	})
-	class.Def("push, <<, enq(item)", func(c *Call, self Value, args Args) Value {
+	class.Def("push, <<, enq(item)", func(c *call, self value, args arguments) value {
 		if rt.Read[queue](c, self).closed {
 			c.Raise(closedQueueError, "queue closed")
 		}
 		items(c, self).Push(c, args[0])
 		return self
 	})
-	class.Def("pop, shift, deq(non_block = false, timeout: nil)", func(c *Call, self Value, args Args) Value {
+	class.Def("pop, shift, deq(non_block = false, timeout: nil)", func(c *call, self value, args arguments) value {
 		list := items(c, self)
 		first := list.At(0)
 		switch timeout, _ := c.Keyword("timeout"); {
@@ -151,14 +151,14 @@ func defineQueue(b *rt.Builder) {
 		}
 		return first
 	})
-	class.Def("size, length() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(length(c, self)) })
-	class.Def("empty?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(length(c, self) == 0) })
-	class.Def("closed?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(rt.Read[queue](c, self).closed) })
-	class.Def("clear()", func(c *Call, self Value, _ Args) Value {
+	class.Def("size, length() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(length(c, self)) })
+	class.Def("empty?()", func(c *call, self value, _ arguments) value { return rt.Bool(length(c, self) == 0) })
+	class.Def("closed?()", func(c *call, self value, _ arguments) value { return rt.Bool(rt.Read[queue](c, self).closed) })
+	class.Def("clear()", func(c *call, self value, _ arguments) value {
 		items(c, self).Resize(c, 0)
 		return self
 	})
-	class.Def("close()", func(c *Call, self Value, _ Args) Value {
+	class.Def("close()", func(c *call, self value, _ arguments) value {
 		rt.Write[queue](c, self).closed = true
 		return self
 	})

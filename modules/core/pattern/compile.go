@@ -31,8 +31,8 @@ const (
 	maxCachedSize = 64 << 10
 )
 
-// Regexp is the payload of a Ruby Regexp.
-type Regexp struct {
+// regexpObject is the payload of a Ruby Regexp.
+type regexpObject struct {
 	program  *regexp.Regexp // nil until initialized
 	scratch  *scratch
 	options  int
@@ -43,7 +43,7 @@ type Regexp struct {
 }
 
 // Trace implements rt.Traceable.
-func (re *Regexp) Trace(t *rt.Tracer) {
+func (re *regexpObject) Trace(t *rt.Tracer) {
 	t.Value(re.timeout)
 	if re.program != nil {
 		t.Bytes(re.program.Size())
@@ -112,8 +112,8 @@ func raiseRefused(c *call, err error) {
 
 // build makes a payload of source, which is text in the given encoding. A
 // literal's program may be given, and is used if it has the flags needed.
-func build(c *call, source string, encoding rt.Encoding, options int, program *regexp.Regexp) Regexp {
-	re := Regexp{scratch: scratchOf(c), options: options & (syntaxOptions | fixedEncoding | noEncoding), encoding: rt.USASCII}
+func build(c *call, source string, encoding rt.Encoding, options int, program *regexp.Regexp) regexpObject {
+	re := regexpObject{scratch: scratchOf(c), options: options & (syntaxOptions | fixedEncoding | noEncoding), encoding: rt.USASCII}
 	c.Step(len(source) / 8)
 	wide, unicode := needsEncoding(source)
 	if options&noEncoding != 0 {

@@ -29,7 +29,7 @@ type (
 // The classes of this package.
 var (
 	RegexpClass    = rt.NewClass(rt.ObjectClass, "Regexp", rt.ObjectClass)
-	MatchDataClass = rt.NewClass(rt.ObjectClass, "MatchData", rt.ObjectClass)
+	matchDataClass = rt.NewClass(rt.ObjectClass, "MatchData", rt.ObjectClass)
 	timeoutError   = rt.NewClass(RegexpClass, "TimeoutError", rt.RegexpError)
 )
 

@@ -27,7 +27,7 @@ func (m *matchData) Trace(t *rt.Tracer) {
 }
 
 func newMatchData(c *call, p Pattern, frozen *rt.String, offsets []int) value {
-	v := rt.NewData(c, MatchDataClass, matchData{pattern: p, subject: frozen})
+	v := rt.NewData(c, matchDataClass, matchData{pattern: p, subject: frozen})
 	m := readMatch(c, v)
 	if len(offsets) > len(m.inline) {
 		c.Charge(8 * len(offsets))
@@ -39,7 +39,7 @@ func newMatchData(c *call, p Pattern, frozen *rt.String, offsets []int) value {
 func readMatch(c *call, v value) *matchData { return rt.Read[matchData](c, v) }
 
 func defineMatchData(b *rt.Builder) {
-	class := b.Class(MatchDataClass).Allocator(rt.NoAllocator)
+	class := b.Class(matchDataClass).Allocator(rt.NoAllocator)
 	class.Static().Undef("new", "allocate")
 	def := func(declaration string, fn func(c *call, m *matchData, a args) value) {
 		class.Def(declaration, func(c *call, self value, a args) value { return fn(c, readMatch(c, self), a) })

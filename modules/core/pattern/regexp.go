@@ -20,7 +20,7 @@ var (
 type settings struct{ timeout value }
 
 func defineRegexp(b *rt.Builder) {
-	class := b.Class(RegexpClass).Allocator(func(c *call, class *rt.Class) value { return rt.NewData(c, class, Regexp{}) })
+	class := b.Class(RegexpClass).Allocator(func(c *call, class *rt.Class) value { return rt.NewData(c, class, regexpObject{}) })
 	b.Class(timeoutError)
 	class.Const("IGNORECASE", rt.Int(ignoreCase))
 	class.Const("EXTENDED", rt.Int(extended))
@@ -77,17 +77,17 @@ func defineRegexp(b *rt.Builder) {
 		return rt.Bool(ok && read(c, self).re.equal(other.re))
 	})
 	class.Def("inspect() -> String", regexpInspect)
-	reader := func(declaration string, get func(*call, *Regexp) value) {
+	reader := func(declaration string, get func(*call, *regexpObject) value) {
 		class.Def(declaration, func(c *call, self value, _ args) value { return get(c, read(c, self).re) })
 	}
-	reader("source() -> String", func(c *call, re *Regexp) value { return c.NewStringAs(re.program.Source(), re.encoding) })
-	reader("to_s() -> String", func(c *call, re *Regexp) value { return c.NewStringAs(re.embedded(c), re.encoding) })
-	reader("options() -> Integer", func(_ *call, re *Regexp) value { return rt.Int(re.options) })
-	reader("casefold?()", func(_ *call, re *Regexp) value { return rt.Bool(re.options&ignoreCase != 0) })
-	reader("fixed_encoding?()", func(_ *call, re *Regexp) value { return rt.Bool(re.options&fixedEncoding != 0) })
-	reader("timeout() -> Float", func(_ *call, re *Regexp) value { return re.timeout })
-	reader("hash() -> Integer", func(_ *call, re *Regexp) value { return rt.Int(int64(re.hash())) })
-	reader("names() -> Array", func(c *call, re *Regexp) value { return stringArray(c, re.program.Names(), re.encoding) })
+	reader("source() -> String", func(c *call, re *regexpObject) value { return c.NewStringAs(re.program.Source(), re.encoding) })
+	reader("to_s() -> String", func(c *call, re *regexpObject) value { return c.NewStringAs(re.embedded(c), re.encoding) })
+	reader("options() -> Integer", func(_ *call, re *regexpObject) value { return rt.Int(re.options) })
+	reader("casefold?()", func(_ *call, re *regexpObject) value { return rt.Bool(re.options&ignoreCase != 0) })
+	reader("fixed_encoding?()", func(_ *call, re *regexpObject) value { return rt.Bool(re.options&fixedEncoding != 0) })
+	reader("timeout() -> Float", func(_ *call, re *regexpObject) value { return re.timeout })
+	reader("hash() -> Integer", func(_ *call, re *regexpObject) value { return rt.Int(int64(re.hash())) })
+	reader("names() -> Array", func(c *call, re *regexpObject) value { return stringArray(c, re.program.Names(), re.encoding) })
 	reader("named_captures() -> Hash", regexpNamedCaptures)
 	reader("encoding() -> Encoding", regexpEncoding)
 }
@@ -97,7 +97,7 @@ func regexpInitialize(c *call, self value, a args) value {
 	if seconds, given := c.Keyword("timeout"); given {
 		built.timeout = toTimeout(c, seconds)
 	}
-	re := rt.Write[Regexp](c, self)
+	re := rt.Write[regexpObject](c, self)
 	if re.program != nil {
 		c.Raise(rt.TypeError, "already initialized regexp")
 	}
@@ -105,7 +105,7 @@ func regexpInitialize(c *call, self value, a args) value {
 	return self
 }
 
-func fromArguments(c *call, a args) Regexp {
+func fromArguments(c *call, a args) regexpObject {
 	if p, ok := As(c, a[0]); ok {
 		if !c.IsNil(a.At(1)) {
 			c.Warn("flags ignored")
@@ -256,11 +256,11 @@ func regexpLastMatch(c *call, _ value, a args) value {
 	return m.at(c, m.pattern.Group(c, m.offsets, a[0]))
 }
 
-func (re *Regexp) equal(other *Regexp) bool {
+func (re *regexpObject) equal(other *regexpObject) bool {
 	return re.options&^noEncoding == other.options&^noEncoding && re.encoding == other.encoding && re.program.Source() == other.program.Source()
 }
 
-func (re *Regexp) hash() uint64 {
+func (re *regexpObject) hash() uint64 {
 	return rt.Mix(rt.StableHash(re.program.Source()), uint64(re.options&syntaxOptions))
 }
 
@@ -272,7 +272,7 @@ func stringArray(c *call, texts []string, encoding rt.Encoding) value {
 	return out.Value()
 }
 
-func regexpNamedCaptures(c *call, re *Regexp) value {
+func regexpNamedCaptures(c *call, re *regexpObject) value {
 	out := c.NewHash(len(re.program.Names()))
 	for _, name := range re.program.Names() {
 		numbers := c.NewArray(1)
@@ -284,6 +284,6 @@ func regexpNamedCaptures(c *call, re *Regexp) value {
 	return out.Value()
 }
 
-func regexpEncoding(c *call, re *Regexp) value {
+func regexpEncoding(c *call, re *regexpObject) value {
 	return c.Send(c.NewStringAs("", re.encoding), rt.Intern("encoding"))
 }

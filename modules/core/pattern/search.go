@@ -16,12 +16,12 @@ const bytesPerStep = 32
 // Pattern is a Regexp object that has been read.
 type Pattern struct {
 	object value
-	re     *Regexp
+	re     *regexpObject
 }
 
 // As reads v if it is a Regexp.
 func As(c *call, v value) (Pattern, bool) {
-	re, ok := rt.As[Regexp](c, v)
+	re, ok := rt.As[regexpObject](c, v)
 	if ok && re.program == nil {
 		c.Raise(rt.TypeError, "uninitialized Regexp")
 	}
@@ -47,7 +47,7 @@ func (p Pattern) Engine(c *call, s *rt.String) (*regexp.Regexp, *regexp.Matcher)
 	return program, matcher
 }
 
-func (re *Regexp) programFor(c *call, s *rt.String) *regexp.Regexp {
+func (re *regexpObject) programFor(c *call, s *rt.String) *regexp.Regexp {
 	encoding := s.Encoding()
 	if encoding == rt.USASCII || encoding == rt.UTF8 && !re.scratch.isValid(c, s.Text()) {
 		c.Raise(rt.ArgumentError, "invalid byte sequence in %s", charset.Describe(encoding))

@@ -36,7 +36,7 @@ func describe(source string, binary bool) string {
 	return out.String()
 }
 
-func (re *Regexp) describe(c *call, source string) string {
+func (re *regexpObject) describe(c *call, source string) string {
 	c.Step(len(source) / 4)
 	c.Charge(describeGrowth * len(source))
 	return describe(source, re.program.Flags()&regexp.Binary != 0)
@@ -71,7 +71,7 @@ func letters(options int) string {
 }
 
 func regexpInspect(c *call, self value, _ args) value {
-	re := rt.Read[Regexp](c, self)
+	re := rt.Read[regexpObject](c, self)
 	if re.program == nil {
 		return c.NewString(c.DefaultToS(self))
 	}
@@ -87,7 +87,7 @@ func regexpInspect(c *call, self value, _ args) value {
 }
 
 // embedded is the pattern as a group that means the same inside another.
-func (re *Regexp) embedded(c *call) string {
+func (re *regexpObject) embedded(c *call) string {
 	source, options := re.unwrapped(c)
 	text := "(?" + letters(options)
 	if off := letters(^options); off != "" {
@@ -98,7 +98,7 @@ func (re *Regexp) embedded(c *call) string {
 
 // unwrapped folds leading option groups into the options, so that embedding a
 // pattern again and again does not deepen it.
-func (re *Regexp) unwrapped(c *call) (string, int) {
+func (re *regexpObject) unwrapped(c *call) (string, int) {
 	source, options := re.program.Source(), re.options
 	for strings.HasPrefix(source, "(?") {
 		on := source[2:]

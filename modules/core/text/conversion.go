@@ -13,13 +13,13 @@ import (
 
 // conversion is one call of String#encode.
 type conversion struct {
-	c *Call
+	c *call
 	// The encodings as they were asked for, and those in which bytes are read and
 	// written, which differ where a byte order mark decides.
 	from, to, reading, writing rt.Encoding
 
 	replaceInvalid, replaceUndefined bool
-	replacement, fallback            Value
+	replacement, fallback            value
 	xml, newline                     string
 
 	out *rt.String
@@ -27,7 +27,7 @@ type conversion struct {
 
 const byteOrderMark = '\uFEFF'
 
-func stringEncode(c *Call, self Value, args Args) Value {
+func stringEncode(c *call, self value, args arguments) value {
 	s := c.String(self)
 	k := conversion{c: c, from: s.Encoding(), to: s.Encoding()}
 	k.readOptions()
@@ -45,7 +45,7 @@ func stringEncode(c *Call, self Value, args Args) Value {
 	return c.Adopt(k.out.Value(), c.ClassOf(self))
 }
 
-func (k *conversion) readEncodings(args Args) {
+func (k *conversion) readEncodings(args arguments) {
 	c := k.c
 	if len(args) == 0 {
 		if d := defaults(c); d.hasInternal {
@@ -67,7 +67,7 @@ func (k *conversion) readEncodings(args Args) {
 	k.from, k.to = from, to
 }
 
-func raiseNoConverter(c *Call, from, to string) {
+func raiseNoConverter(c *call, from, to string) {
 	c.Raise(converterNotFoundError, "code converter not found (%s to %s)", from, to)
 }
 

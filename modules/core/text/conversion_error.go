@@ -17,7 +17,7 @@ func defineConversionErrors(b *rt.Builder) {
 	readers := func(class *rt.Class, names ...string) {
 		for _, name := range append(names, "source_encoding", "source_encoding_name", "destination_encoding", "destination_encoding_name") {
 			field := rt.Intern(name)
-			b.Class(class).Def(name+"()", func(c *Call, self Value, _ Args) Value {
+			b.Class(class).Def(name+"()", func(c *call, self value, _ arguments) value {
 				v, _ := c.Ivar(self, field)
 				return v
 			})
@@ -40,11 +40,11 @@ func (k *conversion) firstStep() rt.Encoding {
 }
 
 // newStepError makes the error of the step between two encodings.
-func newStepError(c *Call, class *rt.Class, from, to rt.Encoding, message string) Value {
+func newStepError(c *call, class *rt.Class, from, to rt.Encoding, message string) value {
 	e := c.NewError(class, "%s", message)
-	c.SetIvar(e, rt.Intern("source_encoding"), EncodingObject(c, from))
+	c.SetIvar(e, rt.Intern("source_encoding"), encodingData(c, from))
 	c.SetIvar(e, rt.Intern("source_encoding_name"), c.NewString(stepName(from)))
-	c.SetIvar(e, rt.Intern("destination_encoding"), EncodingObject(c, to))
+	c.SetIvar(e, rt.Intern("destination_encoding"), encodingData(c, to))
 	c.SetIvar(e, rt.Intern("destination_encoding_name"), c.NewString(stepName(to)))
 	return e
 }
@@ -63,7 +63,7 @@ func (k *conversion) raiseInvalid(text string, n int, incomplete bool) {
 	c.RaiseValue(e)
 }
 
-func (k *conversion) raiseUndefined(char Value, r rune) {
+func (k *conversion) raiseUndefined(char value, r rune) {
 	c := k.c
 	from, to, shown := rt.UTF8, k.to, fmt.Sprintf("U+%04X", r)
 	if r < 0 {

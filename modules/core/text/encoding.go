@@ -115,7 +115,7 @@ func appendCode(dst []byte, enc rt.Encoding, code rune) []byte {
 }
 
 // writeCode adds a character to out, in out's encoding.
-func writeCode(c *Call, out *rt.String, code rune) {
+func writeCode(c *call, out *rt.String, code rune) {
 	if code < utf8.RuneSelf && !charset.IsWide(out.Encoding()) {
 		out.AppendByte(c, byte(code))
 		return
@@ -142,7 +142,7 @@ func charStart(enc rt.Encoding, text string, at int) int {
 func isBoundary(enc rt.Encoding, text string, at int) bool { return charStart(enc, text, at) == at }
 
 // isValid is String#valid_encoding?.
-func isValid(c *Call, s *rt.String) bool {
+func isValid(c *call, s *rt.String) bool {
 	switch enc := s.Encoding(); {
 	case enc == rt.UTF8:
 		return s.IsASCII() || utf8.ValidString(s.Peek())
@@ -160,11 +160,11 @@ func isValid(c *Call, s *rt.String) bool {
 	return true
 }
 
-func raiseInvalid(c *Call, enc rt.Encoding) Value {
+func raiseInvalid(c *call, enc rt.Encoding) value {
 	return c.Raise(rt.ArgumentError, "invalid byte sequence in %s", nameOf(enc))
 }
 
-func checkValid(c *Call, s *rt.String) {
+func checkValid(c *call, s *rt.String) {
 	if !isValid(c, s) {
 		raiseInvalid(c, s.Encoding())
 	}
@@ -183,7 +183,7 @@ func commonEncoding(a, b *rt.String) (rt.Encoding, bool) {
 }
 
 // joinedEncoding is commonEncoding, raising if there is none.
-func joinedEncoding(c *Call, a, b *rt.String) rt.Encoding {
+func joinedEncoding(c *call, a, b *rt.String) rt.Encoding {
 	if a.Encoding() == b.Encoding() {
 		return a.Encoding()
 	}
@@ -195,7 +195,7 @@ func joinedEncoding(c *Call, a, b *rt.String) rt.Encoding {
 }
 
 // operand converts v to a string that can be used together with s.
-func operand(c *Call, s *rt.String, v Value) *rt.String {
+func operand(c *call, s *rt.String, v value) *rt.String {
 	t := c.String(v)
 	joinedEncoding(c, s, t)
 	return t

@@ -14,7 +14,7 @@ type encodingObject struct{ enc rt.Encoding }
 // encodingObjects is one interpreter's Encoding instances, each made on first use.
 type encodingObjects struct {
 	made    [charset.Count]bool
-	objects [charset.Count]Value
+	objects [charset.Count]value
 }
 
 // defaultEncodings is what Encoding.default_external and default_internal report.
@@ -23,12 +23,12 @@ type defaultEncodings struct {
 	hasInternal        bool
 }
 
-// EncodingObject is the instance of Encoding that stands for enc.
-func EncodingObject(c *Call, enc rt.Encoding) Value {
+// encodingData is the instance of Encoding that stands for enc.
+func encodingData(c *call, enc rt.Encoding) value {
 	all := rt.Read[encodingObjects](c, rt.State[encodingObjects](c))
 	if !all.made[enc] {
 		// It outlives this call, and must not take the call's labels.
-		all.objects[enc] = c.Fresh(func(c *Call) Value {
+		all.objects[enc] = c.Fresh(func(c *call) value {
 			return c.Freeze(rt.NewData(c, rt.EncodingClass, encodingObject{enc}))
 		})
 		all.made[enc] = true
@@ -36,8 +36,8 @@ func EncodingObject(c *Call, enc rt.Encoding) Value {
 	return all.objects[enc]
 }
 
-// ToEncoding converts an Encoding or the name of one.
-func ToEncoding(c *Call, v Value) rt.Encoding {
+// toEncoding converts an Encoding or the name of one.
+func toEncoding(c *call, v value) rt.Encoding {
 	enc, name, ok := findEncoding(c, v)
 	if strings.ContainsRune(name, 0) {
 		c.Raise(rt.ArgumentError, "invalid encoding name (NUL byte)")
@@ -48,7 +48,7 @@ func ToEncoding(c *Call, v Value) rt.Encoding {
 	return enc
 }
 
-func findEncoding(c *Call, v Value) (enc rt.Encoding, name string, ok bool) {
+func findEncoding(c *call, v value) (enc rt.Encoding, name string, ok bool) {
 	if object, ok := rt.As[encodingObject](c, v); ok {
 		return object.enc, nameOf(object.enc), true
 	}
@@ -72,7 +72,7 @@ func findEncoding(c *Call, v Value) (enc rt.Encoding, name string, ok bool) {
 }
 
 // refuseExcluded explains an encoding that Ruby has and Adjutant leaves out.
-func refuseExcluded(c *Call, name string) {
+func refuseExcluded(c *call, name string) {
 	spelt := strings.ToUpper(strings.ReplaceAll(name, "_", "-"))
 	families := []string{
 		"BIG5", "CESU-8", "CP5", "CP7", "CP8", "CP9", "CP12", "EMACS-MULE", "EUC", "GB", "IBM", "ISO-2022", "ISO-8859-",
@@ -83,25 +83,25 @@ func refuseExcluded(c *Call, name string) {
 	}
 }
 
-func defaults(c *Call) *defaultEncodings {
+func defaults(c *call) *defaultEncodings {
 	return rt.Read[defaultEncodings](c, rt.State[defaultEncodings](c))
 }
 
 func defineEncoding(b *rt.Builder) {
 	class := b.Class(rt.EncodingClass).Allocator(rt.NoAllocator)
 	class.Undef("clone")
-	class.Def("dup()", func(c *Call, self Value, _ Args) Value {
+	class.Def("dup()", func(c *call, self value, _ arguments) value {
 		return c.Raise(rt.TypeError, "can't copy singleton %s", nameOf(encodingOf(c, self)))
 	})
-	class.Def("to_s, name() -> String", func(c *Call, self Value, _ Args) Value {
+	class.Def("to_s, name() -> String", func(c *call, self value, _ arguments) value {
 		return frozenName(c, nameOf(encodingOf(c, self)))
 	})
-	class.Def("names() -> Array", func(c *Call, self Value, _ Args) Value {
+	class.Def("names() -> Array", func(c *call, self value, _ arguments) value {
 		return nameArray(c, allNames(c, encodingOf(c, self)))
 	})
 	class.Def("inspect() -> String", encodingInspect)
-	class.Def("dummy?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(isDummy(encodingOf(c, self))) })
-	class.Def("ascii_compatible?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(!charset.IsWide(encodingOf(c, self))) })
+	class.Def("dummy?()", func(c *call, self value, _ arguments) value { return rt.Bool(isDummy(encodingOf(c, self))) })
+	class.Def("ascii_compatible?()", func(c *call, self value, _ arguments) value { return rt.Bool(!charset.IsWide(encodingOf(c, self))) })
 
 	static := class.Static()
 	static.Undef("new")
@@ -110,22 +110,22 @@ func defineEncoding(b *rt.Builder) {
 	static.Def("aliases() -> Hash", encodingAliases)
 	static.Def("find(name) -> Encoding", encodingFind)
 	static.Def("compatible?(a, b) -> Encoding", encodingCompatible)
-	static.Def("default_external() -> Encoding", func(c *Call, _ Value, _ Args) Value { return EncodingObject(c, defaults(c).external) })
+	static.Def("default_external() -> Encoding", func(c *call, _ value, _ arguments) value { return encodingData(c, defaults(c).external) })
 	static.Def("default_external=(encoding)", setDefaultExternal)
 	static.Def("default_internal() -> Encoding", defaultInternal)
 	static.Def("default_internal=(encoding)", setDefaultInternal)
-	static.Def("locale_charmap() -> String", func(c *Call, _ Value, _ Args) Value { return c.NewStringAs("UTF-8", rt.USASCII) })
+	static.Def("locale_charmap() -> String", func(c *call, _ value, _ arguments) value { return c.NewStringAs("UTF-8", rt.USASCII) })
 	static.Def("const_missing(name)", encodingConstMissing)
 
 	for enc := range charset.Count {
-		object := func(c *Call) Value { return EncodingObject(c, enc) }
+		object := func(c *call) value { return encodingData(c, enc) }
 		for _, name := range charset.Names[enc] {
 			if name[0] >= 'A' {
 				class.LazyConst(strings.Map(constantChar, name), rt.EncodingClass, object)
 			}
 		}
 	}
-	class.LazyConst("WINDOWS_1252", rt.EncodingClass, func(c *Call) Value { return EncodingObject(c, charset.Windows1252) })
+	class.LazyConst("WINDOWS_1252", rt.EncodingClass, func(c *call) value { return encodingData(c, charset.Windows1252) })
 	defineConversionErrors(b)
 }
 
@@ -136,11 +136,11 @@ func constantChar(r rune) rune {
 	return r
 }
 
-func encodingOf(c *Call, v Value) rt.Encoding { return rt.Read[encodingObject](c, v).enc }
+func encodingOf(c *call, v value) rt.Encoding { return rt.Read[encodingObject](c, v).enc }
 
-func frozenName(c *Call, name string) Value { return c.Freeze(c.NewStringAs(name, rt.USASCII)) }
+func frozenName(c *call, name string) value { return c.Freeze(c.NewStringAs(name, rt.USASCII)) }
 
-func nameArray(c *Call, names []string) Value {
+func nameArray(c *call, names []string) value {
 	out := c.NewArray(len(names))
 	for _, name := range names {
 		out.Push(c, frozenName(c, name))
@@ -149,7 +149,7 @@ func nameArray(c *Call, names []string) Value {
 }
 
 // allNames includes the roles that enc has now.
-func allNames(c *Call, enc rt.Encoding) []string {
+func allNames(c *call, enc rt.Encoding) []string {
 	names, d := slices.Clone(charset.Names[enc]), defaults(c)
 	if enc == rt.UTF8 {
 		names = append(names, "locale")
@@ -163,7 +163,7 @@ func allNames(c *Call, enc rt.Encoding) []string {
 	return names
 }
 
-func encodingInspect(c *Call, self Value, _ Args) Value {
+func encodingInspect(c *call, self value, _ arguments) value {
 	enc := encodingOf(c, self)
 	name := charset.Describe(enc)
 	if isDummy(enc) {
@@ -172,18 +172,18 @@ func encodingInspect(c *Call, self Value, _ Args) Value {
 	return c.NewStringAs("#<Encoding:"+name+">", rt.USASCII)
 }
 
-func encodingList(c *Call, _ Value, _ Args) Value {
+func encodingList(c *call, _ value, _ arguments) value {
 	out := c.NewArray(int(charset.Count))
-	out.Push(c, EncodingObject(c, rt.Binary))
+	out.Push(c, encodingData(c, rt.Binary))
 	for enc := range charset.Count {
 		if enc != rt.Binary {
-			out.Push(c, EncodingObject(c, enc))
+			out.Push(c, encodingData(c, enc))
 		}
 	}
 	return out.Value()
 }
 
-func encodingNameList(c *Call, _ Value, _ Args) Value {
+func encodingNameList(c *call, _ value, _ arguments) value {
 	var names []string
 	for enc := range charset.Count {
 		names = append(names, allNames(c, enc)...)
@@ -194,7 +194,7 @@ func encodingNameList(c *Call, _ Value, _ Args) Value {
 	return nameArray(c, names)
 }
 
-func encodingAliases(c *Call, _ Value, _ Args) Value {
+func encodingAliases(c *call, _ value, _ arguments) value {
 	out := c.NewHash(0)
 	for enc := range charset.Count {
 		for _, alias := range allNames(c, enc)[1:] {
@@ -204,17 +204,17 @@ func encodingAliases(c *Call, _ Value, _ Args) Value {
 	return out.Value()
 }
 
-func encodingFind(c *Call, self Value, args Args) Value {
+func encodingFind(c *call, self value, args arguments) value {
 	if c.Kind(args[0]) == rt.KindString && strings.EqualFold(c.Str(args[0]), "internal") {
 		return defaultInternal(c, self, nil)
 	}
-	return EncodingObject(c, ToEncoding(c, args[0]))
+	return encodingData(c, toEncoding(c, args[0]))
 }
 
 var symEncoding = rt.Intern("encoding")
 
 // specimen is a string that combines with others as v does.
-func specimen(c *Call, v Value) (*rt.String, bool) {
+func specimen(c *call, v value) (*rt.String, bool) {
 	switch {
 	case c.Kind(v) == rt.KindString:
 		return c.String(v), true
@@ -231,46 +231,46 @@ func specimen(c *Call, v Value) (*rt.String, bool) {
 	return c.String(c.NewStringAs("\xff", object.enc)), true
 }
 
-func encodingCompatible(c *Call, _ Value, args Args) Value {
+func encodingCompatible(c *call, _ value, args arguments) value {
 	a, hasA := specimen(c, args[0])
 	b, hasB := specimen(c, args[1])
 	if !hasA || !hasB {
 		return rt.Nil
 	}
 	if c.Kind(args[0]) != rt.KindString && b.Len() > 0 && !charset.IsWide(a.Encoding()) && c.Kind(args[1]) == rt.KindString && asciiOnly(b) {
-		return EncodingObject(c, b.Encoding())
+		return encodingData(c, b.Encoding())
 	}
 	if enc, ok := commonEncoding(a, b); ok {
-		return EncodingObject(c, enc)
+		return encodingData(c, enc)
 	}
 	return rt.Nil
 }
 
-func setDefaultExternal(c *Call, _ Value, args Args) Value {
+func setDefaultExternal(c *call, _ value, args arguments) value {
 	if c.IsNil(args[0]) {
 		c.Raise(rt.ArgumentError, "default external can not be nil")
 	}
-	rt.Write[defaultEncodings](c, rt.State[defaultEncodings](c)).external = ToEncoding(c, args[0])
+	rt.Write[defaultEncodings](c, rt.State[defaultEncodings](c)).external = toEncoding(c, args[0])
 	return args[0]
 }
 
-func defaultInternal(c *Call, _ Value, _ Args) Value {
+func defaultInternal(c *call, _ value, _ arguments) value {
 	if d := defaults(c); d.hasInternal {
-		return EncodingObject(c, d.internal)
+		return encodingData(c, d.internal)
 	}
 	return rt.Nil
 }
 
-func setDefaultInternal(c *Call, _ Value, args Args) Value {
+func setDefaultInternal(c *call, _ value, args arguments) value {
 	d := rt.Write[defaultEncodings](c, rt.State[defaultEncodings](c))
 	if !c.IsNil(args[0]) {
-		d.internal = ToEncoding(c, args[0])
+		d.internal = toEncoding(c, args[0])
 	}
 	d.hasInternal = !c.IsNil(args[0])
 	return args[0]
 }
 
-func encodingConstMissing(c *Call, self Value, args Args) Value {
+func encodingConstMissing(c *call, self value, args arguments) value {
 	name := c.Symbol(args[0])
 	if name.String() == "Converter" {
 		c.RaiseExcluded("Encoding::Converter", "use String#encode")

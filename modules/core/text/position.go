@@ -34,7 +34,7 @@ type cursors struct{ recent [6]cursor }
 func (all *cursors) Trace(*rt.Tracer) { *all = cursors{} }
 
 // cursorFor gives the cursor of s, which is valid until the next allocation.
-func cursorFor(c *Call, s *rt.String) *cursor {
+func cursorFor(c *call, s *rt.String) *cursor {
 	recent := &rt.Read[cursors](c, rt.State[cursors](c)).recent
 	text, i := s.Text(), 0
 	same := func(k *cursor) bool {
@@ -60,7 +60,7 @@ func cursorFor(c *Call, s *rt.String) *cursor {
 }
 
 // extend adds marks until they pass character char or byte offset, or the text ends.
-func (k *cursor) extend(c *Call, char, offset int) {
+func (k *cursor) extend(c *call, char, offset int) {
 	for at := int(k.marks[len(k.marks)-1]); len(k.marks) <= char/stride && at < offset; c.Step(1) {
 		size, n := walk(k.enc, k.text[at:], stride)
 		if n < stride {
@@ -90,7 +90,7 @@ func walk(enc rt.Encoding, text string, limit int) (bytes, chars int) {
 }
 
 // charCount is String#size.
-func charCount(c *Call, s *rt.String) int {
+func charCount(c *call, s *rt.String) int {
 	if bytewise(s) {
 		return s.Len()
 	}
@@ -98,7 +98,7 @@ func charCount(c *Call, s *rt.String) int {
 }
 
 // charIndex counts the characters before a byte offset, which starts one.
-func charIndex(c *Call, s *rt.String, offset int) int {
+func charIndex(c *call, s *rt.String, offset int) int {
 	if bytewise(s) {
 		return offset
 	}
@@ -119,7 +119,7 @@ func charIndex(c *Call, s *rt.String, offset int) int {
 
 // byteOffset is where character index starts. It is the end, and false, if the
 // string has fewer characters than that.
-func byteOffset(c *Call, s *rt.String, index int) (int, bool) {
+func byteOffset(c *call, s *rt.String, index int) (int, bool) {
 	if index > s.Len() || bytewise(s) {
 		return min(index, s.Len()), index <= s.Len()
 	}
@@ -136,7 +136,7 @@ func byteOffset(c *Call, s *rt.String, index int) (int, bool) {
 
 // startOffset is byteOffset for an index that counts from the end when negative.
 // Before the start it is 0 and false.
-func startOffset(c *Call, s *rt.String, index int) (int, bool) {
+func startOffset(c *call, s *rt.String, index int) (int, bool) {
 	switch {
 	case index >= 0:
 		return byteOffset(c, s, index)
@@ -154,7 +154,7 @@ func startOffset(c *Call, s *rt.String, index int) (int, bool) {
 }
 
 // charSpan is the bytes of at most n characters from index on.
-func charSpan(c *Call, s *rt.String, index, n int) (from, to int, ok bool) {
+func charSpan(c *call, s *rt.String, index, n int) (from, to int, ok bool) {
 	if from, ok = startOffset(c, s, index); !ok || n < 0 {
 		return 0, 0, false
 	}
@@ -178,7 +178,7 @@ type bounds struct {
 }
 
 // boundsOf may run script code, so it comes before any measuring of the string.
-func boundsOf(c *Call, v Value) bounds {
+func boundsOf(c *call, v value) bounds {
 	r, b := c.Range(v), bounds{last: -1}
 	if !c.IsNil(r.Begin) {
 		b.first = c.Int(r.Begin)

@@ -7,13 +7,13 @@ import (
 	"github.com/adjutant/adjutant/modules/core/pattern"
 )
 
-func isRegexp(c *Call, v Value) bool {
+func isRegexp(c *call, v value) bool {
 	_, ok := pattern.As(c, v)
 	return ok
 }
 
 // searchRegexp sets $~. From is -1 if there is no match.
-func searchRegexp(c *Call, self, regexp Value, at int, way direction) (from, to int) {
+func searchRegexp(c *call, self, regexp value, at int, way direction) (from, to int) {
 	s := c.String(self)
 	re, _ := pattern.As(c, regexp)
 	var m []int
@@ -33,7 +33,7 @@ func searchRegexp(c *Call, self, regexp Value, at int, way direction) (from, to 
 
 // locateGroup finds a match, or the group of it that the one optional argument
 // names. If that is required and missing, it raises.
-func locateGroup(c *Call, self, regexp Value, group Args, required bool) (from, to int, ok bool) {
+func locateGroup(c *call, self, regexp value, group arguments, required bool) (from, to int, ok bool) {
 	ref := rt.Int(0)
 	if len(group) > 0 {
 		// Script code must not run between the search and the use of its offsets.
@@ -66,7 +66,7 @@ func locateGroup(c *Call, self, regexp Value, group Args, required bool) (from, 
 	return m[2*n], m[2*n+1], true
 }
 
-func (p *splitter) atRegexp(regexp Value) (from int) {
+func (p *splitter) atRegexp(regexp value) (from int) {
 	re, _ := pattern.As(p.c, regexp)
 	var buf [8]int
 	for at := 0; p.more(); {

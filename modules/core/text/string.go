@@ -14,28 +14,28 @@ import (
 var symToStr = rt.Intern("to_str")
 
 func defineString(d rt.Definer) {
-	d.Static().Def("try_convert(value) -> String", func(c *Call, _ Value, args Args) Value {
+	d.Static().Def("try_convert(value) -> String", func(c *call, _ value, args arguments) value {
 		v, _ := c.TryConvert(args[0], rt.KindString, "String", symToStr)
 		return v
 	})
 	d.Def(`initialize(text = "", encoding: nil, capacity: nil)`, stringInitialize)
 	d.Def("initialize_copy(other)", stringReplace)
 	d.Def("replace(other) -> String", stringReplace)
-	d.Def("clear() -> String", func(c *Call, self Value, _ Args) Value {
+	d.Def("clear() -> String", func(c *call, self value, _ arguments) value {
 		c.MutString(self).Replace(c, "")
 		return self
 	})
 	d.Def("dup() -> String", stringDup)
-	d.Def("freeze() -> String", func(c *Call, self Value, _ Args) Value { return c.Freeze(self) })
-	d.Def("+@() -> String", func(c *Call, self Value, _ Args) Value {
+	d.Def("freeze() -> String", func(c *call, self value, _ arguments) value { return c.Freeze(self) })
+	d.Def("+@() -> String", func(c *call, self value, _ arguments) value {
 		if c.IsFrozen(self) {
 			return c.Adopt(plainCopy(c, c.String(self)), c.ClassOf(self))
 		}
 		return self
 	})
 	d.Def("-@, dedup() -> String", stringDedup)
-	d.Def("size, length() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(charCount(c, c.String(self))) })
-	d.Def("empty?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.String(self).Len() == 0) }).Quickly(quickIsEmpty)
+	d.Def("size, length() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(charCount(c, c.String(self))) })
+	d.Def("empty?()", func(c *call, self value, _ arguments) value { return rt.Bool(c.String(self).Len() == 0) }).Quickly(quickIsEmpty)
 	d.Def("+(other) -> String", stringPlus)
 	d.Def("*(times) -> String", stringTimes)
 	d.Def("<<(other) -> String", stringAppend)
@@ -44,25 +44,25 @@ func defineString(d rt.Definer) {
 	d.Def("reverse() -> String", stringReverse)
 	d.Def("reverse!() -> String", replacing(stringReverse))
 	d.Def("ord() -> Integer", stringOrd).Quickly(quickOrd)
-	d.Def("to_s, to_str() -> String", func(c *Call, self Value, _ Args) Value {
+	d.Def("to_s, to_str() -> String", func(c *call, self value, _ arguments) value {
 		if c.ClassOf(self) == rt.StringClass {
 			return self
 		}
 		return plainCopy(c, c.String(self))
 	})
-	d.Def("to_sym, intern() -> Symbol", func(c *Call, self Value, _ Args) Value { return toSymbol(c, self) })
+	d.Def("to_sym, intern() -> Symbol", func(c *call, self value, _ arguments) value { return toSymbol(c, self) })
 	d.Def("to_i(base = 10) -> Integer", stringToI)
-	d.Def("hex() -> Integer", func(c *Call, self Value, _ Args) Value { return parseInteger(c, self, 16) })
-	d.Def("oct() -> Integer", func(c *Call, self Value, _ Args) Value { return parseInteger(c, self, -8) })
-	d.Def("to_f() -> Float", func(c *Call, self Value, _ Args) Value {
+	d.Def("hex() -> Integer", func(c *call, self value, _ arguments) value { return parseInteger(c, self, 16) })
+	d.Def("oct() -> Integer", func(c *call, self value, _ arguments) value { return parseInteger(c, self, -8) })
+	d.Def("to_f() -> Float", func(c *call, self value, _ arguments) value {
 		return rt.Float(numfmt.ToFloat(charset.Readable(c, self).Peek()))
 	})
-	d.Def("crypt(salt)", func(c *Call, _ Value, _ Args) Value {
+	d.Def("crypt(salt)", func(c *call, _ value, _ arguments) value {
 		return c.RaiseExcluded("String#crypt", "use Digest::SHA256 or OpenSSL::HMAC")
 	})
 }
 
-func stringInitialize(c *Call, self Value, args Args) Value {
+func stringInitialize(c *call, self value, args arguments) value {
 	if len(args) > 0 {
 		stringReplace(c, self, args)
 	}
@@ -70,19 +70,19 @@ func stringInitialize(c *Call, self Value, args Args) Value {
 		c.Int(capacity) // only a hint, and appending grows a string cheaply
 	}
 	if enc, _ := c.Keyword("encoding"); !c.IsNil(enc) {
-		c.MutString(self).SetEncoding(ToEncoding(c, enc))
+		c.MutString(self).SetEncoding(toEncoding(c, enc))
 	}
 	return self
 }
 
-func stringReplace(c *Call, self Value, args Args) Value {
+func stringReplace(c *call, self value, args arguments) value {
 	c.MutString(self).Share(c.String(args[0]))
 	return self
 }
 
 var symInitializeCopy = rt.Intern("initialize_copy")
 
-func stringDup(c *Call, self Value, _ Args) Value {
+func stringDup(c *call, self value, _ arguments) value {
 	if c.DispatchClass(self) == rt.StringClass && c.IsBuiltin(self, symInitializeCopy) {
 		return c.Copy(self)
 	}
@@ -101,9 +101,9 @@ type poolKey struct {
 }
 
 // stringPool holds the frozen strings that stand for all equal ones.
-type stringPool struct{ strings map[poolKey]Value }
+type stringPool struct{ strings map[poolKey]value }
 
-func stringDedup(c *Call, self Value, _ Args) Value {
+func stringDedup(c *call, self value, _ arguments) value {
 	s, frozen := c.String(self), self
 	bare := c.DispatchClass(self) == rt.StringClass && len(c.IvarNames(self)) == 0
 	if !c.IsFrozen(self) {
@@ -118,7 +118,7 @@ func stringDedup(c *Call, self Value, _ Args) Value {
 		return known
 	}
 	if pool.strings == nil {
-		pool.strings = map[poolKey]Value{}
+		pool.strings = map[poolKey]value{}
 	}
 	if len(pool.strings) < maxPooled {
 		key.text = strings.Clone(key.text)
@@ -127,7 +127,7 @@ func stringDedup(c *Call, self Value, _ Args) Value {
 	return frozen
 }
 
-func stringPlus(c *Call, self Value, args Args) Value {
+func stringPlus(c *call, self value, args arguments) value {
 	s, t := c.String(self), c.String(args[0])
 	out := newBuffer(c, s.Len()+t.Len(), joinedEncoding(c, s, t))
 	out.Append(c, s.Peek())
@@ -135,7 +135,7 @@ func stringPlus(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func stringTimes(c *Call, self Value, args Args) Value {
+func stringTimes(c *call, self value, args arguments) value {
 	s, n := c.String(self), c.Int(args[0])
 	if n < 0 {
 		c.Raise(rt.ArgumentError, "negative argument")
@@ -148,12 +148,12 @@ func stringTimes(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func stringAppend(c *Call, self Value, args Args) Value {
+func stringAppend(c *call, self value, args arguments) value {
 	appendValue(c, c.MutString(self), args[0])
 	return self
 }
 
-func appendValue(c *Call, s *rt.String, v Value) {
+func appendValue(c *call, s *rt.String, v value) {
 	if c.IsInteger(v) {
 		appendCodepoint(c, s, v)
 		return
@@ -161,12 +161,12 @@ func appendValue(c *Call, s *rt.String, v Value) {
 	appendString(c, s, c.String(v))
 }
 
-func appendString(c *Call, s, t *rt.String) {
+func appendString(c *call, s, t *rt.String) {
 	s.SetEncoding(joinedEncoding(c, s, t))
 	s.Append(c, t.Peek())
 }
 
-func appendCodepoint(c *Call, s *rt.String, v Value) {
+func appendCodepoint(c *call, s *rt.String, v value) {
 	if c.Kind(v) == rt.KindBig {
 		c.Raise(rt.RangeError, "bignum out of char range")
 	}
@@ -182,7 +182,7 @@ func appendCodepoint(c *Call, s *rt.String, v Value) {
 	writeCode(c, s, rune(code))
 }
 
-func stringConcat(c *Call, self Value, args Args) Value {
+func stringConcat(c *call, self value, args arguments) value {
 	if len(args) == 1 {
 		return stringAppend(c, self, args)
 	}
@@ -195,7 +195,7 @@ func stringConcat(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func stringPrepend(c *Call, self Value, args Args) Value {
+func stringPrepend(c *call, self value, args arguments) value {
 	s := c.MutString(self)
 	head := newBuffer(c, 0, s.Encoding())
 	for _, v := range args {
@@ -205,7 +205,7 @@ func stringPrepend(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func stringReverse(c *Call, self Value, _ Args) Value {
+func stringReverse(c *call, self value, _ arguments) value {
 	s := c.String(self)
 	text, enc := s.Peek(), s.Encoding()
 	out := newBuffer(c, len(text), enc)
@@ -230,7 +230,7 @@ func stringReverse(c *Call, self Value, _ Args) Value {
 // chunkSize is how many bytes are worked on at a time, in a buffer on the stack.
 const chunkSize = 128
 
-func stringOrd(c *Call, self Value, _ Args) Value {
+func stringOrd(c *call, self value, _ arguments) value {
 	s := c.String(self)
 	if s.Len() == 0 {
 		c.Raise(rt.ArgumentError, "empty string")
@@ -242,7 +242,7 @@ func stringOrd(c *Call, self Value, _ Args) Value {
 	return rt.Int(code)
 }
 
-func stringToI(c *Call, self Value, args Args) Value {
+func stringToI(c *call, self value, args arguments) value {
 	base := 10
 	if len(args) > 0 {
 		if base = c.Int(args[0]); base < 0 || base == 1 || base > 36 {
@@ -252,7 +252,7 @@ func stringToI(c *Call, self Value, args Args) Value {
 	return parseInteger(c, self, base)
 }
 
-func parseInteger(c *Call, v Value, base int) Value {
+func parseInteger(c *call, v value, base int) value {
 	text := charset.Readable(c, v).Peek()
 	if len(text) > maxDigits {
 		checkDigits(c, text, base)
@@ -267,7 +267,7 @@ func parseInteger(c *Call, v Value, base int) Value {
 // maxDigits bounds a conversion that cannot be interrupted.
 const maxDigits = 1 << 20
 
-func checkDigits(c *Call, text string, base int) {
+func checkDigits(c *call, text string, base int) {
 	text = strings.TrimLeft(text, whitespace+"+-")
 	end := strings.IndexFunc(text, func(r rune) bool {
 		return !isDigit(r) && r != '_' && (base == 10 || !isLetter(r))

@@ -7,8 +7,8 @@ import (
 )
 
 func defineBytes(d rt.Definer) {
-	d.Def("bytesize() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(c.String(self).Len()) })
-	d.Def("b() -> String", func(c *Call, self Value, _ Args) Value {
+	d.Def("bytesize() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(c.String(self).Len()) })
+	d.Def("b() -> String", func(c *call, self value, _ arguments) value {
 		out := plainCopy(c, c.String(self))
 		c.String(out).SetEncoding(rt.Binary)
 		return out
@@ -30,7 +30,7 @@ func bytePosition(s *rt.String, index int) (int, bool) {
 	return index, index >= 0 && index <= s.Len()
 }
 
-func stringGetByte(c *Call, self Value, args Args) Value {
+func stringGetByte(c *call, self value, args arguments) value {
 	s := c.String(self)
 	if at, ok := bytePosition(s, c.Int(args[0])); ok && at < s.Len() {
 		return rt.Int(s.Byte(at))
@@ -39,7 +39,7 @@ func stringGetByte(c *Call, self Value, args Args) Value {
 }
 
 // lowByte is an integer modulo 256.
-func lowByte(c *Call, v Value) byte {
+func lowByte(c *call, v value) byte {
 	if c.IsNil(v) {
 		c.Raise(rt.TypeError, "no implicit conversion of nil into Integer")
 	}
@@ -49,7 +49,7 @@ func lowByte(c *Call, v Value) byte {
 	return byte(c.Int(v))
 }
 
-func stringSetByte(c *Call, self Value, args Args) Value {
+func stringSetByte(c *call, self value, args arguments) value {
 	index := c.Int(args[0])
 	position := func() int {
 		at, ok := bytePosition(c.String(self), index)
@@ -65,7 +65,7 @@ func stringSetByte(c *Call, self Value, args Args) Value {
 	return args[1]
 }
 
-func stringByteSlice(c *Call, self Value, args Args) Value {
+func stringByteSlice(c *call, self value, args arguments) value {
 	s := c.String(self)
 	var from, n int
 	var ok bool
@@ -85,7 +85,7 @@ func stringByteSlice(c *Call, self Value, args Args) Value {
 	return piece(c, s, from, from+min(n, s.Len()-from))
 }
 
-func checkBoundary(c *Call, s *rt.String, at int) {
+func checkBoundary(c *call, s *rt.String, at int) {
 	if !isBoundary(s.Encoding(), s.Peek(), at) {
 		c.Raise(rt.IndexError, "offset %d does not land on character boundary", at)
 	}
@@ -93,7 +93,7 @@ func checkBoundary(c *Call, s *rt.String, at int) {
 
 // byteRegion converts a range, or an index and a length. The result applies it
 // to a string, once no more script code can run.
-func byteRegion(c *Call, args Args) func(s *rt.String) (from, to int) {
+func byteRegion(c *call, args arguments) func(s *rt.String) (from, to int) {
 	var b bounds
 	var index, length int
 	if len(args) == 1 {
@@ -118,7 +118,7 @@ func byteRegion(c *Call, args Args) func(s *rt.String) (from, to int) {
 	}
 }
 
-func stringByteSplice(c *Call, self Value, args Args) Value {
+func stringByteSplice(c *call, self value, args arguments) value {
 	c.CheckArity(len(args), 2, 5)
 	if len(args) == 4 {
 		c.Raise(rt.ArgumentError, "wrong number of arguments (given 4, expected 2, 3, or 5)")
@@ -140,7 +140,7 @@ func stringByteSplice(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func stringAppendAsBytes(c *Call, self Value, args Args) Value {
+func stringAppendAsBytes(c *call, self value, args arguments) value {
 	s, tail := c.MutString(self), c.NewBuffer(0)
 	for _, v := range args {
 		switch {
@@ -156,7 +156,7 @@ func stringAppendAsBytes(c *Call, self Value, args Args) Value {
 	return self
 }
 
-func stringSum(c *Call, self Value, args Args) Value {
+func stringSum(c *call, self value, args arguments) value {
 	bits := 16
 	if len(args) > 0 {
 		bits = c.Int(args[0])

@@ -47,7 +47,7 @@ func defineCase(d rt.Definer) {
 }
 
 func changingCase(first, rest letterCase) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		k := casing{first: first, rest: rest}
 		if len(args) > 0 {
 			k.readOptions(c, args)
@@ -56,8 +56,8 @@ func changingCase(first, rest letterCase) rt.Func {
 	}
 }
 
-func (k *casing) readOptions(c *Call, args Args) {
-	name := func(v Value) string {
+func (k *casing) readOptions(c *call, args arguments) {
+	name := func(v value) string {
 		if c.Kind(v) != rt.KindSymbol {
 			return ""
 		}
@@ -101,7 +101,7 @@ func (to letterCase) ofASCII(b byte) byte {
 	return b &^ 0x20
 }
 
-func (k casing) apply(c *Call, s *rt.String) *rt.String {
+func (k casing) apply(c *call, s *rt.String) *rt.String {
 	text, enc := s.Peek(), s.Encoding()
 	out, to := newBuffer(c, len(text), enc), k.first
 	if isDummy(enc) {
@@ -131,7 +131,7 @@ func (k casing) apply(c *Call, s *rt.String) *rt.String {
 }
 
 // write adds one character in its new case, which may take several.
-func (k casing) write(c *Call, out *rt.String, code rune, to letterCase) {
+func (k casing) write(c *call, out *rt.String, code rune, to letterCase) {
 	unicodeText := isUnicode(out.Encoding())
 	switch {
 	case code < utf8.RuneSelf && (!k.turkic || !unicodeText):

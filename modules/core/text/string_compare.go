@@ -14,10 +14,10 @@ var (
 
 func defineCompare(d rt.Definer) {
 	d.Def("==, ===(other)", stringEqual)
-	d.Def("eql?(other)", func(c *Call, self Value, args Args) Value {
+	d.Def("eql?(other)", func(c *call, self value, args arguments) value {
 		return rt.Bool(c.Kind(args[0]) == rt.KindString && equal(c.String(self), c.String(args[0])))
 	})
-	d.Def("hash() -> Integer", func(c *Call, self Value, _ Args) Value { return rt.Int(int64(c.HashOf(self))) })
+	d.Def("hash() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(int64(c.HashOf(self))) })
 	d.Def("<=>(other) -> Integer", stringCompare)
 	d.Def("casecmp(other) -> Integer", comparing(compareASCIIFolded))
 	d.Def("casecmp?(other)", comparing(equalFolded))
@@ -27,7 +27,7 @@ func equal(s, t *rt.String) bool {
 	return s.Peek() == t.Peek() && (s.Encoding() == t.Encoding() || s.Len() == 0 || asciiOnly(s) && asciiOnly(t))
 }
 
-func stringEqual(c *Call, self Value, args Args) Value {
+func stringEqual(c *call, self value, args arguments) value {
 	if c.Kind(args[0]) == rt.KindString {
 		return rt.Bool(equal(c.String(self), c.String(args[0])))
 	}
@@ -45,7 +45,7 @@ func compare(s, t *rt.String) int {
 	return 1
 }
 
-func stringCompare(c *Call, self Value, args Args) Value {
+func stringCompare(c *call, self value, args arguments) value {
 	other := args[0]
 	if t, ok := c.AsString(other); ok {
 		return rt.Int(compare(c.String(self), t))
@@ -54,7 +54,7 @@ func stringCompare(c *Call, self Value, args Args) Value {
 }
 
 // compareReversed asks other for the order, unless it asks back.
-func compareReversed(c *Call, self, other Value) (result Value) {
+func compareReversed(c *call, self, other value) (result value) {
 	c.Guard(symCompare, self, rt.Nil, func() {
 		if order, ok := c.TrySend(other, symCompare, self); ok && !c.IsNil(order) {
 			result = rt.Int(-c.Sign(order, self, other))
@@ -64,8 +64,8 @@ func compareReversed(c *Call, self, other Value) (result Value) {
 }
 
 // comparing makes a method that answers nil for what cannot be compared with a string.
-func comparing(fn func(c *Call, s, t *rt.String) Value) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+func comparing(fn func(c *call, s, t *rt.String) value) rt.Func {
+	return func(c *call, self value, args arguments) value {
 		s := c.String(self)
 		t, ok := c.AsString(args[0])
 		if ok {
@@ -78,7 +78,7 @@ func comparing(fn func(c *Call, s, t *rt.String) Value) rt.Func {
 	}
 }
 
-func compareASCIIFolded(_ *Call, s, t *rt.String) Value {
+func compareASCIIFolded(_ *call, s, t *rt.String) value {
 	a, b := s.Peek(), t.Peek()
 	for i := range min(len(a), len(b)) {
 		if x, y := lowerASCII(a[i]), lowerASCII(b[i]); x != y {
@@ -88,7 +88,7 @@ func compareASCIIFolded(_ *Call, s, t *rt.String) Value {
 	return rt.Int(cmp.Compare(len(a), len(b)))
 }
 
-func equalFolded(c *Call, s, t *rt.String) Value {
+func equalFolded(c *call, s, t *rt.String) value {
 	if s.IsASCII() && t.IsASCII() {
 		return rt.Bool(strings.EqualFold(s.Peek(), t.Peek()))
 	}

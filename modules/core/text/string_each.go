@@ -11,13 +11,13 @@ import (
 // sink takes the items of a method that yields them if it has a block, and
 // otherwise returns them in an array.
 type sink struct {
-	c   *Call
+	c   *call
 	out *rt.Array // nil when yielding
 	// broke says that the block has left the loop.
 	broke bool
 }
 
-func newSink(c *Call, expected int) sink {
+func newSink(c *call, expected int) sink {
 	if c.HasBlock() {
 		return sink{c: c}
 	}
@@ -25,7 +25,7 @@ func newSink(c *Call, expected int) sink {
 }
 
 // add reports whether the loop goes on.
-func (k *sink) add(v Value) bool {
+func (k *sink) add(v value) bool {
 	if k.out != nil {
 		k.c.Step(1)
 		k.out.Push(k.c, v)
@@ -35,7 +35,7 @@ func (k *sink) add(v Value) bool {
 	return !k.broke
 }
 
-func (k *sink) result(self Value) Value {
+func (k *sink) result(self value) value {
 	switch {
 	case k.out != nil:
 		return k.out.Value()
@@ -46,7 +46,7 @@ func (k *sink) result(self Value) Value {
 }
 
 // stable is the string self, in a form that the call's block cannot change.
-func stable(c *Call, self Value) *rt.String {
+func stable(c *call, self value) *rt.String {
 	s := c.String(self)
 	if !c.HasBlock() {
 		return s
@@ -57,20 +57,20 @@ func stable(c *Call, self Value) *rt.String {
 }
 
 func defineEach(d rt.Definer) {
-	size := func(c *Call, self Value, _ Args) Value { return rt.Int(charCount(c, c.String(self))) }
+	size := func(c *call, self value, _ arguments) value { return rt.Int(charCount(c, c.String(self))) }
 	d.Def("chars(&block)", stringChars)
 	d.Def("each_char(&block)", stringChars).Enumerates(size)
 	d.Def("codepoints(&block)", stringCodepoints)
 	d.Def("each_codepoint(&block)", stringCodepoints).Enumerates(size)
 	d.Def("bytes(&block)", stringBytes)
-	d.Def("each_byte(&block)", stringBytes).Enumerates(func(c *Call, self Value, _ Args) Value { return rt.Int(c.String(self).Len()) })
+	d.Def("each_byte(&block)", stringBytes).Enumerates(func(c *call, self value, _ arguments) value { return rt.Int(c.String(self).Len()) })
 	d.Def("grapheme_clusters(&block)", stringGraphemes)
 	d.Def("each_grapheme_cluster(&block)", stringGraphemes).Enumerates(graphemeCount)
 	d.Def("lines(separator = $/, chomp: false, &block)", stringLines)
 	d.Def("each_line(separator = $/, chomp: false, &block)", stringLines).Enumerates(nil)
 }
 
-func stringChars(c *Call, self Value, _ Args) Value {
+func stringChars(c *call, self value, _ arguments) value {
 	s := stable(c, self)
 	items := newSink(c, charCount(c, s))
 	for text := s.Peek(); text != ""; {
@@ -83,7 +83,7 @@ func stringChars(c *Call, self Value, _ Args) Value {
 	return items.result(self)
 }
 
-func stringCodepoints(c *Call, self Value, _ Args) Value {
+func stringCodepoints(c *call, self value, _ arguments) value {
 	s := stable(c, self)
 	if bytewise(s) {
 		return stringBytes(c, self, nil)
@@ -103,7 +103,7 @@ func stringCodepoints(c *Call, self Value, _ Args) Value {
 }
 
 // stringBytes alone sees what its block does to the string, so it reads it afresh.
-func stringBytes(c *Call, self Value, _ Args) Value {
+func stringBytes(c *call, self value, _ arguments) value {
 	s := c.String(self)
 	items := newSink(c, s.Len())
 	for i := 0; i < s.Len() && items.add(rt.Int(s.Byte(i))); i++ {
@@ -120,7 +120,7 @@ func graphemeLen(enc rt.Encoding, text string) int {
 	return size
 }
 
-func stringGraphemes(c *Call, self Value, _ Args) Value {
+func stringGraphemes(c *call, self value, _ arguments) value {
 	s, items := stable(c, self), newSink(c, 0)
 	for from := 0; from < s.Len(); {
 		to := from + graphemeLen(s.Encoding(), s.Peek()[from:])
@@ -132,7 +132,7 @@ func stringGraphemes(c *Call, self Value, _ Args) Value {
 	return items.result(self)
 }
 
-func graphemeCount(c *Call, self Value, _ Args) Value {
+func graphemeCount(c *call, self value, _ arguments) value {
 	s, n := c.String(self), 0
 	for text := s.Peek(); text != ""; n++ {
 		c.Step(1)
@@ -144,7 +144,7 @@ func graphemeCount(c *Call, self Value, _ Args) Value {
 var symRecordSeparator = rt.Intern("$/")
 
 // recordSeparator is the argument, or else $/. It is false for nil.
-func recordSeparator(c *Call, s *rt.String, args Args) (string, bool) {
+func recordSeparator(c *call, s *rt.String, args arguments) (string, bool) {
 	separator := args.At(0)
 	if len(args) == 0 {
 		separator = c.Global(symRecordSeparator)
@@ -155,7 +155,7 @@ func recordSeparator(c *Call, s *rt.String, args Args) (string, bool) {
 	return operand(c, s, separator).Text(), true
 }
 
-func stringLines(c *Call, self Value, args Args) Value {
+func stringLines(c *call, self value, args arguments) value {
 	separator, separated := recordSeparator(c, charset.Readable(c, self), args)
 	chomp, s, items := c.Flag("chomp", false), stable(c, self), newSink(c, 0)
 	if !separated {

@@ -12,17 +12,17 @@ import (
 )
 
 func defineEncode(d rt.Definer) {
-	d.Def("encoding() -> Encoding", func(c *Call, self Value, _ Args) Value { return EncodingObject(c, c.String(self).Encoding()) })
-	d.Def("force_encoding(encoding) -> String", func(c *Call, self Value, args Args) Value {
-		c.MutString(self).SetEncoding(ToEncoding(c, args[0]))
+	d.Def("encoding() -> Encoding", func(c *call, self value, _ arguments) value { return encodingData(c, c.String(self).Encoding()) })
+	d.Def("force_encoding(encoding) -> String", func(c *call, self value, args arguments) value {
+		c.MutString(self).SetEncoding(toEncoding(c, args[0]))
 		return self
 	})
-	d.Def("valid_encoding?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(isValid(c, c.String(self))) })
-	d.Def("ascii_only?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(asciiOnly(c.String(self))) })
+	d.Def("valid_encoding?()", func(c *call, self value, _ arguments) value { return rt.Bool(isValid(c, c.String(self))) })
+	d.Def("ascii_only?()", func(c *call, self value, _ arguments) value { return rt.Bool(asciiOnly(c.String(self))) })
 	d.Def("encode(to = nil, from = nil, **options) -> String", stringEncode)
 	d.Def("encode!(to = nil, from = nil, **options) -> String", replacing(stringEncode))
 	d.Def("scrub(replacement = nil, &block) -> String", stringScrub)
-	d.Def("scrub!(replacement = nil, &block) -> String", func(c *Call, self Value, args Args) Value {
+	d.Def("scrub!(replacement = nil, &block) -> String", func(c *call, self value, args arguments) value {
 		if checkOneReplacement(c, args); isValid(c, c.String(self)) {
 			return self
 		}
@@ -30,7 +30,7 @@ func defineEncode(d rt.Definer) {
 	})
 	d.Def("unicode_normalize(form = :nfc) -> String", stringNormalize)
 	d.Def("unicode_normalize!(form = :nfc) -> String", replacing(stringNormalize))
-	d.Def("unicode_normalized?(form = :nfc)", func(c *Call, self Value, args Args) Value {
+	d.Def("unicode_normalized?(form = :nfc)", func(c *call, self value, args arguments) value {
 		return rt.Bool(c.String(stringNormalize(c, self, args)).Peek() == c.String(self).Peek())
 	})
 }
@@ -56,20 +56,20 @@ func defaultReplacement(enc rt.Encoding) string {
 	return "?"
 }
 
-func checkOneReplacement(c *Call, args Args) {
+func checkOneReplacement(c *call, args arguments) {
 	if c.HasBlock() && !c.IsNil(args.At(0)) {
 		c.Raise(rt.ArgumentError, "both of block and replacement given")
 	}
 }
 
-func stringScrub(c *Call, self Value, args Args) Value {
+func stringScrub(c *call, self value, args arguments) value {
 	s := stable(c, self)
 	checkOneReplacement(c, args)
 	if isValid(c, s) {
 		return plainCopy(c, s)
 	}
 	enc := s.Encoding()
-	checked := func(v Value) string {
+	checked := func(v value) string {
 		t := c.String(v)
 		if !isValid(c, t) {
 			c.Raise(rt.ArgumentError, "replacement must be valid byte sequence '%s'", c.Inspect(t.Value()))
@@ -98,7 +98,7 @@ func stringScrub(c *Call, self Value, args Args) Value {
 	return out.Value()
 }
 
-func normalForm(c *Call, args Args) norm.Form {
+func normalForm(c *call, args arguments) norm.Form {
 	if len(args) == 0 {
 		return norm.NFC
 	}
@@ -118,7 +118,7 @@ func normalForm(c *Call, args Args) norm.Form {
 	return 0
 }
 
-func stringNormalize(c *Call, self Value, args Args) Value {
+func stringNormalize(c *call, self value, args arguments) value {
 	s := charset.Readable(c, self)
 	if enc := s.Encoding(); enc != rt.UTF8 && enc != rt.USASCII {
 		c.Raise(rt.CompatibilityError, "Unicode Normalization not appropriate for %s", nameOf(enc))

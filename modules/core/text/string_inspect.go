@@ -18,7 +18,7 @@ const (
 )
 
 func defineInspect(d rt.Definer) {
-	d.Def("inspect() -> String", func(c *Call, self Value, _ Args) Value {
+	d.Def("inspect() -> String", func(c *call, self value, _ arguments) value {
 		s := c.String(self)
 		out := c.NewBuffer(s.Len() + 2)
 		quote(c, out, s.Encoding(), s.Peek(), false)
@@ -34,7 +34,7 @@ func isPrintable(r rune) bool {
 }
 
 // quote writes text as a literal. A dump is all ASCII.
-func quote(c *Call, out *rt.String, enc rt.Encoding, text string, dump bool) {
+func quote(c *call, out *rt.String, enc rt.Encoding, text string, dump bool) {
 	out.AppendByte(c, '"')
 	for text != "" {
 		plain := 0
@@ -85,13 +85,13 @@ func startsInterpolation(enc rt.Encoding, text string) bool {
 }
 
 // quoteBytes is how a message shows bytes.
-func quoteBytes(c *Call, text string) string {
+func quoteBytes(c *call, text string) string {
 	out := c.NewBuffer(len(text))
 	quote(c, out, rt.Binary, text, true)
 	return out.Text()
 }
 
-func stringDump(c *Call, self Value, _ Args) Value {
+func stringDump(c *call, self value, _ arguments) value {
 	s := c.String(self)
 	enc := s.Encoding()
 	if charset.IsWide(enc) {
@@ -104,7 +104,7 @@ func stringDump(c *Call, self Value, _ Args) Value {
 
 // undumper reads what dump wrote.
 type undumper struct {
-	c                    *Call
+	c                    *call
 	text                 string
 	out                  *rt.String
 	sawUnicode, sawBytes bool
@@ -116,7 +116,7 @@ func (u *undumper) need(ok bool, message string) {
 	}
 }
 
-func stringUndump(c *Call, self Value, _ Args) Value {
+func stringUndump(c *call, self value, _ arguments) value {
 	const malformed = `invalid dumped string; not wrapped with '"' nor '"...".force_encoding("...")' form`
 	s := charset.Readable(c, self)
 	u := undumper{c: c, text: s.Text(), out: newBuffer(c, s.Len(), s.Encoding())}

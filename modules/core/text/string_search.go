@@ -7,7 +7,7 @@ import (
 )
 
 func defineSearch(d rt.Definer) {
-	d.Def("include?(other)", func(c *Call, self Value, args Args) Value {
+	d.Def("include?(other)", func(c *call, self value, args arguments) value {
 		s := c.String(self)
 		return rt.Bool(find(c, s, operand(c, s, args[0]), 0) >= 0)
 	})
@@ -32,7 +32,7 @@ const (
 
 // find is the offset of the first t in s from offset at on, or -1. Invalid text
 // is never found.
-func find(c *Call, s, t *rt.String, at int) int {
+func find(c *call, s, t *rt.String, at int) int {
 	if !isValid(c, t) {
 		return -1
 	}
@@ -51,7 +51,7 @@ func find(c *Call, s, t *rt.String, at int) int {
 }
 
 // findLast is find for the last t that starts no later than at.
-func findLast(c *Call, s, t *rt.String, at int) int {
+func findLast(c *call, s, t *rt.String, at int) int {
 	if !isValid(c, t) {
 		return -1
 	}
@@ -66,7 +66,7 @@ func findLast(c *Call, s, t *rt.String, at int) int {
 }
 
 // search finds a string or a regexp. From is -1 if there is none.
-func search(c *Call, self, pattern Value, at int, way direction) (from, to int) {
+func search(c *call, self, pattern value, at int, way direction) (from, to int) {
 	if isRegexp(c, pattern) {
 		return searchRegexp(c, self, pattern, at, way)
 	}
@@ -82,7 +82,7 @@ func search(c *Call, self, pattern Value, at int, way direction) (from, to int) 
 
 // indexing makes index or one of its three relatives.
 func indexing(way direction, inBytes bool) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		s, at := c.String(self), 0
 		if len(args) > 1 {
 			start, ok := c.Int(args[1]), false
@@ -121,7 +121,7 @@ func hasSuffix(s, t *rt.String) bool {
 	return strings.HasSuffix(s.Peek(), t.Peek()) && isBoundary(s.Encoding(), s.Peek(), s.Len()-t.Len())
 }
 
-func stringStartsWith(c *Call, self Value, args Args) Value {
+func stringStartsWith(c *call, self value, args arguments) value {
 	s := c.String(self)
 	for _, prefix := range args {
 		if isRegexp(c, prefix) {
@@ -135,7 +135,7 @@ func stringStartsWith(c *Call, self Value, args Args) Value {
 	return rt.False
 }
 
-func stringEndsWith(c *Call, self Value, args Args) Value {
+func stringEndsWith(c *call, self value, args arguments) value {
 	s := c.String(self)
 	for _, suffix := range args {
 		if hasSuffix(s, operand(c, s, suffix)) {
@@ -146,7 +146,7 @@ func stringEndsWith(c *Call, self Value, args Args) Value {
 }
 
 func partitioning(way direction) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		s, separator := c.String(self), args[0]
 		if !isRegexp(c, separator) {
 			t, ok := c.AsString(separator)

@@ -7,7 +7,7 @@ func defineSlice(d rt.Definer) {
 	d.Def("[]=(index, length = nil, value)", stringSet)
 	d.Def("slice!(index, length = nil) -> String", stringCut)
 	d.Def("insert(index, other) -> String", stringInsert)
-	d.Def("chr() -> String", func(c *Call, self Value, _ Args) Value {
+	d.Def("chr() -> String", func(c *call, self value, _ arguments) value {
 		s := c.String(self)
 		_, to, _ := charSpan(c, s, 0, 1)
 		return piece(c, s, 0, to)
@@ -16,7 +16,7 @@ func defineSlice(d rt.Definer) {
 
 // piece is Substring, but copies a short one without marking s as viewed, so
 // that a loop that reads and writes characters in turn does not copy s each time.
-func piece(c *Call, s *rt.String, from, to int) Value {
+func piece(c *call, s *rt.String, from, to int) value {
 	if to-from <= shortText {
 		return c.NewStringAs(s.Peek()[from:to], s.Encoding())
 	}
@@ -24,7 +24,7 @@ func piece(c *Call, s *rt.String, from, to int) Value {
 }
 
 // locate finds the bytes that the arguments of String#[] select.
-func locate(c *Call, self Value, args Args) (from, to int, ok bool) {
+func locate(c *call, self value, args arguments) (from, to int, ok bool) {
 	s, index := c.String(self), args[0]
 	switch kind := c.Kind(index); {
 	case kind != rt.KindInt && isRegexp(c, index):
@@ -42,7 +42,7 @@ func locate(c *Call, self Value, args Args) (from, to int, ok bool) {
 	return from, to, ok && from < to
 }
 
-func rangeSpan(c *Call, s *rt.String, b bounds) (from, to int, ok bool) {
+func rangeSpan(c *call, s *rt.String, b bounds) (from, to int, ok bool) {
 	// The usual forms do not need the length of the whole string.
 	switch {
 	case b.last == -1 && !b.exclusive:
@@ -61,7 +61,7 @@ func rangeSpan(c *Call, s *rt.String, b bounds) (from, to int, ok bool) {
 	return charSpan(c, s, start, n)
 }
 
-func stringAt(c *Call, self Value, args Args) Value {
+func stringAt(c *call, self value, args arguments) value {
 	s := c.String(self)
 	if i, ok := args[0].PlainInt(); ok && len(args) == 1 && uint64(i) < uint64(s.Len()) && bytewise(s) {
 		return c.NewStringAs(s.Peek()[i:i+1], s.Encoding())
@@ -73,14 +73,14 @@ func stringAt(c *Call, self Value, args Args) Value {
 }
 
 // selected is the part of s that index found. Text that was looked for keeps its own encoding.
-func selected(c *Call, s *rt.String, from, to int, index Value) Value {
+func selected(c *call, s *rt.String, from, to int, index value) value {
 	if c.Kind(index) == rt.KindString {
 		return plainCopy(c, c.String(index))
 	}
 	return piece(c, s, from, to)
 }
 
-func stringCut(c *Call, self Value, args Args) Value {
+func stringCut(c *call, self value, args arguments) value {
 	s := c.MutString(self)
 	from, to, ok := locate(c, self, args)
 	if !ok {
@@ -91,7 +91,7 @@ func stringCut(c *Call, self Value, args Args) Value {
 	return cut
 }
 
-func stringSet(c *Call, self Value, args Args) Value {
+func stringSet(c *call, self value, args arguments) value {
 	s, index, value := c.String(self), args[0], args[len(args)-1]
 	var from, to int
 	var ok bool
@@ -117,9 +117,9 @@ func stringSet(c *Call, self Value, args Args) Value {
 	return value
 }
 
-func raiseOutOfRange(c *Call, r Value) { c.Raise(rt.RangeError, "%s out of range", c.Inspect(r)) }
+func raiseOutOfRange(c *call, r value) { c.Raise(rt.RangeError, "%s out of range", c.Inspect(r)) }
 
-func writableSpan(c *Call, s *rt.String, index, n int) (from, to int) {
+func writableSpan(c *call, s *rt.String, index, n int) (from, to int) {
 	if n < 0 {
 		c.Raise(rt.IndexError, "negative length %d", n)
 	}
@@ -130,7 +130,7 @@ func writableSpan(c *Call, s *rt.String, index, n int) (from, to int) {
 	return from, to
 }
 
-func stringInsert(c *Call, self Value, args Args) Value {
+func stringInsert(c *call, self value, args arguments) value {
 	index, t, s := c.Int(args[0]), c.String(args[1]), c.MutString(self)
 	at := s.Len()
 	if index < -1 {
@@ -143,13 +143,13 @@ func stringInsert(c *Call, self Value, args Args) Value {
 }
 
 // splice puts t in place of the bytes of s from up to to.
-func splice(c *Call, s *rt.String, from, to int, t *rt.String) {
+func splice(c *call, s *rt.String, from, to int, t *rt.String) {
 	enc := joinedEncoding(c, s, t)
 	spliceText(c, s, from, to, t.Text())
 	s.SetEncoding(enc)
 }
 
-func spliceText(c *Call, s *rt.String, from, to int, text string) {
+func spliceText(c *call, s *rt.String, from, to int, text string) {
 	switch {
 	case from == to && text == "":
 	case to-from == len(text):

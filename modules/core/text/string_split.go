@@ -42,7 +42,7 @@ func (p *splitter) cut(from, to int) {
 	p.field(from, to)
 }
 
-func stringSplit(c *Call, self Value, args Args) Value {
+func stringSplit(c *call, self value, args arguments) value {
 	limit := 0
 	if len(args) > 1 {
 		limit = c.Int32(args[1])

@@ -17,7 +17,7 @@ func defineSuccessor(d rt.Definer) {
 	d.Def("upto(last, exclusive = false, &block)", stringUpto).Enumerates(nil)
 }
 
-func stringSuccessor(c *Call, self Value, _ Args) Value {
+func stringSuccessor(c *call, self value, _ arguments) value {
 	s := charset.Readable(c, self)
 	text, enc := s.Peek(), s.Encoding()
 	if text == "" {
@@ -39,7 +39,7 @@ func stringSuccessor(c *Call, self Value, _ Args) Value {
 // countUp advances the letters and digits of text like an odometer, writing to
 // next. It gives the character to insert and where, or -1, and false if text
 // has nothing to count with.
-func countUp(c *Call, enc rt.Encoding, text string, next []byte) (at int, carry rune, counted bool) {
+func countUp(c *call, enc rt.Encoding, text string, next []byte) (at int, carry rune, counted bool) {
 	var wrapped rune
 	for end := len(text); end > 0; c.Step(1) {
 		start := charStart(enc, text, end-1)
@@ -94,7 +94,7 @@ func nextAlphanumeric(enc rt.Encoding, code rune) (next rune, wraps, ok bool) {
 
 // bumpChars is countUp for text without letters or digits: each character
 // runs through the codes of its own length.
-func bumpChars(c *Call, enc rt.Encoding, text string, next []byte) (at int, carry rune) {
+func bumpChars(c *call, enc rt.Encoding, text string, next []byte) (at int, carry rune) {
 	for end := len(text); end > 0; c.Step(1) {
 		start := charStart(enc, text, end-1)
 		code, size := decode(enc, text[start:])
@@ -127,7 +127,7 @@ func compareNumerals(a, b string) int {
 	return cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b))
 }
 
-func stringUpto(c *Call, self Value, args Args) Value {
+func stringUpto(c *call, self value, args arguments) value {
 	s, exclusive := c.String(self), c.Truthy(args.At(1))
 	end := stable(c, operand(c, s, args[0]).Value())
 	first, last, enc, items := s.Text(), end.Text(), joinedEncoding(c, s, end), newSink(c, 0)

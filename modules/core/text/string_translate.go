@@ -23,7 +23,7 @@ func defineTranslate(d rt.Definer) {
 }
 
 // decodeValid is decode for a loop that refuses invalid text.
-func decodeValid(c *Call, enc rt.Encoding, text string) (rune, int) {
+func decodeValid(c *call, enc rt.Encoding, text string) (rune, int) {
 	c.Step(1)
 	if text[0] < utf8.RuneSelf {
 		return rune(text[0]), 1
@@ -49,7 +49,7 @@ func negation(selector string) (string, bool) {
 }
 
 // appendRanges reads a selector such as "a-z_", stopping once it has enough characters.
-func appendRanges(c *Call, ranges []codeRange, enc rt.Encoding, text string, enough int) []codeRange {
+func appendRanges(c *call, ranges []codeRange, enc rt.Encoding, text string, enough int) []codeRange {
 	if len(text) > shortText {
 		c.Charge(len(text) * codeRangeSize)
 	}
@@ -87,7 +87,7 @@ type selection struct {
 	negated bool
 }
 
-func (set *charSet) parse(c *Call, s *rt.String, selectors Args) {
+func (set *charSet) parse(c *call, s *rt.String, selectors arguments) {
 	for _, v := range selectors {
 		t := operand(c, s, v)
 		text, negated := negation(t.Text())
@@ -117,14 +117,14 @@ func (set *charSet) parse(c *Call, s *rt.String, selectors Args) {
 	}
 }
 
-func (set *charSet) has(c *Call, code rune) bool {
+func (set *charSet) has(c *call, code rune) bool {
 	if code <= 0xFF {
 		return set.outside[code>>6&3]>>(code&63)&1 == 0
 	}
 	return set.hasBeyond(c, code)
 }
 
-func (set *charSet) hasBeyond(c *Call, code rune) bool {
+func (set *charSet) hasBeyond(c *call, code rune) bool {
 	for _, selected := range set.beyond {
 		c.Step(1 + len(selected.ranges)/8)
 		if slices.ContainsFunc(selected.ranges, func(r codeRange) bool { return r.low <= code && code <= r.high }) == selected.negated {
@@ -134,7 +134,7 @@ func (set *charSet) hasBeyond(c *Call, code rune) bool {
 	return !set.narrow
 }
 
-func stringCount(c *Call, self Value, args Args) Value {
+func stringCount(c *call, self value, args arguments) value {
 	s := charset.Readable(c, self)
 	if len(args) == 1 && c.Kind(args[0]) == rt.KindString {
 		if t := c.String(args[0]); t.Len() == 1 && asciiOnly(t) && isValid(c, s) {
@@ -154,11 +154,15 @@ func stringCount(c *Call, self Value, args Args) Value {
 	return rt.Int(n)
 }
 
-func stringDelete(c *Call, self Value, args Args) Value  { return dropSelected(c, self, args, false) }
-func stringSqueeze(c *Call, self Value, args Args) Value { return dropSelected(c, self, args, true) }
+func stringDelete(c *call, self value, args arguments) value {
+	return dropSelected(c, self, args, false)
+}
+func stringSqueeze(c *call, self value, args arguments) value {
+	return dropSelected(c, self, args, true)
+}
 
 // dropSelected leaves out the selected characters, or only their repeats.
-func dropSelected(c *Call, self Value, selectors Args, onlyRepeats bool) Value {
+func dropSelected(c *call, self value, selectors arguments, onlyRepeats bool) value {
 	s := charset.Readable(c, self)
 	if s.Len() == 0 && !onlyRepeats {
 		return plainCopy(c, s)
@@ -210,7 +214,7 @@ type translation struct {
 	others   rune // the target of a character that no mapping lists
 }
 
-func (t *translation) target(c *Call, code rune) rune {
+func (t *translation) target(c *call, code rune) rune {
 	c.Step(1 + len(t.mappings)/8)
 	for _, m := range slices.Backward(t.mappings) {
 		if m.low <= code && code <= m.high {
@@ -221,7 +225,7 @@ func (t *translation) target(c *Call, code rune) rune {
 }
 
 func translating(squeeze bool) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		out, _ := translate(c, self, args, squeeze)
 		return out
 	}
@@ -229,7 +233,7 @@ func translating(squeeze bool) rt.Func {
 
 // translatingInPlace counts a character that maps to itself as a change.
 func translatingInPlace(squeeze bool) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		s := c.MutString(self)
 		out, touched := translate(c, self, args, squeeze)
 		if !touched {
@@ -240,11 +244,11 @@ func translatingInPlace(squeeze bool) rt.Func {
 	}
 }
 
-func translate(c *Call, self Value, args Args, squeeze bool) (result Value, touched bool) {
+func translate(c *call, self value, args arguments, squeeze bool) (result value, touched bool) {
 	from, to := c.String(args[0]), c.String(args[1])
 	s := charset.Readable(c, self)
 	if to.Len() == 0 || s.Len() == 0 {
-		result = stringDelete(c, self, Args{from.Value()})
+		result = stringDelete(c, self, arguments{from.Value()})
 		return result, c.String(result).Len() < s.Len()
 	}
 	enc := joinedEncoding(c, s, to)

@@ -14,16 +14,16 @@ const whitespace = " \t\n\v\f\r"
 func isBlank(b byte) bool { return b == ' ' || b >= '\t' && b <= '\r' }
 
 // trimmer gives the bytes of s that a method keeps.
-type trimmer func(c *Call, s *rt.String, args Args) (from, to int)
+type trimmer func(c *call, s *rt.String, args arguments) (from, to int)
 
 func defineTrim(d rt.Definer) {
 	define := func(copying, mutating string, keep trimmer) {
-		d.Def(copying, func(c *Call, self Value, args Args) Value {
+		d.Def(copying, func(c *call, self value, args arguments) value {
 			s := charset.Readable(c, self)
 			from, to := keep(c, s, args)
 			return piece(c, s, from, to)
 		})
-		d.Def(mutating, func(c *Call, self Value, args Args) Value {
+		d.Def(mutating, func(c *call, self value, args arguments) value {
 			c.Mutate(self)
 			s := charset.Readable(c, self)
 			from, to := keep(c, s, args)
@@ -48,7 +48,7 @@ func defineTrim(d rt.Definer) {
 }
 
 func stripping(left, right bool) trimmer {
-	return func(c *Call, s *rt.String, args Args) (from, to int) {
+	return func(c *call, s *rt.String, args arguments) (from, to int) {
 		if len(args) > 0 {
 			return stripSelected(c, s, args, left, right)
 		}
@@ -77,7 +77,7 @@ func stripping(left, right bool) trimmer {
 const checkedTail = 1024
 
 // checkValidEnd refuses to read invalid text backwards.
-func checkValidEnd(c *Call, s *rt.String) {
+func checkValidEnd(c *call, s *rt.String) {
 	text, enc := s.Peek(), s.Encoding()
 	tail := text[charStart(enc, text, max(len(text)-checkedTail, 0)):]
 	if enc == rt.UTF8 && !utf8.ValidString(tail) || enc == rt.USASCII && !s.IsASCII() {
@@ -85,7 +85,7 @@ func checkValidEnd(c *Call, s *rt.String) {
 	}
 }
 
-func stripSelected(c *Call, s *rt.String, selectors Args, left, right bool) (from, to int) {
+func stripSelected(c *call, s *rt.String, selectors arguments, left, right bool) (from, to int) {
 	var set charSet
 	set.parse(c, s, selectors)
 	text, enc := s.Peek(), s.Encoding()
@@ -118,7 +118,7 @@ func withoutLineBreak(text string) (string, bool) {
 	return text, ok
 }
 
-func chomped(c *Call, s *rt.String, args Args) (from, to int) {
+func chomped(c *call, s *rt.String, args arguments) (from, to int) {
 	if c.Kind(args.At(0)) == rt.KindString && c.String(args[0]).Len() > s.Len() { // whatever its encoding
 		return 0, s.Len()
 	}
@@ -142,21 +142,21 @@ func chomped(c *Call, s *rt.String, args Args) (from, to int) {
 	return 0, len(text)
 }
 
-func chopped(_ *Call, s *rt.String, _ Args) (from, to int) {
+func chopped(_ *call, s *rt.String, _ arguments) (from, to int) {
 	if text, ok := withoutLineBreak(s.Peek()); ok || text == "" {
 		return 0, len(text)
 	}
 	return 0, charStart(s.Encoding(), s.Peek(), s.Len()-1)
 }
 
-func withoutPrefix(c *Call, s *rt.String, args Args) (from, to int) {
+func withoutPrefix(c *call, s *rt.String, args arguments) (from, to int) {
 	if t := operand(c, s, args[0]); hasPrefix(s, t) {
 		from = t.Len()
 	}
 	return from, s.Len()
 }
 
-func withoutSuffix(c *Call, s *rt.String, args Args) (from, to int) {
+func withoutSuffix(c *call, s *rt.String, args arguments) (from, to int) {
 	if t := operand(c, s, args[0]); hasSuffix(s, t) && isValid(c, t) {
 		return 0, s.Len() - t.Len()
 	}
@@ -165,7 +165,7 @@ func withoutSuffix(c *Call, s *rt.String, args Args) (from, to int) {
 
 // justifying makes a method that pads a string, given how much goes on its left.
 func justifying(onLeft func(missing int) int) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		s, width := charset.Readable(c, self), c.Int(args[0])
 		pad, padChars, enc := " ", 1, s.Encoding()
 		if len(args) > 1 {

@@ -9,8 +9,8 @@ import (
 )
 
 func defineSymbol(d rt.Definer) {
-	d.Def("==, ===(other)", func(c *Call, self Value, args Args) Value { return rt.Bool(c.Identical(self, args[0])) })
-	d.Def("<=>(other) -> Integer", func(c *Call, self Value, args Args) Value {
+	d.Def("==, ===(other)", func(c *call, self value, args arguments) value { return rt.Bool(c.Identical(self, args[0])) })
+	d.Def("<=>(other) -> Integer", func(c *call, self value, args arguments) value {
 		if c.Kind(args[0]) != rt.KindSymbol {
 			return rt.Nil
 		}
@@ -18,18 +18,18 @@ func defineSymbol(d rt.Definer) {
 	})
 	d.Def("casecmp(other) -> Integer", comparingNames(comparing(compareASCIIFolded)))
 	d.Def("casecmp?(other)", comparingNames(comparing(equalFolded)))
-	d.Def("to_s, id2name() -> String", func(c *Call, self Value, _ Args) Value { return symbolText(c, self) })
-	d.Def("name() -> String", func(c *Call, self Value, _ Args) Value { return stringDedup(c, symbolText(c, self), nil) })
-	d.Def("to_sym, intern() -> Symbol", func(_ *Call, self Value, _ Args) Value { return self })
-	d.Def("to_proc() -> Proc", func(c *Call, self Value, _ Args) Value { return c.SymbolProc(c.Symbol(self)).Value() })
+	d.Def("to_s, id2name() -> String", func(c *call, self value, _ arguments) value { return symbolText(c, self) })
+	d.Def("name() -> String", func(c *call, self value, _ arguments) value { return stringDedup(c, symbolText(c, self), nil) })
+	d.Def("to_sym, intern() -> Symbol", func(_ *call, self value, _ arguments) value { return self })
+	d.Def("to_proc() -> Proc", func(c *call, self value, _ arguments) value { return c.SymbolProc(c.Symbol(self)).Value() })
 	d.Def("inspect() -> String", symbolInspect)
-	d.Def("encoding() -> Encoding", func(c *Call, self Value, _ Args) Value {
-		return EncodingObject(c, symbolEncoding(c.Symbol(self).String()))
+	d.Def("encoding() -> Encoding", func(c *call, self value, _ arguments) value {
+		return encodingData(c, symbolEncoding(c.Symbol(self).String()))
 	})
-	d.Def("size, length() -> Integer", func(c *Call, self Value, _ Args) Value {
+	d.Def("size, length() -> Integer", func(c *call, self value, _ arguments) value {
 		return rt.Int(utf8.RuneCountInString(c.Symbol(self).String()))
 	})
-	d.Def("empty?()", func(c *Call, self Value, _ Args) Value { return rt.Bool(c.Symbol(self).String() == "") })
+	d.Def("empty?()", func(c *call, self value, _ arguments) value { return rt.Bool(c.Symbol(self).String() == "") })
 	d.Def("[], slice(index, length = nil) -> String", onName(stringAt))
 	d.Def("start_with?(*prefixes)", onName(stringStartsWith))
 	d.Def("end_with?(*suffixes)", onName(stringEndsWith))
@@ -38,7 +38,7 @@ func defineSymbol(d rt.Definer) {
 	d.Def("capitalize(*options) -> Symbol", renaming(stringCapitalize))
 	d.Def("swapcase(*options) -> Symbol", renaming(stringSwapcase))
 	d.Def("succ, next() -> Symbol", renaming(stringSuccessor))
-	d.Static().Def("all_symbols()", func(c *Call, _ Value, _ Args) Value {
+	d.Static().Def("all_symbols()", func(c *call, _ value, _ arguments) value {
 		return c.RaiseExcluded("Symbol.all_symbols", "keep the symbols you need in an array")
 	})
 }
@@ -56,12 +56,12 @@ func symbolEncoding(name string) rt.Encoding {
 	return rt.USASCII
 }
 
-func symbolText(c *Call, v Value) Value {
+func symbolText(c *call, v value) value {
 	name := c.Symbol(v).String()
 	return c.NewStringAs(name, symbolEncoding(name))
 }
 
-func toSymbol(c *Call, v Value) Value {
+func toSymbol(c *call, v value) value {
 	s := c.String(v)
 	if !isValid(c, s) {
 		c.Raise(rt.EncodingError, "invalid symbol in encoding %s :%s", nameOf(s.Encoding()), c.Inspect(v))
@@ -71,25 +71,25 @@ func toSymbol(c *Call, v Value) Value {
 
 // onName makes a symbol's method of a string's.
 func onName(fn rt.Func) rt.Func {
-	return func(c *Call, self Value, args Args) Value { return fn(c, symbolText(c, self), args) }
+	return func(c *call, self value, args arguments) value { return fn(c, symbolText(c, self), args) }
 }
 
 // renaming is onName for a method whose result is a symbol again.
 func renaming(fn rt.Func) rt.Func {
-	return func(c *Call, self Value, args Args) Value { return toSymbol(c, fn(c, symbolText(c, self), args)) }
+	return func(c *call, self value, args arguments) value { return toSymbol(c, fn(c, symbolText(c, self), args)) }
 }
 
 // comparingNames is onName for a method that takes another symbol.
 func comparingNames(fn rt.Func) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		if c.Kind(args[0]) != rt.KindSymbol {
 			return rt.Nil
 		}
-		return fn(c, symbolText(c, self), Args{symbolText(c, args[0])})
+		return fn(c, symbolText(c, self), arguments{symbolText(c, args[0])})
 	}
 }
 
-func symbolInspect(c *Call, self Value, _ Args) Value {
+func symbolInspect(c *call, self value, _ arguments) value {
 	name := c.Symbol(self).String()
 	out, enc := c.NewBuffer(len(name)+1), symbolEncoding(name)
 	out.AppendByte(c, ':')

@@ -12,12 +12,9 @@ import "github.com/adjutant/adjutant/internal/rt"
 
 // The runtime's names, as every library spells them.
 type (
-	// Value is any Ruby value.
-	Value = rt.Value
-	// Call is one running native.
-	Call = rt.Call
-	// Args is a call's positional arguments.
-	Args = rt.Args
+	value     = rt.Value
+	call      = rt.Call
+	arguments = rt.Args
 )
 
 // Define declares String, Symbol and Encoding.
@@ -36,7 +33,7 @@ func Define(b *rt.Builder) {
 // inPlace makes the ! form of a method that returns a changed copy. It answers
 // nil when nothing changed.
 func inPlace(fn rt.Func) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		s := c.MutString(self)
 		changed := c.String(fn(c, self, args))
 		if changed.Peek() == s.Peek() {
@@ -49,18 +46,18 @@ func inPlace(fn rt.Func) rt.Func {
 
 // replacing is inPlace for the ! forms that always answer the receiver.
 func replacing(fn rt.Func) rt.Func {
-	return func(c *Call, self Value, args Args) Value {
+	return func(c *call, self value, args arguments) value {
 		c.MutString(self).Share(c.String(fn(c, self, args)))
 		return self
 	}
 }
 
 // newBuffer makes an empty string with room for n bytes.
-func newBuffer(c *Call, n int, enc rt.Encoding) *rt.String {
+func newBuffer(c *call, n int, enc rt.Encoding) *rt.String {
 	out := c.NewBuffer(n)
 	out.SetEncoding(enc)
 	return out
 }
 
 // plainCopy is a String, never a subclass, with the text of s.
-func plainCopy(c *Call, s *rt.String) Value { return c.Substring(s, 0, s.Len()) }
+func plainCopy(c *call, s *rt.String) value { return c.Substring(s, 0, s.Len()) }
