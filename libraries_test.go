@@ -36,7 +36,7 @@ func TestLibrariesInRubyHaveNoFalseFindings(t *testing.T) {
 
 func TestAnAbsentLibrarySaysWhatToWriteInstead(t *testing.T) {
 	for name, want := range map[string]string{
-		"minitest/autorun": "check results yourself", "rexml/document": "StringScanner", "net/smtp": "only by HTTP",
+		"rspec": "minitest/autorun", "nokogiri": "rexml/document", "net/smtp": "only by HTTP",
 		"json/add/core": "to_json", "bundler/setup": "remove it", "readline": "gets", "pstore": "File.write",
 	} {
 		_, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", "require '"+name+"'")
@@ -44,5 +44,28 @@ func TestAnAbsentLibrarySaysWhatToWriteInstead(t *testing.T) {
 		if assert.ErrorAs(t, err, &failure, name) {
 			assert.Contains(t, failure.Hint, want, name)
 		}
+	}
+}
+
+func TestAutorunReportsAndSetsTheExitCode(t *testing.T) {
+	result, _ := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", `require "minitest/autorun"
+class Notes < Minitest::Test
+  def setup = File.write("a.txt", "a")
+  def test_kept = assert_equal("a", File.read("a.txt"))
+  def test_wrong = assert_equal("b", File.read("a.txt"))
+end`)
+	assert.Contains(t, result.Stdout, "Notes#test_wrong [turn.rb:5]:\nExpected: \"b\"\n  Actual: \"a\"\n")
+	assert.Contains(t, result.Stdout, "2 runs, 2 assertions, 1 failures, 0 errors, 0 skips")
+	assert.Equal(t, 1, result.ExitCode)
+}
+
+func TestAFailingExitBlockDoesNotHideTheScriptsError(t *testing.T) {
+	for source, want := range map[string]string{
+		`at_exit { raise "later" }; raise "first"`: "first",
+		`at_exit { raise "later" }; exit`:          "later",
+		`at_exit { exit 3 }; raise "first"`:        "status 3",
+	} {
+		_, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", source)
+		assert.ErrorContains(t, err, want, source)
 	}
 }

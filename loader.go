@@ -43,9 +43,9 @@ func insteadOfLibrary(name string) string {
 	case name == "pstore" || family == "sqlite3":
 		return "keep the data in a file of your own, with yaml/store, or File.write and JSON.generate"
 	case family == "minitest" || family == "rspec" || name == "test/unit":
-		return "check results yourself, as in: raise \"expected #{want}, got #{got}\" unless got == want"
+		return "use minitest/autorun, which has Minitest::Test, describe and it, but no mocks"
 	case family == "rexml" || family == "nokogiri" || family == "rss":
-		return "read markup with scan or StringScanner and CGI.unescapeHTML, and write it as text with CGI.escapeHTML"
+		return "use rexml/document for XML; read HTML with scan or StringScanner and CGI.unescapeHTML"
 	case family == "socket" || family == "resolv" || name == "net/smtp" || family == "httparty" || family == "faraday":
 		return "the network is reached only by HTTP: use net/http or open-uri"
 	case family == "readline" || family == "reline":

@@ -96,8 +96,9 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 	return in.finish(result)
 }
 
-// runAtExit runs the at_exit blocks, unless a stop ended the script. An error in
-// one takes the place of u.
+// runAtExit runs the at_exit blocks, unless a stop ended the script. An exit or a
+// stop in one takes the place of u. So does an error, unless u is an error already:
+// that one is likely its cause.
 func (in *Interpreter) runAtExit(u *rt.Unwind) *rt.Unwind {
 	for u == nil || u.Kind != rt.UnwindStop {
 		block := in.rt.NextAtExit()
@@ -107,11 +108,20 @@ func (in *Interpreter) runAtExit(u *rt.Unwind) *rt.Unwind {
 		if u != nil {
 			in.rt.LastError = u.Value
 		}
-		if failed := in.rt.Enter(func(c *rt.Call) { c.CallProc(block) }); failed != nil {
+		failed := in.rt.Enter(func(c *rt.Call) { c.CallProc(block) })
+		if failed != nil && (!in.isError(u) || !in.isError(failed)) {
 			u = failed
 		}
 	}
 	return u
+}
+
+// isError reports whether u is a raise of anything but SystemExit.
+func (in *Interpreter) isError(u *rt.Unwind) (is bool) {
+	if u != nil && u.Kind == rt.UnwindRaise {
+		in.rt.Enter(func(c *rt.Call) { is = !c.IsA(u.Value, rt.SystemExit) })
+	}
+	return is
 }
 
 // releaseValue puts the script's value in the result, if the policy lets it out.

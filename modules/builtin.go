@@ -16,6 +16,9 @@ import (
 	"github.com/adjutant/adjutant/modules/fs"
 	"github.com/adjutant/adjutant/modules/gem"
 	"github.com/adjutant/adjutant/modules/http"
+	"github.com/adjutant/adjutant/modules/internal/minitest"
+	"github.com/adjutant/adjutant/modules/internal/rexml"
+	"github.com/adjutant/adjutant/modules/internal/spelling"
 	"github.com/adjutant/adjutant/modules/ipaddr"
 	"github.com/adjutant/adjutant/modules/json"
 	"github.com/adjutant/adjutant/modules/logger"
@@ -92,4 +95,8 @@ var standard = []*rt.Library{
 	http.NetHTTP,
 	http.OpenURI,
 	process.Open3,
+	rexml.Library,
+	minitest.Library,
+	minitest.Autorun,
+	spelling.Library,
 }

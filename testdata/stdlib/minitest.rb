@@ -1,0 +1,46 @@
+require "minitest"
+require "minitest/spec"
+
+class Checks < Minitest::Test
+  def setup = @list = [1, 2]
+  def test_equal = assert_equal(3, @list.size, "size")
+  def test_error = Integer("x")
+  def test_skip = skip
+  def test_nil = assert_nil(1)
+  def test_includes = assert_includes(@list, 3)
+  def test_nothing_raised = assert_raises(KeyError) { 1 }
+  def test_delta = assert_in_delta(1.0, 1.5, 0.1)
+  def test_refute = refute(1)
+  def test_operator = assert_operator(1, :>, 2)
+  def test_predicate = refute_predicate(@list, :any?)
+
+  def test_passing
+    assert_match(/b/, assert_raises(ArgumentError) { raise ArgumentError, "abc" }.message)
+    assert_output("hi\n") { puts "hi" }
+    refute_empty @list
+    assert_kind_of Array, @list
+  end
+end
+
+specs = []
+describe Array do
+  let(:list) { [] }
+  before { list << 1 }
+  it("holds") { _(list).must_equal [1] }
+  specs << self
+  describe "when full" do
+    before { list << 2 }
+    it("grows") { _(list.size).must_be :>, 2 }
+    it("raises") { _ { list.fetch(9) }.must_raise IndexError }
+    specs << self
+  end
+end
+
+Minitest.seed = 1
+[Checks, *specs].each do |suite|
+  suite.runnable_methods.sort.each do |name|
+    result = suite.new(name).run
+    puts "#{suite} #{name} #{result.result_code} #{result.assertions}"
+    puts result.failure.message if result.result_code == "F"
+  end
+end
