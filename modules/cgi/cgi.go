@@ -13,7 +13,7 @@ var (
 	// Library is cgi.
 	Library = &rt.Library{Names: []string{"cgi", "cgi/escape", "cgi/util"}, Define: define}
 	// ERB is erb, of which there is only ERB::Util.
-	ERB = &rt.Library{Names: []string{"erb", "erb/escape", "erb/util"}, Define: defineERB}
+	ERB = &rt.Library{Names: []string{"erb", "erb/escape", "erb/util"}, Needs: []*rt.Library{Library}, Define: defineERB}
 
 	class        = rt.NewClass(rt.ObjectClass, "CGI", rt.ObjectClass)
 	escapeModule = rt.NewModule(class, "Escape")

@@ -9,6 +9,7 @@ import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/date"
 	"github.com/adjutant/adjutant/modules/fs"
+	"github.com/adjutant/adjutant/modules/strscan"
 )
 
 type (
@@ -18,7 +19,7 @@ type (
 )
 
 // Library is what require "csv" loads.
-var Library = &rt.Library{Names: []string{"csv"}, Needs: []*rt.Library{date.Time, fs.StringIO}, Define: define}
+var Library = &rt.Library{Names: []string{"csv"}, Needs: []*rt.Library{date.Time, fs.StringIO, strscan.Library}, Define: define}
 
 var (
 	csvClass       = rt.NewClass(rt.ObjectClass, "CSV", rt.ObjectClass)

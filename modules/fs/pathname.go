@@ -70,6 +70,7 @@ func definePathname(b *rt.Builder) {
 		return yieldEach(c, rt.Nil, entries(c, self), newPathname)
 	}).Risk(reads).Enumerates(nil).Yields("Pathname")
 	class.Def("find(ignore_error: true, &block) -> Array<Pathname>", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
+		c.Load(Find) // for Find.prune
 		here := pathOf(c, self) == "."
 		return find(c, rt.Args{self}, func(c *rt.Call, found string) rt.Value {
 			if here {
