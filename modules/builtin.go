@@ -17,6 +17,7 @@ import (
 	"github.com/adjutant/adjutant/modules/gem"
 	"github.com/adjutant/adjutant/modules/http"
 	"github.com/adjutant/adjutant/modules/internal/minitest"
+	"github.com/adjutant/adjutant/modules/internal/opttypes"
 	"github.com/adjutant/adjutant/modules/internal/rexml"
 	"github.com/adjutant/adjutant/modules/internal/spelling"
 	"github.com/adjutant/adjutant/modules/ipaddr"
@@ -75,6 +76,9 @@ var standard = []*rt.Library{
 	platform.Etc,
 	platform.Console,
 	optparse.Library,
+	opttypes.Date,
+	opttypes.Time,
+	opttypes.URI,
 	ipaddr.Library,
 	matrix.Library,
 	prime.Library,

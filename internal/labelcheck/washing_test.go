@@ -71,6 +71,8 @@ var washes = map[string]string{
 	"native block, no turn":      `a = []; n.times(&a.method(:push)); p a.size`,
 	"symbol block":               `a = [+"a", +"b"]; a.take(n).each(&:clear); p a`,
 	"catch by choice":            `p(catch(:a) { catch([:a, :b][n]) { throw :a, 1 }; 2 })`,
+	"zone by choice":             `ENV["TZ"] = ["UTC", "Asia/Tokyo"][n]; p Time.at(0).hour`,
+	"zone by variable's name":    `ENV[["A", "TZ"][n]] = "Asia/Tokyo"; p Time.at(0).hour`,
 	"at_exit by choice":          `at_exit(&[proc { p 1 }, proc { p 2 }][n])`,
 	"at_exit sees the error":     `at_exit { p $!.message }; raise s`,
 	"method by choice":           `class C; def a = 1; def b = 2; end; C.alias_method(:c, [:a, :b][n]); p C.new.c`,

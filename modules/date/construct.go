@@ -7,6 +7,7 @@ import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/internal/timefmt"
 	"github.com/adjutant/adjutant/modules/core/clock"
+	"github.com/adjutant/adjutant/modules/internal/localzone"
 )
 
 // The reform may be put on any day from the first to the last on which a country made it.
@@ -58,7 +59,7 @@ func defineConstructors(d, t rt.Definer) {
 }
 
 func now(c *call, start calendar) date {
-	d := fromTime(timefmt.FromGo(c.Effects().Now().In(c.Effects().Location())))
+	d := fromTime(timefmt.FromGo(c.Effects().Now().In(localzone.Of(c))))
 	d.start = start
 	return d
 }

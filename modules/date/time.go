@@ -7,6 +7,7 @@ import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/internal/timefmt"
 	"github.com/adjutant/adjutant/modules/core/clock"
+	"github.com/adjutant/adjutant/modules/internal/localzone"
 )
 
 // Time is the library time, which reads a Time from text.
@@ -79,7 +80,7 @@ func zoneOffset(c *call, zone string) (int, bool) {
 		return timefmt.ZoneOffset(zone)
 	}
 	if zone != "" {
-		today := c.Effects().Now().In(c.Effects().Location())
+		today := c.Effects().Now().In(localzone.Of(c))
 		for months := 0; months < 12; months += 3 {
 			if name, offset := today.AddDate(0, months, 0).Zone(); name == zone {
 				return offset, true

@@ -16,19 +16,40 @@ import (
 // FileUtils is the library fileutils.
 var FileUtils = &rt.Library{Names: []string{"fileutils"}, Define: defineFileUtils}
 
-var fileUtilsModule = rt.NewModule(rt.ObjectClass, "FileUtils")
+var (
+	fileUtilsModule = rt.NewModule(rt.ObjectClass, "FileUtils")
+	verboseModule   = rt.NewModule(fileUtilsModule, "Verbose")
+	noWriteModule   = rt.NewModule(fileUtilsModule, "NoWrite")
+	dryRunModule    = rt.NewModule(fileUtilsModule, "DryRun")
+)
 
 func defineFileUtils(b *rt.Builder) {
 	module := b.Class(fileUtilsModule).Functions()
+	defineCommands(module, false, false)
+	defineCommands(b.Class(verboseModule).Include(fileUtilsModule).Functions(), true, false)
+	defineCommands(b.Class(noWriteModule).Include(fileUtilsModule).Functions(), false, true)
+	defineCommands(b.Class(dryRunModule).Include(fileUtilsModule).Functions(), true, true)
+
+	module.Def("pwd, getwd -> String", dirPwd)
+	module.Def("cd, chdir(path, verbose: nil, &block) -> Integer | block", dirChdir).Risk(reads).Once().Yields("String | Pathname")
+	module.Def("compare_file, identical?, cmp(a, b) -> Boolean", compareFiles).Risk(reads)
+	module.Def("uptodate?(path, sources)", upToDate).Risk(reads)
+	module.Def("copy_stream(source, destination) -> Integer", copyStream).Risk(copies).Calls("#read", "#write")
+	exclude(module, "use FileUtils.ln_s or FileUtils.cp", "ln link cp_lr link_entry")
+	exclude(module, "leave the owner as it is", "chown chown_R")
+}
+
+// defineCommands declares what takes verbose and noop, with either always on.
+func defineCommands(module rt.Definer, verbose, noop bool) {
 	// command declares a function that takes noop and verbose, which prints it as
 	// the shell would have it.
 	command := func(names, parameters, shell string, p risk.Profile, run func(c *rt.Call, args rt.Args)) *rt.Native {
 		declaration := names + "(" + parameters + ", noop: nil, verbose: nil) -> data"
-		return module.Def(declaration, func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-			if c.Flag("verbose", false) {
+		native := module.Def(declaration, func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+			if verbose || c.Flag("verbose", false) {
 				announce(c, shell, args)
 			}
-			if !c.Flag("noop", false) {
+			if !noop && !c.Flag("noop", false) {
 				run(c, args)
 			} else if shell != "mkdir -p" {
 				return rt.Nil
@@ -37,7 +58,11 @@ func defineFileUtils(b *rt.Builder) {
 				return collect(c, textsOf(c, args[0]), newString)
 			}
 			return rt.Nil
-		}).Risk(p)
+		})
+		if noop {
+			return new(rt.Native) // it has no effect, so what follows about its subjects is dropped
+		}
+		return native.Risk(p)
 	}
 	forced := func(c *rt.Call) bool { return c.Flag("force", false) }
 
@@ -93,14 +118,6 @@ func defineFileUtils(b *rt.Builder) {
 		planEach(c, args[1], true, func(p *plan, target disk.Path) { p.chmod(target, parseChmod(c, args[0])) })
 	})
 	command("chmod_R", "mode, list, force: nil", "chmod -R", writesTree, chmodTrees)
-
-	module.Def("pwd, getwd -> String", dirPwd)
-	module.Def("cd, chdir(path, verbose: nil, &block) -> Integer | block", dirChdir).Risk(reads).Once().Yields("String | Pathname")
-	module.Def("compare_file, identical?, cmp(a, b) -> Boolean", compareFiles).Risk(reads)
-	module.Def("uptodate?(path, sources)", upToDate).Risk(reads)
-	module.Def("copy_stream(source, destination) -> Integer", copyStream).Risk(copies).Calls("#read", "#write")
-	exclude(module, "use FileUtils.ln_s or FileUtils.cp", "ln link cp_lr link_entry")
-	exclude(module, "leave the owner as it is", "chown chown_R")
 }
 
 func textsOf(c *rt.Call, list rt.Value) (texts []string) {

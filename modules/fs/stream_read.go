@@ -279,7 +279,7 @@ func (s *stream) takeLine(c *rt.Call, rule lineRule) (rt.Value, bool) {
 		line = all[:len(all)-len(strings.TrimLeft(all[len(line):], "\n"))]
 	}
 	s.device.skip(len(line))
-	if whole || len(line) < rule.limit || rule.limit < 0 {
+	if _, inString := s.device.(*stringDevice); inString || whole || len(line) < rule.limit || rule.limit < 0 {
 		s.lineno++
 	}
 	if rule.chomp && whole {

@@ -27,7 +27,12 @@ class OptionParser
   OctalInteger = /\A[-+]?(?:[0-7]+(?:_[0-7]+)*|0b[01]+|0x\h+)\z/i
   DecimalNumeric = /\A[-+]?(?:\d+(?:_\d+)*(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?\z/i
   TRUTHS = { "yes" => true, "true" => true, "+" => true, "no" => false, "false" => false, "nil" => false, "-" => false }.freeze
-  private_constant :TRUTHS
+  CONVERTERS = {}
+  private_constant :TRUTHS, :CONVERTERS
+
+  def self.accept(type, pattern = nil, &block)
+    CONVERTERS[type] = [pattern, block]
+  end
 
   # One declared option. Its style is :none, :required, :optional for an argument
   # that must be attached, or :placed for one that may also be the next word.
@@ -94,7 +99,7 @@ class OptionParser
 
   def initialize(banner = nil, width = 32, indent = "    ")
     @banner, @summary_width, @summary_indent = banner, width, indent
-    @listed, @tail, @short, @long, @converters = [], [], {}, {}, {}
+    @listed, @tail, @short, @long, @converters = [], [], {}, {}, CONVERTERS.dup
     @default_argv = ARGV
     @raise_unknown = true
     yield self if block_given?
@@ -137,6 +142,24 @@ class OptionParser
   def parse(*argv, into: nil) = permute!(argv.flatten, into:)
   def parse!(argv = default_argv, into: nil) = permute!(argv, into:)
   def terminate(word = nil) = throw(:terminate, word)
+
+  def self.getopts(...) = new.getopts(...)
+
+  def getopts(*specs, symbolize_names: false)
+    argv = Array === specs.first ? specs.shift : default_argv
+    found = {}
+    specs.shift&.scan(/(.)(:)?/) do |letter, valued|
+      found[letter] = valued ? nil : false
+      define("-#{letter}#{" VAL" if valued}") { |value| found[letter] = value }
+    end
+    specs.each do |spec|
+      name, valued, default = spec.split(";", 2).first.partition(":")
+      found[name] = valued.empty? ? false : default.empty? ? nil : default
+      define("--#{name}#{" VAL" unless valued.empty?}") { |value| found[name] = value }
+    end
+    order!(argv)
+    symbolize_names ? found.transform_keys(&:to_sym) : found
+  end
 
   def permute!(argv = default_argv, into: nil)
     operands = []
@@ -248,10 +271,17 @@ class OptionParser
   def convert(type, text, words)
     pattern, converter = @converters[type]
     groups = pattern ? convert(pattern, text, words) : text
-    return converter ? converter.call(*groups) : groups if @converters.key?(type)
+    return converter ? run_converter(converter, groups, words) : groups if @converters.key?(type)
     type = TRUTHS if type == TrueClass || type == FalseClass
     value = Hash === type ? type.fetch(complete(type, text, AmbiguousArgument, words.join(" ")), nil) : parse_value(type, text)
     value.nil? ? raise(InvalidArgument.new(*words)) : value
+  end
+
+  def run_converter(converter, groups, words)
+    converter.call(*groups)
+  rescue ParseError => error
+    words.size > 1 ? error.args.unshift(words.first) : error.args[0] = words.first
+    raise
   end
 
   def parse_value(type, text)

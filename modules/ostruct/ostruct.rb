@@ -16,6 +16,7 @@ class OpenStruct
 
   def []=(name, value)
     field = :"#{name}"
+    raise FrozenError.new("can't modify frozen #{class!}: #{inspect!}", receiver: self) if @table.frozen? && !@table.key?(field)
     shadow!(field) unless @table.key?(field)
     @table[field] = value
   end

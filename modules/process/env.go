@@ -8,6 +8,7 @@ import (
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/internal/disk"
+	"github.com/adjutant/adjutant/modules/internal/localzone"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -108,6 +109,7 @@ func set(c *rt.Call, key, value rt.Value) {
 			e.changed = map[string]setting{}
 		}
 		e.changed[name] = s
+		localzone.NoteVariable(c, name, named, s.value, s.set)
 		c.Done(verdict, nil)
 		return rt.Nil
 	})

@@ -250,6 +250,10 @@ func (r *representer) object(n *node, v value) {
 	case r.isA(v, "Data"):
 		n.tag = tagged("data")
 		r.entries(n, send(c, v, "to_h"), true)
+	case r.isA(v, "OpenStruct"):
+		n.tag = tagged("object")
+		fields, _ := c.Ivar(v, rt.Intern("@table"))
+		r.entries(n, fields, true)
 	case r.isA(v, "Set"):
 		members := c.NewHash(0)
 		c.Each(v, func(item value) bool {

@@ -21,3 +21,11 @@ class Person < OpenStruct
   def greet = "hi #{name}"
 end
 p Person.new(name: "b").greet, Person.new(a: 1)
+
+require "yaml"
+puts OpenStruct.new(a: 1, b: [2]).to_yaml
+begin
+  OpenStruct.new(a: 1).freeze.b = 2
+rescue FrozenError => e
+  puts e.message
+end

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/modules/internal/localzone"
 )
 
 const secondsPerDay = 86400
@@ -70,7 +71,7 @@ func (z zone) at(c *call, sec int64) zone {
 	if z.kind != local {
 		return z
 	}
-	t := time.Unix(sec, 0).In(c.Effects().Location())
+	t := time.Unix(sec, 0).In(localzone.Of(c))
 	name, offset := t.Zone()
 	return zone{name: name, offset: int32(offset), kind: local, summer: t.IsDST()}
 }
