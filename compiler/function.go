@@ -170,7 +170,7 @@ func (f *function) class(op bytecode.Op, n ast.Node, path *ast.Const, super, bod
 func (f *function) alias(n *ast.Alias) {
 	newGlobal, isGlobal := n.New.(*ast.Global)
 	if oldGlobal, ok := n.Old.(*ast.Global); ok && isGlobal {
-		f.emit(bytecode.AliasGlobal, f.name(newGlobal.Name), f.name(oldGlobal.Name), 0)
+		f.emit(bytecode.AliasGlobal, 0, f.name(newGlobal.Name), f.name(oldGlobal.Name))
 		return
 	}
 	newName := f.operand(n.New, discard)

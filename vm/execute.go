@@ -156,7 +156,7 @@ func (m *machine) evaluate(c *rt.Call, f *rt.Frame, pc *instr) (rt.Value, bool) 
 func (m *machine) perform(c *rt.Call, f *rt.Frame, pc *instr) {
 	names := f.Code.Names
 	if pc.Op == bc.AliasGlobal {
-		m.AliasGlobal(names[pc.A], names[pc.B])
+		m.AliasGlobal(names[pc.B], names[pc.C])
 		return
 	}
 	switch a := *f.At(pc.A); pc.Op {

@@ -127,7 +127,7 @@ var formats = [opCount]format{
 	Module:          {"Module", register, register, child},
 	SingletonClass:  {"SingletonClass", register, register, child},
 	Alias:           {"Alias", register, register, unused},
-	AliasGlobal:     {"AliasGlobal", name, name, unused},
+	AliasGlobal:     {"AliasGlobal", unused, name, name},
 	Undef:           {"Undef", register, unused, unused},
 	CaseEqAny:       {"CaseEqAny", register, register, register},
 	RescueMatch:     {"RescueMatch", register, register, register},

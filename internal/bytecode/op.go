@@ -124,7 +124,7 @@ const (
 	Module         // R[A] = run Children[C] as a module body; X holds ClassFlags
 	SingletonClass // R[A] = run Children[C] in the singleton class of R[B]
 	Alias          // alias the method named R[A] to the one named R[B]
-	AliasGlobal    // alias the global Names[A] to Names[B]
+	AliasGlobal    // alias the global Names[B] to Names[C]
 	Undef          // undefine the method named R[A]
 
 	CaseEqAny    // R[A] = whether any element of the array R[B] === R[C]

@@ -101,7 +101,8 @@ func (v *verifier) instruction(pc int) string {
 		return "unknown instruction"
 	}
 	f := &formats[in.Op]
-	if !v.inRange(pc, f.a, in.A) || !v.inRange(pc, f.b, in.B) || !v.inRange(pc, f.c, in.C) {
+	if int(in.A) >= v.Registers || // the machine points at R[A] before it knows whether it is used
+		!v.inRange(pc, f.b, in.B) || !v.inRange(pc, f.c, in.C) {
 		return "operand out of range"
 	}
 	if v.extent(in) > v.Registers {

@@ -41,6 +41,7 @@ func TestVerifyInstructions(t *testing.T) {
 		"register":              {[]Instr{{Op: Add, C: 6}}, "operand out of range"},
 		"run":                   {[]Instr{{Op: NewHash, B: 3, C: 2}}, "registers out of range"},
 		"index and value":       {[]Instr{{Op: SetIndex, C: 5}}, "registers out of range"},
+		"unused register":       {[]Instr{{Op: Jump, A: 6}}, "operand out of range"},
 		"constant":              {[]Instr{{Op: LoadK, B: 2}}, "operand out of range"},
 		"kind of constant":      {[]Instr{{Op: NewString, B: 1}}, "operand out of range"},
 		"kind of child":         {[]Instr{{Op: Def, B: 0}}, "operand out of range"},
