@@ -31,7 +31,7 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - {pattern: '^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|Local)$', msg: use the effect handler's clock}
+        - {pattern: '^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|Local|LoadLocation)$', msg: use the effect handler's clock}
         - {pattern: '^filepath\.(Abs|EvalSymlinks|Glob|Walk|WalkDir)$', msg: use the effect handler}
         - {pattern: '^fmt\.Print(f|ln)?$', msg: use Call.Print}
         # rt's Raw… names skip the labels. RawURLEncoding and the like are the standard library's.

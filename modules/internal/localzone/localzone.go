@@ -2,11 +2,12 @@
 package localzone
 
 import (
-	"regexp"
+	"archive/zip"
+	_ "embed" // for the zones
+	"io/fs"
 	"strings"
 	"sync"
 	"time"
-	_ "time/tzdata" // for hosts without a zone database
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/rt"
@@ -48,15 +49,25 @@ const (
 	maxName = 100
 )
 
-var zoneName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][\w+-]*(/[\w+-]+)*$`) })
+// zoneArchive is the IANA Time Zone Database, which is in the public domain, as Go packs it.
+// time.LoadLocation would read the machine's own, behind the effect handler's back.
+//
+//go:generate cp $GOROOT/lib/time/zoneinfo.zip .
+//go:embed zoneinfo.zip
+var zoneArchive string
+
+var zones = sync.OnceValue(func() fs.FS {
+	archive, _ := zip.NewReader(strings.NewReader(zoneArchive), int64(len(zoneArchive))) // the tests read it
+	return archive
+})
 
 // find reads a name such as Asia/Tokyo or a POSIX rule such as JST-9. Anything else is UTC.
 func find(name string) *time.Location {
 	if len(name) > maxName {
 		return time.UTC
 	}
-	if name != "Local" && zoneName().MatchString(name) {
-		if zone, err := time.LoadLocation(name); err == nil {
+	if data, err := fs.ReadFile(zones(), name); err == nil {
+		if zone, err := time.LoadLocationFromTZData(name, data); err == nil {
 			return zone
 		}
 	}
