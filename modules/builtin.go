@@ -10,26 +10,25 @@ import (
 	"github.com/adjutant/adjutant/modules/csv"
 	"github.com/adjutant/adjutant/modules/date"
 	"github.com/adjutant/adjutant/modules/delegate"
+	"github.com/adjutant/adjutant/modules/didyoumean"
 	"github.com/adjutant/adjutant/modules/digest"
 	"github.com/adjutant/adjutant/modules/english"
 	"github.com/adjutant/adjutant/modules/forwardable"
 	"github.com/adjutant/adjutant/modules/fs"
 	"github.com/adjutant/adjutant/modules/gem"
 	"github.com/adjutant/adjutant/modules/http"
-	"github.com/adjutant/adjutant/modules/internal/minitest"
-	"github.com/adjutant/adjutant/modules/internal/opttypes"
-	"github.com/adjutant/adjutant/modules/internal/rexml"
-	"github.com/adjutant/adjutant/modules/internal/spelling"
 	"github.com/adjutant/adjutant/modules/ipaddr"
 	"github.com/adjutant/adjutant/modules/json"
 	"github.com/adjutant/adjutant/modules/logger"
 	"github.com/adjutant/adjutant/modules/matrix"
+	"github.com/adjutant/adjutant/modules/minitest"
 	"github.com/adjutant/adjutant/modules/observer"
 	"github.com/adjutant/adjutant/modules/optparse"
 	"github.com/adjutant/adjutant/modules/ostruct"
 	"github.com/adjutant/adjutant/modules/platform"
 	"github.com/adjutant/adjutant/modules/prime"
 	"github.com/adjutant/adjutant/modules/process"
+	"github.com/adjutant/adjutant/modules/rexml"
 	"github.com/adjutant/adjutant/modules/securerandom"
 	"github.com/adjutant/adjutant/modules/shellwords"
 	"github.com/adjutant/adjutant/modules/singleton"
@@ -76,9 +75,9 @@ var standard = []*rt.Library{
 	platform.Etc,
 	platform.Console,
 	optparse.Library,
-	opttypes.Date,
-	opttypes.Time,
-	opttypes.URI,
+	optparse.Date,
+	optparse.Time,
+	optparse.URI,
 	ipaddr.Library,
 	matrix.Library,
 	prime.Library,
@@ -102,5 +101,5 @@ var standard = []*rt.Library{
 	rexml.Library,
 	minitest.Library,
 	minitest.Autorun,
-	spelling.Library,
+	didyoumean.Library,
 }

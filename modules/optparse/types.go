@@ -1,10 +1,8 @@
-// Package opttypes holds the libraries that teach OptionParser another type of argument.
-package opttypes
+package optparse
 
 import (
 	"github.com/adjutant/adjutant/internal/rt"
 	"github.com/adjutant/adjutant/modules/date"
-	"github.com/adjutant/adjutant/modules/optparse"
 	"github.com/adjutant/adjutant/modules/uri"
 )
 
@@ -16,7 +14,7 @@ var (
 )
 
 func library(name string, needs *rt.Library, source string) *rt.Library {
-	return &rt.Library{Names: []string{"optparse/" + name}, Needs: []*rt.Library{optparse.Library, needs}, Source: source}
+	return &rt.Library{Names: []string{"optparse/" + name}, Needs: []*rt.Library{Library, needs}, Source: source}
 }
 
 func parsing(class string) string {

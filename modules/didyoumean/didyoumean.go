@@ -1,5 +1,5 @@
-// Package spelling is the part of Ruby's did_you_mean that scripts call: the spell checker and its two distances.
-package spelling
+// Package didyoumean is the part of Ruby's did_you_mean that scripts call: the spell checker and its two distances.
+package didyoumean
 
 import (
 	_ "embed"
