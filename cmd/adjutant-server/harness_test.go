@@ -72,7 +72,9 @@ func newPostgres(t testing.TB) *database {
 
 func onBoth(t *testing.T, test func(*testing.T, *database)) {
 	t.Parallel()
-	t.Run("sqlite", func(t *testing.T) { test(t, newSQLite(t)) })
+	if !testing.Short() || os.Getenv("ADJUTANT_TEST_POSTGRES") == "" { // SQLite is the slower by far under the race detector
+		t.Run("sqlite", func(t *testing.T) { test(t, newSQLite(t)) })
+	}
 	t.Run("postgres", func(t *testing.T) { test(t, newPostgres(t)) })
 }
 
