@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -89,4 +90,21 @@ risk_flow_rules:
 		_, token = a.lend(second, grant...)
 		assert.Equal(t, "rejected", token.call("checkout", "read_service", nil).text("error.code"))
 	})
+}
+
+func TestACallCannotStoreWhatCouldNotBeReadBack(t *testing.T) {
+	t.Parallel()
+	a := newSQLite(t).start().owner("a")
+	a.service("checkout")
+	agent, grant := a.agent("deployer", lax), may("checkout", "update_service", "read_service")
+	run, token := a.lend(agent, grant)
+	store := func(value string) reply {
+		return token.do("POST", "/v1/calls", []byte(`{"resource": "checkout", "action": "update_service", "arguments": {"x": `+value+`}}`))
+	}
+	nested := func(n int) string { return strings.Repeat("[", n) + strings.Repeat("]", n) }
+	assert.Contains(t, store("1e999").text("error.message"), "not finite")
+	assert.Contains(t, store(nested(9998)).text("error.message"), "more than 64 deep")
+	assert.Equal(t, 1, store(nested(63)).number("version"))
+	a.want(200, "POST", "/v1/runs/"+run.text("id")+"/finish", nil)
+	assert.Equal(t, "ok", a.run(agent, `Resources.read_service("checkout")`, grant).text("status"))
 }

@@ -3,7 +3,10 @@ package resource
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"math"
 	"math/big"
+	"slices"
 	"strings"
 )
 
@@ -44,4 +47,25 @@ func plain(v any) any {
 		return f
 	}
 	return v
+}
+
+// MaxDepth bounds a document, so that Ruby's JSON can read it inside an [Answer].
+const MaxDepth = 64
+
+// Storable reports whether data is no deeper than [MaxDepth], and has no number that JSON lacks.
+func Storable(object map[string]any) bool { return storable(object, MaxDepth) }
+
+func storable(v any, room int) bool {
+	var inner []any
+	switch v := v.(type) {
+	case map[string]any:
+		inner = slices.Collect(maps.Values(v))
+	case []any:
+		inner = v
+	case float64:
+		return !math.IsInf(v, 0) && !math.IsNaN(v)
+	default:
+		return true
+	}
+	return room > 0 && !slices.ContainsFunc(inner, func(v any) bool { return !storable(v, room-1) })
 }

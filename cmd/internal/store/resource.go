@@ -135,6 +135,9 @@ func (r *Resource) check() error {
 
 // saveResource stores a version together with its receipt.
 func (t *tx) saveResource(owner string, r *Resource, receipt Receipt) error {
+	if !resource.Storable(r.Document) || !resource.Storable(receipt.Arguments) {
+		return Refuse(Invalid, "%s would be nested more than %d deep, or hold a number that is not finite", r.Name, resource.MaxDepth)
+	}
 	body := encode(r)
 	if len(body) > maxDocumentBytes {
 		return Refuse(TooLarge, "%s would be larger than %d MiB", r.Name, maxDocumentBytes>>20)
