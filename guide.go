@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/rt"
 )
 
@@ -13,8 +14,9 @@ const guideOpening = `# Writing Ruby here
 Write ordinary Ruby 4.0. Print what you want to see. Variables, methods and
 classes last from one script to the next.
 
-Left out: eval of a string, binding, threads, fibers, ractors, ObjectSpace,
-Marshal, refinements and gems. Text is UTF-8, US-ASCII or binary.
+Left out: eval of a string, binding, ERB templates (use heredocs; ERB::Util works),
+threads, fibers, ractors, ObjectSpace, Marshal, refinements, file locks and gems.
+Text is UTF-8, US-ASCII or binary. Zlib's compressed bytes and sizes are not zlib's.
 `
 
 const guideClosing = `
@@ -70,6 +72,10 @@ func (in *Interpreter) Guide() (string, error) {
 	fmt.Fprintf(&page, "- One script may take %s, hold %s, print %s and make %d risky calls.\n",
 		in.limits.Timeout, rt.Size(in.limits.MaxMemory), rt.Size(in.limits.MaxOutput), in.limits.MaxCalls)
 	page.WriteString(guideClosing)
+	dotEnv := ifc.Subject{Kind: ifc.File, Name: in.rt.Effects.Process().Dir + "/.env"}
+	if sensitivity, _ := in.rt.Gate.Policy().Sensitivity(dotEnv); sensitivity == ifc.High { // a tie counts as High
+		page.WriteString("Files such as .env count as secrets, and even writing one may need approval.\n")
+	}
 	return page.String(), nil
 }
 
