@@ -11,8 +11,8 @@ import (
 )
 
 func TestASampleOfCallsAgreesWithCRuby(t *testing.T) {
-	if _, err := exec.LookPath("ruby"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("ruby is not installed")
+	if version, _ := exec.Command("ruby", "-e", "print RUBY_VERSION").Output(); string(version) != "4.0.6" && os.Getenv("CI") == "" {
+		t.Skip("CRuby 4.0.6 is not on PATH")
 	}
 	var out strings.Builder
 	err := run(options{calls: 3000, show: 3, seed: 1, list: "../../../testdata/methods/core.txt"}, &out)
