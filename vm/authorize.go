@@ -13,6 +13,7 @@ import (
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/convert"
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/webport"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -142,10 +143,7 @@ func resolve(rc *rt.Call, s Subject, argument any, label ifc.Label) ifc.Subject 
 		if err != nil || address.Hostname() == "" {
 			fail(rt.ArgumentError, "is not a URL or a host name")
 		}
-		port := address.Port()
-		if port == "" {
-			port = map[string]string{"http": "80", "https": "443"}[address.Scheme]
-		}
+		port := webport.Of(address)
 		if name = strings.ToLower(address.Hostname()); port != "" {
 			name = net.JoinHostPort(name, port)
 		}

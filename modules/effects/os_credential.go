@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/adjutant/adjutant/internal/webport"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -27,10 +28,7 @@ type Credential struct {
 func (c Credential) String() string { return "credential for " + c.Server }
 
 func originOf(u *url.URL) string {
-	port := u.Port()
-	if port == "" {
-		port = map[string]string{"http": "80", "https": "443"}[u.Scheme]
-	}
+	port := webport.Of(u)
 	return u.Scheme + " " + strings.ToLower(u.Hostname()) + " " + port
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/webport"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -163,7 +164,7 @@ func (f *subjectFinder) add(kind ifc.Kind, key, text string, sure bool) {
 
 func (f *subjectFinder) addHost(key string, address *url.URL) {
 	name := strings.ToLower(address.Hostname())
-	if port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme]); port != "" {
+	if port := webport.Of(address); port != "" {
 		name = net.JoinHostPort(name, port)
 	}
 	f.note(key, ifc.Subject{Kind: ifc.Host, Name: name})

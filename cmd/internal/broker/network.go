@@ -1,7 +1,6 @@
 package broker
 
 import (
-	"cmp"
 	"context"
 	"net"
 	"net/netip"
@@ -10,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/webport"
 	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -36,7 +36,7 @@ func (n *network) request(ctx context.Context, req effect.Request) (effect.Respo
 	if err != nil {
 		return effect.Response{}, refusal
 	}
-	port := cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
+	port := webport.Of(address)
 	number, err := strconv.ParseUint(port, 10, 16)
 	if err != nil || !n.allowed.Granted(risk.NetworkEgress, ifc.Subject{Kind: ifc.Host, Name: net.JoinHostPort(address.Hostname(), port)}) {
 		return effect.Response{}, refusal
