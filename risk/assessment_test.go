@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/internal/longscript"
 	"github.com/adjutant/adjutant/parser"
 	"github.com/adjutant/adjutant/risk"
 )
@@ -118,7 +119,7 @@ func TestTooMuchWorkListsEverything(t *testing.T) {
 }
 
 func TestStopping(t *testing.T) {
-	p := parse(t, program(100))
+	p := parse(t, longscript.Of(100))
 	h := risk.History{Stopped: func() bool { return true }}
 	a, err := h.Assess(testWorld(), p)
 	require.NoError(t, err)

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/adjutant/adjutant/internal/longscript"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -75,30 +76,10 @@ func checkDetails(t *testing.T, a *risk.Assessment, line int, item string) (call
 	return call
 }
 
-// program gives about ten lines for each of n classes that call one another.
-func program(n int) string {
-	var src strings.Builder
-	src.WriteString("def show(label, rows) = rows.each { |row| puts \"#{label}: #{row}\" }\n")
-	for i := range n {
-		fmt.Fprintf(&src, `class Report%[1]d
-  attr_reader :rows
-  def initialize(rows) = @rows = rows.select { |row| row[:n] > %[1]d }
-  def totals = rows.group_by { |row| row[:kind] }.map { |kind, list| [kind, list.sum { |row| row[:n] }] }
-  def to_s = "report of #{rows.size}"
-  def save(path) = File.write(path, totals.join(","))
-end
-report%[1]d = Report%[1]d.new([{ kind: "a", n: 1 }, { kind: "b", n: %[1]d }])
-show("totals %[1]d", report%[1]d.totals)
-report%[1]d.save("out/%[1]d.txt") if report%[1]d.rows.any?
-`, i)
-	}
-	return src.String()
-}
-
 func BenchmarkAssess(b *testing.B) {
 	for _, lines := range []int{50, 1000, 10000} {
 		b.Run(fmt.Sprint(lines, "lines"), func(b *testing.B) {
-			p := parse(b, program(lines/10))
+			p := parse(b, longscript.Of(lines/10))
 			b.ReportAllocs()
 			for b.Loop() {
 				a, err := new(risk.History).Assess(testWorld(), p)

@@ -2,12 +2,13 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"log"
 	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant"
+
+	"github.com/adjutant/adjutant/internal/longscript"
 )
 
 func fixedCosts(r *report) {
@@ -42,27 +43,9 @@ func fixedCosts(r *report) {
 	r.goal("Assessing 10,000 lines", "About ten times that", "%.0f ms (%.1f times)", 1000*long, long/short)
 }
 
-// reportClass is ten lines that define a class and use it.
-const reportClass = `class Report%[1]d
-  attr_reader :rows
-  def initialize(rows) = @rows = rows.select { |row| row[:n] > %[1]d }
-  def totals = rows.group_by { |row| row[:kind] }.map { |kind, list| [kind, list.sum { |row| row[:n] }] }
-  def to_s = "report of #{rows.size}"
-  def save(path) = File.write(path, totals.join(","))
-end
-report%[1]d = Report%[1]d.new([{ kind: "a", n: 1 }, { kind: "b", n: %[1]d }])
-show("totals %[1]d", report%[1]d.totals)
-report%[1]d.save("out/%[1]d.txt") if report%[1]d.rows.any?
-`
-
 // assessing is the seconds that a new interpreter takes over a program of so many lines.
 func assessing(lines int) float64 {
-	var source strings.Builder
-	source.WriteString(`def show(label, rows) = rows.each { |row| puts "#{label}: #{row}" }` + "\n")
-	for i := range lines / 10 {
-		fmt.Fprintf(&source, reportClass, i)
-	}
-	program := must(must(adjutant.New(config)).Compile("long.rb", source.String()))
+	program := must(must(adjutant.New(config)).Compile("long.rb", longscript.Of(lines/10)))
 	return repeat(20_000/lines, func() {
 		if why := must(adjutant.New(config)).Assess(program).GaveUp; why != "" {
 			log.Fatal("the walker gave up: ", why)
