@@ -79,14 +79,14 @@ func (e *execution) attempt(ctx context.Context, job *worker.Job) (_ *worker.Out
 	r := e.run
 	job.Ceiling, job.Grant, job.Note = e.options.Ceiling, r.Grant.Resources, r.Private.Note
 	job.Control, job.Written = r.Private.Control, r.Private.Inherited
-	if job.Actions, err = e.store.Actions(ctx, r.Owner); err != nil {
-		return nil, err
-	}
 	if job.Tools, err = e.tools.describe(ctx, e.store, r.Owner, job.Code); err != nil {
 		return nil, err
 	}
 	stateOf := r.ID
-	if job.Answer == nil {
+	if job.Answer == nil { // a resumed script keeps the actions that it had
+		if job.Actions, err = e.store.Actions(ctx, r.Owner); err != nil {
+			return nil, err
+		}
 		stateOf, e.process = r.Agent, e.idle.take(r.Agent, r.Private.Revision)
 	}
 	if e.process == nil {

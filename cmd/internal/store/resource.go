@@ -115,7 +115,7 @@ func (s *Store) PutResource(ctx context.Context, owner string, r *Resource, expe
 				return Refuse(Conflict, "the action %s is %q on another resource: give it that effect, or another name", name, other)
 			}
 		}
-		return t.saveResource(owner, r, Receipt{Effect: resource.Replace, Arguments: r.Document})
+		return t.saveResource(owner, r, &Receipt{Effect: resource.Replace, Arguments: r.Document})
 	})
 }
 
@@ -133,8 +133,8 @@ func (r *Resource) check() error {
 	return checkName("a resource", r.Name)
 }
 
-// saveResource stores a version together with its receipt.
-func (t *tx) saveResource(owner string, r *Resource, receipt Receipt) error {
+// saveResource stores a version together with its receipt, which it completes.
+func (t *tx) saveResource(owner string, r *Resource, receipt *Receipt) error {
 	if !resource.Storable(r.Document) || !resource.Storable(receipt.Arguments) {
 		return Refuse(Invalid, "%s would be nested more than %d deep, or hold a number that is not finite", r.Name, resource.MaxDepth)
 	}
@@ -193,13 +193,13 @@ func (c *runChange) perform(call resource.Call) (resource.Answer, error) {
 		return none, Refuse(VersionConflict, "%s is no longer at version %d, which the run's grant expects: start a new run", r.Name, granted.Version)
 	}
 	r.Version, r.Document, r.private.Origins = r.Version+1, call.Effect.Apply(r.Document, call.Arguments), union(r.private.Origins, call.Origins)
-	receipt := Receipt{Run: c.ID, Event: c.Private.Events + 1, Action: call.Action, Effect: call.Effect, Arguments: call.Arguments}
+	receipt := &Receipt{Run: c.ID, Event: c.Private.Events + 1, Action: call.Action, Effect: call.Effect, Arguments: call.Arguments}
 	if err := c.saveResource(c.Owner, r, receipt); err != nil {
 		return none, err
 	}
 	granted.Version = r.Version
-	receipt.Resource, receipt.Version, receipt.Time, receipt.Arguments = r.Name, r.Version, now(), nil
-	c.event(Event{Type: "receipt", Receipt: &receipt, Message: fmt.Sprintf("%s took %s from version %d to %d.", call.Action, r.Name, r.Version-1, r.Version)})
+	receipt.Arguments = nil // the timeline need not hold them too
+	c.event(Event{Type: "receipt", Receipt: receipt, Message: fmt.Sprintf("%s took %s from version %d to %d.", call.Action, r.Name, r.Version-1, r.Version)})
 	return resource.Answer{Version: r.Version}, nil
 }
 
