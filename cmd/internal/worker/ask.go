@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/adjutant/adjutant/ifc"
 )
@@ -32,12 +33,10 @@ func NewAsk(r ifc.Request) *Ask {
 	}
 	request := plainJSON(r)
 	sum := sha256.Sum256(plainJSON([]any{request, whole}))
-	for _, m := range r.Matches {
+	// A match names one argument for each origin, which may be in others too.
+	if slices.ContainsFunc(r.Matches, func(m ifc.Match) bool { return m.Sensitivity == ifc.High && m.Via == ifc.ViaData }) {
 		for name := range shown {
-			// A match names one argument for each origin, which may be in others too.
-			if m.Sensitivity == ifc.High && m.Via == ifc.ViaData {
-				shown[name] = plainJSON(ifc.Withheld)
-			}
+			shown[name] = plainJSON(ifc.Withheld)
 		}
 	}
 	return &Ask{Request: request, Arguments: plainJSON(shown), Digest: hex.EncodeToString(sum[:])}
