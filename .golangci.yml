@@ -35,7 +35,7 @@ linters:
         - {pattern: '^filepath\.(Abs|EvalSymlinks|Glob|Walk|WalkDir)$', msg: use the effect handler}
         - {pattern: '^fmt\.Print(f|ln)?$', msg: use Call.Print}
         # rt's Raw… names skip the labels. RawURLEncoding and the like are the standard library's.
-        - {pattern: '\.Raw[A-Z]', pkg: '/internal/rt$', msg: read values through Call's accessors}
+        - {pattern: '\.Raw[A-Z]', pkg: '/internal/runtime/rt$', msg: read values through Call's accessors}
     revive:
       rules:
         - name: package-comments
@@ -50,7 +50,7 @@ linters:
       - {linters: [forbidigo], path-except: ^modules/}
       - {linters: [forbidigo], path: '^modules/(effects|mcp)/|_test\.go$'}
       # A quick form is only given unlabelled values: see rt.QuickFunc.
-      - {linters: [forbidigo], path: '^modules/core/\w+/quick\.go$', text: accessors}
+      - {linters: [forbidigo], path: '^modules/internal/core/\w+/quick\.go$', text: accessors}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -4,7 +4,8 @@ import (
 	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/assess"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/risk"
 )
@@ -104,7 +105,7 @@ func (in *Interpreter) assessment() *risk.Assessment {
 }
 
 // assessed is the gate's backstop.
-func (in *Interpreter) assessed(call string, at ifc.Site, effects []ifc.Effect) bool {
+func (in *Interpreter) assessed(call string, at ifc.Site, effects []gate.Effect) bool {
 	assessment := in.assessment()
 	given := func(s risk.Subject) []string { return in.rt.GivenSubjects(s.Position, s.Rest, s.Keyword) }
 	for _, effect := range effects {

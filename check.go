@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/rt"
-	"github.com/adjutant/adjutant/modules/core/object"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules"
 )
 
 // Check lists, without running anything, where a program requires a library that
@@ -74,7 +74,7 @@ func excluded(call *ast.Call, defined map[string]bool) (feature, instead string)
 		return call.Name + " with a string", "give it a block, and use define_method for a computed name"
 	}
 	constant, _ := call.Receiver.(*ast.Const)
-	for _, x := range object.Exclusions() {
+	for _, x := range modules.Exclusions() {
 		switch {
 		case !slices.Contains(strings.Split(x.Methods, ", "), call.Name):
 		case call.Receiver == nil && !defined[call.Name] && (x.Instance || x.Owner == rt.KernelModule):

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/adjutant/adjutant/internal/diag"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 const (

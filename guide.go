@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 const guideOpening = `# Writing Ruby here

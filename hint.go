@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adjutant/adjutant/internal/diag"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 // maxHintKeys bounds the keys that a misspelt one is compared with.

@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/inside"
-	"github.com/adjutant/adjutant/internal/journal"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/machine"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/state/journal"
 	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -74,7 +76,7 @@ var (
 // a time, and answers a second with [ErrBusy].
 type Interpreter struct {
 	rt       *rt.Interp
-	gate     ifc.GateConfig
+	gate     gate.Config
 	busy     atomic.Bool
 	limits   ifc.Limits
 	args     []string
@@ -116,7 +118,7 @@ func New(config Config) (*Interpreter, error) {
 		in.startTape(&journal.Tape{World: config.Effects, Policy: config.Policy, Ask: config.Decide, Audit: config.Audit})
 		return in, nil
 	}
-	in.gate = ifc.GateConfig{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit}
+	in.gate = gate.Config{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit}
 	in.start(config.Effects, nil)
 	return in, nil
 }
@@ -124,12 +126,12 @@ func New(config Config) (*Interpreter, error) {
 // start gives the interpreter a new runtime, which takes over the labels of the
 // previous one, if there is one.
 func (in *Interpreter) start(world effect.Handler, previous *rt.Interp) {
-	in.rt, in.locals, in.required, in.walker = rt.NewInterp(), nil, nil, walker{}
-	gate := in.gate
+	in.rt, in.locals, in.required, in.walker = machine.New(), nil, nil, walker{}
+	config := in.gate
 	if previous != nil {
-		in.rt.Labels, gate.Previous = previous.Labels, previous.Gate
+		in.rt.Labels, config.Previous = previous.Labels, previous.Gate
 	}
-	if in.rt.Init((*loader)(in), world, gate); in.tape != nil {
+	if in.rt.Init((*loader)(in), world, config); in.tape != nil {
 		in.rt.MakeRepeatable(in.tape.Identity)
 	}
 }

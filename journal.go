@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/journal"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/state/journal"
 )
 
 // The errors of journals and plans.
@@ -128,7 +129,7 @@ func (in *Interpreter) startTape(model *journal.Tape) {
 		in.rt.Close()
 	}
 	tape := &journal.Tape{World: model.World, Policy: model.Policy, Ask: model.Ask, Audit: model.Audit, Rehearsing: model.Rehearsing}
-	in.tape, in.gate = tape, ifc.GateConfig{Policy: tape.Policy, Decide: tape.Decide, Consult: tape.Consult}
+	in.tape, in.gate = tape, gate.Config{Policy: tape.Policy, Decide: tape.Decide, Consult: tape.Consult}
 	if tape.Audit != nil {
 		in.gate.Recorder = tape
 	}

@@ -12,9 +12,9 @@ import (
 
 	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/bytecode"
-	"github.com/adjutant/adjutant/internal/diag"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/parser"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"

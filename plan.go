@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/diag"
-	"github.com/adjutant/adjutant/internal/journal"
-	"github.com/adjutant/adjutant/internal/rehearsal"
+	"github.com/adjutant/adjutant/internal/state/journal"
+	"github.com/adjutant/adjutant/internal/state/rehearsal"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 // planVersion is that of a plan as JSON.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/compiler"
-	"github.com/adjutant/adjutant/internal/bytecode"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/parser"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/adjutant/adjutant/internal/journal"
-	"github.com/adjutant/adjutant/internal/rehearsal"
+	"github.com/adjutant/adjutant/internal/state/journal"
+	"github.com/adjutant/adjutant/internal/state/rehearsal"
 	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/vm/effect"
 )

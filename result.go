@@ -2,7 +2,7 @@ package adjutant
 
 import (
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/diag"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 // Status says how an evaluation ended.

@@ -6,9 +6,10 @@ import (
 	"io"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/convert"
-	"github.com/adjutant/adjutant/internal/journal"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/state/journal"
 )
 
 // Eval compiles and runs a script. It answers as [Interpreter.Run] does, with a
@@ -70,7 +71,7 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 	vm.Script = rt.Script{Name: p.Name(), Args: in.args, Data: p.tree.Data}
 	in.walker.noteHostLoads(in)
 	vm.Begin(ctx, in.limits)
-	gateErr := vm.Gate.Begin(ifc.Run{
+	gateErr := vm.Gate.Begin(gate.Run{
 		Live: vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.source,
 		Assessed: in.assessed, Assessment: func() any { return in.assessment() },
 	})
@@ -150,34 +151,34 @@ func (in *Interpreter) releaseValue(result *Result, value rt.Value) *rt.Unwind {
 // releases takes what c has read through the gate as output, and otherwise
 // marks the result as withheld.
 func (in *Interpreter) releases(c *rt.Call, result *Result, route string) bool {
-	gate := in.rt.Gate
-	if gate.ControlBarred() || gate.Barred(c.Total()) {
+	g := in.rt.Gate
+	if g.ControlBarred() || g.Barred(c.Total()) {
 		result.Withheld = true
 		return false
 	}
-	c.CheckGate(gate.CheckOutput(c.Context(), route, ifc.Site{File: in.running.Name()}, c.Total()))
+	c.CheckGate(g.CheckOutput(c.Context(), route, ifc.Site{File: in.running.Name()}, c.Total()))
 	result.Labels = in.rt.Labels.Provenances(c.Total())
 	return true
 }
 
 // finish closes the evaluation's meters and its record at the gate.
 func (in *Interpreter) finish(result *Result) (*Result, error) {
-	gate := in.rt.Gate
+	g := in.rt.Gate
 	in.noteInterruption()
 	usage := in.rt.End()
 	result.Stdout, result.Stderr = usage.Stdout, usage.Stderr
-	if gate.ControlBarred() {
+	if g.ControlBarred() {
 		result.Withheld = true
 	} else {
-		if result.Usage.Seconds = usage.Elapsed.Seconds(); !gate.Barred(in.rt.EverRead()) {
+		if result.Usage.Seconds = usage.Elapsed.Seconds(); !g.Barred(in.rt.EverRead()) {
 			result.Usage.Steps, result.Usage.MemoryBytes = usage.Steps, usage.Memory
 		}
-		result.Control = in.rt.Labels.Provenances(gate.Control())
+		result.Control = in.rt.Labels.Provenances(g.Control())
 	}
-	if result.Decisions = gate.End(string(result.Status)); result.Decisions == nil {
+	if result.Decisions = g.End(string(result.Status)); result.Decisions == nil {
 		result.Decisions = []ifc.Record{}
 	}
-	if err := gate.Err(); err != nil && result.Error == nil {
+	if err := g.Err(); err != nil && result.Error == nil {
 		result.fail(stopError(&rt.Stop{Reason: rt.StopFault, Code: "gate-failure", Message: err.Error(), Cause: err}))
 	}
 	return result, result.err()

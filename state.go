@@ -8,9 +8,9 @@ import (
 	"unicode"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/convert"
-	"github.com/adjutant/adjutant/internal/journal"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/state/journal"
 	"github.com/adjutant/adjutant/vm"
 )
 

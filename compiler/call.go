@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 // maxArguments is how many arguments, or keywords, are passed in registers. More

@@ -10,7 +10,7 @@ import (
 	"fmt"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 type file = bytecode.File

@@ -2,7 +2,7 @@ package compiler
 
 import (
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 // branch jumps to target if the truth of n is when, and otherwise falls through.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 // registerSet holds the first 64 registers. A local beyond them never counts as

@@ -2,7 +2,7 @@ package compiler
 
 import (
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 func (f *function) begin(n *ast.Begin, dst int) {

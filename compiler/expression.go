@@ -2,7 +2,7 @@ package compiler
 
 import (
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 // A destination is a register or one of these. A temporary that is a destination

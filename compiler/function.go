@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 // typicalCode is room for the instructions of most blocks and small methods.

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
-	"github.com/adjutant/adjutant/internal/regexp"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/regexp"
 )
 
 // chunk is how many registers a literal fills before it adds them to what it is

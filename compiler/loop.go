@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 // loop is a while loop that is being compiled.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 // failure says what a pattern does when it does not match.

@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/bytecode"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
 // locate finds a Local or a slot.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adjutant/adjutant/internal/mutant"
+	"github.com/adjutant/adjutant/internal/testkit/mutant"
 )
 
 // A written is what this interpreter has put into one file, folder or variable.

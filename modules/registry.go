@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 // Registry finds libraries by name. The zero value holds the standard ones.

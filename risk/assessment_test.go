@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/longscript"
+	"github.com/adjutant/adjutant/internal/testkit/longscript"
 	"github.com/adjutant/adjutant/parser"
 	"github.com/adjutant/adjutant/risk"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/adjutant/adjutant/internal/longscript"
+	"github.com/adjutant/adjutant/internal/testkit/longscript"
 	"github.com/adjutant/adjutant/risk"
 )
 

@@ -11,20 +11,21 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/convert"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/webport"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
 // gated is what the gate has said about a call of a host's native.
 type gated struct {
-	verdict  ifc.Verdict
-	effects  []ifc.Effect
+	verdict  gate.Verdict
+	effects  []gate.Effect
 	subjects []ifc.Subject
 	args     func() map[string]any
 	// judged is the label of all that the native may know without a second look.
-	judged ifc.Label
+	judged gate.Label
 }
 
 // authorize swaps the arguments for copies, and takes those through the gate.
@@ -32,7 +33,7 @@ func (c *Call) authorize(rc *rt.Call) {
 	native, labels := rc.Method().Native, &c.owner.Labels
 	rc.Touch(c.self)
 	named := map[string]any{}
-	var data []ifc.Argument
+	var data []gate.Argument
 	take := func(name string, v rt.Value) rt.Value {
 		var plain any
 		l := rc.Measure(func(inner *rt.Call) {
@@ -44,7 +45,7 @@ func (c *Call) authorize(rc *rt.Call) {
 			earlier, _ := named[splat].([]any)
 			name, plain = splat, append(earlier, plain)
 		}
-		named[name], data = plain, append(data, ifc.Argument{Name: name, Label: l})
+		named[name], data = plain, append(data, gate.Argument{Name: name, Label: l})
 		c.gated.judged = labels.Join(c.gated.judged, l)
 		return v
 	}
@@ -57,10 +58,10 @@ func (c *Call) authorize(rc *rt.Call) {
 
 	c.gated.judged = labels.Join(c.gated.judged, rc.Total())
 	c.gated.args = func() map[string]any { return named }
-	restrict := func(rebuilt map[string]any) []ifc.Effect {
+	restrict := func(rebuilt map[string]any) []gate.Effect {
 		for _, name := range slices.Sorted(maps.Keys(rebuilt)) {
 			c.replace(rc, name, convert.FromGo(rc, rebuilt[name], nil))
-			data = append(slices.DeleteFunc(slices.Clone(data), func(a ifc.Argument) bool { return a.Name == name }), ifc.Argument{Name: name})
+			data = append(slices.DeleteFunc(slices.Clone(data), func(a gate.Argument) bool { return a.Name == name }), gate.Argument{Name: name})
 			named[name] = rebuilt[name]
 		}
 		return c.effects(rc, named, data)
@@ -85,18 +86,18 @@ func (c *Call) replace(rc *rt.Call, name string, v rt.Value) {
 }
 
 // effects works out what the call does with these arguments.
-func (c *Call) effects(rc *rt.Call, named map[string]any, data []ifc.Argument) []ifc.Effect {
+func (c *Call) effects(rc *rt.Call, named map[string]any, data []gate.Argument) []gate.Effect {
 	c.gated.subjects, c.gated.effects = nil, nil
 	for _, s := range c.function.ActsOn {
-		i := slices.IndexFunc(data, func(a ifc.Argument) bool { return a.Name == s.Parameter })
+		i := slices.IndexFunc(data, func(a gate.Argument) bool { return a.Name == s.Parameter })
 		if i >= 0 && named[s.Parameter] != nil {
 			subject := resolve(rc, s, named[s.Parameter], data[i].Label)
 			c.gated.subjects = append(c.gated.subjects, subject)
-			c.gated.effects = append(c.gated.effects, ifc.Effect{Subject: subject, SubjectLabel: data[i].Label})
+			c.gated.effects = append(c.gated.effects, gate.Effect{Subject: subject, SubjectLabel: data[i].Label})
 		}
 	}
 	if len(c.gated.effects) == 0 {
-		c.gated.effects = []ifc.Effect{{Subject: ifc.Subject{Kind: ifc.Tool, Name: rc.Method().Native.Name}}}
+		c.gated.effects = []gate.Effect{{Subject: ifc.Subject{Kind: ifc.Tool, Name: rc.Method().Native.Name}}}
 	}
 	for i := range c.gated.effects {
 		c.gated.effects[i].Data, c.gated.effects[i].Simulated = data, c.function.Simulated
@@ -116,7 +117,7 @@ func (c *Call) recheck(rc *rt.Call) {
 }
 
 // resolve names a subject as the policy does.
-func resolve(rc *rt.Call, s Subject, argument any, label ifc.Label) ifc.Subject {
+func resolve(rc *rt.Call, s Subject, argument any, label gate.Label) ifc.Subject {
 	fail := func(class *rt.Class, complaint string) {
 		rc.AddLabel(label)
 		rc.Raise(class, "%s %s", s.Parameter, complaint)

@@ -1,11 +1,8 @@
-// Package vm runs bytecode, and is what the author of a module writes against.
+// Package vm is what the author of a module writes against.
 //
 // A [Module] declares functions and classes, each with a risk profile. Its
 // natives get a [Call], through which they read and make each [Value]. Reading
 // through the Call is what carries labels from arguments to results, so a native
 // needs no label logic of its own. Sub-package effect is the seam to the world
 // outside.
-//
-// The machine itself is not exported: a host reaches it through package
-// adjutant. docs/architecture.md says how it works.
 package vm

@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/convert"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -79,6 +79,11 @@ type Function struct {
 type Subject struct {
 	Kind      ifc.Kind
 	Parameter string
+}
+
+func init() {
+	rt.LibraryModule = func(l *rt.Library) any { return Module{Name: l.Names[0], declared: l} }
+	rt.ModuleLibrary = func(module any) (*rt.Library, error) { return module.(Module).library() }
 }
 
 // library checks the module and declares it.

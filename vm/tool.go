@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/convert"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )

@@ -27,8 +27,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/adjutant/adjutant/cmd/internal/store"
-	"github.com/adjutant/adjutant/cmd/internal/worker"
+	"github.com/adjutant/adjutant/internal/server/store"
+	"github.com/adjutant/adjutant/internal/server/worker"
 )
 
 // patience is how long a test waits for what must happen, on a busy machine.
@@ -273,7 +273,7 @@ func (c *client) try(method, path string, body any, headers ...string) (r reply,
 }
 
 var described = sync.OnceValues(func() (routers.Router, error) {
-	description, err := openapi3.NewLoader().LoadFromFile("../internal/api/openapi.yaml")
+	description, err := openapi3.NewLoader().LoadFromFile("../../internal/server/api/openapi.yaml")
 	if err != nil {
 		return nil, err
 	}

@@ -12,10 +12,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/adjutant/adjutant/cmd/internal/cli"
-	"github.com/adjutant/adjutant/cmd/internal/store"
-	"github.com/adjutant/adjutant/cmd/internal/worker"
 	"github.com/adjutant/adjutant/ifc/audit"
-	"github.com/adjutant/adjutant/internal/diag"
+	"github.com/adjutant/adjutant/internal/server/store"
+	"github.com/adjutant/adjutant/internal/server/worker"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 // firstOwner is the operator that a new database is given.

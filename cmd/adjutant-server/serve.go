@@ -16,11 +16,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
-	"github.com/adjutant/adjutant/cmd/internal/api"
-	"github.com/adjutant/adjutant/cmd/internal/broker"
 	"github.com/adjutant/adjutant/cmd/internal/cli"
-	"github.com/adjutant/adjutant/cmd/internal/store"
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/server/api"
+	"github.com/adjutant/adjutant/internal/server/broker"
+	"github.com/adjutant/adjutant/internal/server/store"
 	"github.com/adjutant/adjutant/modules/mcp"
 )
 

@@ -19,6 +19,7 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/ifc/audit"
+	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -40,13 +41,13 @@ func writeUntilKilled(dir, name string) error {
 	if err != nil {
 		return err
 	}
-	g := ifc.NewGate(ifc.GateConfig{Policy: policy, Recorder: log})
-	if err := g.Begin(ifc.Run{}); err != nil {
+	g := gate.New(gate.Config{Policy: policy, Recorder: log})
+	if err := g.Begin(gate.Run{}); err != nil {
 		return err
 	}
 	for i := range 10_000 { // bounded, in case the test itself dies first
 		call := fmt.Sprint(name, "-", i)
-		verdict, err := g.Check(context.Background(), ifc.Call{Name: call, Profile: risk.Profile{Tags: []risk.Tag{risk.ModifiesData}}})
+		verdict, err := g.Check(context.Background(), gate.Call{Name: call, Profile: risk.Profile{Tags: []risk.Tag{risk.ModifiesData}}})
 		if err != nil {
 			return err
 		}

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/diag"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 // asker puts the policy's questions to the person at the terminal.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/adjutant/adjutant"
-	"github.com/adjutant/adjutant/internal/diag"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 type checkCommand struct {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/cmd/internal/cli"
-	"github.com/adjutant/adjutant/internal/diag"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 // The exit statuses, besides a script's own.

@@ -10,7 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/diag"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 // maxShownArgument and maxShownArguments keep a question on one screen, without

@@ -11,7 +11,7 @@ import (
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/diag"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/risk"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/ifc/audit"
-	"github.com/adjutant/adjutant/internal/diag"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/modules/sample"
 	"github.com/adjutant/adjutant/risk"

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/adjutant/adjutant"
-	"github.com/adjutant/adjutant/internal/diag"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/parser"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/diag"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 type resumeCommand struct {

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -131,9 +132,9 @@ func TestCallIsRefusedWhenTheLogCannotBeWritten(t *testing.T) {
 		path, signer := tempLog(t), &service{signsWith: testKey}
 		l, err := Open(path, signer)
 		require.NoError(t, err)
-		g := ifc.NewGate(ifc.GateConfig{Policy: ifc.Standard(), Recorder: l})
-		call := ifc.Call{Name: "save", Profile: risk.Profile{Tags: []risk.Tag{risk.ModifiesData}}}
-		require.NoError(t, g.Begin(ifc.Run{}))
+		g := gate.New(gate.Config{Policy: ifc.Standard(), Recorder: l})
+		call := gate.Call{Name: "save", Profile: risk.Profile{Tags: []risk.Tag{risk.ModifiesData}}}
+		require.NoError(t, g.Begin(gate.Run{}))
 		_, err = g.Check(t.Context(), call)
 		require.NoError(t, err)
 		require.Len(t, chain(t, path), 2, "the decision is in the file before the effect")
@@ -170,9 +171,9 @@ func TestKeysAndAttach(t *testing.T) {
 
 // BenchmarkLoggedDecision covers the decision, its flush to disk, and the effect's outcome.
 func BenchmarkLoggedDecision(b *testing.B) {
-	g := ifc.NewGate(ifc.GateConfig{Policy: ifc.Standard(), Recorder: open(b, tempLog(b))})
-	require.NoError(b, g.Begin(ifc.Run{}))
-	call := ifc.Call{Name: "save", Profile: risk.Profile{Tags: []risk.Tag{risk.ModifiesData}}}
+	g := gate.New(gate.Config{Policy: ifc.Standard(), Recorder: open(b, tempLog(b))})
+	require.NoError(b, g.Begin(gate.Run{}))
+	call := gate.Call{Name: "save", Profile: risk.Profile{Tags: []risk.Tag{risk.ModifiesData}}}
 	for b.Loop() {
 		verdict, err := g.Check(b.Context(), call)
 		if err = errors.Join(err, verdict.Done(nil)); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -32,9 +33,9 @@ risk_flow_rules:
 grants: {read: [/srv], write: [/srv/out], delete: [/srv], net: ["*"], env: [SHOP_TOKEN, MODE, HOME]}
 `
 
-func try(g *ifc.Gate, line int, name string, tag risk.Tag, subject ifc.Subject, named, data ifc.Label) bool {
-	verdict, err := g.Check(context.Background(), ifc.Call{Name: name, Site: ifc.Site{File: "shop.rb", Line: line}, Effects: []ifc.Effect{{
-		Tags: []risk.Tag{tag}, Subject: subject, SubjectLabel: named, Data: []ifc.Argument{{Name: "data", Label: data}},
+func try(g *gate.Gate, line int, name string, tag risk.Tag, subject ifc.Subject, named, data gate.Label) bool {
+	verdict, err := g.Check(context.Background(), gate.Call{Name: name, Site: ifc.Site{File: "shop.rb", Line: line}, Effects: []gate.Effect{{
+		Tags: []risk.Tag{tag}, Subject: subject, SubjectLabel: named, Data: []gate.Argument{{Name: "data", Label: data}},
 	}}})
 	return err == nil && verdict.Done(nil) == nil
 }
@@ -43,14 +44,14 @@ func file(name string) ifc.Subject { return ifc.Subject{Kind: ifc.File, Name: na
 func host(name string) ifc.Subject { return ifc.Subject{Kind: ifc.Host, Name: name} }
 
 // shop makes the calls of a small script, and says which were allowed.
-func shop(t *testing.T, policyText string, recorder ifc.Recorder, answer ifc.Answer) (*ifc.Gate, []bool) {
+func shop(t *testing.T, policyText string, recorder ifc.Recorder, answer ifc.Answer) (*gate.Gate, []bool) {
 	policy, err := ifc.ParsePolicy("policy", []byte(policyText), "/")
 	require.NoError(t, err)
-	g := ifc.NewGate(ifc.GateConfig{Policy: policy, Recorder: recorder, Decide: func(context.Context, ifc.Request) ifc.Decision {
+	g := gate.New(gate.Config{Policy: policy, Recorder: recorder, Decide: func(context.Context, ifc.Request) ifc.Decision {
 		return ifc.Decision{Answer: answer, By: "operator"}
 	}})
-	require.NoError(t, g.Begin(ifc.Run{Script: "shop.rb", Source: "…", Assessment: func() any { return map[string]string{"severity": "Error"} }}))
-	source := func(line int, s ifc.Subject) ifc.Label {
+	require.NoError(t, g.Begin(gate.Run{Script: "shop.rb", Source: "…", Assessment: func() any { return map[string]string{"severity": "Error"} }}))
+	source := func(line int, s ifc.Subject) gate.Label {
 		l, err := g.Source(s, ifc.Site{File: "shop.rb", Line: line})
 		require.NoError(t, err)
 		return l
@@ -132,7 +133,7 @@ func TestDraftAllowsWhatTheLogShowsAndNoMore(t *testing.T) {
 	assert.Empty(t, g.Policy().Lint())
 	assert.Equal(t, []string{"MODE", "SHOP_TOKEN"}, g.Policy().Grants().Env)
 
-	require.NoError(t, g.Begin(ifc.Run{}))
+	require.NoError(t, g.Begin(gate.Run{}))
 	token, err := g.Source(ifc.Subject{Kind: ifc.Env, Name: "SHOP_TOKEN"}, ifc.Site{})
 	require.NoError(t, err)
 	assert.False(t, try(g, 1, "File.delete", risk.DeletesFiles, file("/srv/other"), 0, 0))

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/risk"
 )
 

@@ -12,11 +12,11 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/convert"
-	"github.com/adjutant/adjutant/internal/diag"
-	"github.com/adjutant/adjutant/internal/rt"
-	rubyjson "github.com/adjutant/adjutant/modules/json"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
+	rubyjson "github.com/adjutant/adjutant/modules/internal/stdlib/json"
 )
 
 const (
@@ -31,7 +31,7 @@ const (
 type arguments struct {
 	text   []byte
 	named  map[string]any
-	labels []ifc.Argument
+	labels []gate.Argument
 }
 
 // readArguments takes keywords, a hash, or both. The call's total gains only the
@@ -66,7 +66,7 @@ func (t *tool) readArguments(c *rt.Call, args rt.Args) *arguments {
 				a.member(c, a.named, name, values[i], 0)
 			}
 		})
-		a.labels = append(a.labels, ifc.Argument{Name: name, Label: label})
+		a.labels = append(a.labels, gate.Argument{Name: name, Label: label})
 	}
 	a.text = append(a.text, '}')
 	return a
@@ -80,13 +80,13 @@ func (a *arguments) replace(c *rt.Call, rebuilt map[string]any) {
 			next.member(c, next.named, name, rubyjson.Decode(c, value), 0)
 		}
 	})
-	next.labels = slices.DeleteFunc(slices.Clone(a.labels), func(old ifc.Argument) bool {
+	next.labels = slices.DeleteFunc(slices.Clone(a.labels), func(old gate.Argument) bool {
 		_, replaced := rebuilt[old.Name]
 		return replaced
 	})
 	for _, name := range slices.Sorted(maps.Keys(rebuilt)) {
 		next.member(c, next.named, name, convert.FromGo(c, rebuilt[name], nil), 0)
-		next.labels = append(next.labels, ifc.Argument{Name: name})
+		next.labels = append(next.labels, gate.Argument{Name: name})
 	}
 	clear(a.named) // the gate may hold this very map
 	maps.Copy(a.named, next.named)

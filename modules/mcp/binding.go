@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/rt"
-	rubyjson "github.com/adjutant/adjutant/modules/json"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	rubyjson "github.com/adjutant/adjutant/modules/internal/stdlib/json"
 	"github.com/adjutant/adjutant/vm"
 	"github.com/adjutant/adjutant/vm/effect"
 )

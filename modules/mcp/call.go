@@ -10,9 +10,10 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/journal"
-	"github.com/adjutant/adjutant/internal/rt"
-	rubyjson "github.com/adjutant/adjutant/modules/json"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/state/journal"
+	rubyjson "github.com/adjutant/adjutant/modules/internal/stdlib/json"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -45,13 +46,13 @@ func (t *tool) call(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	a := t.readArguments(c, args)
 	t.check(c, a)
 	var subjects []subject
-	var carried map[string]ifc.Label
-	plan := func() []ifc.Effect {
+	var carried map[string]gate.Label
+	plan := func() []gate.Effect {
 		subjects = t.subjects(c, a)
 		carried = t.carried(c, subjects)
 		return t.effects(c, a, subjects, carried)
 	}
-	restrict := func(rebuilt map[string]any) []ifc.Effect {
+	restrict := func(rebuilt map[string]any) []gate.Effect {
 		a.replace(c, rebuilt)
 		return plan()
 	}
@@ -92,15 +93,15 @@ func raise(c *rt.Call, err error) {
 }
 
 // effects are the call on the tool itself, and one on each subject.
-func (t *tool) effects(c *rt.Call, a *arguments, subjects []subject, carried map[string]ifc.Label) []ifc.Effect {
+func (t *tool) effects(c *rt.Call, a *arguments, subjects []subject, carried map[string]gate.Label) []gate.Effect {
 	in := c.Interp()
-	effects := []ifc.Effect{{Subject: t.origin(), Data: a.labels}}
+	effects := []gate.Effect{{Subject: t.origin(), Data: a.labels}}
 	for _, s := range subjects {
-		e := ifc.Effect{Tags: t.tagsOn(s.Kind), Subject: s.Subject, SubjectLabel: in.Labels.Join(s.argument.Label, c.Total()), Data: a.labels}
+		e := gate.Effect{Tags: t.tagsOn(s.Kind), Subject: s.Subject, SubjectLabel: in.Labels.Join(s.argument.Label, c.Total()), Data: a.labels}
 		// A server's reach is its configuration's affair, but protected files stay so.
 		e.Simulated = !t.settings.NeedsGrants && !t.isProtected(in.Gate.Policy(), s.Subject)
 		if others := fromOthers(c, carried, s); others != 0 && !onlyReads(t.profile) {
-			e.Data = append(slices.Clip(e.Data), ifc.Argument{Name: "data", Label: others})
+			e.Data = append(slices.Clip(e.Data), gate.Argument{Name: "data", Label: others})
 		}
 		effects = append(effects, e)
 	}
@@ -126,13 +127,13 @@ func (t *tool) isProtected(policy *ifc.Policy, s ifc.Subject) bool {
 
 // carried gives, by key, the label of all that is in and beneath the files which a
 // recursive tool may read, or which a tool that is given two may copy or move.
-func (t *tool) carried(c *rt.Call, subjects []subject) map[string]ifc.Label {
+func (t *tool) carried(c *rt.Call, subjects []subject) map[string]gate.Label {
 	files := slices.DeleteFunc(slices.Clone(subjects), func(s subject) bool { return s.Kind != ifc.File })
 	moves := !onlyReads(t.profile) && slices.ContainsFunc(files, func(s subject) bool { return s.key != files[0].key })
 	if !moves && !t.profile.Has(risk.Recursive) {
 		return nil
 	}
-	in, carried := c.Interp(), map[string]ifc.Label{}
+	in, carried := c.Interp(), map[string]gate.Label{}
 	for _, s := range files {
 		for pending := []effect.Entry{{Name: s.Name, Type: fs.ModeDir}}; len(pending) > 0; {
 			next := pending[len(pending)-1]
@@ -154,7 +155,7 @@ func (t *tool) carried(c *rt.Call, subjects []subject) map[string]ifc.Label {
 }
 
 // fromOthers is what could be copied into s from the call's other files.
-func fromOthers(c *rt.Call, carried map[string]ifc.Label, s subject) (l ifc.Label) {
+func fromOthers(c *rt.Call, carried map[string]gate.Label, s subject) (l gate.Label) {
 	if s.Kind == ifc.File && hasWord(s.key, "source", "src") {
 		return 0
 	}
@@ -168,7 +169,7 @@ func fromOthers(c *rt.Call, carried map[string]ifc.Label, s subject) (l ifc.Labe
 
 // noteChanges lets labels follow the arguments into the files that the call names
 // or, failing any, into the server. It comes first, since a call may fail half-way.
-func (t *tool) noteChanges(c *rt.Call, subjects []subject, carried map[string]ifc.Label, data ifc.Label) {
+func (t *tool) noteChanges(c *rt.Call, subjects []subject, carried map[string]gate.Label, data gate.Label) {
 	in, wrote := c.Interp(), false
 	for _, s := range subjects {
 		if s.Kind == ifc.File {

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules"
 )
 

@@ -13,7 +13,8 @@ import (
 	"unicode"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/webport"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -29,7 +30,7 @@ const (
 // A subject is a file or host that one of a call's arguments names.
 type subject struct {
 	ifc.Subject
-	argument ifc.Argument
+	argument gate.Argument
 	// key is the innermost name that it stood under.
 	key string
 }
@@ -83,7 +84,7 @@ func expandHome(name string) string {
 type subjectFinder struct {
 	*tool
 	c        *rt.Call
-	argument ifc.Argument
+	argument gate.Argument
 	found    []subject
 	seen     map[subject]bool
 }
@@ -209,9 +210,9 @@ func (f *subjectFinder) resolve(name string) (file ifc.Subject, resolved bool) {
 
 // isGuarded reports whether a file is sensitive or protected, or a script wrote it.
 func (f *subjectFinder) isGuarded(file ifc.Subject) bool {
-	gate := f.c.Interp().Gate
-	sensitivity, err := gate.Policy().Sensitivity(file)
-	return err != nil || sensitivity != ifc.None || gate.Wrote(file.Name) || f.isProtected(gate.Policy(), file)
+	g := f.c.Interp().Gate
+	sensitivity, err := g.Policy().Sensitivity(file)
+	return err != nil || sensitivity != ifc.None || g.Wrote(file.Name) || f.isProtected(g.Policy(), file)
 }
 
 func (f *subjectFinder) note(key string, named ifc.Subject) {

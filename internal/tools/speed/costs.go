@@ -8,7 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant"
 
-	"github.com/adjutant/adjutant/internal/longscript"
+	"github.com/adjutant/adjutant/internal/testkit/longscript"
 )
 
 func fixedCosts(r *report) {

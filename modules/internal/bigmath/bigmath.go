@@ -11,7 +11,7 @@ import (
 	"math/bits"
 	"sync"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 const (

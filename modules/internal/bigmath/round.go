@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 // Rounding says which neighbour an inexact result becomes.

@@ -1,7 +1,7 @@
 // Package blocks calls a block in the ways that several collections need.
 package blocks
 
-import "github.com/adjutant/adjutant/internal/rt"
+import "github.com/adjutant/adjutant/internal/runtime/rt"
 
 // Spread is Call.Iterate, but a lambda of several parameters takes v apart as a
 // plain block would.

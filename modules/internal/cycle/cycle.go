@@ -1,7 +1,7 @@
 // Package cycle hashes containers that may contain themselves.
 package cycle
 
-import "github.com/adjutant/adjutant/internal/rt"
+import "github.com/adjutant/adjutant/internal/runtime/rt"
 
 var (
 	symHash = rt.Intern("hash")

@@ -11,7 +11,8 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -39,7 +40,7 @@ type Path struct {
 	// Given is the script's spelling, for messages, and Name the canonical one.
 	Given, Name string
 	// Label is that of the values which the name was made from.
-	Label ifc.Label
+	Label gate.Label
 }
 
 // Subject is the path as the gate knows it.
@@ -86,7 +87,7 @@ func (d Disk) SetDir(dir string) {
 func (d Disk) PathsDepend() { d.c.Mutate(rt.State[state](d.c)) }
 
 // Label is that of whatever has changed the meaning of paths.
-func (d Disk) Label() (l ifc.Label) {
+func (d Disk) Label() (l gate.Label) {
 	d.c.Fresh(func(c *rt.Call) rt.Value {
 		c.Touch(rt.State[state](c))
 		l = c.Total()

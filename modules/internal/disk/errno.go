@@ -3,8 +3,8 @@ package disk
 import (
 	"errors"
 
-	"github.com/adjutant/adjutant/internal/rt"
-	"github.com/adjutant/adjutant/modules/core/object"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/core/object"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 

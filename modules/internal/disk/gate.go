@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -25,7 +25,7 @@ func (d Disk) Private(name string) bool { return d.temp != "" && paths.Within(na
 // native must have the tag WritesFiles.
 func (d Disk) TempDir() string {
 	if d.temp == "" {
-		d.Judge([]ifc.Effect{{Tags: []risk.Tag{risk.WritesFiles}, Simulated: true}}, func() {
+		d.Judge([]gate.Effect{{Tags: []risk.Tag{risk.WritesFiles}, Simulated: true}}, func() {
 			d.temp = d.Do("", Path{Given: "the temporary folder"}, effect.FileOp{Op: effect.TempDir}).Path
 		})
 	}
@@ -33,23 +33,23 @@ func (d Disk) TempDir() string {
 }
 
 // Effect describes what a call does to p.
-func (d Disk) Effect(p Path, tags ...risk.Tag) ifc.Effect {
-	e := ifc.Effect{Tags: tags, Subject: p.Subject(), SubjectLabel: p.Label, Simulated: d.Private(p.Name)}
+func (d Disk) Effect(p Path, tags ...risk.Tag) gate.Effect {
+	e := gate.Effect{Tags: tags, Subject: p.Subject(), SubjectLabel: p.Label, Simulated: d.Private(p.Name)}
 	if p.Label != 0 {
-		e.Data = []ifc.Argument{{Name: "path", Label: p.Label}}
+		e.Data = []gate.Argument{{Name: "path", Label: p.Label}}
 	}
 	return e
 }
 
 // Writing describes a write to p of all that the call has read, and of carried.
-func (d Disk) Writing(p Path, carried ifc.Label, more ...risk.Tag) ifc.Effect {
+func (d Disk) Writing(p Path, carried gate.Label, more ...risk.Tag) gate.Effect {
 	e := d.Effect(p, append([]risk.Tag{risk.WritesFiles}, more...)...)
-	e.Data = append(e.Data, ifc.Argument{Name: "data", Label: d.c.Interp().Labels.Join(d.c.Total(), carried)})
+	e.Data = append(e.Data, gate.Argument{Name: "data", Label: d.c.Interp().Labels.Join(d.c.Total(), carried)})
 	return e
 }
 
 // Carried is the label that a copy, move or link of p takes with it.
-func (d Disk) Carried(p Path) ifc.Label {
+func (d Disk) Carried(p Path) gate.Label {
 	in := d.c.Interp()
 	l, err := in.Gate.Carried(p.Name, in.Site())
 	d.c.CheckGate(err)
@@ -61,7 +61,7 @@ func (d Disk) Exists(p Path) { d.c.AddLabel(d.c.Interp().Gate.Existence(p.Subjec
 
 // Judge takes effects through the gate as one call, and then runs body, which
 // must run no script code. With no effects it does nothing.
-func (d Disk) Judge(effects []ifc.Effect, body func()) {
+func (d Disk) Judge(effects []gate.Effect, body func()) {
 	if len(effects) == 0 {
 		return
 	}
@@ -80,7 +80,7 @@ func (d Disk) Judge(effects []ifc.Effect, body func()) {
 
 // Perform is Judge for effects that change files, whose labels then follow
 // them. They are noted first, since body may fail half-way.
-func (d Disk) Perform(effects []ifc.Effect, body func()) {
+func (d Disk) Perform(effects []gate.Effect, body func()) {
 	effects = d.throughLinks(effects)
 	d.Judge(effects, func() {
 		in := d.c.Interp()
@@ -98,7 +98,7 @@ func (d Disk) Perform(effects []ifc.Effect, body func()) {
 }
 
 // Read is Judge for reading one file.
-func (d Disk) Read(p Path, body func()) { d.Judge([]ifc.Effect{d.Effect(p, risk.ReadsFiles)}, body) }
+func (d Disk) Read(p Path, body func()) { d.Judge([]gate.Effect{d.Effect(p, risk.ReadsFiles)}, body) }
 
 // Granted reports whether the grants cover p for this tag.
 func (d Disk) Granted(p Path, tag risk.Tag) bool {

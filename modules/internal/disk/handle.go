@@ -3,7 +3,7 @@ package disk
 import (
 	"slices"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 

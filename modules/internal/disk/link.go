@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -20,7 +20,7 @@ import (
 const maxHops = 40
 
 // Linking plans a link with this text, and gives the label of all it leads to.
-func (d Disk) Linking(link Path, text string) (carried ifc.Label) {
+func (d Disk) Linking(link Path, text string) (carried gate.Label) {
 	if i, found := slices.BinarySearch(d.links, link.Name); !found {
 		d.c.Charge(entryCost + len(link.Name))
 		d.links = slices.Insert(d.links, i, link.Name)
@@ -34,7 +34,7 @@ func (d Disk) Linking(link Path, text string) (carried ifc.Label) {
 
 // CarriedTo is the label that a copy or move of from takes to dest, where a
 // relative link leads somewhere new.
-func (d Disk) CarriedTo(from Entry, dest Path) ifc.Label {
+func (d Disk) CarriedTo(from Entry, dest Path) gate.Label {
 	carried := d.Carried(from.Path)
 	if from.Type&fs.ModeSymlink != 0 {
 		if text, ok := d.linkText(from.Name); ok {
@@ -81,7 +81,7 @@ func (d Disk) route(link, text string) (target string, passed []string) {
 }
 
 // throughLinks repeats each labelled change on the script's links that show it.
-func (d Disk) throughLinks(effects []ifc.Effect) []ifc.Effect {
+func (d Disk) throughLinks(effects []gate.Effect) []gate.Effect {
 	if len(d.links) == 0 {
 		return effects
 	}
@@ -91,9 +91,9 @@ func (d Disk) throughLinks(effects []ifc.Effect) []ifc.Effect {
 	}
 	var reaches []reach
 	control := d.c.Interp().Gate.Control()
-	labelledChange := func(e ifc.Effect) bool {
+	labelledChange := func(e gate.Effect) bool {
 		return (slices.Contains(e.Tags, risk.WritesFiles) || slices.Contains(e.Tags, risk.DeletesFiles)) &&
-			(control != 0 || slices.ContainsFunc(e.Data, func(a ifc.Argument) bool { return a.Label != 0 }))
+			(control != 0 || slices.ContainsFunc(e.Data, func(a gate.Argument) bool { return a.Label != 0 }))
 	}
 	if !slices.ContainsFunc(effects, labelledChange) {
 		return effects

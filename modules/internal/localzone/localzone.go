@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 // choice is the zone that TZ names, or nil while the script has not set it.
@@ -26,7 +26,7 @@ func Of(c *rt.Call) *time.Location {
 
 // NoteVariable is told of every change to the environment. named is the label of
 // the variable's name, which decides whether the zone changes even when it does not.
-func NoteVariable(c *rt.Call, name string, named ifc.Label, value string, set bool) {
+func NoteVariable(c *rt.Call, name string, named gate.Label, value string, set bool) {
 	if name != "TZ" {
 		c.Fresh(func(c *rt.Call) rt.Value {
 			c.AddLabel(named)

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 var symCompare = rt.Intern("<=>")

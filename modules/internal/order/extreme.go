@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 // End says which end of the order is wanted.

@@ -12,7 +12,7 @@ package order
 import (
 	"slices"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 // Comparison gives the sign of a <=> b.

@@ -9,7 +9,7 @@ package span
 import (
 	"math"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 // Index is the position that i names, and whether an item is there.

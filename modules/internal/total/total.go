@@ -6,7 +6,7 @@ package total
 import (
 	"math"
 
-	"github.com/adjutant/adjutant/internal/rt"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
 var symPlus = rt.Intern("+")

@@ -1,0 +1,197 @@
+package convert
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+)
+
+// Datum is Go data in a form that can be stored. [FromGo] makes of it the value
+// that it would have made of the original.
+type Datum struct {
+	Kind DatumKind
+	// Number is an integer, a float's bits, a boolean, or which value is referred to.
+	Number int64
+	Bytes  []byte
+	// Items are an array's elements, or a hash's keys and values in turn.
+	Items []Datum
+}
+
+// DatumKind says what a Datum holds. Journals store these numbers.
+type DatumKind uint8
+
+// The kinds.
+const (
+	DatumNil DatumKind = iota
+	DatumBool
+	DatumInt
+	DatumBig
+	DatumFloat
+	DatumText
+	DatumBinary
+	DatumTime
+	DatumArray
+	DatumHash
+	DatumRef    // a script's value, which FromGo's Wrapper finds
+	DatumOpaque // what cannot be stored
+)
+
+// maxDatumNodes stops data with cycles or shared parts from growing without bound.
+const maxDatumNodes = 1 << 22
+
+// Store copies Go data. Ref gives the Datum for a struct that stands for a
+// script's value, and may be nil.
+func Store(v any, ref func(any) (Datum, bool)) Datum {
+	return (&storer{ref: ref}).store(reflect.ValueOf(v), 0)
+}
+
+type storer struct {
+	ref   func(any) (Datum, bool)
+	nodes int
+}
+
+func (s *storer) store(v reflect.Value, depth int) Datum {
+	if s.nodes++; depth > maxDepth {
+		s.nodes = maxDatumNodes
+	}
+	switch kind := v.Kind(); {
+	case s.nodes >= maxDatumNodes:
+	case !v.IsValid() || (kind == reflect.Pointer || kind == reflect.Interface) && v.IsNil():
+		return Datum{}
+	case kind == reflect.Bool && v.Bool():
+		return Datum{Kind: DatumBool, Number: 1}
+	case kind == reflect.Bool:
+		return Datum{Kind: DatumBool}
+	case v.CanInt():
+		return Datum{Kind: DatumInt, Number: v.Int()}
+	case v.CanUint():
+		return Datum{Kind: DatumBig, Bytes: new(big.Int).SetUint64(v.Uint()).Append(nil, 16)}
+	case v.CanFloat():
+		return Datum{Kind: DatumFloat, Number: int64(math.Float64bits(v.Float()))}
+	case kind == reflect.String:
+		return Datum{Kind: DatumText, Bytes: []byte(v.String())}
+	case kind == reflect.Pointer || kind == reflect.Interface:
+		return s.store(v.Elem(), depth+1)
+	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
+		return Datum{Kind: DatumBinary, Bytes: slices.Clone(v.Bytes())}
+	case kind == reflect.Slice || kind == reflect.Array:
+		d := Datum{Kind: DatumArray}
+		for i := range v.Len() {
+			d.Items = append(d.Items, s.store(v.Index(i), depth+1))
+		}
+		return d
+	case kind == reflect.Map:
+		d, keys := Datum{Kind: DatumHash}, v.MapKeys()
+		slices.SortFunc(keys, compareKeys)
+		for _, key := range keys {
+			d.Items = append(d.Items, s.store(key, depth+1), s.store(v.MapIndex(key), depth+1))
+		}
+		return d
+	case kind == reflect.Struct:
+		return s.structure(v, depth)
+	}
+	return Datum{Kind: DatumOpaque}
+}
+
+func (s *storer) structure(v reflect.Value, depth int) Datum {
+	switch x := v.Interface().(type) {
+	case Datum:
+		return x
+	case big.Int:
+		return Datum{Kind: DatumBig, Bytes: x.Append(nil, 16)}
+	case time.Time:
+		_, offset := x.Zone()
+		parts := []any{x.Unix(), x.Nanosecond(), offset, x.Location() == time.UTC}
+		return Datum{Kind: DatumTime, Items: Store(parts, nil).Items}
+	default:
+		if s.ref != nil {
+			if d, ok := s.ref(x); ok {
+				return d
+			}
+		}
+	}
+	d := Datum{Kind: DatumHash}
+	for _, field := range Fields(v.Type()) {
+		if value, err := v.FieldByIndexErr(field.Index); err == nil {
+			d.Items = append(d.Items, Datum{Kind: DatumText, Bytes: []byte(FieldName(field))}, s.store(value, depth+1))
+		}
+	}
+	return d
+}
+
+// Size is roughly the memory that d takes.
+func (d *Datum) Size() int {
+	size := 2*nodeBytes + len(d.Bytes)
+	for i := range d.Items {
+		size += d.Items[i].Size()
+	}
+	return size
+}
+
+// Data gives d as Go data again, with a hash's keys as text.
+func (d *Datum) Data() any {
+	switch d.Kind {
+	case DatumBool:
+		return d.Number != 0
+	case DatumInt:
+		return d.Number
+	case DatumBig:
+		n, _ := new(big.Int).SetString(string(d.Bytes), 16)
+		if n.IsUint64() {
+			return n.Uint64()
+		}
+		return n
+	case DatumFloat:
+		return math.Float64frombits(uint64(d.Number))
+	case DatumText:
+		return string(d.Bytes)
+	case DatumBinary:
+		return d.Bytes
+	case DatumTime:
+		t := time.Unix(d.Items[0].Number, d.Items[1].Number).UTC()
+		if d.Items[3].Number == 0 {
+			return t.In(time.FixedZone("", int(d.Items[2].Number)))
+		}
+		return t
+	case DatumArray:
+		list := make([]any, len(d.Items))
+		for i := range list {
+			list[i] = d.Items[i].Data()
+		}
+		return list
+	case DatumHash:
+		entries := map[string]any{}
+		for pair := range slices.Chunk(d.Items, 2) {
+			entries[fmt.Sprint(pair[0].Data())] = pair[1].Data()
+		}
+		return entries
+	}
+	return nil
+}
+
+func (m *maker) datum(d Datum, depth int) rt.Value {
+	switch d.Kind {
+	case DatumArray:
+		return m.make(reflect.ValueOf(d.Items), depth)
+	case DatumHash:
+		m.c.Step(1)
+		h := m.c.NewHash(len(d.Items) / 2)
+		for pair := range slices.Chunk(d.Items, 2) {
+			h.Set(m.c, m.datum(pair[0], depth+1), m.datum(pair[1], depth+1))
+		}
+		return h.Value()
+	case DatumRef, DatumOpaque:
+		if m.c.Step(1); m.unwrap != nil {
+			if v, ok := m.unwrap(d); ok {
+				return v
+			}
+		}
+		return m.c.Raise(rt.TypeError, "the journal could not keep this value")
+	}
+	return m.make(reflect.ValueOf(d.Data()), depth)
+}

@@ -1,0 +1,142 @@
+package convert
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+)
+
+// Wrapper is a Go value that stands for a script's value already.
+type Wrapper func(v any) (rt.Value, bool)
+
+var (
+	symTime = rt.Intern("Time")
+	symAt   = rt.Intern("at")
+	symUTC  = rt.Intern("utc")
+	symLoc  = rt.Intern("localtime")
+	symNano = rt.Intern("nanosecond")
+)
+
+// FromGo makes a script's value of Go data. A struct becomes a hash with string
+// keys, named as [FieldName] says, and a map's keys are sorted. Unwrap may be nil.
+func FromGo(c *rt.Call, v any, unwrap Wrapper) rt.Value {
+	return (&maker{c, unwrap}).make(reflect.ValueOf(v), 0)
+}
+
+type maker struct {
+	c      *rt.Call
+	unwrap Wrapper
+}
+
+func (m *maker) make(v reflect.Value, depth int) rt.Value {
+	c := m.c
+	// One step for each value made, so that a Datum costs what its original did.
+	if !v.IsValid() || v.Type() != reflect.TypeFor[Datum]() && (v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface || v.IsNil()) {
+		c.Step(1)
+	}
+	if depth > maxDepth {
+		c.Raise(rt.ArgumentError, "a Go value that contains itself, or is nested more than %d deep, cannot be passed to a script", maxDepth)
+	}
+	switch kind := v.Kind(); {
+	case !v.IsValid() || (kind == reflect.Pointer || kind == reflect.Interface) && v.IsNil():
+		return rt.Nil
+	case kind == reflect.Bool:
+		return rt.Bool(v.Bool())
+	case v.CanInt():
+		return rt.Int(v.Int())
+	case v.CanUint():
+		return c.NewInteger(new(big.Int).SetUint64(v.Uint()))
+	case v.CanFloat():
+		return rt.Float(v.Float())
+	case kind == reflect.String:
+		return c.NewString(v.String())
+	case kind == reflect.Pointer || kind == reflect.Interface:
+		return m.make(v.Elem(), depth+1)
+	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
+		return c.NewStringBytes(v.Bytes(), rt.Binary)
+	case kind == reflect.Slice || kind == reflect.Array:
+		list := c.NewArray(v.Len())
+		for i := range v.Len() {
+			list.Push(c, m.make(v.Index(i), depth+1))
+		}
+		return list.Value()
+	case kind == reflect.Map:
+		keys, h := v.MapKeys(), c.NewHash(v.Len())
+		slices.SortFunc(keys, compareKeys)
+		for _, key := range keys {
+			h.Set(c, m.make(key, depth+1), m.make(v.MapIndex(key), depth+1))
+		}
+		return h.Value()
+	case kind == reflect.Struct:
+		return m.structure(v, depth)
+	}
+	return c.Raise(rt.TypeError, "a Go %s cannot be passed to a script", v.Type())
+}
+
+func compareKeys(a, b reflect.Value) int {
+	if a.CanInt() {
+		return cmp.Compare(a.Int(), b.Int())
+	}
+	return strings.Compare(fmt.Sprint(a), fmt.Sprint(b))
+}
+
+func (m *maker) structure(v reflect.Value, depth int) rt.Value {
+	c := m.c
+	switch x := v.Interface().(type) {
+	case Datum:
+		return m.datum(x, depth)
+	case big.Int:
+		return c.NewInteger(new(big.Int).Set(&x))
+	case time.Time:
+		t := c.Send(c.Const(rt.ObjectClass, symTime), symAt, rt.Int(x.Unix()), rt.Int(x.Nanosecond()), symNano.Value())
+		if _, offset := x.Zone(); x.Location() != time.UTC {
+			return c.Send(t, symLoc, rt.Int(offset))
+		}
+		return c.Send(t, symUTC)
+	default:
+		if m.unwrap != nil {
+			if wrapped, ok := m.unwrap(x); ok {
+				return wrapped
+			}
+		}
+	}
+	fields := Fields(v.Type())
+	h := c.NewHash(len(fields))
+	for _, field := range fields {
+		if value, err := v.FieldByIndexErr(field.Index); err == nil {
+			c.Step(1)
+			h.Set(c, c.NewString(FieldName(field)), m.make(value, depth+1))
+		}
+	}
+	return h.Value()
+}
+
+// Fields lists the fields of a struct that scripts see.
+func Fields(t reflect.Type) []reflect.StructField {
+	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
+		return !f.IsExported() || f.Anonymous || f.Tag.Get("json") == "-"
+	})
+}
+
+// FieldName is the name in a field's json tag, or else its own in snake case.
+func FieldName(field reflect.StructField) string {
+	if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		return name
+	}
+	var name []rune
+	letters := []rune(field.Name)
+	for i, r := range letters {
+		if i > 0 && unicode.IsUpper(r) && (unicode.IsLower(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1])) {
+			name = append(name, '_')
+		}
+		name = append(name, unicode.ToLower(r))
+	}
+	return string(name)
+}

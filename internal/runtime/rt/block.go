@@ -1,0 +1,170 @@
+package rt
+
+import "github.com/adjutant/adjutant/internal/testkit/mutant"
+
+// HasBlock reports whether the call was given a block.
+func (c *Call) HasBlock() bool { return c.block != nil }
+
+// Block is the call's block, to call or pass on before the native returns, or nil.
+func (c *Call) Block() *Proc { return c.block }
+
+// KeepBlock is the call's block as a Proc that may be stored or returned, or nil.
+func (c *Call) KeepBlock() *Proc { return c.in.Keep(c.block) }
+
+// BlockArity is the arity of the call's block, or 0 without one.
+func (c *Call) BlockArity() int {
+	if c.block == nil {
+		return 0
+	}
+	return c.block.Arity()
+}
+
+// Yield calls the block with one value.
+func (c *Call) Yield(v Value) Value { return c.check(c.Iterate(v)) }
+
+// YieldAll calls the block with any number of values.
+func (c *Call) YieldAll(args ...Value) Value { return c.check(c.IterateAll(args...)) }
+
+// Iterate is Yield for the iterators that scripts often break out of. Rather
+// than panic, it answers [Unwinding], which the native must return at once.
+func (c *Call) Iterate(v Value) Value { return c.iterate(v, FrameEntry) }
+
+func (c *Call) iterate(v Value, flags FrameFlags) Value {
+	if p := c.block; p != nil && p.Native == nil {
+		if c.held = 0; c.total != 0 {
+			if c.hasMutated || c.total != c.in.Covered {
+				c.decideScript()
+			}
+			v = c.in.label(v, c.total)
+		}
+		return c.in.Engine.Yield(p, v, flags)
+	}
+	return c.IterateAll(v)
+}
+
+// IterateAll is Iterate with any number of values.
+func (c *Call) IterateAll(args ...Value) Value {
+	if c.block == nil {
+		c.Raise(LocalJumpError, "no block given (yield)")
+	}
+	return c.callProc(c.block, args, false, nil)
+}
+
+// YieldPair calls the block with the array [a, b], as Hash#each does, without
+// making the array when the block would only take it apart. It answers as
+// Iterate does.
+func (c *Call) YieldPair(a, b Value) Value {
+	if p := c.block; p != nil && p.Code != nil && !p.Lambda && p.Code.Func.Params.Required > 1 {
+		return c.IterateAll(a, b)
+	}
+	return c.Iterate(c.ArrayOf(a, b))
+}
+
+// Must turns the answer of Iterate or YieldPair into that of Yield.
+func (c *Call) Must(result Value) Value { return c.check(result) }
+
+// CallProc calls p.
+func (c *Call) CallProc(p *Proc, args ...Value) Value {
+	return c.check(c.callProc(p, args, false, nil))
+}
+
+// CallProcWith is CallProc with keywords or a block.
+func (c *Call) CallProcWith(p *Proc, call Invocation) Value {
+	return c.check(c.callProc(p, call.Args, call.Keywords, call.Block))
+}
+
+// IterateProc is CallProcWith, but answers as Iterate does.
+func (c *Call) IterateProc(p *Proc, call Invocation) Value {
+	return c.callProc(p, call.Args, call.Keywords, call.Block)
+}
+
+func (c *Call) callProc(p *Proc, args []Value, keywords bool, block *Proc) Value {
+	c.held = 0
+	w := c.in.push(p.Self, args)
+	if p.Native != nil {
+		return c.callNativeProc(p, w, len(args), keywords, block)
+	}
+	c.enterScript(w.Slice(1, len(args)))
+	return c.in.Engine.RunBlock(p, w, len(args), keywords, block)
+}
+
+func (c *Call) callNativeProc(p *Proc, w Window, argc int, keywords bool, block *Proc) Value {
+	c.Step(1)
+	c.flush()
+	n, self, args := p.Native, *w.At(0), Args(w.Slice(1, argc))
+	inner := c.in.PushCall(nil, block, w.Advance(1+argc))
+	inner.total, inner.trailingHash = c.total, keywords
+	switch {
+	case n.Symbol != nil && argc == 0:
+		inner.Raise(ArgumentError, "no receiver given")
+	case n.Symbol != nil:
+		return inner.Finish(args[0], inner.send(args[0], n.Symbol, args[1:], keywords && argc > 1, block, true))
+	case n.owner != nil:
+		n.owner.read(c.total)
+		n.owner.held = 0
+	}
+	return inner.Finish(self, n.Fn(inner, self, args))
+}
+
+// SendBlock calls a method with a block written in Go, which may use c and
+// lasts only until SendBlock returns. The block answers with its value or
+// [Unwinding], and false to break. SendBlock reports false if it broke.
+func (c *Call) SendBlock(receiver Value, name *Symbol, call Invocation, block func(args Args) (Value, bool)) (result Value, finished bool) {
+	stop := &Unwind{Kind: UnwindThrow}
+	p := c.NewProc(c.BlockArity(), false, func(inner *Call, _ Value, args Args) Value {
+		v, more := block(args)
+		if !more {
+			if mutant.Off != mutant.Break {
+				inner.read(c.total) // it decides how far the method gets
+			}
+			return inner.Abandon(stop)
+		}
+		if v.IsUnwinding() {
+			return v
+		}
+		return c.Labelled(v)
+	})
+	p.Native.owner = c
+	if c.block == nil || p.Native.Arity == 0 {
+		p.Native.Arity = -1
+	}
+	defer func() { p.Native.Fn, p.Native.owner = expiredBlock, nil }()
+	call.Block = p
+	u := c.Protect(func() {
+		result = c.send(receiver, name, call.Args, call.Keywords, p, call.Public)
+		if result.IsUnwinding() && c.in.Pending != stop {
+			panic(c.in.Pending)
+		}
+	})
+	if u != nil && u != stop {
+		panic(u)
+	}
+	if u == stop || result.IsUnwinding() {
+		return Value{}, false
+	}
+	return result, true
+}
+
+func expiredBlock(c *Call, _ Value, _ Args) Value {
+	return c.Raise(LocalJumpError, "this block belonged to a built-in method that has already returned")
+}
+
+// Pack is how several values yielded at once become one element.
+func (c *Call) Pack(args Args) Value {
+	if len(args) > 1 {
+		return c.ArrayOf(args...)
+	}
+	return args.At(0)
+}
+
+// Each gives visit the elements of anything that has each, until it answers false.
+func (c *Call) Each(collection Value, visit func(v Value) bool) {
+	if c.Kind(collection) == KindArray && collection.RawHeader().class == c.in.Fast.Array {
+		a := c.Array(collection)
+		for i := 0; i < a.Len() && visit(a.elems[i]); i++ {
+			c.Step(1)
+		}
+		return
+	}
+	c.SendBlock(collection, symEach, Invocation{}, func(args Args) (Value, bool) { return Value{}, visit(c.Pack(args)) })
+}

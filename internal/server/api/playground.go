@@ -1,0 +1,46 @@
+package api
+
+import (
+	"github.com/adjutant/adjutant/internal/server/broker"
+	"github.com/adjutant/adjutant/internal/server/store"
+)
+
+const maxNote = 10_000
+
+func (r *request) note() (string, error) {
+	var body struct{ Note string }
+	if err := r.decode(&body); err != nil || len(body.Note) <= maxNote {
+		return body.Note, err
+	}
+	return "", store.Refuse(store.TooLarge, "the note can be at most %d bytes", maxNote)
+}
+
+func (s *server) playground(r *request) (any, error) { return s.broker.Playground(r.ctx, r.owner.ID) }
+
+func (*server) previewPlayground(r *request) (any, error) {
+	note, err := r.note()
+	if err != nil {
+		return nil, err
+	}
+	return broker.PreviewPlayground(r.ctx, note)
+}
+
+func (s *server) runPlayground(r *request) (any, error) {
+	wait := r.wait()
+	note, err := r.note()
+	if err != nil {
+		return nil, err
+	}
+	run, err := s.broker.RunPlayground(r.ctx, r.owner.ID, note)
+	if err != nil {
+		return nil, err
+	}
+	return s.started(r, run, wait), nil
+}
+
+func (s *server) resetPlayground(r *request) (any, error) {
+	if err := s.broker.ResetPlayground(r.ctx, r.owner.ID); err != nil {
+		return nil, err
+	}
+	return s.playground(r)
+}

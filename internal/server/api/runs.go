@@ -1,0 +1,109 @@
+package api
+
+import (
+	"cmp"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/adjutant/adjutant/internal/server/resource"
+	"github.com/adjutant/adjutant/internal/server/store"
+)
+
+// How many seconds a grant lasts.
+const (
+	usualLife   = 60 * 60
+	longestLife = 7 * 24 * usualLife
+)
+
+func (s *server) startRun(r *request) (any, error) {
+	var body struct {
+		Code      *string
+		Resources []store.Wanted
+		ExpiresIn int64 `json:"expires_in"`
+	}
+	wait := r.wait()
+	if err := r.decode(&body); err != nil {
+		return nil, err
+	}
+	if body.ExpiresIn < 0 || body.ExpiresIn > longestLife {
+		return nil, store.Refuse(store.Invalid, "expires_in must be from 1 to %d seconds", longestLife)
+	}
+	n := store.NewRun{Resources: body.Resources, Life: time.Duration(cmp.Or(body.ExpiresIn, usualLife)) * time.Second}
+	if body.Code != nil {
+		n.Code = cmp.Or(*body.Code, "\n") // an empty script is still a script
+	}
+	run, token, err := s.broker.StartRun(r.ctx, r.owner.ID, r.id, n)
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		*store.Run
+		Token string `json:"token"`
+	}{s.started(r, run, wait), token}, nil
+}
+
+// started gives a new run as it is after the wait. The run exists, so the caller hears of it even if that fails.
+func (s *server) started(r *request, run *store.Run, wait time.Duration) *store.Run {
+	r.status = http.StatusCreated
+	if latest, err := s.await(r, run.Ref(), wait); err == nil {
+		return latest
+	}
+	return run
+}
+
+func (s *server) await(r *request, ref store.Ref, wait time.Duration) (*store.Run, error) {
+	if wait > 0 {
+		if _, err := s.store.Await(r.ctx, ref, wait, func(run *store.Run) bool { return run.Status != store.Running }); err != nil {
+			return nil, err
+		}
+	}
+	return s.store.RunInFull(r.ctx, ref.Owner, ref.ID)
+}
+
+func (s *server) run(r *request) (any, error) {
+	if wait := r.wait(); r.fault == nil {
+		return s.await(r, r.ref(), wait)
+	}
+	return nil, r.fault
+}
+
+func (s *server) runs(r *request) (any, error) {
+	agent, page := r.name("agent"), r.page()
+	if r.fault != nil {
+		return nil, r.fault
+	}
+	runs, err := s.store.Runs(r.ctx, r.owner.ID, agent, page)
+	return map[string]any{"runs": runs}, err
+}
+
+func (s *server) events(r *request) (any, error) {
+	after, limit, wait := r.number("after", 0, 0, math.MaxInt64), r.limit(), r.wait()
+	if r.fault != nil {
+		return nil, r.fault
+	}
+	if _, err := s.store.Await(r.ctx, r.ref(), wait, func(run *store.Run) bool { return run.Private.Events > after }); err != nil {
+		return nil, err
+	}
+	events, err := s.store.Events(r.ctx, r.owner.ID, r.id, after, limit)
+	return map[string]any{"events": events}, err
+}
+
+func (s *server) revoke(r *request) (any, error) { return s.broker.Revoke(r.ctx, r.owner, r.id) }
+
+func (s *server) finish(r *request) (any, error) { return s.broker.Finish(r.ctx, r.owner.ID, r.id) }
+
+func (s *server) call(r *request) (any, error) {
+	var body struct {
+		Resource, Action string
+		Arguments        map[string]any
+	}
+	if err := r.decode(&body); err != nil {
+		return nil, err
+	}
+	called, err := s.broker.Call(r.ctx, r.run, resource.Call{Resource: body.Resource, Action: body.Action, Arguments: body.Arguments})
+	if err == nil && called.Approval != "" {
+		r.status = http.StatusAccepted
+	}
+	return called, err
+}

@@ -1,0 +1,124 @@
+package broker
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/adjutant/adjutant/internal/server/store"
+)
+
+// revocationPoll is how soon a worker dies after another instance has ended its run.
+const revocationPoll = 100 * time.Millisecond
+
+// startUpkeep starts the loops. Each has its own goroutine, so one that waits for the store holds up no other.
+func (b *Broker) startUpkeep() {
+	var heard atomic.Pointer[time.Time]
+	heard.Store(new(time.Now()))
+	pace := min(b.options.Lease/5, time.Second)
+	b.every(pace, "sending a heartbeat", func(ctx context.Context) error {
+		sent := time.Now()
+		err := b.store.Heartbeat(ctx, b.instance)
+		if err == nil {
+			heard.Store(&sent)
+		}
+		return err
+	})
+	b.every(pace, "", func(context.Context) error {
+		b.idle.evict(idleLife)
+		if time.Since(*heard.Load()) > b.options.Lease { // it could be missing a revocation
+			for _, e := range b.executions() {
+				e.stop(&stop{store.Crashed, "The run's instance lost touch with the store."})
+			}
+		}
+		return nil
+	})
+	b.every(revocationPoll, "looking for ended runs", b.killDoomed)
+	b.every(pace, "ending what is overdue", b.sweep)
+}
+
+func (b *Broker) every(interval time.Duration, doing string, work func(context.Context) error) {
+	b.working.Go(func() {
+		ticker, failing := time.NewTicker(interval), false
+		defer ticker.Stop()
+		for {
+			select {
+			case <-b.ctx.Done():
+				return
+			case <-ticker.C:
+			}
+			ctx, cancel := context.WithTimeout(b.ctx, b.options.Lease)
+			err := work(ctx)
+			if cancel(); err != nil && !failing && b.ctx.Err() == nil {
+				b.options.Log.Error("the store is failing", "while", doing, "error", err)
+			}
+			failing = err != nil
+		}
+	})
+}
+
+func (b *Broker) executions() []*execution {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Collect(maps.Values(b.held))
+}
+
+func (b *Broker) killDoomed(ctx context.Context) error {
+	if len(b.executions()) == 0 {
+		return nil
+	}
+	doomed, err := b.store.Doomed(ctx, b.instance)
+	for _, ref := range doomed {
+		if e := b.holder(ref); e != nil {
+			e.stop(endedElsewhere)
+		}
+	}
+	return err
+}
+
+// sweep does what is due to any run. Each step may be done by several instances at once.
+func (b *Broker) sweep(ctx context.Context) error {
+	var failure error
+	each := func(refs []store.Ref, err error) func(func(store.Ref) error) {
+		failure = errors.Join(failure, err)
+		return func(do func(store.Ref) error) {
+			for _, ref := range refs {
+				if err := do(ref); err != nil && store.CodeOf(err) == "" {
+					failure = errors.Join(failure, err)
+					return
+				}
+			}
+		}
+	}
+	each(b.store.Overdue(ctx))(func(ref store.Ref) error {
+		_, err := b.store.End(ctx, ref, store.Ending{Status: expiry.status, Why: expiry.why})
+		return err
+	})
+	each(b.store.OverdueApprovals(ctx))(func(ref store.Ref) error {
+		_, err := b.store.Answer(ctx, ref.Owner, ref.ID, store.Lapsed, "")
+		return err
+	})
+	each(b.store.Resumable(ctx))(func(ref store.Ref) error {
+		b.resume(ref)
+		return nil
+	})
+	each(b.store.Held(ctx, b.instance))(func(ref store.Ref) error { // a start that seemed to fail, and had not
+		e, err := b.hold(ref)
+		if err != nil {
+			return nil
+		}
+		defer b.vacate(e)
+		return b.store.Abandon(ctx, ref, b.instance, store.Ending{Status: store.Crashed, Why: "The store failed as the run was starting.", Cleanup: store.Verified})
+	})
+	silent, err := b.store.Silent(ctx, b.instance, b.options.Lease)
+	for _, instance := range silent {
+		// A worker exits when its parent does, but from here that cannot be seen.
+		each(b.store.Held(ctx, instance))(func(ref store.Ref) error {
+			return b.store.Abandon(ctx, ref, instance, store.Ending{Status: store.Crashed, Why: "The run's instance stopped answering.", Cleanup: store.Unknown})
+		})
+	}
+	return errors.Join(failure, err)
+}

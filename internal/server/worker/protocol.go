@@ -1,0 +1,157 @@
+package worker
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/server/resource"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+const (
+	// MaxState bounds an interpreter's stored history, all of which is written at each run's end.
+	MaxState = 32 << 20
+	// maxFrame leaves room for that, or for a whole workspace, in base64.
+	maxFrame = 96 << 20
+)
+
+// Workspace is the working directory of every script, and the folder of every policy.
+const Workspace = "/workspace"
+
+// Job is one script to run, or to go on with.
+type Job struct {
+	Policy string
+	// Ceiling bounds the policy's limits.
+	Ceiling ifc.Limits
+	// State, for a worker that has had no job, is an earlier [Outcome]'s.
+	State []byte
+	// Control joins the control label, and so does Written if State cannot be restored.
+	Control, Written []ifc.Provenance
+
+	// Name tells this script's lines from those of the agent's earlier ones.
+	Name, Code string
+	Grant      []resource.Granted
+	Actions    map[string]resource.Effect
+	// Tools describes the MCP servers, if there are any.
+	Tools []byte
+	// Note, in the playground, is the invoice's.
+	Note *string
+	// Answer says that State is paused, and settles its ask.
+	Answer *Answer
+}
+
+// Answer is a person's, to the call with this digest and to no other.
+type Answer struct {
+	Digest string
+	Allow  bool
+	By     string
+}
+
+// Outcome is how a job ended.
+type Outcome struct {
+	Status string
+	Result json.RawMessage
+	// Ask is set if the script is paused.
+	Ask *Ask
+	// State is nil if the history is too large to keep.
+	State            []byte
+	Control, Written []ifc.Provenance
+	// Failure says why the script could not be run at all.
+	Failure string
+}
+
+// Request is one thing that a worker wants of its parent. One field besides the labels is set.
+type Request struct {
+	// Control and Written are sent when they have changed, and must be stored before the effect.
+	Control []ifc.Provenance `json:",omitempty"`
+	Written []ifc.Provenance `json:",omitempty"`
+
+	Output   *Output         `json:",omitempty"`
+	Note     string          `json:",omitempty"`
+	Record   *ifc.Event      `json:",omitempty"`
+	File     *effect.FileOp  `json:",omitempty"`
+	HTTP     *effect.Request `json:",omitempty"`
+	Resource *resource.Call  `json:",omitempty"`
+	Facts    string          `json:",omitempty"`
+	Tool     *Tool           `json:",omitempty"`
+}
+
+// Output is text for the timeline.
+type Output struct {
+	Stream effect.Stream
+	Text   string
+}
+
+// Tool is a call for an MCP server.
+type Tool struct {
+	Name    string
+	Request []byte
+}
+
+// Failure is a request's error. With a code, a script sees it as an effect's.
+type Failure struct {
+	Code    effect.Code `json:",omitempty"`
+	Message string
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// A frame is one message, in either direction.
+type frame struct {
+	// ID pairs a request with its reply.
+	ID uint64 `json:",omitempty"`
+
+	// From the worker.
+	Confinement string   `json:",omitempty"`
+	Request     *Request `json:",omitempty"`
+	Outcome     *Outcome `json:",omitempty"`
+
+	// From the parent.
+	Job     *Job            `json:",omitempty"`
+	Reply   json.RawMessage `json:",omitempty"`
+	Failure *Failure        `json:",omitempty"`
+}
+
+// A pipe carries frames, each a length and then JSON. One goroutine reads it.
+type pipe struct {
+	r  *bufio.Reader
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func newPipe(r io.Reader, w io.Writer) *pipe { return &pipe{r: bufio.NewReader(r), w: w} }
+
+var errTooLarge = fmt.Errorf("a message between the server and its worker is larger than %d MiB", maxFrame>>20)
+
+func (p *pipe) send(f *frame) error {
+	body, err := json.Marshal(f)
+	if err != nil {
+		return err
+	} else if len(body) > maxFrame {
+		return errTooLarge
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, err = p.w.Write(append(binary.BigEndian.AppendUint32(make([]byte, 0, 4+len(body)), uint32(len(body))), body...))
+	return err
+}
+
+func (p *pipe) receive() (*frame, error) {
+	var size uint32
+	if err := binary.Read(p.r, binary.BigEndian, &size); err != nil {
+		return nil, err
+	} else if size > maxFrame {
+		return nil, errTooLarge
+	}
+	body := make([]byte, size)
+	if _, err := io.ReadFull(p.r, body); err != nil {
+		return nil, err
+	}
+	f := new(frame)
+	return f, resource.Decode(body, f)
+}

@@ -1,0 +1,187 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/adjutant/adjutant"
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/inside"
+	"github.com/adjutant/adjutant/internal/server/resource"
+	"github.com/adjutant/adjutant/samples/invoice"
+)
+
+const stateVersion = 1
+
+// state is an interpreter as the server stores it.
+type state struct {
+	Version int    `json:"version"`
+	Journal []byte `json:"journal"`
+	// Modules are what the journal's turns loaded, in order.
+	Modules []revision `json:"modules"`
+}
+
+// A session is the one interpreter of a worker.
+type session struct {
+	parent  *parent
+	in      *adjutant.Interpreter
+	world   *world
+	modules *modules
+	job     *Job
+	asked   *Ask
+}
+
+func (s *session) run(job *Job) *Outcome {
+	s.job, s.asked = job, nil
+	result, err := s.evaluate(context.Background())
+	if result == nil {
+		return &Outcome{Failure: err.Error()}
+	}
+	s.world.flush()
+	o := &Outcome{Status: string(result.Status), Ask: s.asked}
+	o.Control, o.Written = s.world.changedLabels()
+	if o.Result, err = json.Marshal(result); err != nil || len(o.Result) > MaxState { // as for NaN
+		result.Value = nil
+		o.Result = plainJSON(result)
+	}
+	if result.Status != adjutant.StatusPaused {
+		o.Ask = nil
+	}
+	o.State = s.save()
+	return o
+}
+
+func (s *session) evaluate(ctx context.Context) (*adjutant.Result, error) {
+	job := s.job
+	if s.in == nil {
+		journal, err := s.open(job.State)
+		if job.Answer != nil {
+			if err != nil {
+				return nil, err
+			}
+			return s.in.Resume(ctx, journal)
+		}
+		if err == nil && journal != nil {
+			err = s.in.Restore(ctx, journal)
+		}
+		if err != nil {
+			if _, err := s.open(nil); err != nil {
+				return nil, err
+			}
+			job.Control = append(job.Control, job.Written...)
+			_ = s.parent.ask(ctx, &Request{Note: "The agent's earlier variables could not be restored: " + err.Error()}, nil) // a failure kills this worker
+		}
+	}
+	s.world.begin()
+	if err := s.modules.update(revision{Actions: job.Actions, Tools: job.Tools}); err != nil {
+		return nil, err
+	}
+	if err := s.raise(job.Control); err != nil {
+		return nil, err
+	}
+	return s.in.Eval(ctx, job.Name, job.Code)
+}
+
+// open makes the interpreter, with the modules of a stored one, and gives that one's journal.
+func (s *session) open(stored []byte) (*adjutant.Journal, error) {
+	policy, err := ParsePolicy(s.job.Policy, func(ctx context.Context, name string) (document map[string]any, err error) {
+		err = s.parent.ask(ctx, &Request{Facts: name}, &document)
+		return document, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var office *invoice.Office
+	if s.job.Note != nil {
+		office = invoice.NewOffice(*s.job.Note)
+		if policy, err = office.Policy(); err != nil {
+			return nil, err
+		}
+	}
+	s.world = &world{session: s}
+	s.in, err = adjutant.New(adjutant.Config{
+		Policy: policy, Decide: s.decide, Effects: s.world, Audit: s.world, Limits: limitsWithin(policy.Limits(), s.job.Ceiling), Journal: true,
+	})
+	if err == nil && office != nil {
+		err = s.in.Register(office.Module())
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.modules = newModules(s.in, policy, s.world); stored == nil {
+		return nil, nil
+	}
+	var saved state
+	if err := json.Unmarshal(stored, &saved); err != nil || saved.Version != stateVersion {
+		return nil, fmt.Errorf("the interpreter is not stored as version %d", stateVersion)
+	}
+	if err := s.modules.restore(saved.Modules); err != nil {
+		return nil, err
+	}
+	return adjutant.OpenJournal(saved.Journal, nil)
+}
+
+// ParsePolicy reads an owner's policy, whose guards name resources as their facts.
+func ParsePolicy(text string, document func(ctx context.Context, name string) (map[string]any, error)) (*ifc.Policy, error) {
+	return ifc.ParseHostedPolicy("policy", []byte(text), Workspace, func(name string) ifc.FactsFunc {
+		return func(ctx context.Context) (map[string]any, error) {
+			facts, err := document(ctx, name)
+			return resource.Plain(facts), err
+		}
+	})
+}
+
+func limitsWithin(asked, ceiling ifc.Limits) ifc.Limits {
+	usual := adjutant.DefaultLimits()
+	return ifc.Limits{
+		Timeout:   min(cmp.Or(asked.Timeout, usual.Timeout), ceiling.Timeout),
+		MaxMemory: min(cmp.Or(asked.MaxMemory, usual.MaxMemory), ceiling.MaxMemory),
+		MaxOutput: min(cmp.Or(asked.MaxOutput, usual.MaxOutput), ceiling.MaxOutput),
+		MaxCalls:  min(cmp.Or(asked.MaxCalls, usual.MaxCalls), ceiling.MaxCalls),
+		MaxDepth:  min(cmp.Or(asked.MaxDepth, usual.MaxDepth), usual.MaxDepth),
+	}
+}
+
+// raise adds the origins that the interpreter does not know its author to have seen.
+func (s *session) raise(origins []ifc.Provenance) error {
+	runtime := inside.Runtime(s.in)
+	known := map[ifc.Provenance]bool{}
+	for _, origin := range runtime.Labels.Provenances(runtime.Gate.Released()) {
+		known[origin] = true
+	}
+	return s.in.Raise(slices.DeleteFunc(origins, func(origin ifc.Provenance) bool { return known[origin] })...)
+}
+
+// decide answers the one call that a person has seen, and pauses at any other.
+func (s *session) decide(_ context.Context, r ifc.Request) ifc.Decision {
+	ask, answer := NewAsk(r), s.job.Answer
+	s.job.Answer = nil
+	switch {
+	case answer == nil || answer.Digest != ask.Digest:
+		s.asked = ask
+		return ifc.Decision{Answer: ifc.Later}
+	case answer.Allow:
+		return ifc.Decision{Answer: ifc.Once, By: answer.By}
+	}
+	return ifc.Decision{By: answer.By}
+}
+
+// save gives nil for a history that is too large.
+func (s *session) save() []byte {
+	journal, err := s.in.Journal()
+	if err != nil {
+		return nil
+	}
+	sealed, err := journal.Seal(nil) // the server encrypts it, with a key that no worker has
+	if err != nil {
+		return nil
+	}
+	data, err := json.Marshal(state{stateVersion, sealed, s.modules.revisions})
+	if err != nil || len(data) > MaxState {
+		return nil
+	}
+	return data
+}

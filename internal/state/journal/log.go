@@ -1,0 +1,227 @@
+// Package journal records what an interpreter's scripts learn from outside, so
+// that running them again gives the same state without doing anything twice.
+//
+// A [Log] is a list of turns, each a list of entries. A [Tape] stands between an
+// interpreter and its effect handler, decision callback and audit log. It always
+// records, and may also follow an earlier turn, in one of several modes.
+package journal
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"math"
+	"math/big"
+	"time"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Log is an interpreter's history. Its turns never change once they have ended.
+type Log struct {
+	Policy string // its digest
+	Turns  []*Turn
+	// Shown is what rehearsals have shown the caller since the last evaluation.
+	Shown []ifc.Provenance
+}
+
+// Action is what the host did in a turn. Files store these numbers.
+type Action uint8
+
+// The actions.
+const (
+	Eval Action = iota
+	Load
+	Set
+	Get
+	Lower
+	Reset
+)
+
+// Input is what the host gave for a turn.
+type Input struct {
+	Action Action
+	// Name is that of the script, library or variable, or the reason for lowering.
+	Name, Source string
+	Files        []File
+	Args         []string
+	ValueMode    uint8
+	Limits       ifc.Limits
+	Value        convert.Datum
+	// Origins label Value, or raise the control label before a script starts.
+	Origins []ifc.Provenance
+}
+
+// File is what one require_relative found.
+type File struct{ From, Path, Name, Source, Failure string }
+
+// Turn is one thing that the host had the interpreter do.
+type Turn struct {
+	Input
+	ID      string // random, for an evaluation
+	Entries []*Entry
+	// Identities are the numbers that objects were given, in order.
+	Identities []uint64
+	// Steps is how many an evaluation took before it was Interrupted from outside.
+	Steps       int64
+	Interrupted bool
+	Paused      bool
+	Failed      bool // of a turn that is not an evaluation
+	Outcome     Digest
+}
+
+// Head identifies the state that the log leads to.
+func (l *Log) Head() (head Digest) {
+	for _, t := range l.Turns {
+		if t.Action != Get {
+			head = Sum(head, t.ID, t.Action, t.Name, t.Value, t.Origins)
+		}
+	}
+	return head
+}
+
+// Kind says what an entry answers. Files store these numbers.
+type Kind uint8
+
+// The kinds.
+const (
+	kindNow Kind = iota
+	kindRandom
+	kindInput
+	kindZone
+	kindProcess
+	kindLook
+	kindFetch
+	kindChange
+	kindSleep
+	kindRequest
+	kindRun
+	kindTool
+	kindAsk
+	kindNative
+	kindStep
+	kindWitness
+	kindStop
+	kindConsult
+)
+
+func (k Kind) String() string {
+	return [...]string{
+		"the clock", "random bytes", "input", "the time zone", "the environment", "a look at a file", "a request",
+		"a change to a file", "a sleep", "a request", "a program", "a tool", "an ask", "a call of a native",
+		"a native's step", "a native's value", "its end", "a guard's facts",
+	}[min(k, kindConsult)]
+}
+
+// Entry is one request and its answer. Of the request it keeps only a digest.
+type Entry struct {
+	Kind    Kind
+	Request Digest
+	// Output is a checksum of what the turn had printed by then.
+	Output uint32
+
+	Data     []byte
+	Time     time.Time
+	Process  *effect.Process
+	File     *effect.FileResult
+	Response *effect.Response
+	Exit     *effect.Exit
+	Decision *ifc.Decision
+	Step     *Step
+	Value    *convert.Datum
+	Failure  *Failure
+}
+
+// entryBytes is roughly what an entry, or one name in it, takes besides its data.
+const entryBytes = 192
+
+func (e *Entry) size() int {
+	size := entryBytes + len(e.Data)
+	switch {
+	case e.File != nil:
+		size += len(e.File.Data) + len(e.File.Path) + entryBytes*(1+len(e.File.Entries))
+	case e.Response != nil:
+		size += len(e.Response.Body) + entryBytes*len(e.Response.Header)
+	case e.Exit != nil:
+		size += len(e.Exit.Stdout) + len(e.Exit.Stderr)
+	case e.Value != nil:
+		size += e.Value.Size()
+	case e.Step != nil:
+		size += entryBytes + len(e.Step.Name)
+		for i := range e.Step.Args {
+			size += e.Step.Args[i].Size()
+		}
+	}
+	return size
+}
+
+// Step is one thing that a host's native did with the interpreter.
+type Step struct {
+	Op   uint8
+	Name string
+	Args []convert.Datum
+	// Kept is the number by which a later step refers to this one's result, or 0.
+	Kept int64
+	// Mismatch says why a value could not be decoded.
+	Mismatch string
+}
+
+// Failure is an error as a journal keeps it.
+type Failure struct {
+	Code effect.Code // of an effect.Error
+	// Class is that of a Ruby exception.
+	Class, Message string
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// Digest stands for some data.
+type Digest [sha256.Size]byte
+
+// Sum digests values that encoding/json can write.
+func Sum(values ...any) (d Digest) {
+	h := sha256.New()
+	encoder := json.NewEncoder(h)
+	for _, v := range values {
+		if data, ok := v.([]byte); ok {
+			_ = encoder.Encode(len(data))
+			h.Write(data)
+		} else if err := encoder.Encode(v); err != nil {
+			h.Write([]byte(err.Error()))
+		}
+	}
+	h.Sum(d[:0])
+	return d
+}
+
+// Plain copies what convert.ToGo gave, without what a host keeps in its objects
+// and in a form that encoding/json can write.
+func Plain(v any) any {
+	switch v := v.(type) {
+	case nil, bool, int, int64, string, *big.Int:
+		return v
+	case time.Time:
+		return v.Format(time.RFC3339Nano)
+	case float64:
+		if math.IsNaN(v) {
+			return "NaN"
+		} else if math.IsInf(v, 0) {
+			return map[bool]string{true: "Infinity", false: "-Infinity"}[v > 0]
+		}
+		return v
+	case []any:
+		list := make([]any, len(v))
+		for i := range v {
+			list[i] = Plain(v[i])
+		}
+		return list
+	case map[string]any:
+		entries := make(map[string]any, len(v))
+		for key := range v {
+			entries[key] = Plain(v[key])
+		}
+		return entries
+	}
+	return "(object)"
+}

@@ -1,0 +1,352 @@
+package fs
+
+import (
+	"context"
+	"io/fs"
+
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/disk"
+	"github.com/adjutant/adjutant/modules/internal/paths"
+	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Each trip to the effect handler walks the file's path, so bytes go in chunks.
+const (
+	readChunk  = 256 << 10
+	writeChunk = 64 << 10
+	// maxOrphan is the largest file that stays usable after its name is removed.
+	maxOrphan = 8 << 20
+	ownerMay  = 0o600
+	nullPath  = "/dev/null"
+)
+
+// file is the device of an open file. The effect handler has no handles, so it
+// is a path and a position.
+type file struct {
+	path      disk.Path
+	id        uint64
+	readable  bool
+	appends   bool
+	position  int
+	knownSize int
+
+	ahead   readAhead // from position on
+	atEnd   bool      // the last fetch came up short
+	sourced bool      // what is ahead has had its label read
+
+	behind   []byte // allowed by the gate, and not yet written
+	behindAt int
+
+	// judged is what the gate has already allowed to reach the file.
+	judged [2]judgement
+
+	// finalMode is for a new file whose permissions would shut its writer out.
+	finalMode    fs.FileMode
+	hasFinalMode bool
+
+	// orphan holds the content once the file has lost its name, and spare holds
+	// it while that is being tried.
+	orphan, spare *stringDevice
+	lost          bool
+
+	closed  bool
+	release func()
+}
+
+type judgement struct {
+	made          bool
+	data, control gate.Label
+}
+
+const forReading, forWriting = 0, 1
+
+// openFile takes an open through the gate. The caller closes the device.
+func openFile(c *rt.Call, given string, m mode) *file {
+	d := disk.Of(c)
+	f := &file{path: d.Resolve(given, !m.noFollow && m.flags&effect.Exclusive == 0)}
+	f.readable, f.appends = m.read, m.flags&effect.Append != 0
+	var effects []gate.Effect
+	if m.read {
+		effects = append(effects, d.Effect(f.path, risk.ReadsFiles))
+	}
+	if m.changes() {
+		effects = append(effects, d.Writing(f.path, 0))
+	}
+	d.Perform(effects, func() {
+		if m.changes() {
+			f.create(d, m)
+		} else {
+			f.fetch(c, "rb_sysopen")
+		}
+	})
+	opened := judgement{made: true, control: c.Interp().Gate.Control()}
+	f.judged = [2]judgement{opened, opened}
+
+	handler, ctx, untrack := c.Effects(), context.WithoutCancel(c.Context()), d.Track(f)
+	uncount := c.OpenHandle(func() {
+		untrack()
+		_ = f.finish(ctx, handler) // the script has ended, so there is nobody to tell
+	})
+	f.release = func() { untrack(); uncount() }
+	return f
+}
+
+// openDevice is openFile, but for the null device, which is no file at all.
+func openDevice(c *rt.Call, given string, m mode) device {
+	if given == nullPath {
+		return nullDevice{}
+	}
+	return openFile(c, given, m)
+}
+
+func (f *file) create(d disk.Disk, m mode) {
+	op := effect.FileOp{Op: effect.Write, Flags: m.flags, Mode: m.permissions}
+	if m.write && m.permissions&ownerMay != ownerMay {
+		_, err := d.Try(effect.FileOp{Op: effect.Stat, Path: f.path.Name})
+		op.Mode, f.hasFinalMode = op.Mode|ownerMay, err != nil
+	}
+	info := d.Do("rb_sysopen", f.path, op).Info
+	f.id, f.knownSize, f.finalMode = info.ID, int(info.Size), info.Mode.Perm()&m.permissions
+	if f.appends && !m.read {
+		f.position = f.knownSize
+	}
+}
+
+// judge goes back to the gate only when new labels reach the file, or it moved.
+func (f *file) judge(c *rt.Call, use int, body func()) {
+	in, last := c.Interp(), &f.judged[use]
+	c.CheckGate(in.Live())
+	if last.made && in.Labels.Covers(last.data, c.Total()) && last.control == in.Gate.Control() {
+		body()
+		return
+	}
+	if c.Method().Native.Profile == nil {
+		c.Raise(rt.TypeError, "%s cannot be used on a file: call File's own method", c.Method().Native.Name)
+	}
+	d, data := disk.Of(c), c.Total()
+	e := d.Effect(f.path, risk.ReadsFiles)
+	if use == forWriting {
+		e = d.Writing(f.path, 0)
+	}
+	d.Perform([]gate.Effect{e}, body)
+	*last = judgement{true, in.Labels.Join(last.data, data), in.Gate.Control()}
+}
+
+func (f *file) stale(c *rt.Call) {
+	disk.Raise(c, &effect.Error{Code: effect.ESTALE, Detail: "it was removed or replaced while open"}, "", f.path.Given)
+}
+
+func (f *file) fetch(c *rt.Call, where string) {
+	offset := f.position + len(f.ahead.text())
+	op := effect.FileOp{Op: effect.Read, Path: f.path.Name, Offset: int64(max(offset, 0)), Size: readChunk}
+	result, err := disk.Of(c).Try(op)
+	if effect.CodeOf(err) == effect.EISDIR {
+		where = "io_fread"
+	}
+	if err != nil {
+		disk.Raise(c, err, where, f.path.Given)
+	}
+	if f.id != 0 && result.Info.ID != f.id {
+		f.stale(c)
+	}
+	f.id, f.knownSize, f.atEnd, f.sourced = result.Info.ID, int(result.Info.Size), len(result.Data) < readChunk, false
+	f.ahead.add(c, result.Data)
+}
+
+// source gives the call the file's label, which is no news to the gate.
+func (f *file) source(c *rt.Call) {
+	in, last := c.Interp(), &f.judged[forReading]
+	known := in.Labels.Covers(last.data, c.Total())
+	if c.Source(f.path.Subject()); known {
+		last.data = in.Labels.Join(last.data, c.Total())
+	}
+}
+
+// detached is the file's content if it has lost its name, or else nil.
+func (f *file) detached(c *rt.Call) *stringDevice {
+	if f.lost && f.orphan == nil {
+		f.stale(c)
+	}
+	if f.orphan != nil {
+		f.orphan.position = max(f.position, 0)
+	}
+	return f.orphan
+}
+
+func (f *file) peek(c *rt.Call, n int) string {
+	if orphan := f.detached(c); orphan != nil {
+		f.source(c)
+		return orphan.peek(c, n)
+	}
+	if len(f.ahead.text()) < n {
+		if f.atEnd {
+			f.atEnd = false // the file may grow before the next try
+		} else {
+			f.judge(c, forReading, func() { f.fetch(c, "io_fread") })
+		}
+	}
+	if !f.sourced {
+		f.source(c)
+		f.sourced = true
+	}
+	return f.ahead.text()
+}
+
+func (f *file) skip(n int) {
+	if f.position += n; f.orphan == nil {
+		f.ahead.skip(n)
+	}
+}
+
+func (f *file) unread(c *rt.Call, text string) {
+	if orphan := f.detached(c); orphan != nil {
+		orphan.unread(c, text)
+		f.position = orphan.position
+		return
+	}
+	f.position -= len(text)
+	f.ahead.unread(c, text)
+}
+
+func (f *file) forget() { f.ahead, f.atEnd, f.sourced = readAhead{}, false, false }
+
+func (f *file) seek(position int) {
+	f.forget()
+	f.position = position
+}
+
+func (f *file) tell(c *rt.Call) int {
+	if f.appends {
+		f.source(c)
+	}
+	return max(f.position, 0)
+}
+
+func (f *file) stat(c *rt.Call) effect.Info {
+	defer f.source(c)
+	if orphan := f.detached(c); orphan != nil {
+		return effect.Info{Mode: ownerMay, Size: int64(orphan.size(c)), ModTime: c.Effects().Now()}
+	}
+	return disk.Of(c).Stat("", f.path)
+}
+
+func (f *file) size(c *rt.Call) int { return int(f.stat(c).Size) }
+
+func (f *file) write(c *rt.Call, text string) {
+	if orphan := f.detached(c); orphan != nil {
+		orphan.write(c, text)
+		f.position = orphan.position
+		return
+	}
+	if f.appends && f.readable && len(f.behind) == 0 {
+		f.position = f.size(c)
+	}
+	f.judge(c, forWriting, func() {
+		for _, h := range disk.Of(c).Handles() {
+			if other := h.(*file); other.path.Name == f.path.Name {
+				if other.forget(); other != f {
+					other.Flush(c)
+				}
+			}
+		}
+		if f.position = max(f.position, 0); f.position != f.behindAt+len(f.behind) {
+			f.Flush(c)
+		}
+		for text != "" {
+			if len(f.behind) == 0 {
+				f.behindAt = f.position
+			}
+			n := min(len(text), writeChunk-len(f.behind))
+			f.behind, f.position, text = append(f.behind, text[:n]...), f.position+n, text[n:]
+			if len(f.behind) == writeChunk {
+				c.Step(1)
+				f.Flush(c)
+			}
+		}
+	})
+}
+
+func (f *file) writeBehind(ctx context.Context, handler effect.Handler) error {
+	if len(f.behind) == 0 {
+		return nil
+	}
+	op := effect.FileOp{Op: effect.Write, Path: f.path.Name, Offset: int64(f.behindAt), Data: f.behind}
+	if f.appends {
+		op.Flags, op.Offset = effect.Append, 0
+	}
+	f.behind = f.behind[:0]
+	_, err := handler.File(ctx, op)
+	return err
+}
+
+// Flush implements [disk.Handle].
+func (f *file) Flush(c *rt.Call) {
+	if len(f.behind) > 0 {
+		c.CheckLive()
+	}
+	if err := f.writeBehind(c.Context(), c.Effects()); err != nil {
+		disk.Raise(c, err, "io_write", f.path.Given)
+	}
+}
+
+// Changing implements [disk.Handle].
+func (f *file) Changing(c *rt.Call, name string, unlinks bool) {
+	if f.spare = nil; name != f.path.Name || f.lost {
+		return
+	}
+	if f.forget(); !unlinks {
+		return
+	}
+	var content []byte
+	if f.readable {
+		result, err := disk.Of(c).Try(effect.FileOp{Op: effect.Read, Path: name, Size: maxOrphan + 1})
+		if err != nil || len(result.Data) > maxOrphan {
+			return
+		}
+		content = result.Data
+	}
+	f.spare = &stringDevice{text: c.NewStringBytes(content, rt.Binary), appends: f.appends}
+}
+
+// Changed implements [disk.Handle].
+func (f *file) Changed(op effect.FileOp) {
+	switch name := f.path.Name; {
+	case f.lost:
+	case op.Op == effect.Rename && paths.Within(name, op.Path):
+		f.path.Name, f.judged = op.Target+name[len(op.Path):], [2]judgement{}
+	case op.Op == effect.Rename && name == op.Target, op.Op == effect.Remove && name == op.Path:
+		f.lost, f.orphan, f.hasFinalMode = true, f.spare, false
+	case op.Op == effect.Chmod && name == op.Path:
+		f.hasFinalMode = false
+	}
+	f.spare = nil
+}
+
+func (f *file) finish(ctx context.Context, handler effect.Handler) error {
+	err := f.writeBehind(ctx, handler)
+	if err == nil && f.hasFinalMode {
+		_, err = handler.File(ctx, effect.FileOp{Op: effect.Chmod, Path: f.path.Name, Mode: f.finalMode})
+	}
+	f.closed, f.behind, f.orphan, f.ahead = true, nil, nil, readAhead{}
+	return err
+}
+
+func (f *file) close(c *rt.Call) {
+	if f.closed {
+		return
+	}
+	f.release()
+	if err := f.finish(context.WithoutCancel(c.Context()), c.Effects()); err != nil {
+		disk.Raise(c, err, "fptr_finalize_flush", f.path.Given)
+	}
+}
+
+// nullDevice is File::NULL.
+type nullDevice struct{}
+
+func (nullDevice) peek(*rt.Call, int) string { return "" }
+func (nullDevice) skip(int)                  {}
+func (nullDevice) unread(*rt.Call, string)   {}
+func (nullDevice) write(*rt.Call, string)    {}

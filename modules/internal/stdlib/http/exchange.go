@@ -1,0 +1,191 @@
+package http
+
+import (
+	"cmp"
+	"errors"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/disk"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+const (
+	// responseShare is the part of the memory limit that one response may take.
+	// It is held twice on its way to the script.
+	responseShare = 4
+	maxHost       = 253 // the longest name that DNS has
+	maxPort       = 65535
+	// forever stands for a timeout of nil. The run's own time limit still holds.
+	forever = 24 * time.Hour
+)
+
+// A server is where requests go, and how long it may take.
+type server struct {
+	host       string
+	port       int
+	secure     bool
+	named      gate.Label
+	open, read time.Duration
+}
+
+func (s server) address() string {
+	if strings.Contains(s.host, ":") {
+		return "[" + s.host + "]:" + strconv.Itoa(s.port)
+	}
+	return s.host + ":" + strconv.Itoa(s.port)
+}
+
+func (s server) origin() string {
+	if s.secure {
+		return "https://" + s.address()
+	}
+	return "http://" + s.address()
+}
+
+func usualPort(secure bool) int {
+	if secure {
+		return 443
+	}
+	return 80
+}
+
+// splitURL gives the server of an absolute URL, and the path with its query.
+func splitURL(c *rt.Call, text string) (server, string) {
+	c.Charge(len(text))
+	u, err := url.Parse(text)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
+		c.Raise(rt.ArgumentError, "not an HTTP URI")
+	}
+	if u.Hostname() == "" {
+		c.Raise(rt.ArgumentError, "no host component for URI")
+	}
+	s := server{host: u.Hostname(), secure: u.Scheme == "https", named: c.Total()}
+	if s.port = usualPort(s.secure); u.Port() != "" {
+		s.port, _ = strconv.Atoi(u.Port()) // too many digits give a port that is refused
+	}
+	return s, u.RequestURI()
+}
+
+// validHost admits only spellings that mean the same to the gate and to the
+// resolver, and that cannot end the host part of a URL early.
+func validHost(host string) bool {
+	if addr, err := netip.ParseAddr(host); err == nil {
+		return addr.Zone() == ""
+	}
+	return host != "" && len(host) <= maxHost && !strings.ContainsFunc(strings.ToLower(host), func(r rune) bool {
+		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789.-_", r)
+	}) && !strings.ContainsFunc(host, func(r rune) bool { return r > '~' })
+}
+
+// grantedAddresses lists the addresses that a grant names, for this port.
+func grantedAddresses(policy *ifc.Policy, port int) (addrs []netip.Addr) {
+	for _, grant := range policy.Grants().Net {
+		addr, err := netip.ParseAddr(strings.Trim(grant, "[]"))
+		if withPort, portErr := netip.ParseAddrPort(grant); portErr == nil {
+			addr, err = withPort.Addr(), nil
+		}
+		if err == nil && policy.GrantsAddress(netip.AddrPortFrom(addr, uint16(port))) {
+			addrs = append(addrs, addr.Unmap())
+		}
+	}
+	return addrs
+}
+
+// An answer is a response that the script has yet to see.
+type answer struct {
+	message
+	body []byte
+}
+
+// text is the body as Net::HTTP gives it, in no encoding.
+func (a answer) text(c *rt.Call) rt.Value {
+	return fresh(c, func(c *rt.Call) rt.Value { return c.NewStringBytes(a.body, rt.Binary) })
+}
+
+// fresh makes an object whose content has the call's labels.
+func fresh(c *rt.Call, build func(*rt.Call) rt.Value) rt.Value {
+	total := c.Total()
+	return c.Fresh(func(c *rt.Call) rt.Value {
+		c.AddLabel(total)
+		return build(c)
+	})
+}
+
+// exchange takes one request through the gate and makes it.
+func exchange(c *rt.Call, s server, m message, body string) answer {
+	if !validHost(s.host) || s.port < 1 || s.port > maxPort {
+		c.Raise(resolutionError, "Failed to open TCP connection to %.300s (not a host and port: give a name in ASCII or an address, without a scheme or path)", s.address())
+	}
+	c.Charge(len(body) + len(m.path))
+	req := effect.Request{
+		Method: m.method, URL: s.origin() + "/" + strings.TrimPrefix(m.path, "/"), Body: []byte(body),
+		Header: map[string][]string{}, OpenTimeout: s.open, ReadTimeout: s.read,
+		MaxBody: c.Limits().MaxMemory / responseShare, Private: grantedAddresses(c.Interp().Gate.Policy(), s.port),
+	}
+	for _, f := range m.header {
+		req.Header[f.name] = []string{strings.Join(f.values, ", ")}
+	}
+	subject := ifc.Subject{Kind: ifc.Host, Name: s.address()}
+	verdict := c.Authorize(func() map[string]any {
+		return map[string]any{"method": req.Method, "url": req.URL, "host": s.host, "port": s.port, "path": m.path, "body": body}
+	}, gate.Effect{Subject: subject, SubjectLabel: s.named})
+	response, err := c.Effects().HTTP(c.Context(), req)
+	c.Done(verdict, err)
+	if err != nil {
+		raiseFailure(c, s, err)
+	}
+	c.Source(subject)
+	return answer{message{header: headerFrom(response.Header), method: m.method, status: response.Status, reason: response.Reason}, response.Body}
+}
+
+func raiseFailure(c *rt.Call, s server, err error) {
+	c.CheckLive()
+	detail, opening := err.Error(), "Failed to open TCP connection to "+s.address()
+	if e, ok := errors.AsType[*effect.Error](err); ok {
+		detail = cmp.Or(e.Detail, detail)
+	}
+	switch code := effect.CodeOf(err); code {
+	case effect.PrivateAddress:
+		c.CheckGate(&gate.Refusal{Grant: true, Label: s.named, Message: privateMessage(c, s, detail)})
+	case effect.UnknownHost:
+		c.Raise(resolutionError, "%s (getaddrinfo: Name or service not known)", opening)
+	case effect.OpenTimeout:
+		c.Raise(constant(c, "Net", "OpenTimeout"), "%s (execution expired)", opening)
+	case effect.ReadTimeout:
+		c.Raise(constant(c, "Net", "ReadTimeout"), "Net::ReadTimeout")
+	case effect.TLSFailure:
+		c.Source(ifc.Subject{Kind: ifc.Host, Name: s.address()}) // it quotes the certificate
+		c.Raise(constant(c, "OpenSSL", "SSL", "SSLError"), "%s (certificates are always verified)", detail)
+	case effect.BadResponse, effect.TooLarge:
+		c.Source(ifc.Subject{Kind: ifc.Host, Name: s.address()})
+		c.Raise(badResponse, "%s", detail)
+	case effect.EINVAL:
+		c.Raise(rt.ArgumentError, "%s", detail)
+	}
+	disk.Raise(c, err, "", "connect(2) for "+strconv.Quote(s.host)+" port "+strconv.Itoa(s.port))
+}
+
+// privateMessage keeps a labelled name out of a refusal, which carries no label.
+func privateMessage(c *rt.Call, s server, detail string) string {
+	if c.Interp().Gate.Barred(s.named) {
+		return "the host's address is not public, and needs a grant of its own (--allow-net ADDRESS)"
+	}
+	return detail
+}
+
+func timeoutOf(c *rt.Call, seconds rt.Value) time.Duration {
+	if c.IsNil(seconds) {
+		return forever
+	}
+	if f := c.Float(seconds); f < forever.Seconds() {
+		return max(time.Duration(max(f, 0)*float64(time.Second)), 1)
+	}
+	return forever
+}

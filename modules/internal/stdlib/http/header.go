@@ -1,0 +1,317 @@
+package http
+
+import (
+	"encoding/base64"
+	"maps"
+	"net/textproto"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+)
+
+var (
+	headerModule = rt.NewModule(netModule, "HTTPHeader")
+
+	fieldBody = rt.Intern("body")
+)
+
+// A message is the payload of a request or a response. Its body is a hidden
+// instance variable, which keeps a label of its own.
+type message struct {
+	header header
+	// A request has a method and a path, and a response a status and a reason.
+	method, path string
+	status       int
+	reason       string
+}
+
+// CopyPayload implements [rt.Copier].
+func (m *message) CopyPayload(*rt.Call) { m.header = slices.Clone(m.header) }
+
+// header is a message's fields in order, with names in lower case.
+type header []field
+
+type field struct {
+	name   string
+	values []string
+}
+
+func (h header) index(name string) int {
+	return slices.IndexFunc(h, func(f field) bool { return strings.EqualFold(f.name, name) })
+}
+
+func (h header) values(name string) []string {
+	if i := h.index(name); i >= 0 {
+		return h[i].values
+	}
+	return nil
+}
+
+func (h header) get(name string) string { return strings.Join(h.values(name), ", ") }
+
+// set removes the field if there are no values.
+func (h *header) set(name string, values ...string) {
+	switch i := h.index(name); {
+	case i >= 0 && len(values) == 0:
+		*h = slices.Delete(*h, i, i+1)
+	case i >= 0:
+		(*h)[i].values = values
+	case len(values) > 0:
+		*h = append(*h, field{strings.ToLower(name), values})
+	}
+}
+
+func headerFrom(fields map[string][]string) (h header) {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		h = append(h, field{name, fields[name]})
+	}
+	return h
+}
+
+// maxFields is far more than any server takes, and keeps lookups cheap.
+const maxFields = 1024
+
+// put is set for what a script gives: text that must stay inside its field.
+func (h *header) put(c *rt.Call, name string, values ...string) {
+	if len(*h) >= maxFields || len(values) > maxFields {
+		c.Raise(rt.ArgumentError, "more than %d header fields", maxFields)
+	}
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || r == ':' }) {
+		c.Raise(rt.ArgumentError, "invalid header field name: %s", strconv.Quote(name))
+	}
+	for _, value := range values {
+		if c.Charge(len(value)); strings.ContainsAny(value, "\r\n") {
+			c.Raise(rt.ArgumentError, "header field value cannot include CR/LF")
+		}
+	}
+	h.set(name, values...)
+}
+
+func valuesOf(c *rt.Call, v rt.Value) (values []string) {
+	if c.IsNil(v) {
+		return nil
+	}
+	list, ok := c.AsArray(v)
+	if !ok {
+		return []string{c.ToS(v).Text()}
+	}
+	for i := 0; i < list.Len() && i <= maxFields; i++ {
+		values = append(values, c.ToS(list.At(i)).Text())
+	}
+	return values
+}
+
+// merge adds the fields of a hash, or of nil.
+func (h *header) merge(c *rt.Call, fields rt.Value) {
+	if c.IsNil(fields) {
+		return
+	}
+	for name, value := range c.Hash(fields).All {
+		if !c.IsNil(value) {
+			h.put(c, c.ToS(name).Text(), strings.TrimSpace(c.ToS(value).Text()))
+		}
+	}
+}
+
+func readHeader(c *rt.Call, self rt.Value) header    { return rt.Read[message](c, self).header }
+func changeHeader(c *rt.Call, self rt.Value) *header { return &rt.Write[message](c, self).header }
+
+func textArray(c *rt.Call, texts []string) rt.Value {
+	out := c.NewArray(len(texts))
+	for _, text := range texts {
+		out.Push(c, c.NewString(text))
+	}
+	return out.Value()
+}
+
+func (h header) toHash(c *rt.Call) rt.Value {
+	all := c.NewHash(len(h))
+	for _, f := range h {
+		all.Set(c, c.NewString(f.name), textArray(c, f.values))
+	}
+	return all.Value()
+}
+
+func defineHeader(b *rt.Builder) {
+	module := b.Class(headerModule)
+	reading := func(declaration string, answer func(c *rt.Call, h header, name string) rt.Value) {
+		module.Def(declaration, func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+			return answer(c, readHeader(c, self), c.ToS(args.At(0)).Text())
+		})
+	}
+	reading("[](name) -> String", fieldValue)
+	reading("key?(name)", func(_ *rt.Call, h header, name string) rt.Value { return rt.Bool(h.index(name) >= 0) })
+	reading("get_fields(name) -> data", fieldValues)
+	reading("to_hash -> data", func(c *rt.Call, h header, _ string) rt.Value { return h.toHash(c) })
+	reading("size, length -> Integer", func(_ *rt.Call, h header, _ string) rt.Value { return rt.Int(len(h)) })
+	reading("content_type -> String", func(c *rt.Call, h header, _ string) rt.Value { return optionalText(c, h.mediaType()) })
+	reading("main_type -> String", func(c *rt.Call, h header, _ string) rt.Value {
+		main, _, _ := strings.Cut(h.mediaType(), "/")
+		return optionalText(c, main)
+	})
+	reading("sub_type -> String", func(c *rt.Call, h header, _ string) rt.Value {
+		_, sub, _ := strings.Cut(h.mediaType(), "/")
+		return optionalText(c, sub)
+	})
+	reading("type_params -> data", func(c *rt.Call, h header, _ string) rt.Value {
+		params := c.NewHash(0)
+		for _, f := range h.typeParameters() {
+			params.Set(c, c.NewString(f.name), c.NewString(f.values[0]))
+		}
+		return params.Value()
+	})
+	reading("content_length -> Integer", func(_ *rt.Call, h header, _ string) rt.Value {
+		if n, err := strconv.Atoi(h.get("content-length")); err == nil {
+			return rt.Int(n)
+		}
+		return rt.Nil
+	})
+	reading("chunked?", func(_ *rt.Call, h header, _ string) rt.Value {
+		return rt.Bool(strings.Contains(h.get("transfer-encoding"), "chunked"))
+	})
+	module.Def("fetch(name, default = nil, &block)", headerFetch).Once()
+	module.Def("each_header, each(&block) -> nil", eachField(strings.ToLower, true, true)).Enumerates(nil).Yields("data")
+	module.Def("each_capitalized, canonical_each(&block) -> nil", eachField(textproto.CanonicalMIMEHeaderKey, true, true)).Enumerates(nil).Yields("data")
+	module.Def("each_name, each_key(&block) -> nil", eachField(strings.ToLower, true, false)).Enumerates(nil).Yields("String")
+	module.Def("each_value(&block) -> nil", eachField(strings.ToLower, false, true)).Enumerates(nil).Yields("String")
+	defineHeaderChanges(module)
+}
+
+func defineHeaderChanges(module rt.Definer) {
+	changing := func(declaration string, change func(c *rt.Call, h *header, args rt.Args)) {
+		module.Def(declaration+" -> data", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+			change(c, changeHeader(c, self), args)
+			return args[len(args)-1]
+		})
+	}
+	changing("[]=(name, value)", func(c *rt.Call, h *header, args rt.Args) { h.put(c, c.ToS(args[0]).Text(), valuesOf(c, args[1])...) })
+	changing("add_field(name, value)", func(c *rt.Call, h *header, args rt.Args) {
+		name := c.ToS(args[0]).Text()
+		h.put(c, name, slices.Concat(h.values(name), valuesOf(c, args[1]))...)
+	})
+	changing("initialize_http_header(fields)", func(c *rt.Call, h *header, args rt.Args) {
+		*h = nil
+		h.merge(c, args[0])
+	})
+	changing("content_length=(length)", func(c *rt.Call, h *header, args rt.Args) { h.put(c, "content-length", valuesOf(c, args[0])...) })
+	changing("set_content_type, content_type=(type, params = {})", func(c *rt.Call, h *header, args rt.Args) {
+		text := c.NewBuffer(0)
+		if text.Append(c, c.Str(args[0])); len(args) > 1 {
+			for name, value := range c.Hash(args[1]).All {
+				text.Append(c, "; "+c.ToS(name).Text()+"="+c.ToS(value).Text())
+			}
+		}
+		h.put(c, "content-type", text.Text())
+	})
+	changing("basic_auth(user, password)", func(c *rt.Call, h *header, args rt.Args) { h.basicAuth(c, args[0], args[1]) })
+	module.Def("delete(name) -> data", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		name, h := c.ToS(args[0]).Text(), changeHeader(c, self)
+		defer h.set(name)
+		return fieldValues(c, *h, name)
+	})
+	module.Def("set_form_data, form_data=, set_form(params, type = nil) -> nil", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		if strings.HasPrefix(c.ToS(args.At(1)).Text(), "multipart/") {
+			c.RaiseExcluded("a multipart form", "build the body as a string, and set its Content-Type")
+		}
+		c.SetIvar(self, fieldBody, c.Fresh(func(c *rt.Call) rt.Value { return encodeForm(c, args[0]) }))
+		changeHeader(c, self).set("content-type", formType)
+		return rt.Nil
+	})
+}
+
+const formType = "application/x-www-form-urlencoded"
+
+func (h *header) basicAuth(c *rt.Call, user, password rt.Value) {
+	h.put(c, "authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(c.ToS(user).Text()+":"+c.ToS(password).Text())))
+}
+
+// encodeForm takes a hash or a list of pairs.
+func encodeForm(c *rt.Call, params rt.Value) rt.Value {
+	form, escape := c.NewBuffer(0), strings.NewReplacer("%2A", "*", "~", "%7E")
+	add := func(text string) {
+		c.Charge(len(text))
+		form.Append(c, escape.Replace(url.QueryEscape(text)))
+	}
+	pair := func(key, value rt.Value) {
+		name, values := c.ToS(key).Text(), valuesOf(c, value)
+		for i := range max(len(values), 1) {
+			if c.Step(1); form.Len() > 0 {
+				form.Append(c, "&")
+			}
+			if add(name); i < len(values) {
+				form.Append(c, "=")
+				add(values[i])
+			}
+		}
+	}
+	if list, ok := c.AsArray(params); ok {
+		for i := 0; i < list.Len(); i++ {
+			entry := rt.Args(c.Array(list.At(i)).Values())
+			pair(entry.At(0), entry.At(1))
+		}
+		return form.Value()
+	}
+	for key, value := range c.Hash(params).All {
+		pair(key, value)
+	}
+	return form.Value()
+}
+
+func (h header) mediaType() string {
+	media, _, _ := strings.Cut(h.get("content-type"), ";")
+	return strings.TrimSpace(media)
+}
+
+func (h header) typeParameters() (params header) {
+	for _, part := range strings.Split(h.get("content-type"), ";")[1:] {
+		name, value, _ := strings.Cut(part, "=")
+		params = append(params, field{strings.TrimSpace(name), []string{strings.TrimSpace(value)}})
+	}
+	return params
+}
+
+func fieldValue(c *rt.Call, h header, name string) rt.Value {
+	if h.index(name) < 0 {
+		return rt.Nil
+	}
+	return c.NewString(h.get(name))
+}
+
+func fieldValues(c *rt.Call, h header, name string) rt.Value {
+	if h.index(name) < 0 {
+		return rt.Nil
+	}
+	return textArray(c, h.values(name))
+}
+
+func headerFetch(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+	name := strings.ToLower(c.ToS(args[0]).Text())
+	switch value := fieldValue(c, readHeader(c, self), name); {
+	case !c.IsNil(value):
+		return value
+	case c.HasBlock():
+		return c.Yield(c.NewString(name))
+	case len(args) > 1:
+		return args[1]
+	}
+	return c.RaiseKey(self, args[0], "key not found: %s", strconv.Quote(name))
+}
+
+func eachField(spell func(string) string, names, values bool) rt.Func {
+	return func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
+		for _, f := range slices.Clone(readHeader(c, self)) {
+			var parts rt.Args
+			if names {
+				parts = append(parts, c.NewString(spell(f.name)))
+			}
+			if values {
+				parts = append(parts, c.NewString(strings.Join(f.values, ", ")))
+			}
+			c.YieldAll(parts...)
+		}
+		return rt.Nil
+	}
+}

@@ -1,0 +1,95 @@
+package http
+
+import (
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+)
+
+var (
+	genericRequestClass = rt.NewClass(netModule, "HTTPGenericRequest", rt.ObjectClass)
+	requestClass        = rt.NewClass(netModule, "HTTPRequest", genericRequestClass)
+
+	fieldURI        = rt.Intern("uri")
+	fieldBodyStream = rt.Intern("body_stream")
+	symMethod       = rt.Intern("METHOD")
+)
+
+// A verb is an HTTP method.
+type verb struct {
+	name          string
+	changesServer bool
+}
+
+var verbs = [...]verb{
+	{"GET", false}, {"HEAD", false}, {"OPTIONS", false},
+	{"POST", true}, {"PUT", true}, {"PATCH", true}, {"DELETE", true},
+}
+
+func sendsBody(method string) bool { return method == "POST" || method == "PUT" || method == "PATCH" }
+
+func defineRequests(b *rt.Builder) {
+	generic := b.Class(genericRequestClass).Include(headerModule).
+		Allocator(func(c *rt.Call, class *rt.Class) rt.Value { return rt.NewData(c, class, message{}) })
+	generic.Def("initialize(method, has_body, response_has_body, target, headers = nil)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		return initializeRequest(c, self, args[0], args[3], args.At(4))
+	})
+	fields(generic, false, "uri")
+	fields(generic, true, "body", "body_stream")
+	def := func(declaration string, answer func(c *rt.Call, m *message, self rt.Value) rt.Value) {
+		generic.Def(declaration, func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return answer(c, rt.Read[message](c, self), self) })
+	}
+	def("method -> String", func(c *rt.Call, m *message, _ rt.Value) rt.Value { return c.NewString(m.method) })
+	def("path -> String", func(c *rt.Call, m *message, _ rt.Value) rt.Value { return c.NewString(m.path) })
+	def("request_body_permitted?", func(_ *rt.Call, m *message, _ rt.Value) rt.Value { return rt.Bool(sendsBody(m.method)) })
+	def("response_body_permitted?", func(_ *rt.Call, m *message, _ rt.Value) rt.Value { return rt.Bool(m.method != "HEAD") })
+	def("inspect -> String", func(c *rt.Call, m *message, self rt.Value) rt.Value {
+		return c.NewString("#<" + c.ClassOf(self).String() + " " + m.method + ">")
+	})
+
+	b.Class(requestClass).Def("initialize(target, headers = nil)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		return initializeRequest(c, self, c.Const(c.ClassOf(self), symMethod), args[0], args.At(1))
+	})
+	for _, v := range verbs {
+		class := rt.NewClass(clientClass, v.name[:1]+strings.ToLower(v.name[1:]), requestClass)
+		b.Class(class).StringConst("METHOD", v.name)
+	}
+}
+
+func initializeRequest(c *rt.Call, self, method, target, headers rt.Value) rt.Value {
+	if c.Kind(target) != rt.KindString && !c.IsNil(target) {
+		c.SetIvar(self, fieldURI, target)
+	}
+	m := newRequest(c, "", pathOf(c, target), headers)
+	m.method = c.Str(method)
+	*rt.Write[message](c, self) = m
+	return rt.Nil
+}
+
+// pathOf takes a path, or a URL whose host is ignored. It comes before the
+// headers are read: a URI runs script code, and that must not seem to have been
+// decided by a token.
+func pathOf(c *rt.Call, target rt.Value) string {
+	if c.IsNil(target) {
+		c.Raise(rt.ArgumentError, "no HTTP request path given")
+	}
+	text := c.ToS(target).Text()
+	switch {
+	case text == "":
+		c.Raise(rt.ArgumentError, "HTTP request path is empty")
+	case c.Kind(target) != rt.KindString, strings.HasPrefix(text, "http://"), strings.HasPrefix(text, "https://"):
+		_, text = splitURL(c, text)
+	}
+	return text
+}
+
+func newRequest(c *rt.Call, method, path string, headers rt.Value) message {
+	m := message{method: method, path: path}
+	m.header.merge(c, headers)
+	for _, usual := range [...][2]string{{"accept", "*/*"}, {"user-agent", "Ruby"}} {
+		if m.header.index(usual[0]) < 0 {
+			m.header.set(usual[0], usual[1])
+		}
+	}
+	return m
+}

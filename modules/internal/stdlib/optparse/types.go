@@ -1,0 +1,23 @@
+package optparse
+
+import (
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/date"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/uri"
+)
+
+// The libraries optparse/date, optparse/time and optparse/uri.
+var (
+	Date = library("date", date.Library, parsing("Date")+parsing("DateTime"))
+	Time = library("time", date.Time, parsing("Time"))
+	URI  = library("uri", uri.Library, "OptionParser.accept(URI) { |text| URI.parse(text) }")
+)
+
+func library(name string, needs *rt.Library, source string) *rt.Library {
+	return &rt.Library{Names: []string{"optparse/" + name}, Needs: []*rt.Library{Library, needs}, Source: source}
+}
+
+func parsing(class string) string {
+	return "OptionParser.accept(" + class + ") do |text|\n" + class + ".parse(text)\n" +
+		"rescue ArgumentError\nraise OptionParser::InvalidArgument.new(text)\nend\n"
+}
