@@ -89,7 +89,8 @@ func (s *scanner) modified(control, meta bool) byte {
 	if s.pos >= len(s.src) || c >= utf8.RuneSelf || s.at(`\u`) {
 		s.badEscape("a control or meta prefix needs an ASCII character")
 	}
-	if s.pass(); c == '\\' {
+	s.pass()
+	if c == '\\' {
 		return s.byteEscape(control, meta)
 	}
 	return c
@@ -107,7 +108,8 @@ func (s *scanner) unicodeEscape(text []byte) []byte {
 			s.pos++
 			return text
 		}
-		if text = s.codePoint(text, 1, 6); digitValue(s.peek(0)) < 16 {
+		text = s.codePoint(text, 1, 6)
+		if digitValue(s.peek(0)) < 16 {
 			s.badEscape("a code point has at most 6 digits")
 		}
 	}

@@ -140,7 +140,8 @@ func (s *scanner) softRun() (around *frame, command int) {
 
 func (s *scanner) openCommand() {
 	marker, kind := syntax.Command, commandFrame
-	if _, outer := s.softRun(); s.prev == syntax.Jump {
+	_, outer := s.softRun()
+	if s.prev == syntax.Jump {
 		marker, kind = syntax.InnerCommand, jumpFrame
 	} else if outer > 0 {
 		marker = syntax.InnerCommand

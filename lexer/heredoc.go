@@ -106,7 +106,8 @@ func (s *scanner) heredocLine(h *heredoc) {
 			h.text = s.escape(h.text)
 		case c == '#' && h.interpolates && s.interpolation(&h.literal):
 		default:
-			if s.copyCharacter(&h.literal); c == '\n' {
+			s.copyCharacter(&h.literal)
+			if c == '\n' {
 				return
 			}
 		}

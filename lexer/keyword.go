@@ -161,7 +161,8 @@ func (s *scanner) class(word string) {
 	}
 	s.take(kind, len(word), wantOperand)
 	s.pushScope(keywordFrame, word).head = true
-	if s.skipLines(); kind == syntax.Class && s.at("<<") {
+	s.skipLines()
+	if kind == syntax.Class && s.at("<<") {
 		s.pos += 2
 		s.retype(kind, syntax.SingletonClass)
 		s.top().head = false
@@ -272,7 +273,8 @@ func (s *scanner) undef() {
 	s.take(syntax.Undef, len("undef"), wantOperand)
 	for {
 		s.methodReference()
-		if s.skipBlanks(); !s.at(",") {
+		s.skipBlanks()
+		if !s.at(",") {
 			return
 		}
 		s.start = s.here()

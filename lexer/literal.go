@@ -178,7 +178,8 @@ func (s *scanner) flush(l *literal) {
 }
 
 func (s *scanner) endWord(l *literal) {
-	if s.flush(l); l.inWord {
+	s.flush(l)
+	if l.inWord {
 		s.add(syntax.WordBreak, "")
 		l.inWord = false
 	}

@@ -37,7 +37,8 @@ func (s *scanner) number() {
 
 // magnitude passes a number's digits, and reports whether they have an exponent.
 func (s *scanner) magnitude() bool {
-	if next := s.peek(1); s.at("0") {
+	next := s.peek(1)
+	if s.at("0") {
 		if i := strings.IndexByte("bodx", next|0x20); i >= 0 {
 			s.pos += 2
 			s.digits([...]int{2, 8, 10, 16}[i])

@@ -196,7 +196,8 @@ func (g *gatherer) primary(first *token) construct {
 		lex.Next()
 		return keywordCall{groupRule.parse(lex)}
 	case syntax.TopScope:
-		if lex.Next(); g.next() != syntax.Const {
+		lex.Next()
+		if g.next() != syntax.Const {
 			unexpected(lex, "a constant after '::'")
 		}
 		return topConst{lex.Next()}
@@ -244,10 +245,13 @@ func (g *gatherer) strings() construct {
 		var more *quoted
 		if t.Type == syntax.Quote {
 			more = quotedRule.parse(g.lex)
-		} else if g.lex.Next(); joined == nil && !isString(g.lex.Peek()) {
-			return nil
 		} else {
-			more = &quoted{Open: token{Value: syntax.QuoteString}, Parts: []part{{Token: *t}}}
+			g.lex.Next()
+			if joined == nil && !isString(g.lex.Peek()) {
+				return nil
+			} else {
+				more = &quoted{Open: token{Value: syntax.QuoteString}, Parts: []part{{Token: *t}}}
+			}
 		}
 		if joined == nil {
 			joined = more

@@ -167,7 +167,8 @@ func (s *scope) useImplicit(at ast.Pos, name string, n int) {
 	}
 	s.numbered = max(s.numbered, n)
 	for outer := s.parent; outer.kind == blockScope; outer = outer.parent {
-		if outer.inner = true; outer.numbered > 0 {
+		outer.inner = true
+		if outer.numbered > 0 {
 			refuse("an outer block uses numbered parameters")
 		}
 	}

@@ -60,10 +60,14 @@ func (f *folder) values() (n ast.Node, isList bool) {
 				misplaced(star.token, "Put a value after it.")
 			}
 			n = &ast.Splat{Pos: posOf(star.token), Value: used(f.binary(precTernary, inOperator))}
-		} else if n = f.binary(precTernary, at); list == nil && !f.at(syntax.Comma) {
-			return n, false
+		} else {
+			n = f.binary(precTernary, at)
+			if list == nil && !f.at(syntax.Comma) {
+				return n, false
+			}
 		}
-		if list = append(list, used(n)); !f.at(syntax.Comma) {
+		list = append(list, used(n))
+		if !f.at(syntax.Comma) {
 			return &ast.Array{Pos: start, Elements: list}, true
 		}
 		f.shift()
@@ -100,7 +104,8 @@ func nestedTargets(it *item) chain {
 func (f *folder) multiAssign(targets int) ast.Node {
 	n := &ast.MultiAssign{Pos: posOf(f.rest[0].token), Targets: f.targets(f.rest[:targets])}
 	f.rest = f.rest[targets+1:]
-	if n.Value, _ = f.values(); f.at(syntax.RescueModifier) {
+	n.Value, _ = f.values()
+	if f.at(syntax.RescueModifier) {
 		f.shift()
 		n.Value = f.rescued(n.Value, f.simple)
 	}

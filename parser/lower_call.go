@@ -89,7 +89,8 @@ func (c *caller) head(it *item) ast.Node {
 
 func (c *caller) blockless(keyword *token) []ast.Node {
 	var a ast.Arguments
-	if c.invocation(&a); a.Block != nil || a.BlockPass != nil {
+	c.invocation(&a)
+	if a.Block != nil || a.BlockPass != nil {
 		fail(posOf(keyword), "invalid-argument", "a block cannot be given to "+keyword.Value, "Pass a lambda as an ordinary argument.")
 	}
 	return a.Args
@@ -132,7 +133,8 @@ func (c *caller) invocation(a *ast.Arguments) bool {
 	s := c.take(syntax.CallParen, syntax.CallParen)
 	if s == nil {
 		if s = c.take(syntax.Command, syntax.InnerCommand); s != nil {
-			if c.command = true; c.place == inOperator {
+			c.command = true
+			if c.place == inOperator {
 				fail(posOf(s.token), "ambiguous-call", "arguments without parentheses are not allowed here",
 					"Put the arguments in parentheses, or add the comma or operator that is missing before them.")
 			}

@@ -150,7 +150,8 @@ func (l *lowerer) params(list *paramList) ast.Params {
 	}
 	for i := range list.Locals {
 		t := &list.Locals[i].Token
-		if l.declare(t); l.scope.kind != blockScope {
+		l.declare(t)
+		if l.scope.kind != blockScope {
 			misplaced(t, "Separate parameters with commas.")
 		}
 	}

@@ -63,7 +63,8 @@ func (m *matcher) primary(p *patternPrimary) ast.Node {
 	var value ast.Node
 	switch {
 	case p.Path != nil:
-		if value = m.constPath(p.Path); p.Open.Type != 0 {
+		value = m.constPath(p.Path)
+		if p.Open.Type != 0 {
 			return m.collection(value.Position(), value, p.Inside)
 		}
 	case p.Bare.Type == syntax.LBrace:

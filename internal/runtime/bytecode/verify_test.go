@@ -60,7 +60,8 @@ func TestVerifyInstructions(t *testing.T) {
 		"break outside a block": {[]Instr{{Op: Break}}, "malformed"},
 		"unknown":               {[]Instr{{Op: opCount}}, "unknown instruction"},
 	} {
-		if err := Verify(sample(c.code...)); c.want == "" {
+		err := Verify(sample(c.code...))
+		if c.want == "" {
 			assert.NoError(t, err, name)
 		} else {
 			assert.ErrorContains(t, err, c.want, name)

@@ -56,7 +56,8 @@ type storer struct {
 }
 
 func (s *storer) store(v reflect.Value, depth int) Datum {
-	if s.nodes++; depth > maxDepth {
+	s.nodes++
+	if depth > maxDepth {
 		s.nodes = maxDatumNodes
 	}
 	switch kind := v.Kind(); {
@@ -186,7 +187,8 @@ func (m *maker) datum(d Datum, depth int) rt.Value {
 		}
 		return h.Value()
 	case DatumRef, DatumOpaque:
-		if m.c.Step(1); m.unwrap != nil {
+		m.c.Step(1)
+		if m.unwrap != nil {
 			if v, ok := m.unwrap(d); ok {
 				return v
 			}

@@ -96,7 +96,8 @@ func (m *maker) structure(v reflect.Value, depth int) rt.Value {
 		return c.NewInteger(new(big.Int).Set(&x))
 	case time.Time:
 		t := c.Send(c.Const(rt.ObjectClass, symTime), symAt, rt.Int(x.Unix()), rt.Int(x.Nanosecond()), symNano.Value())
-		if _, offset := x.Zone(); x.Location() != time.UTC {
+		_, offset := x.Zone()
+		if x.Location() != time.UTC {
 			return c.Send(t, symLoc, rt.Int(offset))
 		}
 		return c.Send(t, symUTC)

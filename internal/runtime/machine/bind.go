@@ -88,8 +88,11 @@ func (m *machine) bindInPlace(code *rt.Code, c *call) bool {
 		if at := slices.Index(c.keywords, name); at >= 0 {
 			keywords[i] = given[at]
 			taken++
-		} else if keywords[i] = rt.Missing; p.Keywords[i].Required {
-			return false
+		} else {
+			keywords[i] = rt.Missing
+			if p.Keywords[i].Required {
+				return false
+			}
 		}
 	}
 	if taken < len(given) {
@@ -197,8 +200,11 @@ func bindKeywords(vm *rt.Call, code *rt.Code, c *call, given *rt.Hash, values []
 		}
 		if found {
 			taken++
-		} else if v = rt.Missing; p.Keywords[i].Required {
-			missing = append(missing, vm.Inspect(name.Value()))
+		} else {
+			v = rt.Missing
+			if p.Keywords[i].Required {
+				missing = append(missing, vm.Inspect(name.Value()))
+			}
 		}
 		values = append(values, v)
 	}

@@ -125,7 +125,8 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 	argc, hasBlock := int(site.Positional), site.Spec.Block >= 0
 	switch {
 	case m.takes(method, site):
-		if entry.Route, entry.Code = routeScript, method.Code; hasBlock {
+		entry.Route, entry.Code = routeScript, method.Code
+		if hasBlock {
 			entry.Route = routeBlock
 		}
 	case method.Kind == rt.MethodScript:
@@ -141,7 +142,8 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 		entry.Route = routeProc
 	case method.Native.Intrinsic == rt.IntrinsicNew && !class.Attached().RawIs(rt.KindClass):
 	case method.Native.Intrinsic != rt.IntrinsicNew || !class.Attached().RawClass().RawPlain():
-		if entry.Route = routeNative; method.Native.Quick != nil && !hasBlock {
+		entry.Route = routeNative
+		if method.Native.Quick != nil && !hasBlock {
 			entry.Route = routeQuick
 		}
 	default:

@@ -159,7 +159,8 @@ func (m *machine) destructure(f *rt.Frame, pc *instr) {
 	splat, next := int(pc.X)-1, 0
 	for i := range targets {
 		if i != splat {
-			if targets[i] = values.At(next); mutant.Off != mutant.Destructure {
+			targets[i] = values.At(next)
+			if mutant.Off != mutant.Destructure {
 				targets[i] = c.Labelled(targets[i])
 			}
 			next++

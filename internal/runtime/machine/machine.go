@@ -62,7 +62,8 @@ func (m *machine) RunMethod(method *rt.Method, w rt.Window, argc int, keywords b
 
 // RunBlock implements rt.Engine.
 func (m *machine) RunBlock(p *rt.Proc, w rt.Window, argc int, keywords bool, block *rt.Proc) rt.Value {
-	if *w.At(0) = p.Self; !keywords && m.enterAsLaid(p.Code, w, argc, p) {
+	*w.At(0) = p.Self
+	if !keywords && m.enterAsLaid(p.Code, w, argc, p) {
 		return m.run(p.Code.Start)
 	}
 	return m.run(m.enterBlock(p, &call{Window: w, argc: argc, keywordHash: keywords, block: block}, rt.FrameEntry))

@@ -276,7 +276,8 @@ func (m *machine) enterMethod(method *rt.Method, c *call, flags rt.FrameFlags) *
 }
 
 func (m *machine) enterBlock(p *rt.Proc, c *call, flags rt.FrameFlags) *instr {
-	if *c.At(0) = p.Self; c.liesAs(p.Code) {
+	*c.At(0) = p.Self
+	if c.liesAs(p.Code) {
 		return m.push(p.Code, c.Window, p, flags)
 	}
 	return m.push(p.Code, m.bind(p.Code, c, p.Lambda), p, flags)

@@ -25,7 +25,8 @@ func (m *machine) unwind(u *rt.Unwind) *instr {
 		default:
 			return m.leave(f, u.Value)
 		}
-		if m.pop(f); f.Flags&rt.FrameEntry != 0 {
+		m.pop(f)
+		if f.Flags&rt.FrameEntry != 0 {
 			m.Pending, m.result = u, rt.Unwinding
 			return nil
 		}
@@ -71,7 +72,8 @@ func (m *machine) leave(f *rt.Frame, v rt.Value) *instr {
 	if f.Flags&rt.FrameConstructor != 0 {
 		v = *f.At(0)
 	}
-	if m.pop(f); f.Flags&rt.FrameEntry != 0 {
+	m.pop(f)
+	if f.Flags&rt.FrameEntry != 0 {
 		m.result = v
 		return nil
 	}

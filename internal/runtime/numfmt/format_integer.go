@@ -24,7 +24,8 @@ func (s Spec) complements() bool { return s.base() != 10 && !s.Plus && !s.Space 
 func (s Spec) AppendInt(dst []byte, n int64) []byte {
 	magnitude := uint64(n)
 	if n < 0 {
-		if magnitude = -magnitude; s.Verb != 'f' && s.complements() {
+		magnitude = -magnitude
+		if s.Verb != 'f' && s.complements() {
 			magnitude--
 		}
 	}
@@ -82,7 +83,8 @@ func (s Spec) appendInteger(dst []byte, negative bool, digits []byte) []byte {
 	at := len(dst)
 	dst = append(insert(dst, at, fill, precision-len(digits)), digits...)
 	s.Zero = s.Zero && !s.HasPrecision
-	if dst = s.pad(dst, begin, at, fill); s.Verb == 'X' {
+	dst = s.pad(dst, begin, at, fill)
+	if s.Verb == 'X' {
 		upcase(dst[begin:])
 	}
 	return dst

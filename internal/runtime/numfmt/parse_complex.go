@@ -78,7 +78,8 @@ func cutTerm(s string) (t term, err error) {
 			text += "1"
 		}
 		small, large := ToInt(text, 10)
-		if t.Int = large; large == nil {
+		t.Int = large
+		if large == nil {
 			t.Int = big.NewInt(small)
 		}
 	}

@@ -93,7 +93,8 @@ func ParseInt(s string, base int) (small int64, large *big.Int, ok bool) {
 		}
 		high, low := bits.Mul64(magnitude, uint64(base))
 		if magnitude = low + uint64(digitValue(digits[i])); high != 0 || (low|magnitude)>>63 != 0 {
-			if large = bigInteger(withoutUnderscores(digits), base); negative {
+			large = bigInteger(withoutUnderscores(digits), base)
+			if negative {
 				large.Neg(large)
 			}
 			if large.IsInt64() {

@@ -110,7 +110,8 @@ func (c *compiler) subroutines() {
 		if !group.called {
 			continue
 		}
-		if entries[i] = c.here(); i == 0 {
+		entries[i] = c.here()
+		if i == 0 {
 			c.node(group.subs[0], anything)
 		} else {
 			c.capture(group, anything)
@@ -213,7 +214,8 @@ func (c *compiler) node(n *node, next start) {
 	case nodeGrapheme:
 		c.emit(opGrapheme, 0, 0)
 	case nodeBackref:
-		if at := c.emit(opBackref, c.registerPairs(n), 0); n.fold {
+		at := c.emit(opBackref, c.registerPairs(n), 0)
+		if n.fold {
 			c.code[at].y = 1
 		}
 	case nodeCall:
@@ -290,7 +292,8 @@ func (c *compiler) enclosed(n *node) {
 		return
 	}
 	outerScope, outerPoints := c.scope, c.inner
-	if c.scope, c.inner = skippable, nil; body.captures && !n.negated {
+	c.scope, c.inner = skippable, nil
+	if body.captures && !n.negated {
 		c.scope = capturing
 	}
 	op, kind := opMark, int32(cutStay)
@@ -409,7 +412,8 @@ func (c *compiler) repeat(n *node, next start) {
 	}
 	for _, at := range splits {
 		in := &c.code[at]
-		if in.y = c.here(); n.lazy {
+		in.y = c.here()
+		if n.lazy {
 			in.x, in.y = in.y, in.x
 		}
 	}

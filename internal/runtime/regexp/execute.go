@@ -62,7 +62,8 @@ func (m *Matcher) execute(s string, pos int, canMemoise bool) int {
 	for {
 		if m.steps++; m.steps >= stepBatch || top+headroom > len(m.stack) {
 			m.reserve(top, 0)
-			if m.report(); canMemoise && m.patience < 0 {
+			m.report()
+			if canMemoise && m.patience < 0 {
 				return impatient
 			}
 		}
@@ -173,7 +174,8 @@ func (m *Matcher) execute(s string, pos int, canMemoise bool) int {
 				if pos = m.giveBack(&code[pc-1], s, e.a, e.b); pos < 0 {
 					continue
 				}
-				if e.a = pos; pos > e.b {
+				e.a = pos
+				if pos > e.b {
 					top++
 				}
 				break backtrack
@@ -222,7 +224,8 @@ func (m *Matcher) uncommon(in *instruction, s string, pc int32, pos, top int) (i
 		top++
 	case opCut:
 		var marked int
-		if top, marked = m.cut(top, pos); in.x == cutRewind {
+		top, marked = m.cut(top, pos)
+		if in.x == cutRewind {
 			pos = marked
 		} else if in.x == cutFail {
 			pos = -1
@@ -232,14 +235,16 @@ func (m *Matcher) uncommon(in *instruction, s string, pc int32, pos, top int) (i
 	case opGrapheme:
 		n := GraphemeLen(s[pos:])
 		m.steps += n
-		if pos += n; n == 0 {
+		pos += n
+		if n == 0 {
 			pos = -1
 		}
 	case opBackref:
 		pos = m.backreference(in, s, pos)
 	case opIfUnset:
 		for _, pair := range m.program.refs[in.x] {
-			if m.steps++; m.registers[pair+1] >= 0 {
+			m.steps++
+			if m.registers[pair+1] >= 0 {
 				return pc, pos, top
 			}
 		}
@@ -360,7 +365,8 @@ func (m *Matcher) backreference(in *instruction, s string, pos int) int {
 // matchFolded returns where text, in any case, ends at s[pos:], or -1.
 func (m *Matcher) matchFolded(text, s string, pos int) int {
 	for text != "" {
-		if m.steps++; pos == len(s) {
+		m.steps++
+		if pos == len(s) {
 			return -1
 		}
 		want, wantLen, got, gotLen := rune(text[0]), 1, rune(s[pos]), 1

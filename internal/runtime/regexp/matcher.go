@@ -195,7 +195,8 @@ func (m *Matcher) forward(re *Regexp, s string, pos int) bool {
 		if m.startsCharacter(s, next) && m.attempt(re, s, next) {
 			return true
 		}
-		if pos = max(next+1, m.resume); p.before != nil {
+		pos = max(next+1, m.resume)
+		if p.before != nil {
 			pos = required + 1
 		}
 	}

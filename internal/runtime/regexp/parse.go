@@ -161,7 +161,8 @@ func (p *parser) quantified(n *node) *node {
 			return n
 		}
 		repeat.subs = []*node{n}
-		if n = finish(repeat); possessive {
+		n = finish(repeat)
+		if possessive {
 			n = branch(nodeAtomic, n)
 		}
 	}

@@ -46,7 +46,8 @@ func (p *parser) classOperand(first bool) spans {
 	for ; (first || !p.at("]")) && !p.at("&&"); first = false {
 		list, set := p.classItem()
 		if list == nil {
-			if sets = append(sets, set...); p.atRangeDash() {
+			sets = append(sets, set...)
+			if p.atRangeDash() {
 				refuse("unmatched range specifier in char-class")
 			}
 			continue

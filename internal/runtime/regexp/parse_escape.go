@@ -193,7 +193,8 @@ func (p *parser) classEscape(inClass bool) (members spans, ok bool) {
 		members, _ = p.namedClass([...]string{"digit", "space", "word", "xdigit"}[i%4], p.flags&unicodeClasses == 0)
 	} else if p.eat("p{") || p.eat("P{") {
 		negated = negated != p.eat("^")
-		if members = p.propertyName(); !inClass {
+		members = p.propertyName()
+		if !inClass {
 			members = p.folded(members)
 		}
 	} else {

@@ -157,7 +157,8 @@ func (p *parser) options() *node {
 		default:
 			refuse("undefined group option")
 		}
-		if p.flags |= flag; off {
+		p.flags |= flag
+		if off {
 			p.flags &^= flag
 		}
 	}

@@ -123,7 +123,8 @@ func (in *Interp) mix(k, module *Class, prepend bool) {
 		return
 	}
 	in.charge(16 * len(in.Ancestors(k)))
-	if t := in.tableFor(k); prepend {
+	t := in.tableFor(k)
+	if prepend {
 		t.prepends = append(t.prepends, module)
 	} else {
 		t.includes = append(t.includes, module)

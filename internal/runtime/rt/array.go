@@ -45,7 +45,8 @@ func (in *Interp) RawNewArray(n int) *Array {
 // RawArrayOf makes an array of a copy of values.
 func (in *Interp) RawArrayOf(values []Value) *Array {
 	a := in.RawNewArray(len(values))
-	if a.elems = a.elems[:len(values)]; len(values) == 2 {
+	a.elems = a.elems[:len(values)]
+	if len(values) == 2 {
 		a.elems[0], a.elems[1] = values[0], values[1]
 	} else {
 		copy(a.elems, values)

@@ -31,7 +31,8 @@ func (c *Call) Iterate(v Value) Value { return c.iterate(v, FrameEntry) }
 
 func (c *Call) iterate(v Value, flags FrameFlags) Value {
 	if p := c.block; p != nil && p.Native == nil {
-		if c.held = 0; c.total != 0 {
+		c.held = 0
+		if c.total != 0 {
 			if c.hasMutated || c.total != c.in.Covered {
 				c.decideScript()
 			}

@@ -133,7 +133,8 @@ func (in *Interp) CallUsual(m *Method, self Value, w Window, argc int, block *Pr
 	if in.run.interrupted.Load() {
 		in.Poll()
 	}
-	if in.Call = c.parent; c.total == 0 {
+	in.Call = c.parent
+	if c.total == 0 {
 		return result
 	}
 	return c.labelResult(self, result)
@@ -141,7 +142,8 @@ func (in *Interp) CallUsual(m *Method, self Value, w Window, argc int, block *Pr
 
 func (c *Call) runUnusual(n *Native, self Value, all Args, keywords bool) Value {
 	args := all
-	if c.trailingHash = keywords; keywords && n.TakesKeywords {
+	c.trailingHash = keywords
+	if keywords && n.TakesKeywords {
 		args = all[:len(all)-1]
 		c.keywords, c.hasKeywords, c.trailingHash = c.Hash(all[len(args)]), true, false
 	}

@@ -168,7 +168,8 @@ func (in *Interp) ConstantOf(k any) Value {
 		return s.Value()
 	case bytecode.Bytes:
 		s := in.RawNewString(k.Text)
-		if s.SetEncoding(Binary); k.ASCII {
+		s.SetEncoding(Binary)
+		if k.ASCII {
 			s.SetEncoding(USASCII)
 		}
 		s.flags |= flagFrozen

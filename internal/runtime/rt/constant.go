@@ -169,7 +169,8 @@ func (c *Call) setConst(k *Class, name *Symbol, v Value) {
 // rename names a class, and if the name is permanent those within it that had
 // only temporary ones.
 func (c *Call) rename(class *Class, name string) {
-	if class.SetName(name); strings.HasPrefix(name, "#<") {
+	class.SetName(name)
+	if strings.HasPrefix(name, "#<") {
 		return
 	}
 	c.Enter()
@@ -191,7 +192,8 @@ func (c *Call) MarkConst(k *Class, changed Constant) {
 func (c *Call) RemoveConst(k *Class, name *Symbol) {
 	c.reopen(k)
 	c.in.storeConstant(k, Constant{Name: name})
-	if t := c.in.tableFor(k); k.flags&flagShared != 0 {
+	t := c.in.tableFor(k)
+	if k.flags&flagShared != 0 {
 		t.constants[name] = nil
 	} else {
 		delete(t.constants, name)

@@ -230,7 +230,8 @@ func (f *Frame) Definee() *Scoping {
 			f = p.Scope.Frame
 		}
 	}
-	if s := f.Code.Scoping; f.Code.Func.Kind == bytecode.Method {
+	s := f.Code.Scoping
+	if f.Code.Func.Kind == bytecode.Method {
 		return &Scoping{Class: cmp.Or(f.Code.Method.Definee, s.Class), Outer: s.Outer}
 	}
 	return f.Code.Scoping

@@ -155,7 +155,8 @@ func (h *Hash) add(c *Call, key Value, code uint32) int {
 		h.makeRoom(c)
 	}
 	if h.index == nil && (len(h.entries) >= linearEntries || !h.isLinearKey(key)) {
-		if h.buildIndex(c); h.isLinearKey(key) {
+		h.buildIndex(c)
+		if h.isLinearKey(key) {
 			code = h.code(c, key)
 		}
 	}

@@ -114,7 +114,8 @@ func (h *Hash) findString(c *Call, key *String) (int, uint32) {
 		if slot == 0 {
 			return -1, code
 		}
-		if i := int(uint32(slot)) - 1; uint32(slot>>32) == code {
+		i := int(uint32(slot)) - 1
+		if uint32(slot>>32) == code {
 			if k := h.entries[i].Key; k.RawIs(KindString) {
 				if h.RawHasOpenKeys() {
 					c.read(k.RawHeader().label)

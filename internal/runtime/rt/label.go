@@ -134,7 +134,8 @@ func (in *Interp) labelContent(h *Header, l gate.Label) {
 	if joined == h.label || h.flags&flagShared != 0 {
 		return
 	}
-	if h.label = joined; mutant.Off == mutant.Watch {
+	h.label = joined
+	if mutant.Off == mutant.Watch {
 		return
 	}
 	in.Call.tellReaders(h, l)

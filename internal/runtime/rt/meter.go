@@ -186,7 +186,8 @@ func (in *Interp) Scanning(s *String) {
 // Poll ends the run if it has reached a limit, and otherwise refuels it and
 // rings an alarm that is due.
 func (in *Interp) Poll() {
-	if in.refuel(); len(in.run.alarms) > 0 {
+	in.refuel()
+	if len(in.run.alarms) > 0 {
 		in.ringIfDue()
 	}
 }
@@ -200,7 +201,8 @@ func (in *Interp) refuel() {
 	case r.stopped != nil:
 		panic(r.stopped)
 	case r.interrupted.Load():
-		if r.cut, r.cutAfter = true, r.steps; spent {
+		r.cut, r.cutAfter = true, r.steps
+		if spent {
 			r.cutAfter--
 		}
 		cause := context.Cause(r.ctx)

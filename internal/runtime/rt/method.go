@@ -190,7 +190,8 @@ func (in *Interp) FindSuper(k *Class, m *Method) *Method {
 	next, skip := 0, m.repeat
 	for i, a := range ancestors {
 		if a == m.Owner {
-			if next = i + 1; skip == 0 {
+			next = i + 1
+			if skip == 0 {
 				break
 			}
 			skip--

@@ -21,7 +21,8 @@ func (s *series) more() bool {
 
 func (s *series) take() Value {
 	i := s.next
-	if s.next += s.step; s.array != nil {
+	s.next += s.step
+	if s.array != nil {
 		return s.array.elems[i]
 	}
 	s.count--

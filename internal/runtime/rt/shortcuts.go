@@ -49,7 +49,8 @@ func (s *Shortcuts) Expect(l gate.Label) {
 	if l != 0 && s.Ints.Labelled.Label() == l {
 		return
 	}
-	if s.Ints.Labelled, s.Floats.Labelled = NoTag(), NoTag(); l != 0 && s.Numbers() {
+	s.Ints.Labelled, s.Floats.Labelled = NoTag(), NoTag()
+	if l != 0 && s.Numbers() {
 		s.Ints.Labelled, s.Floats.Labelled = Int(0).RawRelabel(l).RawTag(), Float(0).RawRelabel(l).RawTag()
 	}
 }

@@ -288,7 +288,8 @@ func (s *String) Append(c *Call, text string) {
 		copy(s.spare(), text)
 		ascii = s.KnownASCII() && isASCII(text)
 	}
-	if s.size += uint32(len(text)); !ascii && s.KnownASCII() {
+	s.size += uint32(len(text))
+	if !ascii && s.KnownASCII() {
 		s.flags ^= flagASCII | flagNonASCII
 	}
 }

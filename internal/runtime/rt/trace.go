@@ -160,7 +160,8 @@ func (t *Tracer) proc(p *Proc) {
 	t.scoping(p.Definee)
 	if n := p.Native; n != nil {
 		t.bytes += procSize + len(n.Holds)*valueSize
-		if t.Values(n.Holds); n.Symbol != nil {
+		t.Values(n.Holds)
+		if n.Symbol != nil {
 			t.object(&n.Symbol.Header)
 		}
 		return
@@ -184,7 +185,8 @@ func (t *Tracer) scope(s *Scope) {
 
 func (t *Tracer) scoping(s *Scoping) {
 	for ; s != nil; s = s.Outer {
-		if t.Value(s.Instance); s.Class != nil {
+		t.Value(s.Instance)
+		if s.Class != nil {
 			t.object(&s.Class.Header)
 		}
 	}
@@ -224,7 +226,8 @@ func (t *Tracer) table(table *table) {
 		}
 	}
 	for name, constant := range table.constants {
-		if t.object(&name.Header); constant != nil {
+		t.object(&name.Header)
+		if constant != nil {
 			t.Value(constant.value)
 		}
 	}

@@ -78,7 +78,8 @@ func (f *Fields) setZone(zone string) {
 func (f *Fields) setFraction(digits string) {
 	var n int64
 	for i := range 9 {
-		if n *= 10; i < len(digits) {
+		n *= 10
+		if i < len(digits) {
 			n += int64(digits[i] - '0')
 		}
 	}

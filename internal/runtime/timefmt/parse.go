@@ -101,7 +101,8 @@ func (r *reader) clock(g []string) {
 		r.setFraction(g[4])
 	}
 	if g[7] != "" {
-		if r.values[Hour] %= 12; g[7][0]|0x20 == 'p' {
+		r.values[Hour] %= 12
+		if g[7][0]|0x20 == 'p' {
 			r.values[Hour] += 12
 		}
 	}

@@ -168,7 +168,8 @@ func (d directive) append(dst []byte, verb byte, t *Time) (_ []byte, known bool)
 func setCase(text []byte, lower bool) {
 	for i, c := range text {
 		if isLetter(c) {
-			if text[i] = c &^ 0x20; lower {
+			text[i] = c &^ 0x20
+			if lower {
 				text[i] |= 0x20
 			}
 		}
@@ -182,7 +183,8 @@ func (t *Time) number(verb byte) (value int64, width int, padding byte) {
 	n, width, padding := 0, 2, byte('0')
 	switch verb {
 	case 'Y', 'G':
-		if n, width = t.Year, 4; verb == 'G' {
+		n, width = t.Year, 4
+		if verb == 'G' {
 			n, _ = t.isoWeek()
 		}
 		if n < 0 {
@@ -240,7 +242,8 @@ func appendRepeated(dst []byte, c byte, n int) []byte {
 }
 
 func (d directive) appendNumber(dst []byte, value int64, width int, padding byte) []byte {
-	if width = cmp.Or(d.width, width); d.unpadded {
+	width = cmp.Or(d.width, width)
+	if d.unpadded {
 		width = 0
 	}
 	sign := ""

@@ -52,7 +52,8 @@ func (s *scanner) scan(format string) bool {
 			format = format[1:]
 			continue
 		}
-		if format = rest; s.text == "" || !s.directive(verb, rest) {
+		format = rest
+		if s.text == "" || !s.directive(verb, rest) {
 			return false
 		}
 	}

@@ -14,7 +14,8 @@ func ZoneOffset(zone string) (seconds int, ok bool) {
 	}
 	for _, prefix := range [...]string{"", "gmt", "utc"} {
 		if rest, ok := strings.CutPrefix(zone, prefix); ok && rest != "" && (rest[0] == '+' || rest[0] == '-') {
-			if seconds, ok = numericOffset(rest[1:]); rest[0] == '-' {
+			seconds, ok = numericOffset(rest[1:])
+			if rest[0] == '-' {
 				seconds = -seconds
 			}
 			return seconds, ok

@@ -214,7 +214,8 @@ func escapeMarkup(s string) string {
 func fenced(text string) string {
 	longest, run := 2, 0
 	for _, r := range text {
-		if run++; r != '`' {
+		run++
+		if r != '`' {
 			run = 0
 		}
 		longest = max(longest, run)

@@ -121,7 +121,8 @@ func expand(out *strings.Builder, r *rand.Rand, letter byte, depth int) {
 	}
 	for {
 		before, after, found := strings.Cut(template, "‹")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return
 		}
 		expand(out, r, after[0], depth-1)

@@ -354,7 +354,8 @@ func (call trial) run(second bool) (o outcome) {
 		}
 	})
 	if u != nil {
-		if o.void = true; u.Stop != nil && u.Stop.Reason == rt.StopFault {
+		o.void = true
+		if u.Stop != nil && u.Stop.Reason == rt.StopFault {
 			o.fault = u.Stop.Cause
 		}
 	}
@@ -380,7 +381,8 @@ type tally struct{ methods, unreached, returned, pairs, compared int }
 
 // findLeak tries a method with secrets, and describes the first leak or crash.
 func (t *target) findLeak(count *tally, wanted int) string {
-	if count.methods++; len(t.receivers) == 0 {
+	count.methods++
+	if len(t.receivers) == 0 {
 		count.unreached++
 		return ""
 	}
@@ -406,7 +408,8 @@ func (t *target) findLeak(count *tally, wanted int) string {
 				continue
 			}
 			b := v.run(true)
-			if count.pairs++; !b.void && !a.decided && !b.decided {
+			count.pairs++
+			if !b.void && !a.decided && !b.decided {
 				count.compared++
 			}
 			if b.fault != nil {

@@ -25,7 +25,8 @@ func TestEveryMissingRuleIsCaught(t *testing.T) {
 				break
 			}
 		}
-		if t.Logf("rule %d: program %d", rule, number); number == patience {
+		t.Logf("rule %d: program %d", rule, number)
+		if number == patience {
 			t.Errorf("no program noticed that rule %d was off", rule)
 		}
 	}

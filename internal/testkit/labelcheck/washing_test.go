@@ -178,7 +178,8 @@ func converse(t *testing.T, script, rules string, n int) (released []string, res
 	for part := range strings.SplitSeq(script, "---") {
 		result, _ := in.Eval(t.Context(), "wash.rb", part)
 		require.NotEqual(t, adjutant.StatusSyntaxError, result.Status, result.Error)
-		if results = append(results, result); result.Stdout+result.Stderr != "" {
+		results = append(results, result)
+		if result.Stdout+result.Stderr != "" {
 			released = append(released, withoutAddresses(result.Stdout+"|"+result.Stderr))
 		}
 		if !result.Withheld {

@@ -136,7 +136,8 @@ func TestAPanicInTheHostIsContained(t *testing.T) {
 			require.NoError(t, err)
 			break
 		}
-		if require.NotNil(t, result, err); err != nil {
+		require.NotNil(t, result, err)
+		if err != nil {
 			failures++
 			assert.Equal(t, "HostError", result.Error.Class, "operation %d: %v", n, err)
 		}

@@ -49,7 +49,8 @@ type method struct {
 func allMethods() (methods []method) {
 	seen := map[*rt.Library]bool{}
 	for _, library := range append([]*rt.Library{modules.Core()}, new(modules.Registry).All()...) {
-		if library.Declare(); !seen[library] {
+		library.Declare()
+		if !seen[library] {
 			for _, native := range library.Natives() {
 				methods = append(methods, reach(library, native))
 			}
@@ -66,7 +67,8 @@ func reach(library *rt.Library, native *rt.Native) method {
 	}
 	class, name := "Kernel", native.Name
 	if i := strings.IndexAny(name, "#."); i > 0 {
-		if class, name = name[:i], name[i+1:]; native.Name[i] == '.' {
+		class, name = name[:i], name[i+1:]
+		if native.Name[i] == '.' {
 			m.form, m.receivers = fmt.Sprintf("$r.__send__(:%q", name), []string{strings.Replace(class, "main", "self", 1)}
 			return m
 		}
@@ -156,7 +158,8 @@ func (m method) ordinary(t *testing.T, n int, tries int, random *rand.Rand) (fou
 	for try := 0; try < tries && len(found) < min(max(n, 1), 2); try++ {
 		c = call{receiver: m.receivers[0], args: make([]string, n)}
 		for i := range n {
-			if c.args[i] = choices[try%len(choices)]; try >= len(choices) {
+			c.args[i] = choices[try%len(choices)]
+			if try >= len(choices) {
 				c.args[i] = choices[random.IntN(1+random.IntN(len(choices)))]
 			}
 		}
@@ -203,7 +206,8 @@ func (m method) variations(base call, random *rand.Rand) (calls []call) {
 			one.family = family(operand, base.args, i)
 			calls, all = append(calls, one), all.arg(i, operand)
 		}
-		if all.family = family(operand, base.args); len(base.args) > 1 {
+		all.family = family(operand, base.args)
+		if len(base.args) > 1 {
 			calls = append(calls, all)
 		}
 	}

@@ -178,7 +178,8 @@ func divide(c *rt.Call, x, y *big.Int) (q, r *big.Int) {
 		y1, _ := split(y, spare)
 		q, _ = divide(c, x1, y1)
 		r = multiply(c, q, y)
-		if r.Sub(x, r); r.Sign() < 0 {
+		r.Sub(x, r)
+		if r.Sign() < 0 {
 			q.Sub(q, one)
 			r.Add(r, y)
 		}
@@ -217,7 +218,8 @@ func Pow(c *rt.Call, x *big.Int, n int) *big.Int {
 	odd := new(big.Int).Rsh(x, twos)
 	z := big.NewInt(1)
 	for i := bits.Len(uint(n)) - 1; i >= 0; i-- {
-		if z = multiply(c, z, z); n>>i&1 == 1 {
+		z = multiply(c, z, z)
+		if n>>i&1 == 1 {
 			z = multiply(c, z, odd)
 		}
 	}
@@ -256,7 +258,8 @@ func PowMod(c *rt.Call, x, n, m *big.Int) *big.Int {
 	}
 	_, z := divide(c, one, m)
 	for i := n.BitLen() - 1; i >= 0; i-- {
-		if _, z = divide(c, Mul(c, z, z), m); n.Bit(i) == 1 {
+		_, z = divide(c, Mul(c, z, z), m)
+		if n.Bit(i) == 1 {
 			_, z = divide(c, multiply(c, z, x), m)
 		}
 	}

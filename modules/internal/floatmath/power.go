@@ -133,7 +133,8 @@ func Pow(x, y float64) float64 {
 		// Multiplying is quicker, and exact where the result lies between two floats.
 		z := single(x)
 		for i := bits.Len(uint(y)) - 2; i >= 0; i-- {
-			if z = z.mul(z); uint(y)>>i&1 == 1 {
+			z = z.mul(z)
+			if uint(y)>>i&1 == 1 {
 				z = z.mul(single(x))
 			}
 		}

@@ -113,7 +113,8 @@ func (col column) readFloats(c *rt.Call, key func(i int) rt.Value) bool {
 			return false
 		}
 		// The bits of a magnitude order as it does, and both zeros get rank 0.
-		if col.ranks[i] = int64(math.Float64bits(math.Abs(f))); f < 0 {
+		col.ranks[i] = int64(math.Float64bits(math.Abs(f)))
+		if f < 0 {
 			col.ranks[i] = -col.ranks[i]
 		}
 	}

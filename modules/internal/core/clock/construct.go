@@ -206,7 +206,8 @@ func (r reading) in(c *call, z zone, summer bool) moment {
 		at.sec = wall + back
 		return moment{at, z.withOffset(c, -back, wall)}
 	}
-	if at.sec = z.instant(c, wall, summer); z.part() != nil {
+	at.sec = z.instant(c, wall, summer)
+	if z.part() != nil {
 		at = at.add(c, spanOfRat(c, z.part()).negate())
 	}
 	return moment{at, z.at(c, at.sec)}
@@ -245,7 +246,8 @@ func parseReading(c *call, text string, z *value) reading {
 	}
 	dated := false
 	if rest[0] == '-' {
-		if r.month = twoDigits("mon"); strings.HasPrefix(rest, "-") {
+		r.month = twoDigits("mon")
+		if strings.HasPrefix(rest, "-") {
 			r.day, dated = twoDigits("mday"), true
 		}
 	}
@@ -294,7 +296,8 @@ func parseReading(c *call, text string, z *value) reading {
 func parseFraction(c *call, digits string) span {
 	precision := 9
 	if v, given := c.Keyword("precision"); given {
-		if precision = -1; !c.IsNil(v) {
+		precision = -1
+		if !c.IsNil(v) {
 			precision = c.Int(v)
 		}
 	}

@@ -218,7 +218,8 @@ func Deconstruct(c *call, keys value, all []string, get func(index int) value) v
 		}
 	case rt.KindArray:
 		for _, key := range c.Array(keys).Values() {
-			if c.Step(1); c.Kind(key) == rt.KindSymbol {
+			c.Step(1)
+			if c.Kind(key) == rt.KindSymbol {
 				add(c.Symbol(key))
 			}
 		}

@@ -65,7 +65,8 @@ func arrayInitialize(c *call, self value, args arguments) value {
 		}
 		return self
 	}
-	if a.Resize(c, n); len(args) > 1 {
+	a.Resize(c, n)
+	if len(args) > 1 {
 		fill(a.Values(), args[1])
 	}
 	return self

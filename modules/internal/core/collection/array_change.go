@@ -31,7 +31,8 @@ func arrayAppendOne(c *call, self value, args arguments) value {
 }
 
 func arrayPush(c *call, self value, args arguments) value {
-	if a := c.MutArray(self); len(args) == 1 {
+	a := c.MutArray(self)
+	if len(args) == 1 {
 		a.Push(c, args[0])
 	} else {
 		a.Append(c, args...)
@@ -121,7 +122,8 @@ func position(c *call, index, length int) int {
 
 func arrayInsert(c *call, self value, args arguments) value {
 	a := c.MutArray(self)
-	if index := c.Int(args[0]); len(args) > 1 {
+	index := c.Int(args[0])
+	if len(args) > 1 {
 		at := position(c, index, a.Len()+1)
 		splice(c, a, at, at, args[1:])
 	}

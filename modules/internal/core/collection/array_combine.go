@@ -145,7 +145,8 @@ func arrayProduct(c *call, self value, args arguments) value {
 	count := uint64(1)
 	for i := range pools.Len() {
 		over, product := bits.Mul64(count, uint64(pool(i).Len()))
-		if count = product; over != 0 {
+		count = product
+		if over != 0 {
 			count = math.MaxUint64
 		}
 		if c.HasBlock() {
@@ -189,7 +190,8 @@ func ways(c *call, n, k int, ordered bool) value {
 	count := big.NewInt(1)
 	for i := range k {
 		c.Step(1 + len(count.Bits()))
-		if count.Mul(count, big.NewInt(int64(n-i))); !ordered {
+		count.Mul(count, big.NewInt(int64(n-i)))
+		if !ordered {
 			count.Quo(count, big.NewInt(int64(i+1)))
 		}
 	}

@@ -68,7 +68,8 @@ func (m members) has(c *call, v value) bool {
 
 // add appends v to the list unless it is a member already.
 func (m members) add(c *call, v value) {
-	if c.Step(1); m.table != nil && addKey(c, m.table, v) || m.table == nil && !m.has(c, v) {
+	c.Step(1)
+	if m.table != nil && addKey(c, m.table, v) || m.table == nil && !m.has(c, v) {
 		m.list.Push(c, v)
 	}
 }

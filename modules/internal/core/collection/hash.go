@@ -182,7 +182,8 @@ func hashInspect(c *call, self value, _ arguments) value {
 func (l *listing) addLabel(c *call, name string) {
 	if isBareLabel(name) {
 		l.parts++
-		if l.text.Append(c, name); !l.text.IsASCII() {
+		l.text.Append(c, name)
+		if !l.text.IsASCII() {
 			l.text.SetEncoding(rt.UTF8)
 		}
 	} else {

@@ -94,7 +94,8 @@ func hashHasKey(c *call, self value, args arguments) value {
 // entryWith is the first entry whose value == target.
 func entryWith(c *call, self, target value) (rt.Entry, bool) {
 	for key, value := range c.Hash(self).All {
-		if c.Step(1); c.Equal(value, target) {
+		c.Step(1)
+		if c.Equal(value, target) {
 			return rt.Entry{Key: key, Value: value}, true
 		}
 	}
@@ -127,7 +128,8 @@ func hashAssoc(c *call, self value, args arguments) value {
 		return rt.Nil
 	}
 	for key, value := range h.All {
-		if c.Step(1); c.Equal(args[0], key) {
+		c.Step(1)
+		if c.Equal(args[0], key) {
 			return c.ArrayOf(key, value)
 		}
 	}

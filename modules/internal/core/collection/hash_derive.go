@@ -171,7 +171,8 @@ func hashTransformKeysInPlace(c *call, self value, args arguments) value {
 	old, taken := copyTable(c, h, 0), tableLike(c, h, 0)
 	for key, value := range old.All {
 		renamed := r.rename(c, key)
-		if c.Mutate(self); !hasKey(c, taken, key) {
+		c.Mutate(self)
+		if !hasKey(c, taken, key) {
 			h.Delete(c, key)
 		}
 		h.Set(c, renamed, value)

@@ -81,7 +81,8 @@ func siftTable(c *call, self value, table *rt.Hash, keep func(key, value value) 
 	before, next := table.Len(), 0
 	for key, value := range table.All {
 		_, next, _ = table.Next(next)
-		if c.Step(1); !keep(key, value) {
+		c.Step(1)
+		if !keep(key, value) {
 			c.Mutate(self) // the block may have frozen it
 			table.DeleteAt(c, next)
 		}

@@ -39,7 +39,8 @@ type listing struct {
 func inspectContainer(c *call, self value, open, end string, list func(l *listing)) value {
 	l := listing{text: c.NewBuffer(32)}
 	l.text.SetEncoding(rt.USASCII)
-	if l.text.Append(c, open); !l.text.IsASCII() {
+	l.text.Append(c, open)
+	if !l.text.IsASCII() {
 		l.text.SetEncoding(rt.UTF8)
 	}
 	if !c.Guard(symInspect, self, rt.Nil, func() { list(&l) }) {

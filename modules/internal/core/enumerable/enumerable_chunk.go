@@ -122,7 +122,8 @@ func sliceAfter(c *call, self value, args arguments) value {
 	}
 	criterion, finishes := boundary(c, args)
 	return grouping(c, self, criterion, func(c *call, g *grouper, v value) {
-		if g.pending.Push(c, v); finishes(c, v) {
+		g.pending.Push(c, v)
+		if finishes(c, v) {
 			g.flush(c)
 		}
 	})

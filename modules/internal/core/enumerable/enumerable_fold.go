@@ -62,7 +62,8 @@ func inject(c *call, self value, args arguments) value {
 	f := newFolder(c, args)
 	held := c.NewArray(1) // shows the memory meter the memo while each runs
 	walk(c, self, func(it item) value {
-		if f.fold(c, it.value(c)); f.memo.IsUnwinding() {
+		f.fold(c, it.value(c))
+		if f.memo.IsUnwinding() {
 			return f.memo
 		}
 		held.Set(c, 0, f.memo)

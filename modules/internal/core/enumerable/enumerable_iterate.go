@@ -83,7 +83,8 @@ func eachSlice(c *call, self value, args arguments) value {
 	}
 	pending := c.NewArray(0)
 	outcome := walk(c, self, func(it item) value {
-		if pending.Push(c, it.value(c)); pending.Len() < n {
+		pending.Push(c, it.value(c))
+		if pending.Len() < n {
 			return rt.Nil
 		}
 		return c.Iterate(drain(c, pending))

@@ -36,7 +36,8 @@ func findIndex(c *call, self value, args arguments) value {
 	}
 	index := -1
 	outcome := walk(c, self, func(it item) value {
-		if index++; len(args) > 0 {
+		index++
+		if len(args) > 0 {
 			return stopIf(c.Equal(it.value(c), args[0]))
 		}
 		return stopIf(c.Truthy(c.Must(it.pass(c))))

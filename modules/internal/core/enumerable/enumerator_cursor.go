@@ -1,8 +1,6 @@
 package enumerable
 
 import (
-	"unsafe"
-
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
@@ -34,7 +32,7 @@ type cursor struct {
 }
 
 func (k *cursor) trace(t *rt.Tracer) {
-	t.Bytes(int(unsafe.Sizeof(*k)))
+	t.Bytes(rt.SizeOf(k))
 	t.Values([]value{k.ahead.a, k.ahead.b, k.food, k.result})
 	if k.coroutine != nil {
 		k.coroutine.Trace(t)
@@ -45,7 +43,7 @@ func openCursor(c *call, self value) (*enumerator, *cursor) {
 	initialized(c, self)
 	e := rt.Write[enumerator](c, self)
 	if e.cursor == nil {
-		c.Charge(int(unsafe.Sizeof(cursor{})))
+		c.Charge(rt.SizeOf[cursor](nil))
 		e.cursor = new(cursor)
 	}
 	return e, e.cursor

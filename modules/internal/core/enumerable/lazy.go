@@ -1,8 +1,6 @@
 package enumerable
 
 import (
-	"unsafe"
-
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
@@ -21,7 +19,7 @@ type stage struct {
 type starter func(r *pipeline, s *stage, emit visitor) visitor
 
 func (s *stage) trace(t *rt.Tracer) {
-	t.Bytes(int(unsafe.Sizeof(*s)))
+	t.Bytes(rt.SizeOf(s))
 	t.Value(s.operand)
 	if s.block != nil {
 		t.Value(s.block.Value())
@@ -95,7 +93,8 @@ func runPipeline(c *call, e *enumerator, args arguments) value {
 	var visit visitor = func(it item) value { return offerWhole(it, c) }
 	for depth := 0; ; depth++ {
 		// Each stage calls the next, so their number is a depth of recursion.
-		if c.Step(1); depth > c.Interp().MaxDepth {
+		c.Step(1)
+		if depth > c.Interp().MaxDepth {
 			c.RaiseTooDeep()
 		}
 		if visit = e.stage.start(r, e.stage, visit); visit == nil {

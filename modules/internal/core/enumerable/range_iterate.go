@@ -99,7 +99,8 @@ func walkRange(c *call, self value, visit visitor) value {
 		}), self)
 	}
 	if text, ok := c.TryConvert(v, rt.KindString, "String", symToStr); ok {
-		if v = c.Copy(text); !endless {
+		v = c.Copy(text)
+		if !endless {
 			return unlessEnded(walkStrings(c, text, r.End, r.Exclusive, visit), self)
 		}
 	}

@@ -136,7 +136,8 @@ func (p *packer) packDigits(it item, text string) {
 			digit += 9
 		}
 		_, shift := digitLayout(it.code, i)
-		if b |= digit & (1<<bits - 1) << shift; (i+1)*bits%8 == 0 || i == len(text)-1 {
+		b |= digit & (1<<bits - 1) << shift
+		if (i+1)*bits%8 == 0 || i == len(text)-1 {
 			p.c.Step(1)
 			p.out.AppendByte(p.c, b)
 			b = 0
@@ -158,7 +159,8 @@ func (p *packer) packNumber(l layout) {
 		if f != f {
 			f = math.Float64frombits(0x7FF8 << 48) // Go's NaN has a bit more set than Ruby's
 		}
-		if bits = math.Float64bits(f); l.size == 4 {
+		bits = math.Float64bits(f)
+		if l.size == 4 {
 			bits = uint64(math.Float32bits(float32(f)))
 		}
 	} else if v := p.nextInteger(); c.Kind(v) == rt.KindBig {

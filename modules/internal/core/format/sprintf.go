@@ -92,7 +92,8 @@ func (p *printer) parse(d *directive) {
 			p.setWidth(d, p.star())
 		case '.':
 			p.refuse(d.sawPrecision, "precision given twice")
-			if p.rest = p.rest[1:]; p.skip('*') {
+			p.rest = p.rest[1:]
+			if p.skip('*') {
 				d.Precision = p.star()
 			} else {
 				d.Precision = p.number("precision too big")
@@ -137,7 +138,8 @@ func (p *printer) setWidth(d *directive, n int) {
 // star takes a width or a precision from the arguments.
 func (p *printer) star() int {
 	rest := p.rest
-	if n := p.number("val too big"); p.skip('$') {
+	n := p.number("val too big")
+	if p.skip('$') {
 		return p.c.Int32(p.numberedArgument(n))
 	}
 	p.rest = rest
@@ -214,7 +216,8 @@ func (p *printer) print(d *directive) {
 		p.refuse(d.hasFlags || d.hasWidth || d.sawPrecision, "invalid format character - %")
 		p.out.AppendByte(c, '%')
 	case 's':
-		if v := p.argument(d); d.hasWidth || d.HasPrecision {
+		v := p.argument(d)
+		if d.hasWidth || d.HasPrecision {
 			p.printText(d, c.ToS(v))
 		} else {
 			c.AppendToS(p.out, v)

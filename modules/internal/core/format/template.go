@@ -110,7 +110,8 @@ func (it item) layout() (l layout, ok bool) {
 	case 'i', 'I', 'N', 'V':
 		l.size = 4
 	case 'l', 'L':
-		if l.size = 4; it.native {
+		l.size = 4
+		if it.native {
 			l.size = 8
 		}
 	case 'q', 'Q', 'j', 'J':
@@ -134,10 +135,12 @@ func (l layout) shift(i int) int {
 // digitLayout says how many bits a digit of b, B, h or H has, and where in its
 // byte digit i lies.
 func digitLayout(code byte, i int) (bits, shift int) {
-	if bits = 1; code|0x20 == 'h' {
+	bits = 1
+	if code|0x20 == 'h' {
 		bits = 4
 	}
-	if shift = i * bits % 8; code < 'a' {
+	shift = i * bits % 8
+	if code < 'a' {
 		shift = 8 - bits - shift
 	}
 	return bits, shift

@@ -32,7 +32,8 @@ func encodeLines(c *call, out *rt.String, it item, text string) {
 	var encoded [chunkBytes / 3 * 4]byte
 	for text != "" {
 		line := text[:min(width, len(text))]
-		if text = text[len(line):]; it.code == 'u' {
+		text = text[len(line):]
+		if it.code == 'u' {
 			out.AppendByte(c, ' '+byte(len(line)))
 		}
 		for ; line != ""; c.Step(1) {
@@ -74,7 +75,8 @@ func encodeQuoted(c *call, out *rt.String, it item, text string) {
 			out.AppendByte(c, b)
 			column++
 		}
-		if afterBlank = b == ' ' || b == '\t'; column > width {
+		afterBlank = b == ' ' || b == '\t'
+		if column > width {
 			out.Append(c, softBreak)
 			column, afterBlank = 0, false
 		}
@@ -152,7 +154,8 @@ func decodeUU(c *call, out *rt.String, text string) (rest string) {
 func decodeQuoted(c *call, out *rt.String, text string) (rest string) {
 	for ; ; c.Step(1) {
 		before, after, found := strings.Cut(text, "=")
-		if out.Append(c, before); !found {
+		out.Append(c, before)
+		if !found {
 			return ""
 		}
 		if rest, ok := strings.CutPrefix(strings.TrimPrefix(after, "\r"), "\n"); ok {

@@ -43,7 +43,8 @@ func (u *unpacker) run(self, directives value) {
 	if offset, given := c.Keyword("offset"); given {
 		u.at = c.Int(offset)
 	}
-	if u.data = c.Str(self); u.at < 0 {
+	u.data = c.Str(self)
+	if u.at < 0 {
 		c.Raise(rt.ArgumentError, "offset can't be negative")
 	} else if u.at > len(u.data) {
 		c.Raise(rt.ArgumentError, "offset outside of string")
@@ -124,7 +125,8 @@ func (u *unpacker) unpackText(it item, field string) {
 	case 'A':
 		text = strings.TrimRight(field, " \x00")
 	case 'Z':
-		if text, _, _ = strings.Cut(field, "\x00"); it.all {
+		text, _, _ = strings.Cut(field, "\x00")
+		if it.all {
 			field = field[:min(len(text)+1, len(field))]
 		}
 	}

@@ -349,8 +349,11 @@ func (z complexNumber) powerOnAxis(c *call, n value) (complexNumber, bool) {
 	var size value
 	if eighths%2 == 0 {
 		size = c.Send(length, symPower, n)
-	} else if size = c.Send(multiply(c, multiply(c, rt.Int(2), length), length), symPower, intShift(c, n, -1)); intIsOdd(c, n) {
-		size = multiply(c, size, length)
+	} else {
+		size = c.Send(multiply(c, multiply(c, rt.Int(2), length), length), symPower, intShift(c, n, -1))
+		if intIsOdd(c, n) {
+			size = multiply(c, size, length)
+		}
 	}
 	eighths *= c.Int(intModulo(c, n, rt.Int(8)))
 	part := func(eighths int) value {

@@ -63,7 +63,8 @@ func checked(check func(c *call, args arguments), convert rt.Func) rt.Func {
 
 func checkBase(c *call, args arguments) {
 	if len(args) > 1 {
-		if base := int32Of(c, args[1]); c.Kind(args[0]) == rt.KindString {
+		base := int32Of(c, args[1])
+		if c.Kind(args[0]) == rt.KindString {
 			checkRadix(c, c.Str(args[0]), base)
 		}
 	}
@@ -317,7 +318,8 @@ func kernelComplex(c *call, args arguments) value {
 	}
 	var parts [2]value
 	for i, v := range args {
-		if parts[i] = v; c.Kind(v) == rt.KindString {
+		parts[i] = v
+		if c.Kind(v) == rt.KindString {
 			parts[i] = parseComplex(c, v, true)
 		}
 		parts[i] = withoutImaginary(c, parts[i])

@@ -135,7 +135,8 @@ func floatDivmod(c *call, a, b float64) value {
 	q := a
 	if !math.IsInf(a, 0) || !isFinite(b) {
 		truncated := math.Mod(a, b)
-		if q = math.Round((a - truncated) / b); truncated != c.Float(r) {
+		q = math.Round((a - truncated) / b)
+		if truncated != c.Float(r) {
 			q--
 		}
 	}

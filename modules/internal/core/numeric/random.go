@@ -266,7 +266,8 @@ func (s source) within(r *rt.Range) (value, bool) {
 		return rt.Nil, false
 	}
 	if c.Kind(span) != rt.KindFloat && c.RespondTo(span, symToInt, true) {
-		if span = c.Integer(span); !r.Exclusive {
+		span = c.Integer(span)
+		if !r.Exclusive {
 			span = intAdd(c, span, rt.Int(1))
 		}
 		if offset := s.below(span); !c.IsNil(offset) {

@@ -10,12 +10,14 @@ var symStep = rt.Intern("step")
 func numericStep(c *call, self value, args arguments) value {
 	s := stepping.Sequence{Begin: self, End: args.At(0), Step: args.At(1)}
 	if to, given := c.Keyword("to"); given {
-		if s.End = to; len(args) > 0 {
+		s.End = to
+		if len(args) > 0 {
 			c.Raise(rt.ArgumentError, "to is given twice")
 		}
 	}
 	if by, given := c.Keyword("by"); given {
-		if s.Step = by; len(args) > 1 {
+		s.Step = by
+		if len(args) > 1 {
 			c.Raise(rt.ArgumentError, "step is given twice")
 		}
 	} else if len(args) > 1 && c.IsNil(s.Step) && c.HasBlock() {

@@ -61,7 +61,8 @@ func systemCallInitialize(c *call, self value, args arguments) value {
 	var number, function value
 	if class == rt.SystemCallError {
 		c.CheckArity(len(args), 1, 3)
-		if number, function = args.At(1), args.At(2); len(args) == 1 && c.Kind(detail) == rt.KindInt {
+		number, function = args.At(1), args.At(2)
+		if len(args) == 1 && c.Kind(detail) == rt.KindInt {
 			detail, number = rt.Nil, detail
 		}
 	} else {
@@ -74,7 +75,8 @@ func systemCallInitialize(c *call, self value, args arguments) value {
 		message = "Unknown error " + strconv.Itoa(wanted)
 		for _, code := range effect.Errnos() {
 			if n, text := code.Errno(); n == wanted {
-				if message = text; c.DispatchClass(self) == rt.SystemCallError {
+				message = text
+				if c.DispatchClass(self) == rt.SystemCallError {
 					c.Mutate(self)
 					c.Adopt(self, ErrnoClass(code))
 				}

@@ -154,8 +154,11 @@ func reportOne(c *call, exception, options value, highlight, bottom bool) string
 	call := rt.Invocation{Args: arguments{c.Copy(options)}, Keywords: true}
 	if text, ok := c.AsString(c.SendWith(exception, symDetailedMessage, call)); ok {
 		message = text.Text()
-	} else if message = c.ClassOf(exception).String(); highlight {
-		message = underline + message + reset
+	} else {
+		message = c.ClassOf(exception).String()
+		if highlight {
+			message = underline + message + reset
+		}
 	}
 	frames, ok := c.AsArray(c.Send(exception, symBacktrace))
 	if !ok || frames.Len() == 0 {

@@ -189,7 +189,8 @@ func kernelWarn(c *call, _ value, args arguments) value {
 		if n < 0 {
 			c.Raise(rt.ArgumentError, "negative level (%d)", n)
 		}
-		if prefix = "warning: "; n < len(frames) {
+		prefix = "warning: "
+		if n < len(frames) {
 			prefix = fmt.Sprintf("%s:%d: warning: ", frames[n].File, frames[n].Line)
 		}
 	}

@@ -138,7 +138,8 @@ func constGet(c *call, self value, args arguments) value {
 // findPath is the constant that a path leads to, or nil.
 func findPath(c *call, self value, args arguments) (last *rt.Constant) {
 	followPath(c, self, args, func(_ *rt.Class, _ *rt.Symbol, found *rt.Constant, owner *rt.Class) (value, bool) {
-		if last = found; found == nil {
+		last = found
+		if found == nil {
 			return rt.Nil, false
 		}
 		return c.ConstantValue(owner, found), true

@@ -137,7 +137,8 @@ func curry(c *call, p *rt.Proc, args arguments) value {
 	least, most := argumentRange(procParameters(c, p, true))
 	count := least
 	if !c.IsNil(args.At(0)) {
-		if count = c.Int(args[0]); p.Lambda {
+		count = c.Int(args[0])
+		if p.Lambda {
 			c.CheckArity(count, least, most)
 		}
 	}

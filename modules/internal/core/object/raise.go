@@ -24,7 +24,8 @@ func kernelRaise(c *call, _ value, args arguments) value {
 		if cause, hasCause = c.Hash(last).Get(c, symCause.Value()); hasCause {
 			rest := c.Copy(last)
 			c.MutHash(rest).Delete(c, symCause.Value())
-			if args = slices.Clone(args[:len(args)-1]); c.Hash(rest).Len() > 0 {
+			args = slices.Clone(args[:len(args)-1])
+			if c.Hash(rest).Len() > 0 {
 				args = append(args, rest)
 			} else if len(args) == 0 {
 				c.Raise(rt.ArgumentError, "only cause is given with no arguments")

@@ -201,7 +201,8 @@ func recordInspect(c *call, self value, _ arguments) value {
 	out.Append(c, "#<"+l.kind+" ")
 	if !c.Guard(symInspect, self, rt.Nil, func() {
 		name, separator := recordName(c.ClassOf(self)), ""
-		if out.Append(c, name); name != "" {
+		out.Append(c, name)
+		if name != "" {
 			separator = " "
 		}
 		for i, member := range l.members {

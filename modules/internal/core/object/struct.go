@@ -18,7 +18,8 @@ func defineStruct(b *rt.Builder) {
 	class.Static().Def("new(*members, keyword_init: nil, &block) -> Class", structNew).Once()
 	class.Def("initialize(*values)", structInitialize)
 	class.Def("initialize_copy(original)", func(c *call, self value, args arguments) value {
-		if initializeCopy(c, self, args); !c.Identical(self, args[0]) {
+		initializeCopy(c, self, args)
+		if !c.Identical(self, args[0]) {
 			c.SetFields(self, layoutOf(c, self).fields, c.Array(recordValues(c, args[0], nil)).Values())
 		}
 		return self

@@ -202,7 +202,8 @@ func (p Pattern) position(c *call, text value) value {
 	}
 	s := operand(c, text)
 	m := p.Search(c, s, 0)
-	if p.SetLastMatch(c, s, m); m == nil {
+	p.SetLastMatch(c, s, m)
+	if m == nil {
 		return rt.Nil
 	}
 	return rt.Int(characters(c, s, 0, m[0]))

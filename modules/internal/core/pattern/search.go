@@ -3,7 +3,6 @@ package pattern
 import (
 	"slices"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/adjutant/adjutant/internal/runtime/regexp"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -79,10 +78,11 @@ func (s *scratch) isValid(c *call, text string) bool {
 	}
 	// Comparing the bytes would cost as much as checking them.
 	i := slices.IndexFunc(s.valid[:], func(known string) bool {
-		return len(known) == len(text) && unsafe.StringData(known) == unsafe.StringData(text)
+		return len(known) == len(text) && rt.SameStart(known, text)
 	})
 	if i < 0 {
-		if c.Step(len(text) / bytesPerStep); !utf8.ValidString(text) {
+		c.Step(len(text) / bytesPerStep)
+		if !utf8.ValidString(text) {
 			return false
 		}
 		i = len(s.valid) - 1

@@ -148,7 +148,8 @@ func appendQuoted(c *call, out *rt.String, text string) {
 func quoted(c *call, s *rt.String) *rt.String {
 	out := c.NewBuffer(s.Len() + 8)
 	appendQuoted(c, out, s.Text())
-	if out.SetEncoding(s.Encoding()); s.IsASCII() {
+	out.SetEncoding(s.Encoding())
+	if s.IsASCII() {
 		out.SetEncoding(rt.USASCII)
 	}
 	return out
@@ -189,7 +190,8 @@ func regexpUnion(c *call, _ value, a args) value {
 			if charset.IsWide(s.Encoding()) {
 				c.Raise(rt.ArgumentError, "ASCII incompatible encoding: %s", charset.Describe(s.Encoding()))
 			}
-			if appendQuoted(c, out, s.Text()); !s.IsASCII() {
+			appendQuoted(c, out, s.Text())
+			if !s.IsASCII() {
 				needs = s.Encoding()
 			}
 		}

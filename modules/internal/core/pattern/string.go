@@ -187,7 +187,8 @@ func stringScan(c *call, self value, a args) value {
 		}
 		m = f.next(c, from, &span)
 	}
-	if f.finish(c); out == nil {
+	f.finish(c)
+	if out == nil {
 		return self
 	}
 	return out.Value()

@@ -55,7 +55,8 @@ func (how substitution) run(c *call, self value, a args) value {
 	}
 	m := f.next(c, 0, &span)
 	if m == nil {
-		if f.finish(c); how.inPlace {
+		f.finish(c)
+		if how.inPlace {
 			return rt.Nil
 		}
 		return c.Substring(f.subject, 0, f.subject.Len())
@@ -93,7 +94,8 @@ func (how substitution) run(c *call, self value, a args) value {
 		m = f.next(c, from, &span)
 	}
 	f.appendSubject(c, out, text[copied:])
-	if f.finish(c); how.inPlace {
+	f.finish(c)
+	if how.inPlace {
 		c.MutString(self).Share(out)
 		return self
 	}
@@ -148,7 +150,8 @@ func (f *finder) expand(c *call, out, template *rt.String, m []int) {
 			for n = len(m)/2 - 1; n > 0 && m[2*n] < 0; {
 				n--
 			}
-			if c.Step(len(m) / bytesPerStep); n == 0 {
+			c.Step(len(m) / bytesPerStep)
+			if n == 0 {
 				n = -1
 			}
 		case letter == 'k' && strings.HasPrefix(rest, "<"):

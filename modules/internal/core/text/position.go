@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
@@ -38,7 +37,7 @@ func cursorFor(c *call, s *rt.String) *cursor {
 	recent := &rt.Read[cursors](c, rt.State[cursors](c)).recent
 	text, i := s.Text(), 0
 	same := func(k *cursor) bool {
-		return unsafe.StringData(k.text) == unsafe.StringData(text) && k.enc == s.Encoding()
+		return rt.SameStart(k.text, text) && k.enc == s.Encoding()
 	}
 	for i < len(recent)-1 && !same(&recent[i]) {
 		i++

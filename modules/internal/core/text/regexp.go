@@ -25,7 +25,8 @@ func searchRegexp(c *call, self, regexp value, at int, way direction) (from, to 
 	case anchored:
 		m = re.MatchAt(c, s, at)
 	}
-	if re.SetLastMatch(c, s, m); m == nil {
+	re.SetLastMatch(c, s, m)
+	if m == nil {
 		return -1, -1
 	}
 	return m[0], m[1]
@@ -50,7 +51,8 @@ func locateGroup(c *call, self, regexp value, group arguments, required bool) (f
 		}
 		return 0, 0, false
 	}
-	if re.SetLastMatch(c, s, m); m == nil {
+	re.SetLastMatch(c, s, m)
+	if m == nil {
 		return missing("regexp not matched")
 	}
 	if c.Kind(ref) == rt.KindString && strings.ContainsRune(c.Str(ref), 0) {

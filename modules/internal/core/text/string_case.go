@@ -162,7 +162,8 @@ func (k casing) write(c *call, out *rt.String, code rune, to letterCase) {
 func (k casing) appendMapped(dst []rune, code rune, to letterCase) []rune {
 	e, expands := expansionOf(code)
 	if to == toOther && unicode.IsTitle(code) { // two letters in one
-		if letters := []rune(e.upper); expands {
+		letters := []rune(e.upper)
+		if expands {
 			return append(dst, unicode.ToLower(letters[0]), letters[1])
 		}
 		for _, r := range norm.NFKC.String(string(code)) {
@@ -171,7 +172,8 @@ func (k casing) appendMapped(dst []rune, code rune, to letterCase) []rune {
 		return dst
 	}
 	if to == toOther {
-		if to = toUpper; unicode.ToLower(code) != code {
+		to = toUpper
+		if unicode.ToLower(code) != code {
 			to = toLower
 		}
 	}

@@ -23,7 +23,8 @@ func defineEncode(d rt.Definer) {
 	d.Def("encode!(to = nil, from = nil, **options) -> String", replacing(stringEncode))
 	d.Def("scrub(replacement = nil, &block) -> String", stringScrub)
 	d.Def("scrub!(replacement = nil, &block) -> String", func(c *call, self value, args arguments) value {
-		if checkOneReplacement(c, args); isValid(c, c.String(self)) {
+		checkOneReplacement(c, args)
+		if isValid(c, c.String(self)) {
 			return self
 		}
 		return replacing(stringScrub)(c, self, args)
@@ -85,7 +86,8 @@ func stringScrub(c *call, self value, args arguments) value {
 	for at := 0; at < len(text); c.Step(1) {
 		code, size := decode(enc, text[at:])
 		if code < 0 {
-			if size, _ = invalidLen(enc, text[at:]); c.HasBlock() {
+			size, _ = invalidLen(enc, text[at:])
+			if c.HasBlock() {
 				replacement = checked(c.Yield(c.NewStringAs(text[at:at+size], enc)))
 			}
 			out.Append(c, text[kept:at])
@@ -136,7 +138,8 @@ func stringNormalize(c *call, self value, args arguments) value {
 	for {
 		n, err := io.ReadFull(normalized, chunk)
 		c.Step(n / 4)
-		if out.AppendBytes(c, chunk[:n]); err != nil {
+		out.AppendBytes(c, chunk[:n])
+		if err != nil {
 			return out.Value()
 		}
 	}

@@ -128,7 +128,8 @@ func stringUndump(c *call, self value, _ arguments) value {
 		u.need(i >= 0, "unterminated dumped string")
 		u.out.Append(c, u.text[:i])
 		closed := u.text[i] == '"'
-		if u.text = u.text[i+1:]; closed {
+		u.text = u.text[i+1:]
+		if closed {
 			break
 		}
 		u.escape()

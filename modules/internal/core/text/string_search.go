@@ -72,7 +72,8 @@ func search(c *call, self, pattern value, at int, way direction) (from, to int) 
 	}
 	s := c.String(self)
 	t := operand(c, s, pattern)
-	if at = min(at, s.Len()); way == forward {
+	at = min(at, s.Len())
+	if way == forward {
 		from = find(c, s, t, at)
 	} else {
 		from = findLast(c, s, t, at)

@@ -98,7 +98,8 @@ func bumpChars(c *call, enc rt.Encoding, text string, next []byte) (at int, carr
 	for end := len(text); end > 0; c.Step(1) {
 		start := charStart(enc, text, end-1)
 		code, size := decode(enc, text[start:])
-		if end = start; code < 0 {
+		end = start
+		if code < 0 {
 			continue
 		}
 		codes := [...]codeRange{1: {0, 0x7F}, {0x80, 0x7FF}, {0x800, 0xFFFF}, {0x10000, utf8.MaxRune}}[size]

@@ -298,7 +298,8 @@ func translate(c *call, self value, args arguments, squeeze bool) (result value,
 			if kept < at {
 				out.Append(c, text[kept:at])
 			}
-			if kept = at + size; !squeeze || target != previous {
+			kept = at + size
+			if !squeeze || target != previous {
 				writeCode(c, out, target)
 			}
 		}

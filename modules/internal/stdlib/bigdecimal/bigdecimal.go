@@ -312,7 +312,8 @@ func defineRounding(k rt.Definer) {
 		if !c.IsNil(mode) {
 			return d.roundAt(c, places, roundingArgument(c, mode)).value(c)
 		}
-		if d = d.roundAt(c, places, readSettings(c).rounding); places > 0 {
+		d = d.roundAt(c, places, readSettings(c).rounding)
+		if places > 0 {
 			return d.value(c)
 		}
 		return d.toInteger(c)

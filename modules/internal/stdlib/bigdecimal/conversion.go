@@ -78,7 +78,8 @@ func kernelBigDecimal(c *call, args arguments) value {
 		digits = digitsArgument(c, args[1])
 	}
 	if re, im, ok := numeric.AsComplex(c, v); ok {
-		if v = re; !c.Equal(im, rt.Int(0)) {
+		v = re
+		if !c.Equal(im, rt.Int(0)) {
 			c.Raise(rt.ArgumentError, "Unable to make a BigDecimal from non-zero imaginary number")
 		}
 	}

@@ -85,7 +85,8 @@ func withoutZeros(c *call, n *big.Int) (rest *big.Int, zeros int) {
 	for run, growing := 1, true; run > 0; {
 		if int(n.TrailingZeroBits()) >= run {
 			if q, r := bigmath.QuoRem(c, n, bigmath.Pow10(c, run)); r.Sign() == 0 {
-				if n, zeros = q, zeros+run; growing {
+				n, zeros = q, zeros+run
+				if growing {
 					run *= 2
 				}
 				continue

@@ -195,7 +195,8 @@ func integerPower(c *call, x decimal, n int, p precision) decimal {
 	}
 	z := fromInt(c, 1)
 	for i := bits.Len(uint(n)) - 1; i >= 0; i-- {
-		if z = z.multiply(c, z, p); n>>i&1 == 1 {
+		z = z.multiply(c, z, p)
+		if n>>i&1 == 1 {
 			z = z.multiply(c, x, p)
 		}
 	}

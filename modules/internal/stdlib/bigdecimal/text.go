@@ -50,7 +50,8 @@ func parse(c *call, text string) (decimal, bool) {
 		unsigned, down := cutSign(rest[1:])
 		if digits, after := cutDigits(unsigned); digits != "" {
 			exponent, _ = strconv.ParseInt(digits, 10, 63) // out of range gives the largest
-			if rest = after; down {
+			rest = after
+			if down {
 				exponent = -exponent
 			}
 		}

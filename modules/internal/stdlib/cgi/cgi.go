@@ -88,7 +88,8 @@ func defineERB(b *rt.Builder) {
 func parse(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	fields := c.NewHash(0)
 	for pair := range strings.SplitSeq(c.Str(args[0]), "&") {
-		if c.Step(1); pair == "" {
+		c.Step(1)
+		if pair == "" {
 			continue
 		}
 		name, text, hasValue := strings.Cut(pair, "=")

@@ -80,12 +80,14 @@ func (o *options) set(c *call, name string, v value) bool {
 		}
 	case "max_field_size", "field_size_limit":
 		if c.Truthy(v) {
-			if o.maxFieldSize = c.Int(v); name == "field_size_limit" {
+			o.maxFieldSize = c.Int(v)
+			if name == "field_size_limit" {
 				o.maxFieldSize--
 			}
 		}
 	case "liberal_parsing":
-		if o.liberal = c.Truthy(v); c.Kind(v) == rt.KindHash {
+		o.liberal = c.Truthy(v)
+		if c.Kind(v) == rt.KindHash {
 			o.backslashQuote = c.Truthy(c.Send(v, symIndex, rt.Intern("backslash_quote").Value()))
 			o.doubledQuote = c.Truthy(c.Send(v, symIndex, rt.Intern("double_quote_outside_quote").Value()))
 		}

@@ -223,7 +223,8 @@ func (r *row) toHash(c *call, _ args) value {
 	for i := 0; i < headers.Len(); i++ {
 		c.Step(1)
 		before := out.Len()
-		if slot := out.Slot(c, headers.At(i)); out.Len() > before {
+		slot := out.Slot(c, headers.At(i))
+		if out.Len() > before {
 			*slot = fields.At(i)
 		}
 	}

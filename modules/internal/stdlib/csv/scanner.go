@@ -208,7 +208,8 @@ func (s *stream) unquotedField() string {
 		}
 	}
 	field := text[s.pos:i]
-	if s.pos = i; s.strip != "" {
+	s.pos = i
+	if s.strip != "" {
 		field = strings.TrimRight(field, s.strip)
 	}
 	return field
@@ -233,7 +234,8 @@ func (s *stream) quotedField(c *call) (field, fault string) {
 		}
 		field = strings.ReplaceAll(field, s.quote+s.quote, s.quote)
 	}
-	if s.skipPadding(); !s.liberal {
+	s.skipPadding()
+	if !s.liberal {
 		return field, ""
 	}
 	tail := s.unquotedField()

@@ -196,7 +196,8 @@ func (s *stream) readHeaders(c *call) {
 			names.Set(c, i, c.Freeze(c.Copy(name)))
 		}
 	}
-	if s.names = names.Value(); s.returnHeaders {
+	s.names = names.Value()
+	if s.returnHeaders {
 		s.pendingHeaders = newRow(c, s.names, raw, true)
 	}
 }
@@ -220,7 +221,8 @@ func (s *stream) shift(c *call) value {
 			fields.Set(c, i, replaceBlank(c, field, s.nilValue, s.emptyValue, s.replacesEmpty))
 		}
 	}
-	if s.convert(c, fields, s.converters); headed {
+	s.convert(c, fields, s.converters)
+	if headed {
 		return newRow(c, s.names, fields, false)
 	}
 	return fields.Value()
@@ -244,7 +246,8 @@ func readAll(c *call, csv value) value {
 	for row := s.shift(c); !c.IsNil(row); row = s.shift(c) {
 		rows.Push(c, row)
 	}
-	if s.gathered = rt.Nil; c.Truthy(s.headers) {
+	s.gathered = rt.Nil
+	if c.Truthy(s.headers) {
 		return rt.NewData(c, tableClass, table{rows: rows.Value(), headers: s.names})
 	}
 	return c.ArrayOf(rows.Values()...)

@@ -15,7 +15,8 @@ func (s *stream) write(c *call, row value) {
 	if c.IsNil(s.writtenNames) && c.Truthy(s.headers) {
 		s.writtenNames = fields.Value()
 	}
-	if s.rows++; s.writeReplacesEmpty || !c.IsNil(s.writeNilValue) || !c.IsNil(s.writeConverters) {
+	s.rows++
+	if s.writeReplacesEmpty || !c.IsNil(s.writeNilValue) || !c.IsNil(s.writeConverters) {
 		fields = c.Array(c.ArrayOf(fields.Values()...))
 		for i, field := range fields.Values() {
 			fields.Set(c, i, replaceBlank(c, field, s.writeNilValue, s.writeEmptyValue, s.writeReplacesEmpty))
@@ -54,7 +55,8 @@ func (s *stream) fieldsOf(c *call, v value) *rt.Array {
 // appendRow writes fields under the headers names, which may be nil.
 func (o *options) appendRow(c *call, out *rt.String, fields *rt.Array, names value) {
 	for i := 0; i < fields.Len(); i++ {
-		if c.Step(1); i > 0 {
+		c.Step(1)
+		if i > 0 {
 			out.Append(c, o.colSep)
 		}
 		field, forced := fields.At(i), c.Truthy(o.forceQuotes) && o.isForced(c, i, names)
@@ -76,7 +78,8 @@ func (o *options) appendRow(c *call, out *rt.String, fields *rt.Array, names val
 			if o.quote != "" {
 				piece, tail, found = strings.Cut(rest, o.quote)
 			}
-			if out.Append(c, piece); found {
+			out.Append(c, piece)
+			if found {
 				out.Append(c, o.quote)
 				out.Append(c, o.quote)
 			}

@@ -82,7 +82,8 @@ func defineArithmetic(d rt.Definer) {
 
 	reform := func(declaration string, start calendar) {
 		d.Def(declaration+anyDate, change(func(c *call, d date, args rt.Args) date {
-			if d.start = start; len(args) > 0 {
+			d.start = start
+			if len(args) > 0 {
 				d.start = calendarAt(c, args, 0)
 			}
 			return d

@@ -72,7 +72,8 @@ func strptime(c *call, text, format string) (timefmt.Fields, bool) {
 func limited(c *call, args rt.Args) string {
 	text, limit := c.Str(args[0]), timefmt.ParseLimit
 	if v, given := c.Keyword("limit"); given {
-		if limit = maxText; !c.IsNil(v) {
+		limit = maxText
+		if !c.IsNil(v) {
 			limit = min(c.Int(v), maxText)
 		}
 	}
@@ -97,7 +98,8 @@ func hashOf(c *call, f timefmt.Fields) value {
 	}
 	if f.Zone != "" {
 		set("zone", c.NewString(f.Zone))
-		if set("offset", rt.Nil); f.Has(timefmt.Offset) {
+		set("offset", rt.Nil)
+		if f.Has(timefmt.Offset) {
 			set("offset", rt.Int(f.Get(timefmt.Offset, 0)))
 		}
 	}
@@ -124,7 +126,8 @@ func resolve(c *call, class value, args rt.Args, startAt int, read func(*call, r
 			invalidDate(c)
 		}
 		hour, minute, sec := get(c, &f, timefmt.Hour, 0), get(c, &f, timefmt.Minute, 0), min(get(c, &f, timefmt.Second, 0), 59)
-		if seconds := hour*3600 + minute*60 + sec; timed {
+		seconds := hour*3600 + minute*60 + sec
+		if timed {
 			if seconds > daySeconds || minute > 59 {
 				invalidDate(c)
 			}

@@ -66,7 +66,8 @@ func defineSSLDigest(b *rt.Builder) {
 		d := b.Class(class)
 		d.Private().Def("initialize("+name+"text = nil)", func(c *call, self value, args rt.Args) value {
 			a, rest := pick(c, args)
-			if *rt.Write[state](c, self) = a.start(); !c.IsNil(rest.At(0)) {
+			*rt.Write[state](c, self) = a.start()
+			if !c.IsNil(rest.At(0)) {
 				update(c, self, rest)
 			}
 			return rt.Nil

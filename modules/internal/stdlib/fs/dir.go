@@ -66,7 +66,8 @@ func defineDir(b *rt.Builder) {
 	}).Enumerates(nil).Yields("String")
 	class.Def("read -> String", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 		l := listingOf(c, self)
-		if c.Mutate(self); l.position >= len(l.names) {
+		c.Mutate(self)
+		if l.position >= len(l.names) {
 			return rt.Nil
 		}
 		l.position++
@@ -162,7 +163,8 @@ func dirChdir(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		}
 	})
 	before := d.Dir()
-	if d.SetDir(p.Name); !c.HasBlock() {
+	d.SetDir(p.Name)
+	if !c.HasBlock() {
 		return rt.Int(0)
 	}
 	defer d.SetDir(before)

@@ -159,7 +159,8 @@ func (f *file) fetch(c *rt.Call, where string) {
 func (f *file) source(c *rt.Call) {
 	in, last := c.Interp(), &f.judged[forReading]
 	known := in.Labels.Covers(last.data, c.Total())
-	if c.Source(f.path.Subject()); known {
+	c.Source(f.path.Subject())
+	if known {
 		last.data = in.Labels.Join(last.data, c.Total())
 	}
 }
@@ -195,7 +196,8 @@ func (f *file) peek(c *rt.Call, n int) string {
 }
 
 func (f *file) skip(n int) {
-	if f.position += n; f.orphan == nil {
+	f.position += n
+	if f.orphan == nil {
 		f.ahead.skip(n)
 	}
 }
@@ -246,7 +248,8 @@ func (f *file) write(c *rt.Call, text string) {
 	f.judge(c, forWriting, func() {
 		for _, h := range disk.Of(c).Handles() {
 			if other := h.(*file); other.path.Name == f.path.Name {
-				if other.forget(); other != f {
+				other.forget()
+				if other != f {
 					other.Flush(c)
 				}
 			}
@@ -293,10 +296,12 @@ func (f *file) Flush(c *rt.Call) {
 
 // Changing implements [disk.Handle].
 func (f *file) Changing(c *rt.Call, name string, unlinks bool) {
-	if f.spare = nil; name != f.path.Name || f.lost {
+	f.spare = nil
+	if name != f.path.Name || f.lost {
 		return
 	}
-	if f.forget(); !unlinks {
+	f.forget()
+	if !unlinks {
 		return
 	}
 	var content []byte

@@ -72,7 +72,8 @@ func (t fileTest) onPath(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	}
 	var result effect.FileResult
 	d.Read(p, func() { result, err = d.Try(effect.FileOp{Op: effect.Stat, Path: p.Name}) })
-	if d.Exists(p); err != nil {
+	d.Exists(p)
+	if err != nil {
 		return t.missing
 	}
 	if t.inside {

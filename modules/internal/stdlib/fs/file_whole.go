@@ -23,7 +23,8 @@ func onPath(b *rt.Builder, names, parameters string, p risk.Profile, fn rt.Func,
 		pathnameNames = names
 	}
 	parameters, result, typed := strings.Cut(parameters, "-> ")
-	if parameters = strings.TrimSpace(parameters); typed {
+	parameters = strings.TrimSpace(parameters)
+	if typed {
 		result = " -> " + result
 	}
 	var natives []*rt.Native
@@ -105,7 +106,8 @@ func readWhole(fallback string) rt.Func {
 			n = length(c, args[1])
 		}
 		return withStream(c, given, readingMode(c, fallback), func(s *stream) rt.Value {
-			if s.startAt(offset); n >= 0 {
+			s.startAt(offset)
+			if n >= 0 {
 				return s.takeBytes(c, n, rt.Nil)
 			}
 			return s.takeRest(c)

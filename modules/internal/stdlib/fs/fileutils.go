@@ -244,7 +244,8 @@ func compareFiles(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		same = d.Stat("rb_file_s_size", a).Size == d.Stat("rb_file_s_size", b).Size
 		for op := (effect.FileOp{Op: effect.Read, Size: readChunk}); same; op.Offset += readChunk {
 			data := d.Do("rb_sysopen", a, op).Data
-			if same = bytes.Equal(data, d.Do("rb_sysopen", b, op).Data); len(data) < readChunk {
+			same = bytes.Equal(data, d.Do("rb_sysopen", b, op).Data)
+			if len(data) < readChunk {
 				break
 			}
 		}
@@ -261,7 +262,8 @@ func upToDate(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	for i, target := range p.paths(append([]rt.Value{args[0]}, listOf(c, args[1])...), true) {
 		p.add(func() {
 			info, exists := p.Probe(target)
-			if c.Source(target.Subject()); i == 0 {
+			c.Source(target.Subject())
+			if i == 0 {
 				made, fresh = info, exists
 			} else if exists && !made.ModTime.After(info.ModTime) {
 				fresh = false

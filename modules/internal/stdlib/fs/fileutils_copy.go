@@ -58,7 +58,8 @@ func (p *plan) copyFile(from, to disk.Path) {
 	}
 	preserve := p.c.Flag("preserve", p.preserve)
 	p.add(func() {
-		if p.copyBytes(from, to, preserve); change != nil {
+		p.copyBytes(from, to, preserve)
+		if change != nil {
 			p.Do("apply2files", to, effect.FileOp{Op: effect.Chmod, Mode: change(p.Stat("apply2files", to).Mode)})
 		}
 	}, p.Effect(from, risk.ReadsFiles), p.Writing(to, p.Carried(from)))
@@ -104,7 +105,8 @@ func (p *plan) copyEntry(from disk.Entry, to disk.Path, preserve bool) {
 }
 
 func (p *plan) copyTree(root, dest disk.Path) {
-	if p.refuseSame(root, dest); paths.Within(dest.Name, root.Name) {
+	p.refuseSame(root, dest)
+	if paths.Within(dest.Name, root.Name) {
 		p.c.Raise(rt.ArgumentError, "cannot copy directory %s to itself %s", root.Given, dest.Given)
 	}
 	preserve := p.c.Flag("preserve", p.preserve)

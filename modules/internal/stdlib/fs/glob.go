@@ -102,7 +102,8 @@ func glob(c *rt.Call, patterns []rt.Value, flags rt.Value, base string) []string
 	g.flags, g.Disk = paths.Flags(intOr(c, flags, 0))&(paths.DotMatch|paths.NoEscape), disk.Of(c)
 	for _, text := range texts {
 		folders, name := splitDeepName(text)
-		if g.names = nil; name != "" {
+		g.names = nil
+		if name != "" {
 			g.names = expandBraces(c, name, g.flags)
 		}
 		for _, pattern := range expandBraces(c, folders, g.flags) {

@@ -232,7 +232,8 @@ func pathnameDelete(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 	target := p.Path(self, false)
 	info, _ := p.Probe(target)
 	p.remove(target, removalOf(info.Mode), false)
-	if p.run(); info.Mode.IsDir() {
+	p.run()
+	if info.Mode.IsDir() {
 		return rt.Int(0)
 	}
 	return rt.Int(1)

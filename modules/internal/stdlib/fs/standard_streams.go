@@ -32,7 +32,8 @@ func hostStream(c *rt.Call, descriptor effect.Stream) rt.Value {
 	slot := &streamsOf(c).host[descriptor]
 	if c.IsNil(*slot) {
 		s := stream{device: outputDevice{stream: descriptor}, path: [...]string{"<STDIN>", "<STDOUT>", "<STDERR>"}[descriptor]}
-		if s.sync = descriptor == effect.Stderr; descriptor == 0 {
+		s.sync = descriptor == effect.Stderr
+		if descriptor == 0 {
 			s.device = &inputDevice{}
 		}
 		*slot = c.Fresh(func(c *rt.Call) rt.Value {

@@ -148,7 +148,8 @@ func (s *stream) skipBOM(c *rt.Call) bool {
 // it is converted whole.
 func (s *stream) settleEncoding(c *rt.Call) {
 	e := &s.encoding
-	if e.pending = false; e.bom {
+	e.pending = false
+	if e.bom {
 		s.skipBOM(c)
 	}
 	if e.internal != "" && (strings.HasPrefix(e.external, "UTF-16") || strings.HasPrefix(e.external, "UTF-32")) {

@@ -283,7 +283,8 @@ func (s *stream) takeLine(c *rt.Call, rule lineRule) (rt.Value, bool) {
 		s.lineno++
 	}
 	if rule.chomp && whole {
-		if line = strings.TrimSuffix(line, rule.separator); rule.separator == "\n" {
+		line = strings.TrimSuffix(line, rule.separator)
+		if rule.separator == "\n" {
 			line = strings.TrimSuffix(line, "\r")
 		}
 	}

@@ -81,7 +81,8 @@ func streamPuts(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		text := c.String(args[0])
 		line := c.NewBuffer(text.Len() + 1)
 		line.SetEncoding(text.Encoding())
-		if line.Append(c, text.Text()); text.Len() == 0 || text.Byte(text.Len()-1) != '\n' {
+		line.Append(c, text.Text())
+		if text.Len() == 0 || text.Byte(text.Len()-1) != '\n' {
 			line.AppendByte(c, '\n')
 		}
 		writer(c, self).write(c, self, line)

@@ -93,7 +93,8 @@ func tempName(c *rt.Call, args rt.Args, prefix string) string {
 	suffix := ""
 	if !c.IsNil(args.At(0)) {
 		parts := rt.Args(listOf(c, args[0]))
-		if prefix = c.Str(parts.At(0)); !c.IsNil(parts.At(1)) {
+		prefix = c.Str(parts.At(0))
+		if !c.IsNil(parts.At(1)) {
 			suffix = c.Str(parts[1])
 		}
 	}
@@ -146,7 +147,8 @@ func makeTempDir(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	p := newPlan(c)
 	dir := p.Resolve(name, false)
 	p.mkdir(dir, 0o700)
-	if p.run(); !c.HasBlock() {
+	p.run()
+	if !c.HasBlock() {
 		return c.NewString(name)
 	}
 	return discardAfter(c, dir.Name, true, func() rt.Value { return c.Yield(c.NewString(name)) })

@@ -31,7 +31,8 @@ func defineRequirement(b *rt.Builder) {
 	d := b.Class(requirementClass).Allocator(rt.NoAllocator)
 	d.Static().Def("new, create, default(*requirements) -> Gem::Requirement", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		var r requirement
-		if r.add(c, args); len(r.constraints) == 0 {
+		r.add(c, args)
+		if len(r.constraints) == 0 {
 			r.constraints = []constraint{{">=", mustParse(c, "0")}}
 		}
 		return rt.NewData(c, c.Class(self), r)

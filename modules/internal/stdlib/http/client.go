@@ -166,7 +166,8 @@ func start(c *rt.Call, self rt.Value, _ rt.Args) (result rt.Value) {
 	if c.Truthy(setting(c, self, fieldStarted)) {
 		c.Raise(rt.IOError, "HTTP session already opened")
 	}
-	if c.SetIvar(self, fieldStarted, rt.True); !c.HasBlock() {
+	c.SetIvar(self, fieldStarted, rt.True)
+	if !c.HasBlock() {
 		return self
 	}
 	c.Ensure(func() { result = c.Yield(self) }, func() { c.SetIvar(self, fieldStarted, rt.False) })

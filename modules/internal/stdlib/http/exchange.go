@@ -67,7 +67,8 @@ func splitURL(c *rt.Call, text string) (server, string) {
 		c.Raise(rt.ArgumentError, "no host component for URI")
 	}
 	s := server{host: u.Hostname(), secure: u.Scheme == "https", named: c.Total()}
-	if s.port = usualPort(s.secure); u.Port() != "" {
+	s.port = usualPort(s.secure)
+	if u.Port() != "" {
 		s.port, _ = strconv.Atoi(u.Port()) // too many digits give a port that is refused
 	}
 	return s, u.RequestURI()

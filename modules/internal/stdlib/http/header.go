@@ -83,7 +83,8 @@ func (h *header) put(c *rt.Call, name string, values ...string) {
 		c.Raise(rt.ArgumentError, "invalid header field name: %s", strconv.Quote(name))
 	}
 	for _, value := range values {
-		if c.Charge(len(value)); strings.ContainsAny(value, "\r\n") {
+		c.Charge(len(value))
+		if strings.ContainsAny(value, "\r\n") {
 			c.Raise(rt.ArgumentError, "header field value cannot include CR/LF")
 		}
 	}
@@ -199,7 +200,8 @@ func defineHeaderChanges(module rt.Definer) {
 	changing("content_length=(length)", func(c *rt.Call, h *header, args rt.Args) { h.put(c, "content-length", valuesOf(c, args[0])...) })
 	changing("set_content_type, content_type=(type, params = {})", func(c *rt.Call, h *header, args rt.Args) {
 		text := c.NewBuffer(0)
-		if text.Append(c, c.Str(args[0])); len(args) > 1 {
+		text.Append(c, c.Str(args[0]))
+		if len(args) > 1 {
 			for name, value := range c.Hash(args[1]).All {
 				text.Append(c, "; "+c.ToS(name).Text()+"="+c.ToS(value).Text())
 			}
@@ -238,10 +240,12 @@ func encodeForm(c *rt.Call, params rt.Value) rt.Value {
 	pair := func(key, value rt.Value) {
 		name, values := c.ToS(key).Text(), valuesOf(c, value)
 		for i := range max(len(values), 1) {
-			if c.Step(1); form.Len() > 0 {
+			c.Step(1)
+			if form.Len() > 0 {
 				form.Append(c, "&")
 			}
-			if add(name); i < len(values) {
+			add(name)
+			if i < len(values) {
 				form.Append(c, "=")
 				add(values[i])
 			}

@@ -60,7 +60,8 @@ func (g *generator) writeLong(text string) {
 
 func (g *generator) value(v value) {
 	c := g.c
-	if c.Step(1); len(g.chunk) > chunkBytes {
+	c.Step(1)
+	if len(g.chunk) > chunkBytes {
 		g.flush()
 	}
 	kind, plain := c.Kind(v), false
@@ -259,7 +260,8 @@ func (g *generator) open(opener byte) {
 
 func (g *generator) close(closer byte, lineBreak string, empty bool) {
 	g.c.Leave()
-	if g.depth--; !empty && lineBreak != "" {
+	g.depth--
+	if !empty && lineBreak != "" {
 		g.newLine(lineBreak)
 	}
 	g.chunk = append(g.chunk, closer)
@@ -296,7 +298,8 @@ func (g *generator) hash(h *rt.Hash) {
 		if !first {
 			g.chunk = append(g.chunk, ',')
 		}
-		if first = false; g.objectBreak != "" || g.indent != "" {
+		first = false
+		if g.objectBreak != "" || g.indent != "" {
 			g.newLine(g.objectBreak)
 		}
 		switch kind := g.c.Kind(e.Key); {
@@ -310,7 +313,8 @@ func (g *generator) hash(h *rt.Hash) {
 		if g.spaceBefore != "" {
 			g.write(g.spaceBefore)
 		}
-		if g.chunk = append(g.chunk, ':'); g.space != "" {
+		g.chunk = append(g.chunk, ':')
+		if g.space != "" {
 			g.write(g.space)
 		}
 		g.value(e.Value)
@@ -323,7 +327,8 @@ func (g *generator) checkKeys(h *rt.Hash) {
 	seen := c.NewHash(h.Len())
 	for key := range h.All {
 		name, before := c.ToS(key).Value(), seen.Len()
-		if seen.Set(c, name, rt.True); seen.Len() == before {
+		seen.Set(c, name, rt.True)
+		if seen.Len() == before {
 			g.fail(h.Value(), "detected duplicate key %s in %s", c.Inspect(name), c.Inspect(h.Value()))
 		}
 	}

@@ -155,7 +155,8 @@ func eachOption(c *call, options value, visit func(name string, v value)) {
 		return
 	}
 	for key, v := range c.Hash(options).All {
-		if c.Step(1); c.Kind(key) == rt.KindSymbol {
+		c.Step(1)
+		if c.Kind(key) == rt.KindSymbol {
 			visit(c.Symbol(key).String(), v)
 		}
 	}

@@ -96,7 +96,8 @@ func parse(c *call, text value, options parseOptions) value {
 	}
 	c.Step(len(p.text) / bytesPerStep)
 	v := p.value()
-	if p.skip(); p.pos < len(p.text) {
+	p.skip()
+	if p.pos < len(p.text) {
 		p.failNear("unexpected token at end of stream %s")
 	}
 	return v
@@ -217,7 +218,8 @@ func (p *parser) open(closer byte) bool {
 func (p *parser) more(closer byte) bool {
 	b := p.skip()
 	if b == ',' {
-		if p.pos++; !p.trailingComma || p.skip() != closer {
+		p.pos++
+		if !p.trailingComma || p.skip() != closer {
 			return true
 		}
 	} else if b != closer && closer == ']' {
@@ -274,7 +276,8 @@ func (p *parser) object() value {
 	}
 	out := c.NewHash(len(members) / 2)
 	for i := 0; i < len(members); i += 2 {
-		if out.Fill(c, members[i], members[i+1]); p.noDuplicates && out.Len() <= i/2 {
+		out.Fill(c, members[i], members[i+1])
+		if p.noDuplicates && out.Len() <= i/2 {
 			p.pos = start
 			p.fail("duplicate key " + c.Inspect(members[i]))
 		}
@@ -292,7 +295,8 @@ func (p *parser) key() value {
 	}
 	slot, written := &p.keys[hash%keySlots], p.text[start:p.pos]
 	if slot.text != written {
-		if slot.text = written; p.symbolize {
+		slot.text = written
+		if p.symbolize {
 			if !utf8.ValidString(text) {
 				p.c.Raise(rt.EncodingError, "invalid symbol in encoding UTF-8 :%s", p.c.Inspect(p.c.NewString(text)))
 			}

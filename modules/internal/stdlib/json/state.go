@@ -50,7 +50,8 @@ func (f *format) setting(name string) any {
 func (f *format) set(c *call, name string, v value) {
 	switch field := f.setting(name).(type) {
 	case *string:
-		if *field = ""; c.Kind(v) == rt.KindString {
+		*field = ""
+		if c.Kind(v) == rt.KindString {
 			*field = c.Str(v)
 		} else if c.Truthy(v) {
 			c.Raise(rt.TypeError, "wrong argument type %s (expected String)", c.TypeName(v))

@@ -55,7 +55,8 @@ func nextDivisor(d int) int {
 
 func isSmallPrime(c *rt.Call, n int) bool {
 	for d := 2; d*d <= n; d = nextDivisor(d) {
-		if c.Step(1); uint32(n)%uint32(d) == 0 {
+		c.Step(1)
+		if uint32(n)%uint32(d) == 0 {
 			return false
 		}
 	}
@@ -94,7 +95,8 @@ func factorize(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	out, n, tested := c.NewArray(4), c.Big(args[0]), false
 	for d := 2; n.Sign() > 0 && (!n.IsInt64() || int64(d) <= n.Int64()/int64(d)); d = nextDivisor(d) {
 		if d > testAfter && !tested {
-			if tested = true; isPrime(c, n) {
+			tested = true
+			if isPrime(c, n) {
 				break
 			}
 		}

@@ -90,7 +90,8 @@ func parseInvocation(c *rt.Call, args rt.Args, captures bool) *invocation {
 	if !c.IsNil(env) {
 		for key, value := range c.Hash(env).All {
 			name := envText(c, key, "name")
-			if checkName(c, name); c.IsNil(value) {
+			checkName(c, name)
+			if c.IsNil(value) {
 				delete(i.command.Env, name)
 			} else {
 				i.command.Env[name] = envText(c, value, "value")
@@ -103,7 +104,8 @@ func parseInvocation(c *rt.Call, args rt.Args, captures bool) *invocation {
 func (i *invocation) parseWords(c *rt.Call, args rt.Args) {
 	first, isLine := args[0], len(args) == 1
 	if c.Kind(first) == rt.KindArray { // [program, argv0] is how to say "no shell"
-		if isLine = false; c.Array(first).Len() != 2 {
+		isLine = false
+		if c.Array(first).Len() != 2 {
 			c.Raise(rt.ArgumentError, "wrong first argument")
 		}
 		first = c.Array(first).At(0)
@@ -285,7 +287,8 @@ func popen(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	if c.Kind(args.At(0)) == rt.KindHash {
 		words, args = args[:1:1], args[1:]
 	}
-	if c.CheckArity(len(args), 1, 2); len(args) == 2 && strings.ContainsAny(c.Str(args[1]), "wa+") {
+	c.CheckArity(len(args), 1, 2)
+	if len(args) == 2 && strings.ContainsAny(c.Str(args[1]), "wa+") {
 		c.RaiseExcluded("writing to IO.popen", "pass stdin_data: to Open3.capture2")
 	}
 	if list, ok := c.AsArray(args[0]); !ok {

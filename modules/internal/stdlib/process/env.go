@@ -148,7 +148,8 @@ func defineEnv(b *rt.Builder) {
 	env.Def("delete(name, &block)", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		name := c.String(args[0]).Value()
 		old := get(c, envText(c, name, "name"))
-		if set(c, name, rt.Nil); c.IsNil(old) && c.HasBlock() {
+		set(c, name, rt.Nil)
+		if c.IsNil(old) && c.HasBlock() {
 			return c.Yield(name)
 		}
 		return old

@@ -59,7 +59,8 @@ func (s *scanner) rest(text *rt.String) string { return text.Peek()[min(s.positi
 
 // take matches the next n bytes, if there are any.
 func (s *scanner) take(c *call, text *rt.String, n int) value {
-	if s.match, s.program = s.match[:0], nil; n == 0 || s.position >= text.Len() {
+	s.match, s.program = s.match[:0], nil
+	if n == 0 || s.position >= text.Len() {
 		return rt.Nil
 	}
 	s.match = append(s.match, s.position, s.position+n)
@@ -74,7 +75,8 @@ func (m manner) scan(c *call, self value, a args) value {
 		literal = c.Str(a[0])
 	}
 	s, text := write(c, self)
-	if s.match, s.program = s.match[:0], nil; s.position > text.Len() {
+	s.match, s.program = s.match[:0], nil
+	if s.position > text.Len() {
 		return rt.Nil
 	}
 	if isRegexp {
@@ -86,7 +88,8 @@ func (m manner) scan(c *call, self value, a args) value {
 		return rt.Nil
 	}
 	start, end := s.position, max(s.match[1], s.position)
-	if s.previous = start; m.advances {
+	s.previous = start
+	if m.advances {
 		s.position = end
 	}
 	if m.givesText {

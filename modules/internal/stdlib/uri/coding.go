@@ -97,7 +97,8 @@ func encodeForm(c *call, _ value, args rt.Args) value {
 	out, separator := c.NewBuffer(0), ""
 	write := func(v value) { out.Append(c, escape(c, c.ToS(v).Text(), formMarks, true)) }
 	field := func(key, v value) {
-		if write(key); !c.IsNil(v) {
+		write(key)
+		if !c.IsNil(v) {
 			out.AppendByte(c, '=')
 			write(v)
 		}
@@ -111,7 +112,8 @@ func encodeForm(c *call, _ value, args rt.Args) value {
 			return true
 		}
 		for i := 0; i < list.Len(); i++ {
-			if c.Step(1); i > 0 {
+			c.Step(1)
+			if i > 0 {
 				out.AppendByte(c, '&')
 			}
 			field(key, list.At(i))

@@ -72,7 +72,8 @@ func defineHTTP(d rt.Definer) {
 func genericInitialize(c *call, self value, args rt.Args) value {
 	var r reference
 	for _, a := range [...]struct{ which, at int }{{scheme, 0}, {host, 2}, {port, 3}, {path, 5}, {opaque, 6}, {query, 7}, {fragment, 8}} {
-		if r[a.which] = partOf(c, args[a.at]); c.Truthy(args.At(10)) {
+		r[a.which] = partOf(c, args[a.at])
+		if c.Truthy(args.At(10)) {
 			checked(c, a.which, args[a.at])
 		}
 	}
@@ -80,7 +81,8 @@ func genericInitialize(c *call, self value, args rt.Args) value {
 		checkPath(c, r[scheme].has, r[path].text)
 	}
 	if info := partOf(c, args[1]); info.has {
-		if r.setUserinfo(info.text); c.Truthy(args.At(10)) {
+		r.setUserinfo(info.text)
+		if c.Truthy(args.At(10)) {
 			checked(c, user, r[user].value(c))
 			checked(c, password, r[password].value(c))
 		}
@@ -91,7 +93,8 @@ func genericInitialize(c *call, self value, args rt.Args) value {
 // checked reads v as the part numbered which, refusing what would change the meaning of the rest.
 func checked(c *call, which int, v value) part {
 	p := partOf(c, v)
-	if c.Step(len(p.text) / 16); !p.has || which == fragment || valid(which, p.text) {
+	c.Step(len(p.text) / 16)
+	if !p.has || which == fragment || valid(which, p.text) {
 		return p
 	}
 	switch which {

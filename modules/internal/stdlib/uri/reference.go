@@ -228,7 +228,8 @@ func (r reference) routeFrom(base reference, usualPort string) reference {
 	}
 	clear(r[user:path])
 	if r[path] == base[path] {
-		if r[path].text = ""; r[query] == base[query] {
+		r[path].text = ""
+		if r[query] == base[query] {
 			r[query] = part{}
 		}
 		return r

@@ -89,7 +89,8 @@ func (e *emitter) node(n *node, outer int, isKey bool) {
 	e.c.Step(1 + len(n.text)/bytesPerStep)
 	e.openEnded = false
 	if n.shape == alias {
-		if e.word("*" + strconv.Itoa(n.children[0].anchor)); isKey {
+		e.word("*" + strconv.Itoa(n.children[0].anchor))
+		if isKey {
 			e.write(" ")
 		}
 		return
@@ -221,7 +222,8 @@ func (e *emitter) wrapped(line string, column, width int) {
 	for at := 0; at < len(line); {
 		word, _, more := strings.Cut(line[at:], " ")
 		e.write(word)
-		if at += len(word) + 1; !more {
+		at += len(word) + 1
+		if !more {
 			return
 		}
 		if e.column > width && word != "" && at < len(line) && line[at] != ' ' {
@@ -241,7 +243,8 @@ func (e *emitter) escaped(text string, column, width int) {
 		case at >= 0:
 			e.write(`\` + letters[at:at+1])
 		case r == ' ' && e.column > width && i > 0 && i < len(text)-1 && text[i-1] != ' ':
-			if e.indent(column); text[i+1] == ' ' {
+			e.indent(column)
+			if text[i+1] == ' ' {
 				e.write(`\`)
 			}
 		case !needsEscape(r):
@@ -273,7 +276,8 @@ func (e *emitter) block(text string, column int, style shape) {
 	for line := range strings.Lines(text) {
 		body, ended := strings.CutSuffix(line, "\n")
 		if body != "" {
-			if e.indent(column); style == folded && body[0] != ' ' {
+			e.indent(column)
+			if style == folded && body[0] != ' ' {
 				e.wrapped(body, column, e.width)
 			} else {
 				e.write(body)

@@ -94,7 +94,8 @@ func (l *loader) all() value {
 	c := l.c
 	out := c.NewArray(0)
 	for root := l.document(); root != nil; root = l.document() {
-		if v := l.value(root); c.HasBlock() {
+		v := l.value(root)
+		if c.HasBlock() {
 			c.Yield(v)
 		} else {
 			out.Push(c, v)
@@ -181,7 +182,8 @@ func (l *loader) value(n *yaml.Node) (v value) {
 	default:
 		v = l.anchor(n, l.scalar(n, tag))
 	}
-	if c.Leave(); l.freeze && n.Kind != yaml.AliasNode {
+	c.Leave()
+	if l.freeze && n.Kind != yaml.AliasNode {
 		c.Freeze(v)
 	}
 	return v

@@ -211,7 +211,8 @@ func (r *representer) object(n *node, v value) {
 	}
 	switch {
 	case kind == rt.KindArray:
-		if n.shape = sequence; class != rt.ArrayClass {
+		n.shape = sequence
+		if class != rt.ArrayClass {
 			n.tag = tagged("array")
 		}
 		for i, items := 0, c.Array(v); i < items.Len(); i++ {

@@ -66,7 +66,8 @@ func classify(c *call, text string) scalarKind {
 		return isInteger
 	}
 	for _, f := range forms() {
-		if c.Step(len(text)); f.pattern.MatchString(text) {
+		c.Step(len(text))
+		if f.pattern.MatchString(text) {
 			return f.kind
 		}
 	}
