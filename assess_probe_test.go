@@ -15,6 +15,7 @@ import (
 	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/compiler"
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 	"github.com/adjutant/adjutant/modules/effects"
 )
 
@@ -87,9 +88,10 @@ func probeScript(t *testing.T, script string) {
 	require.NoError(t, err)
 	p, err := in.Compile(filepath.Base(script), string(source))
 	require.NoError(t, err)
-	lines := addProbes(t, p.tree)
-	p.code, err = compiler.Compile(p.tree)
+	lines := addProbes(t, p.script.Tree)
+	code, err := compiler.Compile(p.script.Tree)
 	require.NoError(t, err)
+	p.script.Top = (*bytecode.File)(code).Top()
 
 	if reason := in.Assess(p).GaveUp; strings.Contains(reason, "too much work") {
 		t.Skip("everything is listed: ", reason)

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/script/hint"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
@@ -60,19 +61,19 @@ func stopError(stop *rt.Stop) *Error {
 }
 
 // exceptionError reads an exception's class, message and hint.
-func exceptionError(c *rt.Call, exception rt.Value) *Error {
+func (in *Interpreter) exceptionError(c *rt.Call, exception rt.Value) *Error {
 	details, class := rt.Read[rt.Exception](c, exception), c.ClassOf(exception)
 	e := &Error{Status: StatusError, Code: errorCode(class, details), Class: class.String(), Message: class.String(), Backtrace: []string{}}
 	c.Rescue(func() { e.Message = c.ToS(c.Send(exception, symMessage)).Text() }, rt.ExceptionClass)
 	if len(e.Message) > maxMessage {
 		e.Message = strings.ToValidUTF8(e.Message[:maxMessage], "") + "…"
 	}
-	c.Rescue(func() { e.Hint = hint(c, exception, details) }, rt.ExceptionClass)
+	c.Rescue(func() { e.Hint = hint.Exception(c, in.registry.All(), exception, details) }, rt.ExceptionClass)
 	return e
 }
 
 func (in *Interpreter) describeException(c *rt.Call, result *Result, exception rt.Value) {
-	e, details := exceptionError(c, exception), rt.Read[rt.Exception](c, exception)
+	e, details := in.exceptionError(c, exception), rt.Read[rt.Exception](c, exception)
 	if c.IsA(exception, rt.RiskFlowPolicyError) && in.rt.LastRefusal() != "" {
 		e.Status = StatusRejected
 	}

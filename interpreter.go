@@ -13,6 +13,7 @@ import (
 	"github.com/adjutant/adjutant/internal/inside"
 	"github.com/adjutant/adjutant/internal/runtime/machine"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/script"
 	"github.com/adjutant/adjutant/internal/state/journal"
 	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/modules/effects"
@@ -83,12 +84,9 @@ type Interpreter struct {
 	value    ValueMode
 	registry modules.Registry
 	// locals names the top-level locals, in the order of their registers.
-	locals []string
-	// running is the program being evaluated, and required the files it or an
-	// earlier one has loaded.
-	running  *Program
-	required map[string]bool
-	walker   walker
+	locals   []string
+	loader   script.Loader
+	assessor script.Assessor
 	// tape records the turns, and is nil without Config.Journal.
 	tape     *journal.Tape
 	journals bool // unlike tape, it can be read without acquire
@@ -126,12 +124,13 @@ func New(config Config) (*Interpreter, error) {
 // start gives the interpreter a new runtime, which takes over the labels of the
 // previous one, if there is one.
 func (in *Interpreter) start(world effect.Handler, previous *rt.Interp) {
-	in.rt, in.locals, in.required, in.walker = machine.New(), nil, nil, walker{}
+	in.rt, in.locals = machine.New(), nil
+	in.loader, in.assessor = script.Loader{Registry: &in.registry}, script.NewAssessor(in.rt, &in.registry)
 	config := in.gate
 	if previous != nil {
 		in.rt.Labels, config.Previous = previous.Labels, previous.Gate
 	}
-	if in.rt.Init((*loader)(in), world, config); in.tape != nil {
+	if in.rt.Init(&in.loader, world, config); in.tape != nil {
 		in.rt.MakeRepeatable(in.tape.Identity)
 	}
 }
@@ -234,7 +233,7 @@ func (in *Interpreter) Close() error {
 	}
 	defer in.release()
 	in.rt.Close()
-	in.rt, in.locals, in.required, in.walker = nil, nil, nil, walker{}
+	in.rt, in.locals, in.loader, in.assessor = nil, nil, script.Loader{}, script.Assessor{}
 	in.tape = nil
 	return nil
 }

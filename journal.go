@@ -10,6 +10,7 @@ import (
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/script"
 	"github.com/adjutant/adjutant/internal/state/journal"
 )
 
@@ -214,36 +215,25 @@ func (in *Interpreter) raise(origins []ifc.Provenance) {
 
 func (in *Interpreter) inputOf(p *Program) journal.Input {
 	input := journal.Input{
-		Name: p.Name(), Source: p.source, Args: in.args, ValueMode: uint8(in.value), Limits: in.limits, Origins: in.tape.Shown,
+		Name: p.Name(), Source: p.script.Source, Args: in.args, ValueMode: uint8(in.value), Limits: in.limits, Origins: in.tape.Shown,
 	}
-	for key, found := range p.relatives {
-		file := journal.File{From: key.from, Path: key.path, Failure: found.failure}
-		if found.program != nil {
-			file.Name, file.Source = found.program.Name(), found.program.source
-		}
-		input.Files = append(input.Files, file)
+	for _, file := range p.script.Files() {
+		input.Files = append(input.Files, journal.File(file))
 	}
-	slices.SortFunc(input.Files, func(a, b journal.File) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.Path, b.Path)) })
 	return input
 }
 
 // programOf compiles a recorded script, without reading any file.
 func (in *Interpreter) programOf(input journal.Input) (*Program, error) {
-	p, err := compile(input.Name, input.Source, in.locals)
+	p, err := script.Compile(input.Name, input.Source, in.locals)
 	if err != nil {
 		return nil, err
 	}
-	p.relatives = map[relativeKey]*relative{}
-	compiled := map[string]*Program{"": nil}
-	for _, file := range input.Files {
-		if _, done := compiled[file.Name]; !done {
-			if compiled[file.Name], err = compile(file.Name, file.Source, nil); err != nil {
-				return nil, err
-			}
-		}
-		p.relatives[relativeKey{file.From, file.Path}] = &relative{compiled[file.Name], file.Failure}
+	files := make([]script.File, len(input.Files))
+	for i, file := range input.Files {
+		files[i] = script.File(file)
 	}
-	return p, nil
+	return &Program{p}, p.SetFiles(files)
 }
 
 func (in *Interpreter) followTurn(ctx context.Context, input journal.Input, mode journal.Mode, guide *journal.Turn) (*Result, *journal.Turn, error) {

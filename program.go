@@ -4,43 +4,37 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/compiler"
 	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/script"
 	"github.com/adjutant/adjutant/parser"
 )
 
 // Program is a compiled script. It is immutable, so any number of interpreters
 // may run it, at once and repeatedly.
-type Program struct {
-	source string
-	tree   *ast.Program
-	code   *compiler.Program
-	// relatives holds what require_relative can load, for this file and those files.
-	relatives map[relativeKey]*relative
-}
+type Program struct{ script *script.Program }
 
 // Name is the name that the program was compiled under.
-func (p *Program) Name() string { return p.tree.File }
+func (p *Program) Name() string { return p.script.Name() }
 
 // Disassemble lists the program's instructions for people to read. The format
 // is not stable.
-func (p *Program) Disassemble() string { return p.code.Disassemble() }
+func (p *Program) Disassemble() string { return bytecode.Disassemble(p.top()) }
 
-func (p *Program) top() *bytecode.Func { return bytecode.Of(p.code) }
+func (p *Program) top() *bytecode.Func { return p.script.Top }
 
-// Parse gives a script's syntax tree, knowing the locals of earlier evaluations.
+// Parse returns a script's syntax tree, knowing the locals of earlier evaluations.
 // A fault in the script is an [*Error].
 func (in *Interpreter) Parse(name, source string) (*ast.Program, error) {
 	if err := in.acquire(); err != nil {
 		return nil, err
 	}
 	defer in.release()
-	return parse(name, source, in.locals)
+	tree, err := script.Parse(name, source, in.locals)
+	return tree, compileError(err)
 }
 
 // Compile compiles a script, and the files that it names with require_relative.
@@ -75,59 +69,35 @@ func (in *Interpreter) compile(name, source string) (*Program, error) {
 	if strings.HasPrefix(name, rt.LibraryFilePrefix) {
 		return nil, fmt.Errorf("adjutant: %q is not a name for a script", name)
 	}
-	p, err := compile(name, source, in.locals)
+	p, err := script.Compile(name, source, in.locals)
+	if err == nil {
+		err = p.ReadRelatives(in.rt.Effects, in.rt.Gate)
+	}
 	if err != nil {
-		return nil, err
+		return nil, compileError(err)
 	}
-	if err := in.readRelatives(p, p); err != nil {
-		return nil, err
-	}
-	return p, nil
+	return &Program{p}, nil
 }
 
-func parse(name, source string, locals []string) (*ast.Program, error) {
-	tree, err := parser.Parse(name, []byte(source), locals...)
-	if e := (*parser.Error)(nil); errors.As(err, &e) {
-		fault := syntaxError(e.Code, e.Message, e.Hint, name, source, e.Line, e.Column)
-		fault.Incomplete = e.Incomplete
-		return nil, fault
-	}
-	return tree, err
-}
-
-func compile(name, source string, locals []string) (*Program, error) {
-	tree, err := parse(name, source, locals)
-	if err != nil {
-		return nil, err
-	}
-	code, err := compiler.Compile(tree)
-	if e := (*compiler.Error)(nil); errors.As(err, &e) {
-		return nil, syntaxError(e.Code, e.Message, e.Hint, name, source, e.Line, e.Column)
-	} else if err != nil {
-		return nil, err
-	}
-	p := &Program{source: source, tree: tree, code: code}
-	attachSource(p.top(), source)
-	return p, nil
-}
-
-func attachSource(fn *bytecode.Func, source string) {
-	fn.Source = source
-	for _, child := range fn.Children {
-		attachSource(child, source)
-	}
-}
-
-// adapt is p, compiled again if it expects other top-level locals than this
+// adapt returns p, compiled again if it expects other top-level locals than this
 // interpreter has by now.
 func (in *Interpreter) adapt(p *Program) (*Program, error) {
-	if locals := p.top().Locals; len(locals) >= len(in.locals) && slices.Equal(locals[:len(in.locals)], in.locals) {
-		return p, nil
-	}
-	adapted, err := compile(p.Name(), p.source, in.locals)
+	adapted, err := p.script.Adapt(in.locals)
 	if err != nil {
-		return nil, err
+		return nil, compileError(err)
 	}
-	adapted.relatives = p.relatives
-	return adapted, nil
+	return &Program{adapted}, nil
+}
+
+// compileError turns a fault in a script into an [*Error].
+func compileError(err error) error {
+	var e *script.Error
+	if !errors.As(err, &e) {
+		return err
+	}
+	f := e.Fault
+	return &Error{
+		Status: StatusSyntaxError, Code: f.Code, Class: "SyntaxError", Message: f.Message, Hint: f.Hint,
+		File: f.File, Line: f.Line, Column: f.Column, Backtrace: []string{}, SourceLine: e.SourceLine, Incomplete: f.Incomplete,
+	}
 }

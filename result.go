@@ -104,10 +104,3 @@ func (e *Error) diagnostic() diag.Diagnostic {
 		Hint: e.Hint, Backtrace: e.Backtrace, SourceLine: e.SourceLine,
 	}
 }
-
-func syntaxError(code, message, hint, file, source string, line, column int) *Error {
-	return &Error{
-		Status: StatusSyntaxError, Code: code, Class: "SyntaxError", Message: message, Hint: hint,
-		File: file, Line: line, Column: column, Backtrace: []string{}, SourceLine: diag.Line(source, line),
-	}
-}

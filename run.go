@@ -67,13 +67,13 @@ func (in *Interpreter) run(ctx context.Context, p *Program) (*Result, error) {
 
 func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error) {
 	vm := in.rt
-	in.running, in.locals = p, p.top().Locals
-	vm.Script = rt.Script{Name: p.Name(), Args: in.args, Data: p.tree.Data}
-	in.walker.noteHostLoads(in)
+	in.loader.Running, in.locals = p.script, p.top().Locals
+	vm.Script = rt.Script{Name: p.Name(), Args: in.args, Data: p.script.Tree.Data}
+	in.assessor.Begin(p.script)
 	vm.Begin(ctx, in.limits)
 	gateErr := vm.Gate.Begin(gate.Run{
-		Live: vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.source,
-		Assessed: in.assessed, Assessment: func() any { return in.assessment() },
+		Live: vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.script.Source,
+		Assessed: in.assessor.Lists, Assessment: func() any { return in.assessor.Current().Assessment },
 	})
 
 	u := vm.Enter(func(c *rt.Call) {
@@ -92,8 +92,8 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 		vm.Gate.Raise(vm.EverRead(), ifc.Site{File: p.Name(), Line: result.Error.Line, Column: result.Error.Column})
 	}
 	vm.Result = rt.Nil
-	in.walker.ended(in, p, completed)
-	in.running = nil
+	in.assessor.End(completed)
+	in.loader.Running = nil
 	return in.finish(result)
 }
 
@@ -156,7 +156,7 @@ func (in *Interpreter) releases(c *rt.Call, result *Result, route string) bool {
 		result.Withheld = true
 		return false
 	}
-	c.CheckGate(g.CheckOutput(c.Context(), route, ifc.Site{File: in.running.Name()}, c.Total()))
+	c.CheckGate(g.CheckOutput(c.Context(), route, ifc.Site{File: in.loader.Running.Name()}, c.Total()))
 	result.Labels = in.rt.Labels.Provenances(c.Total())
 	return true
 }

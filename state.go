@@ -62,7 +62,7 @@ func (in *Interpreter) setting(name string, value any, origins []ifc.Provenance)
 			}
 			return made
 		})
-		in.walker.hostSet(in, name)
+		in.assessor.HostSet(name)
 		if name[0] == '$' {
 			c.SetGlobal(c.NewSymbol(name), v)
 			return
@@ -125,7 +125,7 @@ func (in *Interpreter) enter(work func(c *rt.Call)) error {
 	if u.Kind == rt.UnwindRaise {
 		var e *Error
 		exception := u.Value
-		if u = in.rt.Enter(func(c *rt.Call) { e = exceptionError(c, exception) }); u == nil {
+		if u = in.rt.Enter(func(c *rt.Call) { e = in.exceptionError(c, exception) }); u == nil {
 			return e
 		}
 	}

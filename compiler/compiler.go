@@ -13,25 +13,15 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 )
 
-type file = bytecode.File
-
 // Program is a compiled file. It is immutable, so any number of interpreters
 // may run it at once.
-type Program struct{ file }
+type Program bytecode.File
 
 // Disassemble lists the program's instructions for people to read. The format
 // is not stable.
-func (p *Program) Disassemble() string { return bytecode.Disassemble(bytecode.Of(p)) }
+func (p *Program) Disassemble() string { return bytecode.Disassemble((*bytecode.File)(p).Top()) }
 
-// Error is the reason why a program cannot be compiled.
-type Error struct {
-	// Code is stable: invalid-jump, invalid-regexp, too-large, too-deep or
-	// invalid-tree.
-	Code, Message, File string
-	Line, Column        int
-	Hint                string // what to do about it
-}
-
+// The codes of the compiler's errors.
 const (
 	codeInvalidJump   = "invalid-jump"
 	codeInvalidRegexp = "invalid-regexp"
@@ -40,13 +30,9 @@ const (
 	codeInvalidTree   = "invalid-tree"
 )
 
-func (e *Error) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
-}
-
 // refuse abandons the compilation. Compile recovers.
 func refuse(pos ast.Pos, code, message, hint string) {
-	panic(&Error{Code: code, Message: message, Line: int(pos.Line), Column: int(pos.Column), Hint: hint})
+	panic(&ast.Error{Code: code, Message: message, Line: int(pos.Line), Column: int(pos.Column), Hint: hint})
 }
 
 // refuseTree is for a tree that the parser would never build.
@@ -63,11 +49,11 @@ type unit struct {
 	regexpBytes int
 }
 
-// Compile compiles a parsed file. An error is an [*Error].
+// Compile compiles a parsed file. An error is an [*ast.Error].
 func Compile(tree *ast.Program) (program *Program, err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			refusal, ok := r.(*Error)
+			refusal, ok := r.(*ast.Error)
 			if !ok {
 				panic(r)
 			}
@@ -80,5 +66,5 @@ func Compile(tree *ast.Program) (program *Program, err error) {
 	if err := bytecode.Verify(top); err != nil {
 		refuseTree(tree.Pos, "%v", err)
 	}
-	return &Program{bytecode.NewFile(top)}, nil
+	return (*Program)(bytecode.NewFile(top)), nil
 }

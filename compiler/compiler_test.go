@@ -79,7 +79,7 @@ func TestRefusedSource(t *testing.T) {
 		{repeat("a%d, ", 255) + "*rest = 1", "too-large", "too many targets before a splat"},
 	} {
 		_, err := compile(t, c.source)
-		var refusal *compiler.Error
+		var refusal *ast.Error
 		require.ErrorAs(t, err, &refusal)
 		assert.Equal(t, c.code, refusal.Code)
 		assert.ErrorContains(t, err, c.message)

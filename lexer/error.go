@@ -6,45 +6,34 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/internal/syntax"
 )
 
-// Error is source text that is not a sequence of Ruby tokens, or whose brackets
-// and ends do not pair up.
-type Error struct {
-	Code    string // stable, such as "missing-end"
-	Message string
-	Hint    string
-	Pos     lexer.Position
-	// Incomplete means that the input ended inside an open construct.
-	Incomplete bool
+// errorAt returns an error at a position. Incomplete means that the input ended
+// inside an open construct.
+func errorAt(pos lexer.Position, code, message, hint string, incomplete bool) *ast.Error {
+	return &ast.Error{Code: code, Message: message, Hint: hint, File: pos.Filename, Line: pos.Line, Column: pos.Column, Incomplete: incomplete}
 }
 
-func (e *Error) Error() string { return e.Pos.String() + ": " + e.Message }
-
-func checkSource(src string, start lexer.Position) *Error {
+func checkSource(src string, start lexer.Position) *ast.Error {
 	switch {
 	case len(src) > syntax.MaxSourceBytes:
-		return &Error{
-			Code: "too-large", Message: fmt.Sprintf("the script is larger than %d MiB", syntax.MaxSourceBytes>>20),
-			Hint: "Move data into a file and read it from there.", Pos: start,
-		}
+		message := fmt.Sprintf("the script is larger than %d MiB", syntax.MaxSourceBytes>>20)
+		return errorAt(start, "too-large", message, "Move data into a file and read it from there.", false)
 	case strings.HasPrefix(src, "\xFF\xFE"), strings.HasPrefix(src, "\xFE\xFF"):
-		return &Error{Code: "invalid-encoding", Message: "the script is encoded as UTF-16", Hint: "Save it as UTF-8.", Pos: start}
+		return errorAt(start, "invalid-encoding", "the script is encoded as UTF-16", "Save it as UTF-8.", false)
 	}
 	return nil
 }
 
 // fail abandons the scan with an error at the current token; fill recovers it.
 func (s *scanner) fail(code, message, hint string) {
-	panic(&Error{Code: code, Message: message, Hint: hint, Pos: s.start, Incomplete: s.start.Offset >= len(s.src)})
+	panic(errorAt(s.start, code, message, hint, s.start.Offset >= len(s.src)))
 }
 
 func (s *scanner) unterminated(what, closer string, opened lexer.Position) {
-	panic(&Error{
-		Code: "unterminated-literal", Message: "unterminated " + what + " meets the end of the file",
-		Hint: "Close it with " + closer + ".", Pos: opened, Incomplete: true,
-	})
+	panic(errorAt(opened, "unterminated-literal", "unterminated "+what+" meets the end of the file", "Close it with "+closer+".", true))
 }
 
 // checkAlignment notes whether the end being read lines up with f, which it
@@ -94,5 +83,5 @@ func (s *scanner) unclosed(found string) {
 	if s.isElseIf(f) {
 		hint = "Write elsif rather than else if, which needs an 'end' of its own."
 	}
-	panic(&Error{Code: code, Message: message, Hint: hint, Pos: f.pos, Incomplete: found == ""})
+	panic(errorAt(f.pos, code, message, hint, found == ""))
 }

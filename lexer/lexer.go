@@ -20,6 +20,7 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/internal/syntax"
 )
 
@@ -44,7 +45,7 @@ func (d Definition) Lex(filename string, r io.Reader) (lexer.Lexer, error) {
 }
 
 // LexString returns the tokens of src. Every error, here or from the lexer's
-// Next, is an [*Error]. Offsets count a CRLF as one byte and leave out a BOM.
+// Next, is an [*ast.Error]. Offsets count a CRLF as one byte and leave out a BOM.
 func (d Definition) LexString(filename, src string) (lexer.Lexer, error) {
 	start := lexer.Position{Filename: filename, Line: 1, Column: 1}
 	if err := checkSource(src, start); err != nil {
@@ -104,7 +105,7 @@ type scanner struct {
 	head    int // index in queue of the next token to hand out
 	emitted int
 	done    bool
-	err     *Error
+	err     *ast.Error
 }
 
 // Next returns the next token. It keeps the newest one back, since the token
@@ -128,7 +129,7 @@ func (s *scanner) Next() (lexer.Token, error) {
 func (s *scanner) fill() {
 	defer func() {
 		if r := recover(); r != nil {
-			err, ok := r.(*Error)
+			err, ok := r.(*ast.Error)
 			if !ok {
 				panic(r)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/lexer"
 )
 
@@ -62,7 +63,7 @@ func TestKinds(t *testing.T) {
 
 func TestErrorsHaveAPlace(t *testing.T) {
 	_, err := tokens("f\n 'é' + 'a")
-	var e *lexer.Error
+	var e *ast.Error
 	require.ErrorAs(t, err, &e)
 	assert.EqualError(t, e, "a.rb:2:8: unterminated string meets the end of the file")
 	assert.True(t, e.Incomplete)
@@ -76,7 +77,7 @@ func FuzzLex(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src string) {
 		list, err := tokens(src)
 		if err != nil {
-			var e *lexer.Error
+			var e *ast.Error
 			require.ErrorAs(t, err, &e)
 		}
 		for _, token := range list {

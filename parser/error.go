@@ -10,23 +10,6 @@ import (
 	"github.com/adjutant/adjutant/internal/syntax"
 )
 
-// Error is a syntax error.
-type Error struct {
-	Code    string // stable, such as "missing-end"
-	Message string
-	File    string
-	// Line and Column start at 1, and Column counts characters.
-	Line, Column int
-	Hint         string // what to do about it; may be empty
-	// Incomplete means that the input ended inside an open construct, so more
-	// of it might parse.
-	Incomplete bool
-}
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
-}
-
 // codeLexer stands for the lexer's own error, which Parse puts in its place.
 const codeLexer = "lexer"
 
@@ -36,7 +19,7 @@ const maxQuoted = 40
 // fail abandons the parse; Parse recovers the error. Returning it instead would
 // let participle drop it inside an optional rule.
 func fail(at ast.Pos, code, message, hint string) {
-	panic(&Error{Code: code, Message: message, Hint: hint, Line: int(at.Line), Column: int(at.Column)})
+	panic(&ast.Error{Code: code, Message: message, Hint: hint, Line: int(at.Line), Column: int(at.Column)})
 }
 
 func posOf(t *token) ast.Pos { return ast.Pos{Line: int32(t.Pos.Line), Column: int32(t.Pos.Column)} }
@@ -53,14 +36,14 @@ func unexpected(lex *plex.PeekingLexer, expected string) {
 		t = lex.Peek()
 	}
 	if t.Type == syntax.Illegal {
-		panic(&Error{Code: codeLexer})
+		panic(&ast.Error{Code: codeLexer})
 	}
 	message := "unexpected " + describe(t)
 	if expected != "" {
 		message += "; expected " + expected
 	}
 	before := &lex.Range(0, lex.RawCursor())[lex.RawCursor()-1]
-	e := &Error{Code: "unexpected-token", Message: message, Hint: hintFor(before, t), Line: t.Pos.Line, Column: t.Pos.Column}
+	e := &ast.Error{Code: "unexpected-token", Message: message, Hint: hintFor(before, t), Line: t.Pos.Line, Column: t.Pos.Column}
 	if t.EOF() {
 		e.Code, e.Incomplete = "unexpected-end-of-input", true
 		e.Line, e.Column = before.Pos.Line, before.Pos.Column

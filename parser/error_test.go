@@ -8,18 +8,20 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/adjutant/adjutant/ast"
 )
 
-func refusal(t *testing.T, src string) *Error {
+func refusal(t *testing.T, src string) *ast.Error {
 	t.Helper()
 	program, err := Parse("a.rb", []byte(src))
-	var e *Error
+	var e *ast.Error
 	require.ErrorAs(t, err, &e, "%.200s", src)
 	require.Nil(t, program)
 	return e
 }
 
-func summary(e *Error) string {
+func summary(e *ast.Error) string {
 	return fmt.Sprintf("%d:%d %s: %s", e.Line, e.Column, e.Code, e.Message)
 }
 

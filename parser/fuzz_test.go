@@ -19,7 +19,7 @@ func checkAnyInput(t *testing.T, src string) {
 		checkLocals(t, src, program, nil)
 		return
 	}
-	var e *Error
+	var e *ast.Error
 	require.ErrorAs(t, err, &e)
 	require.True(t, e.Code != "" && e.Line > 0 && e.Column > 0, "%q: %#v", src, e)
 }

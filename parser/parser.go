@@ -23,7 +23,7 @@ const MaxSourceBytes = syntax.MaxSourceBytes
 type token = plex.Token
 
 // Parse returns the tree of one source file. Locals are the top-level local
-// variables that earlier evaluations left. Every error is an [*Error].
+// variables that earlier evaluations left. Every error is an [*ast.Error].
 //
 // The tree's depth is bounded, so a recursive walk of it is safe. The bodies of
 // regexp literals are not checked. Parse may be called from many goroutines.
@@ -33,7 +33,7 @@ func Parse(file string, src []byte, locals ...string) (program *ast.Program, err
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
-		case *Error:
+		case *ast.Error:
 			if r.Code == codeLexer {
 				r = fromLexer(tokens.err)
 			}
@@ -88,10 +88,10 @@ func (s *tokenSource) Next() (token, error) {
 // nothing of the parse but its tokens, so the count lives in the first.
 func nesting(lex *plex.PeekingLexer) *int { return &lex.Range(0, 1)[0].Pos.Offset }
 
-func fromLexer(err error) *Error {
-	var e *lexer.Error
+func fromLexer(err error) *ast.Error {
+	var e *ast.Error
 	if !errors.As(err, &e) {
-		return &Error{Code: "unreadable", Message: err.Error(), Line: 1, Column: 1}
+		return &ast.Error{Code: "unreadable", Message: err.Error(), Line: 1, Column: 1}
 	}
-	return &Error{Code: e.Code, Message: e.Message, Line: e.Pos.Line, Column: e.Pos.Column, Hint: e.Hint, Incomplete: e.Incomplete}
+	return e
 }

@@ -2,10 +2,8 @@ package risk
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // Assessment lists every risky call that a run of one program could make.
@@ -17,9 +15,6 @@ type Assessment struct {
 	// GaveUp says why the program could not be followed, if so. The findings are
 	// then every risky native there is, and stand for any line.
 	GaveUp string `json:"gave_up,omitempty"`
-
-	indexOnce sync.Once
-	index     map[callSite][]*Finding
 }
 
 // Summary covers all the findings. Iterated and Path are those of the worst.
@@ -60,16 +55,6 @@ type Target struct {
 	Names []string `json:"names,omitempty"`
 	// Simulated says that it needs no grant.
 	Simulated bool `json:"simulated,omitempty"`
-
-	argument Subject
-	patterns []string
-}
-
-func targetsOf(n *Native) (targets []Target) {
-	for _, s := range n.Subjects {
-		targets = append(targets, Target{Kind: s.Kind, Simulated: s.Simulated, argument: s})
-	}
-	return targets
 }
 
 // Step is a branch, loop, call or block on the way to a finding.
@@ -82,33 +67,15 @@ type Step struct {
 	Repeats bool
 }
 
-// String gives the step as reports show it: "block of each at line 4".
+// String returns the step as reports show it: "block of each at line 4".
 func (s Step) String() string {
 	return strings.TrimSpace(s.Kind+" "+s.Name) + " at line " + strconv.Itoa(s.Line)
 }
 
-// MarshalText gives the same as String.
+// MarshalText returns the same as String.
 func (s Step) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-func (f *Finding) showSubjects() {
-	for i := range f.Targets {
-		t := &f.Targets[i]
-		t.Tags = slices.DeleteFunc(slices.Clone(f.Tags), func(tag Tag) bool {
-			return len(t.argument.Tags) > 0 && !slices.Contains(t.argument.Tags, tag)
-		})
-		if slices.Contains(t.patterns, wildcard) {
-			t.patterns = nil
-		}
-		for _, pattern := range t.patterns {
-			t.Names = append(t.Names, strings.ReplaceAll(pattern, wildcard, "*"))
-		}
-		if f.Subject = ""; len(t.Names) == 1 {
-			f.Subject = t.Names[0]
-		}
-	}
-}
-
-// Worst gives the finding that deserves most attention, or nil if there is none.
+// Worst returns the finding that deserves most attention, or nil if there is none.
 func (as *Assessment) Worst() *Finding {
 	rank := func(b bool) int { return choose(b, 1, 0) }
 	effect := func(f *Finding) bool { return len(f.Tags) > 1 || !f.Has(WritesOutput) }
@@ -128,49 +95,9 @@ func (as *Assessment) Worst() *Finding {
 	return worst
 }
 
-type callSite struct {
-	call, file string
-	line       int
-}
-
-// Lists reports whether the assessment covers a call that a run is about to
-// make. Given tells what the script passed for an argument that it acts on,
-// before anything was resolved.
-func (as *Assessment) Lists(call, file string, line int, tags []Tag, given func(Subject) []string) bool {
-	site := func(call, file string, line int) callSite {
-		if as.GaveUp != "" {
-			return callSite{call: call}
-		}
-		return callSite{call, file, line}
+func choose[T any](cond bool, yes, no T) T {
+	if cond {
+		return yes
 	}
-	as.indexOnce.Do(func() {
-		as.index = make(map[callSite][]*Finding, len(as.Findings))
-		for i := range as.Findings {
-			f := &as.Findings[i]
-			key := site(f.Call, f.File, f.Line)
-			as.index[key] = append(as.index[key], f)
-		}
-	})
-	return slices.ContainsFunc(as.index[site(call, file, line)], func(f *Finding) bool {
-		return f.covers(tags, given)
-	})
-}
-
-func (f *Finding) covers(tags []Tag, given func(Subject) []string) bool {
-	for _, tag := range tags {
-		if !f.Has(tag) {
-			return false
-		}
-	}
-	for _, t := range f.Targets {
-		if len(t.patterns) == 0 {
-			continue
-		}
-		for _, name := range given(t.argument) {
-			if !slices.ContainsFunc(t.patterns, func(p string) bool { return matches(p, name) }) {
-				return false
-			}
-		}
-	}
-	return true
+	return no
 }

@@ -1,25 +1,9 @@
-// Package risk says what a script could do before it runs.
+// Package risk describes what a call or a script can do.
 //
-// Every native method has a [Profile]. The walker interprets a program's syntax
-// tree over abstract values, following which classes, procs, Method objects and
-// literal names can reach each variable and call, and gives an [Assessment]:
-// every risky native that a run could reach, and how.
+// A [Profile] is the worst that one function can do: its tags, whether it can be
+// undone, and how much attention it deserves. A host gives one to each function
+// that it offers to scripts.
 //
-// The walker sees natives only through a [World]. A [History] carries what the
-// earlier programs of one interpreter defined.
-//
-// # How the walker works
-//
-// A value is a small set of abstract objects: one for each class, for all the
-// instances of a class, and for each literal, block and place that makes a
-// container. Variables are cells, which only grow. An activation is a method or
-// block body for one receiver and one block; it is evaluated again when a cell
-// that it read has grown and it is called once more.
-//
-// Top-level statements run exactly once and in order, so each is evaluated until
-// nothing changes and then never again. That keeps the work linear, and lets an
-// unconditional definition or assignment replace an earlier one.
-//
-// Work and depth are bounded. Past a bound the walker gives up, and the
-// assessment lists every risky native in the world.
+// An [Assessment] lists every risky call that a script could make, and how the
+// script gets there. Interpreter.Assess makes one without running the script.
 package risk

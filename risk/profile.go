@@ -45,7 +45,7 @@ var reversibilityNames = []string{"Yes", "Depends", "No"}
 
 func (r Reversibility) String() string { return nameOf(reversibilityNames, r) }
 
-// MarshalText gives the name that reports use.
+// MarshalText returns the name that reports use.
 func (r Reversibility) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
 // UnmarshalText reads a name in any letter case.
@@ -67,7 +67,7 @@ var severityNames = []string{"Info", "Warning", "Error"}
 
 func (s Severity) String() string { return nameOf(severityNames, s) }
 
-// MarshalText gives the name that reports use.
+// MarshalText returns the name that reports use.
 func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads a name in any letter case.

@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// Tree gives the assessment for a person to read: a summary, the way to the worst
+// Tree returns the assessment for a person to read: a summary, the way to the worst
 // call drawn as a tree, and a line for each finding. Calls that only print are
 // counted rather than listed. Nothing in it can control a terminal.
 func (as *Assessment) Tree() string {

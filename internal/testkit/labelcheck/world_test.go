@@ -53,7 +53,7 @@ func compile(name, source string) *bytecode.Func {
 	var fn *bytecode.Func
 	if tree, err := parser.Parse(name, []byte(source)); err == nil {
 		if program, err := compiler.Compile(tree); err == nil {
-			fn = bytecode.Of(program)
+			fn = (*bytecode.File)(program).Top()
 		}
 	}
 	compiled.Store(source, fn)

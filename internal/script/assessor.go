@@ -1,0 +1,126 @@
+package script
+
+import (
+	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/walker"
+	"github.com/adjutant/adjutant/internal/walker/natives"
+	"github.com/adjutant/adjutant/modules"
+	"github.com/adjutant/adjutant/risk"
+)
+
+// Assessor is what one interpreter keeps for assessments.
+type Assessor struct {
+	rt      *rt.Interp
+	history walker.History
+	world   natives.World
+	// loaded counts the libraries that the runtime had when a script last ended.
+	loaded int
+	// running is the program being evaluated, and current its assessment, which
+	// is made when it is first needed.
+	running *Program
+	current *walker.Assessment
+}
+
+// NewAssessor returns the assessor of an interpreter that has run nothing yet.
+func NewAssessor(in *rt.Interp, registry *modules.Registry) Assessor {
+	return Assessor{rt: in, world: natives.World{Registry: registry, Source: librarySource}}
+}
+
+// AssumeWorst returns an assessment that lists every standard risky call.
+func AssumeWorst(p *Program, reason string) *risk.Assessment {
+	return walker.AssumeWorst(&natives.World{Registry: new(modules.Registry), Source: librarySource}, p.Tree, reason).Assessment
+}
+
+// noteHostLoads tells the walker of the libraries loaded between evaluations.
+func (a *Assessor) noteHostLoads() {
+	loaded := a.rt.Loaded()
+	a.world.Preloaded = append(a.world.Preloaded, loaded[min(a.loaded, len(loaded)):]...)
+	a.loaded = len(loaded)
+}
+
+func librarySource(library *rt.Library) *ast.Program {
+	if p, err := libraryProgram(library); err == nil {
+		return p.Tree
+	}
+	return nil // it cannot be loaded, so has no calls to list
+}
+
+// worldWithFiles is the world of a program that uses require_relative.
+type worldWithFiles struct {
+	*natives.World
+	relatives map[relativeKey]*relative
+}
+
+// Relative implements walker.World.
+func (w worldWithFiles) Relative(from *ast.Program, path string) *ast.Program {
+	if found := w.relatives[relativeKey{from.File, path}]; found != nil && found.program != nil {
+		return found.program.Tree
+	}
+	return nil
+}
+
+func (a *Assessor) worldOf(p *Program) walker.World {
+	if len(p.relatives) > 0 {
+		return worldWithFiles{&a.world, p.relatives}
+	}
+	return &a.world
+}
+
+// Assess returns the assessment of p if it ran next. It is for use between
+// evaluations.
+func (a *Assessor) Assess(p *Program) *walker.Assessment {
+	a.noteHostLoads()
+	return a.assess(p)
+}
+
+func (a *Assessor) assess(p *Program) *walker.Assessment {
+	// After an error the assessment assumes the worst, and says why.
+	assessment, _ := a.history.Assess(a.worldOf(p), p.Tree)
+	return assessment
+}
+
+// Begin records that p is about to run.
+func (a *Assessor) Begin(p *Program) {
+	a.noteHostLoads()
+	a.running = p
+}
+
+// End records that the program has run, to its last statement if completed.
+func (a *Assessor) End(completed bool) {
+	a.history.Commit(a.worldOf(a.running), a.running.Tree, completed)
+	a.running, a.current, a.loaded = nil, nil, len(a.rt.Loaded())
+}
+
+// HostSet records that the host gave plain data to a local, global or constant.
+func (a *Assessor) HostSet(name string) {
+	a.noteHostLoads()
+	a.history.SetData(&a.world, name)
+}
+
+// Current returns the assessment of the running program. Most programs make no
+// call that the gate asks about, and so are never assessed.
+func (a *Assessor) Current() *walker.Assessment {
+	if a.current == nil {
+		a.history.Stopped = func() bool { return a.rt.Live() != nil }
+		a.current = a.assess(a.running)
+		a.history.Stopped = nil
+	}
+	return a.current
+}
+
+// Lists reports whether the running program's assessment covers a call. The gate
+// refuses one that it does not.
+func (a *Assessor) Lists(call string, at ifc.Site, effects []gate.Effect) bool {
+	assessment := a.Current()
+	given := func(s walker.Subject) []string { return a.rt.GivenSubjects(s.Position, s.Rest, s.Keyword) }
+	for _, effect := range effects {
+		if !assessment.Lists(call, at.File, at.Line, effect.Tags, given) {
+			return false
+		}
+	}
+	// An assessment that the end of the run cut short lists everything.
+	return assessment.GaveUp == "" || a.rt.Live() == nil
+}

@@ -1,0 +1,49 @@
+package hint
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
+)
+
+// insteadOfLibrary says what to write in place of a library that scripts often ask for.
+func insteadOfLibrary(name string) string {
+	family, _, _ := strings.Cut(name, "/")
+	switch {
+	case name == "pstore" || family == "sqlite3":
+		return "keep the data in a file of your own, with yaml/store, or File.write and JSON.generate"
+	case family == "minitest" || family == "rspec" || name == "test/unit":
+		return "use minitest/autorun, which has Minitest::Test, describe and it, but no mocks"
+	case family == "rexml" || family == "nokogiri" || family == "rss":
+		return "use rexml/document for XML; read HTML with scan or StringScanner and CGI.unescapeHTML"
+	case family == "socket" || family == "resolv" || name == "net/smtp" || family == "httparty" || family == "faraday":
+		return "the network is reached only by HTTP: use net/http or open-uri"
+	case family == "readline" || family == "reline":
+		return "read a line with gets"
+	case family == "bundler":
+		return "remove it: gems cannot be loaded, and the standard library needs no set-up"
+	case strings.HasPrefix(name, "json/add/"):
+		return "give the class a to_json, and build objects yourself from what JSON.parse gives"
+	}
+	return ""
+}
+
+// Library returns what to do about a require of a name that none of libraries has.
+func Library(name string, libraries []*rt.Library) string {
+	if instead := insteadOfLibrary(name); instead != "" {
+		return instead
+	}
+	var known []string
+	for _, library := range libraries {
+		known = append(known, library.Names...)
+	}
+	if nearest := diag.Nearest(name, known); nearest != "" {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "/") {
+		return "load a file of your own with require_relative"
+	}
+	return "gems cannot be loaded; use the standard library, or write the code in the script"
+}

@@ -1,0 +1,87 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/script/hint"
+	"github.com/adjutant/adjutant/modules"
+)
+
+// Problem is a mistake that shows in a program's text.
+type Problem struct {
+	Code, Class, Message, Hint string
+	ast.Pos
+}
+
+// Lint lists where a program requires a library that does not exist, or uses a
+// part of Ruby that is left out.
+func Lint(p *Program, registry *modules.Registry) ([]Problem, error) {
+	var calls []*ast.Call
+	defined, rescued := map[string]bool{}, map[ast.Node]bool{}
+	err := ast.Walk(p.Tree, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Call:
+			calls = append(calls, n)
+		case *ast.Def:
+			defined[n.Name] = true
+		case *ast.Symbol: // attr_reader and define_method name methods so
+			defined[n.Name] = true
+		case *ast.Class:
+			defined[n.Path.Name] = true
+		case *ast.Module:
+			defined[n.Path.Name] = true
+		case *ast.Begin:
+			if seq, ok := n.Body.(*ast.Seq); ok {
+				for _, statement := range seq.Stmts {
+					rescued[statement] = len(n.Rescues) > 0
+				}
+			}
+			rescued[n.Body] = len(n.Rescues) > 0
+		}
+		return true
+	})
+
+	var faults []Problem
+	for _, call := range calls {
+		report := func(code, class, message, advice string) {
+			faults = append(faults, Problem{code, class, message, advice, call.Pos})
+		}
+		if name, ok := requiredName(call); ok && !rescued[call] && registry.Find(name) == nil {
+			report("unknown-library", rt.LoadError.Name(), "cannot load such file -- "+name, hint.Library(name, registry.All()))
+		} else if feature, instead := excluded(call, defined); feature != "" {
+			report("excluded-feature", rt.NotImplementedError.Name(), feature+" is not available here", instead)
+		}
+	}
+	return faults, err
+}
+
+func requiredName(call *ast.Call) (string, bool) {
+	if call.Receiver == nil && call.Name == "require" && len(call.Args) == 1 {
+		if literal, ok := call.Args[0].(*ast.String); ok {
+			return literal.Value, true
+		}
+	}
+	return "", false
+}
+
+// excluded names the left-out feature that call is, and what to write instead.
+func excluded(call *ast.Call, defined map[string]bool) (feature, instead string) {
+	if strings.HasSuffix(call.Name, "_eval") && len(call.Args) > 0 && !defined[call.Name] &&
+		slices.Contains([]string{"instance_eval", "class_eval", "module_eval"}, call.Name) {
+		return call.Name + " with a string", "give it a block, and use define_method for a computed name"
+	}
+	constant, _ := call.Receiver.(*ast.Const)
+	for _, x := range modules.Exclusions() {
+		switch {
+		case !slices.Contains(strings.Split(x.Methods, ", "), call.Name):
+		case call.Receiver == nil && !defined[call.Name] && (x.Instance || x.Owner == rt.KernelModule):
+			return call.Name, x.Instead
+		case constant != nil && constant.Scope == nil && !x.Instance && constant.Name == x.Owner.Name() && !defined[constant.Name]:
+			return constant.Name + "." + call.Name, x.Instead
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,186 @@
+// Package needs works out which grants an assessed script needs.
+package needs
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/walker/natives"
+	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Needs is what a script asks of the grants.
+type Needs struct {
+	// Grants lists those that would let every finding through.
+	Grants []Grant
+	// Denied lists the findings that the present grants are certain to refuse,
+	// by their place in the assessment.
+	Denied []int
+}
+
+// Grant is one grant that a script may need.
+type Grant struct {
+	// Flag is the command-line flag, and Name its value where the source shows one.
+	Flag, Name string
+	// Held says that the present grants surely cover it.
+	Held bool
+}
+
+// Find compares an assessment with a policy's grants. It resolves paths through
+// handler, and reads no file.
+func Find(assessment *risk.Assessment, policy *ifc.Policy, handler effect.Handler) Needs {
+	n := finder{
+		Needs:  Needs{Grants: []Grant{}, Denied: []int{}},
+		policy: policy, handler: handler, seen: map[Grant]bool{},
+	}
+	for i := range assessment.Findings {
+		call := assessment.Findings[i].Call
+		n.moves = n.moves || call == "Dir.chdir" || call == "FileUtils.cd"
+		n.temporary = n.temporary || natives.Temporary(call)
+	}
+	for i := range assessment.Findings {
+		if f := &assessment.Findings[i]; f.Resolved && n.finding(f) {
+			n.Denied = append(n.Denied, i)
+		}
+	}
+	n.Grants = slices.DeleteFunc(n.Grants, n.implied)
+	slices.SortStableFunc(n.Grants, func(a, b Grant) int { return cmp.Compare(a.Flag, b.Flag) })
+	return n.Needs
+}
+
+type finder struct {
+	Needs
+	policy  *ifc.Policy
+	handler effect.Handler
+	seen    map[Grant]bool
+	// moves says that the script may change its working directory.
+	moves bool
+	// temporary says that a computed path may be in the private folder.
+	temporary bool
+}
+
+// finding adds what f needs, and reports whether it is certain to be denied.
+func (n *finder) finding(f *risk.Finding) (denied bool) {
+	for _, target := range f.Targets {
+		var kind ifc.Kind
+		if target.Simulated || kind.UnmarshalText([]byte(target.Kind)) != nil {
+			continue
+		}
+		// Which of several tags a call has may depend on its arguments.
+		needed, refused := 0, 0
+		for _, tag := range target.Tags {
+			if flag := ifc.GrantFlag(tag, kind); flag != "" {
+				needed++
+				if n.target(flag, tag, kind, target.Names) {
+					refused++
+				}
+			}
+		}
+		denied = denied || needed > 0 && refused == needed
+	}
+	return denied
+}
+
+// target adds the grants for one effect, and reports whether all its names are refused.
+func (n *finder) target(flag string, tag risk.Tag, kind ifc.Kind, names []string) (refused bool) {
+	none := len(n.listed(flag)) == 0 && (kind != ifc.File || !n.temporary)
+	if len(names) == 0 {
+		n.add(Grant{Flag: flag})
+		return none
+	}
+	refused = true
+	for _, name := range names {
+		need := Grant{Flag: flag}
+		subject, exact := n.subject(kind, name, &need.Name)
+		need.Held = subject.Name != "" && n.policy.Granted(tag, subject)
+		n.add(need)
+		refused = refused && (none || exact && !need.Held)
+	}
+	return refused
+}
+
+func (n *finder) add(need Grant) {
+	if !n.seen[need] {
+		n.seen[need] = true
+		n.Grants = append(n.Grants, need)
+	}
+}
+
+// implied reports whether a folder above a path is needed as well.
+func (n *finder) implied(need Grant) bool {
+	if need.Flag != "--allow-read" && need.Flag != "--allow-write" && need.Flag != "--allow-delete" {
+		return false
+	}
+	for name := need.Name; name != "" && name != path.Dir(name) && path.Base(name) != ".."; {
+		name = path.Dir(name)
+		if n.seen[Grant{need.Flag, name, false}] || n.seen[Grant{need.Flag, name, true}] {
+			return true
+		}
+	}
+	return false
+}
+
+func (n *finder) listed(flag string) []string {
+	g := n.policy.Grants()
+	return map[string][]string{
+		"--allow-read": g.Read, "--allow-write": g.Write, "--allow-delete": g.Delete,
+		"--allow-net": g.Net, "--allow-env": g.Env, "--allow-run": g.Run,
+	}[flag]
+}
+
+// subject works out from an argument's pattern what to grant, and what the gate
+// would judge. That is exact unless a part of it is computed.
+func (n *finder) subject(kind ifc.Kind, pattern string, grant *string) (s ifc.Subject, exact bool) {
+	s.Kind = kind
+	known, _, computed := strings.Cut(pattern, "*")
+	switch kind {
+	case ifc.File:
+		if i := strings.IndexAny(pattern, "*?[{"); i >= 0 {
+			computed, known = true, pattern[:strings.LastIndexByte(pattern[:i], '/')+1]
+			if known == "" && pattern[0] == '*' {
+				return s, false
+			}
+		}
+		*grant = path.Clean(known)
+		if !path.IsAbs(known) && !filepath.IsAbs(known) {
+			if n.moves {
+				return s, false
+			}
+			known = n.handler.Process().Dir + "/" + known
+		}
+		resolved, err := n.handler.File(context.Background(), effect.FileOp{Op: effect.Resolve, Path: known})
+		s.Name = resolved.Path
+		// A link in last place is judged as itself or as its target, depending on the call.
+		followed, _ := n.handler.File(context.Background(), effect.FileOp{Op: effect.Resolve, Path: known, Follow: true})
+		return s, !computed && err == nil && followed.Path == resolved.Path
+	case ifc.Host:
+		u, err := url.Parse(known)
+		if err != nil || u.Host == "" || computed && u.Path == "" {
+			if !computed && !strings.Contains(known, "/") {
+				*grant, s.Name = known, known
+			}
+			return s, false // the port is not known
+		}
+		*grant = u.Host
+		s.Name = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), map[string]string{"http": "80"}[u.Scheme], "443"))
+		return s, true
+	case ifc.Program:
+		program, _, hasArguments := strings.Cut(strings.TrimLeft(known, " "), " ")
+		if !computed || hasArguments {
+			*grant, s.Name = program, program
+		}
+		return s, false // a grant may name it by its path
+	}
+	if !computed {
+		*grant, s.Name = known, known
+	}
+	return s, !computed
+}
