@@ -1,17 +1,13 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"io"
 	"os"
-	"strings"
 	"time"
 
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/cmd/internal/cli"
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gateway"
 	"github.com/adjutant/adjutant/modules/mcp"
 )
 
@@ -37,47 +33,30 @@ func (c *mcpCommand) Run() (err error) {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	g := &gateway{ctx: ctx, turn: make(chan struct{}, 1)}
-	if g.servers, err = startServers(c.Servers, mcp.Options{StartTimeout: c.StartTimeout, CallTimeout: c.ToolTimeout}); err != nil {
-		return err
+	options := gateway.Options{Version: cli.Version(), JSON: c.JSON, Finite: finite, MaxSeverity: c.MaxSeverity, Review: c.Review}
+	if c.OnAsk == "allow" || c.OnAsk == "reject" {
+		options.Answer = &ifc.Decision{By: "--on-ask " + c.OnAsk}
+		if c.OnAsk == "allow" {
+			options.Answer.Answer = ifc.Once
+		}
 	}
-	defer func() { err = errors.Join(err, g.servers.Close()) }()
-	if c.gateway = g; c.Servers != "" {
+	if c.Servers != "" {
 		c.private = append(c.private, c.Servers)
 	}
-	config := adjutant.Config{Journal: true, Value: adjutant.ValueAsText}
-	if c.JSON {
-		config.Value = adjutant.ValueAsGo
-	}
-	if g.session, err = c.open(config); err != nil {
+	if options.Servers, err = startServers(c.Servers, mcp.Options{StartTimeout: c.StartTimeout, CallTimeout: c.ToolTimeout}); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, g.close()) }()
-	g.tools = g.servers.Bind(g.Interpreter, g.policy)
-	server, err := g.server()
+	defer func() { err = errors.Join(err, options.Servers.Close()) }()
+	files, err := c.configure(&options.Config)
 	if err != nil {
 		return err
 	}
-	if err = server.Run(ctx, &sdk.IOTransport{Reader: closingInput{stop}, Writer: os.Stdout}); ctx.Err() != nil {
-		err = nil // the client has left, or a signal came
+	err = gateway.ServeStream(ctx, options, os.Stdin, os.Stdout)
+	for _, file := range files {
+		err = errors.Join(err, file.Close())
 	}
-	stop()
-	g.turn <- struct{}{} // the last script has ended
 	return err
 }
-
-// closingInput is standard input, whose end stops whatever is running.
-type closingInput struct{ stop context.CancelFunc }
-
-func (i closingInput) Read(p []byte) (int, error) {
-	n, err := os.Stdin.Read(p)
-	if errors.Is(err, io.EOF) {
-		i.stop()
-	}
-	return n, err
-}
-
-func (closingInput) Close() error { return nil }
 
 func startServers(file string, options mcp.Options) (_ *mcp.Servers, err error) {
 	var configs []mcp.Config
@@ -99,15 +78,4 @@ func draftForServers(file string) (policy []byte, notes []string, err error) {
 	}
 	policy, notes, err = servers.Draft(ctx)
 	return policy, notes, errors.Join(err, servers.Close())
-}
-
-// environment is the process's, less any variable that holds a server's credential.
-func (g *gateway) environment() map[string]string {
-	env := map[string]string{}
-	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); g.servers.Redact(value) == value {
-			env[name] = value
-		}
-	}
-	return env
 }

@@ -112,7 +112,7 @@ func TestManyAsks(t *testing.T) {
 
 	a := goAgent(t, protocols[1], "--servers", mirrorServers(t))
 	r := a.ruby(twelve, always...)
-	assert.Len(t, r.Asks, maxRoundTrips)
+	assert.Len(t, r.Asks, 9)
 	assert.Contains(t, r.Text, "at most nine times")
 	assert.Equal(t, "=> 12", a.ruby(twelve, "tool").Text)
 	assert.Empty(t, a.ruby(twelve).Asks)
@@ -126,7 +126,7 @@ func TestOnlyTheQuestionsOwnStateAnswersIt(t *testing.T) {
 	const code = `puts "before"; Mirror.reflect(a: 1)`
 	answered := func(code, state string) *sdk.CallToolParams {
 		params := rubyCall(code)
-		params.RequestState, params.InputResponses = state, sdk.InputResponseMap{questionKey: &sdk.ElicitResult{Action: "accept"}}
+		params.RequestState, params.InputResponses = state, sdk.InputResponseMap{"approval": &sdk.ElicitResult{Action: "accept"}}
 		return params
 	}
 	smuggled := &sdk.CallToolParams{Name: "run_ruby", Arguments: map[string]any{"code": code, "allow": "once"}}

@@ -5,17 +5,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"strings"
 	"sync"
 	"syscall"
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/ifc/audit"
+	"github.com/adjutant/adjutant/internal/review"
 	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/risk"
 )
@@ -33,8 +34,6 @@ type runFlags struct {
 
 	// private lists the files that no script may touch.
 	private []string
-	// gateway is set when the standard streams are a client's, and not the script's.
-	gateway *gateway
 }
 
 // session is one interpreter on the real machine, as the flags describe it.
@@ -49,10 +48,9 @@ type session struct {
 	handler *effects.Real
 }
 
-// open starts a session. Config brings what the flags do not say.
-func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
-	s = &session{flags: f, stdout: &bufferedOutput{w: bufio.NewWriterSize(os.Stdout, 32<<10), eager: isTerminal(os.Stdout)}}
-	s.asker = &asker{flush: s.stdout.Flush}
+// configure adds the flags' policy, limits and audit log to config. The caller
+// closes the files that it returns.
+func (f *runFlags) configure(config *adjutant.Config) (files []io.Closer, err error) {
 	if config.Policy, err = f.load(); err != nil {
 		return nil, err
 	}
@@ -67,27 +65,31 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 		if log, config.Policy, err = audit.Attach(config.Policy, f.Audit, f.AuditKey); err != nil {
 			return nil, err
 		}
-		config.Audit, s.closers = log, append(s.closers, log)
+		config.Audit, files = log, append(files, log)
+	}
+	config.Limits = f.limits()
+	tuneCollector(cmp.Or(config.Limits.MaxMemory, config.Policy.Limits().MaxMemory, adjutant.DefaultLimits().MaxMemory))
+	return files, nil
+}
+
+// open starts a session. Config brings what the flags do not say.
+func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
+	s = &session{flags: f, stdout: &bufferedOutput{w: bufio.NewWriterSize(os.Stdout, 32<<10), eager: isTerminal(os.Stdout)}}
+	s.asker = &asker{flush: s.stdout.Flush}
+	if s.closers, err = f.configure(&config); err != nil {
+		return nil, err
 	}
 	options := effects.Options{Stdin: flushingInput{s.stdout}}
 	if !f.JSON {
 		options.Stdout, options.Stderr = s.stdout, flushingErrors{s.stdout}
 	}
-	if f.gateway != nil {
-		options = effects.Options{Env: f.gateway.environment()}
-	}
 	handler := effects.OS(options)
 	s.policy = config.Policy
-	s.handler, config.Effects, config.Limits = handler, handler, f.limits()
+	s.handler, config.Effects = handler, handler
 	config.Decide = firstThen(config.Decide, s.decider())
-	create := newInterpreter
-	if f.gateway != nil {
-		create = adjutant.New // simulated tools would mislead a model that has real ones
-	}
-	if s.Interpreter, err = create(config); err != nil {
+	if s.Interpreter, err = newInterpreter(config); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
-	tuneCollector(cmp.Or(config.Limits.MaxMemory, config.Policy.Limits().MaxMemory, adjutant.DefaultLimits().MaxMemory))
 	return s, nil
 }
 
@@ -104,8 +106,6 @@ func (s *session) decider() ifc.DecideFunc {
 	switch how := s.flags.OnAsk; {
 	case how == "allow":
 		return answerAlways(ifc.Decision{Answer: ifc.Once, By: "--on-ask allow"})
-	case s.flags.gateway != nil && how != "reject":
-		return s.flags.gateway.decide
 	case how == "later":
 		return s.asker.postpone
 	case how == "prompt", how == "" && isTerminal(os.Stdin) && isTerminal(os.Stderr):
@@ -145,51 +145,17 @@ func (s *session) evaluate(name, source string) (*adjutant.Result, error) {
 	return result, err
 }
 
-// prepare compiles and reviews a script. It gives a result if the script may not start.
+// prepare compiles and reviews a script. It returns a result if the script may not start.
 func (s *session) prepare(ctx context.Context, name, source string) (*adjutant.Program, *adjutant.Result, error) {
 	s.asker.sources.Store(name, source)
-	program, err := s.Compile(name, source)
-	if err == nil {
-		err = s.review(ctx, program)
-	}
-	if fault := (*adjutant.Error)(nil); errors.As(err, &fault) {
-		return nil, &adjutant.Result{Status: fault.Status, Error: fault, Decisions: []ifc.Record{}}, nil
-	}
-	return program, nil, err
-}
-
-func (s *session) review(ctx context.Context, program *adjutant.Program) error {
-	if s.flags.MaxSeverity == nil && !s.flags.Review {
-		return nil
-	}
-	assessment := s.Assess(program)
-	if fault := tooSevere(assessment, s.flags.MaxSeverity); fault != nil {
-		return fault
-	}
-	if !s.flags.Review {
-		return nil
-	}
-	needs, err := s.Needs(assessment)
-	var page strings.Builder
-	if err == nil {
-		err = renderAssessment(io.MultiWriter(os.Stderr, &page), assessment, needs)
-	}
-	confirm := func() bool {
-		if s.flags.gateway != nil {
-			return s.flags.gateway.confirm(ctx, page.String()+"\nRun it?")
+	rules := review.Rules{MaxSeverity: s.flags.MaxSeverity}
+	if s.flags.Review {
+		rules.Confirm = func(ctx context.Context, page string) bool {
+			fmt.Fprint(os.Stderr, page)
+			return s.flags.OnAsk == "allow" || s.flags.OnAsk != "reject" && s.asker.confirm(ctx, "Run it?")
 		}
-		return s.asker.confirm(ctx, "Run it?")
 	}
-	if how := s.flags.OnAsk; err == nil && how != "allow" && (how == "reject" || !confirm()) {
-		return refusal("review", program.Name(), "the script was not approved in review, so nothing ran")
-	}
-	return err
-}
-
-func refusal(code, file, message string) *adjutant.Error {
-	return &adjutant.Error{
-		Status: adjutant.StatusRejected, Code: code, Class: "RiskFlowRejectedError", Message: message, File: file, Backtrace: []string{},
-	}
+	return rules.Prepare(ctx, s.Interpreter, name, source)
 }
 
 // bufferedOutput is standard output, written at once only on a terminal.

@@ -1,4 +1,4 @@
-package main
+package gateway
 
 import (
 	"context"
@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
@@ -20,36 +18,9 @@ const (
 	maxShownArguments = 20
 )
 
-// A question is on its way from a script to the person behind the client.
-type question struct {
-	form *sdk.ElicitParams
-	// advice is for the model, if nobody can be asked.
-	advice string
-	// answer is given nil if nobody could be.
-	answer chan *sdk.ElicitResult
-}
-
-// ask puts a question through the request that is attending ctx's job, and gives
-// the form as it was accepted.
-func ask(ctx context.Context, message, advice string, fields map[string]any) (filled map[string]any, accepted bool) {
-	form := &sdk.ElicitParams{Mode: "form", Message: message, RequestedSchema: map[string]any{"type": "object", "properties": fields}}
-	q := question{form, advice, make(chan *sdk.ElicitResult, 1)}
-	select {
-	case ctx.Value(jobKey{}).(*job).questions <- q:
-	case <-ctx.Done():
-	}
-	select {
-	case answer := <-q.answer:
-		if answer != nil && answer.Action == "accept" {
-			return answer.Content, true
-		}
-	case <-ctx.Done():
-	}
-	return nil, false
-}
-
-func (*gateway) confirm(ctx context.Context, message string) bool {
-	_, accepted := ask(ctx, message, "", map[string]any{})
+// confirm asks whether a script may run, given its assessment.
+func confirm(ctx context.Context, page string) bool {
+	_, accepted := ask(ctx, page+"\nRun it?", "", map[string]any{})
 	return accepted
 }
 
@@ -59,7 +30,7 @@ type scope struct {
 	decision    ifc.Decision
 }
 
-func (g *gateway) decide(ctx context.Context, r ifc.Request) ifc.Decision {
+func (c *conversation) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	scopes := []scope{
 		{"once", "This call", ifc.Decision{Answer: ifc.Once}},
 		{"script", "The same call, until this script ends", ifc.Decision{Answer: ifc.ForEvaluation}},
@@ -77,7 +48,7 @@ func (g *gateway) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	if !r.Confidential && r.Profile.Note != "" {
 		advice = "Tell the user: " + r.Profile.Note + "."
 	}
-	message := strings.TrimPrefix(g.asker.describe(r), "\n") + showArguments(r) + "Allow it?"
+	message := r.Text(c.source) + showArguments(r) + "Allow it?"
 	filled, accepted := ask(ctx, message, advice, map[string]any{
 		"allow": map[string]any{"type": "string", "title": "Allow", "enum": names, "enumNames": titles, "default": names[0]},
 	})

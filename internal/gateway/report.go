@@ -1,4 +1,4 @@
-package main
+package gateway
 
 import (
 	"encoding/json"
@@ -58,9 +58,9 @@ func withNotes(result *sdk.CallToolResult, notes []string) *sdk.CallToolResult {
 
 // report gives a script's output and value or, after a failure, what a model needs
 // to repair it without doing anything twice.
-func (g *gateway) report(r *adjutant.Result) (*sdk.CallToolResult, error) {
-	if g.flags.JSON {
-		r.Value = finite(r.Value)
+func (c *conversation) report(r *adjutant.Result) (*sdk.CallToolResult, error) {
+	if c.options.JSON {
+		r.Value = c.options.Finite(r.Value)
 		return jsonResult(r, r.Error != nil)
 	}
 	var parts []string

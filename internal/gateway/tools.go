@@ -1,4 +1,4 @@
-package main
+package gateway
 
 import (
 	"context"
@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/adjutant/adjutant/cmd/internal/cli"
+
+	"github.com/adjutant/adjutant/internal/review"
 )
 
 // maxQuotedTurns is how many scripts are kept, for an ask to quote their lines.
@@ -26,18 +27,18 @@ MCP::ServerError. Do as much as you can in one script, and print only what you n
 `
 
 // server declares the gateway's own tools.
-func (g *gateway) server() (*sdk.Server, error) {
-	guide, err := g.Guide() // taken before the tools are defined, which would fill the prompt
+func (c *conversation) server() (*sdk.Server, error) {
+	guide, err := c.Guide() // taken before the tools are defined, which would fill the prompt
 	if err != nil {
 		return nil, err
 	}
 	run := "Run a Ruby script, and get what it printed and its last value. Variables and methods last from one call to the next."
-	if modules := strings.Join(g.servers.Modules(), ", "); modules != "" {
+	if modules := strings.Join(c.options.Servers.Modules(), ", "); modules != "" {
 		// Not every client shows its model the instructions.
 		run += fmt.Sprintf(toolsGuide, modules)
 		guide = strings.TrimPrefix(fmt.Sprintf(toolsGuide, modules), "\n#") + "\n" + guide
 	}
-	server := sdk.NewServer(&sdk.Implementation{Name: "adjutant", Version: cli.Version()}, &sdk.ServerOptions{
+	server := sdk.NewServer(&sdk.Implementation{Name: "adjutant", Version: c.options.Version}, &sdk.ServerOptions{
 		Instructions: guide, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
 	code := &parameter{"code", "The Ruby source.", true}
@@ -48,19 +49,19 @@ func (g *gateway) server() (*sdk.Server, error) {
 		annotations       *sdk.ToolAnnotations
 		handle            func(context.Context, *sdk.CallToolRequest, string) *sdk.CallToolResult
 	}{
-		{"run_ruby", run, code, nil, g.inTurn(g.runScript)},
-		{"assess_ruby", "List every risky call that a Ruby script could make, without running it.", code, readOnly, g.inTurn(g.assessScript)},
+		{"run_ruby", run, code, nil, c.inTurn(c.runScript)},
+		{"assess_ruby", "List every risky call that a Ruby script could make, without running it.", code, readOnly, c.inTurn(c.assessScript)},
 		{
 			"rehearse_ruby", "Show what a Ruby script would do, changing no file or variable. Tools that only read are really called; it stops at any other.",
-			code, &sdk.ToolAnnotations{ReadOnlyHint: true}, g.inTurn(g.rehearseScript),
+			code, &sdk.ToolAnnotations{ReadOnlyHint: true}, c.inTurn(c.rehearseScript),
 		},
 		{
 			"search_tools", "Find the tools that a script can call, with their Ruby signatures.",
-			&parameter{"query", "Words from a tool's name or purpose, or a module's name. Leave it out to list the modules.", false}, readOnly, g.search,
+			&parameter{"query", "Words from a tool's name or purpose, or a module's name. Leave it out to list the modules.", false}, readOnly, c.search,
 		},
 		{
 			"reset", "Forget all variables, methods and classes. What the policy has refused stays refused.",
-			nil, &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)}, g.inTurn(g.reset),
+			nil, &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)}, c.inTurn(c.reset),
 		},
 	} {
 		tool := &sdk.Tool{Name: t.name, Description: t.description, InputSchema: t.parameter.schema(), Annotations: t.annotations}
@@ -86,7 +87,8 @@ func (p *parameter) schema() map[string]any {
 	properties := map[string]any{}
 	schema := map[string]any{"type": "object", "properties": properties, "additionalProperties": false}
 	if p != nil {
-		if properties[p.name] = map[string]any{"type": "string", "description": p.description}; p.required {
+		properties[p.name] = map[string]any{"type": "string", "description": p.description}
+		if p.required {
 			schema["required"] = []string{p.name}
 		}
 	}
@@ -103,81 +105,80 @@ func (p *parameter) read(arguments json.RawMessage) (string, error) {
 		return "", nil
 	}
 	value, ok := given[p.name]
-	if delete(given, p.name); malformed || len(given) > 0 || p.required && !ok {
+	delete(given, p.name)
+	if malformed || len(given) > 0 || p.required && !ok {
 		return "", fmt.Errorf("takes one argument, the string %q", p.name)
 	}
 	return value, nil
 }
 
-func (g *gateway) search(ctx context.Context, _ *sdk.CallToolRequest, query string) *sdk.CallToolResult {
-	return textResult(g.servers.Search(ctx, g.policy, query), false)
+func (c *conversation) search(ctx context.Context, _ *sdk.CallToolRequest, query string) *sdk.CallToolResult {
+	return textResult(c.options.Servers.Search(ctx, c.options.Config.Policy, query), false)
 }
 
-func (g *gateway) reset(context.Context, string) (*sdk.CallToolResult, error) {
-	return textResult("Variables, methods and classes are cleared.", false), g.Reset()
+func (c *conversation) reset(context.Context, string) (*sdk.CallToolResult, error) {
+	return textResult("Variables, methods and classes are cleared.", false), c.Reset()
 }
 
 // nextName gives each script a name of its own, since errors and asks cite lines
 // of earlier ones.
-func (g *gateway) nextName() string {
+func (c *conversation) nextName() string {
 	name := func(turn int) string { return fmt.Sprintf("turn%d.rb", turn) }
-	g.scripts++
-	g.asker.sources.Delete(name(g.scripts - maxQuotedTurns))
-	return name(g.scripts)
+	c.scripts++
+	c.sources.Delete(name(c.scripts - maxQuotedTurns))
+	return name(c.scripts)
 }
 
-func (g *gateway) runScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
-	if err := g.tools.Prepare(ctx, code); err != nil {
+func (c *conversation) runScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
+	if err := c.tools.Prepare(ctx, code); err != nil {
 		return nil, err
 	}
-	program, result, err := g.prepare(ctx, g.nextName(), code)
+	program, result, err := c.prepare(ctx, c.nextName(), code)
 	if result == nil && err == nil {
-		result, err = g.Run(ctx, program)
+		result, err = c.Run(ctx, program)
 	}
 	if result == nil {
 		return nil, err
 	}
-	return g.report(result)
+	return c.report(result)
 }
 
-func (g *gateway) rehearseScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
-	if err := g.tools.Prepare(ctx, code); err != nil {
+func (c *conversation) rehearseScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
+	if err := c.tools.Prepare(ctx, code); err != nil {
 		return nil, err
 	}
-	name := g.nextName()
-	if _, result, err := g.prepare(ctx, name, code); err != nil {
+	name := c.nextName()
+	if _, result, err := c.prepare(ctx, name, code); err != nil {
 		return nil, err
 	} else if result != nil {
-		return g.report(result)
+		return c.report(result)
 	}
-	plan, err := g.Rehearse(ctx, name, code)
+	plan, err := c.Rehearse(ctx, name, code)
 	if err != nil {
 		return nil, err
 	}
 	failed := plan.Complete && plan.Result.Error != nil
-	if g.flags.JSON {
+	if c.options.JSON {
 		return jsonResult(plan, failed)
 	}
 	return textResult(abridge(plan.Text()), failed), nil
 }
 
-func (g *gateway) assessScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
-	if err := g.tools.Prepare(ctx, code); err != nil {
+func (c *conversation) assessScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
+	if err := c.tools.Prepare(ctx, code); err != nil {
 		return nil, err
 	}
-	program, err := g.Compile(g.nextName(), code)
+	program, err := c.Compile(c.nextName(), code)
 	if err != nil {
 		return nil, err
 	}
-	assessment := g.Assess(program)
-	if g.flags.JSON {
+	assessment := c.Assess(program)
+	if c.options.JSON {
 		return jsonResult(assessment, false)
 	}
-	needs, err := g.Needs(assessment)
+	needs, err := c.Needs(assessment)
 	if err != nil {
 		return nil, err
 	}
-	var page strings.Builder
-	err = renderAssessment(&page, assessment, needs)
-	return textResult(abridge(page.String()), false), err
+	return textResult(abridge(review.Page(assessment, needs)), false), nil
 }

@@ -1,4 +1,4 @@
-package main
+package gateway
 
 import (
 	"context"
@@ -9,8 +9,6 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/adjutant/adjutant/modules/mcp"
 )
 
 const (
@@ -27,23 +25,6 @@ const (
 
 	questionKey = "approval"
 )
-
-// A gateway is one client's conversation.
-type gateway struct {
-	*session
-	ctx     context.Context // ends when the client leaves
-	servers *mcp.Servers
-	tools   *mcp.Binding
-	// turn is full while a job has the interpreter.
-	turn chan struct{}
-	// scripts counts those received. It belongs to the job that has the turn.
-	scripts int
-
-	mu     sync.Mutex
-	parked *job
-	// orphan is a job that ended with nobody to take its result.
-	orphan *job
-}
 
 // A job is one use of the interpreter, which may outlast the request that began it.
 type job struct {
@@ -66,24 +47,24 @@ type job struct {
 type jobKey struct{}
 
 // inTurn makes a handler that runs work with the interpreter to itself.
-func (g *gateway) inTurn(work func(context.Context, string) (*sdk.CallToolResult, error)) func(context.Context, *sdk.CallToolRequest, string) *sdk.CallToolResult {
+func (c *conversation) inTurn(work func(context.Context, string) (*sdk.CallToolResult, error)) func(context.Context, *sdk.CallToolRequest, string) *sdk.CallToolResult {
 	return func(ctx context.Context, request *sdk.CallToolRequest, argument string) *sdk.CallToolResult {
 		if request.Params.RequestState != "" {
-			return g.resume(ctx, request, argument)
+			return c.resume(ctx, request, argument)
 		}
 		// A client that moves on has given up on its question.
-		g.abandon(g.unpark(func(*job) bool { return true }))
+		c.abandon(c.unpark(func(*job) bool { return true }))
 		select {
-		case g.turn <- struct{}{}:
+		case c.turn <- struct{}{}:
 		case <-ctx.Done():
 			return failure(ctx.Err())
 		}
 		j := &job{tool: request.Params.Name, argument: argument, questions: make(chan question), done: make(chan struct{})}
-		if earlier := g.takeOrphan(); earlier != "" {
+		if earlier := c.takeOrphan(); earlier != "" {
 			j.notes = append(j.notes, "The previous script was stopped before its result was delivered. It ended thus:\n\n"+earlier)
 		}
 		var running context.Context
-		running, j.cancel = context.WithCancel(context.WithValue(g.ctx, jobKey{}, j))
+		running, j.cancel = context.WithCancel(context.WithValue(c.ctx, jobKey{}, j))
 		go func() {
 			var err error
 			if j.result, err = work(running, argument); err != nil {
@@ -91,14 +72,14 @@ func (g *gateway) inTurn(work func(context.Context, string) (*sdk.CallToolResult
 			}
 			j.cancel()
 			close(j.done)
-			<-g.turn
+			<-c.turn
 		}()
-		return g.attend(ctx, request, j)
+		return c.attend(ctx, request, j)
 	}
 }
 
-func (g *gateway) resume(ctx context.Context, request *sdk.CallToolRequest, argument string) *sdk.CallToolResult {
-	j := g.unpark(func(j *job) bool {
+func (c *conversation) resume(ctx context.Context, request *sdk.CallToolRequest, argument string) *sdk.CallToolResult {
+	j := c.unpark(func(j *job) bool {
 		return subtle.ConstantTimeCompare([]byte(j.state), []byte(request.Params.RequestState)) == 1 && j.tool == request.Params.Name && j.argument == argument
 	})
 	if j == nil {
@@ -106,17 +87,17 @@ func (g *gateway) resume(ctx context.Context, request *sdk.CallToolRequest, argu
 	}
 	answer, _ := request.Params.InputResponses[questionKey].(*sdk.ElicitResult)
 	j.open.answer <- answer
-	return g.attend(ctx, request, j)
+	return c.attend(ctx, request, j)
 }
 
 // attend waits for a job's result, and puts its questions to the client.
-func (g *gateway) attend(ctx context.Context, request *sdk.CallToolRequest, j *job) *sdk.CallToolResult {
+func (c *conversation) attend(ctx context.Context, request *sdk.CallToolRequest, j *job) *sdk.CallToolResult {
 	for {
 		select {
 		case <-j.done:
 			return withNotes(j.result, j.notes)
 		case <-ctx.Done():
-			g.abandon(j)
+			c.abandon(j)
 			return failure(ctx.Err())
 		case q := <-j.questions:
 			var answer *sdk.ElicitResult
@@ -129,7 +110,7 @@ func (g *gateway) attend(ctx context.Context, request *sdk.CallToolRequest, j *j
 			case j.rounds == maxRoundTrips:
 				err = errors.New("a client asks at most nine times in one script: do the rest in another")
 			default:
-				return g.park(j, q)
+				return c.park(j, q)
 			}
 			if err != nil {
 				j.note("A call was rejected because it needs a person's approval, and " + err.Error() + ". " + q.advice)
@@ -144,45 +125,45 @@ func canAsk(c *sdk.ClientCapabilities) bool {
 }
 
 // park leaves the script waiting, and gives the result that carries its question.
-func (g *gateway) park(j *job, q question) *sdk.CallToolResult {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	j.rounds, j.open, j.state, g.parked = j.rounds+1, q, rand.Text(), j
-	j.expiry = time.AfterFunc(answerPatience, func() { g.abandon(g.unpark(func(parked *job) bool { return parked == j })) })
+func (c *conversation) park(j *job, q question) *sdk.CallToolResult {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	j.rounds, j.open, j.state, c.parked = j.rounds+1, q, rand.Text(), j
+	j.expiry = time.AfterFunc(answerPatience, func() { c.abandon(c.unpark(func(parked *job) bool { return parked == j })) })
 	return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{questionKey: q.form}, RequestState: j.state}
 }
 
 // unpark takes the parked job, if there is one and it is the one meant.
-func (g *gateway) unpark(meant func(*job) bool) *job {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	j := g.parked
+func (c *conversation) unpark(meant func(*job) bool) *job {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	j := c.parked
 	if j == nil || !meant(j) {
 		return nil
 	}
 	j.expiry.Stop()
-	g.parked = nil
+	c.parked = nil
 	return j
 }
 
 // abandon stops a job, which may be nil. The next is told what a script had done.
-func (g *gateway) abandon(j *job) {
+func (c *conversation) abandon(j *job) {
 	if j == nil {
 		return
 	}
 	if j.tool == "run_ruby" {
-		g.mu.Lock()
-		g.orphan = j
-		g.mu.Unlock()
+		c.mu.Lock()
+		c.orphan = j
+		c.mu.Unlock()
 	}
 	j.cancel()
 }
 
-func (g *gateway) takeOrphan() string {
-	g.mu.Lock()
-	j := g.orphan
-	g.orphan = nil
-	g.mu.Unlock()
+func (c *conversation) takeOrphan() string {
+	c.mu.Lock()
+	j := c.orphan
+	c.orphan = nil
+	c.mu.Unlock()
 	if j == nil {
 		return ""
 	}
