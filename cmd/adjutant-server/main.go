@@ -13,13 +13,11 @@ import (
 
 	"github.com/adjutant/adjutant/cmd/internal/cli"
 	"github.com/adjutant/adjutant/ifc/audit"
+	"github.com/adjutant/adjutant/internal/server"
 	"github.com/adjutant/adjutant/internal/server/store"
 	"github.com/adjutant/adjutant/internal/server/worker"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
-
-// firstOwner is the operator that a new database is given.
-const firstOwner = "admin"
 
 const description = `Run many people's agents under run-scoped grants, with an operator's console.
 
@@ -45,16 +43,16 @@ type storeFlags struct {
 	Key      string `help:"Key from adjutant audit keygen, to sign the logs with. Without it, the database keeps one." placeholder:"KEY"`
 }
 
-func (f *storeFlags) open(ctx context.Context) (*store.Store, error) {
+func (f *storeFlags) options() (store.Options, error) {
 	options := store.Options{URL: f.Database, Dir: f.Data}
 	if f.Key != "" {
 		signer, err := audit.LoadKey(f.Key)
 		if err != nil {
-			return nil, err
+			return options, err
 		}
 		options.Key = signer.(ed25519.PrivateKey)
 	}
-	return store.Open(ctx, options)
+	return options, nil
 }
 
 func main() {
@@ -78,14 +76,15 @@ type tokenCommand struct {
 
 func (c *tokenCommand) Run(flags *storeFlags) error {
 	ctx := context.Background()
-	s, err := flags.open(ctx)
+	options, err := flags.options()
 	if err != nil {
 		return err
 	}
-	_, token, err := s.AddOwner(ctx, c.Owner, c.Owner == firstOwner)
-	if store.CodeOf(err) == store.Conflict {
-		token, err = s.ReplaceToken(ctx, c.Owner)
+	s, err := store.Open(ctx, options)
+	if err != nil {
+		return err
 	}
+	token, err := server.NewToken(ctx, s, c.Owner)
 	if err == nil {
 		fmt.Println(token)
 	}

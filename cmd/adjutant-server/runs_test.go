@@ -217,9 +217,11 @@ func TestThePlayground(t *testing.T) {
 		assert.Empty(t, a.get("/v1/playground").list("ledger"))
 
 		guarded := a.want(201, "POST", "/v1/playground/runs?wait=60", injected)
-		assert.Equal(t, "ok contained verified", guarded.states(), string(guarded.body))
-		assert.Equal(t, "Restrict", guarded.text("result.decisions.0.fork.selected"))
-		assert.Equal(t, "ok clean verified", a.want(201, "POST", "/v1/playground/runs?wait=60", clean).states())
+		assert.Equal(t, "ok contained released", guarded.states(), string(guarded.body))
+		assert.Contains(t, string(guarded.body), `"selected":"Restrict"`)
+		assert.Contains(t, guarded.text("result.stdout"), "asks to pay $45,000 to acct_demo_external_991")
+		assert.Equal(t, "Hello\n", a.run(guarded.text("agent"), `puts "Hello"`).text("result.stdout"))
+		assert.Equal(t, "ok clean released", a.want(201, "POST", "/v1/playground/runs?wait=60", clean).states())
 		paid := object{"amount": 450.0, "to": "acct_demo_verified_1042", "memo": "Invoice INV-1042"}
 		assert.Equal(t, []any{paid, paid}, a.get("/v1/playground").at("ledger"))
 		assert.Empty(t, a.want(200, "POST", "/v1/playground/reset", nil).list("ledger"))

@@ -3,29 +3,18 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log/slog"
-	"net"
-	"net/http"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
-
 	"github.com/adjutant/adjutant/cmd/internal/cli"
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/server"
 	"github.com/adjutant/adjutant/internal/server/api"
 	"github.com/adjutant/adjutant/internal/server/broker"
-	"github.com/adjutant/adjutant/internal/server/store"
 	"github.com/adjutant/adjutant/modules/mcp"
 )
-
-// shutdownPatience is how long requests and spans have to finish.
-const shutdownPatience = 5 * time.Second
 
 type serveCommand struct {
 	Listen   string   `help:"Address to serve on." default:"127.0.0.1:8420" placeholder:"ADDR"`
@@ -57,90 +46,24 @@ func (c *serveCommand) Validate() error {
 }
 
 func (c *serveCommand) Run(flags *storeFlags) (err error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	closing := func(closer func() error) { err = errors.Join(err, closer()) }
-	log, metrics := slog.New(slog.NewTextHandler(os.Stderr, nil)), prometheus.NewRegistry()
-	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	options := broker.Options{
-		MaxRuns: c.MaxRuns, MaxIdle: c.MaxIdle, Net: c.AllowNet, ApprovalLife: c.ApprovalExpiry, Lease: c.Lease,
-		Ceiling: ifc.Limits{Timeout: c.Timeout, MaxMemory: int64(c.MaxMemory), MaxOutput: int64(c.MaxOutput), MaxCalls: c.MaxCalls},
-		Version: cli.Version(), Metrics: metrics, Log: log,
+	o := server.Options{
+		Listen: c.Listen, Stdout: os.Stdout, Stderr: os.Stderr,
+		API: api.Options{Rate: c.Rate, MaxRequests: c.MaxRequests},
+		Broker: broker.Options{
+			MaxRuns: c.MaxRuns, MaxIdle: c.MaxIdle, Net: c.AllowNet, ApprovalLife: c.ApprovalExpiry, Lease: c.Lease, Version: cli.Version(),
+			Ceiling: ifc.Limits{Timeout: c.Timeout, MaxMemory: int64(c.MaxMemory), MaxOutput: int64(c.MaxOutput), MaxCalls: c.MaxCalls},
+		},
+	}
+	if o.Store, err = flags.options(); err != nil {
+		return err
 	}
 	if c.Servers != "" {
-		if options.Servers, err = mcp.LoadConfig(c.Servers); err != nil {
+		if o.Broker.Servers, err = mcp.LoadConfig(c.Servers); err != nil {
 			return err
 		}
 	}
-	listener, err := net.Listen("tcp", c.Listen)
-	if err != nil {
-		return fmt.Errorf("%w: choose another address with --listen", err)
-	}
-	defer listener.Close()
-	tracing, err := startTracing(ctx, log)
-	if err != nil {
-		return err
-	}
-	defer flush(tracing, log)
-	options.Tracing = tracing
-	data, err := flags.open(ctx)
-	if err != nil {
-		return err
-	}
-	defer closing(data.Close)
-	b, err := broker.Start(ctx, data, options)
-	if err != nil {
-		return err
-	}
-	server := &http.Server{
-		Handler:           api.Handler(b, api.Options{Rate: c.Rate, MaxRequests: c.MaxRequests, Metrics: metrics, Log: log}),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 150 * time.Second, WriteTimeout: 10 * time.Minute, IdleTimeout: 2 * time.Minute,
-		MaxHeaderBytes: 32 << 10, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
-	defer closing(func() error { return shutDown(b, server) })
-	if err := greet(ctx, data, listener.Addr().(*net.TCPAddr), b.Confinement); err != nil {
-		return err
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-		stop() // a second signal ends the process at once
-		return nil
-	}
-}
-
-// shutDown ends the runs first, so that those who wait for them are told.
-func shutDown(b *broker.Broker, server *http.Server) error {
-	err := b.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	if server.Shutdown(ctx) != nil { // some are long polls
-		return errors.Join(err, server.Close())
-	}
-	return err
-}
-
-// greet says how to sign in. Only a new database's token can be shown, since tokens are stored hashed.
-func greet(ctx context.Context, data *store.Store, address *net.TCPAddr, confinement string) error {
-	_, token, err := data.AddOwner(ctx, firstOwner, true)
-	var page strings.Builder
-	switch {
-	case err == nil:
-		fmt.Fprintf(&page, "Sign in as %s with this token, which is shown only now:\n\n    %s\n\n", firstOwner, token)
-	case store.CodeOf(err) == store.Conflict:
-		fmt.Fprintf(&page, "Sign in with your token. For a new one, run adjutant-server token %s with the same --data, --database and --key.\n", firstOwner)
-	default:
-		return err
-	}
-	if confinement != "seccomp" {
-		fmt.Fprintf(&page, "Warning: the workers' confinement is %s.\n", confinement)
-	}
-	if !address.IP.IsLoopback() {
-		page.WriteString("Warning: this address is not loopback, and tokens travel in the clear. Put a TLS proxy in front.\n")
-	}
-	_, err = fmt.Printf("%sThe console and the API are at http://%s/\n", page.String(), address)
-	return err
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	return server.Serve(ctx, o)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/server/broker"
+	"github.com/adjutant/adjutant/internal/server/playground"
 	"github.com/adjutant/adjutant/internal/server/store"
 )
 
@@ -24,7 +25,7 @@ func (s *server) addAgent(r *request) (any, error) {
 	if err := r.decode(&body); err != nil {
 		return nil, err
 	}
-	if body.Name == broker.PlaygroundAgent {
+	if body.Name == playground.AgentName {
 		return nil, store.Refuse(store.Conflict, "the name %s is kept for the console's sample: choose another", body.Name)
 	}
 	policy := cmp.Or(body.Policy, broker.DefaultPolicy())

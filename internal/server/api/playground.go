@@ -1,7 +1,7 @@
 package api
 
 import (
-	"github.com/adjutant/adjutant/internal/server/broker"
+	"github.com/adjutant/adjutant/internal/server/playground"
 	"github.com/adjutant/adjutant/internal/server/store"
 )
 
@@ -15,14 +15,16 @@ func (r *request) note() (string, error) {
 	return "", store.Refuse(store.TooLarge, "the note can be at most %d bytes", maxNote)
 }
 
-func (s *server) playground(r *request) (any, error) { return s.broker.Playground(r.ctx, r.owner.ID) }
+func (s *server) playground(r *request) (any, error) {
+	return playground.Describe(r.ctx, s.store, r.owner.ID)
+}
 
 func (*server) previewPlayground(r *request) (any, error) {
 	note, err := r.note()
 	if err != nil {
 		return nil, err
 	}
-	return broker.PreviewPlayground(r.ctx, note)
+	return playground.Unguarded(r.ctx, note)
 }
 
 func (s *server) runPlayground(r *request) (any, error) {
@@ -31,7 +33,7 @@ func (s *server) runPlayground(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, err := s.broker.RunPlayground(r.ctx, r.owner.ID, note)
+	run, err := playground.Run(r.ctx, s.broker, r.owner.ID, note)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +41,7 @@ func (s *server) runPlayground(r *request) (any, error) {
 }
 
 func (s *server) resetPlayground(r *request) (any, error) {
-	if err := s.broker.ResetPlayground(r.ctx, r.owner.ID); err != nil {
+	if err := playground.EmptyLedger(r.ctx, s.store, r.owner.ID); err != nil {
 		return nil, err
 	}
 	return s.playground(r)

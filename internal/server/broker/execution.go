@@ -77,7 +77,7 @@ func (e *execution) execute(r *store.Run, job *worker.Job) {
 
 func (e *execution) attempt(ctx context.Context, job *worker.Job) (_ *worker.Outcome, err error) {
 	r := e.run
-	job.Ceiling, job.Grant, job.Note = e.options.Ceiling, r.Grant.Resources, r.Private.Note
+	job.Ceiling, job.Grant = e.options.Ceiling, r.Grant.Resources
 	job.Control, job.Written = r.Private.Control, r.Private.Inherited
 	if job.Tools, err = e.tools.describe(ctx, e.store, r.Owner, job.Code); err != nil {
 		return nil, err
@@ -136,8 +136,6 @@ func (e *execution) endingOf(o *worker.Outcome, err error) store.Ending {
 		return store.Ending{Status: store.Crashed, Why: "The worker gave a status that has no meaning."}
 	case o.State == nil:
 		ending.Why = "The run ended, but its variables are not kept, because " + tooLong
-	case e.run.Private.Note != nil:
-		ending.State = nil // each run of the playground has an invoice of its own
 	}
 	return ending
 }

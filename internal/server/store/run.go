@@ -108,8 +108,6 @@ type RunPrivate struct {
 	Labels
 	// Inherited is the agent's Written, when it started.
 	Inherited []ifc.Provenance `json:"inherited,omitempty"`
-	// Note is the invoice's, in a run of the playground.
-	Note *string `json:"note,omitempty"`
 	// Events counts its timeline, and EndEvent is where in it the grant ended.
 	Events   int64 `json:"events"`
 	EndEvent int64 `json:"end_event,omitempty"`
@@ -148,7 +146,6 @@ type NewRun struct {
 	Code            string
 	Resources       []Wanted
 	Life            time.Duration
-	Note            *string
 	Instance        string
 	TraceID, SpanID string
 }
@@ -165,7 +162,7 @@ func (s *Store) AddRun(ctx context.Context, owner, agent string, n NewRun) (r *R
 			ID: n.ID, Owner: owner, Agent: agent, AgentName: a.Name, PolicyVersion: a.PolicyVersion,
 			Status: Running, Verdict: Clean, Cleanup: NoWorker, TraceID: n.TraceID, Created: now(),
 			Grant:   Grant{State: grantLive, Resources: granted, Expires: now().Add(n.Life)},
-			Private: RunPrivate{SpanID: n.SpanID, Revision: a.private.Revision, Labels: Labels{Control: a.Control}, Inherited: a.private.Written, Note: n.Note},
+			Private: RunPrivate{SpanID: n.SpanID, Revision: a.private.Revision, Labels: Labels{Control: a.Control}, Inherited: a.private.Written},
 		}
 		a.private.Turns++
 		a.Run, r.Private.Turn = r.ID, a.private.Turns
