@@ -22,10 +22,10 @@ import (
 // probeLines is where the lines of probes start. Each has one of its own.
 const probeLines = 1_000_000
 
-// addProbes starts every method and block with a risky call that is made once,
-// and gives the line of the body that each is in.
-func addProbes(t *testing.T, tree *ast.Program) (lines []int32) {
-	var bodies []*ast.Node
+// addProbes starts the script and every method and block with a risky call that is made once,
+// and returns the line of the body that each is in.
+func addProbes(t *testing.T, tree *ast.Program) []int32 {
+	bodies, lines := []*ast.Node{&tree.Body}, []int32{1}
 	require.NoError(t, ast.Walk(tree, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Def:
@@ -98,8 +98,13 @@ func probeScript(t *testing.T, script string) {
 	} else {
 		require.Empty(t, reason)
 	}
-	result, _ := in.Run(t.Context(), p)
+	result, err := in.Run(t.Context(), p)
+	require.NotNil(t, result, err)
+	probed := 0
 	for _, d := range result.Decisions {
+		if d.Line >= probeLines {
+			probed++
+		}
 		if d.Rule == "assessment" {
 			if d.Line >= probeLines {
 				t.Errorf("%s:%d: this body ran, but was not assessed", script, lines[d.Line-probeLines])
@@ -108,4 +113,7 @@ func probeScript(t *testing.T, script string) {
 			}
 		}
 	}
+	// A script that stops early has not put the walker to the test.
+	require.NoError(t, err)
+	require.Positive(t, probed, "no probe ran")
 }

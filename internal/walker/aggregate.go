@@ -53,11 +53,13 @@ func (a *analysis) aggregate(file string) *Assessment {
 			}
 			key := visitKey{act: e.to, iterated: v.iterated || e.iterated || e.to.repeats || e.to.waiting > 0}
 			if e.to.scope.source.library {
-				if key.caller, key.pos = v.caller, v.pos; v.caller == nil {
+				key.caller, key.pos = v.caller, v.pos
+				if v.caller == nil {
 					key.caller, key.pos = v, e.pos
 				}
 			}
-			if a.charge(4); !seen[key] {
+			a.charge(4)
+			if !seen[key] {
 				seen[key] = true
 				queue = append(queue, &visit{key, v, e})
 			}

@@ -187,7 +187,8 @@ func (a *analysis) bind(act *activation, p *ast.Params, in *args, loose bool) {
 			rest = a.join(rest, pos[0])
 		}
 		if !rest.flat() || spread {
-			if rest = a.splat(rest, "to_ary"); spread {
+			rest = a.splat(rest, "to_ary")
+			if spread {
 				rest = a.join(rest, in.since(a, 0))
 			}
 			pos, spread = nil, true
@@ -227,7 +228,8 @@ func (a *analysis) bindPositional(p *ast.Params, pos []value, rest value, spread
 	var extra []value
 	if spread {
 		// Which of the remaining parameters an argument lands in is not known.
-		if missing = len(pos) < len(p.Optional)+len(p.Post); len(p.Post) > 0 {
+		missing = len(pos) < len(p.Optional)+len(p.Post)
+		if len(p.Post) > 0 {
 			rest, pos = (&args{pos: pos, rest: rest}).since(a, 0), nil
 		}
 		take(p.Optional)
@@ -319,7 +321,8 @@ func (a *analysis) forwarded(method *scope, p *ast.Params) *args {
 		return in
 	}
 	var keys, values value
-	if in.hasKeywords = true; p.KeywordRest != "" {
+	in.hasKeywords = true
+	if p.KeywordRest != "" {
 		keys, values = a.entries(a.readLocal(p.KeywordRest), "to_hash")
 		in.openKeywords, in.unnamed = true, values
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -105,7 +106,7 @@ func (a *analysis) dispatch(recv value, class *object, l *lookup, name string, i
 			return result
 		}
 		if len(recv.objs) == 1 && recv.objs[0] == a.heap.anyClass {
-			v = a.generic(&behaviour{name: name, core: true}, recv, in)
+			v = a.generic(anyCoreMethod(name, 0), recv, in)
 		}
 	}
 	return a.join(v, a.methodMissing(recv, class, a.symbol, name, in))
@@ -157,7 +158,7 @@ func (a *analysis) sendComputed(recv value, class *object, pattern string, in *a
 		v = a.join(v, a.dispatch(recv, class, &lookup{defs: a.lookup(class, name).defs, complete: true}, name, in))
 	}
 	if c.pure {
-		v = a.join(v, a.generic(&behaviour{name: wildcard, core: true}, recv, in))
+		v = a.join(v, a.generic(anyCoreMethod(wildcard, rt.Mutates|rt.KeepsBlock|rt.Lazy|rt.Folds), recv, in))
 	}
 	for _, name := range a.reflectiveCandidates(recv, in) {
 		if matches(pattern, name) {

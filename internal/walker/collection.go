@@ -1,6 +1,10 @@
 package walker
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+)
 
 // collectionMethod follows the common methods of arrays and hashes exactly, so
 // that a table of names or procs gives only what was put into it. The boxes in
@@ -114,7 +118,7 @@ func (c *collection) iterate() (value, bool) {
 		return c.box(arrayShape, c.splat(c.yieldItems(), "to_ary")).value(), true
 	case "sum":
 		terms := c.boxAs(roleRest, arrayShape, c.yieldItems()).value()
-		return c.generic(&behaviour{name: "sum", core: true}, terms, c.in.withoutBlock()), true
+		return c.generic(anyCoreMethod("sum", rt.Consumes), terms, c.in.withoutBlock()), true
 	case "find", "detect", "min_by", "max_by":
 		c.implicit(c.yieldItems(), choose(c.name[0] == 'm', comparing, 0))
 		return c.item().with(isNil), true
@@ -191,7 +195,8 @@ func (c *collection) arrayMethod() (value, bool) {
 	case "[]=":
 		if in.exactly(2) {
 			c.implicit(in.pos[0], converting)
-			if c.add(in.pos[1]); len(in.pos[0].objs) > 0 || in.pos[0].bits&isAtom != 0 {
+			c.add(in.pos[1])
+			if len(in.pos[0].objs) > 0 || in.pos[0].bits&isAtom != 0 {
 				c.add(c.splat(in.pos[1], "to_ary"))
 			}
 			return in.pos[1], true

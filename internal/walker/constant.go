@@ -48,7 +48,8 @@ func (a *analysis) constantIn(class *object, name string) (v value, sure bool) {
 	a.watch(wildcard)
 	for _, an := range a.ancestors(class) {
 		own, found := a.ownConstant(an.class, name)
-		if v = a.join(v, own); found && an.sure {
+		v = a.join(v, own)
+		if found && an.sure {
 			return v, true
 		}
 	}
@@ -66,7 +67,8 @@ func (a *analysis) constantOf(scope value, name string) (v value) {
 		if owner := class.module.attached; !sure && owner != nil {
 			found = a.join(found, a.constantOf(owner.value(), name))
 		}
-		if v = a.join(v, found); !sure {
+		v = a.join(v, found)
+		if !sure {
 			v = a.join(v, a.hook(class, "const_missing", a.symbol(name)))
 		}
 	}
@@ -100,7 +102,8 @@ func (a *analysis) setConstant(class *object, name string, v value, sure bool) {
 		v = v.with(shadows)
 	}
 	was := c.value
-	if a.store(c, v); c.bits != was.bits || !sameObjects(c.objs, was.objs) {
+	a.store(c, v)
+	if c.bits != was.bits || !sameObjects(c.objs, was.objs) {
 		a.defined(name)
 		a.defined(anyConstant)
 		a.hook(class, "const_added", a.symbol(name))

@@ -133,7 +133,8 @@ func (a *analysis) define(class *object, name string, defs value, sure assurance
 	}
 	c := &m.computed
 	if !isPattern(name) {
-		if c = a.entry(&m.methods, name); sure != maybe {
+		c = a.entry(&m.methods, name)
+		if sure != maybe {
 			defs.bits |= shadows
 		}
 	}
@@ -249,7 +250,8 @@ func (a *analysis) currentDefs(class *object, name string) value {
 	}
 	defs := make([]*object, len(found))
 	for i, def := range found {
-		if defs[i] = def; def.code.private {
+		defs[i] = def
+		if def.code.private {
 			public, isNew := a.def(defKey{form: def.code.form, owner: def, name: name})
 			if isNew {
 				*public.code, public.text = *def.code, def.text

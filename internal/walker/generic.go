@@ -1,6 +1,10 @@
 package walker
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+)
 
 // contents gives what the boxes and instances in v hold directly.
 func (a *analysis) contents(v value) (held value) {
@@ -44,13 +48,13 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 	given := in.since(a, 0)
 	a.spoilBuffers(b, recv, given, in)
 	if recv.flat() && given.flat() && in.block.empty() && !b.opaque && !a.dataCallsBack() {
-		if b.core && recv.bits|isNil == isNumber|isNil && len(recv.objs) == 0 && numericResult(b.name) {
+		if b.core && recv.bits|isNil == isNumber|isNil && len(recv.objs) == 0 && b.does(rt.Arithmetic) {
 			return numberValue
 		}
 		return a.nativeResult(b, recv, choose(b.private && !b.risky, given, value{}), value{})
 	}
 
-	if b.core && !b.opaque && in.block.empty() && onlyShows(b.name) {
+	if b.core && !b.opaque && in.block.empty() && b.does(rt.Shows) {
 		a.implicit(a.join(given, recv), converting)
 		if b.name == "p" || b.name == "pp" {
 			if in.exactly(1) {
@@ -62,7 +66,7 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 	}
 
 	var held value
-	quiet := b.core && protocolsOf(b.name) == 0
+	quiet := b.core && b.uses == 0
 	if !quiet {
 		held = a.reach(a.join(given, a.contents(recv)))
 		held = a.join(held, a.callBack(b, recv, given, held, in))
@@ -78,26 +82,26 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 		held = value{} // what comes from outside holds none of the script's objects
 	}
 	result := a.yieldTo(b, recv, held, in)
-	if b.core && !b.opaque && mapsToArray(b.name) && in.literal != nil && runs.empty() && len(recv.from(kindInstance)) == 0 {
+	if b.core && !b.opaque && b.does(rt.Maps) && in.literal != nil && runs.empty() && len(recv.from(kindInstance)) == 0 {
 		return a.box(arrayShape, result).value()
 	}
-	if (b.name == "inject" || b.name == "reduce") && in.literal == nil && b.core {
+	if b.does(rt.Folds) && !b.does(rt.KeepsBlock) && in.literal == nil && b.core {
 		result = a.join(result, a.fold(held, in))
 	}
-	if mutates(b.name) || !b.core && !b.risky || !runs.empty() && !result.empty() {
+	if b.does(rt.Mutates) || !b.core && !b.risky || !runs.empty() && !result.empty() {
 		a.absorb(b, recv, a.join(held, result), given)
 	}
-	if b.core && (b.name == "lazy" || b.name == wildcard) {
+	if b.does(rt.Lazy) {
 		runs.bits |= marked
 	}
 	lazy := runs.bits&marked != 0
-	if (keepsBlock(b.name) || lazy) && !in.block.empty() && !b.risky {
+	if (b.does(rt.KeepsBlock) || lazy) && !in.block.empty() && !b.risky {
 		runs = a.join(runs, in.block)
 	} else if !in.block.empty() {
 		runs = value{}
 	}
 	v := a.nativeResult(b, recv, held, result)
-	if !runs.empty() && !consumes(b.name) {
+	if !runs.empty() && !b.does(rt.Consumes|rt.Tests) {
 		v = a.join(v, a.carrier(runs, a.join(a.join(held, result), a.passive(recv))).value())
 	}
 	return v
@@ -106,14 +110,14 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 // spoilBuffers notes the strings that a native may change.
 func (a *analysis) spoilBuffers(b *behaviour, recv, given value, in *args) {
 	switch {
-	case mutates(b.name):
+	case b.does(rt.Mutates):
 		a.spoil(recv)
-	case b.name == "read" || b.name == "readpartial" || b.name == "sysread" || b.name == "pread":
+	case b.does(rt.FillsBuffer):
 		if len(recv.only(kindClass)) == 0 {
 			a.spoil(in.since(a, 1))
 		}
 	}
-	if !b.core && !b.risky && !b.forwards && (b.name == "new" || b.name == "open" || b.name == "generate" || mutates(b.name) && b.name != "[]=") {
+	if !b.core && !b.risky && !b.forwards && (b.does(rt.KeepsText) || b.does(rt.Mutates) && b.name != "[]=") {
 		a.spoil(choose(b.name == "<<", value{}, given))
 	}
 }
@@ -134,7 +138,7 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value, in *args) (v 
 	why := anyCoreProtocol
 	switch {
 	case b.core:
-		why = protocolsOf(b.name)
+		why = b.uses
 	case b.risky:
 		why = converting | hashing
 	}
@@ -171,7 +175,7 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value, in *args) (v 
 		}
 	}
 	for _, o := range recv.only(kindInstance) {
-		if b.core && o.class.module.descends("Set") && !scalarResult(b.name) {
+		if b.core && o.class.module.descends("Set") && !b.does(rt.Tests) {
 			a.hook(o, "add", held.with(isData))
 		}
 		switch b.name {
@@ -195,9 +199,9 @@ func (a *analysis) callBack(b *behaviour, recv, given, held value, in *args) (v 
 func (a *analysis) procArguments(b *behaviour, given, held value, in *args) []*object {
 	switch {
 	case b.name == "default_proc=" || b.name == "encode!":
-	case mutates(b.name) && b.name != wildcard || b.risky:
+	case b.does(rt.Mutates) && b.name != wildcard || b.risky:
 		return nil
-	case b.core && protocolsOf(b.name) == converting, b.name == "[]", b.name == "fetch", b.name == "merge":
+	case b.core && b.uses == converting, b.name == "[]", b.name == "fetch", b.name == "merge":
 		return nil
 	case !b.core:
 		return held.callables()
@@ -318,11 +322,9 @@ func (a *analysis) yieldTo(b *behaviour, recv, held value, in *args) (result val
 		call := a.anyOf(items)
 		call.many, call.label = !b.once || in.many, b.name
 		more := a.join(result, a.callValue(in.block, call))
-		// Only these give the block's result back to it.
-		again := b.name == "inject" || b.name == "reduce" || b.name == "produce" || b.name == wildcard
-		if !again || sameObjects(more.objs, result.objs) {
+		if !b.does(rt.Folds) || sameObjects(more.objs, result.objs) {
 			if b.core {
-				more = a.join(more, a.implicit(more, protocolsOf(b.name)))
+				more = a.join(more, a.implicit(more, b.uses))
 			}
 			return more
 		}

@@ -77,7 +77,8 @@ func (h *History) Assess(w World, p *ast.Program) (*Assessment, error) {
 // Commit records that p ran, to its end if completed.
 func (h *History) Commit(w World, p *ast.Program, completed bool) {
 	if t := h.trial; t != nil && t.program == p && completed && !t.interrupted {
-		if h.trial = nil; t.assessment.GaveUp != "" {
+		h.trial = nil
+		if t.assessment.GaveUp != "" {
 			h.heap, h.lost = nil, t.assessment.GaveUp
 		}
 		return

@@ -77,7 +77,8 @@ func (a *analysis) search(ancestors []ancestor, name string) *lookup {
 func (a *analysis) nativeTables(class *object, visit func(map[string]*Native, *Library) bool) {
 	holder := class
 	if owner := class.module.attached; owner != nil {
-		if holder = owner; owner.kind != kindClass {
+		holder = owner
+		if owner.kind != kindClass {
 			return
 		}
 	}
@@ -176,7 +177,8 @@ func (a *analysis) candidates(class *object, pattern string) *candidates {
 				if !matches(pattern, name) {
 					continue
 				}
-				if c.pure = true; library.Core {
+				c.pure = true
+				if library.Core {
 					break
 				}
 				if slices.ContainsFunc(index.data[name], func(n *Native) bool { return n.Opaque }) {

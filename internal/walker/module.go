@@ -243,7 +243,7 @@ func (a *analysis) construct(class *object, in *args) (value, bool) {
 		return hash.value(), true
 	}
 	if !a.followed(class) {
-		v := a.generic(&behaviour{name: "new", core: true}, value{}, in)
+		v := a.generic(anyCoreMethod("new", 0), value{}, in)
 		for _, def := range a.lookup(class, "initialize").defs {
 			if isScripted(def) || !def.code.behaviour.core {
 				a.invoke(def, a.box(anyShape, value{}).value(), "initialize", in)

@@ -82,7 +82,7 @@ func (a *analysis) usedAsName(name string, body ast.Node) bool {
 		case *ast.For, *ast.MatchAssign, *ast.CaseIn, *ast.PatternTest, *ast.Begin:
 			changed = true
 		case *ast.Call:
-			changed = changed || is(n.Receiver) && mutates(n.Name)
+			changed = changed || is(n.Receiver) && a.mayMutateData(n.Name)
 			sent = sent || isSend(n.Name) || n.Name == "reduce" || n.Name == "inject" || n.Name == "method"
 		}
 		nodes++
@@ -111,7 +111,8 @@ func (a *analysis) cannotMatch(tests, subject value) bool {
 			return false
 		}
 		for _, o := range subject.only(kindInstance) {
-			if a.ancestors(o.class); o.class.module.descends(class.text) {
+			a.ancestors(o.class)
+			if o.class.module.descends(class.text) {
 				return false
 			}
 		}

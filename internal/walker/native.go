@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -138,14 +139,15 @@ func (a *analysis) parsedInto(in *args) (made value) {
 // which may make an instance of that class.
 func (a *analysis) subclassResult(b *behaviour, recv value, in *args) (v value) {
 	for _, class := range recv.only(kindClass) {
-		if !class.module.scripted || class.module.isModule || b.private || scalarResult(b.name) || textResult(b.name) {
+		if !class.module.scripted || class.module.isModule || b.private || b.does(rt.Tests) || slices.Equal(b.returns, []string{"String"}) {
 			continue
 		}
 		switch b.name {
 		case "new", "[]", "open", "exception", "start":
 			instance := a.instantiate(class, in.withoutBlock())
 			a.initialize(instance, in.withoutBlock())
-			if v = a.join(v, instance); b.name != "new" {
+			v = a.join(v, instance)
+			if b.name != "new" {
 				v = a.join(v, a.callValue(in.block, &args{pos: []value{instance}, label: b.name}))
 			}
 		case "members", "instance_methods", "constants", "methods", "instance_variables":
@@ -267,16 +269,15 @@ func (a *analysis) nativeResult(b *behaviour, recv, held, result value) value {
 		}
 		return v
 	case b.opaque:
-	case scalarResult(b.name):
+	case b.does(rt.Tests):
 		return scalarValue
 	case b.name == "to_s":
 		return a.join(value{recv.bits & hasLost, recv.literals()}, textValue)
-	case textResult(b.name) && (b.core || b.name == "inspect"):
+	case b.name == "inspect":
 		return textValue
 	}
 	v := a.join(held, result)
-	returnsSelf := !b.core || mutates(b.name) || strings.HasPrefix(b.name, "each") || b.name == "clamp" ||
-		b.name == "exception" || b.name == "to_str" || b.name == "+@" || b.name == "-@" || b.name == "force_encoding"
+	returnsSelf := !b.core || b.does(rt.Mutates|rt.ReturnsSelf)
 	for _, o := range recv.objs {
 		carries := o.kind == kindBox && o.shape == anyShape && len(o.find().runs.objs) > 0
 		if o.kind == kindBox && !carries || returnsSelf && o.kind != kindClass && !carries || o.kind == kindInstance && o.class.module.collection() {

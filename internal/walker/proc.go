@@ -125,7 +125,8 @@ func (a *analysis) generate(generator *object, label string) (v value) {
 		call := &args{pos: []value{yielder}, label: label}
 		if callee.kind == kindMethod {
 			all := a.read(&generator.elems)
-			if *call = *generator.code.args; call.spread {
+			*call = *generator.code.args
+			if call.spread {
 				*call = args{spread: true, rest: all}
 			}
 			call.block, call.sureBlock, call.label = yielder, true, label
@@ -183,7 +184,7 @@ func (a *analysis) callAs(callee value, in *args, as *binding) (v value) {
 			v = a.join(v, a.collect(o, in))
 		case o.kind == kindBox && o.shape != arrayShape:
 			v = a.join(v, a.guarded(activeCall{o, "call", 0}, func() value {
-				return a.generic(&behaviour{name: "call", core: true}, o.value(), in)
+				return a.generic(&behaviour{name: "call", core: true, uses: iterating}, o.value(), in)
 			}))
 		}
 	}
@@ -258,7 +259,8 @@ func (a *analysis) method(recv value, class *object, names value) value {
 			continue
 		}
 		l := a.lookup(class, name)
-		if defs = append(defs, l.defs...); !l.complete {
+		defs = append(defs, l.defs...)
+		if !l.complete {
 			late = a.join(late, a.symbol(name))
 		}
 	}

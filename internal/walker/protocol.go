@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -11,18 +12,19 @@ import (
 type protocol uint16
 
 const (
-	converting protocol = 1 << iota // to a string, number, array and so on
-	hashing
-	comparing
-	coercing
-	computing
-	iterating // the object is used as a collection
-	responding
-	raising
-	streaming // the object is used as a stream
-	shallow   // not a reason: what is inside the objects is left alone
+	converting = protocol(rt.Conversion)
+	hashing    = protocol(rt.Hashing)
+	comparing  = protocol(rt.Comparison)
+	coercing   = protocol(rt.Coercion)
+	computing  = protocol(rt.Computing)
+	iterating  = protocol(rt.Iteration)
+	responding = protocol(rt.Responding)
+	raising    = protocol(rt.Raising)
+	streaming  = protocol(rt.Streaming)
+	// shallow is not a reason: what is inside the objects is left alone.
+	shallow protocol = 1 << 15
 
-	anyCoreProtocol = converting | hashing | comparing | coercing | computing | iterating | responding
+	anyCoreProtocol = protocol(rt.UsualProtocols)
 )
 
 // protocolOf says why natives call a method, if they do.

@@ -179,7 +179,8 @@ func (a *analysis) opAssign(n *ast.OpAssign) value {
 	switch n.Op {
 	case "||", "&&":
 		v = a.branch(risk.Step{Kind: n.Op + "=", Line: int(n.Line)}, n.Value)
-		if result = a.join(old, v); n.Op == "||" {
+		result = a.join(old, v)
+		if n.Op == "||" {
 			result = a.join(old.without(isNil), v)
 		}
 	default:

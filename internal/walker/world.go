@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -24,7 +25,7 @@ type World interface {
 // Library is a set of natives that load together. It must not change once the
 // walker has seen it.
 type Library struct {
-	// Core marks the language's own classes, whose methods the walker knows by name.
+	// Core marks the language's own classes, whose reflective methods the walker follows by their meaning.
 	Core bool
 	// Needs lists the libraries that load first.
 	Needs []*Library
@@ -66,6 +67,9 @@ type Native struct {
 	Subjects []Subject
 	MinArgs  int
 	Private  bool
+	// Traits and Protocols are as the native declares them.
+	Traits    rt.Trait
+	Protocols rt.Protocol
 	// Once says that the block runs at most once.
 	Once bool
 	// Enumerates says that without a block it gives an enumerator.

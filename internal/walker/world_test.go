@@ -9,11 +9,13 @@ import (
 
 	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/internal/walker"
+	"github.com/adjutant/adjutant/internal/walker/natives"
+	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/parser"
 	"github.com/adjutant/adjutant/risk"
 )
 
-// world is a small stand-in for the runtime's natives.
+// world is a small stand-in for the libraries.
 type world struct {
 	loaded   []*walker.Library
 	features map[string]*walker.Library
@@ -41,43 +43,15 @@ var (
 	writes  = risk.Profile{Tags: []risk.Tag{risk.WritesFiles}, Severity: risk.Warning, Reversible: risk.No}
 	deletes = risk.Profile{Tags: []risk.Tag{risk.DeletesFiles}, Severity: risk.Error, Reversible: risk.No}
 	runs    = risk.Profile{Tags: []risk.Tag{risk.ExecutesCode}, Severity: risk.Error, Reversible: risk.No}
-	prints  = risk.Profile{Tags: []risk.Tag{risk.WritesOutput}}
 	path    = []walker.Subject{{Kind: "File"}}
 	text    = []string{"String"}
 	number  = []string{"Integer"}
 )
 
-const enumerable = "each_with_index each_with_object each_slice map flat_map select reject find inject reduce sum " +
-	"sort sort_by min max group_by partition zip first to_a to_h include? count any? all? lazy grep uniq tally"
-
+// coreLibrary returns the runtime's own core, whose declarations the walker relies on.
 func coreLibrary() *walker.Library {
-	kernel := methods("", "send public_send method tap then dup class extend to_s inspect == hash respond_to? freeze === to_enum")
-	for name, native := range methods("", "format raise loop lambda proc require Array Integer",
-		&walker.Native{Name: "puts", Profile: prints}, &walker.Native{Name: "p", Profile: prints},
-		&walker.Native{Name: "system", Profile: runs, MinArgs: 1, Subjects: []walker.Subject{{Kind: "Program"}}, Returns: number},
-	) {
-		native.Private = true
-		kernel[name] = native
-	}
-	collection := func(prefix, names string) *walker.Class {
-		return &walker.Class{Includes: []string{"Enumerable"}, Methods: methods(prefix, names)}
-	}
-	return &walker.Library{Core: true, Classes: map[string]*walker.Class{
-		"BasicObject": {}, "Object": {Includes: []string{"Kernel"}, Constants: map[string]string{"ARGV": "Array"}},
-		"Kernel": {Module: true, Methods: kernel}, "Module": {}, "Class": {Super: "Module"},
-		"Enumerable": {Module: true, Methods: methods("Enumerable#", enumerable)},
-		"Comparable": {Module: true, Methods: methods("Comparable#", "< > clamp")},
-		"Array":      collection("Array#", "each << push [] []= + concat delete join size last pop flatten dig"),
-		"Hash":       collection("Hash#", "each [] []= fetch delete key? keys values merge dig values_at default_proc default_proc="),
-		"Enumerator": collection("Enumerator#", "each next with_index force"),
-		"Struct":     collection("Struct#", "each to_a deconstruct deconstruct_keys"),
-		"Data":       {Methods: methods("Data#", "with deconstruct_keys")},
-		"String":     {Methods: methods("String#", "+ +@ << replace delete split upcase to_sym size")},
-		"Symbol":     {Methods: methods("Symbol#", "to_proc")},
-		"Integer":    {Methods: methods("Integer#", "+ - * < > times")},
-		"Proc":       {Methods: methods("Proc#", "call curry >>")},
-		"Exception":  {Methods: methods("Exception#", "message")}, "StandardError": {Super: "Exception"},
-	}}
+	modules.Core()
+	return new(natives.World).Loaded()[0]
 }
 
 func fileLibrary() *walker.Library {

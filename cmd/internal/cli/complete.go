@@ -119,7 +119,8 @@ func flagsOf(node *kong.Node) map[string]*kong.Flag {
 	}
 	flags := map[string]*kong.Flag{}
 	for _, flag := range slices.Concat(node.AllFlags(true)...) {
-		if flags["--"+flag.Name] = flag; flag.Short != 0 {
+		flags["--"+flag.Name] = flag
+		if flag.Short != 0 {
 			flags["-"+string(flag.Short)] = flag
 		}
 	}

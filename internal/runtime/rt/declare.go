@@ -46,6 +46,9 @@ type Native struct {
 
 	// The rest is for the walker.
 
+	// Traits and Protocols are what Does and Uses declared.
+	Traits    Trait
+	Protocols Protocol
 	// BlockOnce says that the block runs at most once.
 	BlockOnce bool
 	// BlockArguments names the classes of what the block is given, as Returns does.

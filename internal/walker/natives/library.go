@@ -60,7 +60,8 @@ func (d *describer) describe(l *rt.Library, library *walker.Library) {
 	d.natives = make(map[*rt.Native]*walker.Native, len(l.Natives()))
 	for _, k := range l.Classes() {
 		class := d.class(k)
-		if class.Module = k.IsModule(); k.Superclass() != nil {
+		class.Module = k.IsModule()
+		if k.Superclass() != nil {
 			class.Super = className(k.Superclass())
 		}
 		for _, side := range [...]*rt.Class{k, k.Meta()} {
@@ -170,9 +171,10 @@ func describeNative(from *rt.Native, opaque bool) *walker.Native {
 	n := &walker.Native{
 		Name: from.Name, MinArgs: from.Min, Once: from.BlockOnce, Enumerates: from.Enumerator, Opaque: opaque,
 		Returns: classList(from.Returns), Yields: classList(from.BlockArguments), Calls: from.Delegates,
+		Traits: from.Traits, Protocols: from.Protocols,
 	}
 	if from.Profile == nil {
-		if from.Owner == rt.KernelModule && prints(from.Name) {
+		if from.Traits&rt.Prints != 0 {
 			n.Profile.Tags = []risk.Tag{risk.WritesOutput}
 		}
 		return n
@@ -180,7 +182,8 @@ func describeNative(from *rt.Native, opaque bool) *walker.Native {
 	n.Profile = *from.Profile
 	for i, s := range from.Subjects {
 		subject := walker.Subject{Kind: s.Kind.String(), Keyword: s.Keyword, Position: max(s.Position, 0), Rest: s.Position < 0}
-		if subject.Simulated = from.Simulated; !opaque && len(from.Subjects) > 1 && s.Kind == ifc.File {
+		subject.Simulated = from.Simulated
+		if !opaque && len(from.Subjects) > 1 && s.Kind == ifc.File {
 			// The last is a destination, and those before it are sources.
 			subject.Tags = slices.DeleteFunc(slices.Clone(n.Profile.Tags), func(tag risk.Tag) bool {
 				return tag != risk.Recursive && (tag == risk.WritesFiles) != (i == len(from.Subjects)-1)
@@ -229,16 +232,6 @@ func impliedSubject(n *rt.Native) []walker.Subject {
 // which needs no grant.
 func Temporary(native string) bool {
 	return strings.HasPrefix(native, "Tempfile.") || strings.HasSuffix(native, "tmpdir")
-}
-
-// prints reports whether a Kernel function writes to $stdout or $stderr. These
-// have no profile, since output passes the gate by a way of its own.
-func prints(function string) bool {
-	switch function {
-	case "puts", "print", "printf", "putc", "p", "pp", "display", "warn", "abort":
-		return true
-	}
-	return false
 }
 
 func argument(literal walker.Literal) any {

@@ -1,5 +1,5 @@
 ## a computed name
-File.send(ARGV.first, "a") #=> File.delete, File.read, File.open, File.foreach, system
+File.send(ARGV.first, "a") #=> File.delete, File.read, File.open, File.foreach, system, `
 ## a pattern
 File.send("de#{ARGV.first}", "a") #=> File.delete
 ## too few arguments for a function
@@ -23,7 +23,7 @@ def go(op)
   case op
   when "+"
     op = ARGV.pop
-    1.send(op, ARGV.last) #=> system
+    1.send(op, ARGV.last) #=> system, `, open
   end
 end
 go(ARGV.first)

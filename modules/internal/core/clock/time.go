@@ -47,14 +47,14 @@ func Define(b *rt.Builder) {
 		}
 		m := read(c, self)
 		return newTime(c, Class, m.add(c, spanOf(c, args[0])), m.zone)
-	})
+	}).Uses(rt.Conversion | rt.Coercion)
 	d.Def("-(other) -> Time | Float", func(c *call, self value, args arguments) value {
 		m := read(c, self)
 		if other, ok := rt.As[moment](c, args[0]); ok {
 			return rt.Float(m.add(c, other.negate()).float())
 		}
 		return newTime(c, Class, m.add(c, spanOf(c, args[0]).negate()), m.zone)
-	})
+	}).Uses(rt.Conversion | rt.Coercion)
 	d.Def("<=>(other) -> Integer", timeCompare)
 	d.Def("eql?(other)", func(c *call, self value, args arguments) value {
 		other, ok := rt.As[moment](c, args[0])
@@ -164,7 +164,7 @@ var parts = [...]struct {
 
 func defineFields(d rt.Definer) {
 	reader := func(declaration string, get func(*call, *moment) value) {
-		d.Def(declaration, func(c *call, self value, _ arguments) value { return get(c, read(c, self)) })
+		d.Def(declaration, func(c *call, self value, _ arguments) value { return get(c, read(c, self)) }).Uses(rt.Conversion)
 	}
 	for _, part := range parts {
 		result := " -> data"

@@ -14,23 +14,23 @@ import (
 const maxElements = math.MaxInt / 8
 
 func defineArray(array rt.Definer) {
-	array.Static().Def("[](*values)", arrayLiteral)
+	array.Static().Def("[](*values)", arrayLiteral).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	array.Static().Def("try_convert(value) -> Array", arrayTryConvert)
 	array.Def("initialize(size = 0, default = nil, &block)", arrayInitialize)
-	array.Def("replace, initialize_copy(other) -> Array", arrayReplace)
-	array.Def("length, size -> Integer", arraySize)
-	array.Def("empty?", arrayIsEmpty).Quickly(quickArrayIsEmpty)
+	array.Def("replace, initialize_copy(other) -> Array", arrayReplace).Does(rt.Mutates)
+	array.Def("length, size -> Integer", arraySize).Uses(rt.NoProtocol)
+	array.Def("empty?", arrayIsEmpty).Uses(rt.NoProtocol).Quickly(quickArrayIsEmpty)
 	array.Def("freeze", freeze)
 	array.Def("to_ary, deconstruct -> Array", itself)
-	array.Def("to_a -> Array", arrayToA)
-	array.Def("to_h(&block) -> Hash", arrayToH)
+	array.Def("to_a -> Array", arrayToA).Uses(rt.Iteration | rt.Conversion)
+	array.Def("to_h(&block) -> Hash", arrayToH).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	array.Def("inspect, to_s -> String", arrayInspect)
 	array.Def("==(other)", byEqual.arrays)
 	array.Def("eql?(other)", byEql.arrays)
 	array.Def("<=>(other)", arrayCompare)
 	array.Def("hash -> Integer", arrayHash)
-	array.Def("+(other) -> Array", arrayPlus)
-	array.Def("*(times)", arrayTimes)
+	array.Def("+(other) -> Array", arrayPlus).Uses(rt.Conversion | rt.Coercion)
+	array.Def("*(times)", arrayTimes).Uses(rt.Conversion | rt.Coercion)
 }
 
 func arrayLiteral(c *call, self value, args arguments) value {

@@ -6,16 +6,16 @@ import (
 )
 
 func defineArrayAccess(array rt.Definer) {
-	array.Def("[], slice(index, length = nil)", arraySlice)
+	array.Def("[], slice(index, length = nil)", arraySlice).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	array.Def("at(index)", arrayAt)
-	array.Def("fetch(index, default = nil, &block)", arrayFetch).Once()
+	array.Def("fetch(index, default = nil, &block)", arrayFetch).Uses(rt.Iteration | rt.Conversion | rt.Hashing).Once()
 	array.Def("fetch_values(*indexes, &block) -> Array", arrayFetchValues)
 	array.Def("values_at(*indexes) -> Array", arrayValuesAt)
 	array.Def("dig(index, *keys)", arrayDig)
-	array.Def("first(n = nil)", arrayFirst).Quickly(quickFirst)
-	array.Def("last(n = nil)", arrayLast).Quickly(quickLast)
-	array.Def("take(n) -> Array", arrayTake)
-	array.Def("drop(n) -> Array", arrayDrop)
+	array.Def("first(n = nil)", arrayFirst).Uses(rt.Iteration).Quickly(quickFirst)
+	array.Def("last(n = nil)", arrayLast).Uses(rt.Iteration).Quickly(quickLast)
+	array.Def("take(n) -> Array", arrayTake).Uses(rt.Iteration)
+	array.Def("drop(n) -> Array", arrayDrop).Uses(rt.Iteration)
 }
 
 func elementAt(c *call, a *rt.Array, index value) value {

@@ -8,20 +8,20 @@ import (
 )
 
 func defineArrayIterate(array rt.Definer) {
-	array.Def("each(&block)", arrayEach).Enumerates(arraySize)
-	array.Def("each_index(&block)", arrayEachIndex).Enumerates(arraySize)
+	array.Def("each(&block)", arrayEach).Does(rt.ReturnsSelf).Uses(rt.Iteration).Enumerates(arraySize)
+	array.Def("each_index(&block)", arrayEachIndex).Does(rt.ReturnsSelf).Enumerates(arraySize)
 	array.Def("reverse_each(&block)", arrayReverseEach).Enumerates(arraySize)
 	array.Def("cycle(n = nil, &block)", arrayCycle).Enumerates(arrayCycleSize)
-	array.Def("map, collect(&block) -> Array", arrayMap).Enumerates(arraySize)
+	array.Def("map, collect(&block) -> Array", arrayMap).Does(rt.Maps).Uses(rt.Iteration).Enumerates(arraySize)
 	array.Def("map!, collect!(&block) -> Array", arrayMapInPlace).Enumerates(arraySize)
-	array.Def("select, filter(&block) -> Array", keepTruthy.array).Enumerates(arraySize)
-	array.Def("reject(&block) -> Array", keepFalsy.array).Enumerates(arraySize)
+	array.Def("select, filter(&block) -> Array", keepTruthy.array).Uses(rt.Iteration).Enumerates(arraySize)
+	array.Def("reject(&block) -> Array", keepFalsy.array).Uses(rt.Iteration).Enumerates(arraySize)
 	array.Def("select!, filter!(&block) -> Array", keepTruthy.arrayInPlace).Enumerates(arraySize)
 	array.Def("reject!(&block) -> Array", keepFalsy.arrayInPlace).Enumerates(arraySize)
 	array.Def("keep_if(&block) -> Array", always(keepTruthy.arrayInPlace)).Enumerates(arraySize)
 	array.Def("delete_if(&block) -> Array", always(keepFalsy.arrayInPlace)).Enumerates(arraySize)
-	array.Def("take_while(&block) -> Array", arrayTakeWhile).Enumerates(nil)
-	array.Def("drop_while(&block) -> Array", arrayDropWhile).Enumerates(nil)
+	array.Def("take_while(&block) -> Array", arrayTakeWhile).Uses(rt.Iteration).Enumerates(nil)
+	array.Def("drop_while(&block) -> Array", arrayDropWhile).Uses(rt.Iteration).Enumerates(nil)
 	array.Def("sum(initial = 0, &block)", arraySum)
 }
 

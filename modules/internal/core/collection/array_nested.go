@@ -5,11 +5,11 @@ import "github.com/adjutant/adjutant/internal/runtime/rt"
 var symJoin, symOutputSeparator = rt.Intern("join"), rt.Intern("$,")
 
 func defineArrayNested(array rt.Definer) {
-	array.Def("join(separator = nil) -> String", arrayJoin)
-	array.Def("flatten(depth = nil) -> Array", arrayFlatten)
+	array.Def("join(separator = nil) -> String", arrayJoin).Does(rt.Shows).Uses(rt.Conversion)
+	array.Def("flatten(depth = nil) -> Array", arrayFlatten).Uses(rt.Iteration | rt.Conversion)
 	array.Def("flatten!(depth = nil) -> Array", arrayFlattenInPlace)
 	array.Def("transpose -> Array", arrayTranspose)
-	array.Def("zip(*others, &block) -> Array", arrayZip)
+	array.Def("zip(*others, &block) -> Array", arrayZip).Uses(rt.Iteration | rt.Conversion)
 }
 
 type joiner struct {

@@ -8,13 +8,13 @@ import (
 )
 
 func defineArrayOrder(array rt.Definer) {
-	array.Def("sort(&block) -> Array", arraySort)
+	array.Def("sort(&block) -> Array", arraySort).Uses(rt.Ordering)
 	array.Def("sort!(&block) -> Array", inPlace(arraySort))
 	array.Def("sort_by!(&block) -> Array", arraySortByInPlace).Enumerates(arraySize)
-	array.Def("min(n = nil, &block)", arrayMin)
-	array.Def("max(n = nil, &block)", arrayMax)
-	array.Def("minmax(&block) -> Array", arrayMinmax)
-	array.Def("reverse -> Array", arrayReverse)
+	array.Def("min(n = nil, &block)", arrayMin).Uses(rt.Ordering)
+	array.Def("max(n = nil, &block)", arrayMax).Uses(rt.Ordering)
+	array.Def("minmax(&block) -> Array", arrayMinmax).Uses(rt.Ordering)
+	array.Def("reverse -> Array", arrayReverse).Uses(rt.Iteration)
 	array.Def("reverse! -> Array", arrayReverseInPlace)
 	array.Def("rotate(count = 1) -> Array", arrayRotate)
 	array.Def("rotate!(count = 1) -> Array", arrayRotateInPlace)

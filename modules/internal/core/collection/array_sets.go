@@ -7,13 +7,13 @@ import (
 )
 
 func defineArraySets(array rt.Definer) {
-	array.Def("uniq(&block) -> Array", arrayUniq)
+	array.Def("uniq(&block) -> Array", arrayUniq).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	array.Def("uniq!(&block) -> Array", arrayUniqInPlace)
 	array.Def("|(other) -> Array", arrayUnion)
 	array.Def("union(*others) -> Array", arrayUnion)
 	array.Def("&(other) -> Array", arrayIntersection)
 	array.Def("intersection(*others) -> Array", arrayIntersection)
-	array.Def("-(other) -> Array", arrayDifference)
+	array.Def("-(other) -> Array", arrayDifference).Uses(rt.Conversion | rt.Coercion | rt.Hashing | rt.Comparison)
 	array.Def("difference(*others) -> Array", arrayDifference)
 	array.Def("intersect?(other)", arrayIntersects)
 }

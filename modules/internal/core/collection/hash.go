@@ -14,14 +14,14 @@ const presizedEntries = 1 << 12
 var fieldKeywords = rt.KeywordsMark
 
 func defineHash(hash rt.Definer) {
-	hash.Static().Def("[](*pairs)", hashLiteral)
+	hash.Static().Def("[](*pairs)", hashLiteral).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	hash.Static().Def("try_convert(value) -> Hash", hashTryConvert)
 	hash.Static().Def("ruby2_keywords_hash(hash) -> Hash", hashMarkKeywords)
 	hash.Static().Def("ruby2_keywords_hash?(hash)", hashIsKeywords)
 	hash.Def("initialize(default = nil, capacity: 0, &block)", hashInitialize)
-	hash.Def("replace, initialize_copy(other) -> Hash", hashReplace)
-	hash.Def("length, size -> Integer", hashSize)
-	hash.Def("empty?", hashIsEmpty).Quickly(quickHashIsEmpty)
+	hash.Def("replace, initialize_copy(other) -> Hash", hashReplace).Does(rt.Mutates)
+	hash.Def("length, size -> Integer", hashSize).Uses(rt.NoProtocol)
+	hash.Def("empty?", hashIsEmpty).Uses(rt.NoProtocol).Quickly(quickHashIsEmpty)
 	hash.Def("freeze", freeze)
 	hash.Def("to_hash -> Hash", itself)
 	hash.Def("deconstruct_keys(keys) -> Hash", itself)

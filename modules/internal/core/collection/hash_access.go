@@ -3,24 +3,24 @@ package collection
 import "github.com/adjutant/adjutant/internal/runtime/rt"
 
 func defineHashAccess(hash rt.Definer) {
-	hash.Def("[](key)", hashGet)
-	hash.Def("[]=, store(key, value)", hashStore)
-	hash.Def("fetch(key, default = nil, &block)", hashFetch).Once().Quickly(quickFetch)
+	hash.Def("[](key)", hashGet).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
+	hash.Def("[]=, store(key, value)", hashStore).Does(rt.Mutates).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
+	hash.Def("fetch(key, default = nil, &block)", hashFetch).Uses(rt.Iteration | rt.Conversion | rt.Hashing).Once().Quickly(quickFetch)
 	hash.Def("dig(key, *keys)", hashDig)
 	hash.Def("values_at(*keys) -> Array", hashValuesAt)
 	hash.Def("fetch_values(*keys, &block) -> Array", hashFetchValues)
-	hash.Def("key?, has_key?, include?, member?(key)", hashHasKey).Quickly(quickHasKey)
+	hash.Def("key?, has_key?, include?, member?(key)", hashHasKey).Uses(rt.Iteration | rt.Conversion | rt.Hashing).Quickly(quickHasKey)
 	hash.Def("value?, has_value?(value)", hashHasValue)
 	hash.Def("key(value)", hashKey)
 	hash.Def("assoc(key) -> Array", hashAssoc)
 	hash.Def("rassoc(value) -> Array", hashRassoc)
-	hash.Def("keys -> Array", hashKeys)
-	hash.Def("values -> Array", hashValues)
-	hash.Def("to_a -> Array", hashToA)
-	hash.Def("flatten(depth = 1) -> Array", hashFlatten)
+	hash.Def("keys -> Array", hashKeys).Uses(rt.Iteration)
+	hash.Def("values -> Array", hashValues).Uses(rt.Iteration)
+	hash.Def("to_a -> Array", hashToA).Uses(rt.Iteration | rt.Conversion)
+	hash.Def("flatten(depth = 1) -> Array", hashFlatten).Uses(rt.Iteration | rt.Conversion)
 	hash.Def("delete(key, &block)", hashDelete).Once()
-	hash.Def("shift -> Array", hashShift)
-	hash.Def("clear -> Hash", hashClear)
+	hash.Def("shift -> Array", hashShift).Uses(rt.Iteration)
+	hash.Def("clear -> Hash", hashClear).Does(rt.Mutates)
 }
 
 // lookUp is Hash#[].

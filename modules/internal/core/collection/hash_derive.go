@@ -3,9 +3,9 @@ package collection
 import "github.com/adjutant/adjutant/internal/runtime/rt"
 
 func defineHashDerive(hash rt.Definer) {
-	hash.Def("merge(*others, &block) -> Hash", hashMerge)
+	hash.Def("merge(*others, &block) -> Hash", hashMerge).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	hash.Def("update, merge!(*others, &block) -> Hash", hashUpdate)
-	hash.Def("to_h(&block) -> Hash", hashToH)
+	hash.Def("to_h(&block) -> Hash", hashToH).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	hash.Def("slice(*keys) -> Hash", hashSlice)
 	hash.Def("except(*keys) -> Hash", hashExcept)
 	hash.Def("invert -> Hash", hashInvert)

@@ -3,17 +3,17 @@ package collection
 import "github.com/adjutant/adjutant/internal/runtime/rt"
 
 func defineHashIterate(hash rt.Definer) {
-	hash.Def("each, each_pair(&block)", hashEach).Enumerates(hashSize)
-	hash.Def("each_key(&block)", hashEachKey).Enumerates(hashSize)
-	hash.Def("each_value(&block)", hashEachValue).Enumerates(hashSize)
-	hash.Def("any?(pattern = nil, &block)", hashAny)
-	hash.Def("select, filter(&block) -> Hash", keepTruthy.hash).Enumerates(hashSize)
-	hash.Def("reject(&block) -> Hash", keepFalsy.hash).Enumerates(hashSize)
+	hash.Def("each, each_pair(&block)", hashEach).Does(rt.ReturnsSelf).Uses(rt.Iteration).Enumerates(hashSize)
+	hash.Def("each_key(&block)", hashEachKey).Does(rt.ReturnsSelf).Uses(rt.Iteration).Enumerates(hashSize)
+	hash.Def("each_value(&block)", hashEachValue).Does(rt.ReturnsSelf).Uses(rt.Iteration).Enumerates(hashSize)
+	hash.Def("any?(pattern = nil, &block)", hashAny).Uses(rt.Ordering)
+	hash.Def("select, filter(&block) -> Hash", keepTruthy.hash).Uses(rt.Iteration).Enumerates(hashSize)
+	hash.Def("reject(&block) -> Hash", keepFalsy.hash).Uses(rt.Iteration).Enumerates(hashSize)
 	hash.Def("select!, filter!(&block) -> Hash", keepTruthy.hashInPlace).Enumerates(hashSize)
 	hash.Def("reject!(&block) -> Hash", keepFalsy.hashInPlace).Enumerates(hashSize)
 	hash.Def("keep_if(&block) -> Hash", always(keepTruthy.hashInPlace)).Enumerates(hashSize)
 	hash.Def("delete_if(&block) -> Hash", always(keepFalsy.hashInPlace)).Enumerates(hashSize)
-	hash.Def("compact -> Hash", hashCompact)
+	hash.Def("compact -> Hash", hashCompact).Uses(rt.Iteration)
 	hash.Def("compact! -> Hash", hashCompactInPlace)
 }
 

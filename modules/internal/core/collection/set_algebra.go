@@ -9,8 +9,8 @@ import (
 var symDup = rt.Intern("dup")
 
 func defineSetAlgebra(class rt.Definer) {
-	class.Def("|, +, union(elements) -> Set", setUnion)
-	class.Def("-, difference(elements) -> Set", setDifference)
+	class.Def("|, +, union(elements) -> Set", setUnion).Uses(rt.Conversion | rt.Coercion)
+	class.Def("-, difference(elements) -> Set", setDifference).Uses(rt.Conversion | rt.Coercion | rt.Hashing | rt.Comparison)
 	class.Def("&, intersection(elements) -> Set", setIntersection)
 	class.Def("^(elements) -> Set", setExclusive)
 	class.Def("==, eql?(other)", setEqual)

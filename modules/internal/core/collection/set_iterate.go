@@ -5,7 +5,7 @@ import "github.com/adjutant/adjutant/internal/runtime/rt"
 var symFlatten = rt.Intern("flatten")
 
 func defineSetIterate(class rt.Definer) {
-	class.Def("each(&block)", setEach).Enumerates(setSize)
+	class.Def("each(&block)", setEach).Does(rt.ReturnsSelf).Uses(rt.Iteration).Enumerates(setSize)
 	class.Def("select!, filter!(&block) -> Set", keepTruthy.setInPlace).Enumerates(setSize)
 	class.Def("reject!(&block) -> Set", keepFalsy.setInPlace).Enumerates(setSize)
 	class.Def("keep_if(&block) -> Set", always(keepTruthy.setInPlace)).Enumerates(setSize)
@@ -13,7 +13,7 @@ func defineSetIterate(class rt.Definer) {
 	class.Def("collect!, map!(&block) -> Set", setMapInPlace).Enumerates(setSize)
 	class.Def("classify(&block) -> Hash", setClassify).Enumerates(setSize)
 	class.Def("divide(&block) -> Set", setDivide).Enumerates(setSize)
-	class.Def("flatten -> Set", setFlatten)
+	class.Def("flatten -> Set", setFlatten).Uses(rt.Iteration | rt.Conversion)
 	class.Def("flatten! -> Set", setFlattenInPlace)
 }
 

@@ -9,13 +9,13 @@ var externalMethods = []string{"next", "next_values", "peek", "peek_values", "fe
 
 func defineChain(b *rt.Builder) {
 	b.Class(rt.EnumerableModule).Def("chain(*others)", chain)
-	b.Class(enumeratorClass).Def("+(other)", chain)
+	b.Class(enumeratorClass).Def("+(other)", chain).Uses(rt.Conversion | rt.Coercion)
 	d := b.Class(chainClass)
 	d.Undef(externalMethods...)
 	d.Def("initialize(*enumerables)", initializeParts)
 	d.Def("initialize_copy(other)", copyPayload[enumerator])
-	d.Def("each(*args, &block)", chainEach)
-	d.Def("size()", chainSize)
+	d.Def("each(*args, &block)", chainEach).Does(rt.ReturnsSelf | rt.Consumes).Uses(rt.Iteration)
+	d.Def("size() -> Numeric", chainSize).Uses(rt.NoProtocol)
 	d.Def("rewind()", func(c *call, self value, _ arguments) value {
 		return rewindParts(c, self, initialized(c, self).reached)
 	})

@@ -7,11 +7,11 @@ import (
 )
 
 func defineChunking(d rt.Definer) {
-	d.Def("chunk(&block)", chunk).Enumerates(sizeOf)
-	d.Def("chunk_while(&block)", slicingBetween(false))
-	d.Def("slice_when(&block)", slicingBetween(true))
-	d.Def("slice_before(pattern = nil, &block)", sliceBefore)
-	d.Def("slice_after(pattern = nil, &block)", sliceAfter)
+	d.Def("chunk(&block)", chunk).Does(rt.KeepsBlock).Enumerates(sizeOf)
+	d.Def("chunk_while(&block)", slicingBetween(false)).Does(rt.KeepsBlock).Uses(rt.Iteration)
+	d.Def("slice_when(&block)", slicingBetween(true)).Does(rt.KeepsBlock).Uses(rt.Iteration)
+	d.Def("slice_before(pattern = nil, &block)", sliceBefore).Does(rt.KeepsBlock)
+	d.Def("slice_after(pattern = nil, &block)", sliceAfter).Does(rt.KeepsBlock)
 }
 
 var symChunk = rt.Intern("chunk")

@@ -6,9 +6,9 @@ import (
 )
 
 func defineFolding(d rt.Definer) {
-	d.Def("inject, reduce(initial = nil, operator = nil, &block)", inject)
-	d.Def("sum(initial = 0, &block)", sum)
-	d.Def("tally(counts = nil) -> Hash", tally)
+	d.Def("inject, reduce(initial = nil, operator = nil, &block)", inject).Does(rt.Consumes | rt.Folds)
+	d.Def("sum(initial = 0, &block)", sum).Does(rt.Consumes)
+	d.Def("tally(counts = nil) -> Hash", tally).Does(rt.Consumes).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 }
 
 // folder is the state of inject.

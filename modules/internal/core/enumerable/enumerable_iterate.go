@@ -3,12 +3,12 @@ package enumerable
 import "github.com/adjutant/adjutant/internal/runtime/rt"
 
 func defineIteration(d rt.Definer) {
-	d.Def("each_with_index(*args, &block)", eachWithIndex).Enumerates(sizeOf)
-	d.Def("each_with_object(memo, &block)", eachWithObject).Enumerates(sizeOf)
-	d.Def("each_entry(*args, &block)", eachEntry).Enumerates(sizeOf)
+	d.Def("each_with_index(*args, &block)", eachWithIndex).Does(rt.ReturnsSelf).Uses(rt.Iteration).Enumerates(sizeOf)
+	d.Def("each_with_object(memo, &block)", eachWithObject).Does(rt.ReturnsSelf).Uses(rt.Iteration).Enumerates(sizeOf)
+	d.Def("each_entry(*args, &block)", eachEntry).Does(rt.ReturnsSelf).Enumerates(sizeOf)
 	d.Def("reverse_each(*args, &block)", reverseEach).Enumerates(sizeOf)
-	d.Def("each_slice(n, &block)", eachSlice)
-	d.Def("each_cons(n, &block)", eachCons)
+	d.Def("each_slice(n, &block)", eachSlice).Does(rt.ReturnsSelf).Uses(rt.Iteration)
+	d.Def("each_cons(n, &block)", eachCons).Does(rt.ReturnsSelf).Uses(rt.Iteration)
 	d.Def("cycle(n = nil, &block)", cycle).Enumerates(cycleSize)
 }
 

@@ -6,13 +6,13 @@ import (
 )
 
 func defineOrdering(d rt.Definer) {
-	d.Def("sort(&block) -> Array", sortElements)
-	d.Def("sort_by(&block) -> Array", sortBy).Enumerates(sizeOf)
-	d.Def("min(n = nil, &block)", extremeElement(order.Least))
-	d.Def("max(n = nil, &block)", extremeElement(order.Greatest))
-	d.Def("min_by(n = nil, &block)", extremeBy(order.Least)).Enumerates(sizeOf)
-	d.Def("max_by(n = nil, &block)", extremeBy(order.Greatest)).Enumerates(sizeOf)
-	d.Def("minmax(&block) -> Array", minmax)
+	d.Def("sort(&block) -> Array", sortElements).Does(rt.Consumes).Uses(rt.Ordering)
+	d.Def("sort_by(&block) -> Array", sortBy).Uses(rt.Ordering).Enumerates(sizeOf)
+	d.Def("min(n = nil, &block)", extremeElement(order.Least)).Does(rt.Consumes).Uses(rt.Ordering)
+	d.Def("max(n = nil, &block)", extremeElement(order.Greatest)).Does(rt.Consumes).Uses(rt.Ordering)
+	d.Def("min_by(n = nil, &block)", extremeBy(order.Least)).Uses(rt.Ordering).Enumerates(sizeOf)
+	d.Def("max_by(n = nil, &block)", extremeBy(order.Greatest)).Uses(rt.Ordering).Enumerates(sizeOf)
+	d.Def("minmax(&block) -> Array", minmax).Uses(rt.Ordering)
 	d.Def("minmax_by(&block) -> Array", minmaxBy).Enumerates(sizeOf)
 }
 

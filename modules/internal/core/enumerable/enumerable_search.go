@@ -3,13 +3,13 @@ package enumerable
 import "github.com/adjutant/adjutant/internal/runtime/rt"
 
 func defineSearching(d rt.Definer) {
-	d.Def("find, detect(if_none = nil, &block)", find).Enumerates(nil)
-	d.Def("find_index(value = nil, &block)", findIndex)
-	d.Def("include?, member?(value)", includes)
-	d.Def("count(value = nil, &block) -> Integer", countElements)
-	d.Def("all?(pattern = nil, &block)", quantifier(false, 1, 0))
-	d.Def("any?(pattern = nil, &block)", quantifier(true, 1, 1))
-	d.Def("none?(pattern = nil, &block)", quantifier(true, 1, 0))
+	d.Def("find, detect(if_none = nil, &block)", find).Uses(rt.Iteration).Enumerates(nil)
+	d.Def("find_index(value = nil, &block) -> Numeric", findIndex).Uses(rt.Ordering)
+	d.Def("include?, member?(value)", includes).Uses(rt.Ordering)
+	d.Def("count(value = nil, &block) -> Integer", countElements).Uses(rt.Ordering)
+	d.Def("all?(pattern = nil, &block)", quantifier(false, 1, 0)).Uses(rt.Ordering)
+	d.Def("any?(pattern = nil, &block)", quantifier(true, 1, 1)).Uses(rt.Ordering)
+	d.Def("none?(pattern = nil, &block)", quantifier(true, 1, 0)).Uses(rt.Ordering)
 	d.Def("one?(pattern = nil, &block)", quantifier(true, 2, 1))
 }
 

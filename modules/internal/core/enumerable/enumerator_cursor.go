@@ -5,11 +5,11 @@ import (
 )
 
 func defineCursor(d rt.Definer) {
-	d.Def("next()", fetching(true, item.value))
-	d.Def("peek()", fetching(false, item.value))
+	d.Def("next()", fetching(true, item.value)).Does(rt.Consumes).Uses(rt.Iteration)
+	d.Def("peek()", fetching(false, item.value)).Does(rt.Consumes).Uses(rt.Iteration)
 	d.Def("next_values() -> Array", fetching(true, item.array))
 	d.Def("peek_values() -> Array", fetching(false, item.array))
-	d.Def("feed(value)", feed)
+	d.Def("feed(value)", feed).Does(rt.Mutates)
 	d.Def("rewind()", rewind)
 }
 

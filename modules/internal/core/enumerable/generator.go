@@ -29,7 +29,7 @@ func defineGenerators(b *rt.Builder) {
 		return self
 	})
 	d.Def("initialize_copy(other)", copyPayload[generator])
-	d.Def("each(*args, &block)", generatorEach)
+	d.Def("each(*args, &block)", generatorEach).Does(rt.ReturnsSelf | rt.Consumes).Uses(rt.Iteration)
 
 	d = b.Class(yielderClass).Allocator(func(c *call, class *rt.Class) value { return rt.NewData(c, class, yielder{}) })
 	d.Def("initialize(&block)", func(c *call, self value, _ arguments) value {
@@ -37,13 +37,13 @@ func defineGenerators(b *rt.Builder) {
 		return self
 	})
 	d.Def("yield(*values)", yielderYield)
-	d.Def("<<(value)", func(c *call, self value, args arguments) value { return unless(yielderYield(c, self, args), self) })
+	d.Def("<<(value)", func(c *call, self value, args arguments) value { return unless(yielderYield(c, self, args), self) }).Does(rt.Mutates).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	d.Def("to_proc() -> Proc", func(c *call, self value, _ arguments) value {
 		return c.NewProc(-1, true, func(c *call, _ value, args arguments) value { return yielderYield(c, self, args) }, self).Value()
 	})
 
-	b.Class(producerClass).Allocator(rt.NoAllocator).Def("each(&block)", producerEach)
-	b.Class(enumeratorClass).Static().Def("produce(initial = nil, size: Float::INFINITY, &block)", produce)
+	b.Class(producerClass).Allocator(rt.NoAllocator).Def("each(&block)", producerEach).Does(rt.ReturnsSelf | rt.Consumes).Uses(rt.Iteration)
+	b.Class(enumeratorClass).Static().Def("produce(initial = nil, size: Float::INFINITY, &block)", produce).Does(rt.KeepsBlock | rt.Folds)
 }
 
 func neededBlock(c *call) value {

@@ -34,11 +34,11 @@ type pipeline struct {
 }
 
 func defineLazy(b *rt.Builder) {
-	b.Class(rt.EnumerableModule).Def("lazy()", lazy)
+	b.Class(rt.EnumerableModule).Def("lazy()", lazy).Does(rt.Lazy).Uses(rt.Iteration)
 	d := b.Class(lazyClass)
 	d.Def("initialize(source, size = nil, &block)", lazyInitialize)
-	d.Def("lazy()", func(_ *call, self value, _ arguments) value { return self })
-	d.Def("force(*args) -> Array", toArray)
+	d.Def("lazy()", func(_ *call, self value, _ arguments) value { return self }).Does(rt.Lazy).Uses(rt.Iteration)
+	d.Def("force(*args) -> Array", toArray).Does(rt.Consumes)
 	d.Def("eager()", func(c *call, self value, _ arguments) value {
 		return rt.NewData(c, enumeratorClass, enumerator{receiver: self, method: symEach, sizer: sizeOf})
 	})
@@ -50,7 +50,7 @@ func defineLazy(b *rt.Builder) {
 				return result
 			}
 			return lazy(c, result, nil)
-		})
+		}).Does(rt.KeepsBlock).Uses(rt.Iteration | rt.Comparison)
 	}
 	defineStages(d)
 }

@@ -13,8 +13,8 @@ func defineProduct(b *rt.Builder) {
 	d.Undef(externalMethods...)
 	d.Def("initialize(*enumerables)", productInitialize)
 	d.Def("initialize_copy(other)", copyPayload[enumerator])
-	d.Def("each(&block)", productEach)
-	d.Def("size()", productSize)
+	d.Def("each(&block)", productEach).Does(rt.ReturnsSelf | rt.Consumes).Uses(rt.Iteration)
+	d.Def("size() -> Numeric", productSize).Uses(rt.NoProtocol)
 	d.Def("rewind()", func(c *call, self value, _ arguments) value { return rewindParts(c, self, rt.Many) })
 	d.Def("inspect() -> String", inspectParts)
 }

@@ -12,17 +12,17 @@ var (
 )
 
 func defineRangeBounds(d rt.Definer) {
-	d.Def("first(n = nil)", rangeFirst)
-	d.Def("last(n = nil)", rangeLast)
-	d.Def("min(n = nil, &block)", rangeMin)
-	d.Def("max(n = nil, &block)", rangeMax)
+	d.Def("first(n = nil)", rangeFirst).Does(rt.Consumes).Uses(rt.Iteration)
+	d.Def("last(n = nil)", rangeLast).Uses(rt.Iteration)
+	d.Def("min(n = nil, &block)", rangeMin).Does(rt.Consumes).Uses(rt.Ordering)
+	d.Def("max(n = nil, &block)", rangeMax).Does(rt.Consumes).Uses(rt.Ordering)
 	d.Def("minmax(&block) -> Array", func(c *call, self value, _ arguments) value {
 		if c.HasBlock() {
 			return minmax(c, self, nil)
 		}
 		greatest := c.Send(self, symMax)
 		return c.ArrayOf(c.Send(self, symMin), greatest)
-	})
+	}).Uses(rt.Ordering)
 }
 
 func rangeFirst(c *call, self value, args arguments) value {

@@ -11,7 +11,7 @@ var symToInt = rt.Intern("to_int")
 func defineRangeCover(d rt.Definer) {
 	d.Def("===(value)", func(c *call, self value, args arguments) value { return rt.Bool(covers(c, c.Range(self), args[0])) })
 	d.Def("cover?(value)", rangeCover)
-	d.Def("include?, member?(value)", rangeInclude)
+	d.Def("include?, member?(value)", rangeInclude).Uses(rt.Ordering)
 	d.Def("overlap?(other)", rangeOverlap)
 }
 

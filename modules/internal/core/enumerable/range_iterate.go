@@ -14,17 +14,17 @@ var (
 )
 
 func defineRangeIteration(d rt.Definer) {
-	d.Def("each(&block)", rangeEach).Enumerates(rangeSize)
+	d.Def("each(&block)", rangeEach).Does(rt.ReturnsSelf | rt.Consumes).Uses(rt.Iteration).Enumerates(rangeSize)
 	d.Def("reverse_each(&block)", rangeReverseEach).Enumerates(rangeReverseSize)
 	d.Def("step(n = 1, &block)", rangeStep)
-	d.Def("%(n, &block)", rangeStep)
-	d.Def("to_a, entries() -> Array", rangeToArray)
+	d.Def("%(n, &block)", rangeStep).Uses(rt.Conversion | rt.Coercion)
+	d.Def("to_a, entries() -> Array", rangeToArray).Does(rt.Consumes).Uses(rt.Iteration | rt.Conversion)
 	d.Def("to_set(*args, &block)", func(c *call, self value, args arguments) value {
 		refuseEndless(c, c.Range(self), "cannot convert endless range to a set")
 		return c.Super(self, c.Forward(args))
-	})
-	d.Def("size()", rangeSize)
-	d.Def("count(value = nil, &block)", rangeCount)
+	}).Does(rt.Consumes).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
+	d.Def("size() -> Numeric", rangeSize).Uses(rt.NoProtocol)
+	d.Def("count(value = nil, &block) -> Numeric", rangeCount).Uses(rt.Ordering)
 }
 
 func cannotIterate(c *call, from value) value {

@@ -23,8 +23,8 @@ func Define(b *rt.Builder) {
 			c.Raise(rt.ArgumentError, "too few arguments")
 		}
 		return sprintf(c, args[0], args[1:]).Value()
-	})
-	b.Kernel().Def("printf(*arguments)", kernelPrintf).Calls("#write")
+	}).Uses(rt.Conversion)
+	b.Kernel().Def("printf(*arguments) -> nil", kernelPrintf).Does(rt.Prints).Uses(rt.Conversion | rt.Streaming).Calls("#write")
 	str := b.Class(rt.StringClass)
 	str.Def("%(arguments) -> String", func(c *call, self value, args arguments) value {
 		if list, ok := c.AsArray(args[0]); ok {
@@ -32,7 +32,7 @@ func Define(b *rt.Builder) {
 			args = c.Array(c.ArrayOf(list.Values()...)).Values()
 		}
 		return sprintf(c, self, args).Value()
-	})
+	}).Uses(rt.Conversion | rt.Coercion)
 	str.Def("unpack(template, offset: 0, &block)", stringUnpack)
 	str.Def("unpack1(template, offset: 0)", stringUnpack1)
 	b.Class(rt.ArrayClass).Def("pack(template, buffer: nil) -> String", arrayPack)

@@ -25,14 +25,14 @@ func defineFloat(b *rt.Builder) {
 	k.Const("INFINITY", rt.Float(math.Inf(1)))
 	k.Const("NAN", rt.Float(math.NaN()))
 
-	k.Def("+(other)", floatOperator(symPlus, floatAdd))
-	k.Def("-(other)", floatOperator(symMinus, floatSubtract))
-	k.Def("*(other)", floatOperator(symTimes, floatMultiply))
-	k.Def("/(other)", floatOperator(symSlash, floatDivide))
-	k.Def("quo, fdiv(other)", floatOperator(symSlash, floatDivide))
-	k.Def("%, modulo(other)", floatOperator(symPercent, floatModulo))
+	k.Def("+(other)", floatOperator(symPlus, floatAdd)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
+	k.Def("-(other)", floatOperator(symMinus, floatSubtract)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
+	k.Def("*(other)", floatOperator(symTimes, floatMultiply)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
+	k.Def("/(other)", floatOperator(symSlash, floatDivide)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
+	k.Def("quo, fdiv(other)", floatOperator(symSlash, floatDivide)).Does(rt.Arithmetic)
+	k.Def("%, modulo(other)", floatOperator(symPercent, floatModulo)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
 	k.Def("divmod(other)", floatOperator(symDivmod, floatDivmod))
-	k.Def("**(other)", floatOperator(symPower, floatPower)).Quickly(quickSquare)
+	k.Def("**(other)", floatOperator(symPower, floatPower)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion).Quickly(quickSquare)
 	defineComparisons(k)
 	defineRounding(k, floatRound)
 	k.Def("eql?(other)", func(c *call, self value, args arguments) value {
@@ -40,7 +40,7 @@ func defineFloat(b *rt.Builder) {
 	})
 	k.Def("hash -> Integer", numberHash)
 
-	k.Def("-@ -> Float", func(c *call, self value, _ arguments) value { return rt.Float(-c.Float(self)) })
+	k.Def("-@ -> Float", func(c *call, self value, _ arguments) value { return rt.Float(-c.Float(self)) }).Does(rt.Arithmetic)
 	k.Def("abs, magnitude -> Float", func(c *call, self value, _ arguments) value { return rt.Float(math.Abs(c.Float(self))) }).
 		Quickly(onFloat(func(f float64) value { return rt.Float(math.Abs(f)) }))
 	k.Def("next_float -> Float", func(c *call, self value, _ arguments) value {
@@ -72,7 +72,7 @@ func defineFloat(b *rt.Builder) {
 	k.Def("coerce(other) -> Array", func(c *call, self value, args arguments) value {
 		return c.ArrayOf(rt.Float(toFloat(c, args[0])), self)
 	})
-	k.Def("to_r -> Rational", func(c *call, self value, _ arguments) value { return floatToRational(c, c.Float(self)).value(c) })
+	k.Def("to_r -> Rational", func(c *call, self value, _ arguments) value { return floatToRational(c, c.Float(self)).value(c) }).Does(rt.Arithmetic)
 	k.Def("rationalize(tolerance = nil) -> Rational", floatRationalize)
 	k.Def("numerator", func(c *call, self value, _ arguments) value {
 		if f := c.Float(self); isFinite(f) {

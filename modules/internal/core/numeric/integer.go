@@ -17,35 +17,35 @@ func defineInteger(b *rt.Builder) {
 	k.Static().Def("sqrt(n) -> Integer", integerSqrt)
 	k.Static().Def("try_convert(value) -> Integer", integerTryConvert)
 
-	k.Def("+(other)", integerOperator(symPlus, intAdd, floatAdd))
-	k.Def("-(other)", integerOperator(symMinus, intSubtract, floatSubtract))
+	k.Def("+(other)", integerOperator(symPlus, intAdd, floatAdd)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
+	k.Def("-(other)", integerOperator(symMinus, intSubtract, floatSubtract)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
 	times := integerOperator(symTimes, intMultiply, floatMultiply)
 	k.Def("*(other)", func(c *call, self value, args arguments) value {
 		if _, ok := asComplex(c, args[0]); ok && c.Kind(self) == rt.KindInt {
 			return complexMultiply(c, args[0], self)
 		}
 		return times(c, self, args)
-	})
-	k.Def("/(other)", integerOperator(symSlash, intDivide, floatDivide))
-	k.Def("%, modulo(other)", integerOperator(symPercent, intModulo, floatModulo))
-	k.Def("div(other)", integerOperator(symDiv, intDivide, floatDiv))
+	}).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
+	k.Def("/(other)", integerOperator(symSlash, intDivide, floatDivide)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
+	k.Def("%, modulo(other)", integerOperator(symPercent, intModulo, floatModulo)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
+	k.Def("div(other)", integerOperator(symDiv, intDivide, floatDiv)).Does(rt.Arithmetic)
 	k.Def("divmod(other)", integerOperator(symDivmod, func(c *call, x, y value) value {
 		q, r := intDivMod(c, x, y)
 		return c.ArrayOf(q, r)
 	}, floatDivmod))
-	k.Def("fdiv(other) -> Float", withOperand(integerFdiv))
+	k.Def("fdiv(other) -> Float", withOperand(integerFdiv)).Does(rt.Arithmetic)
 	k.Def("remainder(other)", withOperand(integerRemainder))
 	k.Def("ceildiv(other)", func(c *call, self value, args arguments) value {
 		return c.Send(c.Send(self, symDiv, c.Send(rt.Int(0), symMinus, args[0])), symNegate)
 	})
-	k.Def("**(other)", withOperand(integerPower)).Quickly(quickSquare)
-	k.Def("pow(exponent, modulus = nil)", integerPow)
-	k.Def("-@ -> Integer", unary(intNegate))
+	k.Def("**(other)", withOperand(integerPower)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion).Quickly(quickSquare)
+	k.Def("pow(exponent, modulus = nil)", integerPow).Does(rt.Arithmetic)
+	k.Def("-@ -> Integer", unary(intNegate)).Does(rt.Arithmetic)
 	k.Def("abs, magnitude -> Integer", unary(intAbs)).Quickly(onInt(func(n int64) value { return rt.Int(max(n, -n)) }))
-	k.Def("succ, next -> Integer", func(c *call, self value, _ arguments) value { return intAdd(c, self, rt.Int(1)) })
-	k.Def("pred -> Integer", func(c *call, self value, _ arguments) value { return intSubtract(c, self, rt.Int(1)) })
-	k.Def("gcd(other) -> Integer", func(c *call, self value, args arguments) value { return intGCD(c, self, needInteger(c, args[0])) })
-	k.Def("lcm(other) -> Integer", func(c *call, self value, args arguments) value { return intLCM(c, self, needInteger(c, args[0])) })
+	k.Def("succ, next -> Integer", func(c *call, self value, _ arguments) value { return intAdd(c, self, rt.Int(1)) }).Does(rt.Arithmetic).Uses(rt.Iteration)
+	k.Def("pred -> Integer", func(c *call, self value, _ arguments) value { return intSubtract(c, self, rt.Int(1)) }).Does(rt.Arithmetic)
+	k.Def("gcd(other) -> Integer", func(c *call, self value, args arguments) value { return intGCD(c, self, needInteger(c, args[0])) }).Does(rt.Arithmetic)
+	k.Def("lcm(other) -> Integer", func(c *call, self value, args arguments) value { return intLCM(c, self, needInteger(c, args[0])) }).Does(rt.Arithmetic)
 	k.Def("gcdlcm(other) -> Array", func(c *call, self value, args arguments) value {
 		return c.ArrayOf(intGCD(c, self, needInteger(c, args[0])), intLCM(c, self, args[0]))
 	})
@@ -62,7 +62,7 @@ func defineInteger(b *rt.Builder) {
 		Quickly(onInt(func(n int64) value { return rt.Bool(n&1 == 0) }))
 	k.Def("hash -> Integer", numberHash)
 
-	k.Def("times(&block)", integerTimes).Enumerates(timesSize)
+	k.Def("times(&block)", integerTimes).Uses(rt.Iteration).Enumerates(timesSize)
 	defineCounting(k, "upto", 1, symGreater)
 	defineCounting(k, "downto", -1, symLess)
 
@@ -70,7 +70,7 @@ func defineInteger(b *rt.Builder) {
 	k.Def("denominator -> Integer", always(rt.Int(1)))
 	k.Def("to_f -> Float", func(c *call, self value, _ arguments) value { return rt.Float(c.Float(self)) }).
 		Quickly(onInt(func(n int64) value { return rt.Float(float64(n)) }))
-	k.Def("to_r -> Rational", func(c *call, self value, _ arguments) value { return whole(self).value(c) })
+	k.Def("to_r -> Rational", func(c *call, self value, _ arguments) value { return whole(self).value(c) }).Does(rt.Arithmetic)
 	k.Def("rationalize(tolerance = nil) -> Rational", func(c *call, self value, _ arguments) value { return whole(self).value(c) })
 	k.Def("coerce(other) -> Array", func(c *call, self value, args arguments) value {
 		if c.IsInteger(args[0]) {

@@ -9,13 +9,13 @@ import (
 )
 
 func defineBits(k rt.Definer) {
-	k.Def("&(other)", bitOperator(symAnd, intAnd))
-	k.Def("|(other)", bitOperator(symOr, intOr))
-	k.Def("^(other)", bitOperator(symXor, intXor))
-	k.Def("~ -> Integer", func(c *call, self value, _ arguments) value { return intSubtract(c, rt.Int(-1), self) })
-	k.Def("<<(count) -> Integer", func(c *call, self value, args arguments) value { return intShift(c, self, shiftCount(c, args[0])) })
-	k.Def(">>(count) -> Integer", func(c *call, self value, args arguments) value { return intShift(c, self, -shiftCount(c, args[0])) })
-	k.Def("[](index, length = nil) -> Integer", integerSlice)
+	k.Def("&(other)", bitOperator(symAnd, intAnd)).Does(rt.Arithmetic)
+	k.Def("|(other)", bitOperator(symOr, intOr)).Does(rt.Arithmetic)
+	k.Def("^(other)", bitOperator(symXor, intXor)).Does(rt.Arithmetic)
+	k.Def("~ -> Integer", func(c *call, self value, _ arguments) value { return intSubtract(c, rt.Int(-1), self) }).Does(rt.Arithmetic)
+	k.Def("<<(count) -> Integer", func(c *call, self value, args arguments) value { return intShift(c, self, shiftCount(c, args[0])) }).Does(rt.Arithmetic).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
+	k.Def(">>(count) -> Integer", func(c *call, self value, args arguments) value { return intShift(c, self, -shiftCount(c, args[0])) }).Does(rt.Arithmetic)
+	k.Def("[](index, length = nil) -> Integer", integerSlice).Does(rt.Arithmetic).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	k.Def("allbits?(mask)", func(c *call, self value, args arguments) value {
 		mask := toInteger(c, args[0])
 		return rt.Bool(intCompare(c, intAnd(c, self, mask), mask) == 0)
@@ -27,7 +27,7 @@ func defineBits(k rt.Definer) {
 		return rt.Bool(isInt(c, intAnd(c, self, toInteger(c, args[0])), 0))
 	})
 	k.Def("bit_length -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(intBitLength(c, self)) })
-	k.Def("size -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(max(8, (c.Big(self).BitLen()+7)/8)) })
+	k.Def("size -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(max(8, (c.Big(self).BitLen()+7)/8)) }).Uses(rt.NoProtocol)
 }
 
 func bitOperator(operator *rt.Symbol, exact func(c *call, x, y value) value) rt.Func {

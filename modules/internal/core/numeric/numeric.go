@@ -77,7 +77,7 @@ func withOperand(fn func(c *call, x, y value) value) rt.Func {
 
 func defineNumeric(b *rt.Builder) {
 	k := b.Class(rt.NumericClass).Include(rt.ComparableModule)
-	k.Def("+@, dup", itself)
+	k.Def("+@, dup", itself).Does(rt.ReturnsSelf | rt.Arithmetic)
 	k.Def("real", itself)
 	k.Def("conjugate, conj", itself)
 	k.Def("imaginary, imag", always(rt.Int(0)))
@@ -88,7 +88,7 @@ func defineNumeric(b *rt.Builder) {
 	k.Def("clone(freeze: true)", numericClone)
 	k.Def("singleton_method_added(name)", numericSingletonMethodAdded)
 	k.Def("coerce(other) -> Array", withOperand(numericCoerce))
-	k.Def("-@", func(c *call, self value, _ arguments) value { return CoerceAndSend(c, rt.Int(0), symMinus, self) })
+	k.Def("-@", func(c *call, self value, _ arguments) value { return CoerceAndSend(c, rt.Int(0), symMinus, self) }).Does(rt.ReturnsSelf | rt.Arithmetic)
 	k.Def("<=>(other)", func(c *call, self value, args arguments) value {
 		if c.Equal(self, args[0]) {
 			return rt.Int(0)
@@ -107,19 +107,19 @@ func defineNumeric(b *rt.Builder) {
 	})
 	k.Def("positive?", func(c *call, self value, _ arguments) value { return rt.Bool(isPositive(c, self)) })
 	k.Def("negative?", func(c *call, self value, _ arguments) value { return rt.Bool(isNegative(c, self)) })
-	k.Def("abs, magnitude", func(c *call, self value, _ arguments) value {
+	k.Def("abs, magnitude -> Numeric", func(c *call, self value, _ arguments) value {
 		if isNegative(c, self) {
 			return c.Send(self, symNegate)
 		}
 		return self
 	})
 	k.Def("abs2", func(c *call, self value, _ arguments) value { return multiply(c, self, self) })
-	k.Def("div(other)", withOperand(numericDiv))
+	k.Def("div(other)", withOperand(numericDiv)).Does(rt.Arithmetic)
 	k.Def("fdiv(other)", func(c *call, self value, args arguments) value {
 		return c.Send(rt.Float(toFloat(c, self)), symSlash, args[0])
-	})
+	}).Does(rt.Arithmetic)
 	k.Def("quo(other)", withOperand(numericQuo))
-	k.Def("%, modulo(other)", withOperand(numericModulo))
+	k.Def("%, modulo(other)", withOperand(numericModulo)).Does(rt.Arithmetic).Uses(rt.Conversion | rt.Coercion)
 	k.Def("divmod(other) -> Array", func(c *call, self value, args arguments) value {
 		return c.ArrayOf(numericDiv(c, self, args[0]), numericModulo(c, self, args[0]))
 	})

@@ -143,19 +143,19 @@ func defineRational(b *rt.Builder) {
 	operator := func(name *rt.Symbol, exact func(rational, *call, rational) rational, inexact func(*call, float64, float64) value) {
 		k.Def(name.String()+"(other)", func(c *call, self value, args arguments) value {
 			return rationalOperate(c, self, args[0], name, exact, inexact)
-		})
+		}).Uses(rt.Conversion | rt.Coercion)
 	}
 	operator(symPlus, rational.add, floatAdd)
 	operator(symMinus, rational.subtract, floatSubtract)
 	operator(symTimes, rational.multiply, floatMultiply)
-	k.Def("/, quo(other)", withOperand(rationalDivide))
+	k.Def("/, quo(other)", withOperand(rationalDivide)).Uses(rt.Conversion | rt.Coercion)
 	k.Def("fdiv(other)", func(c *call, self value, args arguments) value {
 		if isZero(c, args[0]) {
 			return rationalDivide(c, self, rt.Float(0))
 		}
 		return c.Send(rationalDivide(c, self, args[0]), symToF)
 	})
-	k.Def("**(other)", withOperand(rationalPower))
+	k.Def("**(other)", withOperand(rationalPower)).Uses(rt.Conversion | rt.Coercion)
 	k.Def("-@ -> Rational", func(c *call, self value, _ arguments) value { return readRational(c, self).negate(c).value(c) })
 	k.Def("abs, magnitude -> Rational", func(c *call, self value, _ arguments) value { return readRational(c, self).abs(c).value(c) })
 	k.Def("positive?", func(c *call, self value, _ arguments) value { return rt.Bool(isPositive(c, self)) })

@@ -12,7 +12,7 @@ import (
 func defineRounding(k rt.Definer, round func(c *call, self value, args arguments, mode bigmath.Rounding) value) {
 	directed := func(name string, mode bigmath.Rounding, whole func(float64) float64) {
 		k.Def(name+"(digits = 0)", func(c *call, self value, args arguments) value { return round(c, self, args, mode) }).
-			Quickly(quickRounding(whole))
+			Does(rt.Arithmetic).Quickly(quickRounding(whole))
 	}
 	directed("floor", bigmath.Floor, math.Floor)
 	directed("ceil", bigmath.Ceiling, math.Ceil)

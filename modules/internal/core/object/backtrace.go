@@ -19,7 +19,7 @@ var (
 func defineBacktrace(b *rt.Builder) {
 	exception := b.Class(rt.ExceptionClass)
 	exception.Def("backtrace() -> Array", exceptionBacktrace)
-	exception.Def("set_backtrace(backtrace)", setBacktrace)
+	exception.Def("set_backtrace(backtrace)", setBacktrace).Does(rt.Mutates)
 	exception.Def("backtrace_locations() -> Array", func(c *call, self value, _ arguments) value {
 		if given, ok := c.Ivar(self, fieldLocations); ok {
 			return given

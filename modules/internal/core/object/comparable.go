@@ -21,8 +21,8 @@ func defineComparable(b *rt.Builder) {
 	module.Def(">=(other)", func(c *call, self value, args arguments) value { return rt.Bool(c.Compare(self, args[0]) >= 0) })
 	module.Def("between?(min, max)", func(c *call, self value, args arguments) value {
 		return rt.Bool(c.Compare(self, args[0]) >= 0 && c.Compare(self, args[1]) <= 0)
-	})
-	module.Def("clamp(min, max = nil)", clamp)
+	}).Uses(rt.Ordering)
+	module.Def("clamp(min, max = nil)", clamp).Does(rt.ReturnsSelf | rt.Arithmetic).Uses(rt.Ordering)
 }
 
 func clamp(c *call, self value, args arguments) value {

@@ -26,7 +26,7 @@ const (
 
 func defineException(b *rt.Builder) {
 	class := b.Class(rt.ExceptionClass)
-	class.Static().Def("exception(*arguments, &block)", construct)
+	class.Static().Def("exception(*arguments, &block)", construct).Does(rt.ReturnsSelf)
 	class.Static().Def("to_tty?()", returns(rt.False))
 	class.Def("initialize(*message)", exceptionInitialize)
 	class.Def("exception(message = nil)", func(c *call, self value, args arguments) value {
@@ -36,7 +36,7 @@ func defineException(b *rt.Builder) {
 		copied := copyWithSingleton(c, self)
 		rt.Write[rt.Exception](c, copied).Message = args[0]
 		return copied
-	})
+	}).Does(rt.ReturnsSelf)
 	class.Def("to_s() -> String", func(c *call, self value, _ arguments) value {
 		message := rt.Read[rt.Exception](c, self).Message
 		if c.IsNil(message) {
@@ -44,7 +44,7 @@ func defineException(b *rt.Builder) {
 		}
 		return c.ToS(message).Value()
 	})
-	class.Def("message() -> String", func(c *call, self value, _ arguments) value { return c.ToS(c.Send(self, symToS)).Value() })
+	class.Def("message() -> String", func(c *call, self value, _ arguments) value { return c.ToS(c.Send(self, symToS)).Value() }).Uses(rt.Conversion)
 	class.Def("inspect() -> String", exceptionInspect)
 	class.Def("cause()", func(c *call, self value, _ arguments) value { return rt.Read[rt.Exception](c, self).Cause })
 	class.Def("==(other)", func(c *call, self value, args arguments) value {
@@ -54,8 +54,8 @@ func defineException(b *rt.Builder) {
 	})
 	class.Def("detailed_message(highlight: false, **options) -> String", func(c *call, self value, _ arguments) value {
 		return c.NewString(detailedMessage(c, self, highlighted(c)))
-	})
-	class.Def("full_message(highlight: false, order: :top, **options) -> String", exceptionFullMessage)
+	}).Uses(rt.Conversion | rt.Raising)
+	class.Def("full_message(highlight: false, order: :top, **options) -> String", exceptionFullMessage).Uses(rt.Conversion | rt.Raising)
 }
 
 func exceptionInitialize(c *call, self value, args arguments) value {

@@ -9,8 +9,8 @@ var gcModule = rt.NewModule(rt.ObjectClass, "GC")
 func defineGC(b *rt.Builder) {
 	gc := b.Class(gcModule)
 	gc.Def("garbage_collect(**options)", returns(rt.Nil))
-	gc.Static().Def("start, compact(**options)", returns(rt.Nil))
-	gc.Static().Def("count, total_time() -> Integer", returns(rt.Int(0)))
+	gc.Static().Def("start, compact(**options)", returns(rt.Nil)).Uses(rt.Iteration)
+	gc.Static().Def("count, total_time() -> Integer", returns(rt.Int(0))).Uses(rt.Ordering)
 	gc.Static().Def("stress()", returns(rt.False))
 	gc.Static().Def("stress=(enabled)", returns(rt.False))
 	gc.Static().Def("stat(key = nil)", func(c *call, _ value, args arguments) value {

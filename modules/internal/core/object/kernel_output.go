@@ -23,7 +23,7 @@ var (
 
 func defineKernelOutput(b *rt.Builder) {
 	kernel := b.Kernel()
-	kernel.Def("puts(*values) -> NilClass", kernelPuts)
+	kernel.Def("puts(*values) -> NilClass", kernelPuts).Does(rt.Shows | rt.Prints).Uses(rt.Conversion)
 	kernel.Def("print(*values) -> NilClass", func(c *call, _ value, args arguments) value {
 		if len(args) == 0 {
 			args = arguments{c.Global(symLastLine)}
@@ -32,8 +32,8 @@ func defineKernelOutput(b *rt.Builder) {
 			c.Print(effect.Stdout, c.ToS(v).Text())
 		}
 		return rt.Nil
-	})
-	kernel.Def("p(*values)", printEach(func(c *call, v value) string { return c.Inspect(v) + "\n" }))
+	}).Does(rt.Shows | rt.Prints).Uses(rt.Conversion)
+	kernel.Def("p(*values)", printEach(func(c *call, v value) string { return c.Inspect(v) + "\n" })).Does(rt.Shows | rt.Prints).Uses(rt.Conversion)
 	kernel.Def("putc(character)", func(c *call, _ value, args arguments) value {
 		if c.Kind(args[0]) == rt.KindString {
 			text := c.Str(args[0])
@@ -43,8 +43,8 @@ func defineKernelOutput(b *rt.Builder) {
 			c.Print(effect.Stdout, string([]byte{byte(c.Int(args[0]))}))
 		}
 		return args[0]
-	})
-	kernel.Def("warn(*messages, uplevel: nil, category: nil) -> NilClass", kernelWarn)
+	}).Does(rt.Prints)
+	kernel.Def("warn(*messages, uplevel: nil, category: nil) -> NilClass", kernelWarn).Does(rt.Shows | rt.Prints).Uses(rt.Conversion)
 	b.Class(rt.KernelModule).Def("display(port = $stdout) -> NilClass", func(c *call, self value, args arguments) value {
 		if len(args) > 0 {
 			c.Send(args[0], symWrite, self)
@@ -52,17 +52,17 @@ func defineKernelOutput(b *rt.Builder) {
 			c.Print(effect.Stdout, c.ToS(self).Text())
 		}
 		return rt.Nil
-	}).Calls("#write")
+	}).Does(rt.Prints).Uses(rt.Conversion | rt.Streaming).Calls("#write")
 
 	warning := b.Class(rt.WarningModule)
-	warning.Def("warn(message, category: nil) -> NilClass", warningWarn)
+	warning.Def("warn(message, category: nil) -> NilClass", warningWarn).Does(rt.Shows).Uses(rt.Conversion)
 	warning.Static().Include(rt.WarningModule)
-	warning.Static().Def("[](category)", func(c *call, _ value, args arguments) value { return rt.Bool(warns(c, args[0])) })
+	warning.Static().Def("[](category)", func(c *call, _ value, args arguments) value { return rt.Bool(warns(c, args[0])) }).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	warning.Static().Def("[]=(category, enabled)", func(c *call, _ value, args arguments) value {
 		i := warningCategory(c, args[0])
 		changeSettings(c).categoryChanged[i] = c.Truthy(args[1]) != (i == 0)
 		return args[1]
-	})
+	}).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	warning.Static().Def("categories() -> Array", func(c *call, _ value, _ arguments) value {
 		names := warningCategories
 		names[0], names[1] = names[1], names[0]

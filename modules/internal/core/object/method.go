@@ -43,7 +43,7 @@ func defineMethod(b *rt.Builder) {
 	defineMethodReflection(bound)
 	defineMethodReflection(unbound)
 	defineComposition(bound)
-	bound.Def("call, [], ===(*arguments, &block)", methodCall)
+	bound.Def("call, [], ===(*arguments, &block)", methodCall).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	bound.Def("receiver()", func(c *call, self value, _ arguments) value { return rt.Read[methodObject](c, self).receiver })
 	bound.Def("box()", returns(rt.Nil))
 	bound.Def("to_proc() -> Proc", func(c *call, self value, _ arguments) value { return methodProc(c, self).Value() })

@@ -64,9 +64,9 @@ func defineMixins(module rt.Definer) {
 	module.Def("include?(module)", func(c *call, self value, args arguments) value {
 		k, other := c.Class(self), needModule(c, args[0])
 		return rt.Bool(k != other && c.Interp().Inherits(k, other))
-	})
+	}).Uses(rt.Ordering)
 	module.Def("include(module, *modules)", mixWith(symAppendFeatures, symIncluded))
-	module.Def("prepend(module, *modules)", mixWith(symPrependFeatures, symPrepended))
+	module.Def("prepend(module, *modules)", mixWith(symPrependFeatures, symPrepended)).Does(rt.Mutates)
 	private := module.Private()
 	private.Def("append_features(target)", func(c *call, self value, args arguments) value {
 		c.Include(mixTarget(c, args[0]), needModule(c, self))

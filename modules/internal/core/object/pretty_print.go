@@ -21,7 +21,7 @@ var (
 )
 
 func definePrettyPrint(b *rt.Builder) {
-	b.Kernel().Def("pp(*values)", printEach(func(c *call, v value) string { return pretty(c, v, prettyWidth) }))
+	b.Kernel().Def("pp(*values)", printEach(func(c *call, v value) string { return pretty(c, v, prettyWidth) })).Does(rt.Shows | rt.Prints).Uses(rt.Conversion)
 	b.Class(rt.KernelModule).Def("pretty_inspect() -> String", func(c *call, self value, _ arguments) value {
 		return c.NewString(pretty(c, self, prettyWidth))
 	})
@@ -32,7 +32,7 @@ func definePrettyPrint(b *rt.Builder) {
 			width = c.Int(args[2])
 		}
 		return writeTo(c, args, pretty(c, args[0], width))
-	}).Calls("#<<")
+	}).Does(rt.Shows).Uses(rt.Conversion).Calls("#<<")
 	class.Static().Def("singleline_pp(value, out = $stdout)", func(c *call, _ value, args arguments) value {
 		return writeTo(c, args, strings.TrimSuffix(pretty(c, args[0], math.MaxInt), "\n"))
 	}).Calls("#<<")

@@ -15,7 +15,7 @@ func defineProc(b *rt.Builder) {
 	proc.Static().Def("new(*arguments, &block)", procNew)
 	proc.Def("call, [], ===, yield(*arguments, &block)", func(c *call, self value, args arguments) value {
 		return c.CallProcWith(c.Proc(self), c.Forward(args))
-	}).Is(rt.IntrinsicCall)
+	}).Uses(rt.Iteration | rt.Conversion | rt.Hashing).Is(rt.IntrinsicCall)
 	proc.Def("to_proc() -> Proc", itself)
 	proc.Def("lambda?()", func(c *call, self value, _ arguments) value { return rt.Bool(c.Proc(self).Lambda) })
 	proc.Def("arity() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(c.Proc(self).Arity()) })
@@ -120,7 +120,7 @@ func procInspect(c *call, self value, _ arguments) value {
 // defineComposition declares the operators that Proc and Method share.
 func defineComposition(class rt.Definer) {
 	class.Def(">>(callable) -> Proc", func(c *call, self value, args arguments) value { return compose(c, self, args[0]) })
-	class.Def("<<(callable) -> Proc", func(c *call, self value, args arguments) value { return compose(c, args[0], self) })
+	class.Def("<<(callable) -> Proc", func(c *call, self value, args arguments) value { return compose(c, args[0], self) }).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 }
 
 func compose(c *call, first, second value) value {

@@ -93,7 +93,7 @@ func defineRecord(class rt.Definer) {
 	class.Def("members() -> Array", func(c *call, self value, _ arguments) value { return symbolArray(c, layoutOf(c, self).members) })
 
 	class.Def("deconstruct_keys(keys) -> Hash", recordDeconstructKeys)
-	class.Def("to_h(&block) -> Hash", recordToH)
+	class.Def("to_h(&block) -> Hash", recordToH).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	class.Def("==(other)", recordEquality(symEqual, (*call).Equal))
 	class.Def("eql?(other)", recordEquality(symEql, (*call).Eql))
 	class.Def("hash() -> Integer", recordHash)

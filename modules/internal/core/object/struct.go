@@ -24,22 +24,22 @@ func defineStruct(b *rt.Builder) {
 		}
 		return self
 	})
-	class.Def("to_a, values, deconstruct() -> Array", recordValues)
-	class.Def("size, length() -> Integer", structSize)
+	class.Def("to_a, values, deconstruct() -> Array", recordValues).Uses(rt.Iteration | rt.Conversion)
+	class.Def("size, length() -> Integer", structSize).Uses(rt.NoProtocol)
 	class.Def("[](member)", func(c *call, self value, args arguments) value {
 		l := layoutOf(c, self)
 		return l.get(c, self, l.need(c, self, args[0]))
-	})
+	}).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	class.Def("[]=(member, value)", func(c *call, self value, args arguments) value {
 		l := layoutOf(c, self)
 		i := l.need(c, self, args[0])
 		c.SetFields(self, l.fields[i:i+1], args[1:])
 		return args[1]
-	})
+	}).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	class.Def("dig(member, *keys)", structDig)
 	class.Def("values_at(*positions) -> Array", structValuesAt)
-	class.Def("each(&block)", structEach(func(c *call, _, v value) value { return c.Iterate(v) })).Enumerates(structSize)
-	class.Def("each_pair(&block)", structEach((*call).YieldPair)).Enumerates(structSize)
+	class.Def("each(&block)", structEach(func(c *call, _, v value) value { return c.Iterate(v) })).Does(rt.ReturnsSelf).Uses(rt.Iteration).Enumerates(structSize)
+	class.Def("each_pair(&block)", structEach((*call).YieldPair)).Does(rt.ReturnsSelf).Uses(rt.Iteration).Enumerates(structSize)
 	class.Def("select, filter(&block) -> Array", func(c *call, self value, _ arguments) value {
 		l, out := layoutOf(c, self), c.NewArray(0)
 		for i := range l.fields {
@@ -48,7 +48,7 @@ func defineStruct(b *rt.Builder) {
 			}
 		}
 		return out.Value()
-	}).Enumerates(structSize)
+	}).Uses(rt.Iteration).Enumerates(structSize)
 }
 
 func structNew(c *call, self value, args arguments) value {

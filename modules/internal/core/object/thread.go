@@ -33,16 +33,16 @@ func defineThread(b *rt.Builder) {
 	thread.Def("[], thread_variable_get(key)", func(c *call, self value, args arguments) value {
 		v, _ := c.Ivar(self, local(c, args[0]))
 		return v
-	})
+	}).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	thread.Def("[]=, thread_variable_set(key, value)", func(c *call, self value, args arguments) value {
 		c.SetIvar(self, local(c, args[0]), args[1])
 		return args[1]
-	})
+	}).Does(rt.Mutates).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	thread.Def("name()", returns(rt.Nil))
 	thread.Def("key?, thread_variable?(key)", func(c *call, self value, args arguments) value {
 		v, _ := c.Ivar(self, local(c, args[0]))
 		return rt.Bool(!c.IsNil(v))
-	})
+	}).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 
 	b.Class(rt.ObjectClass).Const("Mutex", mutexClass.Value())
 	mutex := b.Class(mutexClass)
@@ -64,7 +64,7 @@ func defineThread(b *rt.Builder) {
 		monitor.Def("mon_locked?, mon_owned?()", isLocked)
 	}
 	b.Class(monitorClass).Def("enter()", lock)
-	b.Class(monitorClass).Def("exit()", unlock)
+	b.Class(monitorClass).Def("exit() -> nil", unlock)
 	b.Class(monitorMixin).Private().Def("mon_initialize()", returns(rt.Nil))
 	defineQueue(b)
 }
@@ -137,7 +137,7 @@ func defineQueue(b *rt.Builder) {
 		}
 		items(c, self).Push(c, args[0])
 		return self
-	})
+	}).Does(rt.Mutates).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	class.Def("pop, shift, deq(non_block = false, timeout: nil)", func(c *call, self value, args arguments) value {
 		list := items(c, self)
 		first := list.At(0)
@@ -150,14 +150,14 @@ func defineQueue(b *rt.Builder) {
 			c.Raise(rt.ThreadError, "the queue is empty and no other thread can fill it: test empty? first")
 		}
 		return first
-	})
-	class.Def("size, length() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(length(c, self)) })
-	class.Def("empty?()", func(c *call, self value, _ arguments) value { return rt.Bool(length(c, self) == 0) })
+	}).Uses(rt.Iteration)
+	class.Def("size, length() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(length(c, self)) }).Uses(rt.NoProtocol)
+	class.Def("empty?()", func(c *call, self value, _ arguments) value { return rt.Bool(length(c, self) == 0) }).Uses(rt.NoProtocol)
 	class.Def("closed?()", func(c *call, self value, _ arguments) value { return rt.Bool(rt.Read[queue](c, self).closed) })
 	class.Def("clear()", func(c *call, self value, _ arguments) value {
 		items(c, self).Resize(c, 0)
 		return self
-	})
+	}).Does(rt.Mutates)
 	class.Def("close()", func(c *call, self value, _ arguments) value {
 		rt.Write[queue](c, self).closed = true
 		return self

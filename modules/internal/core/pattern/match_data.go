@@ -41,8 +41,8 @@ func readMatch(c *call, v value) *matchData { return rt.Read[matchData](c, v) }
 func defineMatchData(b *rt.Builder) {
 	class := b.Class(matchDataClass).Allocator(rt.NoAllocator)
 	class.Static().Undef("new", "allocate")
-	def := func(declaration string, fn func(c *call, m *matchData, a args) value) {
-		class.Def(declaration, func(c *call, self value, a args) value { return fn(c, readMatch(c, self), a) })
+	def := func(declaration string, fn func(c *call, m *matchData, a args) value) *rt.Native {
+		return class.Def(declaration, func(c *call, self value, a args) value { return fn(c, readMatch(c, self), a) }).Uses(rt.Conversion)
 	}
 	def("[](group, length = nil) -> String | Array", matchIndex)
 	def("values_at(*groups) -> Array", matchValuesAt)
@@ -53,7 +53,7 @@ func defineMatchData(b *rt.Builder) {
 	})
 	def("deconstruct_keys(keys) -> Hash", matchDeconstructKeys)
 	def("names() -> Array", func(c *call, m *matchData, _ args) value { return stringArray(c, m.pattern.names(), rt.UTF8) })
-	def("size, length() -> Integer", func(_ *call, m *matchData, _ args) value { return rt.Int(m.size()) })
+	def("size, length() -> Integer", func(_ *call, m *matchData, _ args) value { return rt.Int(m.size()) }).Uses(rt.NoProtocol)
 	def("to_s() -> String", func(c *call, m *matchData, _ args) value { return m.at(c, 0) })
 	def("pre_match() -> String", func(c *call, m *matchData, _ args) value { return c.Substring(m.subject, 0, m.offsets[0]) })
 	def("post_match() -> String", func(c *call, m *matchData, _ args) value {

@@ -71,7 +71,7 @@ func defineRegexp(b *rt.Builder) {
 	class.Def("match(text, position = 0, &block) -> MatchData | block", func(c *call, self value, a args) value {
 		return read(c, self).match(c, a[0], a[1:])
 	}).Once().Yields("MatchData")
-	class.Def("match?(text, position = 0)", func(c *call, self value, a args) value { return read(c, self).test(c, a[0], a[1:]) })
+	class.Def("match?(text, position = 0)", func(c *call, self value, a args) value { return read(c, self).test(c, a[0], a[1:]) }).Uses(rt.Iteration | rt.Conversion)
 	class.Def("==, eql?(other)", func(c *call, self value, a args) value {
 		other, ok := As(c, a[0])
 		return rt.Bool(ok && read(c, self).re.equal(other.re))

@@ -14,7 +14,7 @@ func defineString(b *rt.Builder) {
 		class.Def("match(pattern, position = 0, &block) -> MatchData | block", stringMatch).Once().Yields("MatchData")
 		class.Def("match?(pattern, position = 0)", func(c *call, self value, a args) value {
 			return toPattern(c, a[0]).test(c, self, a[1:])
-		})
+		}).Uses(rt.Iteration | rt.Conversion)
 	}
 	class := b.Class(rt.StringClass)
 	class.Def("scan(pattern, &block) -> Array | self", stringScan).Yields("String | Array")

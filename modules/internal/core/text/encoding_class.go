@@ -108,7 +108,7 @@ func defineEncoding(b *rt.Builder) {
 	static.Def("list() -> Array", encodingList)
 	static.Def("name_list() -> Array", encodingNameList)
 	static.Def("aliases() -> Hash", encodingAliases)
-	static.Def("find(name) -> Encoding", encodingFind)
+	static.Def("find(name) -> Encoding", encodingFind).Uses(rt.Iteration)
 	static.Def("compatible?(a, b) -> Encoding", encodingCompatible)
 	static.Def("default_external() -> Encoding", func(c *call, _ value, _ arguments) value { return encodingData(c, defaults(c).external) })
 	static.Def("default_external=(encoding)", setDefaultExternal)

@@ -20,11 +20,11 @@ func defineString(d rt.Definer) {
 	})
 	d.Def(`initialize(text = "", encoding: nil, capacity: nil)`, stringInitialize)
 	d.Def("initialize_copy(other)", stringReplace)
-	d.Def("replace(other) -> String", stringReplace)
+	d.Def("replace(other) -> String", stringReplace).Does(rt.Mutates)
 	d.Def("clear() -> String", func(c *call, self value, _ arguments) value {
 		c.MutString(self).Replace(c, "")
 		return self
-	})
+	}).Does(rt.Mutates)
 	d.Def("dup() -> String", stringDup)
 	d.Def("freeze() -> String", func(c *call, self value, _ arguments) value { return c.Freeze(self) })
 	d.Def("+@() -> String", func(c *call, self value, _ arguments) value {
@@ -34,14 +34,14 @@ func defineString(d rt.Definer) {
 		return self
 	})
 	d.Def("-@, dedup() -> String", stringDedup)
-	d.Def("size, length() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(charCount(c, c.String(self))) })
-	d.Def("empty?()", func(c *call, self value, _ arguments) value { return rt.Bool(c.String(self).Len() == 0) }).Quickly(quickIsEmpty)
-	d.Def("+(other) -> String", stringPlus)
-	d.Def("*(times) -> String", stringTimes)
-	d.Def("<<(other) -> String", stringAppend)
-	d.Def("concat(*others) -> String", stringConcat)
-	d.Def("prepend(*others) -> String", stringPrepend)
-	d.Def("reverse() -> String", stringReverse)
+	d.Def("size, length() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(charCount(c, c.String(self))) }).Uses(rt.NoProtocol)
+	d.Def("empty?()", func(c *call, self value, _ arguments) value { return rt.Bool(c.String(self).Len() == 0) }).Uses(rt.NoProtocol).Quickly(quickIsEmpty)
+	d.Def("+(other) -> String", stringPlus).Uses(rt.Conversion | rt.Coercion)
+	d.Def("*(times) -> String", stringTimes).Uses(rt.Conversion | rt.Coercion)
+	d.Def("<<(other) -> String", stringAppend).Does(rt.Mutates).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
+	d.Def("concat(*others) -> String", stringConcat).Does(rt.Mutates).Uses(rt.Iteration | rt.Conversion)
+	d.Def("prepend(*others) -> String", stringPrepend).Does(rt.Mutates)
+	d.Def("reverse() -> String", stringReverse).Uses(rt.Iteration)
 	d.Def("reverse!() -> String", replacing(stringReverse))
 	d.Def("ord() -> Integer", stringOrd).Quickly(quickOrd)
 	d.Def("to_s, to_str() -> String", func(c *call, self value, _ arguments) value {

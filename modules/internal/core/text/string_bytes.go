@@ -14,10 +14,10 @@ func defineBytes(d rt.Definer) {
 		return out
 	})
 	d.Def("getbyte(index) -> Integer", stringGetByte).Quickly(quickGetByte)
-	d.Def("setbyte(index, byte)", stringSetByte)
+	d.Def("setbyte(index, byte)", stringSetByte).Does(rt.Mutates)
 	d.Def("byteslice(index, length = 1) -> String", stringByteSlice)
-	d.Def("bytesplice(*arguments) -> String", stringByteSplice)
-	d.Def("append_as_bytes(*values) -> String", stringAppendAsBytes)
+	d.Def("bytesplice(*arguments) -> String", stringByteSplice).Does(rt.Mutates)
+	d.Def("append_as_bytes(*values) -> String", stringAppendAsBytes).Does(rt.Mutates)
 	d.Def("sum(bits = 16) -> Integer", stringSum)
 }
 

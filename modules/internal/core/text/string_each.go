@@ -59,15 +59,15 @@ func stable(c *call, self value) *rt.String {
 func defineEach(d rt.Definer) {
 	size := func(c *call, self value, _ arguments) value { return rt.Int(charCount(c, c.String(self))) }
 	d.Def("chars(&block)", stringChars)
-	d.Def("each_char(&block)", stringChars).Enumerates(size)
+	d.Def("each_char(&block)", stringChars).Does(rt.ReturnsSelf).Enumerates(size)
 	d.Def("codepoints(&block)", stringCodepoints)
-	d.Def("each_codepoint(&block)", stringCodepoints).Enumerates(size)
+	d.Def("each_codepoint(&block)", stringCodepoints).Does(rt.ReturnsSelf).Enumerates(size)
 	d.Def("bytes(&block)", stringBytes)
-	d.Def("each_byte(&block)", stringBytes).Enumerates(func(c *call, self value, _ arguments) value { return rt.Int(c.String(self).Len()) })
+	d.Def("each_byte(&block)", stringBytes).Does(rt.ReturnsSelf).Enumerates(func(c *call, self value, _ arguments) value { return rt.Int(c.String(self).Len()) })
 	d.Def("grapheme_clusters(&block)", stringGraphemes)
-	d.Def("each_grapheme_cluster(&block)", stringGraphemes).Enumerates(graphemeCount)
+	d.Def("each_grapheme_cluster(&block)", stringGraphemes).Does(rt.ReturnsSelf).Enumerates(graphemeCount)
 	d.Def("lines(separator = $/, chomp: false, &block)", stringLines)
-	d.Def("each_line(separator = $/, chomp: false, &block)", stringLines).Enumerates(nil)
+	d.Def("each_line(separator = $/, chomp: false, &block)", stringLines).Does(rt.ReturnsSelf).Enumerates(nil)
 }
 
 func stringChars(c *call, self value, _ arguments) value {

@@ -10,14 +10,14 @@ func defineSearch(d rt.Definer) {
 	d.Def("include?(other)", func(c *call, self value, args arguments) value {
 		s := c.String(self)
 		return rt.Bool(find(c, s, operand(c, s, args[0]), 0) >= 0)
-	})
-	d.Def("index(pattern, start = 0) -> Integer", indexing(forward, false))
+	}).Uses(rt.Ordering)
+	d.Def("index(pattern, start = 0) -> Integer", indexing(forward, false)).Uses(rt.Ordering)
 	d.Def("rindex(pattern, start = size) -> Integer", indexing(backward, false))
 	d.Def("byteindex(pattern, offset = 0) -> Integer", indexing(forward, true))
 	d.Def("byterindex(pattern, offset = bytesize) -> Integer", indexing(backward, true))
 	d.Def("start_with?(*prefixes)", stringStartsWith)
 	d.Def("end_with?(*suffixes)", stringEndsWith)
-	d.Def("partition(separator) -> Array", partitioning(forward))
+	d.Def("partition(separator) -> Array", partitioning(forward)).Uses(rt.Iteration)
 	d.Def("rpartition(separator) -> Array", partitioning(backward))
 }
 

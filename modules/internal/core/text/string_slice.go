@@ -3,10 +3,10 @@ package text
 import "github.com/adjutant/adjutant/internal/runtime/rt"
 
 func defineSlice(d rt.Definer) {
-	d.Def("[], slice(index, length = nil) -> String", stringAt)
-	d.Def("[]=(index, length = nil, value)", stringSet)
+	d.Def("[], slice(index, length = nil) -> String", stringAt).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
+	d.Def("[]=(index, length = nil, value)", stringSet).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	d.Def("slice!(index, length = nil) -> String", stringCut)
-	d.Def("insert(index, other) -> String", stringInsert)
+	d.Def("insert(index, other) -> String", stringInsert).Does(rt.Mutates)
 	d.Def("chr() -> String", func(c *call, self value, _ arguments) value {
 		s := c.String(self)
 		_, to, _ := charSpan(c, s, 0, 1)

@@ -10,7 +10,9 @@ import (
 
 var symFieldSeparator = rt.Intern("$;")
 
-func defineSplit(d rt.Definer) { d.Def("split(pattern = nil, limit = 0, &block)", stringSplit) }
+func defineSplit(d rt.Definer) {
+	d.Def("split(pattern = nil, limit = 0, &block)", stringSplit).Uses(rt.Iteration | rt.Conversion)
+}
 
 // splitter cuts one string into fields.
 type splitter struct {

@@ -12,7 +12,7 @@ import (
 )
 
 func defineSuccessor(d rt.Definer) {
-	d.Def("succ, next() -> String", stringSuccessor)
+	d.Def("succ, next() -> String", stringSuccessor).Uses(rt.Iteration)
 	d.Def("succ!, next!() -> String", replacing(stringSuccessor))
 	d.Def("upto(last, exclusive = false, &block)", stringUpto).Enumerates(nil)
 }

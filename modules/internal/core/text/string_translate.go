@@ -11,7 +11,7 @@ import (
 )
 
 func defineTranslate(d rt.Definer) {
-	d.Def("count(selector, *selectors) -> Integer", stringCount)
+	d.Def("count(selector, *selectors) -> Integer", stringCount).Uses(rt.Ordering)
 	d.Def("delete(selector, *selectors) -> String", stringDelete)
 	d.Def("delete!(selector, *selectors) -> String", inPlace(stringDelete))
 	d.Def("squeeze(*selectors) -> String", stringSqueeze)

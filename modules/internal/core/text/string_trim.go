@@ -22,7 +22,7 @@ func defineTrim(d rt.Definer) {
 			s := charset.Readable(c, self)
 			from, to := keep(c, s, args)
 			return piece(c, s, from, to)
-		})
+		}).Uses(rt.Conversion)
 		d.Def(mutating, func(c *call, self value, args arguments) value {
 			c.Mutate(self)
 			s := charset.Readable(c, self)
@@ -42,9 +42,9 @@ func defineTrim(d rt.Definer) {
 	define("chop() -> String", "chop!() -> String", chopped)
 	define("delete_prefix(prefix) -> String", "delete_prefix!(prefix) -> String", withoutPrefix)
 	define("delete_suffix(suffix) -> String", "delete_suffix!(suffix) -> String", withoutSuffix)
-	d.Def(`ljust(width, pad = " ") -> String`, justifying(func(int) int { return 0 }))
-	d.Def(`rjust(width, pad = " ") -> String`, justifying(func(missing int) int { return missing }))
-	d.Def(`center(width, pad = " ") -> String`, justifying(func(missing int) int { return missing / 2 }))
+	d.Def(`ljust(width, pad = " ") -> String`, justifying(func(int) int { return 0 })).Uses(rt.Iteration | rt.Conversion)
+	d.Def(`rjust(width, pad = " ") -> String`, justifying(func(missing int) int { return missing })).Uses(rt.Iteration | rt.Conversion)
+	d.Def(`center(width, pad = " ") -> String`, justifying(func(missing int) int { return missing / 2 })).Uses(rt.Iteration | rt.Conversion)
 }
 
 func stripping(left, right bool) trimmer {

@@ -88,10 +88,10 @@ func define(b *rt.Builder) {
 			return newStream(c, file, o)
 		}
 		return withFile(c, a, defaultOptions, (*call).Yield)
-	}).Once().Yields("CSV").Calls(opens, writesHeaders)
+	}).Does(rt.KeepsText).Once().Yields("CSV").Calls(opens, writesHeaders)
 	static.Def("generate(text = nil, **options, &block) -> String", func(c *call, _ value, a args) value {
 		return generate(c, a.At(0), func(csv value) { c.Yield(csv) })
-	}).Once().Yields("CSV")
+	}).Does(rt.KeepsText).Once().Yields("CSV")
 	static.Def("generate_lines(rows, **options) -> String", func(c *call, _ value, a args) value {
 		return generate(c, rt.Nil, func(csv value) {
 			c.Each(a[0], func(row value) bool {

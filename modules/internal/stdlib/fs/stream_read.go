@@ -15,9 +15,9 @@ var symOrd = rt.Intern("ord")
 // defineReading declares the methods that read a stream, each with p if it is risky.
 func defineReading(d rt.Definer, p risk.Profile) {
 	def := risky(d, p)
-	def("read(length = nil, buffer = nil) -> String", streamRead)
-	def("readpartial, sysread, read_nonblock(length = nil, buffer = nil, exception: true) -> String", streamReadPartial)
-	def("pread(length, offset, buffer = nil) -> String", streamReadAt)
+	def("read(length = nil, buffer = nil) -> String", streamRead).Does(rt.FillsBuffer)
+	def("readpartial, sysread, read_nonblock(length = nil, buffer = nil, exception: true) -> String", streamReadPartial).Does(rt.FillsBuffer)
+	def("pread(length, offset, buffer = nil) -> String", streamReadAt).Does(rt.FillsBuffer)
 	def("gets("+lineParameters+") -> String", streamGets)
 	def("readline("+lineParameters+") -> String", orEOF(streamGets))
 	def("readlines, to_a("+lineParameters+") -> Array<String>", streamReadLines)

@@ -31,12 +31,12 @@ func defineStringIO(b *rt.Builder) {
 			return self
 		}
 		return stringIOInitialize(c, self, args)
-	})
+	}).Does(rt.Mutates)
 	class.Static().Def("open(*args, &block) -> StringIO | block", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		call := c.Forward(args)
 		call.Block = nil
 		return closeAfter(c, c.SendWith(self, symNew, call))
-	}).Once().Yields("StringIO")
+	}).Does(rt.KeepsText).Once().Yields("StringIO")
 	class.Def("string -> String", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return backing(c, streamOf(c, self)).text })
 	class.Def("string=(string)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		text, s := c.String(args[0]).Value(), moving(c, self)

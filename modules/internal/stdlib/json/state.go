@@ -103,7 +103,7 @@ func defineState(b *rt.Builder) {
 		return rt.NewData(c, stateClass, compact.with(c, a[0]))
 	})
 	class.Private().Def("initialize(options = nil)", configure)
-	class.Def("configure, merge(options) -> self", configure)
+	class.Def("configure, merge(options) -> self", configure).Does(rt.Mutates)
 	class.Def("generate(value) -> String", func(c *call, self value, a args) value { return generate(c, a[0], *rt.Read[format](c, self)) })
 	class.Def("[](name) -> data", func(c *call, self value, a args) value {
 		return rt.Read[format](c, self).get(c, c.Symbol(a[0]).String())

@@ -144,7 +144,7 @@ func defineEnv(b *rt.Builder) {
 	env.Def("[]=, store(name, value) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		set(c, args[0], args[1])
 		return args[1]
-	}).Risk(changesEnv).ActsOn(ifc.Env, 0)
+	}).Does(rt.Mutates).Risk(changesEnv).ActsOn(ifc.Env, 0)
 	env.Def("delete(name, &block)", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		name := c.String(args[0]).Value()
 		old := get(c, envText(c, name, "name"))
