@@ -98,7 +98,7 @@ func TestRequests(t *testing.T) {
 	s.raises("Net::HTTPClientException", `Net::HTTP.get_response(URI("#{HOME}/missing")).value`)
 	s.raises("Net::ReadTimeout", `Net::HTTP.start(uri.host, uri.port, read_timeout: 0.02) { |h| h.get("/slow") }`)
 	s.raises("Net::HTTPBadResponse", `Net::HTTP.get(URI("#{HOME}/big"))`)
-	s.raises("OpenURI::TooManyRedirects", `URI.open("#{HOME}/loop")`)
+	s.raises("OpenURI::TooManyRedirects", `URI.open("#{HOME}/loop", max_redirects: 0)`)
 	s.raises("ArgumentError", `Net::HTTP.get(uri, "A" => "b\r\nC: d")`, `URI.open("notes.txt")`)
 	s.raises("RuntimeError", `URI.open("#{HOME}/redirect?to=file:///notes.txt")`)
 }

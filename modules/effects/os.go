@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"net/netip"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,6 +42,9 @@ type Options struct {
 	RootCAs *x509.CertPool
 	// LookupHost finds a name's addresses. Nil means the system's resolver.
 	LookupHost func(ctx context.Context, name string) ([]netip.Addr, error)
+	// Proxy returns the proxy for a server's scheme, host and port, or nil for
+	// none. Loopback is always reached directly. Nil means no proxy at all.
+	Proxy func(server *url.URL) (*url.URL, error)
 	// MaxResponse caps a response's body, and MaxCommandOutput a child's output,
 	// in bytes. Zero means 64 MiB.
 	MaxResponse, MaxCommandOutput int64

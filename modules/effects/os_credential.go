@@ -53,7 +53,7 @@ func attach(credentials []Credential, req *http.Request) (secrets []string) {
 			name = "Authorization"
 		}
 		req.Header.Set(name, c.Value)
-		// An echo that came packed or in pieces could not be recognised.
+		// An echo could not be recognised in pieces, or packed as the script chose.
 		req.Header.Del("Accept-Encoding")
 		req.Header.Del("Range")
 		// The first of several words is a scheme, such as Bearer.

@@ -78,6 +78,9 @@ func (h *Real) reachable(ctx context.Context, host string, granted []netip.Addr)
 }
 
 func (h *Real) dial(ctx context.Context, address string, granted []netip.Addr) (net.Conn, error) {
+	if proxyIn(ctx) != nil { // the address is the proxy's, which the host chose
+		return (&net.Dialer{Timeout: defaultTimeout}).DialContext(ctx, "tcp", address)
+	}
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return nil, err

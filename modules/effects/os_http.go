@@ -1,8 +1,11 @@
 package effects
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
+	"compress/gzip"
+	"compress/zlib"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -11,7 +14,9 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/netip"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -25,6 +30,8 @@ const (
 	defaultTimeout = 60 * time.Second // Net::HTTP's, for opening and for reading
 	idleTimeout    = 30 * time.Second
 	maxHeaderBytes = 1 << 20
+	// packings is the Accept-Encoding that Net::HTTP sends.
+	packings = "gzip;q=1.0,deflate;q=0.6,identity;q=0.3"
 )
 
 // httpClient keeps connections for as long as the granted private addresses stay
@@ -55,8 +62,9 @@ func (h *Real) transport(granted []netip.Addr) *http.Transport {
 	}
 	granted = slices.Clone(granted)
 	c.granted = granted
-	// Proxy stays nil: a proxy would do the connecting, out of dial's sight.
 	c.transport = &http.Transport{
+		Proxy:              func(r *http.Request) (*url.URL, error) { return proxyIn(r.Context()), nil },
+		DisableCompression: true,
 		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
 			return h.dial(ctx, address, granted)
 		},
@@ -69,7 +77,8 @@ func (h *Real) transport(granted []netip.Addr) *http.Transport {
 }
 
 func newRequest(ctx context.Context, req effect.Request) (*http.Request, error) {
-	out, err := http.NewRequestWithContext(ctx, req.Method, req.URL, bytes.NewReader(req.Body))
+	origin, target := effect.CutTarget(req.URL)
+	out, err := http.NewRequestWithContext(ctx, req.Method, origin, bytes.NewReader(req.Body))
 	if err != nil || out.URL.Hostname() == "" || out.URL.Scheme != "http" && out.URL.Scheme != "https" {
 		return nil, &effect.Error{Code: effect.EINVAL, Detail: "a request needs a method and an http or https URL"}
 	}
@@ -84,11 +93,59 @@ func newRequest(ctx context.Context, req effect.Request) (*http.Request, error) 
 		}
 	}
 	out.Header.Del("Upgrade")
+	out.GetBody = nil // or net/http would repeat a POST that has an Idempotency-Key
+	out.Host = strings.TrimSuffix(out.Host, map[string]string{"http": ":80", "https": ":443"}[out.URL.Scheme])
+	setTarget(out, "/"+strings.TrimPrefix(target, "/"))
 	return out, nil
+}
+
+// setTarget has net/http send a path and query exactly as they were judged.
+func setTarget(out *http.Request, target string) {
+	u := out.URL
+	var path string
+	path, u.RawQuery, u.ForceQuery = strings.Cut(target, "?")
+	u.Path, _ = url.PathUnescape(path)
+	u.RawPath = path
+	if u.RequestURI() == target {
+		return
+	}
+	// An opaque path is sent as it is, but one that starts with two slashes would
+	// be taken for a host. It goes in a whole URL, as any path does to a proxy.
+	u.Opaque = path
+	if strings.HasPrefix(path, "//") {
+		u.Opaque = "//" + out.Host + path
+	}
+}
+
+// viaProxy sends a request through a proxy.
+func viaProxy(out *http.Request, proxy *url.URL) *http.Request {
+	if u := out.URL; u.Scheme == "http" && u.Opaque != "" && !strings.HasPrefix(u.Opaque, "//") {
+		u.Opaque = "//" + out.Host + u.Opaque
+	}
+	return out.WithContext(context.WithValue(out.Context(), proxyKey{}, proxy))
 }
 
 // HTTP implements [effect.Handler].
 func (h *Real) HTTP(ctx context.Context, req effect.Request) (effect.Response, error) {
+	var seen attempts
+	for round := 1; ; round++ {
+		response, err := h.attempt(ctx, req, &seen)
+		lost := slices.Contains([]effect.Code{effect.Dropped, effect.ReadTimeout, effect.ECONNRESET, effect.ECONNABORTED, effect.EPIPE}, effect.CodeOf(err))
+		idempotent := slices.Contains([]string{"GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE"}, req.Method)
+		if !lost || !idempotent || seen.answered.Load() || max(round, int(seen.sent.Load())) > req.Retries {
+			return response, err
+		}
+	}
+}
+
+// attempts is what has become of a request so far. It counts the times that
+// net/http sends one again by itself, when a kept connection drops.
+type attempts struct {
+	sent     atomic.Int32
+	answered atomic.Bool
+}
+
+func (h *Real) attempt(ctx context.Context, req effect.Request, seen *attempts) (effect.Response, error) {
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
@@ -105,12 +162,20 @@ func (h *Real) HTTP(ctx context.Context, req effect.Request) (effect.Response, e
 	progress := func() { watchdog.Reset(cmp.Or(req.ReadTimeout, defaultTimeout)) }
 
 	out, err := newRequest(httptrace.WithClientTrace(running, &httptrace.ClientTrace{
-		TLSHandshakeDone: func(_ tls.ConnectionState, err error) { handshakeFailed.Store(err != nil) },
-		GotConn:          func(httptrace.GotConnInfo) { connected.Store(true); progress() },
-		WroteRequest:     func(httptrace.WroteRequestInfo) { progress() },
+		TLSHandshakeDone:     func(_ tls.ConnectionState, err error) { handshakeFailed.Store(err != nil) },
+		GotConn:              func(httptrace.GotConnInfo) { connected.Store(true); seen.sent.Add(1); progress() },
+		GotFirstResponseByte: func() { seen.answered.Store(true) },
+		WroteRequest:         func(httptrace.WroteRequestInfo) { progress() },
 	}), req)
 	if err != nil {
 		return effect.Response{}, err
+	}
+	proxy, err := h.proxyFor(running, out.URL, req.Private)
+	if err != nil {
+		return effect.Response{}, err
+	}
+	if proxy != nil {
+		out = viaProxy(out, proxy)
 	}
 	secrets := attach(h.options.Credentials, out)
 	response, err := exchange(h.transport(req.Private), out, limitOf(h.options.MaxResponse, req.MaxBody), progress)
@@ -137,6 +202,8 @@ func networkFailure(err error, connected bool, secrets []string) error {
 	switch {
 	case known || system:
 		return portable(err)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), strings.Contains(err.Error(), "server closed idle connection"):
+		return failure(effect.Dropped)
 	case !connected && timeout != nil && timeout.Timeout():
 		return failure(effect.OpenTimeout)
 	case !connected:
@@ -146,6 +213,10 @@ func networkFailure(err error, connected bool, secrets []string) error {
 }
 
 func exchange(transport http.RoundTripper, req *http.Request, limit int64, progress func()) (effect.Response, error) {
+	unpacks := req.Header.Get("Accept-Encoding") == "" && req.Header.Get("Range") == ""
+	if unpacks {
+		req.Header.Set("Accept-Encoding", packings)
+	}
 	in, err := transport.RoundTrip(req)
 	if err != nil {
 		return effect.Response{}, err
@@ -159,15 +230,48 @@ func exchange(transport http.RoundTripper, req *http.Request, limit int64, progr
 		return effect.Response{}, tooLarge("the response", limit)
 	}
 	progress()
-	body, err := io.ReadAll(io.LimitReader(watchedReader{in.Body, progress}, limit+1))
-	if err != nil {
+	var content io.Reader = watchedReader{in.Body, progress}
+	packed := unpacks && in.Body != http.NoBody && in.Header.Get("Content-Range") == "" &&
+		slices.Contains([]string{"gzip", "x-gzip", "deflate"}, strings.ToLower(in.Header.Get("Content-Encoding")))
+	if packed {
+		if content, err = unpack(content); err != nil {
+			return effect.Response{}, err
+		}
+	}
+	body, err := io.ReadAll(io.LimitReader(content, limit+1))
+	short := errors.Is(err, io.ErrUnexpectedEOF) && in.ContentLength > 0 && !packed
+	if err != nil && !short {
 		return effect.Response{}, err
 	}
 	if int64(len(body)) > limit {
 		return effect.Response{}, tooLarge("the response", limit)
 	}
+	if packed {
+		in.Header.Del("Content-Encoding")
+		if in.ContentLength >= 0 {
+			in.Header.Set("Content-Length", strconv.Itoa(len(body)))
+		}
+	}
+	if len(in.TransferEncoding) > 0 { // net/http takes it out of the header
+		in.Header["Transfer-Encoding"] = in.TransferEncoding
+	}
 	_, reason, _ := strings.Cut(in.Status, " ")
-	return effect.Response{Status: in.StatusCode, Reason: reason, Header: lowerNames(in.Header), Body: body}, nil
+	return effect.Response{Status: in.StatusCode, Reason: reason, Header: lowerNames(in.Header), Body: body, Short: short}, nil
+}
+
+// unpack goes by a body's first byte, as Net::HTTP does, since servers confuse
+// the names of the two formats.
+func unpack(packed io.Reader) (io.Reader, error) {
+	r := bufio.NewReader(packed)
+	switch first, err := r.Peek(1); {
+	case errors.Is(err, io.EOF):
+		return r, nil
+	case err != nil:
+		return nil, err
+	case first[0] == 0x1f:
+		return gzip.NewReader(r)
+	}
+	return zlib.NewReader(r)
 }
 
 func lowerNames(header map[string][]string) map[string][]string {

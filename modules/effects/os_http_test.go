@@ -100,7 +100,7 @@ func TestFailuresHaveCodes(t *testing.T) {
 			_, _ = packer.Write(make([]byte, 100_000))
 			_ = packer.Close()
 		case "/short":
-			w.Header().Set("Content-Length", "10")
+			panic(http.ErrAbortHandler)
 		case "/stalled":
 			_ = http.NewResponseController(w).Flush()
 			<-r.Context().Done()
@@ -112,7 +112,7 @@ func TestFailuresHaveCodes(t *testing.T) {
 	}})
 	for want, reqs := range map[effect.Code][]effect.Request{
 		effect.TooLarge:    {get(url + "/big"), get(url + "/packed")},
-		effect.BadResponse: {get(url + "/short")},
+		effect.Dropped:     {get(url + "/short")},
 		effect.ReadTimeout: {{URL: url + "/stalled", Private: loopback, ReadTimeout: 20 * time.Millisecond}},
 		effect.OpenTimeout: {{URL: "http://slow.test/", OpenTimeout: 20 * time.Millisecond}},
 		effect.EPERM:       {{Method: "connect", URL: url, Private: loopback}},

@@ -70,7 +70,8 @@ const (
 	OpenTimeout    Code = "OpenTimeout"    // no connection in time
 	ReadTimeout    Code = "ReadTimeout"    // no answer in time
 	TLSFailure     Code = "TLSFailure"     // the handshake or the certificate is bad
-	BadResponse    Code = "BadResponse"    // the answer is not HTTP, or stops short
+	BadResponse    Code = "BadResponse"    // the answer is not HTTP
+	Dropped        Code = "Dropped"        // the server closed the connection too soon
 	TooLarge       Code = "TooLarge"       // a response or a child's output passed its cap
 )
 

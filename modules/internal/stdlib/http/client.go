@@ -11,7 +11,11 @@ import (
 
 const (
 	usualTimeout = 60 // seconds
-	yieldsBody   = ", &block) -> Net::HTTPResponse"
+	usualRetries = 1
+	// mostRetries bounds how many requests one decision of the gate covers.
+	mostRetries = 10
+	proxyAdvice = "the host chooses the proxy: name the server itself, which must be granted"
+	yieldsBody  = ", &block) -> Net::HTTPResponse"
 )
 
 var (
@@ -24,6 +28,9 @@ var (
 	fieldStarted     = rt.Intern("started")
 	fieldOpenTimeout = rt.Intern("open_timeout")
 	fieldReadTimeout = rt.Intern("read_timeout")
+	fieldMaxRetries  = rt.Intern("max_retries")
+	fieldIgnoreEOF   = rt.Intern("ignore_eof")
+	fieldEncoding    = rt.Intern("response_body_encoding")
 
 	symRead = rt.Intern("read")
 )
@@ -38,11 +45,16 @@ func profileOf(v verb) risk.Profile {
 func defineClient(b *rt.Builder) {
 	class := b.Class(clientClass)
 	class.Def("initialize(address, port = nil, *proxy)", initializeClient)
-	fields(class, false, "address", "port")
-	// Only the first three have any effect: certificates are always verified, and
+	fields(class, false, "address", "port", "response_body_encoding")
+	class.Def("response_body_encoding=(encoding)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		c.SetIvar(self, fieldEncoding, findEncoding(c, args[0]))
+		return args[0]
+	})
+	fields(class, true, "use_ssl", "open_timeout", "read_timeout", "max_retries", "ignore_eof")
+	// These have no effect: certificates are always verified, and
 	// the effect handler keeps the connections.
-	fields(class, true, "use_ssl", "open_timeout", "read_timeout", "write_timeout", "ssl_timeout", "keep_alive_timeout",
-		"continue_timeout", "max_retries", "verify_mode", "verify_hostname", "min_version", "ssl_version")
+	fields(class, true, "write_timeout", "ssl_timeout", "keep_alive_timeout",
+		"continue_timeout", "verify_mode", "verify_hostname", "min_version", "ssl_version")
 	for _, name := range []string{"ca_file", "ca_path", "cert", "key", "cert_store"} {
 		class.Def(name+"=(value)", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
 			return c.RaiseExcluded("Net::HTTP#"+name+"=", "the host chooses the certificates to trust, and attaches credentials")
@@ -94,7 +106,7 @@ func defineShortcuts(static rt.Definer) {
 	const getParameters = "(uri_or_host, headers_or_path = nil, port = nil"
 	static.Def("get"+getParameters+") -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		s, m := parseGet(c, args)
-		return c.NewStringBytes(exchange(c, s, m, "").body, rt.Binary)
+		return exchange(c, s, m, "").text(c)
 	}).Risk(fetches)
 	static.Def("get_print"+getParameters+") -> nil", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		s, m := parseGet(c, args)
@@ -119,7 +131,11 @@ func defineShortcuts(static rt.Definer) {
 		s, path := splitURL(c, c.ToS(args[0]).Text())
 		m := newRequest(c, "POST", path, rt.Nil)
 		m.header.set("content-type", formType)
-		return send(c, s, m, encodeForm(c, args[1]))
+		if s.user != nil {
+			name, password, _ := strings.Cut(s.user.String(), ":")
+			m.header.basicAuth(c, c.NewString(name), c.NewString(password))
+		}
+		return send(c, s, m, encodeForm(c, args[1], "&"))
 	}).Risk(sends)
 }
 
@@ -130,7 +146,7 @@ func setting(c *rt.Call, client rt.Value, field *rt.Symbol) rt.Value {
 
 func initializeClient(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	if c.Kind(args.At(2)) == rt.KindString {
-		c.RaiseExcluded("a proxy", "connect to the server itself, which must be granted")
+		c.RaiseExcluded("a proxy", proxyAdvice)
 	}
 	port := args.At(1)
 	if c.IsNil(port) {
@@ -140,6 +156,9 @@ func initializeClient(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	c.SetIvar(self, fieldPort, port)
 	c.SetIvar(self, fieldOpenTimeout, rt.Int(usualTimeout))
 	c.SetIvar(self, fieldReadTimeout, rt.Int(usualTimeout))
+	c.SetIvar(self, fieldMaxRetries, rt.Int(usualRetries))
+	c.SetIvar(self, fieldIgnoreEOF, rt.True)
+	c.SetIvar(self, fieldEncoding, rt.False)
 	return rt.Nil
 }
 
@@ -158,6 +177,10 @@ func serverOf(c *rt.Call, client rt.Value) server {
 	}
 	s.named, s.secure = c.Total(), c.Truthy(setting(c, client, fieldUseSSL))
 	s.open, s.read = timeoutOf(c, setting(c, client, fieldOpenTimeout)), timeoutOf(c, setting(c, client, fieldReadTimeout))
+	if retries := setting(c, client, fieldMaxRetries); !c.IsNil(retries) {
+		s.retries = min(c.Int(retries), mostRetries)
+	}
+	s.strict, s.encoding = !c.Truthy(setting(c, client, fieldIgnoreEOF)), setting(c, client, fieldEncoding)
 	return s
 }
 
@@ -197,7 +220,7 @@ func parseGet(c *rt.Call, args rt.Args) (server, message) {
 		s, path := splitURL(c, c.ToS(args[0]).Text())
 		return s, newRequest(c, "GET", path, args.At(1))
 	}
-	s := server{host: c.Str(args[0]), port: usualPort(false)}
+	s := server{host: c.Str(args[0]), port: usualPort(false), retries: usualRetries}
 	if !c.IsNil(args.At(2)) {
 		s.port = portOf(c, args[2])
 	}
@@ -210,7 +233,9 @@ func send(c *rt.Call, s server, m message, body rt.Value) rt.Value {
 	if !c.IsNil(body) {
 		text = c.Str(body)
 	}
-	return newResponse(c, exchange(c, s, m, text))
+	response := newResponse(c, exchange(c, s, m, text))
+	encodeBody(c, response, s.encoding)
+	return response
 }
 
 func yieldResponse(c *rt.Call, response rt.Value, _ rt.Args) rt.Value {
@@ -235,15 +260,24 @@ func clientVerb(method string, deliver rt.Func) rt.Func {
 
 func clientRequest(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	s, request, body := serverOf(c, self), args[0], args.At(1)
-	m := rt.Read[message](c, request)
-	if c.IsNil(body) {
-		body = setting(c, request, fieldBody)
+	m := *rt.Read[message](c, request)
+	if own := setting(c, request, fieldBody); c.IsNil(body) {
+		body = own
+	} else if !c.IsNil(own) {
+		c.Raise(rt.ArgumentError, "both of body argument and HTTPRequest#body set")
+	}
+	if form := setting(c, request, fieldForm); c.IsNil(body) && !c.IsNil(form) {
+		body = form
+		if m.boundary != "" {
+			m.CopyPayload(c)
+			m.header.put(c, "content-type", m.header.mediaType()+"; boundary="+m.boundary)
+		}
 	}
 	if stream := setting(c, request, fieldBodyStream); c.IsNil(body) && !c.IsNil(stream) {
 		body = c.Send(stream, symRead)
 	}
 	uri := setting(c, request, fieldURI)
-	response := send(c, s, *m, body)
+	response := send(c, s, m, body)
 	c.SetIvar(response, fieldURI, uri)
 	return yieldResponse(c, response, nil)
 }

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
@@ -33,6 +35,13 @@ type server struct {
 	secure     bool
 	named      gate.Label
 	open, read time.Duration
+	retries    int
+	// strict makes an error of a body that is shorter than its Content-Length.
+	strict bool
+	// encoding is what response_body_encoding was set to.
+	encoding rt.Value
+	// user is the one in the URL, which only post_form sends.
+	user *url.Userinfo
 }
 
 func (s server) address() string {
@@ -54,24 +63,6 @@ func usualPort(secure bool) int {
 		return 443
 	}
 	return 80
-}
-
-// splitURL gives the server of an absolute URL, and the path with its query.
-func splitURL(c *rt.Call, text string) (server, string) {
-	c.Charge(len(text))
-	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" {
-		c.Raise(rt.ArgumentError, "not an HTTP URI")
-	}
-	if u.Hostname() == "" {
-		c.Raise(rt.ArgumentError, "no host component for URI")
-	}
-	s := server{host: u.Hostname(), secure: u.Scheme == "https", named: c.Total()}
-	s.port = usualPort(s.secure)
-	if u.Port() != "" {
-		s.port, _ = strconv.Atoi(u.Port()) // too many digits give a port that is refused
-	}
-	return s, u.RequestURI()
 }
 
 // validHost admits only spellings that mean the same to the gate and to the
@@ -105,9 +96,13 @@ type answer struct {
 	body []byte
 }
 
-// text is the body as Net::HTTP gives it, in no encoding.
+// text is the body as Net::HTTP returns it: binary, unless it is all ASCII.
 func (a answer) text(c *rt.Call) rt.Value {
-	return fresh(c, func(c *rt.Call) rt.Value { return c.NewStringBytes(a.body, rt.Binary) })
+	encoding := rt.UTF8
+	if slices.ContainsFunc(a.body, func(b byte) bool { return b >= utf8.RuneSelf }) {
+		encoding = rt.Binary
+	}
+	return fresh(c, func(c *rt.Call) rt.Value { return c.NewStringBytes(a.body, encoding) })
 }
 
 // fresh makes an object whose content has the call's labels.
@@ -125,13 +120,20 @@ func exchange(c *rt.Call, s server, m message, body string) answer {
 		c.Raise(resolutionError, "Failed to open TCP connection to %.300s (not a host and port: give a name in ASCII or an address, without a scheme or path)", s.address())
 	}
 	c.Charge(len(body) + len(m.path))
+	if strings.ContainsAny(m.method+m.path, "\r\n") {
+		c.Raise(rt.ArgumentError, "A Request-Line must not contain CR or LF")
+	}
+	m.path = rooted(m.path)
 	req := effect.Request{
-		Method: m.method, URL: s.origin() + "/" + strings.TrimPrefix(m.path, "/"), Body: []byte(body),
+		Method: m.method, URL: s.origin() + m.path, Body: []byte(body), Retries: s.retries,
 		Header: map[string][]string{}, OpenTimeout: s.open, ReadTimeout: s.read,
 		MaxBody: c.Limits().MaxMemory / responseShare, Private: grantedAddresses(c.Interp().Gate.Policy(), s.port),
 	}
 	for _, f := range m.header {
 		req.Header[f.name] = []string{strings.Join(f.values, ", ")}
+	}
+	if m.decodes {
+		delete(req.Header, "accept-encoding") // the handler sends it, and unpacks the body
 	}
 	subject := ifc.Subject{Kind: ifc.Host, Name: s.address()}
 	verdict := c.Authorize(func() map[string]any {
@@ -143,6 +145,9 @@ func exchange(c *rt.Call, s server, m message, body string) answer {
 		raiseFailure(c, s, err)
 	}
 	c.Source(subject)
+	if response.Short && s.strict {
+		c.Raise(rt.EOFError, "end of file reached")
+	}
 	return answer{message{header: headerFrom(response.Header), method: m.method, status: response.Status, reason: response.Reason}, response.Body}
 }
 
@@ -161,6 +166,8 @@ func raiseFailure(c *rt.Call, s server, err error) {
 		c.Raise(constant(c, "Net", "OpenTimeout"), "%s (execution expired)", opening)
 	case effect.ReadTimeout:
 		c.Raise(constant(c, "Net", "ReadTimeout"), "Net::ReadTimeout")
+	case effect.Dropped:
+		c.Raise(rt.EOFError, "end of file reached")
 	case effect.TLSFailure:
 		c.Source(ifc.Subject{Kind: ifc.Host, Name: s.address()}) // it quotes the certificate
 		c.Raise(constant(c, "OpenSSL", "SSL", "SSLError"), "%s (certificates are always verified)", detail)

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"maps"
 	"net/textproto"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +25,10 @@ type message struct {
 	method, path string
 	status       int
 	reason       string
+	// decodes says that Accept-Encoding is the usual one, and not the script's.
+	decodes bool
+	// boundary separates the parts of a multipart form.
+	boundary string
 }
 
 // CopyPayload implements [rt.Copier].
@@ -84,11 +87,15 @@ func (h *header) put(c *rt.Call, name string, values ...string) {
 	}
 	for _, value := range values {
 		c.Charge(len(value))
-		if strings.ContainsAny(value, "\r\n") {
-			c.Raise(rt.ArgumentError, "header field value cannot include CR/LF")
-		}
+		checkFieldValue(c, value)
 	}
 	h.set(name, values...)
+}
+
+func checkFieldValue(c *rt.Call, value string) {
+	if strings.ContainsAny(value, "\r\n") {
+		c.Raise(rt.ArgumentError, "header field value cannot include CR/LF")
+	}
 }
 
 func valuesOf(c *rt.Call, v rt.Value) (values []string) {
@@ -99,7 +106,8 @@ func valuesOf(c *rt.Call, v rt.Value) (values []string) {
 	if !ok {
 		return []string{c.ToS(v).Text()}
 	}
-	for i := 0; i < list.Len() && i <= maxFields; i++ {
+	for i := 0; i < list.Len(); i++ {
+		c.Step(1)
 		values = append(values, c.ToS(list.At(i)).Text())
 	}
 	return values
@@ -173,12 +181,20 @@ func defineHeader(b *rt.Builder) {
 	reading("chunked?", func(_ *rt.Call, h header, _ string) rt.Value {
 		return rt.Bool(strings.Contains(h.get("transfer-encoding"), "chunked"))
 	})
+	for name, token := range map[string]string{"connection_close?": "close", "connection_keep_alive?": "keep-alive"} {
+		reading(name, func(_ *rt.Call, h header, _ string) rt.Value {
+			return rt.Bool(strings.Contains(strings.ToLower(h.get("connection")), token))
+		})
+	}
 	module.Def("fetch(name, default = nil, &block)", headerFetch).Once()
 	module.Def("each_header, each(&block) -> nil", eachField(strings.ToLower, true, true)).Enumerates(nil).Yields("data")
 	module.Def("each_capitalized, canonical_each(&block) -> nil", eachField(textproto.CanonicalMIMEHeaderKey, true, true)).Enumerates(nil).Yields("data")
 	module.Def("each_name, each_key(&block) -> nil", eachField(strings.ToLower, true, false)).Enumerates(nil).Yields("String")
+	module.Def("each_capitalized_name(&block) -> nil", eachField(textproto.CanonicalMIMEHeaderKey, true, false)).Enumerates(nil).Yields("String")
 	module.Def("each_value(&block) -> nil", eachField(strings.ToLower, false, true)).Enumerates(nil).Yields("String")
 	defineHeaderChanges(module)
+	defineForms(module)
+	defineRanges(module)
 }
 
 func defineHeaderChanges(module rt.Definer) {
@@ -188,7 +204,12 @@ func defineHeaderChanges(module rt.Definer) {
 			return args[len(args)-1]
 		})
 	}
-	changing("[]=(name, value)", func(c *rt.Call, h *header, args rt.Args) { h.put(c, c.ToS(args[0]).Text(), valuesOf(c, args[1])...) })
+	module.Def("[]=(name, value) -> data", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		m, name := rt.Write[message](c, self), c.ToS(args[0]).Text()
+		m.header.put(c, name, valuesOf(c, args[1])...)
+		m.decodes = m.decodes && !strings.EqualFold(name, "accept-encoding")
+		return args[1]
+	})
 	changing("add_field(name, value)", func(c *rt.Call, h *header, args rt.Args) {
 		name := c.ToS(args[0]).Text()
 		h.put(c, name, slices.Concat(h.values(name), valuesOf(c, args[1]))...)
@@ -214,54 +235,10 @@ func defineHeaderChanges(module rt.Definer) {
 		defer h.set(name)
 		return fieldValues(c, *h, name)
 	})
-	module.Def("set_form_data, form_data=, set_form(params, type = nil) -> nil", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
-		if strings.HasPrefix(c.ToS(args.At(1)).Text(), "multipart/") {
-			c.RaiseExcluded("a multipart form", "build the body as a string, and set its Content-Type")
-		}
-		c.SetIvar(self, fieldBody, c.Fresh(func(c *rt.Call) rt.Value { return encodeForm(c, args[0]) }))
-		changeHeader(c, self).set("content-type", formType)
-		return rt.Nil
-	})
 }
-
-const formType = "application/x-www-form-urlencoded"
 
 func (h *header) basicAuth(c *rt.Call, user, password rt.Value) {
 	h.put(c, "authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(c.ToS(user).Text()+":"+c.ToS(password).Text())))
-}
-
-// encodeForm takes a hash or a list of pairs.
-func encodeForm(c *rt.Call, params rt.Value) rt.Value {
-	form, escape := c.NewBuffer(0), strings.NewReplacer("%2A", "*", "~", "%7E")
-	add := func(text string) {
-		c.Charge(len(text))
-		form.Append(c, escape.Replace(url.QueryEscape(text)))
-	}
-	pair := func(key, value rt.Value) {
-		name, values := c.ToS(key).Text(), valuesOf(c, value)
-		for i := range max(len(values), 1) {
-			c.Step(1)
-			if form.Len() > 0 {
-				form.Append(c, "&")
-			}
-			add(name)
-			if i < len(values) {
-				form.Append(c, "=")
-				add(values[i])
-			}
-		}
-	}
-	if list, ok := c.AsArray(params); ok {
-		for i := 0; i < list.Len(); i++ {
-			entry := rt.Args(c.Array(list.At(i)).Values())
-			pair(entry.At(0), entry.At(1))
-		}
-		return form.Value()
-	}
-	for key, value := range c.Hash(params).All {
-		pair(key, value)
-	}
-	return form.Value()
 }
 
 func (h header) mediaType() string {

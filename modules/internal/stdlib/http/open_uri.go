@@ -3,6 +3,7 @@ package http
 import (
 	_ "embed" // for open_uri.rb
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,6 +53,10 @@ type visit struct {
 	server
 	request   message
 	redirects int // how many more may be followed; negative raises at the first
+	// firstOnly names the fields that no redirect is sent.
+	firstOnly []string
+	// onLength and onProgress are procs, or nil.
+	onLength, onProgress rt.Value
 }
 
 func parseVisit(c *rt.Call, location string, options *rt.Hash) visit {
@@ -59,7 +64,12 @@ func parseVisit(c *rt.Call, location string, options *rt.Hash) visit {
 		c.Raise(rt.ArgumentError, "URI.open takes an http or https URL: use File.open for a file")
 	}
 	s, path := splitURL(c, location)
-	v := visit{s, newRequest(c, "GET", path, rt.Nil), maxRedirects}
+	if s.user != nil {
+		c.Raise(rt.ArgumentError, "userinfo not supported.  [RFC3986]")
+	}
+	v := visit{server: s, request: newRequest(c, "GET", path, rt.Nil), redirects: maxRedirects}
+	v.request.header.set("accept-encoding") // the handler sends it, unless the script does
+	v.request.decodes = false
 	for key, value := range options.All {
 		if c.Kind(key) == rt.KindString {
 			v.request.header.put(c, c.Str(key), valuesOf(c, value)...)
@@ -75,11 +85,31 @@ func parseVisit(c *rt.Call, location string, options *rt.Hash) visit {
 				v.redirects = -1
 			}
 		case "max_redirects":
-			v.redirects = min(v.redirects, max(c.Int(value), 0))
+			if !c.IsNil(value) {
+				v.redirects = min(v.redirects, max(c.Int(value), 0))
+			}
 		case "http_basic_authentication":
 			pair := rt.Args(c.Array(value).Values())
 			v.request.header.basicAuth(c, pair.At(0), pair.At(1))
-		case "ssl_verify_mode", "encoding", "progress_proc", "content_length_proc":
+		case "request_specific_fields":
+			v.request.header.merge(c, value)
+			for field := range c.Hash(value).All {
+				v.firstOnly = append(v.firstOnly, c.ToS(field).Text())
+			}
+		case "content_length_proc":
+			v.onLength = value
+		case "progress_proc":
+			v.onProgress = value
+		case "proxy", "proxy_http_basic_authentication":
+			if c.Truthy(value) && !c.Identical(value, rt.True) {
+				c.RaiseExcluded("a proxy", proxyAdvice)
+			}
+		case "ssl_ca_cert":
+			if !c.IsNil(value) {
+				c.RaiseExcluded("the option ssl_ca_cert:", "the host chooses the certificates to trust")
+			}
+		case "encoding": // read with the mode
+		case "ssl_verify_mode", "ssl_min_version", "ssl_max_version", "ftp_active_mode": // the handler's to choose
 		default:
 			c.Raise(rt.ArgumentError, "unrecognized option: %s", name)
 		}
@@ -88,39 +118,83 @@ func parseVisit(c *rt.Call, location string, options *rt.Hash) visit {
 }
 
 func openURI(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-	location, options := c.ToS(args[0]).Text(), c.NewHash(0)
+	location, options, encoding := c.ToS(args[0]).Text(), c.NewHash(0), rt.Nil
 	for _, v := range args[1:] {
 		if c.Kind(v) == rt.KindHash {
 			options = c.Hash(v)
-		} else if access, _, _ := strings.Cut(c.ToS(v).Text(), ":"); strings.ContainsAny(access, "wa+") {
-			c.Raise(rt.ArgumentError, "invalid access mode %s (URI.open only reads)", access)
+			continue
+		}
+		mode := strings.Split(c.ToS(v).Text(), ":")
+		if strings.ContainsAny(mode[0], "wa+") {
+			c.Raise(rt.ArgumentError, "invalid access mode %s (URI.open only reads)", mode[0])
+		}
+		if len(mode) > 1 {
+			encoding = findEncoding(c, c.NewString(mode[1]))
 		}
 	}
-	page := follow(c, location, parseVisit(c, location, options))
+	if named := option(c, options.Value(), "encoding"); !c.IsNil(named) {
+		if !c.IsNil(encoding) {
+			c.Raise(rt.ArgumentError, "encoding specified twice")
+		}
+		encoding = findEncoding(c, named)
+	}
+	c.Charge(len(location))
+	normal, valid := normalURL(location)
+	if !valid && strings.Contains(location, "://") {
+		c.Raise(constant(c, "URI", "InvalidURIError"), "bad URI (is not URI?): %s", strconv.Quote(location))
+	}
+	page := follow(c, normal, parseVisit(c, normal, options))
+	if !c.IsNil(encoding) {
+		c.Send(page, rt.Intern("set_encoding"), encoding)
+	}
 	if c.HasBlock() {
 		return c.Yield(page)
 	}
 	return page
 }
 
+// report tells the script's procs of a body, which has come in one piece.
+func (v visit) report(c *rt.Call, a answer) {
+	if !c.IsNil(v.onLength) {
+		length := rt.Nil
+		if n, err := strconv.Atoi(a.header.get("content-length")); err == nil {
+			length = rt.Int(n)
+		}
+		c.Send(v.onLength, rt.Intern("call"), length)
+	}
+	if !c.IsNil(v.onProgress) && len(a.body) > 0 {
+		c.Send(v.onProgress, rt.Intern("call"), rt.Int(len(a.body)))
+	}
+}
+
 // follow takes each redirect through the gate, with all that the first request
 // carried, whatever a rule released for that one.
 func follow(c *rt.Call, location string, v visit) rt.Value {
-	carried := c.Total()
+	carried, visited := c.Total(), map[string]bool{}
 	for {
 		a := exchange(c, v.server, v.request, "")
-		next, redirected := redirectOf(location, a)
+		next, valid := redirectOf(location, a)
 		switch {
 		case a.status/100 == 2:
+			v.report(c, a)
 			return newPage(c, location, a)
-		case !redirected:
+		case !slices.Contains([]int{301, 302, 303, 307, 308}, a.status):
+			raisePage(c, statusError, location, a, rt.Nil)
+		case !valid:
+			a.reason += " (Invalid Location URI)"
 			raisePage(c, statusError, location, a, rt.Nil)
 		case v.redirects < 0:
 			raisePage(c, redirectError, location, a, parseURI(c, next))
+		case visited[next]:
+			c.Raise(rt.RuntimeError, "HTTP redirection loop: %s", next)
 		case v.redirects == 0:
 			raisePage(c, tooManyError, location, a, rt.Nil)
 		case !strings.HasPrefix(next, "https://") && (v.secure || !strings.HasPrefix(next, "http://")):
 			c.Raise(rt.RuntimeError, "redirection forbidden: %s -> %s", location, next)
+		}
+		visited[next] = true
+		for _, name := range v.firstOnly {
+			v.request.header.set(name)
 		}
 		s, path := splitURL(c, next)
 		if s.origin() != v.origin() {
@@ -135,10 +209,11 @@ func follow(c *rt.Call, location string, v visit) rt.Value {
 
 func redirectOf(from string, a answer) (string, bool) {
 	base, err := url.Parse(from)
-	if err != nil || a.status/100 != 3 || a.header.index("location") < 0 {
+	location, valid := normalURL(a.header.get("location"))
+	if err != nil || !valid || a.header.index("location") < 0 {
 		return "", false
 	}
-	next, err := base.Parse(a.header.get("location"))
+	next, err := base.Parse(location)
 	if err != nil {
 		return "", false
 	}
@@ -152,11 +227,12 @@ func parseURI(c *rt.Call, text string) rt.Value {
 // newPage makes the StringIO that URI.open gives.
 func newPage(c *rt.Call, location string, a answer) rt.Value {
 	text := a.text(c)
+	c.MutString(text).SetEncoding(rt.Binary)
 	charset := strings.Trim(a.header.typeParameters().get("charset"), `"`)
 	if strings.EqualFold(charset, "utf-8") || charset == "" && strings.HasPrefix(a.header.mediaType(), "text/") {
 		c.MutString(text).SetEncoding(rt.UTF8)
 	} else if charset != "" {
-		c.Rescue(func() { c.Send(text, rt.Intern("force_encoding"), c.NewString(charset)) })
+		c.Rescue(func() { c.Send(text, symForceEncoding, c.NewString(charset)) })
 	}
 	page := c.New(constant(c, "StringIO"), text)
 	c.Send(page, rt.Intern("extend"), constant(c, "OpenURI", "Meta").Value())

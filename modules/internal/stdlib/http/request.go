@@ -34,8 +34,13 @@ func defineRequests(b *rt.Builder) {
 	generic.Def("initialize(method, has_body, response_has_body, target, headers = nil)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		return initializeRequest(c, self, args[0], args[3], args.At(4))
 	})
-	fields(generic, false, "uri")
-	fields(generic, true, "body", "body_stream")
+	fields(generic, false, "uri", "body", "body_stream")
+	for _, field := range []*rt.Symbol{fieldBody, fieldBodyStream} {
+		generic.Def(field.String()+"=(value)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+			setBody(c, self, field, args[0])
+			return args[0]
+		})
+	}
 	def := func(declaration string, answer func(c *rt.Call, m *message, self rt.Value) rt.Value) {
 		generic.Def(declaration, func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return answer(c, rt.Read[message](c, self), self) })
 	}
@@ -43,6 +48,7 @@ func defineRequests(b *rt.Builder) {
 	def("path -> String", func(c *rt.Call, m *message, _ rt.Value) rt.Value { return c.NewString(m.path) })
 	def("request_body_permitted?", func(_ *rt.Call, m *message, _ rt.Value) rt.Value { return rt.Bool(sendsBody(m.method)) })
 	def("response_body_permitted?", func(_ *rt.Call, m *message, _ rt.Value) rt.Value { return rt.Bool(m.method != "HEAD") })
+	def("decode_content -> Boolean", func(_ *rt.Call, m *message, _ rt.Value) rt.Value { return rt.Bool(m.decodes) })
 	def("inspect -> String", func(c *rt.Call, m *message, self rt.Value) rt.Value {
 		return c.NewString("#<" + c.ClassOf(self).String() + " " + m.method + ">")
 	})
@@ -50,9 +56,12 @@ func defineRequests(b *rt.Builder) {
 	b.Class(requestClass).Def("initialize(target, headers = nil)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		return initializeRequest(c, self, c.Const(c.ClassOf(self), symMethod), args[0], args.At(1))
 	})
+	names := strings.Fields("TRACE PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK")
 	for _, v := range verbs {
-		class := rt.NewClass(clientClass, v.name[:1]+strings.ToLower(v.name[1:]), requestClass)
-		b.Class(class).StringConst("METHOD", v.name)
+		names = append(names, v.name)
+	}
+	for _, name := range names {
+		b.Class(rt.NewClass(clientClass, name[:1]+strings.ToLower(name[1:]), requestClass)).StringConst("METHOD", name)
 	}
 }
 
@@ -86,6 +95,10 @@ func pathOf(c *rt.Call, target rt.Value) string {
 func newRequest(c *rt.Call, method, path string, headers rt.Value) message {
 	m := message{method: method, path: path}
 	m.header.merge(c, headers)
+	m.decodes = m.header.index("accept-encoding") < 0 && m.header.index("range") < 0
+	if m.decodes {
+		m.header.set("accept-encoding", "gzip;q=1.0,deflate;q=0.6,identity;q=0.3")
+	}
 	for _, usual := range [...][2]string{{"accept", "*/*"}, {"user-agent", "Ruby"}} {
 		if m.header.index(usual[0]) < 0 {
 			m.header.set(usual[0], usual[1])

@@ -89,6 +89,10 @@ func defineResponses(b *rt.Builder) {
 		return rt.Nil
 	})
 	fields(class, true, "body", "uri")
+	class.Def("body_encoding=(encoding)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		encodeBody(c, self, args[0])
+		return args[0]
+	})
 	def := func(declaration string, answer func(c *rt.Call, m *message, self rt.Value) rt.Value) {
 		class.Def(declaration, func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return answer(c, rt.Read[message](c, self), self) })
 	}
