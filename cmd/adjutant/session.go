@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -30,6 +31,7 @@ type runFlags struct {
 	Review      bool           `help:"Show the assessment, and ask before anything runs."`
 	Audit       string         `help:"Append every decision to this signed log." placeholder:"LOG" and:"audit"`
 	AuditKey    string         `help:"The key that signs the log, from adjutant audit keygen." placeholder:"KEY" and:"audit"`
+	Proxy       *url.URL       `help:"Send the script's requests through this proxy." placeholder:"URL"`
 	JSON        bool           `help:"Print one report in place of the script's output."`
 
 	// private lists the files that no script may touch.
@@ -82,6 +84,12 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 	options := effects.Options{Stdin: flushingInput{s.stdout}}
 	if !f.JSON {
 		options.Stdout, options.Stderr = s.stdout, flushingErrors{s.stdout}
+	}
+	if f.Proxy != nil {
+		if f.Proxy.Host == "" {
+			return nil, errors.Join(errors.New("--proxy needs a URL such as http://proxy.example:3128"), s.close())
+		}
+		options.Proxy = func(*url.URL) (*url.URL, error) { return f.Proxy, nil }
 	}
 	handler := effects.OS(options)
 	s.policy = config.Policy
