@@ -91,6 +91,7 @@ func (in *Interpreter) describeException(c *rt.Call, result *Result, exception r
 			return
 		}
 		e.locate(details.Locations())
+		e.cause = details.ToolErr()
 	case barred && e.Status == StatusRejected:
 		e.Code, e.Class, e.Message, e.Hint = "rejected", rt.RiskFlowRejectedError.String(), in.rt.LastRefusal(), ""
 	case barred:

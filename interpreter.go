@@ -10,7 +10,6 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
-	"github.com/adjutant/adjutant/internal/inside"
 	"github.com/adjutant/adjutant/internal/runtime/machine"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/script"
@@ -87,13 +86,13 @@ type Interpreter struct {
 	locals   []string
 	loader   script.Loader
 	assessor script.Assessor
+	// shown and read spare Shown and Read the work of listing the same origins again.
+	shown, read originList
 	// tape records the turns, and is nil without Config.Journal.
 	tape     *journal.Tape
 	journals bool // unlike tape, it can be read without acquire
 	cutShort bool // the turn being replayed was interrupted
 }
-
-func init() { inside.Runtime = func(in any) *rt.Interp { return in.(*Interpreter).rt } }
 
 // New makes an interpreter.
 func New(config Config) (*Interpreter, error) {
@@ -124,13 +123,15 @@ func New(config Config) (*Interpreter, error) {
 // start gives the interpreter a new runtime, which takes over the labels of the
 // previous one, if there is one.
 func (in *Interpreter) start(world effect.Handler, previous *rt.Interp) {
-	in.rt, in.locals = machine.New(), nil
+	in.rt, in.locals = machine.New(modules.Builtins()), nil
 	in.loader, in.assessor = script.Loader{Registry: &in.registry}, script.NewAssessor(in.rt, &in.registry)
 	config := in.gate
 	if previous != nil {
 		in.rt.Labels, config.Previous = previous.Labels, previous.Gate
 	}
-	if in.rt.Init(&in.loader, world, config); in.tape != nil {
+	in.rt.Init(&in.loader, world, config)
+	if in.tape != nil {
+		in.rt.Tape = in.tape
 		in.rt.MakeRepeatable(in.tape.Identity)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/script"
@@ -266,7 +267,7 @@ func (in *Interpreter) scriptTurn(ctx context.Context, p *Program, input journal
 	if e := result.Error; e != nil {
 		outcome = append(outcome, e.Code, e.Line)
 	}
-	turn, err := in.tape.End(journal.Sum(append(outcome, journal.Plain(result.Value))...))
+	turn, err := in.tape.End(journal.Sum(append(outcome, data.Plain(result.Value))...))
 	return result, turn, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/state/journal"
 	"github.com/adjutant/adjutant/internal/state/rehearsal"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
@@ -72,7 +73,7 @@ type planRecord struct {
 }
 
 func newPlan(name string, result *Result, view rehearsal.View, record planRecord) *Plan {
-	result.Value = journal.Plain(result.Value)
+	result.Value = data.Plain(result.Value)
 	p := &Plan{
 		Version: planVersion, Script: name, Files: []PlannedFile{}, Calls: []PlannedCall{}, Result: result, record: record,
 		Complete: slices.Contains([]Status{StatusOK, StatusError, StatusRejected}, result.Status),

@@ -89,7 +89,8 @@ func (e *Error) Error() string {
 	return text
 }
 
-// Unwrap gives what stopped the run from outside, such as the context's error.
+// Unwrap returns what stopped the run from outside, such as the context's error, or
+// the Go error of the tool whose failure ended it.
 func (e *Error) Unwrap() error { return e.cause }
 
 // Text renders the error for a terminal or a log, with the source line and a caret.

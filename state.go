@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
+	"github.com/adjutant/adjutant/internal/hostmodule"
 	"github.com/adjutant/adjutant/internal/runtime/convert"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/state/journal"
@@ -21,7 +23,7 @@ func (in *Interpreter) Register(module vm.Module) error {
 		return err
 	}
 	defer in.release()
-	library, err := rt.ModuleLibrary(module)
+	library, err := hostmodule.Library(module)
 	if err == nil {
 		err = in.registry.Add(library)
 	}
@@ -48,7 +50,7 @@ func (in *Interpreter) Set(name string, value any, origins ...ifc.Provenance) er
 	}
 	input := journal.Input{Action: journal.Set, Name: name, Origins: slices.Clone(origins)}
 	if in.journals {
-		input.Value = convert.Store(value, nil)
+		input.Value = data.Store(value, nil)
 	}
 	return in.forHost(input, in.setting(name, value, origins))
 }

@@ -1,5 +1,6 @@
 // Package modules is the registry of what a script can require: Ruby's standard
-// library, in the sub-packages, and the modules that a host registers.
+// library, and the modules that a host registers. The interpreter keeps one, so a host
+// has no need to import this package. Its sub-packages effects, mcp and sample are for hosts.
 package modules
 
 import (
@@ -8,16 +9,20 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/builtins"
 )
 
 // Registry finds libraries by name. The zero value holds the standard ones.
 type Registry struct{ added []*rt.Library }
 
-// Core gives the core classes, which it declares once in a process.
+// Core returns the core classes, which it declares once in a process.
 func Core() *rt.Library {
 	rt.Boot(always...)
 	return rt.Core()
 }
+
+// Builtins returns what the runtime needs from the libraries.
+func Builtins() rt.Builtins { return builtins.New() }
 
 // builtIn lists what CRuby lets a script require although it is there already.
 var builtIn = &rt.Library{Names: []string{

@@ -2,14 +2,16 @@ package vm
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"reflect"
 	"sync"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/runtime/convert"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
-	"github.com/adjutant/adjutant/internal/state/journal"
+	"github.com/adjutant/adjutant/internal/toolcall"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -35,7 +37,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message + " (" + e.Class + ")" }
 
-// ErrEnded is what a [Call] answers once there is nothing left for its native to
+// ErrEnded is what a [Call] returns once there is nothing left for its native to
 // do: the block used break or return, the run was stopped, or the native has
 // already returned. The native should return at once; its result is ignored.
 var ErrEnded = errors.New("vm: the call has ended")
@@ -51,11 +53,12 @@ type Call struct {
 	args     []rt.Value
 	keywords map[string]rt.Value
 	block    *rt.Proc
-	gated    gated
+	gated    *toolcall.Call
+	subjects []ifc.Subject
 
 	// tape is set if the interpreter keeps a journal, and transcript if a replay
 	// is not to run this native.
-	tape       *journal.Tape
+	tape       rt.Tape
 	transcript *transcript
 	simulating bool
 
@@ -100,7 +103,7 @@ func (c *Call) Block() (Value, bool) {
 
 // Subjects is what the gate judged for each of [Function.ActsOn] that was given,
 // a file by its canonical path. Acting on these leaves no room for a swapped link.
-func (c *Call) Subjects() []ifc.Subject { return c.gated.subjects }
+func (c *Call) Subjects() []ifc.Subject { return c.subjects }
 
 // Decode reads v into the Go variable that target points at: a scalar, a big.Int,
 // a time.Time, a slice, a map, a struct, the payload of an object or, for a
@@ -119,12 +122,12 @@ func (c *Call) decode(v, target any, name string) error {
 		if _, ok := rt.As[convert.Object](rc, value); ok && !rc.IsFrozen(value) {
 			rc.Mutate(value) // the native may store what it reads in the payload
 		}
-		data := convert.ToGo(rc, value)
-		c.recheck(rc)
-		if step != nil && c.tape.Witness(journal.Plain(data)) != nil {
+		plain := convert.ToGo(rc, value)
+		c.gated.Recheck()
+		if step != nil && c.tape.Witness(data.Plain(plain)) != nil {
 			rc.CheckLive()
 		}
-		if err := convert.Assign(to.Elem(), data, name); err != nil {
+		if err := data.Assign(to.Elem(), plain, name); err != nil {
 			if step != nil {
 				step.Mismatch = err.Error()
 			}
@@ -163,7 +166,7 @@ func (c *Call) truthy(v any) (truthy bool, err error) {
 	err = c.do(func(rc *rt.Call) {
 		c.note(rc, stepTruthy, "", v)
 		truthy = rc.Truthy(c.from(v))
-		c.recheck(rc)
+		c.gated.Recheck()
 	})
 	return truthy && err == nil, err
 }
@@ -182,7 +185,7 @@ func (c *Call) Compare(a, b any) (order int, err error) {
 	err = c.do(func(rc *rt.Call) {
 		c.note(rc, stepCompare, "", a, b)
 		sign := rc.Compare(c.from(a), c.from(b))
-		c.recheck(rc)
+		c.gated.Recheck()
 		order = sign
 	})
 	return order, err
@@ -193,8 +196,26 @@ func (c *Call) Compare(a, b any) (order int, err error) {
 func (c *Call) Source(subject ifc.Subject) error {
 	return c.do(func(rc *rt.Call) {
 		c.note(rc, stepSource, subject.Name, int(subject.Kind))
-		rc.Source(subject)
-		c.gated.judged = c.owner.Labels.Join(c.gated.judged, rc.Total())
+		c.gated.Source(subject)
+	})
+}
+
+// Origins returns the origins of all that has reached the call so far. A native that
+// stores data outside the interpreter keeps them with it.
+func (c *Call) Origins() (origins []ifc.Provenance, err error) {
+	err = c.do(func(*rt.Call) { origins = c.gated.Reaching() })
+	return origins, err
+}
+
+// AddOrigins labels the result with origins that were stored with its data.
+func (c *Call) AddOrigins(origins ...ifc.Provenance) error {
+	text, err := json.Marshal(origins)
+	if err != nil {
+		return err
+	}
+	return c.do(func(rc *rt.Call) {
+		c.note(rc, stepOrigins, string(text))
+		c.gated.AddOrigins(origins)
 	})
 }
 
@@ -210,26 +231,27 @@ func (c *Call) Print(text string) error {
 func (c *Call) Effects() effect.Handler {
 	switch {
 	case c.transcript != nil:
-		return c.tape.World // a replay will not make these calls
+		return c.tape.Unrecorded() // a replay will not make these calls
 	case c.tape != nil:
-		return taped{c.tape}
+		return taped{c.owner.Effects}
 	}
 	return c.owner.Effects
 }
 
 func (c *Call) wrap(v rt.Value) Value { return Value{value: v, owner: c.owner} }
 
-func (c *Call) from(v any) rt.Value {
-	return convert.FromGo(c.call, v, func(v any) (rt.Value, bool) {
-		value, ok := v.(Value)
-		if d, recorded := v.(convert.Datum); recorded {
-			value, ok = c.recalled(d)
-		}
-		if ok && value.owner != nil && value.owner != c.owner {
-			c.call.Raise(rt.TypeError, "a value of one interpreter was given to another")
-		}
-		return value.value, ok
-	})
+func (c *Call) from(v any) rt.Value { return convert.FromGo(c.gated.Call, v, c.unwrap) }
+
+// unwrap returns the script's value that v stands for, if it stands for one.
+func (c *Call) unwrap(v any) (rt.Value, bool) {
+	value, ok := v.(Value)
+	if d, recorded := v.(data.Datum); recorded {
+		value, ok = c.recalled(d)
+	}
+	if ok && value.owner != nil && value.owner != c.owner {
+		c.gated.Raise(rt.TypeError, "a value of one interpreter was given to another")
+	}
+	return value.value, ok
 }
 
 func (c *Call) fromAll(args []any) []rt.Value {

@@ -23,8 +23,23 @@ type Module struct {
 	Functions []Function
 	Classes   []Class
 
-	// declared stands in for the rest in a module that is written against the runtime.
-	declared *rt.Library
+	internals
+}
+
+// internals is reached by package hostmodule alone. Being embedded keeps it out of
+// the documentation.
+type internals struct{ Runtime declarer }
+
+// A declarer makes a module's library. Library, if it is set, stands in for the rest
+// of a module that is written against the runtime.
+type declarer struct{ Library *rt.Library }
+
+// Declare checks the module and declares it.
+func (d declarer) Declare(m Module) (*rt.Library, error) {
+	if d.Library != nil {
+		return d.Library, nil
+	}
+	return m.library()
 }
 
 // Class is a class, or with Namespace a Ruby module.
@@ -58,18 +73,21 @@ type Function struct {
 	// not count the block as iterated.
 	BlockOnce bool
 	// Run does the work. Its result is Go data or a [Value]. An error is raised in
-	// the script, as a RuntimeError unless it is an [*Error].
+	// the script, as a RuntimeError unless it is an [*Error]. If it ends the script,
+	// errors.Is and errors.As find it in the run's error.
 	//
 	// Run has a goroutine of its own. If it outlasts its context, the evaluation
 	// ends without it and its Call stops working.
 	Run func(c *Call) (any, error)
 	// Simulate takes Run's place in a rehearsal. It must change nothing real, and
-	// answer the same each time. Without it, a rehearsal stops at a function that
+	// return the same each time. Without it, a rehearsal stops at a function that
 	// could change something. Run serves for one that only reads, and the Run of a
 	// second [Tool] for a plain Go function.
 	Simulate func(c *Call) (any, error)
 
 	isTool bool
+	// types describes the arguments and the result of a Tool, for the guide.
+	types string
 	// malformed is what Tool found wrong, kept for registration to report.
 	malformed error
 }
@@ -81,16 +99,7 @@ type Subject struct {
 	Parameter string
 }
 
-func init() {
-	rt.LibraryModule = func(l *rt.Library) any { return Module{Name: l.Names[0], declared: l} }
-	rt.ModuleLibrary = func(module any) (*rt.Library, error) { return module.(Module).library() }
-}
-
-// library checks the module and declares it.
 func (m Module) library() (*rt.Library, error) {
-	if m.declared != nil {
-		return m.declared, nil
-	}
 	if m.Name == "" {
 		return nil, errors.New("a module needs a Name for require to take")
 	}
@@ -177,10 +186,8 @@ func (f Function) declare(d rt.Definer, classes map[string]*rt.Class) error {
 		}
 		subjects = append(subjects, subject)
 	}
-	native := d.Def(f.Signature, func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
-		return (&Call{function: &f, classes: classes}).run(c, self, args)
-	})
-	native.Doc, native.BlockOnce, native.Subjects, native.Simulated = f.Doc, f.BlockOnce, subjects, f.Simulated
+	native := d.Def(f.Signature, f.tool(classes).Call)
+	native.Doc, native.BlockOnce, native.Subjects, native.Simulated = strings.TrimSpace(f.Doc+" "+f.types), f.BlockOnce, subjects, f.Simulated
 	if f.Profile.Risky() {
 		native.Risk(f.Profile)
 	}
@@ -188,7 +195,7 @@ func (f Function) declare(d rt.Definer, classes map[string]*rt.Class) error {
 }
 
 // NewObject makes an instance of one of the module's classes around a Go value,
-// which [Call.Decode] gives back.
+// which [Call.Decode] returns.
 func (c *Call) NewObject(class string, payload any) (Value, error) {
 	return c.produce(stepNewObject, class, nil, func(rc *rt.Call) rt.Value {
 		k := c.classes[class]

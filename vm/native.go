@@ -1,10 +1,12 @@
 package vm
 
 import (
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/toolcall"
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
 // outcome is how a host's native ended.
@@ -15,22 +17,39 @@ type outcome struct {
 
 // run runs a host's native on a goroutine of its own, so that the evaluation can
 // end on time without it.
-func (c *Call) run(rc *rt.Call, self rt.Value, args rt.Args) rt.Value {
-	c.call, c.ctx, c.owner = rc, rc.Context(), rc.Interp()
-	c.self, c.args, c.block = self, slices.Clone(args), rc.KeepBlock()
-	if given := rc.Keywords(); given != nil {
-		c.keywords = make(map[string]rt.Value, given.Len())
-		for key, value := range given.All {
-			c.keywords[rc.Symbol(key).String()] = value
+func (c *Call) run(tc *toolcall.Call, run func(*Call) (any, error)) toolcall.Result {
+	rc := tc.Call
+	c.gated, c.call, c.ctx, c.owner = tc, rc, rc.Context(), rc.Interp()
+	c.self, c.block, c.tape = tc.Self, rc.KeepBlock(), c.owner.Tape
+	c.takeArguments(tc)
+	for _, s := range c.function.ActsOn {
+		if _, given := argumentFor(tc, s); given {
+			c.subjects = append(c.subjects, tc.Subjects[len(c.subjects)].Subject)
 		}
 	}
-	if c.function.Profile.Risky() {
-		c.authorize(rc)
-	}
 
-	run, leave := c.prepare(rc)
+	run, leave := c.transcribe(run)
 	defer leave()
-	name, done := rc.Method().Native.Name, make(chan outcome, 1)
+	o := c.await(rc.Method().Native.Name, run)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.call = nil
+	c.noteOutcome(rc, o)
+	result := toolcall.Result{Data: o.result, Unwrap: c.unwrap, Unwind: c.leaving}
+	if o.err != nil {
+		e := rubyError(o.err)
+		if result.Unwind == nil && e.owner == c.owner {
+			result.Unwind = e.raised
+		}
+		result.Err = e.toolError(o.err)
+	}
+	return result
+}
+
+// await starts the native, and waits until it or its context ends.
+func (c *Call) await(name string, run func(*Call) (any, error)) outcome {
+	done := make(chan outcome, 1)
 	go func() {
 		o := outcome{err: fmt.Errorf("%s ended without returning", name)}
 		defer func() {
@@ -42,42 +61,39 @@ func (c *Call) run(rc *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		result, err := run(c)
 		o = outcome{result, err}
 	}()
-	var o outcome
 	select {
-	case o = <-done:
+	case o := <-done:
+		return o
 	case <-c.ctx.Done():
-		o.err = c.ctx.Err()
+		return outcome{err: c.ctx.Err()}
 	}
-
-	c.mu.Lock()
-	defer func() {
-		c.call = nil
-		c.mu.Unlock()
-	}()
-	c.noteOutcome(rc, o)
-	if c.function.Profile.Risky() {
-		rc.Done(c.gated.verdict, o.err)
-	}
-	if rc.CheckLive(); c.leaving != nil {
-		panic(c.leaving)
-	}
-	if o.err != nil {
-		c.raise(rc, o.err)
-	}
-	return c.from(o.result)
 }
 
-func (c *Call) raise(rc *rt.Call, err error) {
-	e := rubyError(err)
-	if e.raised != nil && e.owner == c.owner {
-		panic(e.raised)
+// rubyError returns the exception that a native's error stands for.
+func rubyError(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
 	}
-	class := findClass(e.Class, c.classes)
-	if class == nil || !c.owner.Inherits(class, rt.ExceptionClass) {
-		class = rt.RuntimeError
+	if e, ok := errors.AsType[*effect.ToolError](err); ok {
+		return &Error{Class: e.Class, Message: e.Error()}
 	}
-	rc.Raise(class, "%s", e.Message)
+	return &Error{Class: "RuntimeError", Message: err.Error()}
 }
+
+// toolError returns e in the form that journals keep, with cause behind it.
+func (e *Error) toolError(cause error) error {
+	return &effect.ToolError{Class: e.Class, Err: worded{e.Message, cause}}
+}
+
+// worded is an error with the message that a script sees.
+type worded struct {
+	message string
+	cause   error
+}
+
+func (w worded) Error() string { return w.message }
+
+func (w worded) Unwrap() error { return w.cause }
 
 var symMessage = rt.Intern("message")
 
@@ -102,6 +118,6 @@ func (c *Call) do(work func(rc *rt.Call)) (err error) {
 		panic(u)
 	}
 	e := &Error{Class: rc.ClassOf(u.Value).String(), Message: rc.ToS(rc.Send(u.Value, symMessage)).Text(), raised: u, owner: c.owner, origin: c.origin()}
-	c.recheck(rc)
+	c.gated.Recheck()
 	return e
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -29,12 +29,13 @@ import (
 // kind ifc.Tool and the tool's name. A fault in fn's type is reported when the
 // module is registered.
 func Tool(signature, doc string, profile risk.Profile, fn any) Function {
-	t := &tool{fn: reflect.ValueOf(fn)}
+	t := &goTool{fn: reflect.ValueOf(fn)}
 	signature, err := t.plan(signature)
-	return Function{Signature: signature, Doc: doc, Profile: profile, Run: t.run, isTool: true, malformed: err}
+	return Function{Signature: signature, Doc: doc, Profile: profile, Run: t.run, isTool: true, types: t.describe(), malformed: err}
 }
 
-type tool struct {
+// A goTool is the Go function behind a [Tool].
+type goTool struct {
 	fn         reflect.Value
 	name       string
 	names      []string // of the parameters, positional first
@@ -46,17 +47,19 @@ type tool struct {
 	result                         reflect.Type
 }
 
-// plan reads fn's type, and gives the whole signature.
-func (t *tool) plan(signature string) (string, error) {
+// plan reads fn's type, and returns the whole signature.
+func (t *goTool) plan(signature string) (string, error) {
 	if t.fn.Kind() != reflect.Func || t.fn.IsNil() || t.fn.Type().IsVariadic() {
 		return signature, errors.New("a tool must be a Go function with a fixed number of parameters")
 	}
 	t.parameters = slices.Collect(t.fn.Type().Ins())
-	if t.hasContext = len(t.parameters) > 0 && t.parameters[0] == reflect.TypeFor[context.Context](); t.hasContext {
+	t.hasContext = len(t.parameters) > 0 && t.parameters[0] == reflect.TypeFor[context.Context]()
+	if t.hasContext {
 		t.parameters = t.parameters[1:]
 	}
 	results := slices.Collect(t.fn.Type().Outs())
-	if t.hasError = len(results) > 0 && results[len(results)-1] == reflect.TypeFor[error](); t.hasError {
+	t.hasError = len(results) > 0 && results[len(results)-1] == reflect.TypeFor[error]()
+	if t.hasError {
 		results = results[:len(results)-1]
 	}
 	if len(results) > 1 {
@@ -65,7 +68,8 @@ func (t *tool) plan(signature string) (string, error) {
 		t.result = results[0]
 	}
 
-	if t.inStruct = !strings.Contains(signature, "(") && len(t.parameters) == 1 && t.parameters[0].Kind() == reflect.Struct; t.inStruct {
+	t.inStruct = !strings.Contains(signature, "(") && len(t.parameters) == 1 && t.parameters[0].Kind() == reflect.Struct
+	if t.inStruct {
 		signature += "(" + strings.Join(keywordsOf(t.parameters[0]), ", ") + ")"
 	}
 	names, parsed, err := rt.ParseSignature(signature)
@@ -82,9 +86,31 @@ func (t *tool) plan(signature string) (string, error) {
 	return signature, nil
 }
 
+// describe says what the tool takes and returns, in Ruby's terms.
+func (t *goTool) describe() string {
+	types := t.parameters
+	if t.inStruct {
+		types = nil
+		for _, field := range data.Fields(t.parameters[0]) {
+			types = append(types, field.Type)
+		}
+	}
+	var arguments, sentences []string
+	for i, name := range t.names[:min(len(t.names), len(types))] {
+		arguments = append(arguments, name+": "+data.Describe(types[i]))
+	}
+	if arguments != nil {
+		sentences = append(sentences, "Takes `"+strings.Join(arguments, ", ")+"`.")
+	}
+	if t.result != nil {
+		sentences = append(sentences, "Returns `"+data.Describe(t.result)+"`.")
+	}
+	return strings.Join(sentences, " ")
+}
+
 func keywordsOf(t reflect.Type) (keywords []string) {
-	for _, field := range convert.Fields(t) {
-		keyword := convert.FieldName(field) + ":"
+	for _, field := range data.Fields(t) {
+		keyword := data.FieldName(field) + ":"
 		if tag := field.Tag.Get("json"); field.Type.Kind() == reflect.Pointer || strings.Contains(tag, ",omit") {
 			keyword += " nil"
 		}
@@ -93,7 +119,7 @@ func keywordsOf(t reflect.Type) (keywords []string) {
 	return keywords
 }
 
-func (t *tool) run(c *Call) (any, error) {
+func (t *goTool) run(c *Call) (any, error) {
 	inputs, named, err := t.decode(c)
 	if err != nil {
 		return nil, err
@@ -112,7 +138,8 @@ func (t *tool) run(c *Call) (any, error) {
 			inputs = slices.Insert(inputs, 0, reflect.ValueOf(ctx))
 		}
 		outputs := t.fn.Call(inputs)
-		if invoked = true; t.hasError && !outputs[len(outputs)-1].IsNil() {
+		invoked = true
+		if t.hasError && !outputs[len(outputs)-1].IsNil() {
 			return nil, outputs[len(outputs)-1].Interface().(error)
 		}
 		if t.result != nil {
@@ -132,8 +159,8 @@ func (t *tool) run(c *Call) (any, error) {
 	return answer.Interface(), json.Unmarshal(recorded, answer.Interface())
 }
 
-// decode gives fn's inputs, and the arguments that were given by name.
-func (t *tool) decode(c *Call) (inputs []reflect.Value, named map[string]any, err error) {
+// decode returns fn's inputs, and the arguments that were given by name.
+func (t *goTool) decode(c *Call) (inputs []reflect.Value, named map[string]any, err error) {
 	for _, parameter := range t.parameters {
 		inputs = append(inputs, reflect.New(parameter).Elem())
 	}
@@ -148,7 +175,7 @@ func (t *tool) decode(c *Call) (inputs []reflect.Value, named map[string]any, er
 		}
 		var target reflect.Value
 		if t.inStruct {
-			target = inputs[0].FieldByIndex(convert.Fields(t.parameters[0])[i].Index)
+			target = inputs[0].FieldByIndex(data.Fields(t.parameters[0])[i].Index)
 		} else {
 			target = inputs[i]
 		}

@@ -4,15 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
-	"github.com/adjutant/adjutant/internal/state/journal"
-	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -24,7 +21,7 @@ type transcript struct {
 	// and those results of steps that were used again. Only a replay keeps the last.
 	values []Value
 	errors map[int64]error
-	last   *journal.Step
+	last   *rt.NativeStep
 }
 
 // The steps. Journals store these numbers.
@@ -41,51 +38,39 @@ const (
 	stepReturn
 	stepRaise   // a new exception
 	stepReraise // one that a step raised
+	stepOrigins
 )
 
-// origin is the step that gave a value or an error.
+// origin is the step that made a value or an error.
 type origin struct {
 	transcript *transcript
-	step       *journal.Step
+	step       *rt.NativeStep
 }
 
 // lostInReplay is the payload of an object that a risky native made before a replay.
 type lostInReplay struct{}
 
-// prepare gives what is to run for this call, and what to do once it has.
-func (c *Call) prepare(rc *rt.Call) (run func(*Call) (any, error), leave func()) {
-	f, name := c.function, rc.Method().Native.Name
-	if c.tape, _ = c.owner.Effects.(*journal.Tape); c.tape == nil {
-		return f.Run, func() {}
+// transcribe starts the call's transcript, if it needs one. It returns what is to run,
+// which in a replay is not the native, and what to do once that has.
+func (c *Call) transcribe(native func(*Call) (any, error)) (run func(*Call) (any, error), leave func()) {
+	f := c.function
+	if c.tape == nil || !f.Profile.Risky() && !f.isTool && f.Simulate == nil {
+		return native, func() {}
 	}
-	run, replaying := f.Run, c.tape.Replaying()
-	var err error
+	var args any
+	if f.Profile.Risky() {
+		args = c.gated.Named
+	}
+	c.transcript = &transcript{values: c.inputs(), errors: map[int64]error{}}
+	replaying := c.tape.Replaying()
+	leave, err := c.tape.Enter(c.gated.Method().Native.Name, args)
 	switch {
-	case replaying || !c.tape.Rehearsing:
-	case f.Simulate != nil:
-		run, c.simulating = f.Simulate, true
-	case !f.Simulated && slices.ContainsFunc(f.Profile.Tags, changesWorld):
-		err = c.tape.Halt(&journal.Incomplete{What: name})
+	case err != nil:
+		return func(*Call) (any, error) { return nil, err }, leave
+	case replaying:
+		return (*Call).replay, leave
 	}
-	leave = func() {}
-	if err == nil && (f.Profile.Risky() || f.isTool || f.Simulate != nil) {
-		var args any
-		if c.gated.args != nil {
-			args = c.gated.args()
-		}
-		c.transcript = &transcript{values: c.inputs(), errors: map[int64]error{}}
-		if leave, err = c.tape.Enter(name, args); replaying {
-			run = (*Call).replay
-		}
-	}
-	if err != nil {
-		run = func(*Call) (any, error) { return nil, err }
-	}
-	return run, leave
-}
-
-func changesWorld(tag risk.Tag) bool {
-	return tag != risk.ReadsFiles && tag != risk.Recursive && tag != risk.WritesOutput
+	return native, leave
 }
 
 func (c *Call) inputs() []Value {
@@ -98,25 +83,25 @@ func (c *Call) inputs() []Value {
 }
 
 // number gives the step's result a number, if it is one of this call's.
-func (t *transcript) number(o origin) (convert.Datum, bool) {
+func (t *transcript) number(o origin) (data.Datum, bool) {
 	if o.transcript != t {
-		return convert.Datum{Kind: convert.DatumOpaque}, false
+		return data.Datum{Kind: data.DatumOpaque}, false
 	}
 	if o.step.Kept == 0 {
 		o.step.Kept, t.values = int64(len(t.values)), append(t.values, Value{})
 	}
-	return convert.Datum{Kind: convert.DatumRef, Number: o.step.Kept}, true
+	return data.Datum{Kind: data.DatumRef, Number: o.step.Kept}, true
 }
 
-func (t *transcript) refer(x any) (convert.Datum, bool) {
+func (t *transcript) refer(x any) (data.Datum, bool) {
 	v, ok := x.(Value)
 	if !ok || v.owner == nil {
-		return convert.Datum{}, ok
+		return data.Datum{}, ok
 	}
 	d, made := t.number(v.origin)
 	if !made {
 		if i := slices.IndexFunc(t.values, func(input Value) bool { return input.owner != nil && input.value == v.value }); i >= 0 {
-			d = convert.Datum{Kind: convert.DatumRef, Number: int64(i)}
+			d = data.Datum{Kind: data.DatumRef, Number: int64(i)}
 		}
 	}
 	return d, true
@@ -125,7 +110,7 @@ func (t *transcript) refer(x any) (convert.Datum, bool) {
 // note records a step before it is taken.
 func (c *Call) note(rc *rt.Call, op uint8, name string, args ...any) {
 	if t := c.transcript; t != nil {
-		t.last = &journal.Step{Op: op, Name: name, Args: convert.Store(args, t.refer).Items}
+		t.last = &rt.NativeStep{Op: op, Name: name, Args: data.Store(args, t.refer).Items}
 		if c.tape.Note(t.last) != nil {
 			rc.CheckLive()
 		}
@@ -151,8 +136,8 @@ func (c *Call) noteOutcome(rc *rt.Call, o outcome) {
 		e, o.result = rubyError(o.err), nil
 	}
 	if c.transcript == nil {
-		opaque := func(x any) (convert.Datum, bool) { _, ok := x.(Value); return convert.Datum{}, ok }
-		_ = c.tape.Witness(convert.Store(o.result, opaque), e.Class, e.Message) // a failure ends the run's context
+		opaque := func(x any) (data.Datum, bool) { _, ok := x.(Value); return data.Datum{}, ok }
+		_ = c.tape.Witness(data.Store(o.result, opaque), e.Class, e.Message) // a failure ends the run's context
 	} else if o.err == nil {
 		c.note(rc, stepReturn, "", o.result)
 	} else if raised, ok := c.transcript.number(e.origin); ok {
@@ -162,26 +147,16 @@ func (c *Call) noteOutcome(rc *rt.Call, o outcome) {
 	}
 }
 
-func rubyError(err error) *Error {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e
-	}
-	if f, ok := errors.AsType[*journal.Failure](err); ok && f.Class != "" {
-		return &Error{Class: f.Class, Message: f.Message}
-	}
-	return &Error{Class: "RuntimeError", Message: err.Error()}
-}
-
 // recalled is the value that a recorded step refers to.
-func (c *Call) recalled(d convert.Datum) (Value, bool) {
-	if d.Kind == convert.DatumNil {
+func (c *Call) recalled(d data.Datum) (Value, bool) {
+	if d.Kind == data.DatumNil {
 		return Value{}, true
 	}
-	if d.Kind == convert.DatumRef && c.transcript != nil && d.Number < int64(len(c.transcript.values)) {
+	if d.Kind == data.DatumRef && c.transcript != nil && d.Number < int64(len(c.transcript.values)) {
 		return c.transcript.values[d.Number], true
 	}
 	if c.tape != nil {
-		_ = c.tape.Halt(fmt.Errorf("%w: a risky native used a value that it kept from an earlier call, or that is not plain data", journal.ErrDiverged))
+		_ = c.tape.Diverged("a risky native used a value that it kept from an earlier call, or that is not plain data")
 	}
 	return Value{}, false
 }
@@ -216,7 +191,7 @@ func (c *Call) replay() (any, error) {
 	}
 }
 
-func (c *Call) repeat(step *journal.Step) (v Value, err error) {
+func (c *Call) repeat(step *rt.NativeStep) (v Value, err error) {
 	args := make([]any, len(step.Args))
 	for i := range args {
 		args[i] = step.Args[i]
@@ -239,26 +214,31 @@ func (c *Call) repeat(step *journal.Step) (v Value, err error) {
 		_, err = c.Compare(args[0], args[1])
 	case stepSource:
 		err = c.Source(ifc.Subject{Kind: ifc.Kind(step.Args[0].Number), Name: step.Name})
+	case stepOrigins:
+		var origins []ifc.Provenance
+		if err = json.Unmarshal([]byte(step.Name), &origins); err == nil {
+			err = c.AddOrigins(origins...)
+		}
 	case stepPrint:
 		err = c.Print(step.Name)
 	case stepNewObject:
 		return c.NewObject(step.Name, lostInReplay{})
 	default:
-		err = c.tape.Halt(fmt.Errorf("%w: it holds an unknown step", journal.ErrDiverged))
+		err = c.tape.Diverged("it holds an unknown step")
 		return v, errors.Join(ErrEnded, err)
 	}
 	return v, err
 }
 
 // taped is the effect handler of a native that a replay runs again.
-type taped struct{ *journal.Tape }
+type taped struct{ effect.Handler }
 
 // Tool keeps the class of a tool's error, which the tape would not know.
 func (t taped) Tool(ctx context.Context, call effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
-	return t.Tape.Tool(ctx, call, func(ctx context.Context) (json.RawMessage, error) {
+	return t.Handler.Tool(ctx, call, func(ctx context.Context) (json.RawMessage, error) {
 		result, err := invoke(ctx)
 		if e, ok := errors.AsType[*Error](err); ok {
-			err = &journal.Failure{Class: e.Class, Message: e.Message}
+			err = e.toolError(err)
 		}
 		return result, err
 	})

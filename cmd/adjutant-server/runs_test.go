@@ -61,7 +61,7 @@ func TestEachEffectAndTheVersionCheck(t *testing.T) {
 		assert.Equal(t, `{"a" => {"c" => 2, "d" => 1.5}}
 {"x" => "é"}
 {"items" => [{"n" => 1}, {}], "x" => "é"}
-x cannot be stored as JSON
+NaN and Infinity cannot be sent to a tool
 `, run.text("result.stdout"))
 		assert.Equal(t, "doc has been deleted", run.text("result.error.message"))
 

@@ -33,7 +33,7 @@ func (c *mcpCommand) Run() (err error) {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	options := gateway.Options{Version: cli.Version(), JSON: c.JSON, Finite: finite, MaxSeverity: c.MaxSeverity, Review: c.Review}
+	options := gateway.Options{Version: cli.Version(), JSON: c.JSON, MaxSeverity: c.MaxSeverity, Review: c.Review}
 	if c.OnAsk == "allow" || c.OnAsk == "reject" {
 		options.Answer = &ifc.Decision{By: "--on-ask " + c.OnAsk}
 		if c.OnAsk == "allow" {

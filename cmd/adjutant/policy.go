@@ -7,6 +7,7 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/ifc/audit"
+	"github.com/adjutant/adjutant/internal/hostmodule"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/modules"
@@ -180,7 +181,7 @@ func parseSubjects(texts []string) ([]ifc.Subject, error) {
 // profileOf finds the profile of a built-in or sample call.
 func profileOf(call string) (risk.Profile, error) {
 	modules.Core()
-	samples, err := rt.ModuleLibrary(sample.Module())
+	samples, err := hostmodule.Library(sample.Module())
 	if err != nil {
 		return risk.Profile{}, err
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"os"
 
 	"github.com/adjutant/adjutant"
@@ -93,34 +92,12 @@ func (r *scriptArgs) script() (name, source string, args []string, err error) {
 // printResult prints the report, or else the error if there is one to explain.
 func printResult(result *adjutant.Result, asJSON bool) error {
 	if asJSON {
-		result.Value = finite(result.Value)
 		return printJSONLine(result)
 	}
 	if result.Error != nil && result.Error.Code != "exit" && result.Status != adjutant.StatusPaused {
 		fmt.Fprint(os.Stderr, result.Error.Text(useColor(os.Stderr)))
 	}
 	return nil
-}
-
-// finite replaces the numbers that JSON cannot hold with their names in Ruby.
-func finite(value any) any {
-	switch v := value.(type) {
-	case float64:
-		if math.IsNaN(v) {
-			return "NaN"
-		} else if math.IsInf(v, 0) {
-			return map[bool]string{true: "Infinity", false: "-Infinity"}[v > 0]
-		}
-	case []any:
-		for i := range v {
-			v[i] = finite(v[i])
-		}
-	case map[string]any:
-		for key := range v {
-			v[key] = finite(v[key])
-		}
-	}
-	return value
 }
 
 func statusOf(result *adjutant.Result) exitStatus {

@@ -33,8 +33,6 @@ type Options struct {
 	Review bool
 	// JSON makes the tools return JSON reports in place of text.
 	JSON bool
-	// Finite replaces the numbers in a script's value that JSON cannot hold.
-	Finite func(value any) any
 	// Version is the gateway's, as clients are told it.
 	Version string
 }

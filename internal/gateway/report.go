@@ -60,7 +60,6 @@ func withNotes(result *sdk.CallToolResult, notes []string) *sdk.CallToolResult {
 // to repair it without doing anything twice.
 func (c *conversation) report(r *adjutant.Result) (*sdk.CallToolResult, error) {
 	if c.options.JSON {
-		r.Value = c.options.Finite(r.Value)
 		return jsonResult(r, r.Error != nil)
 	}
 	var parts []string

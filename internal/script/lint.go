@@ -74,7 +74,7 @@ func excluded(call *ast.Call, defined map[string]bool) (feature, instead string)
 		return call.Name + " with a string", "give it a block, and use define_method for a computed name"
 	}
 	constant, _ := call.Receiver.(*ast.Const)
-	for _, x := range modules.Exclusions() {
+	for _, x := range modules.Core().Exclusions() {
 		switch {
 		case !slices.Contains(strings.Split(x.Methods, ", "), call.Name):
 		case call.Receiver == nil && !defined[call.Name] && (x.Instance || x.Owner == rt.KernelModule):

@@ -14,6 +14,7 @@ import (
 	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/parser"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -98,27 +99,23 @@ func (r reader) readScript(key relativeKey) (file, source string, err error) {
 	}()
 	handler, ctx := r.handler, context.Background()
 	file = strings.TrimSuffix(key.path, ".rb") + ".rb"
-	for _, base := range []string{path.Dir(filepath.ToSlash(key.from)), handler.Process().Dir} {
-		if !path.IsAbs(file) && !filepath.IsAbs(file) {
-			file = base + "/" + file
-		}
-	}
-	resolved, err := handler.File(ctx, effect.FileOp{Op: effect.Resolve, Path: file, Follow: true})
+	file = subject.From(path.Dir(filepath.ToSlash(key.from)), file)
+	resolved, err := subject.Resolve(ctx, handler, handler.Process().Dir, file, true)
 	if err != nil {
 		return "", "", errors.New("its path does not resolve")
 	}
-	subject, policy := ifc.Subject{Kind: ifc.File, Name: resolved.Path}, r.gate.Policy()
-	sensitivity, err := policy.Sensitivity(subject)
+	named, policy := ifc.Subject{Kind: ifc.File, Name: resolved}, r.gate.Policy()
+	sensitivity, err := policy.Sensitivity(named)
 	switch {
-	case !policy.Granted(risk.ReadsFiles, subject) || policy.Protects(risk.ReadsFiles, subject):
+	case !policy.Granted(risk.ReadsFiles, named) || policy.Protects(risk.ReadsFiles, named):
 		return "", "", errors.New("reading it is not granted: add --allow-read for its folder")
 	case err != nil || sensitivity != ifc.None:
 		return "", "", errors.New("the policy marks it sensitive, and code carries no label")
-	case r.gate.Wrote(subject.Name):
+	case r.gate.Wrote(named.Name):
 		return "", "", errors.New("a script of this interpreter wrote it, which would be eval by another name")
 	}
-	read, err := handler.File(ctx, effect.FileOp{Op: effect.Read, Path: subject.Name, Size: parser.MaxSourceBytes + 1})
-	return subject.Name, string(read.Data), err
+	read, err := handler.File(ctx, effect.FileOp{Op: effect.Read, Path: named.Name, Size: parser.MaxSourceBytes + 1})
+	return named.Name, string(read.Data), err
 }
 
 // File is one require_relative of a program, in a form that can be stored.

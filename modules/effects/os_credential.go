@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/adjutant/adjutant/internal/webport"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -27,10 +27,7 @@ type Credential struct {
 // String keeps the value out of logs.
 func (c Credential) String() string { return "credential for " + c.Server }
 
-func originOf(u *url.URL) string {
-	port := webport.Of(u)
-	return u.Scheme + " " + strings.ToLower(u.Hostname()) + " " + port
-}
+func originOf(u *url.URL) string { return u.Scheme + " " + subject.HostOf(u) }
 
 func (c Credential) matches(u *url.URL) bool {
 	server := c.Server

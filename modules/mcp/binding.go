@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/hostmodule"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	rubyjson "github.com/adjutant/adjutant/modules/internal/stdlib/json"
 	"github.com/adjutant/adjutant/vm"
@@ -94,7 +95,8 @@ func (b *Binding) revise(s *server) error {
 		return nil
 	}
 	library := &rt.Library{Names: []string{"mcp/" + s.module}, Needs: []*rt.Library{errorLibrary}}
-	if library.Doc = "The tools of an MCP server. A ? marks a keyword that may be left out."; next.revisions > 0 {
+	library.Doc = "The tools of an MCP server. A ? marks a keyword that may be left out."
+	if next.revisions > 0 {
 		library.Names[0] += fmt.Sprintf("/%d", next.revisions)
 		library.Doc = "Changes to the server's tools."
 	}
@@ -115,7 +117,7 @@ func (b *Binding) revise(s *server) error {
 		}
 	}
 	library.Declare()
-	if err := b.in.Register(rt.LibraryModule(library).(vm.Module)); err != nil {
+	if err := b.in.Register(hostmodule.Of(library)); err != nil {
 		return err
 	}
 	next.revisions++
@@ -132,8 +134,8 @@ func (d *definition) aliases() string {
 }
 
 func (t *tool) define(methods rt.Definer) {
-	native := methods.Def(t.aliases()+"(*arguments, **keywords) -> data", t.call).Risk(t.profile)
-	native.Parameters, native.Doc, native.Simulated = t.input.parameters(), clip(t.Description, briefDescription), !t.settings.NeedsGrants
+	native := methods.Def(t.aliases()+"(*arguments, **keywords) -> data", t.declared().Call).Risk(t.profile)
+	native.Parameters, native.Doc, native.Simulated = t.input.parameters(), t.brief(), !t.settings.NeedsGrants
 	for _, f := range t.input.fields {
 		kind := kindOfKey(f.name)
 		if t.settings.Subjects != nil {
@@ -150,6 +152,15 @@ func (t *tool) define(methods rt.Definer) {
 	}
 }
 
+// brief describes the tool and its result for the guide.
+func (t *tool) brief() string {
+	doc := clip(t.Description, briefDescription)
+	if result := t.resultType(); result != "" {
+		doc += " Returns `" + result + "`."
+	}
+	return doc
+}
+
 func withdrawn(s *server, method string) rt.Func {
 	return func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 		return c.RaiseName(rt.NoMethodError, self, rt.Intern(method), "%s.%s is no longer one of the server's tools", s.module, method)
@@ -164,8 +175,9 @@ func (s *server) missing(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		_, err := c.Effects().Tool(c.Context(), effect.ToolCall{Name: s.Name + "/"}, func(ctx context.Context) (json.RawMessage, error) {
 			return s.perform(ctx, nil, nil)
 		})
-		if c.CheckLive(); err != nil {
-			raise(c, err)
+		c.CheckLive()
+		if err != nil {
+			c.Raise(serverError, "%s", err)
 		}
 	}
 	return c.RaiseNoMethod(self, c.Symbol(args[0]), args[1:], c.Interp().LastMissing)

@@ -7,13 +7,11 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
-	"github.com/adjutant/adjutant/internal/state/journal"
-	rubyjson "github.com/adjutant/adjutant/modules/internal/stdlib/json"
+	"github.com/adjutant/adjutant/internal/toolcall"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -40,75 +38,48 @@ func (t *tool) origin() ifc.Subject {
 // sensitivity of its own, only that of what scripts have put in.
 func (t *tool) store() ifc.Subject { return ifc.Subject{Name: t.server.Name} }
 
-// call is the tool's native.
-func (t *tool) call(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
-	c.Touch(self)
-	a := t.readArguments(c, args)
-	t.check(c, a)
-	var subjects []subject
-	var carried map[string]gate.Label
-	plan := func() []gate.Effect {
-		subjects = t.subjects(c, a)
-		carried = t.carried(c, subjects)
-		return t.effects(c, a, subjects, carried)
+// declared returns the tool as package toolcall calls it.
+func (t *tool) declared() *toolcall.Tool {
+	return &toolcall.Tool{
+		Bind: t.bind, Check: t.check, Subjects: t.subjects, Allowed: t.allowed,
+		Invoke: t.invoke, Changes: !onlyReads(t.profile), ErrorClass: errorClass,
 	}
-	restrict := func(rebuilt map[string]any) []gate.Effect {
-		a.replace(c, rebuilt)
-		return plan()
-	}
-	verdict := c.AuthorizeRestrictable(func() map[string]any { return a.named }, restrict, plan()...)
-
-	c.Source(t.origin())
-	c.Source(t.store())
-	for _, s := range subjects {
-		c.Source(s.Subject)
-		c.AddLabel(carried[s.key])
-	}
-	if !onlyReads(t.profile) {
-		t.noteChanges(c, subjects, carried, verdict.Result)
-	}
-	result, err := t.perform(c, effect.ToolCall{Name: t.origin().Name, Arguments: a.text})
-	c.Done(verdict, err)
-	if c.CheckLive(); err != nil {
-		raise(c, err)
-	}
-	return rubyjson.Decode(c, result)
 }
 
-func (t *tool) perform(c *rt.Call, call effect.ToolCall) (json.RawMessage, error) {
-	if tape, ok := c.Effects().(*journal.Tape); ok && tape.Rehearsing && !tape.Replaying() && !onlyReads(t.profile) {
-		return nil, tape.Halt(&journal.Incomplete{What: c.Method().Native.Name})
-	}
-	return c.Effects().Tool(c.Context(), call, func(ctx context.Context) (json.RawMessage, error) {
-		return t.server.perform(ctx, t.definition, call.Arguments)
+func (t *tool) invoke(c *toolcall.Call) toolcall.Result {
+	request := effect.ToolCall{Name: t.origin().Name, Arguments: c.JSON}
+	result, err := c.Exchange(request, func(ctx context.Context) (json.RawMessage, error) {
+		return t.server.perform(ctx, t.definition, request.Arguments)
 	})
+	return toolcall.Result{JSON: result, Err: err}
 }
 
-func raise(c *rt.Call, err error) {
-	class := toolError
-	if strings.HasPrefix(err.Error(), serverFault) {
-		class = serverError
+// errorClass tells a server's own failures from those of its tools.
+func errorClass(_ *toolcall.Call, name string) *rt.Class {
+	if name == serverErrorName {
+		return serverError
 	}
-	c.Raise(class, "%s", err)
+	return toolError
 }
 
-// effects are the call on the tool itself, and one on each subject.
-func (t *tool) effects(c *rt.Call, a *arguments, subjects []subject, carried map[string]gate.Label) []gate.Effect {
-	in := c.Interp()
-	effects := []gate.Effect{{Subject: t.origin(), Data: a.labels}}
-	for _, s := range subjects {
-		e := gate.Effect{Tags: t.tagsOn(s.Kind), Subject: s.Subject, SubjectLabel: in.Labels.Join(s.argument.Label, c.Total()), Data: a.labels}
-		// A server's reach is its configuration's affair, but protected files stay so.
-		e.Simulated = !t.settings.NeedsGrants && !t.isProtected(in.Gate.Policy(), s.Subject)
-		if others := fromOthers(c, carried, s); others != 0 && !onlyReads(t.profile) {
-			e.Data = append(slices.Clip(e.Data), gate.Argument{Name: "data", Label: others})
+// subjects are the tool itself, and each file or host that the arguments name.
+func (t *tool) subjects(c *toolcall.Call) []toolcall.Subject {
+	in, found := c.Interp(), t.mentions(c)
+	carried := t.carried(c.Call, found)
+	subjects := []toolcall.Subject{{Subject: t.origin(), IsSource: true}}
+	for _, m := range found {
+		s := toolcall.Subject{Subject: m.Subject, Label: in.Labels.Join(m.argument.Label, c.Total()), Tags: t.tagsOn(m.Kind), IsSource: true, Holds: carried[m.key]}
+		// What a server may reach is up to its configuration, but protected files stay protected.
+		s.Simulated = !t.settings.NeedsGrants && !t.isProtected(in.Gate.Policy(), m.Subject)
+		if !onlyReads(t.profile) {
+			s.Receives = fromOthers(c.Call, carried, m)
 		}
-		effects = append(effects, e)
+		subjects = append(subjects, s)
 	}
-	return effects
+	return subjects
 }
 
-// tagsOn gives the profile's tags that concern this kind of subject, or all if none does.
+// tagsOn returns the profile's tags that concern this kind of subject, or all if none does.
 func (t *tool) tagsOn(kind ifc.Kind) []risk.Tag {
 	concern := []risk.Tag{risk.NetworkEgress}
 	if kind == ifc.File {
@@ -125,11 +96,11 @@ func (t *tool) isProtected(policy *ifc.Policy, s ifc.Subject) bool {
 	return slices.ContainsFunc(t.tagsOn(s.Kind), func(tag risk.Tag) bool { return policy.Protects(tag, s) })
 }
 
-// carried gives, by key, the label of all that is in and beneath the files which a
+// carried returns, by key, the label of all that is in and beneath the files which a
 // recursive tool may read, or which a tool that is given two may copy or move.
-func (t *tool) carried(c *rt.Call, subjects []subject) map[string]gate.Label {
-	files := slices.DeleteFunc(slices.Clone(subjects), func(s subject) bool { return s.Kind != ifc.File })
-	moves := !onlyReads(t.profile) && slices.ContainsFunc(files, func(s subject) bool { return s.key != files[0].key })
+func (t *tool) carried(c *rt.Call, subjects []mention) map[string]gate.Label {
+	files := slices.DeleteFunc(slices.Clone(subjects), func(s mention) bool { return s.Kind != ifc.File })
+	moves := !onlyReads(t.profile) && slices.ContainsFunc(files, func(s mention) bool { return s.key != files[0].key })
 	if !moves && !t.profile.Has(risk.Recursive) {
 		return nil
 	}
@@ -141,7 +112,8 @@ func (t *tool) carried(c *rt.Call, subjects []subject) map[string]gate.Label {
 			c.Step(1)
 			label, err := in.Gate.Carried(next.Name, in.Site())
 			c.CheckGate(err)
-			if carried[s.key] = in.Labels.Join(carried[s.key], label); !next.Type.IsDir() {
+			carried[s.key] = in.Labels.Join(carried[s.key], label)
+			if !next.Type.IsDir() {
 				continue
 			}
 			listing, _ := c.Effects().File(c.Context(), effect.FileOp{Op: effect.List, Path: next.Name}) // a file has none
@@ -155,30 +127,35 @@ func (t *tool) carried(c *rt.Call, subjects []subject) map[string]gate.Label {
 }
 
 // fromOthers is what could be copied into s from the call's other files.
-func fromOthers(c *rt.Call, carried map[string]gate.Label, s subject) (l gate.Label) {
+func fromOthers(c *rt.Call, carried map[string]gate.Label, s mention) (l gate.Label) {
 	if s.Kind == ifc.File && hasWord(s.key, "source", "src") {
 		return 0
 	}
 	for _, key := range slices.Sorted(maps.Keys(carried)) {
-		if c.Step(1); key != s.key {
+		c.Step(1)
+		if key != s.key {
 			l = c.Interp().Labels.Join(l, carried[key])
 		}
 	}
 	return l
 }
 
-// noteChanges lets labels follow the arguments into the files that the call names
-// or, failing any, into the server. It comes first, since a call may fail half-way.
-func (t *tool) noteChanges(c *rt.Call, subjects []subject, carried map[string]gate.Label, data gate.Label) {
+// allowed reads the label of what the server keeps. It then lets labels follow the
+// arguments into the files that the call names or, failing any, into the server.
+func (t *tool) allowed(c *toolcall.Call) {
+	c.Source(t.store())
+	if onlyReads(t.profile) {
+		return
+	}
 	in, wrote := c.Interp(), false
-	for _, s := range subjects {
+	for _, s := range c.Subjects {
 		if s.Kind == ifc.File {
-			in.Gate.NoteName(s.Subject, s.argument.Label, in.Site())
-			in.Gate.NoteWrite(s.Subject, in.Labels.Join(data, fromOthers(c, carried, s)))
+			in.Gate.NoteName(s.Subject, s.Label, in.Site())
+			in.Gate.NoteWrite(s.Subject, in.Labels.Join(c.Verdict.Result, s.Receives))
 			wrote = t.profile.Has(risk.WritesFiles)
 		}
 	}
 	if !wrote {
-		in.Gate.NoteWrite(t.store(), data)
+		in.Gate.NoteWrite(t.store(), c.Verdict.Result)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 )
 
 const (
@@ -85,7 +86,7 @@ func newRedactor(configs []Config) (r redactor) {
 			for range 2 { // a result's text is often JSON itself
 				for _, s := range spellings {
 					escaped, _ := json.Marshal(s) // a string always marshals
-					plain := appendString(nil, s)
+					plain := data.AppendString(nil, s)
 					inner := string(plain[1 : len(plain)-1])
 					spellings = append(spellings, string(escaped[1:len(escaped)-1]), inner, strings.ReplaceAll(inner, "/", `\/`))
 				}
@@ -107,26 +108,26 @@ func (r redactor) text(s string) string {
 }
 
 // document strikes credentials from valid JSON, and keeps it valid.
-func (r redactor) document(data []byte) []byte {
-	if !slices.ContainsFunc(r, func(secret string) bool { return bytes.Contains(data, []byte(secret)) }) {
-		return data
+func (r redactor) document(raw []byte) []byte {
+	if !slices.ContainsFunc(r, func(secret string) bool { return bytes.Contains(raw, []byte(secret)) }) {
+		return raw
 	}
 	var out []byte
-	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
 	for start := 0; ; start = int(decoder.InputOffset()) {
 		token, err := decoder.Token()
 		if err != nil {
 			return out
 		}
-		source := data[start:decoder.InputOffset()]
+		source := raw[start:decoder.InputOffset()]
 		text, _ := token.(string)
 		if number, ok := token.(json.Number); ok {
 			text = number.String()
 		}
 		if clean := r.text(text); clean != text {
 			separators := len(source) - len(bytes.TrimLeft(source, " \t\r\n,:"))
-			out = appendString(append(out, source[:separators]...), clean)
+			out = data.AppendString(append(out, source[:separators]...), clean)
 		} else {
 			out = append(out, source...)
 		}

@@ -121,7 +121,8 @@ func (s *server) perform(ctx context.Context, d *definition, arguments json.RawM
 	return s.call(ctx, d, arguments)
 }
 
-// Serve makes a call that a [Mirror] has forwarded. Only the text of its error need go back.
+// Serve makes a call that a [Mirror] has forwarded. The text of its error must go
+// back, with the class if it is an effect.ToolError.
 func (s *Servers) Serve(ctx context.Context, request []byte) (json.RawMessage, error) {
 	var f forwarded
 	if err := json.Unmarshal(request, &f); err != nil {
@@ -129,7 +130,7 @@ func (s *Servers) Serve(ctx context.Context, request []byte) (json.RawMessage, e
 	}
 	i := slices.IndexFunc(s.list, func(one *server) bool { return one.Name == f.Server })
 	if i < 0 {
-		return nil, fmt.Errorf("%s%q is no longer configured", serverFault, f.Server)
+		return nil, serverErrorf(f.Server, "is no longer configured")
 	}
 	var d *definition
 	if f.Tool != nil {

@@ -103,6 +103,18 @@ func sameStem(a, b string) bool {
 	return a == b || min(len(a), len(b)) >= shortestStem && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
 }
 
+// resultType describes what the tool returns, and is empty if it has no schema for that.
+func (d *definition) resultType() string {
+	if len(d.OutputSchema) == 0 {
+		return ""
+	}
+	result := shapeOf(d.OutputSchema)
+	if len(result.fields) == 1 && isWrapper(result.fields[0].name) {
+		result = result.fields[0].shape
+	}
+	return clip(result.String(), maxSignature)
+}
+
 func (t *tool) signature() string {
 	return fmt.Sprintf("%s.%s(%s)", t.server.module, t.method, clip(t.input.parameters(), maxSignature))
 }
@@ -110,12 +122,8 @@ func (t *tool) signature() string {
 // describe keeps the server's words inside comments, one line each.
 func (t *tool) describe(page *strings.Builder) {
 	page.WriteString(t.signature())
-	if len(t.OutputSchema) > 0 {
-		result := shapeOf(t.OutputSchema)
-		if len(result.fields) == 1 && isWrapper(result.fields[0].name) {
-			result = result.fields[0].shape
-		}
-		page.WriteString(" -> " + clip(result.String(), maxSignature))
+	if result := t.resultType(); result != "" {
+		page.WriteString(" -> " + result)
 	}
 	fmt.Fprintf(page, "\n  # %s\n", cmp.Or(clip(t.Description, fullDescription), t.Name))
 	for _, f := range t.input.fields[:min(len(t.input.fields), maxListedNames)] {

@@ -11,11 +11,17 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
-// serverFault starts the message of an error that is the server's and not the
-// tool's. A journal keeps only an error's text, so the text has to tell.
-const serverFault = "the MCP server "
+// serverErrorName is the class of a failure that is the server's and not a tool's.
+const serverErrorName = "MCP::ServerError"
+
+// serverErrorf returns such a failure of the server with this name.
+func serverErrorf(name, format string, args ...any) error {
+	return &effect.ToolError{Class: serverErrorName, Err: fmt.Errorf("the MCP server %q %s", name, fmt.Sprintf(format, args...))}
+}
 
 // A server is one Config and its present session, if it has one.
 type server struct {
@@ -129,7 +135,7 @@ func (s *server) fault(what string, cause error) error {
 	if s.URL != "" {
 		text = strings.ReplaceAll(text, s.URL, "its address")
 	}
-	return fmt.Errorf("%s%q %s: %s", serverFault, s.Name, what, s.set.Redact(text))
+	return serverErrorf(s.Name, "%s: %s", what, s.set.Redact(text))
 }
 
 // state gives the tools, and why they cannot be called now, if that is so.
@@ -178,7 +184,7 @@ func (s *server) call(ctx context.Context, d *definition, arguments json.RawMess
 		return nil, err
 	}
 	if now := findTool(tools, d.Name); now == nil || !now.actsLike(d) {
-		return nil, fmt.Errorf("%s%q has changed or removed %s since this script began: look it up again", serverFault, s.Name, d.Name)
+		return nil, serverErrorf(s.Name, "has changed or removed %s since this script began: look it up again", d.Name)
 	}
 	e, err := current.call(ctx, d.Name, arguments)
 	refusal, refused := errors.AsType[*jsonrpc.Error](err)

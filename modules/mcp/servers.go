@@ -66,7 +66,7 @@ func Start(configs []Config, options Options) (*Servers, error) {
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
 	for i, module := range moduleNames(names) {
 		one := &server{Config: configs[i], set: s, module: module, folders: foldersOf(configs[i])}
-		one.failure = fmt.Errorf("%s%q is still starting", serverFault, one.Name)
+		one.failure = serverErrorf(one.Name, "is still starting")
 		s.list = append(s.list, one)
 		one.update(true)
 	}

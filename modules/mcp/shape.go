@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 )
 
 // maxShapeDepth and maxShapeNodes bound what is read of a schema, which may refer to itself.
@@ -202,7 +203,7 @@ func (f field) keyword() string {
 	if isIdentifier(f.name) {
 		return f.name
 	}
-	return string(appendString(nil, f.name))
+	return string(data.AppendString(nil, f.name))
 }
 
 func isIdentifier(name string) bool {

@@ -2,8 +2,6 @@ package mcp
 
 import (
 	"cmp"
-	"maps"
-	"net"
 	"net/url"
 	"os"
 	"path"
@@ -13,11 +11,11 @@ import (
 	"unicode"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
-	"github.com/adjutant/adjutant/internal/webport"
-	"github.com/adjutant/adjutant/modules/internal/paths"
-	"github.com/adjutant/adjutant/vm/effect"
+	"github.com/adjutant/adjutant/internal/subject"
+	"github.com/adjutant/adjutant/internal/toolcall"
 )
 
 const (
@@ -27,15 +25,15 @@ const (
 	subjectBytes = 512
 )
 
-// A subject is a file or host that one of a call's arguments names.
-type subject struct {
+// A mention is a file or host that one of a call's arguments names.
+type mention struct {
 	ifc.Subject
 	argument gate.Argument
 	// key is the innermost name that it stood under.
 	key string
 }
 
-// kindOfKey guesses what an argument names from its own name, and gives 0 for nothing.
+// kindOfKey guesses what an argument names from its own name, and returns 0 for nothing.
 func kindOfKey(key string) ifc.Kind {
 	parts := words(key)
 	if n := len(parts); n > 1 && (parts[n-1] == "name" || parts[n-1] == "names") {
@@ -63,7 +61,8 @@ func isProseKey(key string) bool {
 func foldersOf(c Config) (folders []string) {
 	dir, _ := filepath.Abs(c.Dir) // without a working directory, relative paths stay so
 	for _, arg := range c.Args {
-		if arg = expandHome(arg); !filepath.IsAbs(arg) {
+		arg = expandHome(arg)
+		if !filepath.IsAbs(arg) {
 			arg = filepath.Join(dir, arg)
 		}
 		if info, err := os.Stat(arg); err == nil && info.IsDir() {
@@ -73,11 +72,10 @@ func foldersOf(c Config) (folders []string) {
 	return append(folders, filepath.ToSlash(dir))
 }
 
+// expandHome leaves a path as it is if there is no home folder.
 func expandHome(name string) string {
-	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(name, "~/")) {
-		return home + name[1:]
-	}
-	return name
+	expanded, _ := subject.ExpandHome(name)
+	return expanded
 }
 
 // A subjectFinder gathers one call's subjects.
@@ -85,42 +83,25 @@ type subjectFinder struct {
 	*tool
 	c        *rt.Call
 	argument gate.Argument
-	found    []subject
-	seen     map[subject]bool
+	found    []mention
+	seen     map[mention]bool
 }
 
-// subjects gives what the policy says the arguments name, or else what they seem to.
-func (t *tool) subjects(c *rt.Call, a *arguments) []subject {
-	f := subjectFinder{tool: t, c: c, seen: map[subject]bool{}}
-	for _, f.argument = range a.labels {
-		name, value := f.argument.Name, a.named[f.argument.Name]
+// mentions returns what the policy says the arguments name, or else what they seem to.
+func (t *tool) mentions(c *toolcall.Call) []mention {
+	f := subjectFinder{tool: t, c: c.Call, seen: map[mention]bool{}}
+	for _, a := range c.Arguments {
+		f.argument = gate.Argument{Name: a.Name, Label: a.Label}
 		if t.settings.Subjects == nil {
-			eachString(name, value, true, f.guess)
+			data.EachString(a.Name, a.Plain, f.guess)
 		}
 		for _, declared := range t.settings.Subjects {
-			if declared.Argument == name {
-				eachString(name, value, true, func(key, text string, _ bool) { f.add(declared.Kind, key, text, true) })
+			if declared.Argument == a.Name {
+				data.EachString(a.Name, a.Plain, func(key, text string, _ bool) { f.add(declared.Kind, key, text, true) })
 			}
 		}
 	}
 	return f.found
-}
-
-// eachString visits the strings in data, each with its nearest key and whether
-// that is the argument's own.
-func eachString(key string, data any, top bool, visit func(key, text string, top bool)) {
-	switch data := data.(type) {
-	case string:
-		visit(key, data, top)
-	case []any:
-		for _, element := range data {
-			eachString(key, element, top, visit)
-		}
-	case map[string]any:
-		for _, inner := range slices.Sorted(maps.Keys(data)) {
-			eachString(inner, data[inner], false, visit)
-		}
-	}
 }
 
 func (f *subjectFinder) guess(key, text string, top bool) {
@@ -132,7 +113,7 @@ func (f *subjectFinder) guess(key, text string, top bool) {
 	case kind != 0:
 		f.add(kind, key, text, true)
 	case top && !isProseKey(key) && len(text) <= maxPathBytes:
-		rooted := paths.Absolute(text) || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") || strings.HasPrefix(text, "~/")
+		rooted := subject.IsAbsolute(text) || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") || strings.HasPrefix(text, "~/")
 		f.add(ifc.File, key, text, rooted && !strings.ContainsFunc(text, unicode.IsSpace))
 	}
 }
@@ -146,11 +127,11 @@ func (f *subjectFinder) add(kind ifc.Kind, key, text string, sure bool) {
 		f.addFile(key, cmp.Or(address.Path, address.Opaque), true)
 		return
 	case err == nil && address.Scheme != "" && address.Hostname() != "":
-		f.addHost(key, address)
+		f.note(key, ifc.Subject{Kind: ifc.Host, Name: subject.HostOf(address)})
 		sure = false // https://x/../../.env is also a relative path
 	case kind == ifc.Host:
-		if address, err = url.Parse("//" + trimmed); err == nil && address.Hostname() != "" {
-			f.addHost(key, address)
+		if name, ok := subject.ParseHost(trimmed); ok {
+			f.note(key, ifc.Subject{Kind: ifc.Host, Name: name})
 		} else if f.settings.NeedsGrants {
 			f.c.AddLabel(f.argument.Label)
 			f.c.Raise(rt.ArgumentError, "%s is not a URL or a host name", key)
@@ -163,14 +144,6 @@ func (f *subjectFinder) add(kind ifc.Kind, key, text string, sure bool) {
 	}
 }
 
-func (f *subjectFinder) addHost(key string, address *url.URL) {
-	name := strings.ToLower(address.Hostname())
-	if port := webport.Of(address); port != "" {
-		name = net.JoinHostPort(name, port)
-	}
-	f.note(key, ifc.Subject{Kind: ifc.Host, Name: name})
-}
-
 // addFile notes each file that the server could take name for: from each of its
 // folders, and with .. applied before links and after them.
 func (f *subjectFinder) addFile(key, name string, sure bool) {
@@ -179,7 +152,7 @@ func (f *subjectFinder) addFile(key, name string, sure bool) {
 	if f.settings.Root != "" {
 		folders = []string{filepath.ToSlash(f.settings.Root)}
 	}
-	if paths.Absolute(name) {
+	if subject.IsAbsolute(name) {
 		folders = []string{""}
 	}
 	for i, folder := range folders {
@@ -200,12 +173,12 @@ func (f *subjectFinder) addFile(key, name string, sure bool) {
 
 func (f *subjectFinder) resolve(name string) (file ifc.Subject, resolved bool) {
 	f.c.Step(1)
-	result, err := f.c.Effects().File(f.c.Context(), effect.FileOp{Op: effect.Resolve, Path: name, Follow: true})
+	canonical, err := subject.Resolve(f.c.Context(), f.c.Effects(), "", name, true)
 	if err != nil {
 		f.c.CheckLive()
-		result.Path = path.Clean(name) // it may well be on another machine
+		canonical = path.Clean(name) // it may well be on another machine
 	}
-	return ifc.Subject{Kind: ifc.File, Name: result.Path}, err == nil
+	return ifc.Subject{Kind: ifc.File, Name: canonical}, err == nil
 }
 
 // isGuarded reports whether a file is sensitive or protected, or a script wrote it.
@@ -216,7 +189,7 @@ func (f *subjectFinder) isGuarded(file ifc.Subject) bool {
 }
 
 func (f *subjectFinder) note(key string, named ifc.Subject) {
-	if s := (subject{named, f.argument, key}); !f.seen[s] {
+	if s := (mention{named, f.argument, key}); !f.seen[s] {
 		f.c.Charge(subjectBytes + len(named.Name))
 		f.seen[s], f.found = true, append(f.found, s)
 	}

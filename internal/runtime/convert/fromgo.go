@@ -1,15 +1,12 @@
 package convert
 
 import (
-	"cmp"
-	"fmt"
 	"math/big"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
@@ -25,7 +22,7 @@ var (
 )
 
 // FromGo makes a script's value of Go data. A struct becomes a hash with string
-// keys, named as [FieldName] says, and a map's keys are sorted. Unwrap may be nil.
+// keys, named as [data.FieldName] says, and a map's keys are sorted. Unwrap may be nil.
 func FromGo(c *rt.Call, v any, unwrap Wrapper) rt.Value {
 	return (&maker{c, unwrap}).make(reflect.ValueOf(v), 0)
 }
@@ -38,11 +35,11 @@ type maker struct {
 func (m *maker) make(v reflect.Value, depth int) rt.Value {
 	c := m.c
 	// One step for each value made, so that a Datum costs what its original did.
-	if !v.IsValid() || v.Type() != reflect.TypeFor[Datum]() && (v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface || v.IsNil()) {
+	if !v.IsValid() || v.Type() != reflect.TypeFor[data.Datum]() && (v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface || v.IsNil()) {
 		c.Step(1)
 	}
-	if depth > maxDepth {
-		c.Raise(rt.ArgumentError, "a Go value that contains itself, or is nested more than %d deep, cannot be passed to a script", maxDepth)
+	if depth > data.MaxDepth {
+		c.Raise(rt.ArgumentError, "a Go value that contains itself, or is nested more than %d deep, cannot be passed to a script", data.MaxDepth)
 	}
 	switch kind := v.Kind(); {
 	case !v.IsValid() || (kind == reflect.Pointer || kind == reflect.Interface) && v.IsNil():
@@ -68,9 +65,8 @@ func (m *maker) make(v reflect.Value, depth int) rt.Value {
 		}
 		return list.Value()
 	case kind == reflect.Map:
-		keys, h := v.MapKeys(), c.NewHash(v.Len())
-		slices.SortFunc(keys, compareKeys)
-		for _, key := range keys {
+		h := c.NewHash(v.Len())
+		for _, key := range data.SortedKeys(v) {
 			h.Set(c, m.make(key, depth+1), m.make(v.MapIndex(key), depth+1))
 		}
 		return h.Value()
@@ -80,17 +76,10 @@ func (m *maker) make(v reflect.Value, depth int) rt.Value {
 	return c.Raise(rt.TypeError, "a Go %s cannot be passed to a script", v.Type())
 }
 
-func compareKeys(a, b reflect.Value) int {
-	if a.CanInt() {
-		return cmp.Compare(a.Int(), b.Int())
-	}
-	return strings.Compare(fmt.Sprint(a), fmt.Sprint(b))
-}
-
 func (m *maker) structure(v reflect.Value, depth int) rt.Value {
 	c := m.c
 	switch x := v.Interface().(type) {
-	case Datum:
+	case data.Datum:
 		return m.datum(x, depth)
 	case big.Int:
 		return c.NewInteger(new(big.Int).Set(&x))
@@ -108,36 +97,36 @@ func (m *maker) structure(v reflect.Value, depth int) rt.Value {
 			}
 		}
 	}
-	fields := Fields(v.Type())
+	fields := data.Fields(v.Type())
 	h := c.NewHash(len(fields))
 	for _, field := range fields {
 		if value, err := v.FieldByIndexErr(field.Index); err == nil {
 			c.Step(1)
-			h.Set(c, c.NewString(FieldName(field)), m.make(value, depth+1))
+			h.Set(c, c.NewString(data.FieldName(field)), m.make(value, depth+1))
 		}
 	}
 	return h.Value()
 }
 
-// Fields lists the fields of a struct that scripts see.
-func Fields(t reflect.Type) []reflect.StructField {
-	return slices.DeleteFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
-		return !f.IsExported() || f.Anonymous || f.Tag.Get("json") == "-"
-	})
-}
-
-// FieldName is the name in a field's json tag, or else its own in snake case.
-func FieldName(field reflect.StructField) string {
-	if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-		return name
-	}
-	var name []rune
-	letters := []rune(field.Name)
-	for i, r := range letters {
-		if i > 0 && unicode.IsUpper(r) && (unicode.IsLower(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1])) {
-			name = append(name, '_')
+func (m *maker) datum(d data.Datum, depth int) rt.Value {
+	switch d.Kind {
+	case data.DatumArray:
+		return m.make(reflect.ValueOf(d.Items), depth)
+	case data.DatumHash:
+		m.c.Step(1)
+		h := m.c.NewHash(len(d.Items) / 2)
+		for pair := range slices.Chunk(d.Items, 2) {
+			h.Set(m.c, m.datum(pair[0], depth+1), m.datum(pair[1], depth+1))
 		}
-		name = append(name, unicode.ToLower(r))
+		return h.Value()
+	case data.DatumRef, data.DatumOpaque:
+		m.c.Step(1)
+		if m.unwrap != nil {
+			if v, ok := m.unwrap(d); ok {
+				return v
+			}
+		}
+		return m.c.Raise(rt.TypeError, "the journal could not keep this value")
 	}
-	return string(name)
+	return m.make(reflect.ValueOf(d.Data()), depth)
 }

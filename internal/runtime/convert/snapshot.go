@@ -2,7 +2,7 @@ package convert
 
 import "github.com/adjutant/adjutant/internal/runtime/rt"
 
-// Snapshot reads all of v, and gives a copy that no script can reach or change
+// Snapshot reads all of v, and returns a copy that no script can reach or change
 // and that runs no script code when read again: what [ToGo] would turn into text
 // is text already. The copy has no labels; they are in the call's total.
 func Snapshot(c *rt.Call, v rt.Value) rt.Value { return snapshot(c, v, 0) }

@@ -5,16 +5,13 @@ import (
 	"math/big"
 	"time"
 
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
-// maxDepth bounds nesting in both directions. It is far past any real data, and
-// well inside what encoding/json and a host's own recursion can take.
-const maxDepth = 1000
-
 // nodeBytes is what one converted value is charged. Charging each time it is
 // met stops a small structure of shared parts from becoming a huge one.
-const nodeBytes = 32
+const nodeBytes = data.NodeBytes
 
 var (
 	symToH       = rt.Intern("to_h")
@@ -26,7 +23,7 @@ var (
 	symConvert   = rt.Intern("convert")
 )
 
-// ToGo gives v as nil, bool, int64, *big.Int, float64, string, time.Time, []any
+// ToGo returns v as nil, bool, int64, *big.Int, float64, string, time.Time, []any
 // or map[string]any. A symbol becomes a string, a Struct or Data a map, a Set a
 // slice, a host's object its payload, and any other object its text.
 func ToGo(c *rt.Call, v rt.Value) any { return toGo(c, v, 0) }
@@ -61,8 +58,8 @@ func toGo(c *rt.Call, v rt.Value, depth int) (result any) {
 
 // descend runs body inside the structure v, refusing one too deep or cyclic.
 func descend(c *rt.Call, v rt.Value, depth int, body func()) {
-	if depth >= maxDepth {
-		c.Raise(rt.ArgumentError, "a value nested more than %d deep cannot be passed to the host", maxDepth)
+	if depth >= data.MaxDepth {
+		c.Raise(rt.ArgumentError, "a value nested more than %d deep cannot be passed to the host", data.MaxDepth)
 	}
 	if !c.Guard(symConvert, v, rt.Nil, body) {
 		c.Raise(rt.ArgumentError, "a value that contains itself cannot be passed to the host")

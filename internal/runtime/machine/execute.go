@@ -131,7 +131,7 @@ func (m *machine) evaluate(c *rt.Call, f *rt.Frame, pc *instr) (rt.Value, bool) 
 	case bc.ToSymbol:
 		return c.Symbol(*f.At(pc.B)).Value(), true
 	case bc.NewRegexp:
-		return rt.Hooks.Regexp(c, c.Str(*f.At(pc.B)), code.Func.Names[pc.C], nil), true
+		return c.Builtins().Regexp(c, c.Str(*f.At(pc.B)), code.Func.Names[pc.C], nil), true
 	case bc.NewRange:
 		return c.NewRange(*f.At(pc.B), *f.At(pc.C), pc.X == 1), true
 	case bc.Def, bc.DefSingleton:

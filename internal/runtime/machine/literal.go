@@ -23,13 +23,13 @@ func (m *machine) literal(f *rt.Frame, i int) rt.Value {
 func (m *machine) makeLiteral(c *rt.Call, k any) rt.Value {
 	switch k := k.(type) {
 	case bc.Regexp:
-		return rt.Hooks.Regexp(c, k.Source, k.Flags, k.Compiled)
+		return c.Builtins().Regexp(c, k.Source, k.Flags, k.Compiled)
 	case *big.Rat:
-		return rt.Hooks.Rational(c, k)
+		return c.Builtins().Rational(c, k)
 	case bc.Range:
 		return c.NewRange(rangeEnd(k.Begin), rangeEnd(k.End), k.Exclusive)
 	case bc.Imaginary:
-		return rt.Hooks.Imaginary(c, m.makeLiteral(c, k.Value))
+		return c.Builtins().Imaginary(c, m.makeLiteral(c, k.Value))
 	}
 	return m.ConstantOf(k)
 }

@@ -21,9 +21,9 @@ type instr = bytecode.Instr
 
 // New returns an interpreter that has a machine as its engine. The caller readies
 // it with [rt.Interp.Init].
-func New() *rt.Interp {
+func New(builtins rt.Builtins) *rt.Interp {
 	m := new(machine)
-	m.Engine = m
+	m.Engine, m.Builtins = m, builtins
 	return &m.Interp
 }
 

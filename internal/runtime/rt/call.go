@@ -158,7 +158,7 @@ func (c *Call) runUnusual(n *Native, self Value, all Args, keywords bool) Value 
 		c.checkKeywords(&n.Signature)
 	}
 	if n.Enumerator && c.block == nil {
-		return Hooks.Enumerator(c, self, c.method.Name, all, keywords, n.Size)
+		return c.in.Builtins.Enumerator(c, self, c.method.Name, all, keywords, n.Size)
 	}
 	return n.Fn(c, self, args)
 }

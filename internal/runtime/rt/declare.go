@@ -2,7 +2,6 @@ package rt
 
 import (
 	"fmt"
-	"math/big"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -319,16 +318,4 @@ func (d Definer) storeConstant(constant *Constant) {
 		d.class.constants = map[*Symbol]*Constant{}
 	}
 	d.class.constants[constant.Name] = constant
-}
-
-// Hooks are how the runtime makes objects whose classes the core library
-// defines. Each is set once, by the part of the core that owns the class.
-var Hooks struct {
-	// Regexp makes a literal's regexp. Compiled is nil for an interpolated one.
-	Regexp    func(c *Call, source, flags string, compiled any) Value
-	Rational  func(c *Call, r *big.Rat) Value
-	Imaginary func(c *Call, part Value) Value
-	// Enumerator makes the enumerator over self.method(*args). When keywords is
-	// set, the last argument is a hash of them. Size may be nil.
-	Enumerator func(c *Call, self Value, method *Symbol, args Args, keywords bool, size Func) Value
 }

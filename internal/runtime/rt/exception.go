@@ -18,7 +18,9 @@ type Exception struct {
 	// Code and Hint are for reports: a stable name for the error, and what to
 	// write instead.
 	Code, Hint string
-	trace      []traceEntry
+	// Err is the Go error of the tool whose failure this is, or nil.
+	Err   error
+	trace []traceEntry
 }
 
 // Trace implements [Traceable].
@@ -206,4 +208,19 @@ func (c *Call) RaiseNoMethod(receiver Value, name *Symbol, args []Value, why Mis
 	exception := c.newNameError(NoMethodError, receiver, name, format, name, who)
 	c.SetIvar(exception, FieldArgs, c.ArrayOf(args...))
 	return c.RaiseValue(exception)
+}
+
+// ToolErr returns the Go error behind the exception or behind one of its causes, or nil.
+func (e *Exception) ToolErr() error {
+	for range maxBacktrace {
+		if e.Err != nil || e.Cause.RawKind() != KindData {
+			break
+		}
+		cause, ok := e.Cause.data().payload.(*Exception)
+		if !ok {
+			break
+		}
+		e = cause
+	}
+	return e.Err
 }

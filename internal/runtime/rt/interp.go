@@ -25,12 +25,6 @@ type Engine interface {
 	RunTop(code *Code) Value
 }
 
-// ModuleLibrary makes the library of a vm.Module. Package vm sets it.
-var ModuleLibrary func(module any) (*Library, error)
-
-// LibraryModule is the reverse: the vm.Module that registers a declared library.
-var LibraryModule func(*Library) any
-
 // Loader finds what require and require_relative name.
 type Loader interface {
 	// Require loads a library or raises LoadError. It reports false if the
@@ -61,11 +55,14 @@ type Interp struct {
 	LastMissing MissingReason
 	MaxDepth    int
 
-	Engine  Engine
-	Loader  Loader
-	Effects effect.Handler
-	Labels  gate.Labels
-	Gate    *gate.Gate
+	Engine   Engine
+	Loader   Loader
+	Builtins Builtins
+	Effects  effect.Handler
+	// Tape is nil unless the interpreter keeps a journal.
+	Tape   Tape
+	Labels gate.Labels
+	Gate   *gate.Gate
 	// Observe, if set, is told of each call that a native takes to the gate, and
 	// again if a guard rebuilds it.
 	Observe func(call gate.Call, rebuilt bool)

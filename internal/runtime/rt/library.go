@@ -26,6 +26,7 @@ type Library struct {
 	natives    []*Native
 	globals    map[*Symbol]*Global
 	extensions []Extension
+	exclusions []Exclusion
 	order      uint32
 }
 

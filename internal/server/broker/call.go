@@ -9,6 +9,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/internal/server/store"
@@ -127,7 +128,7 @@ func (c *httpCall) labelOf(origins []ifc.Provenance) (l gate.Label) {
 }
 
 func (c *httpCall) judge(call *resource.Call) (gate.Verdict, error) {
-	call.Arguments = resource.Plain(call.Arguments)
+	call.Arguments = data.Numbers(call.Arguments)
 	effects := []gate.Effect{resource.Judged(c.run.Grant.Resources, call.Resource, call.Action, nil)}
 	return c.gate.Check(context.WithoutCancel(c.ctx), gate.Call{
 		Name: resource.Module + "." + call.Action, Profile: call.Effect.Profile(), Effects: effects,

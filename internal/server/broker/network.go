@@ -2,14 +2,13 @@ package broker
 
 import (
 	"context"
-	"net"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/webport"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -36,9 +35,9 @@ func (n *network) request(ctx context.Context, req effect.Request) (effect.Respo
 	if err != nil {
 		return effect.Response{}, refusal
 	}
-	port := webport.Of(address)
+	port := subject.Port(address)
 	number, err := strconv.ParseUint(port, 10, 16)
-	if err != nil || !n.allowed.Granted(risk.NetworkEgress, ifc.Subject{Kind: ifc.Host, Name: net.JoinHostPort(address.Hostname(), port)}) {
+	if err != nil || !n.allowed.Granted(risk.NetworkEgress, ifc.Subject{Kind: ifc.Host, Name: subject.HostOf(address)}) {
 		return effect.Response{}, refusal
 	}
 	req.Private = slices.DeleteFunc(req.Private, func(a netip.Addr) bool { return !n.allowed.GrantsAddress(netip.AddrPortFrom(a, uint16(number))) })

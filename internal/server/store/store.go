@@ -22,7 +22,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	_ "modernc.org/sqlite" // the driver
 
-	"github.com/adjutant/adjutant/internal/server/resource"
+	"github.com/adjutant/adjutant/internal/data"
 )
 
 // connections is how many an instance opens to PostgreSQL, or for reading SQLite.
@@ -206,7 +206,7 @@ func listWithin[T any](t *tx, room int, query string, parameters args) ([]T, err
 	var body []byte
 	err := t.each(query, parameters, args{&body}, func() error {
 		all = append(all, *new(T))
-		err := resource.Decode(body, &all[len(all)-1])
+		err := data.Decode(body, &all[len(all)-1])
 		if room -= len(body); err == nil && room <= 0 {
 			return full
 		}
@@ -225,8 +225,8 @@ func (s stored) Scan(column any) error {
 	if text, ok := column.(string); ok {
 		column = []byte(text)
 	}
-	data, _ := column.([]byte)
-	return resource.Decode(data, s.target)
+	raw, _ := column.([]byte)
+	return data.Decode(raw, s.target)
 }
 
 // encode makes a column of JSON. All that is stored came from JSON, or is plain.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 )
 
 // maxShownArgument bounds what the queue keeps of one argument. The digest covers all of it.
@@ -25,28 +26,19 @@ func NewAsk(r ifc.Request) *Ask {
 	whole, shown := map[string]json.RawMessage{}, map[string]json.RawMessage{}
 	if r.Args != nil {
 		for name, value := range r.Args() {
-			whole[name] = plainJSON(value)
+			whole[name] = data.JSON(value)
 			if shown[name] = whole[name]; len(whole[name]) > maxShownArgument {
-				shown[name] = plainJSON(fmt.Sprintf("%s… (%d bytes in all)", whole[name][:maxShownArgument], len(whole[name])))
+				shown[name] = data.JSON(fmt.Sprintf("%s… (%d bytes in all)", whole[name][:maxShownArgument], len(whole[name])))
 			}
 		}
 	}
-	request := plainJSON(r)
-	sum := sha256.Sum256(plainJSON([]any{request, whole}))
+	request := data.JSON(r)
+	sum := sha256.Sum256(data.JSON([]any{request, whole}))
 	// A match names one argument for each origin, which may be in others too.
 	if slices.ContainsFunc(r.Matches, func(m ifc.Match) bool { return m.Sensitivity == ifc.High && m.Via == ifc.ViaData }) {
 		for name := range shown {
-			shown[name] = plainJSON(ifc.Withheld)
+			shown[name] = data.JSON(ifc.Withheld)
 		}
 	}
-	return &Ask{Request: request, Arguments: plainJSON(shown), Digest: hex.EncodeToString(sum[:])}
-}
-
-// plainJSON falls back to text for what JSON lacks, such as NaN.
-func plainJSON(v any) json.RawMessage {
-	data, err := json.Marshal(v)
-	if err != nil {
-		data, _ = json.Marshal(fmt.Sprint(v)) // a string always marshals
-	}
-	return data
+	return &Ask{Request: request, Arguments: data.JSON(shown), Digest: hex.EncodeToString(sum[:])}
 }

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/adjutant/adjutant/internal/server/resource"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -94,11 +94,13 @@ func (p *parent) ask(ctx context.Context, r *Request, result any) error {
 		switch {
 		case f.Failure != nil && f.Failure.Code != "":
 			return &effect.Error{Code: f.Failure.Code, Detail: f.Failure.Message}
+		case f.Failure != nil && f.Failure.Class != "":
+			return &effect.ToolError{Class: f.Failure.Class, Err: f.Failure}
 		case f.Failure != nil:
 			return f.Failure
 		case result == nil:
 			return nil
 		}
-		return resource.Decode(f.Reply, result)
+		return data.Decode(f.Reply, result)
 	}
 }

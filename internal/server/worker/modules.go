@@ -8,11 +8,11 @@ import (
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/hostmodule"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/server/resource"
 	libraries "github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/modules/mcp"
-	"github.com/adjutant/adjutant/vm"
 )
 
 // A revision is what one run added to the actions and tools that scripts can call.
@@ -79,7 +79,7 @@ func (m *modules) update(r revision) error {
 	}
 	maps.Copy(m.actions, r.Actions)
 	name := fmt.Sprintf("resources/%d", len(m.revisions))
-	library := &rt.Library{Names: []string{name}, Needs: []*rt.Library{libraries.JSON}, Define: func(b *rt.Builder) {
+	library := &rt.Library{Names: []string{name}, Needs: []*rt.Library{new(libraries.Registry).Find("json")}, Define: func(b *rt.Builder) {
 		methods := b.Class(resourcesModule).Static()
 		b.Class(resourceError)
 		for _, name := range slices.Sorted(maps.Keys(r.Actions)) {
@@ -87,7 +87,7 @@ func (m *modules) update(r revision) error {
 		}
 	}}
 	library.Declare()
-	if err := m.Register(rt.LibraryModule(library).(vm.Module)); err != nil {
+	if err := m.Register(hostmodule.Of(library)); err != nil {
 		return err
 	}
 	return m.Load(name)

@@ -134,7 +134,7 @@ func (p *Process) Run(ctx context.Context, job *Job, serve func(context.Context,
 			reply := answer(serve(ctx, f.Request))
 			reply.ID = f.ID
 			if err := p.pipe.send(reply); errors.Is(err, errTooLarge) { // any other failure is seen by receive
-				_ = p.pipe.send(&frame{ID: f.ID, Failure: &Failure{effect.TooLarge, err.Error()}})
+				_ = p.pipe.send(&frame{ID: f.ID, Failure: &Failure{Code: effect.TooLarge, Message: err.Error()}})
 			}
 		})
 	}
@@ -146,7 +146,9 @@ func answer(result any, err error) *frame {
 		f.Reply, err = json.Marshal(result)
 	}
 	if e, ok := errors.AsType[*effect.Error](err); ok {
-		f.Failure = &Failure{e.Code, e.Detail}
+		f.Failure = &Failure{Code: e.Code, Message: e.Detail}
+	} else if e, ok := errors.AsType[*effect.ToolError](err); ok {
+		f.Failure = &Failure{Class: e.Class, Message: err.Error()}
 	} else if err != nil {
 		f.Failure = &Failure{Message: err.Error()}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -95,7 +96,9 @@ type Tool struct {
 
 // Failure is a request's error. With a code, a script sees it as an effect's.
 type Failure struct {
-	Code    effect.Code `json:",omitempty"`
+	Code effect.Code `json:",omitempty"`
+	// Class is that of an effect.ToolError.
+	Class   string `json:",omitempty"`
 	Message string
 }
 
@@ -153,5 +156,5 @@ func (p *pipe) receive() (*frame, error) {
 		return nil, err
 	}
 	f := new(frame)
-	return f, resource.Decode(body, f)
+	return f, data.Decode(body, f)
 }

@@ -9,8 +9,7 @@ import (
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/inside"
-	"github.com/adjutant/adjutant/internal/server/resource"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/samples/invoice"
 )
 
@@ -43,9 +42,9 @@ func (s *session) run(job *Job) *Outcome {
 	s.world.flush()
 	o := &Outcome{Status: string(result.Status), Ask: s.asked}
 	o.Control, o.Written = s.world.changedLabels()
-	if o.Result, err = json.Marshal(result); err != nil || len(o.Result) > MaxState { // as for NaN
+	if o.Result, err = json.Marshal(result); err != nil || len(o.Result) > MaxState {
 		result.Value = nil
-		o.Result = plainJSON(result)
+		o.Result = data.JSON(result)
 	}
 	if result.Status != adjutant.StatusPaused {
 		o.Ask = nil
@@ -129,7 +128,7 @@ func ParsePolicy(text string, document func(ctx context.Context, name string) (m
 	return ifc.ParseHostedPolicy("policy", []byte(text), Workspace, func(name string) ifc.FactsFunc {
 		return func(ctx context.Context) (map[string]any, error) {
 			facts, err := document(ctx, name)
-			return resource.Plain(facts), err
+			return data.Numbers(facts), err
 		}
 	})
 }
@@ -147,9 +146,8 @@ func limitsWithin(asked, ceiling ifc.Limits) ifc.Limits {
 
 // raise adds the origins that the interpreter does not know its author to have seen.
 func (s *session) raise(origins []ifc.Provenance) error {
-	runtime := inside.Runtime(s.in)
 	known := map[ifc.Provenance]bool{}
-	for _, origin := range runtime.Labels.Provenances(runtime.Gate.Released()) {
+	for _, origin := range s.in.Shown() {
 		known[origin] = true
 	}
 	return s.in.Raise(slices.DeleteFunc(origins, func(origin ifc.Provenance) bool { return known[origin] })...)

@@ -10,8 +10,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/gate"
-	"github.com/adjutant/adjutant/internal/inside"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -35,10 +34,8 @@ type world struct {
 	session *session
 	// written is all that the script had read when it last changed anything, and
 	// sent is the labels as the parent knows them. They are the script's goroutine's.
-	written gate.Label
-	sent    [2]gate.Label
-	// tool is the name of the one being called.
-	tool string
+	written []ifc.Provenance
+	sent    [2][]ifc.Provenance
 
 	mu      sync.Mutex
 	pending *Request // output that is yet to be sent
@@ -49,27 +46,20 @@ type world struct {
 func (w *world) begin() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.shown, w.written, w.sent = 0, 0, [2]gate.Label{}
+	w.shown, w.written, w.sent = 0, nil, [2][]ifc.Provenance{}
 }
 
 func (w *world) changedLabels() (control, written []ifc.Provenance) {
-	runtime := inside.Runtime(w.session.in)
 	var lists [2][]ifc.Provenance
-	for i, now := range [2]gate.Label{runtime.Gate.Released(), w.written} {
-		if now != w.sent[i] {
-			lists[i], w.sent[i] = runtime.Labels.Provenances(now), now
+	for i, now := range [2][]ifc.Provenance{w.session.in.Shown(), w.written} {
+		if !slices.Equal(now, w.sent[i]) {
+			lists[i], w.sent[i] = now, now
 		}
 	}
 	return lists[0], lists[1]
 }
 
-func (w *world) noteChange() {
-	runtime := inside.Runtime(w.session.in)
-	w.written = runtime.Labels.Join(w.written, runtime.EverRead())
-	if files, err := runtime.Gate.Carried("/", ifc.Site{}); err == nil {
-		w.written = runtime.Labels.Join(w.written, files)
-	}
-}
+func (w *world) noteChange() { w.written = w.session.in.Read() }
 
 // ask sends a request with the labels, after any output that came before it.
 func (w *world) ask(ctx context.Context, r *Request, result any) error {
@@ -168,21 +158,25 @@ func (*world) Run(context.Context, effect.Command) (effect.Exit, error) {
 }
 
 func (w *world) Tool(ctx context.Context, call effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
-	if w.tool = call.Name; call.Name == PayAction && w.session.job.Note != nil {
+	if call.Name == PayAction && w.session.job.Note != nil {
 		payment := resource.Call{Resource: Ledger, Action: PayAction, Effect: resource.Append}
-		if err := resource.Decode(call.Arguments, &payment.Arguments); err != nil {
+		if err := data.Decode(call.Arguments, &payment.Arguments); err != nil {
 			return nil, err
 		}
 		if err := w.session.parent.ask(ctx, &Request{Resource: &payment}, nil); err != nil {
 			return nil, err
 		}
 	}
-	return invoke(ctx)
+	return invoke(context.WithValue(ctx, toolName{}, call.Name))
 }
+
+// toolName is the context's key for the name of the tool being called.
+type toolName struct{}
 
 // forward takes the call of an MCP tool to the parent, which has the connection.
 func (w *world) forward(ctx context.Context, request []byte) (json.RawMessage, error) {
 	var result []byte
-	err := w.session.parent.ask(ctx, &Request{Tool: &Tool{w.tool, request}}, &result)
+	name, _ := ctx.Value(toolName{}).(string)
+	err := w.session.parent.ask(ctx, &Request{Tool: &Tool{name, request}}, &result)
 	return result, err
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -192,7 +192,7 @@ func (t *Tape) recordedTempDir() string {
 func (t *Tape) HTTP(ctx context.Context, req effect.Request) (effect.Response, error) {
 	kind := kindFetch
 	if req.Method != "GET" && req.Method != "HEAD" {
-		if kind = kindRequest; t.Rehearsing && !t.Replaying() {
+		if kind = kindRequest; t.Simulating() {
 			return effect.Response{}, t.Halt(&Incomplete{"a request other than GET or HEAD"})
 		}
 	}
@@ -211,7 +211,7 @@ func (t *Tape) HTTP(ctx context.Context, req effect.Request) (effect.Response, e
 
 // Run implements [effect.Handler].
 func (t *Tape) Run(ctx context.Context, cmd effect.Command) (effect.Exit, error) {
-	if t.Rehearsing && !t.Replaying() {
+	if t.Simulating() {
 		return effect.Exit{}, t.Halt(&Incomplete{"a program"})
 	}
 	bare := cmd
@@ -235,6 +235,9 @@ func (t *Tape) Tool(ctx context.Context, call effect.ToolCall, invoke effect.Inv
 		e.Data, err = t.World.Tool(ctx, call, invoke)
 		return err
 	})
+	if t.Replaying() {
+		err = withVersion1Class(call, e.Failure, err)
+	}
 	return slices.Clone(e.Data), err
 }
 
@@ -242,7 +245,7 @@ func (t *Tape) Tool(ctx context.Context, call effect.ToolCall, invoke effect.Inv
 func (t *Tape) Decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	var args any
 	if r.Args != nil {
-		args = Plain(r.Args())
+		args = data.Plain(r.Args())
 	}
 	inNative := t.current().natives > 0
 	e, err := t.exchange(ctx, request(kindAsk, r.Call, r.Site, r.Subjects, r.Rule, r.Matches, args), func(e *Entry) error {
@@ -265,7 +268,7 @@ func (t *Tape) Consult(ctx context.Context, about string, fresh func() (any, err
 	performed := false
 	e, err := t.exchange(ctx, request(kindConsult, about), func(e *Entry) (err error) {
 		answer, err = fresh()
-		stored := convert.Store(answer, nil)
+		stored := data.Store(answer, nil)
 		sum := Sum(stored)
 		e.Value, e.Data, performed = &stored, sum[:], true
 		return err

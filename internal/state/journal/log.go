@@ -9,12 +9,11 @@ package journal
 import (
 	"crypto/sha256"
 	"encoding/json"
-	"math"
-	"math/big"
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/runtime/convert"
+	"github.com/adjutant/adjutant/internal/data"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -48,7 +47,7 @@ type Input struct {
 	Args         []string
 	ValueMode    uint8
 	Limits       ifc.Limits
-	Value        convert.Datum
+	Value        data.Datum
 	// Origins label Value, or raise the control label before a script starts.
 	Origins []ifc.Provenance
 }
@@ -128,8 +127,8 @@ type Entry struct {
 	Response *effect.Response
 	Exit     *effect.Exit
 	Decision *ifc.Decision
-	Step     *Step
-	Value    *convert.Datum
+	Step     *rt.NativeStep
+	Value    *data.Datum
 	Failure  *Failure
 }
 
@@ -156,26 +155,6 @@ func (e *Entry) size() int {
 	return size
 }
 
-// Step is one thing that a host's native did with the interpreter.
-type Step struct {
-	Op   uint8
-	Name string
-	Args []convert.Datum
-	// Kept is the number by which a later step refers to this one's result, or 0.
-	Kept int64
-	// Mismatch says why a value could not be decoded.
-	Mismatch string
-}
-
-// Failure is an error as a journal keeps it.
-type Failure struct {
-	Code effect.Code // of an effect.Error
-	// Class is that of a Ruby exception.
-	Class, Message string
-}
-
-func (f *Failure) Error() string { return f.Message }
-
 // Digest stands for some data.
 type Digest [sha256.Size]byte
 
@@ -184,44 +163,13 @@ func Sum(values ...any) (d Digest) {
 	h := sha256.New()
 	encoder := json.NewEncoder(h)
 	for _, v := range values {
-		if data, ok := v.([]byte); ok {
-			_ = encoder.Encode(len(data))
-			h.Write(data)
+		if raw, ok := v.([]byte); ok {
+			_ = encoder.Encode(len(raw))
+			h.Write(raw)
 		} else if err := encoder.Encode(v); err != nil {
 			h.Write([]byte(err.Error()))
 		}
 	}
 	h.Sum(d[:0])
 	return d
-}
-
-// Plain copies what convert.ToGo gave, without what a host keeps in its objects
-// and in a form that encoding/json can write.
-func Plain(v any) any {
-	switch v := v.(type) {
-	case nil, bool, int, int64, string, *big.Int:
-		return v
-	case time.Time:
-		return v.Format(time.RFC3339Nano)
-	case float64:
-		if math.IsNaN(v) {
-			return "NaN"
-		} else if math.IsInf(v, 0) {
-			return map[bool]string{true: "Infinity", false: "-Infinity"}[v > 0]
-		}
-		return v
-	case []any:
-		list := make([]any, len(v))
-		for i := range v {
-			list[i] = Plain(v[i])
-		}
-		return list
-	case map[string]any:
-		entries := make(map[string]any, len(v))
-		for key := range v {
-			entries[key] = Plain(v[key])
-		}
-		return entries
-	}
-	return "(object)"
 }

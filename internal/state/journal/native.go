@@ -3,6 +3,10 @@ package journal
 import (
 	"context"
 	"fmt"
+
+	"github.com/adjutant/adjutant/internal/data"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
 // Replaying reports whether the answers now come from a guide alone.
@@ -17,12 +21,12 @@ func (t *Tape) Replaying() bool {
 func (t *Tape) Enter(name string, args any) (leave func(), err error) {
 	p := t.current()
 	p.natives++
-	_, err = t.exchange(context.Background(), request(kindNative, name, Plain(args)), nothing)
+	_, err = t.exchange(context.Background(), request(kindNative, name, data.Plain(args)), nothing)
 	return func() { p.natives-- }, err
 }
 
 // Note records a native's step.
-func (t *Tape) Note(step *Step) error {
+func (t *Tape) Note(step *rt.NativeStep) error {
 	e := request(kindStep, step.Op, step.Name, step.Args)
 	e.Step = step
 	_, err := t.exchange(context.Background(), e, nothing)
@@ -30,7 +34,7 @@ func (t *Tape) Note(step *Step) error {
 }
 
 // NextStep gives the step that the native being replayed took next.
-func (t *Tape) NextStep() (*Step, error) {
+func (t *Tape) NextStep() (*rt.NativeStep, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.replaying() {
@@ -49,3 +53,17 @@ func (t *Tape) Witness(values ...any) error {
 	_, err := t.exchange(context.Background(), request(kindWitness, values...), nothing)
 	return err
 }
+
+var _ rt.Tape = (*Tape)(nil)
+
+// Simulating implements [rt.Tape].
+func (t *Tape) Simulating() bool { return t.Rehearsing && !t.Replaying() }
+
+// Unsimulated implements [rt.Tape].
+func (t *Tape) Unsimulated(what string) error { return t.Halt(&Incomplete{What: what}) }
+
+// Diverged implements [rt.Tape].
+func (t *Tape) Diverged(why string) error { return t.Halt(fmt.Errorf("%w: %s", ErrDiverged, why)) }
+
+// Unrecorded implements [rt.Tape].
+func (t *Tape) Unrecorded() effect.Handler { return t.World }

@@ -368,26 +368,3 @@ func sameLook(a, b *effect.FileResult) bool {
 	}
 	return a.Path == b.Path && a.Info.Mode == b.Info.Mode && slices.Equal(a.Data, b.Data) && slices.Equal(a.Entries, b.Entries)
 }
-
-func failureOf(err error) *Failure {
-	if err == nil {
-		return nil
-	}
-	if e, ok := errors.AsType[*effect.Error](err); ok {
-		return &Failure{Code: e.Code, Message: e.Detail}
-	}
-	if f, ok := errors.AsType[*Failure](err); ok {
-		return f
-	}
-	return &Failure{Message: err.Error()}
-}
-
-func (f *Failure) err() error {
-	switch {
-	case f == nil:
-		return nil
-	case f.Code != "":
-		return &effect.Error{Code: f.Code, Detail: f.Message}
-	}
-	return f
-}

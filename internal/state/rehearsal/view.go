@@ -4,7 +4,6 @@ package rehearsal
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path"
@@ -15,9 +14,9 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
-	"github.com/adjutant/adjutant/internal/state/journal"
 	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/risk"
 )
@@ -93,11 +92,9 @@ func (w *Watcher) observe(c gate.Call, rebuilt bool) {
 		}
 	}
 	if outward && c.Args != nil && w.room > 0 {
-		text, _ := json.Marshal(journal.Plain(c.Args())) // a copy, with no view of the script's strings
+		text := data.JSON(data.Plain(c.Args())) // a copy, with no view of the script's strings
 		if w.room -= len(text); w.room > 0 {
-			decoder := json.NewDecoder(bytes.NewReader(text))
-			decoder.UseNumber()
-			_ = decoder.Decode(&call.arguments)
+			_ = data.Decode(text, &call.arguments)
 		}
 	}
 	if risky && rebuilt {

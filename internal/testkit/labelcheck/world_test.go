@@ -72,7 +72,7 @@ type world struct {
 
 func newWorld() *world {
 	modules.Core()
-	w := &world{Interp: machine.New(), memory: &effects.Memory{Input: "one\ntwo\n", Env: map[string]string{"a": "1"}}}
+	w := &world{Interp: machine.New(modules.Builtins()), memory: &effects.Memory{Input: "one\ntwo\n", Env: map[string]string{"a": "1"}}}
 	w.memory.Serve = func(r effect.Request) (effect.Response, error) {
 		w.sent += fmt.Sprintln(r)
 		return effect.Response{Status: 200, Body: []byte("fine")}, nil

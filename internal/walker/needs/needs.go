@@ -4,14 +4,13 @@ package needs
 import (
 	"cmp"
 	"context"
-	"net"
 	"net/url"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/internal/walker/natives"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -150,17 +149,18 @@ func (n *finder) subject(kind ifc.Kind, pattern string, grant *string) (s ifc.Su
 			}
 		}
 		*grant = path.Clean(known)
-		if !path.IsAbs(known) && !filepath.IsAbs(known) {
+		dir := ""
+		if !subject.IsAbsolute(known) {
 			if n.moves {
 				return s, false
 			}
-			known = n.handler.Process().Dir + "/" + known
+			dir = n.handler.Process().Dir
 		}
-		resolved, err := n.handler.File(context.Background(), effect.FileOp{Op: effect.Resolve, Path: known})
-		s.Name = resolved.Path
+		resolved, err := subject.Resolve(context.Background(), n.handler, dir, known, false)
+		s.Name = resolved
 		// A link in last place is judged as itself or as its target, depending on the call.
-		followed, _ := n.handler.File(context.Background(), effect.FileOp{Op: effect.Resolve, Path: known, Follow: true})
-		return s, !computed && err == nil && followed.Path == resolved.Path
+		followed, _ := subject.Resolve(context.Background(), n.handler, dir, known, true)
+		return s, !computed && err == nil && followed == resolved
 	case ifc.Host:
 		u, err := url.Parse(known)
 		if err != nil || u.Host == "" || computed && u.Path == "" {
@@ -170,8 +170,8 @@ func (n *finder) subject(kind ifc.Kind, pattern string, grant *string) (s ifc.Su
 			return s, false // the port is not known
 		}
 		*grant = u.Host
-		s.Name = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), map[string]string{"http": "80"}[u.Scheme], "443"))
-		return s, true
+		s.Name = subject.HostOf(u)
+		return s, subject.Port(u) != ""
 	case ifc.Program:
 		program, _, hasArguments := strings.Cut(strings.TrimLeft(known, " "), " ")
 		if !computed || hasArguments {

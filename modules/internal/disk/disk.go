@@ -7,12 +7,14 @@
 package disk
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -76,6 +78,13 @@ func (d Disk) Dir() string {
 	return d.dir
 }
 
+// WorkingDir is Dir for a tool. It always asks the handler where the script started,
+// because stored journals hold that request at this place.
+func (d Disk) WorkingDir() string {
+	start := d.c.Effects().Process().Dir
+	return cmp.Or(d.dir, start)
+}
+
 // SetDir moves the script to the canonical path dir.
 func (d Disk) SetDir(dir string) {
 	d.PathsDepend()
@@ -109,15 +118,13 @@ func (d Disk) TryResolve(given string, follow bool) (Path, error) {
 	if given == "" {
 		return Path{}, &effect.Error{Code: effect.ENOENT}
 	}
-	full := given
-	if !paths.Absolute(given) {
-		if d.Dir() == "" {
-			return Path{}, &effect.Error{Code: effect.ENOENT, Detail: "there is no working directory"}
-		}
-		full = d.Dir() + "/" + given
+	dir := ""
+	if !subject.IsAbsolute(given) {
+		dir = d.Dir()
 	}
-	result, err := d.call(effect.FileOp{Op: effect.Resolve, Path: full, Follow: follow})
-	return Path{given, result.Path, d.c.Total()}, err
+	name, err := subject.Resolve(d.c.Context(), d.c.Effects(), dir, given, follow)
+	d.charge(err)
+	return Path{given, name, d.c.Total()}, err
 }
 
 // Path converts and resolves an argument.
@@ -125,11 +132,16 @@ func (d Disk) Path(v rt.Value, follow bool) Path { return d.Resolve(Text(d.c, v)
 
 func (d Disk) call(op effect.FileOp) (effect.FileResult, error) {
 	result, err := d.c.Effects().File(d.c.Context(), op)
+	d.charge(err)
+	return result, err
+}
+
+// charge pays for one request to the handler, whose failure may mean that the run has ended.
+func (d Disk) charge(err error) {
 	if err != nil {
 		d.c.CheckLive()
 	}
 	d.c.Step(1)
-	return result, err
 }
 
 // Try carries out an operation that the gate has allowed.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/internal/gate"
-	"github.com/adjutant/adjutant/modules/internal/paths"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -19,7 +19,7 @@ var errFailed = errors.New("the effect failed")
 
 // Private reports whether a canonical path is in the interpreter's temporary
 // folder, which needs no grant.
-func (d Disk) Private(name string) bool { return d.temp != "" && paths.Within(name, d.temp) }
+func (d Disk) Private(name string) bool { return d.temp != "" && subject.Within(name, d.temp) }
 
 // TempDir is the interpreter's private folder, made on first use. The running
 // native must have the tag WritesFiles.

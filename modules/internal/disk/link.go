@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -61,7 +62,7 @@ func (d Disk) route(link, text string) (target string, passed []string) {
 	target = path.Dir(link)
 	var ahead []string
 	follow := func(text string) {
-		if paths.Absolute(text) {
+		if subject.IsAbsolute(text) {
 			volume := filepath.VolumeName(text)
 			target, text = volume+"/", text[len(volume):]
 		}
@@ -115,7 +116,7 @@ func (d Disk) throughLinks(effects []gate.Effect) []gate.Effect {
 			d.c.Step(len(left))
 			left = slices.DeleteFunc(left, func(r reach) bool {
 				switch name := names[i]; {
-				case paths.Within(name, r.target):
+				case subject.Within(name, r.target):
 					names = append(names, path.Join(r.link, strings.TrimPrefix(name, r.target)))
 				case slices.Contains(r.passed, name):
 					names = append(names, r.link)

@@ -4,13 +4,11 @@ package paths
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-)
 
-// Absolute reports whether p starts at a root.
-func Absolute(p string) bool { return strings.HasPrefix(p, "/") || filepath.IsAbs(p) }
+	"github.com/adjutant/adjutant/internal/subject"
+)
 
 // Names gives the parts of p between its slashes.
 func Names(p string) []string { return strings.FieldsFunc(p, func(r rune) bool { return r == '/' }) }
@@ -67,7 +65,7 @@ func Join(parts ...string) string {
 
 // Plus is Pathname#+. Each ".." that leads right cancels a name that ends left.
 func Plus(left, right string) string {
-	if Absolute(right) {
+	if subject.IsAbsolute(right) {
 		return right
 	}
 	var kept []string
@@ -111,7 +109,7 @@ func Plus(left, right string) string {
 // Relative is Pathname#relative_path_from. It fails if only one of the paths is
 // absolute, or if base climbs to a folder whose name cannot be known.
 func Relative(p, base string) (string, bool) {
-	if Absolute(p) != Absolute(base) {
+	if subject.IsAbsolute(p) != subject.IsAbsolute(base) {
 		return "", false
 	}
 	names := func(p string) []string {
@@ -144,10 +142,4 @@ func Descent(p string) []string {
 		steps = append(steps, p)
 	}
 	return steps
-}
-
-// Within reports whether the clean path p is dir or lies under it.
-func Within(p, dir string) bool {
-	rest, ok := strings.CutPrefix(p, dir)
-	return ok && (rest == "" || rest[0] == '/' || strings.HasSuffix(dir, "/"))
 }

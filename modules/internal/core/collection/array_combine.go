@@ -78,7 +78,7 @@ func arrayRepeatedCombination(c *call, self value, args arguments) value {
 func combinations(c *call, self value, args arguments, stride int, count rt.Func) value {
 	k := c.Int(args[0])
 	if !c.HasBlock() {
-		return rt.Hooks.Enumerator(c, self, c.Method().Name, args, false, count)
+		return c.Builtins().Enumerator(c, self, c.Method().Name, args, false, count)
 	}
 	return choose(c, self, k, stride)
 }

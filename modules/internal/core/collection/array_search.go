@@ -80,7 +80,7 @@ func isSought(c *call, v value, args arguments) bool {
 
 // enumerator is for a method that needs either an argument or a block.
 func enumerator(c *call, self value, size rt.Func) value {
-	return rt.Hooks.Enumerator(c, self, c.Method().Name, nil, false, size)
+	return c.Builtins().Enumerator(c, self, c.Method().Name, nil, false, size)
 }
 
 func arrayIndex(c *call, self value, args arguments) value {

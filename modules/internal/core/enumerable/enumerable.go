@@ -32,7 +32,6 @@ var (
 
 // Define declares the classes of this package.
 func Define(b *rt.Builder) {
-	rt.Hooks.Enumerator = newEnumerator
 	stepping.NewArithmeticSequence = newSequence
 
 	module := b.Class(rt.EnumerableModule)

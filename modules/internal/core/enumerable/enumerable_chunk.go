@@ -55,7 +55,7 @@ func grouping(c *call, source, criterion value, place func(c *call, g *grouper, 
 		g.flush(c)
 		return rt.Nil
 	}, source, criterion)
-	return newEnumerator(c, newGenerator(c, body), symEach, nil, false, nil)
+	return NewEnumerator(c, newGenerator(c, body), symEach, nil, false, nil)
 }
 
 func chunk(c *call, self value, _ arguments) value {

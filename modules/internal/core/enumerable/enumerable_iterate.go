@@ -63,7 +63,7 @@ func width(c *call, v value, complaint string) int {
 
 // blockless is the enumerator for the running method.
 func blockless(c *call, self value, args arguments, size rt.Func) value {
-	return newEnumerator(c, self, c.Method().Name, args, c.KeywordsLast(), size)
+	return NewEnumerator(c, self, c.Method().Name, args, c.KeywordsLast(), size)
 }
 
 func eachSlice(c *call, self value, args arguments) value {

@@ -101,8 +101,8 @@ func keepArgs(c *call, args arguments) []value {
 	return slices.Clone(args)
 }
 
-// newEnumerator is rt.Hooks.Enumerator. An enumerator over a Lazy is lazy too.
-func newEnumerator(c *call, self value, method *rt.Symbol, args arguments, keywords bool, size rt.Func) value {
+// NewEnumerator implements [rt.Builtins]. An enumerator over a Lazy is lazy too.
+func NewEnumerator(c *call, self value, method *rt.Symbol, args arguments, keywords bool, size rt.Func) value {
 	class := enumeratorClass
 	if c.Kind(self) == rt.KindData && c.IsA(self, lazyClass) {
 		class = lazyClass
@@ -115,7 +115,7 @@ func toEnum(c *call, self value, args arguments) value {
 	if len(args) > 0 {
 		method, args = c.Symbol(args[0]), args[1:]
 	}
-	result := newEnumerator(c, self, method, args, c.KeywordsLast(), nil)
+	result := NewEnumerator(c, self, method, args, c.KeywordsLast(), nil)
 	e := rt.Read[enumerator](c, result)
 	if c.HasBlock() {
 		e.size = c.KeepBlock().Value()

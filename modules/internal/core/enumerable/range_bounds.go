@@ -93,7 +93,7 @@ func rangeMax(c *call, self value, args arguments) value {
 	refuseEndless(c, r, "cannot get the maximum of endless range")
 	beginless := c.IsNil(r.Begin)
 	if !c.HasBlock() && len(args) > 0 {
-		return leading(c, newEnumerator(c, self, symReverseEach, nil, false, nil), args[0])
+		return leading(c, NewEnumerator(c, self, symReverseEach, nil, false, nil), args[0])
 	}
 	if c.HasBlock() || r.Exclusive && !isNumeric(c, r.End) {
 		if beginless {

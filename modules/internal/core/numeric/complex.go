@@ -38,7 +38,6 @@ func AsComplex(c *call, v value) (re, im value, ok bool) {
 }
 
 func defineComplex(b *rt.Builder) {
-	rt.Hooks.Imaginary = func(c *call, part value) value { return newComplex(c, rt.Int(0), part) }
 	k := b.Class(ComplexClass).Allocator(rt.NoAllocator)
 	k.Static().Undef("new", "allocate")
 	k.Undef("%", "div", "divmod", "floor", "ceil", "modulo", "remainder", "round", "step", "truncate", "i",
@@ -412,3 +411,6 @@ func complexCompare(c *call, x, y value) value {
 	}
 	return c.Send(z.re, symCompare, y)
 }
+
+// NewImaginary makes the complex number with this imaginary part and no real one.
+func NewImaginary(c *call, part value) value { return newComplex(c, rt.Int(0), part) }

@@ -135,7 +135,6 @@ func (r rational) compare(c *call, s rational) int {
 }
 
 func defineRational(b *rt.Builder) {
-	rt.Hooks.Rational = NewRat
 	k := b.Class(RationalClass).Allocator(rt.NoAllocator)
 	k.Static().Undef("new", "allocate")
 	k.Def("numerator -> Integer", func(c *call, self value, _ arguments) value { return readRational(c, self).num })

@@ -50,7 +50,7 @@ func stepEnumerator(c *call, s stepping.Sequence, args arguments) value {
 	if len(args) == 2 && c.IsNil(args[1]) {
 		args = args[:1]
 	}
-	return rt.Hooks.Enumerator(c, s.Begin, symStep, args, keywords != nil, func(c *call, _ value, _ arguments) value {
+	return c.Builtins().Enumerator(c, s.Begin, symStep, args, keywords != nil, func(c *call, _ value, _ arguments) value {
 		stepping.Descends(c, s.Step)
 		return s.Size(c)
 	})

@@ -2,17 +2,8 @@ package object
 
 import "github.com/adjutant/adjutant/internal/runtime/rt"
 
-// Exclusion is a part of Ruby that is left out on purpose.
-type Exclusion struct {
-	// Owner is the class or module. Its own methods are meant, unless Instance is
-	// set; those of Kernel are the functions.
-	Owner    *rt.Class
-	Instance bool
-	// Methods lists the names, separated by commas.
-	Methods string
-	// Instead says what to write.
-	Instead string
-}
+// exclusion is [rt.Exclusion], for writing as a row of a table.
+type exclusion rt.Exclusion
 
 const (
 	insteadOfEval       = "write the code out, or use send, define_method or const_get for a computed name"
@@ -33,9 +24,9 @@ var (
 	objectSpaceModule = rt.NewModule(rt.ObjectClass, "ObjectSpace")
 )
 
-// Exclusions lists the methods that only raise an error saying what to write instead.
-func Exclusions() []Exclusion {
-	return []Exclusion{
+// exclusions lists the methods that only raise an error saying what to write instead.
+func exclusions() []exclusion {
+	return []exclusion{
 		{rt.KernelModule, false, "eval", insteadOfEval},
 		{rt.KernelModule, false, "binding", insteadOfBinding},
 		{rt.ProcClass, true, "binding", insteadOfBinding},
@@ -61,16 +52,8 @@ func Exclusions() []Exclusion {
 }
 
 func defineExclusions(b *rt.Builder) {
-	for _, x := range Exclusions() {
-		definer, prefix := b.Class(x.Owner), ""
-		if x.Owner == rt.KernelModule {
-			definer = definer.Functions()
-		} else if !x.Instance {
-			definer, prefix = definer.Static(), x.Owner.Name()+"."
-		}
-		definer.Def(x.Methods+"(*arguments)", func(c *call, _ value, _ arguments) value {
-			return c.RaiseExcluded(prefix+c.Method().Original.String(), x.Instead)
-		})
+	for _, x := range exclusions() {
+		b.Exclude(rt.Exclusion(x))
 	}
 	// With none of these, there are none to report.
 	none := func(c *call, _ value, _ arguments) value { return c.ArrayOf() }

@@ -15,10 +15,10 @@ func defineNil(b *rt.Builder) {
 	class.Def("to_h() -> Hash", func(c *call, _ value, _ arguments) value { return c.NewHash(0).Value() }).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	class.Def("to_i() -> Integer", returns(rt.Int(0)))
 	class.Def("to_f() -> Float", returns(rt.Float(0)))
-	zero := func(c *call, _ value, _ arguments) value { return rt.Hooks.Rational(c, new(big.Rat)) }
+	zero := func(c *call, _ value, _ arguments) value { return c.Builtins().Rational(c, new(big.Rat)) }
 	class.Def("to_r() -> Rational", zero)
 	class.Def("rationalize(tolerance = nil) -> Rational", zero)
-	class.Def("to_c() -> Complex", func(c *call, _ value, _ arguments) value { return rt.Hooks.Imaginary(c, rt.Int(0)) })
+	class.Def("to_c() -> Complex", func(c *call, _ value, _ arguments) value { return c.Builtins().Imaginary(c, rt.Int(0)) })
 	class.Def("=~(other)", returns(rt.Nil))
 	defineLogic(class)
 }

@@ -198,7 +198,7 @@ func optionOf(letter rune) int {
 	return 0
 }
 
-func literal(c *call, source, flags string, compiled any) value {
+func Literal(c *call, source, flags string, compiled any) value {
 	options := 0
 	for _, letter := range flags {
 		options |= optionOf(letter)

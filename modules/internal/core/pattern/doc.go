@@ -35,7 +35,6 @@ var (
 
 // Define declares the family.
 func Define(b *rt.Builder) {
-	rt.Hooks.Regexp = literal
 	defineRegexp(b)
 	defineMatchData(b)
 	defineString(b)

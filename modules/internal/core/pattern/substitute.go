@@ -41,7 +41,7 @@ func (how substitution) run(c *call, self value, a args) value {
 		c.RaiseFrozen(self)
 	}
 	if unsaid {
-		return rt.Hooks.Enumerator(c, self, c.Method().Original, a, false, nil)
+		return c.Builtins().Enumerator(c, self, c.Method().Original, a, false, nil)
 	}
 	var span [2]int
 	with := toReplacement(c, a)

@@ -8,6 +8,7 @@ import (
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/risk"
@@ -191,7 +192,7 @@ func makePaths(c *rt.Call, args []rt.Value) {
 	var present []gate.Effect
 	for _, target := range targets {
 		var missing []disk.Path
-		for dir := target; !planned[dir.Name] && !paths.Within(p.Dir(), dir.Name); {
+		for dir := target; !planned[dir.Name] && !subject.Within(p.Dir(), dir.Name); {
 			info, exists := p.Probe(dir)
 			if exists && info.Mode.IsDir() || dir != target && !p.Visible(dir) {
 				break

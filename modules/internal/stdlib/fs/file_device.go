@@ -6,8 +6,8 @@ import (
 
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/modules/internal/disk"
-	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -319,7 +319,7 @@ func (f *file) Changing(c *rt.Call, name string, unlinks bool) {
 func (f *file) Changed(op effect.FileOp) {
 	switch name := f.path.Name; {
 	case f.lost:
-	case op.Op == effect.Rename && paths.Within(name, op.Path):
+	case op.Op == effect.Rename && subject.Within(name, op.Path):
 		f.path.Name, f.judged = op.Target+name[len(op.Path):], [2]judgement{}
 	case op.Op == effect.Rename && name == op.Target, op.Op == effect.Remove && name == op.Path:
 		f.lost, f.orphan, f.hasFinalMode = true, f.spare, false

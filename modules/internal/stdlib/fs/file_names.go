@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 )
@@ -34,7 +35,7 @@ func defineFileNames(b *rt.Builder) {
 	static.Def("expand_path(path, base = nil) -> String", expandPath(true))
 	static.Def("absolute_path(path, base = nil) -> String", expandPath(false))
 	static.Def("absolute_path?(path)", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-		return rt.Bool(paths.Absolute(disk.Text(c, args[0])))
+		return rt.Bool(subject.IsAbsolute(disk.Text(c, args[0])))
 	})
 	static.Def("fnmatch?, fnmatch(pattern, path, flags = 0)", fileMatch)
 }
@@ -127,7 +128,7 @@ func expandPath(tilde bool) rt.Func {
 			} else if tilde && strings.HasPrefix(name, "~") {
 				c.Raise(rt.ArgumentError, "user %s doesn't exist", name[1:])
 			}
-			if full = path.Join(part, full); paths.Absolute(full) {
+			if full = path.Join(part, full); subject.IsAbsolute(full) {
 				break
 			}
 			if i == len(parts)-1 {
@@ -166,7 +167,7 @@ func fileMatch(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 
 // under is p as seen from the folder base, which may be empty.
 func under(base, p string) string {
-	if base == "" || paths.Absolute(p) {
+	if base == "" || subject.IsAbsolute(p) {
 		return p
 	}
 	return paths.Join(base, p)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/risk"
@@ -106,7 +107,7 @@ func (p *plan) copyEntry(from disk.Entry, to disk.Path, preserve bool) {
 
 func (p *plan) copyTree(root, dest disk.Path) {
 	p.refuseSame(root, dest)
-	if paths.Within(dest.Name, root.Name) {
+	if subject.Within(dest.Name, root.Name) {
 		p.c.Raise(rt.ArgumentError, "cannot copy directory %s to itself %s", root.Given, dest.Given)
 	}
 	preserve := p.c.Flag("preserve", p.preserve)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/modules/internal/paths"
 )
@@ -140,8 +141,8 @@ func definePathnameText(class rt.Definer) {
 	class.Def("sub(*args, &block) -> Pathname", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		return newPathname(c, disk.Text(c, c.SendWith(c.NewString(pathOf(c, self)), symSub, c.Forward(args))))
 	}).Yields("String")
-	class.Def("absolute?", asking(paths.Absolute))
-	class.Def("relative?", asking(func(p string) bool { return !paths.Absolute(p) }))
+	class.Def("absolute?", asking(subject.IsAbsolute))
+	class.Def("relative?", asking(func(p string) bool { return !subject.IsAbsolute(p) }))
 	class.Def("root?", asking(func(p string) bool { return p != "" && strings.Trim(p, "/") == "" }))
 	class.Def("fnmatch?, fnmatch(pattern, flags = 0)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		return fileMatch(c, rt.Nil, rt.Args{args[0], self, args.At(1)})
@@ -207,8 +208,8 @@ func pathnameRelative(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	relative, ok := paths.Relative(p, base)
 	quoted := func(text string) string { return c.Inspect(c.NewString(text)) }
 	switch {
-	case paths.Absolute(p) != paths.Absolute(base):
-		prefix := map[bool]string{true: "/"}[paths.Absolute(p)]
+	case subject.IsAbsolute(p) != subject.IsAbsolute(base):
+		prefix := map[bool]string{true: "/"}[subject.IsAbsolute(p)]
 		c.Raise(rt.ArgumentError, "different prefix: %s and %s", quoted(prefix), quoted(path.Clean(base)))
 	case !ok:
 		c.Raise(rt.ArgumentError, "base_directory has ..: %s", quoted(path.Clean(base)))

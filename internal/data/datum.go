@@ -1,4 +1,4 @@
-package convert
+package data
 
 import (
 	"fmt"
@@ -7,12 +7,10 @@ import (
 	"reflect"
 	"slices"
 	"time"
-
-	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
-// Datum is Go data in a form that can be stored. [FromGo] makes of it the value
-// that it would have made of the original.
+// Datum is Go data in a form that can be stored. A script is given the same value
+// for it as for the original.
 type Datum struct {
 	Kind DatumKind
 	// Number is an integer, a float's bits, a boolean, or which value is referred to.
@@ -37,14 +35,14 @@ const (
 	DatumTime
 	DatumArray
 	DatumHash
-	DatumRef    // a script's value, which FromGo's Wrapper finds
+	DatumRef    // a script's value, by its number
 	DatumOpaque // what cannot be stored
 )
 
 // maxDatumNodes stops data with cycles or shared parts from growing without bound.
 const maxDatumNodes = 1 << 22
 
-// Store copies Go data. Ref gives the Datum for a struct that stands for a
+// Store copies Go data. Ref returns the Datum for a struct that stands for a
 // script's value, and may be nil.
 func Store(v any, ref func(any) (Datum, bool)) Datum {
 	return (&storer{ref: ref}).store(reflect.ValueOf(v), 0)
@@ -57,7 +55,7 @@ type storer struct {
 
 func (s *storer) store(v reflect.Value, depth int) Datum {
 	s.nodes++
-	if depth > maxDepth {
+	if depth > MaxDepth {
 		s.nodes = maxDatumNodes
 	}
 	switch kind := v.Kind(); {
@@ -87,9 +85,8 @@ func (s *storer) store(v reflect.Value, depth int) Datum {
 		}
 		return d
 	case kind == reflect.Map:
-		d, keys := Datum{Kind: DatumHash}, v.MapKeys()
-		slices.SortFunc(keys, compareKeys)
-		for _, key := range keys {
+		d := Datum{Kind: DatumHash}
+		for _, key := range SortedKeys(v) {
 			d.Items = append(d.Items, s.store(key, depth+1), s.store(v.MapIndex(key), depth+1))
 		}
 		return d
@@ -127,14 +124,14 @@ func (s *storer) structure(v reflect.Value, depth int) Datum {
 
 // Size is roughly the memory that d takes.
 func (d *Datum) Size() int {
-	size := 2*nodeBytes + len(d.Bytes)
+	size := 2*NodeBytes + len(d.Bytes)
 	for i := range d.Items {
 		size += d.Items[i].Size()
 	}
 	return size
 }
 
-// Data gives d as Go data again, with a hash's keys as text.
+// Data returns d as Go data again, with a hash's keys as text.
 func (d *Datum) Data() any {
 	switch d.Kind {
 	case DatumBool:
@@ -173,27 +170,4 @@ func (d *Datum) Data() any {
 		return entries
 	}
 	return nil
-}
-
-func (m *maker) datum(d Datum, depth int) rt.Value {
-	switch d.Kind {
-	case DatumArray:
-		return m.make(reflect.ValueOf(d.Items), depth)
-	case DatumHash:
-		m.c.Step(1)
-		h := m.c.NewHash(len(d.Items) / 2)
-		for pair := range slices.Chunk(d.Items, 2) {
-			h.Set(m.c, m.datum(pair[0], depth+1), m.datum(pair[1], depth+1))
-		}
-		return h.Value()
-	case DatumRef, DatumOpaque:
-		m.c.Step(1)
-		if m.unwrap != nil {
-			if v, ok := m.unwrap(d); ok {
-				return v
-			}
-		}
-		return m.c.Raise(rt.TypeError, "the journal could not keep this value")
-	}
-	return m.make(reflect.ValueOf(d.Data()), depth)
 }

@@ -1,4 +1,4 @@
-package convert
+package data
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Assign stores data that [ToGo] gave in a typed Go variable. The error names
+// Assign stores plain data in a typed Go variable. The error names
 // the part that does not fit, starting from path, and never quotes its value.
 func Assign(to reflect.Value, data any, path string) error {
 	from := reflect.ValueOf(data)

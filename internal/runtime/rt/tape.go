@@ -1,0 +1,41 @@
+package rt
+
+import (
+	"github.com/adjutant/adjutant/internal/data"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Tape is the journal of an interpreter, as its natives see it. It is also the
+// interpreter's effect handler. A method that fails has ended the run's context.
+type Tape interface {
+	// Replaying reports whether every answer now comes from an earlier run.
+	Replaying() bool
+	// Simulating reports whether this is a rehearsal, in which nothing real may change.
+	Simulating() bool
+	// Unsimulated stops a rehearsal at a call that it cannot make.
+	Unsimulated(what string) error
+	// Diverged stops a replay that cannot go as its record did.
+	Diverged(why string) error
+	// Unrecorded returns the effect handler behind the tape.
+	Unrecorded() effect.Handler
+
+	// Enter notes the start of a host's native whose steps are recorded. The native
+	// may run only if the error is nil, and leave must be called either way.
+	Enter(name string, args any) (leave func(), err error)
+	// Note records a step of that native, and NextStep returns the one that it took next.
+	Note(step *NativeStep) error
+	NextStep() (*NativeStep, error)
+	// Witness records a digest of values, which must be the same in a replay.
+	Witness(values ...any) error
+}
+
+// NativeStep is one thing that a host's native did with the interpreter. Journals store it.
+type NativeStep struct {
+	Op   uint8
+	Name string
+	Args []data.Datum
+	// Kept is the number by which a later step refers to this one's result, or 0.
+	Kept int64
+	// Mismatch says why a value could not be decoded.
+	Mismatch string
+}

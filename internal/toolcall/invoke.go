@@ -1,0 +1,38 @@
+package toolcall
+
+import (
+	"encoding/json"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Perform does the work of a call that the gate has allowed. It reports a failure
+// in its result, and does not raise.
+type Perform func(c *Call) Result
+
+// invoke is the one place where a tool is invoked. The mode of the run chooses how.
+func (c *Call) invoke() Result {
+	if tape := c.Interp().Tape; tape != nil && tape.Simulating() {
+		switch {
+		case c.tool.Simulate != nil:
+			return c.tool.Simulate(c)
+		case c.tool.Changes:
+			return Result{Err: tape.Unsimulated(c.Method().Native.Name)}
+		}
+	}
+	return c.tool.Invoke(c)
+}
+
+// Exchange passes a request through the effect handler, where a journal records
+// the answer or supplies it.
+func (c *Call) Exchange(request effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
+	return c.Effects().Tool(c.Context(), request, invoke)
+}
+
+// Reaching returns the origins of all that reaches the call: its arguments, less what
+// a rule released, and the control label. A tool that stores data keeps them with it.
+func (c *Call) Reaching() []ifc.Provenance {
+	in := c.Interp()
+	return in.Labels.Provenances(in.Labels.Join(c.Total(), in.Gate.Control()))
+}
