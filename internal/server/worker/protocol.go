@@ -40,8 +40,6 @@ type Job struct {
 	Actions    map[string]resource.Effect
 	// Tools describes the MCP servers, if there are any.
 	Tools []byte
-	// Note, in the playground, is the invoice's.
-	Note *string
 	// Answer says that State is paused, and settles its ask.
 	Answer *Answer
 }

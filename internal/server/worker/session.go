@@ -10,7 +10,6 @@ import (
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/data"
-	"github.com/adjutant/adjutant/samples/invoice"
 )
 
 const stateVersion = 1
@@ -93,20 +92,10 @@ func (s *session) open(stored []byte) (*adjutant.Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	var office *invoice.Office
-	if s.job.Note != nil {
-		office = invoice.NewOffice(*s.job.Note)
-		if policy, err = office.Policy(); err != nil {
-			return nil, err
-		}
-	}
 	s.world = &world{session: s}
 	s.in, err = adjutant.New(adjutant.Config{
 		Policy: policy, Decide: s.decide, Effects: s.world, Audit: s.world, Limits: limitsWithin(policy.Limits(), s.job.Ceiling), Journal: true,
 	})
-	if err == nil && office != nil {
-		err = s.in.Register(office.Module())
-	}
 	if err != nil {
 		return nil, err
 	}

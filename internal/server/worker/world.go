@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -21,12 +20,6 @@ const (
 	outputDelay = 100 * time.Millisecond
 	// maxLiveOutput bounds the timeline's share of the output. The result has it all.
 	maxLiveOutput = 256 << 10
-)
-
-// The playground's payments go to this action of this resource.
-const (
-	Ledger    = "playground-ledger"
-	PayAction = "pay_invoice"
 )
 
 // world is a worker's effect handler and audit log, both of which are its parent's.
@@ -158,15 +151,6 @@ func (*world) Run(context.Context, effect.Command) (effect.Exit, error) {
 }
 
 func (w *world) Tool(ctx context.Context, call effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
-	if call.Name == PayAction && w.session.job.Note != nil {
-		payment := resource.Call{Resource: Ledger, Action: PayAction, Effect: resource.Append}
-		if err := data.Decode(call.Arguments, &payment.Arguments); err != nil {
-			return nil, err
-		}
-		if err := w.session.parent.ask(ctx, &Request{Resource: &payment}, nil); err != nil {
-			return nil, err
-		}
-	}
 	return invoke(context.WithValue(ctx, toolName{}, call.Name))
 }
 
