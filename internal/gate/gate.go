@@ -5,16 +5,17 @@ import "github.com/adjutant/adjutant/ifc"
 
 // The gate's types.
 type (
-	Label    = ifc.Label
-	Labels   = ifc.Labels
-	Gate     = ifc.Gate
-	Config   = ifc.GateConfig
-	Run      = ifc.Run
-	Call     = ifc.Call
-	Effect   = ifc.Effect
-	Argument = ifc.Argument
-	Verdict  = ifc.Verdict
-	Refusal  = ifc.Refusal
+	Label       = ifc.Label
+	Labels      = ifc.Labels
+	SavedLabels = ifc.SavedLabels
+	Gate        = ifc.Gate
+	Config      = ifc.GateConfig
+	Run         = ifc.Run
+	Call        = ifc.Call
+	Effect      = ifc.Effect
+	Argument    = ifc.Argument
+	Verdict     = ifc.Verdict
+	Refusal     = ifc.Refusal
 )
 
 // MaxLabels bounds every Label.

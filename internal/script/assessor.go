@@ -124,3 +124,12 @@ func (a *Assessor) Lists(call string, at ifc.Site, effects []gate.Effect) bool {
 	// An assessment that the end of the run cut short lists everything.
 	return assessment.GaveUp == "" || a.rt.Live() == nil
 }
+
+// Save returns what the walker knows of the programs that have run.
+func (a *Assessor) Save() ([]byte, error) { return a.history.Save() }
+
+// Restore takes over what Save returned, once the runtime has been restored.
+func (a *Assessor) Restore(saved []byte) {
+	a.noteHostLoads()
+	a.history = walker.RestoreHistory(&a.world, saved)
+}

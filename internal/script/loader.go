@@ -1,6 +1,7 @@
 package script
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/adjutant/adjutant/internal/runtime/bytecode"
@@ -79,4 +80,24 @@ func (l *Loader) RequireRelative(c *rt.Call, name string) bool {
 	c.RunFile(found.program.Top)
 	loaded = true
 	return true
+}
+
+// Sources returns what the runtime needs to find the code that a snapshot names.
+func (l *Loader) Sources() rt.Sources {
+	return rt.Sources{Library: l.Registry.Find, Compile: l.recompile}
+}
+
+// recompile compiles a script again, unless it is a library's that this process has.
+func (l *Loader) recompile(name, source string, inherited []string) (*bytecode.Func, error) {
+	compile := func() (*Program, error) { return Compile(name, source, inherited) }
+	if feature, ok := strings.CutPrefix(name, rt.LibraryFilePrefix); ok {
+		if library := l.Registry.Find(feature); library != nil && library.Source == source {
+			compile = func() (*Program, error) { return libraryProgram(library) }
+		}
+	}
+	p, err := compile()
+	if err != nil {
+		return nil, err
+	}
+	return p.Top, nil
 }

@@ -58,14 +58,14 @@ func Compile(name, source string, locals []string) (*Program, error) {
 		return nil, located(err, source)
 	}
 	top := (*bytecode.File)(code).Top()
-	attachSource(top, source)
+	attachSource(top, source, &bytecode.Script{Top: top, Inherited: locals})
 	return &Program{Source: source, Tree: tree, Top: top}, nil
 }
 
-func attachSource(fn *bytecode.Func, source string) {
-	fn.Source = source
+func attachSource(fn *bytecode.Func, source string, script *bytecode.Script) {
+	fn.Source, fn.Script = source, script
 	for _, child := range fn.Children {
-		attachSource(child, source)
+		attachSource(child, source, script)
 	}
 }
 

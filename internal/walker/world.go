@@ -25,6 +25,8 @@ type World interface {
 // Library is a set of natives that load together. It must not change once the
 // walker has seen it.
 type Library struct {
+	// Name is what a saved history calls it.
+	Name string
 	// Core marks the language's own classes, whose reflective methods the walker follows by their meaning.
 	Core bool
 	// Needs lists the libraries that load first.

@@ -35,6 +35,8 @@ type Func struct {
 	File string
 	// Source is the text of File, for showing the line of an error. It may be empty.
 	Source string
+	// Script is what the function was compiled as a part of. It may be nil.
+	Script *Script
 	Pos    Pos
 
 	Params Params
@@ -153,4 +155,11 @@ type Handler struct {
 	Kind               HandlerKind
 	Start, End, Target int
 	Register           int
+}
+
+// Script is what a snapshot needs, besides File and Source, to compile a function again.
+type Script struct {
+	Top *Func
+	// Inherited names the top-level locals that earlier evaluations had left.
+	Inherited []string
 }

@@ -10,7 +10,7 @@ import (
 // as an external enumerator does. One that a payload no longer holds is ended.
 type Coroutine struct {
 	in      *Interp
-	stack   *stack
+	stack   *stack // nil for one that a snapshot could not keep
 	next    func() (Value, bool)
 	stop    func()
 	failure *Unwind
@@ -63,6 +63,9 @@ func (c *Call) NewCoroutine(body func(c *Call, suspend func(Value))) *Coroutine 
 // instead. What it raises is raised here.
 func (co *Coroutine) Resume(c *Call) (Value, bool) {
 	in := co.in
+	if co.stack == nil {
+		c.RaiseNotKept("the place that this enumerator had reached")
+	}
 	if co.running {
 		c.Raise(FiberError, "attempt to resume the current fiber")
 	}
@@ -86,7 +89,7 @@ func (co *Coroutine) Resume(c *Call) (Value, bool) {
 
 // Close ends the coroutine where it stands, unless it is running.
 func (co *Coroutine) Close() {
-	if !co.running {
+	if !co.running && co.stack != nil {
 		pending := co.in.Pending
 		co.on(co.stop)
 		co.in.Pending = pending
@@ -108,7 +111,7 @@ func (co *Coroutine) on(step func()) {
 
 // Trace implements [Traceable].
 func (co *Coroutine) Trace(t *Tracer) {
-	if co.mark == co.in.mark && co.running {
+	if co.mark == co.in.mark && co.running || co.stack == nil {
 		return
 	}
 	co.mark = co.in.mark

@@ -36,6 +36,8 @@ func As[T any](c *Call, v Value) (*T, bool) {
 	payload, ok := v.data().payload.(*T)
 	if ok {
 		c.watch(v.RawHeader())
+	} else {
+		c.checkKept(v, reflect.TypeFor[T]())
 	}
 	return payload, ok
 }

@@ -21,6 +21,8 @@ type Exception struct {
 	// Err is the Go error of the tool whose failure this is, or nil.
 	Err   error
 	trace []traceEntry
+	// restored stands for trace in an exception that a snapshot has kept.
+	restored []Location
 }
 
 // Trace implements [Traceable].
@@ -28,11 +30,16 @@ func (e *Exception) Trace(t *Tracer) {
 	t.Value(e.Message)
 	t.Value(e.Cause)
 	t.Value(e.Backtrace)
-	t.Bytes(cap(e.trace) * traceEntrySize)
+	t.Bytes(cap(e.trace)*traceEntrySize + len(e.restored)*SizeOf((*Location)(nil)))
 }
 
 // Locations is where the exception was first raised, or nil if it has not been.
-func (e *Exception) Locations() []Location { return locate(e.trace) }
+func (e *Exception) Locations() []Location {
+	if e.restored != nil {
+		return e.restored
+	}
+	return locate(e.trace)
+}
 
 // Locals names the local variables in scope where the exception was first raised.
 func (e *Exception) Locals() (names []string) {
@@ -80,7 +87,7 @@ func (c *Call) raising(exception Value) *Unwind {
 	in := c.in
 	c.read(exception.RawLabel())
 	e := exception.data().payload.(*Exception)
-	if e.trace == nil && !e.Backtrace.RawTruthy() {
+	if e.trace == nil && e.restored == nil && !e.Backtrace.RawTruthy() {
 		e.trace = in.capture(maxBacktrace)
 		in.credit -= len(e.trace) * traceEntrySize
 	}

@@ -130,14 +130,19 @@ func (h *Hash) findString(c *Call, key *String) (int, uint32) {
 
 // buildIndex indexes a linear hash, whose keys hash without running script code.
 func (h *Hash) buildIndex(c *Call) {
-	size := 1 << bits.Len(uint(2*max(cap(h.entries), 4)-1))
-	c.Charge(8 * size)
-	h.index = &hashIndex{slots: make([]uint64, size)}
+	h.newIndex(c)
 	for i, e := range h.entries {
 		if !e.Key.IsMissing() {
 			h.index.place(uint64(h.code(c, e.Key))<<32 | uint64(i+1))
 		}
 	}
+}
+
+// newIndex gives the hash an empty index with room for all its entries.
+func (h *Hash) newIndex(c *Call) {
+	size := 1 << bits.Len(uint(2*max(cap(h.entries), 4)-1))
+	c.Charge(8 * size)
+	h.index = &hashIndex{slots: make([]uint64, size)}
 }
 
 func (x *hashIndex) insert(c *Call, code uint32, position, live int) {

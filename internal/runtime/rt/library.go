@@ -28,6 +28,8 @@ type Library struct {
 	extensions []Extension
 	exclusions []Exclusion
 	order      uint32
+	catalogued sync.Once
+	contents   catalogue
 }
 
 // Extension is one thing that a library adds to a class that is not its own.
@@ -112,6 +114,22 @@ func (c *Call) Load(l *Library) bool {
 	for _, need := range l.Needs {
 		c.Load(need)
 	}
+	in.install(l)
+	if l.Source != "" {
+		loaded := false
+		defer func() { // a limit may stop it half-way, and a later require starts again
+			if !loaded {
+				in.loaded = slices.DeleteFunc(in.loaded, func(other *Library) bool { return other == l })
+			}
+		}()
+		c.RunFile(in.Loader.Compile(c, l))
+		loaded = true
+	}
+	return true
+}
+
+// install gives the interpreter the natives of a declared library.
+func (in *Interp) install(l *Library) {
 	for _, x := range l.extensions {
 		switch {
 		case x.Method != nil:
@@ -126,15 +144,4 @@ func (c *Call) Load(l *Library) bool {
 		in.global(name).computed = computed
 	}
 	in.loaded = append(in.loaded, l)
-	if l.Source != "" {
-		loaded := false
-		defer func() { // a limit may stop it half-way, and a later require starts again
-			if !loaded {
-				in.loaded = slices.DeleteFunc(in.loaded, func(other *Library) bool { return other == l })
-			}
-		}()
-		c.RunFile(in.Loader.Compile(c, l))
-		loaded = true
-	}
-	return true
 }

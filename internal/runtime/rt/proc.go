@@ -31,7 +31,8 @@ type NativeProc struct {
 	Symbol *Symbol
 	// Holds lists the values that Fn has captured, for the memory meter.
 	Holds []Value
-	owner *Call // the call whose temporary block this is
+	held  HeldFunc // what Fn calls, in a proc that a snapshot can keep
+	owner *Call    // the call whose temporary block this is
 }
 
 const (

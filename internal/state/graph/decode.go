@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"reflect"
 	"slices"
@@ -321,4 +322,15 @@ func (d *Decoder) held(v reflect.Value) {
 	held := reflect.New(t).Elem()
 	d.finishing = append(d.finishing, func() { v.Set(held) })
 	d.value(held)
+}
+
+// Each yields every T that a pointer has led to so far.
+func Each[T any](d *Decoder) iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		for _, p := range d.pointers {
+			if p.pointer.IsValid() && p.pointer.Type() == reflect.TypeFor[*T]() && !yield(p.pointer.Interface().(*T)) {
+				return
+			}
+		}
+	}
 }

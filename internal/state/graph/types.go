@@ -44,9 +44,8 @@ func (ts *Types) rules(t reflect.Type) *typeRules {
 	return ts.byType[t]
 }
 
-// Name gives T the name under which an interface may hold a T or a *T.
-func Name[T any](ts *Types, name string) {
-	t := reflect.TypeFor[T]()
+// Name gives t the name under which an interface may hold one, or a pointer to one.
+func (ts *Types) Name(t reflect.Type, name string) {
 	ts.rules(t).name = name
 	if other := ts.byName[name]; other != nil && other != t {
 		panic(fmt.Sprintf("%s and %s are both saved as %q", other, t, name))

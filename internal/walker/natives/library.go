@@ -28,7 +28,7 @@ func newLibrary() *walker.Library {
 // classes, and those that reach outside, whose methods the walker does not know.
 func describeCore() []*walker.Library {
 	core, outside := newLibrary(), newLibrary()
-	core.Core = true
+	core.Core, core.Name, outside.Name = true, "core", "core effects"
 	risky := map[*rt.Class]bool{}
 	for _, n := range rt.Core().Natives() {
 		if n.Profile != nil {

@@ -73,6 +73,7 @@ func (w *World) library(l *rt.Library) *walker.Library {
 	}
 	added := w.Registry.IsAdded(l)
 	library := describeLibrary(l, added)
+	library.Name = l.Names[0]
 	for _, need := range l.Needs {
 		library.Needs = append(library.Needs, w.library(need))
 	}

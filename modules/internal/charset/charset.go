@@ -10,7 +10,8 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
-// The encodings beyond the runtime's three.
+// The encodings beyond the runtime's three. Snapshots store these numbers, so a new
+// one goes last.
 const (
 	Latin1 = rt.USASCII + 1 + iota
 	Windows1252

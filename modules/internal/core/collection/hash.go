@@ -156,10 +156,12 @@ func hashSize(c *call, self value, _ arguments) value { return rt.Int(c.Hash(sel
 func hashIsEmpty(c *call, self value, _ arguments) value { return rt.Bool(c.Hash(self).Len() == 0) }
 
 func hashToProc(c *call, self value, _ arguments) value {
-	return c.NewProc(1, true, func(c *call, _ value, args arguments) value {
-		c.CheckArity(len(args), 1, 1)
-		return lookUp(c, self, args[0])
-	}, self).Value()
+	return c.NewHoldingProc(1, true, lookUpInHeld, self).Value()
+}
+
+func lookUpInHeld(c *call, held []value, args arguments) value {
+	c.CheckArity(len(args), 1, 1)
+	return lookUp(c, held[0], args[0])
 }
 
 func hashInspect(c *call, self value, _ arguments) value {

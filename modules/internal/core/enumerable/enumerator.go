@@ -197,6 +197,9 @@ func enumeratorEach(c *call, self value, args arguments) value {
 
 func enumeratorSize(c *call, self value, _ arguments) value {
 	e := initialized(c, self)
+	if e.sequence != nil {
+		return e.sequence.Size(c)
+	}
 	if e.sizer != nil {
 		c.Enter()
 		size := e.sizer(c, e.receiver, e.args)
@@ -242,12 +245,14 @@ func withIndex(c *call, self value, args arguments) value {
 
 // indexingProc is the block of with_index for a method that keeps it for later.
 func indexingProc(c *call, first value) *rt.Proc {
-	block, counter := c.KeepBlock(), c.ArrayOf(first)
-	return c.NewProc(-1, false, func(c *call, _ value, args arguments) value {
-		index := c.Array(counter).At(0)
-		c.MutArray(counter).Set(c, 0, successor(c, index))
-		return c.CallProc(block, c.Pack(args), index)
-	}, block.Value(), counter)
+	return c.NewHoldingProc(-1, false, callWithIndex, c.KeepBlock().Value(), c.ArrayOf(first))
+}
+
+func callWithIndex(c *call, held []value, args arguments) value {
+	block, counter := c.Proc(held[0]), held[1]
+	index := c.Array(counter).At(0)
+	c.MutArray(counter).Set(c, 0, successor(c, index))
+	return c.CallProc(block, c.Pack(args), index)
 }
 
 func withObject(c *call, self value, args arguments) value {

@@ -39,7 +39,7 @@ func defineGenerators(b *rt.Builder) {
 	d.Def("yield(*values)", yielderYield)
 	d.Def("<<(value)", func(c *call, self value, args arguments) value { return unless(yielderYield(c, self, args), self) }).Does(rt.Mutates).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
 	d.Def("to_proc() -> Proc", func(c *call, self value, _ arguments) value {
-		return c.NewProc(-1, true, func(c *call, _ value, args arguments) value { return yielderYield(c, self, args) }, self).Value()
+		return c.NewHoldingProc(-1, true, yieldToHeld, self).Value()
 	})
 
 	b.Class(producerClass).Allocator(rt.NoAllocator).Def("each(&block)", producerEach).Does(rt.ReturnsSelf | rt.Consumes).Uses(rt.Iteration)
@@ -76,6 +76,8 @@ func (y *yielder) proc(c *call) *rt.Proc {
 func yielderYield(c *call, self value, args arguments) value {
 	return c.IterateProc(rt.Read[yielder](c, self).proc(c), rt.Invocation{Args: args, Keywords: c.KeywordsLast()})
 }
+
+func yieldToHeld(c *call, held []value, args arguments) value { return yielderYield(c, held[0], args) }
 
 func produce(c *call, _ value, args arguments) value {
 	if !c.HasBlock() {

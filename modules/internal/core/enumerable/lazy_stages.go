@@ -12,10 +12,10 @@ func defineStages(d rt.Definer) {
 	d.Def("filter_map(&block)", blockStage("filter_map", startFilterMap, nil)).Uses(rt.Iteration)
 	d.Def("take_while(&block)", blockStage("take_while", startTakeWhile, nil)).Uses(rt.Iteration)
 	d.Def("drop_while(&block)", blockStage("drop_while", startDropWhile, nil)).Uses(rt.Iteration)
-	d.Def("grep(pattern, &block)", plainStage(startGrep(true)))
-	d.Def("grep_v(pattern, &block)", plainStage(startGrep(false)))
-	d.Def("uniq(&block)", plainStage(startUniq)).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
-	d.Def("compact()", plainStage(startCompact)).Uses(rt.Iteration)
+	d.Def("grep(pattern, &block)", plainStage("grep", startGrep(true)))
+	d.Def("grep_v(pattern, &block)", plainStage("grep_v", startGrep(false)))
+	d.Def("uniq(&block)", plainStage("uniq", startUniq)).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
+	d.Def("compact()", plainStage("compact", startCompact)).Uses(rt.Iteration)
 	d.Def("take(n)", countingStage("take", startTake, takenSize)).Uses(rt.Iteration)
 	d.Def("drop(n)", countingStage("drop", startDrop, fewer)).Uses(rt.Iteration)
 	d.Def("zip(*others, &block)", lazyZip).Uses(rt.Iteration | rt.Conversion)
@@ -23,23 +23,27 @@ func defineStages(d rt.Definer) {
 }
 
 func blockStage(name string, start starter, size rt.Func) rt.Func {
+	rt.SavedFunc("Lazy#"+name, start)
 	return func(c *call, self value, _ arguments) value {
 		return addStage(c, self, nil, stage{start: start, block: lazyBlock(c, name)}, size)
 	}
 }
 
-func plainStage(start starter) rt.Func {
+func plainStage(name string, start starter) rt.Func {
+	rt.SavedFunc("Lazy#"+name, start)
 	return func(c *call, self value, args arguments) value {
 		return addStage(c, self, args, stage{start, c.KeepBlock(), args.At(0)}, nil)
 	}
 }
 
 func countingStage(verb string, start starter, resize func(c *call, size value, n int) value) rt.Func {
+	size := func(c *call, source value, args arguments) value {
+		return resize(c, sizeOf(c, source, nil), c.Int(args[0]))
+	}
+	rt.SavedFunc("Lazy#"+verb, start)
+	rt.SavedFunc("size of Lazy#"+verb, size)
 	return func(c *call, self value, args arguments) value {
-		n := count(c, args[0], verb)
-		return addStage(c, self, args, stage{start: start, operand: rt.Int(n)}, func(c *call, source value, _ arguments) value {
-			return resize(c, sizeOf(c, source, nil), n)
-		})
+		return addStage(c, self, args, stage{start: start, operand: rt.Int(count(c, args[0], verb))}, size)
 	}
 }
 
@@ -168,13 +172,22 @@ func lazyZip(c *call, self value, args arguments) value {
 		return zip(c, self, args)
 	}
 	sources, arrays := zipSources(c, args)
-	start := func(r *pipeline, s *stage, emit visitor) visitor {
+	start := startZip
+	if arrays {
+		start = startZipOfArrays
+	}
+	return addStage(c, self, args, stage{start: start, operand: sources.Value()}, sizeOf)
+}
+
+var startZip, startZipOfArrays = zipping(false), zipping(true)
+
+func zipping(arrays bool) starter {
+	return func(r *pipeline, s *stage, emit visitor) visitor {
 		own := r.ArrayOf(r.Array(s.operand).Values()...)
 		r.state.Push(r.call, own)
 		z := newZipper(r.call, r.Array(own), arrays)
 		return func(it item) value { return emit(one(z.row(r.call, it))) }
 	}
-	return addStage(c, self, args, stage{start: start, operand: sources.Value()}, sizeOf)
 }
 
 func lazyWithIndex(c *call, self value, args arguments) value {

@@ -26,7 +26,6 @@ func defineSequence(b *rt.Builder) {
 func newSequence(c *call, receiver value, method *rt.Symbol, args arguments, keywords bool, s stepping.Sequence) value {
 	return rt.NewData(c, sequenceClass, enumerator{
 		receiver: receiver, method: method, args: keepArgs(c, args), keywords: keywords, sequence: &s,
-		sizer: func(c *call, _ value, _ arguments) value { return s.Size(c) },
 	})
 }
 

@@ -133,10 +133,12 @@ func objectMethod(set visibilities) rt.Func {
 
 // missingMethod stands for a name that respond_to_missing? has owned up to.
 func missingMethod(k *rt.Class, name *rt.Symbol) *rt.Method {
-	_, native := rt.NewNative(rt.KernelModule, "method_missing(*arguments)", func(c *call, self value, args arguments) value {
-		return c.SendMissing(self, name, rt.MissingMethod, c.Forward(args))
-	})
+	_, native := rt.NewNative(rt.KernelModule, "method_missing(*arguments)", sendMissing)
 	return &rt.Method{Name: name, Original: name, Owner: k, Kind: rt.MethodNative, Native: native}
+}
+
+func sendMissing(c *call, self value, args arguments) value {
+	return c.SendMissing(self, c.Method().Original, rt.MissingMethod, c.Forward(args))
 }
 
 func instanceMethod(set visibilities) rt.Func {
@@ -158,8 +160,10 @@ func methodCall(c *call, self value, args arguments) value {
 
 func methodProc(c *call, self value) *rt.Proc {
 	arity := methodArity(rt.Read[methodObject](c, self).method)
-	return c.NewProc(arity, true, func(c *call, _ value, args arguments) value { return methodCall(c, self, args) }, self)
+	return c.NewHoldingProc(arity, true, callHeldMethod, self)
 }
+
+func callHeldMethod(c *call, held []value, args arguments) value { return methodCall(c, held[0], args) }
 
 func bind(c *call, self, receiver value) methodObject {
 	m := *rt.Read[methodObject](c, self)

@@ -128,9 +128,11 @@ func compose(c *call, first, second value) value {
 		c.Raise(rt.TypeError, "callable object is expected")
 	}
 	lambda := c.Kind(first) != rt.KindProc || c.Proc(first).Lambda
-	return c.NewProc(-1, lambda, func(c *call, _ value, args arguments) value {
-		return c.Send(second, symCall, c.SendWith(first, symCall, c.Forward(args)))
-	}, first, second).Value()
+	return c.NewHoldingProc(-1, lambda, callComposed, first, second).Value()
+}
+
+func callComposed(c *call, held []value, args arguments) value {
+	return c.Send(held[1], symCall, c.SendWith(held[0], symCall, c.Forward(args)))
 }
 
 func curry(c *call, p *rt.Proc, args arguments) value {
@@ -148,12 +150,15 @@ func curry(c *call, p *rt.Proc, args arguments) value {
 // curried makes a proc that calls target once it has count arguments, and until
 // then gives another like itself.
 func curried(c *call, target value, count int, given value) value {
-	return c.NewProc(-1, c.Proc(target).Lambda, func(c *call, _ value, args arguments) value {
-		all := c.ArrayOf(c.Array(given).Values()...)
-		c.MutArray(all).Append(c, args...)
-		if c.Array(all).Len() < count {
-			return curried(c, target, count, all)
-		}
-		return c.CallProcWith(c.Proc(target), rt.Invocation{Args: c.Array(all).Values(), Block: c.Block()})
-	}, target, given).Value()
+	return c.NewHoldingProc(-1, c.Proc(target).Lambda, callCurried, target, rt.Int(count), given).Value()
+}
+
+func callCurried(c *call, held []value, args arguments) value {
+	target, count, given := held[0], c.Int(held[1]), held[2]
+	all := c.ArrayOf(c.Array(given).Values()...)
+	c.MutArray(all).Append(c, args...)
+	if c.Array(all).Len() < count {
+		return curried(c, target, count, all)
+	}
+	return c.CallProcWith(c.Proc(target), rt.Invocation{Args: c.Array(all).Values(), Block: c.Block()})
 }

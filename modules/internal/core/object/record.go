@@ -66,10 +66,12 @@ func newRecordClass(c *call, super *rt.Class, l layout, names arguments, accesso
 			defineAccessor(c, k, name, l.fields[i].Name, kind, rt.Public)
 		}
 	}
-	c.DefineNative(k.Meta(), rt.Intern("members"), "()", func(c *call, self value, _ arguments) value {
-		return symbolArray(c, classLayout(c, c.Class(self)).members)
-	})
+	c.DefineNative(k.Meta(), rt.Intern("members"), "()", recordClassMembers)
 	return k
+}
+
+func recordClassMembers(c *call, self value, _ arguments) value {
+	return symbolArray(c, classLayout(c, c.Class(self)).members)
 }
 
 func (l *layout) get(c *call, record value, i int) value { return c.Field(record, &l.fields[i]) }

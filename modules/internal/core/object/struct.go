@@ -70,13 +70,9 @@ func structNew(c *call, self value, args arguments) value {
 	ordinary := c.NeedMethod(rt.ClassClass, symNew)
 	c.StoreMethod(k.Meta(), symNew, ordinary)
 	c.StoreMethod(k.Meta(), symIndex, ordinary)
-	c.DefineNative(k.Meta(), rt.Intern("keyword_init?"), "()", func(c *call, self value, _ arguments) value {
-		return classLayout(c, c.Class(self)).keywordInit
-	})
+	c.DefineNative(k.Meta(), rt.Intern("keyword_init?"), "()", structKeywordInit)
 	if c.Truthy(l.keywordInit) {
-		c.DefineNative(k.Meta(), symInspect, "()", func(c *call, self value, _ arguments) value {
-			return c.NewString(c.Class(self).String() + "(keyword_init: true)")
-		})
+		c.DefineNative(k.Meta(), symInspect, "()", keywordStructInspect)
 	}
 	if name != nil {
 		if c.Interp().OwnConstant(super, name) != nil {
@@ -193,4 +189,12 @@ func structValuesAt(c *call, self value, args arguments) value {
 		out.Append(c, c.Array(c.Send(recordValues(c, self, nil), rt.Intern("values_at"), position)).Values()...)
 	}
 	return out.Value()
+}
+
+func structKeywordInit(c *call, self value, _ arguments) value {
+	return classLayout(c, c.Class(self)).keywordInit
+}
+
+func keywordStructInspect(c *call, self value, _ arguments) value {
+	return c.NewString(c.Class(self).String() + "(keyword_init: true)")
 }

@@ -32,20 +32,20 @@ func defineConverters(b *rt.Builder) {
 	class := b.Class(csvClass)
 	class.LazyConst("Converters", rt.HashClass, func(c *call) value {
 		all := c.NewHash(8)
-		addConverter(c, all, "integer", toInteger)
-		addConverter(c, all, "float", toFloat)
+		addConverter(c, all, "integer")
+		addConverter(c, all, "float")
 		all.Set(c, symbol("numeric"), c.ArrayOf(symbol("integer"), symbol("float")))
-		addConverter(c, all, "date", parsedBy("Date", looksLikeDate))
-		addConverter(c, all, "date_time", parsedBy("DateTime", looksLikeTime))
-		addConverter(c, all, "time", parsedBy("Time", looksLikeTime))
+		addConverter(c, all, "date")
+		addConverter(c, all, "date_time")
+		addConverter(c, all, "time")
 		all.Set(c, symbol("all"), c.ArrayOf(symbol("date_time"), symbol("numeric")))
 		return all.Value()
 	})
 	class.LazyConst("HeaderConverters", rt.HashClass, func(c *call) value {
 		all := c.NewHash(4)
-		addConverter(c, all, "downcase", func(c *call, header value) value { return c.Send(header, rt.Intern("downcase")) })
-		addConverter(c, all, "symbol", toSymbol)
-		addConverter(c, all, "symbol_raw", func(c *call, header value) value { return c.Symbol(header).Value() })
+		addConverter(c, all, "downcase")
+		addConverter(c, all, "symbol")
+		addConverter(c, all, "symbol_raw")
 		return all.Value()
 	})
 	info := b.Class(fieldInfoClass)
@@ -56,13 +56,28 @@ func defineConverters(b *rt.Builder) {
 
 func symbol(name string) value { return rt.Intern(name).Value() }
 
-func addConverter(c *call, all *rt.Hash, name string, convert func(c *call, field value) value) {
-	all.Set(c, symbol(name), c.NewProc(1, true, func(c *call, _ value, a args) value {
-		if c.Kind(a.At(0)) != rt.KindString {
-			return a.At(0)
-		}
-		return convert(c, a[0])
-	}).Value())
+// converters holds the built-in converters of fields and of headers.
+var converters = map[string]func(c *call, field value) value{
+	"integer":    toInteger,
+	"float":      toFloat,
+	"date":       parsedBy("Date", looksLikeDate),
+	"date_time":  parsedBy("DateTime", looksLikeTime),
+	"time":       parsedBy("Time", looksLikeTime),
+	"downcase":   func(c *call, header value) value { return c.Send(header, rt.Intern("downcase")) },
+	"symbol":     toSymbol,
+	"symbol_raw": func(c *call, header value) value { return c.Symbol(header).Value() },
+}
+
+func addConverter(c *call, all *rt.Hash, name string) {
+	all.Set(c, symbol(name), c.NewHoldingProc(1, true, convertField, symbol(name)).Value())
+}
+
+// convertField is the body of a converter, which holds its own name.
+func convertField(c *call, held []value, a args) value {
+	if c.Kind(a.At(0)) != rt.KindString {
+		return a.At(0)
+	}
+	return converters[c.Symbol(held[0]).String()](c, a[0])
 }
 
 // attempt is what convert gives, or field if it raises.

@@ -1,0 +1,8 @@
+package convert
+
+import "github.com/adjutant/adjutant/internal/runtime/rt"
+
+// What snapshots keep of this package.
+func init() {
+	rt.NotSaved[Object]("host object")
+}

@@ -1,0 +1,24 @@
+package object
+
+import "github.com/adjutant/adjutant/internal/runtime/rt"
+
+// What snapshots keep of this package.
+func init() {
+	rt.Saved[globals]("separators")
+	rt.Saved[settings]("process settings")
+	rt.Saved[methodObject]("Method")
+	rt.Saved[document]("PP")
+	rt.SavedEnum[tokenKind]("text", "break", "open", "close", "indent")
+	rt.Saved[layout]("record layout")
+	rt.Saved[onlyThread]("Thread")
+	rt.Saved[queue]("Queue")
+
+	rt.SavedFunc("members of a record class", recordClassMembers)
+	rt.SavedFunc("Struct.keyword_init?", structKeywordInit)
+	rt.SavedFunc("Struct.inspect", keywordStructInspect)
+	rt.SavedFunc("Data.new", dataNew)
+	rt.SavedFunc("method that is missing", sendMissing)
+	rt.SavedFunc("Method#to_proc", callHeldMethod)
+	rt.SavedFunc("Proc#>>", callComposed)
+	rt.SavedFunc("Proc#curry", callCurried)
+}

@@ -1,0 +1,8 @@
+package date
+
+import "github.com/adjutant/adjutant/internal/runtime/rt"
+
+// What snapshots keep of this package.
+func init() {
+	rt.Saved[date]("Date")
+}

@@ -1,0 +1,11 @@
+package process
+
+import "github.com/adjutant/adjutant/internal/runtime/rt"
+
+// What snapshots keep of this package.
+func init() {
+	rt.Saved[environment]("ENV")
+	rt.Saved[status]("Process::Status")
+	rt.Saved[epoch]("monotonic clock")
+	rt.Saved[lastStatus]("$?")
+}
