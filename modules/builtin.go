@@ -20,6 +20,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/ipaddr"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/json"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/logger"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/marshal"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/matrix"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/minitest"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/observer"
@@ -47,6 +48,7 @@ var always = []func(*rt.Builder){
 	process.Define,
 	gem.Define,
 	platform.Define,
+	marshal.Define,
 }
 
 // standard lists what require can load in every interpreter, by name.

@@ -83,6 +83,9 @@ func (a *analysis) classMethod(class *object, name string, in *args) (value, boo
 	case "instance_method", "public_instance_method":
 		return a.method(value{}, choose(class == a.heap.anyClass, nil, class), in.at(0)), true
 	}
+	if v, ok := a.objectsMethod(class, name, in); ok {
+		return v, true
+	}
 	return a.classLookup(class, name, in)
 }
 

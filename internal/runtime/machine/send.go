@@ -52,6 +52,11 @@ func (m *machine) gather(f *rt.Frame, site *rt.Site, c *call) {
 	} else if spec.BlockPass {
 		vm := m.PushCall(nil, nil, c.free().Advance(1))
 		c.block = vm.ToProc(*c.free().At(0))
+		if c.block != nil && c.block.Native != nil && c.block.Native.Symbol != nil {
+			if used := m.UsedModules(f); len(used) > 0 {
+				c.block = vm.RefinedSymbolProc(used, c.block.Native.Symbol)
+			}
+		}
 		if mutant.Off != mutant.BlockPass {
 			vm.Decide() // which proc is entered
 		}
@@ -100,7 +105,7 @@ func (m *machine) sendAt(f *rt.Frame, site *rt.Site, c *call) *instr {
 	class := c.self().RawClassOf()
 	entry := m.cached(site, class)
 	if entry == nil {
-		method := m.FindMethod(class, site.Name)
+		method := m.FindRefined(m.UsedModules(f), class, site.Name)
 		switch {
 		case method == nil && site.Spec.Bare:
 			return m.missing(f, site.Name, rt.MissingVariable, c)
@@ -203,7 +208,7 @@ func (m *machine) intrinsic(i rt.Intrinsic, c *call) (*instr, bool) {
 	case i == rt.IntrinsicCall && self.RawProc().Code != nil:
 		return m.enterBlock(self.RawProc(), c, 0), true
 	case i == rt.IntrinsicSend && c.argc > 0 && c.shape == 0 && c.At(1).RawIs(rt.KindSymbol):
-		if method := m.FindMethod(self.RawClassOf(), c.At(1).RawSymbol()); method != nil && method.Kind == rt.MethodScript {
+		if method := m.FindRefined(m.UsedModules(m.Frame), self.RawClassOf(), c.At(1).RawSymbol()); method != nil && method.Kind == rt.MethodScript {
 			c.Window, c.argc = c.Advance(1), c.argc-1
 			*c.At(0) = self
 			return m.enterMethod(method, c, 0), true

@@ -16,6 +16,8 @@ type Scoping struct {
 	Visibility Visibility
 	// Instance stands in for a nil Class: def goes to its singleton class.
 	Instance Value
+	// Using lists the calls of using that were made in this scope.
+	Using []Activation
 }
 
 // Code is a compiled function as one interpreter runs it in one class: its

@@ -73,7 +73,9 @@ func (in *Interp) FindLexical(scoping *Scoping, name *Symbol) (*Constant, *Class
 		if constant, owner := in.FindConstant(k, name, false); constant != nil {
 			return constant, owner
 		}
-		k = k.attached.RawClass()
+		if constant, owner := in.FindConstant(k.attached.RawClass(), name, true); constant != nil {
+			return constant, owner
+		}
 	}
 	return in.FindConstant(k, name, true)
 }

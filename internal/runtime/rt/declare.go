@@ -37,6 +37,9 @@ type Native struct {
 	Doc     string
 	// Intrinsic marks a method that the VM may carry out itself.
 	Intrinsic Intrinsic
+	// LeftOut marks a method that only raises an error saying what to write
+	// instead. respond_to? denies it, so that a test for the feature fails.
+	LeftOut bool
 
 	// Enumerator says that a call without a block gives an enumerator, whose size
 	// Size computes if it is not nil.

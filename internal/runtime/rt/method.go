@@ -186,6 +186,9 @@ func (in *Interp) MethodAmong(classes []*Class, name *Symbol) (*Method, *Class) 
 
 // FindSuper is the method that super reaches from m on an instance of k, or nil.
 func (in *Interp) FindSuper(k *Class, m *Method) *Method {
+	if target := in.RefinedBy(m.Owner); target != nil {
+		return in.superOfRefined(k, target, m)
+	}
 	ancestors := in.Ancestors(k)
 	next, skip := 0, m.repeat
 	for i, a := range ancestors {

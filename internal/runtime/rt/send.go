@@ -199,7 +199,7 @@ func (c *Call) RespondTo(receiver Value, name *Symbol, private bool) bool {
 func (c *Call) HasMethod(receiver Value, name *Symbol, private bool) bool {
 	class := c.DispatchClass(receiver)
 	if m := c.in.FindMethod(class, name); m != nil && (private || m.Visibility == Public) {
-		return true
+		return m.Native == nil || !m.Native.LeftOut
 	}
 	return !c.in.FindMethod(class, symRespondMissing).is(IntrinsicRespondTo) &&
 		c.Truthy(c.Send(receiver, symRespondMissing, name.Value(), Bool(private)))

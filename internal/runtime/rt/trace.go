@@ -186,6 +186,10 @@ func (t *Tracer) scope(s *Scope) {
 func (t *Tracer) scoping(s *Scoping) {
 	for ; s != nil; s = s.Outer {
 		t.Value(s.Instance)
+		for _, a := range s.Using {
+			t.bytes += SizeOf(&a)
+			t.object(&a.Module.Header)
+		}
 		if s.Class != nil {
 			t.object(&s.Class.Header)
 		}

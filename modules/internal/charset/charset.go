@@ -67,3 +67,8 @@ func Legible(c *rt.Call, text string) string {
 	dumped := c.Str(c.Send(c.NewString(text), rt.Intern("dump")))
 	return strings.NewReplacer(`\#`, "#", `\x00`, `\0`).Replace(strings.TrimSuffix(strings.TrimPrefix(dumped, `"`), `"`))
 }
+
+// IsASCII reports whether text has no byte above 127.
+func IsASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+}

@@ -94,7 +94,7 @@ func zoneName(c *call, m *moment) value {
 	if m.kind == scripted {
 		return m.unusual.object
 	}
-	if m.kind == fixed {
+	if m.kind == fixed && m.name == "" {
 		return rt.Nil
 	}
 	return c.NewStringAs(m.name, rt.USASCII)

@@ -51,7 +51,7 @@ func defineKernelObject(b *rt.Builder) {
 	kernel.Def("send(*arguments, &block)", send).Is(rt.IntrinsicSend)
 	kernel.Def("public_send(*arguments, &block)", func(c *call, self value, args arguments) value { return dispatch(c, self, args, true) })
 	kernel.Def("respond_to?(name, include_all = false)", func(c *call, self value, args arguments) value {
-		return rt.Bool(c.HasMethod(self, c.Symbol(args[0]), c.Truthy(args.At(1))))
+		return rt.Bool(c.HasMethod(self, c.Symbol(args[0]), c.Truthy(args.At(1))) || hasRefinedMethod(c, self, c.Symbol(args[0])))
 	}).Uses(rt.Responding).Is(rt.IntrinsicRespondTo)
 	kernel.Private().Def("respond_to_missing?(name, include_all)", returns(rt.False)).Is(rt.IntrinsicRespondTo)
 	kernel.Def("extend(module, *modules)", mixWith(symExtendObject, symExtended))

@@ -20,6 +20,7 @@ func Define(b *rt.Builder) {
 		defineNil, defineBooleans, defineComparable, defineProc, defineMethod,
 		defineRaise, defineException, defineExceptionFields, defineErrno, defineBacktrace,
 		defineStruct, defineData, definePrettyPrint, defineGC, defineThread, defineExclusions,
+		defineRefinement, defineRactor, defineObjectSpace,
 	} {
 		define(b)
 	}

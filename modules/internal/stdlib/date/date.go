@@ -58,6 +58,7 @@ func define(b *rt.Builder) {
 	defineConstructors(d, t)
 	defineParsers(d.Static(), t.Static())
 	defineParts(d, t)
+	defineMarshal(d)
 	defineArithmetic(d)
 	defineText(d, t)
 	defineConversions(d, t, b.Class(clock.Class))

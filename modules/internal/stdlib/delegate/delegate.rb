@@ -30,6 +30,16 @@ class Delegator < BasicObject
     super
   end
 
+  def marshal_dump
+    names = instance_variables.grep_v(/\A@delegate_/)
+    [:__v2__, names, names.map { |name| instance_variable_get(name) }, __getobj__]
+  end
+
+  def marshal_load(parts)
+    parts[1].zip(parts[2]) { |name, value| instance_variable_set(name, value) }
+    __setobj__(parts[3])
+  end
+
   private
 
   def initialize_dup(original) = __setobj__(original.__getobj__.dup)

@@ -52,6 +52,11 @@ class OpenStruct
 
   def marshal_dump = @table
 
+  private def marshal_load(table)
+    @table = {}
+    table.each_pair { |name, value| self[name] = value }
+  end
+
   # These stay within reach when a field takes the plain name.
   alias class! class
   alias to_h! to_h

@@ -64,7 +64,7 @@ func Define(b *rt.Builder) {
 func exclude(d rt.Definer, names, instead string) {
 	d.Def(names+"(*args) -> nil", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
 		return c.RaiseExcluded(c.Method().Original.String(), instead)
-	})
+	}).LeftOut = true
 }
 
 // epoch is when the script first read a clock that only goes forwards.

@@ -1,0 +1,83 @@
+package walker
+
+// objectsMethod follows the core methods that make or find objects of classes
+// which the call does not name.
+func (a *analysis) objectsMethod(class *object, name string, in *args) (value, bool) {
+	switch {
+	case name == "refine":
+		return a.refine(in), true
+	case name == "import_methods":
+		a.mixModules(class, class.value(), "include", in)
+		return class.value(), true
+	case class.text == "Marshal" && name == "dump":
+		a.dumped(in.at(0))
+		return a.join(textValue, in.at(1)), true
+	case class.text == "Marshal" && (name == "load" || name == "restore"):
+		loaded := a.loaded()
+		return a.join(loaded, a.callValue(in.at(1), &args{pos: []value{loaded}, many: true, label: name})), true
+	case class.text == "ObjectSpace" && name == "each_object":
+		classes := value{objs: a.allClasses()}
+		a.callValue(in.block, &args{pos: []value{classes}, many: true, label: name})
+		return a.box(anyShape, classes).value().with(isNumber), true
+	case class.text == "Ractor" && (name == "current" || name == "main"):
+		return class.value(), true // which has the same [] and []=
+	case class.text == "Ractor" && (name == "[]" || name == "[]=" || name == "store_if_absent"):
+		locals := a.globalCell("Ractor.locals")
+		a.store(locals, a.join(in.at(1), a.callValue(in.block, &args{label: name})))
+		return a.read(locals).with(isNil), true
+	}
+	return value{}, false
+}
+
+// refine takes a refinement for a module that may be prepended to its target, so
+// that a call reaches both the refined method and the ordinary one.
+func (a *analysis) refine(in *args) value {
+	refinement := a.anonymousClass(value{}, true)
+	for _, target := range in.at(0).only(kindClass) {
+		a.mixIn(target, mixin{module: refinement, prepend: true})
+	}
+	return a.runClassBlock(refinement, in)
+}
+
+// dumped follows the methods that Marshal.dump calls, and keeps what it wrote
+// for Marshal.load to return.
+func (a *analysis) dumped(v value) {
+	written := a.globalCell("Marshal.dumped")
+	a.store(written, a.closure(v, true))
+	for _, o := range a.read(written).only(kindInstance) {
+		a.store(written, a.closure(a.hook(o, "marshal_dump"), true))
+		a.hook(o, "_dump", numberValue)
+	}
+}
+
+// loaded returns what Marshal.load may return. The bytes may come from another
+// run, so that is an instance of any class of the script's, whose instance
+// variables hold any plain data.
+func (a *analysis) loaded() value {
+	a.watch(anyConstant)
+	all := a.read(a.globalCell("Marshal.dumped"))
+	for _, class := range a.heap.classes {
+		if !class.module.isModule && class.module.attached == nil && !a.isLibraryClass(class) {
+			all = a.join(all, a.join(a.instancesOf(class), a.hook(class, "_load", textValue)))
+		}
+	}
+	all = a.wrap(roleYield, all)
+	for _, o := range all.only(kindInstance) {
+		a.hook(o, "marshal_load", all)
+		a.setField(o.value(), wildcard, a.plainData())
+	}
+	a.implicit(all, hashing)
+	return all
+}
+
+// isLibraryClass reports whether a library's Ruby defined the methods of a class.
+func (a *analysis) isLibraryClass(class *object) bool {
+	for _, methods := range class.module.methods.cells {
+		for _, def := range methods.objs {
+			if def.code.scope != nil {
+				return def.code.scope.source.library
+			}
+		}
+	}
+	return false
+}
