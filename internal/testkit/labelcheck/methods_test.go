@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 
 var (
 	seed  = flag.Uint64("seed", 1, "picks the calls and programs that are tried")
+	only  = flag.String("only", "", "try only the methods whose names match this pattern")
 	calls = flag.Int("calls", 1, "how many calls of each method are tried under every kind of secret")
 )
 
@@ -436,8 +438,9 @@ func (call trial) repeatable(first *outcome, second bool) bool {
 func TestEveryMethodKeepsLabels(t *testing.T) {
 	var count tally
 	var unreached []string
+	chosen := regexp.MustCompile(*only)
 	for i, target := range targets() {
-		if testing.Short() && i%10 != 0 {
+		if testing.Short() && i%10 != 0 || !chosen.MatchString(target.Native.Name) {
 			continue
 		}
 		if len(target.receivers) == 0 {
@@ -448,6 +451,9 @@ func TestEveryMethodKeepsLabels(t *testing.T) {
 		}
 	}
 	t.Logf("%+v; no receiver for %v", count, unreached)
+	if *only != "" {
+		return
+	}
 	require.Less(t, count.unreached, count.methods/20, "add receivers to families for %v", unreached)
 	require.Greater(t, count.returned, count.methods/2, "too few methods accepted their arguments")
 	require.Greater(t, count.compared, count.pairs/3, "the control label hid too many calls")
