@@ -66,6 +66,7 @@ func TestKilledWritersLeaveNoEffectWithoutItsEntry(t *testing.T) {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	random := rand.New(rand.NewPCG(5, 6))
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	for round := 0; round < *kills; round += 2 {
 		s := newKey(t)
 		require.NoError(t, os.Mkdir(filepath.Join(s.dir, "effects"), 0o700))
@@ -104,7 +105,7 @@ func requireRecovery(t *testing.T, s *sample) {
 	require.NoError(t, log.Close())
 	data, err := os.ReadFile(s.log)
 	require.NoError(t, err)
-	require.Contains(t, s.run(string(data)), "0 - is valid")
+	require.Contains(t, s.run(string(data), "--head", s.log+audit.HeadSuffix), "0 - is valid")
 
 	decided := map[string]bool{}
 	for e, err := range audit.Entries(strings.NewReader(string(data))) {

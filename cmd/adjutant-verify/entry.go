@@ -28,10 +28,12 @@ const (
 
 // An entry holds the parts of a line that the checks need.
 type entry struct {
-	Version int    `json:"v"`
-	Seq     uint64 `json:"seq"`
-	Prev    string `json:"prev"`
-	Type    string `json:"type"`
+	Version int                   `json:"v"`
+	Seq     uint64                `json:"seq"`
+	Prev    string                `json:"prev"`
+	Type    string                `json:"type"`
+	Headed  bool                  `json:"headed"`
+	After   *struct{ Seq uint64 } `json:"after"`
 
 	body      []byte // all that comes before the seal
 	hash, sig string

@@ -25,7 +25,8 @@ const (
 	usage = `Usage: adjutant-verify --key KEY.pub [--head HEAD] LOG
 
 Checks every entry of an audit log or bundle. LOG may be - for standard input.
-Exits 0 if it is valid and 1 if not.
+A log must reach the signed head in LOG.head, and the one in this user's state
+folder. Exits 0 if it is valid and 1 if not.
 
   --key KEY.pub  the public key, from a source other than the log
   --head HEAD    a head, entry or bundle kept from earlier; the log must reach it
@@ -80,7 +81,8 @@ func parseOptions(args []string) (options, error) {
 	flags.StringVar(&o.key, "key", "", "")
 	// An empty --head, as an unset shell variable gives, must not pass for no head.
 	flags.Func("head", "", func(path string) error {
-		if o.head = path; path == "" {
+		o.head = path
+		if path == "" {
 			return errors.New("give a file")
 		}
 		return nil
@@ -109,12 +111,19 @@ func (o options) verify(log io.Reader, progress io.Writer) (summary string, err 
 		return "", err
 	}
 	if o.head != "" {
-		if err := v.readHead(o.head); err != nil {
+		if err := v.readHead(o.head, true); err != nil {
 			return "", fmt.Errorf("the head %s: %w", o.head, err)
 		}
 	}
+	if o.head == "" {
+		v.headFolder = headFolder()
+	}
 	var size int64
 	if o.log != "-" {
+		// The head is read first, since a writer moves it last.
+		if err := v.findHead(o.log + headSuffix); err != nil {
+			return "", err
+		}
 		file, err := os.Open(o.log)
 		if err != nil {
 			return "", err
@@ -130,7 +139,8 @@ func (o options) verify(log io.Reader, progress io.Writer) (summary string, err 
 		v.progress = func(entries uint64, bytes int64) {
 			if time.Since(shown) >= progressInterval {
 				shown = time.Now()
-				if fmt.Fprintf(progress, "\r%d entries", entries); size > 0 {
+				fmt.Fprintf(progress, "\r%d entries", entries)
+				if size > 0 {
 					fmt.Fprintf(progress, " (%d%%)", min(100*bytes/size, 100))
 				}
 			}

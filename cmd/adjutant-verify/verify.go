@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 )
@@ -22,20 +23,24 @@ const (
 type head struct {
 	seq  uint64
 	hash string
-	// trusted is false for a bundle's head that only repeats its last entry,
-	// which anyone who shortened the bundle could have made.
+	// trusted is false for a copy of an entry that came with the log, which
+	// anyone who shortened the log could have made.
 	trusted bool
 }
 
 type verifier struct {
-	key      ed25519.PublicKey
-	checks   []check
-	heads    []head
-	progress func(entries uint64, bytes int64)
+	key    ed25519.PublicKey
+	checks []check
+	heads  []head
+	// headFolder, unless it is empty, is searched for the head of a log that is no bundle.
+	headFolder string
+	progress   func(entries uint64, bytes int64)
 
 	previous entry
 	count    uint64
 	torn     int
+	// replaced is the length of the log that had this one's name before.
+	replaced uint64
 }
 
 type pendingLine struct {
@@ -57,7 +62,13 @@ func (v *verifier) verify(log io.Reader) error {
 			if err := v.addHead(text, false); err != nil {
 				return fmt.Errorf("the bundle's head: %w", err)
 			}
+			if v.heads[len(v.heads)-1].trusted {
+				v.headFolder = "" // the log may have grown since it was exported
+			}
 		default:
+			if err := v.findKeptHead(text); err != nil {
+				return err
+			}
 			batch, size = append(batch, pendingLine{text: text, number: lines.number, ended: lines.ended}), size+len(text)
 		}
 		if readErr == nil && len(batch) < batchLines && size < batchBytes {
@@ -67,7 +78,8 @@ func (v *verifier) verify(log io.Reader) error {
 			return err
 		}
 		clear(batch)
-		if batch, size = batch[:0], 0; v.progress != nil {
+		batch, size = batch[:0], 0
+		if v.progress != nil {
 			v.progress(v.count, lines.bytes)
 		}
 		if errors.Is(readErr, io.EOF) {
@@ -76,6 +88,20 @@ func (v *verifier) verify(log io.Reader) error {
 			return readErr
 		}
 	}
+}
+
+// findKeptHead looks in the head folder, given the first entry.
+func (v *verifier) findKeptHead(line []byte) error {
+	folder := v.headFolder
+	if folder == "" {
+		return nil
+	}
+	v.headFolder = ""
+	first, err := parseEntry(line, v.key)
+	if err != nil || !first.signed {
+		return nil // the checks will say so
+	}
+	return v.findHead(filepath.Join(folder, first.hash+headSuffix))
 }
 
 func (v *verifier) verifyBatch(batch []pendingLine) error {
@@ -117,23 +143,39 @@ func (v *verifier) verifyLine(line *pendingLine) error {
 	if e.Type == "torn" {
 		v.torn++
 	}
+	if e.After != nil {
+		v.replaced = e.After.Seq
+	}
 	v.previous, v.count = *e, v.count+1
 	return nil
 }
 
 func (v *verifier) verifyEnd() error {
+	if v.count == 0 && v.reached() == 0 {
+		return errors.New("the log is empty")
+	}
 	for _, h := range v.heads {
 		if h.seq > v.count {
 			return fmt.Errorf("cut short: the head names entry %d, but the log has %d", h.seq, v.count)
 		}
 	}
-	if v.count == 0 {
-		return errors.New("the log is empty")
+	if v.previous.Headed && v.reached() == 0 {
+		return errors.New("no head: it may be cut short. Keep LOG.head beside it, give --head, or check a whole bundle")
 	}
 	return nil
 }
 
-func (v *verifier) readHead(path string) error {
+// reached returns the last entry that a trusted head names.
+func (v *verifier) reached() (seq uint64) {
+	for _, h := range v.heads {
+		if h.trusted {
+			seq = max(seq, h.seq)
+		}
+	}
+	return seq
+}
+
+func (v *verifier) readHead(path string, keptElsewhere bool) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -142,7 +184,7 @@ func (v *verifier) readHead(path string) error {
 	lines := newLineReader(file)
 	line, err := lines.next()
 	if errors.Is(err, io.EOF) {
-		return errors.New("it is empty")
+		return errEmptyHead
 	} else if err != nil {
 		return err
 	}
@@ -150,7 +192,7 @@ func (v *verifier) readHead(path string) error {
 	if _, err := lines.next(); !errors.Is(err, io.EOF) && !bytes.HasPrefix(line, []byte(bundleStart)) {
 		return errors.New("it has several lines: give one head or entry, or a bundle")
 	}
-	return v.addHead(line, true)
+	return v.addHead(line, keptElsewhere)
 }
 
 // addHead takes a head, an entry, or the first line of a bundle.
@@ -193,12 +235,10 @@ func (v *verifier) summary() string {
 	if v.torn > 0 {
 		text += fmt.Sprintf("\n%d of them record an entry torn by a crash.", v.torn)
 	}
-	var reached uint64
-	for _, h := range v.heads {
-		if h.trusted {
-			reached = max(reached, h.seq)
-		}
+	if v.replaced > 0 {
+		text += fmt.Sprintf("\nIt took the place of a log of %d entries.", v.replaced)
 	}
+	reached := v.reached()
 	if reached == 0 {
 		return text + "\nEntries removed from its end would not show: check that with --head."
 	}

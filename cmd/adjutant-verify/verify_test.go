@@ -5,6 +5,7 @@ import (
 	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/base64"
+	"errors"
 	"flag"
 	"fmt"
 	"go/build"
@@ -81,6 +82,10 @@ func sealed(body string, key ed25519.PrivateKey) (line, hash string) {
 	return fmt.Sprintf(`%s,"hash":%q,"sig":%q}`+"\n", body, hash, sig), hash
 }
 
+func hashIn(line string) string {
+	return line[strings.LastIndex(line, beforeHash)+len(beforeHash):][:hashLetters]
+}
+
 func resealed(line string, key ed25519.PrivateKey) string {
 	line, _ = sealed(line[:strings.LastIndex(line, `,"hash":`)], key)
 	return line
@@ -98,6 +103,7 @@ func TestEachCheckCatchesExactlyItsOwnTampering(t *testing.T) {
 		assert.Contains(t, s.run(text), "1 adjutant-verify: - FAILED: entry 3 (line 3): "+failure)
 		for off, c := range allChecks {
 			v := verifier{key: s.key.Public().(ed25519.PublicKey), checks: slices.Delete(slices.Clone(allChecks), off, off+1)}
+			v.heads = []head{{1, hashIn(s.lines[0]), true}}
 			missed := v.verify(strings.NewReader(text)) == nil
 			assert.Equal(t, strings.HasPrefix(c.failure, failure), missed, "%s, without the check for %s", failure, c.failure)
 		}
@@ -112,7 +118,7 @@ func TestEntryRewrittenWithTheRealKey(t *testing.T) {
 	assert.Contains(t, s.run(rewritten(3)), "entry 4 (line 4): broken link")
 
 	// The last entry has no successor, so only a head kept elsewhere shows it.
-	assert.Contains(t, s.run(rewritten(5)), "0 - is valid")
+	assert.Contains(t, s.run(rewritten(5), "--head", s.save(t, "earlier", s.lines[3])), "0 - is valid")
 	assert.Contains(t, s.run(rewritten(5), "--head", s.save(t, "head", s.lines[4])), "entry 5 (line 5): it is not the entry that the head names")
 }
 
@@ -130,7 +136,7 @@ func TestHeadsAndBundles(t *testing.T) {
 	head, err := audit.Head(s.log, s.key)
 	require.NoError(t, err)
 	headPath, whole, short := s.save(t, "head", string(head)), strings.Join(s.lines, ""), s.with(5, "")
-	assert.Contains(t, s.run(short), "removed from its end would not show")
+	assert.Contains(t, s.run(short), "1 adjutant-verify: - FAILED: no head")
 	assert.Contains(t, s.run(whole, "--head", headPath), "reaches the signed head at entry 5")
 	assert.Contains(t, s.run(short, "--head", headPath), "1 adjutant-verify: - FAILED: cut short: the head names entry 5, but the log has 4")
 	assert.Contains(t, s.run(short, "--head", s.save(t, "forged", strings.Replace(string(head), `"seq":5`, `"seq":4`, 1))), "altered content")
@@ -141,10 +147,61 @@ func TestHeadsAndBundles(t *testing.T) {
 	require.NoError(t, audit.Export(&bundle, s.log, s.key))
 	require.NoError(t, audit.Export(&unsigned, s.log, nil))
 	assert.Contains(t, s.run(bundle.String()), "reaches the signed head at entry 5")
-	assert.Contains(t, s.run(unsigned.String()), "removed from its end would not show")
+	assert.Contains(t, s.run(unsigned.String()), "reaches the signed head at entry 5")
+	var remade bytes.Buffer
+	require.NoError(t, audit.Export(&remade, s.save(t, "short", short), nil))
+	assert.Contains(t, s.run(remade.String()), "FAILED: no head")
 	assert.Contains(t, s.run(strings.TrimSuffix(bundle.String(), s.lines[4])), "cut short")
 	assert.Contains(t, s.run(short, "--head", s.save(t, "bundle", bundle.String())), "cut short")
 	assert.Contains(t, newKey(t).run(bundle.String()), "made for another key")
+}
+
+func TestACutShowsByDefault(t *testing.T) {
+	s := newKey(t)
+	t.Setenv("XDG_STATE_HOME", filepath.Join(s.dir, "state"))
+	attach := func() error {
+		log, _, err := audit.Attach(ifc.Standard(), s.log, filepath.Join(s.dir, "key"))
+		if err != nil {
+			return err
+		}
+		return errors.Join(log.Record(ifc.Event{Type: ifc.StartEvent}), log.Record(ifc.Event{Type: ifc.EndEvent}), log.Close())
+	}
+	verify := func() string {
+		var out strings.Builder
+		return fmt.Sprint(run([]string{"--key", s.publicPath, s.log}, nil, &out, &out, nil), " ", out.String())
+	}
+	read := func(name string) string {
+		text, err := os.ReadFile(filepath.Join(s.dir, name))
+		require.NoError(t, err)
+		return string(text)
+	}
+	require.NoError(t, attach())
+	oneRun, oldHead := read("log"), read("log.head")
+	var earlier bytes.Buffer
+	require.NoError(t, audit.Export(&earlier, s.log, nil))
+	require.NoError(t, attach())
+	whole, head := read("log"), read("log.head")
+	assert.Contains(t, s.run(whole), "0 - is valid", "a copy is checked against the state folder")
+	assert.Contains(t, s.run(earlier.String()), "0 - is valid", "a bundle stands by itself")
+	assert.Contains(t, s.run(oneRun), "FAILED: cut short")
+
+	for _, cut := range []struct{ log, head string }{{oneRun, head}, {"", head}, {whole[:len(whole)-9], head}, {oneRun, ""}, {oneRun, oldHead}} {
+		s.save(t, "log", cut.log)
+		s.save(t, "log.head", cut.head)
+		assert.ErrorIs(t, attach(), audit.ErrCutShort)
+		assert.Equal(t, cut.log, read("log"))
+		assert.Contains(t, verify(), "FAILED")
+	}
+	require.NoError(t, errors.Join(os.RemoveAll(filepath.Join(s.dir, "state")), os.Remove(s.log+".head")))
+	assert.ErrorContains(t, attach(), "has lost its head")
+	s.save(t, "log.head", strings.SplitAfter(oneRun, "\n")[1])
+	assert.ErrorContains(t, attach(), "has lost its head")
+	assert.Contains(t, verify(), "FAILED: no head")
+
+	s.save(t, "log.head", head)
+	require.NoError(t, os.Remove(s.log))
+	require.NoError(t, attach())
+	assert.Contains(t, verify(), "It took the place of a log of 4 entries")
 }
 
 func TestWhatIsAndIsNotValid(t *testing.T) {
@@ -154,16 +211,17 @@ func TestWhatIsAndIsNotValid(t *testing.T) {
 		whole: "0 - is valid: 5 entries",
 		bom + strings.ReplaceAll(whole, "\n", "\r\n\r\n"): "0 - is valid: 5 entries",
 		strings.TrimSpace(whole):                          "0 - is valid: 5 entries",
-		"":                                                "FAILED: the log is empty",
-		"\n\n":                                            "FAILED: the log is empty",
+		"":                                                "but the log has 0",
+		"\n\n":                                            "but the log has 0",
 		"hello\n":                                         "entry 1 (line 1): altered content",
 		s.with(1, ""):                                     "entry 1 (line 1): broken link",
 		whole + s.lines[4]:                                "entry 6 (line 6): broken link",
 		whole + `{"v":1,"seq":6`:                          "if a writer died here",
 		whole + strings.Repeat("x", 9<<20):                "line 6: altered content: it is longer than any entry",
 	} {
-		assert.Contains(t, s.run(text), want)
+		assert.Contains(t, s.run(text, "--head", s.log+".head"), want)
 	}
+	assert.Contains(t, s.run(""), "FAILED: the log is empty")
 	for _, args := range [][]string{
 		{}, {s.log}, {"--key", s.publicPath}, {"--key", s.publicPath, s.dir}, {"--key", s.publicPath, s.log + ".missing"},
 		{"--key", s.publicPath, s.log, s.log}, {"--key", s.log, s.log}, {"--key", filepath.Join(s.dir, "key"), s.log},
@@ -179,7 +237,7 @@ func TestWhatIsAndIsNotValid(t *testing.T) {
 
 func TestVersionOneFixturesVerify(t *testing.T) {
 	key := ed25519.NewKeyFromSeed(bytes.Repeat([]byte{1}, ed25519.SeedSize)).Public().(ed25519.PublicKey)
-	for _, name := range []string{"v1.log", "v1.bundle"} {
+	for _, name := range []string{"v1.log", "v1.bundle", "v1.headed.bundle"} {
 		data, err := os.ReadFile("../../ifc/audit/testdata/" + name)
 		require.NoError(t, err)
 		v := verifier{key: key, checks: allChecks}

@@ -67,7 +67,7 @@ func (c *auditShow) Run() error {
 // signedLog is a log, and the key that signs its head if one is given.
 type signedLog struct {
 	Log string `arg:"" help:"The log."`
-	Key string `aliases:"audit-key" help:"The private key, to sign the head. Without it, the last entry stands in." placeholder:"KEY"`
+	Key string `aliases:"audit-key" help:"The private key, to sign the head. Without it, the head beside the log is used." placeholder:"KEY"`
 }
 
 func (l *signedLog) signer() (crypto.Signer, error) {

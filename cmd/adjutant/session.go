@@ -67,6 +67,9 @@ func (f *runFlags) configure(config *adjutant.Config) (files []io.Closer, err er
 		if log, config.Policy, err = audit.Attach(config.Policy, f.Audit, f.AuditKey); err != nil {
 			return nil, err
 		}
+		if earlier := log.Replaces(); earlier != nil {
+			fmt.Fprintf(os.Stderr, "adjutant: the audit log %q had %d entries, and is gone. A new one begins, and records that.\n", f.Audit, earlier.Seq)
+		}
 		config.Audit, files = log, append(files, log)
 	}
 	config.Limits = f.limits()

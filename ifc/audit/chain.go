@@ -8,7 +8,8 @@ import (
 )
 
 // Chain is the end of a log, for a host that keeps the lines itself, as in a
-// database. With only its Signer set, it is that of an empty log.
+// database. With only its Signer set, it is that of an empty log. The verifier
+// takes its lines as a bundle: see [Chain.BundleHeader].
 type Chain struct {
 	Signer crypto.Signer
 	// Seq and Hash are those of the last entry.
@@ -24,7 +25,8 @@ func (c *Chain) append(e Entry) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.Seq, e.Prev = c.Seq+1, c.Hash; e.Seq == 1 {
+	e.Seq, e.Prev, e.Headed = c.Seq+1, c.Hash, true
+	if e.Seq == 1 {
 		e.Key = key
 	}
 	line, hash, err := seal(e, c.Signer)

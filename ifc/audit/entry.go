@@ -51,6 +51,10 @@ type Entry struct {
 	Time    time.Time `json:"time"`
 	Prev    string    `json:"prev"`          // the Hash of the entry before
 	Key     []byte    `json:"key,omitempty"` // the public key, in the first entry
+	// Headed says that the writer keeps a signed head, without which the log does not verify.
+	Headed bool `json:"headed,omitempty"`
+	// After, in a first entry, is the end of the log that had this one's name before.
+	After *Position `json:"after,omitempty"`
 	ifc.Event
 	Torn *Torn  `json:"torn,omitempty"`
 	Hash string `json:"hash,omitempty"`
@@ -144,7 +148,8 @@ func Entries(r io.Reader) iter.Seq2[Entry, error] {
 				}
 				return
 			}
-			if found = true; !yield(e, nil) {
+			found = true
+			if !yield(e, nil) {
 				return
 			}
 		}

@@ -11,8 +11,8 @@ import (
 
 // Head gives a signed line that says how far the log at path reaches now. Kept
 // elsewhere, it lets adjutant-verify detect a log that was cut short or
-// rewritten. With a nil signer it is a copy of the last entry, which serves as
-// well when kept elsewhere but which anyone can make from a shortened log.
+// rewritten. With a nil signer it is the head beside the log. Failing that, it is
+// a copy of the last entry, which serves as well when kept elsewhere.
 func Head(path string, signer crypto.Signer) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -28,6 +28,11 @@ func Head(path string, signer crypto.Signer) ([]byte, error) {
 
 // headOf also gives the offset just past the last whole entry.
 func headOf(file *os.File, signer crypto.Signer) (head []byte, end int64, err error) {
+	// The head is read first, since a writer moves it last.
+	kept, keptLine, err := readHead(file.Name() + HeadSuffix)
+	if err != nil {
+		return nil, 0, err
+	}
 	info, err := file.Stat()
 	if err != nil {
 		return nil, 0, err
@@ -37,6 +42,10 @@ func headOf(file *os.File, signer crypto.Signer) (head []byte, end int64, err er
 	case err != nil:
 	case t.last.Seq == 0:
 		err = errEmpty
+	case kept != nil && kept.Seq > t.last.Seq:
+		err = fmt.Errorf("%w: its head names entry %d, and it has %d", ErrCutShort, kept.Seq, t.last.Seq)
+	case signer == nil && kept != nil && kept.Seq > 0:
+		head = keptLine
 	case signer == nil:
 		head = t.line
 	case !signedBy(signer, t.last.Hash, t.last.Sig):

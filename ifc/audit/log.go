@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/filelock"
+	"github.com/adjutant/adjutant/internal/userdir"
 )
 
 const (
@@ -26,18 +28,28 @@ const (
 // append to one file, provided that they sign with the same key.
 type Log struct {
 	path string
+	// headFolder, unless it is empty, keeps a second head out of reach of those
+	// who can write only where the log is.
+	headFolder string
+	created    bool
+	after      *Position
 
-	mu     sync.Mutex
-	file   *os.File
-	broken error // a failed flush, after which nothing is known of the file's end
-	size   int64 // up to the end of the last entry seen
-	chain  Chain
+	mu        sync.Mutex
+	file      *os.File
+	head      *os.File // beside the log; nil until the log has been checked against it
+	unflushed bool
+	broken    error // a failed flush, after which nothing is known of the file's end
+	size      int64 // up to the end of the last entry seen
+	chain     Chain
 }
 
-// Open opens or creates the log at path, and repairs a torn last entry. The
-// signer's key must be Ed25519. A host protects both files from scripts with
-// ifc.Policy.WithProtected.
-func Open(path string, signer crypto.Signer) (*Log, error) {
+// Open opens or creates the log at path, and repairs a torn last entry. It keeps
+// a signed head at path + [HeadSuffix], and fails with [ErrCutShort] if the log
+// does not reach that. The signer's key must be Ed25519. A host protects all
+// these files from scripts with ifc.Policy.WithProtected.
+func Open(path string, signer crypto.Signer) (*Log, error) { return openLog(path, signer, "") }
+
+func openLog(path string, signer crypto.Signer, headFolder string) (*Log, error) {
 	if _, err := publicKey(signer); err != nil {
 		return nil, err
 	}
@@ -45,31 +57,47 @@ func Open(path string, signer crypto.Signer) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
+	_, missing := os.Lstat(path)
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the audit log: %w", err)
 	}
-	l := &Log{path: path, chain: Chain{Signer: signer}, file: file}
-	if err := l.locked(func() error { return syncFolder(filepath.Dir(path)) }); err != nil {
+	l := &Log{path: path, headFolder: headFolder, created: missing != nil, chain: Chain{Signer: signer}, file: file}
+	err = l.locked(func() (err error) {
+		if l.head, err = os.OpenFile(path+HeadSuffix, os.O_WRONLY|os.O_CREATE, 0o600); err != nil {
+			return err
+		}
+		if err := l.flush(false); err != nil {
+			return err
+		}
+		return errors.Join(l.head.Truncate(headBytes), l.head.Sync(), filelock.SyncFolder(filepath.Dir(path)))
+	})
+	if err != nil {
+		_ = l.head.Close() // it may be nil
 		return nil, errors.Join(err, file.Close())
 	}
 	return l, nil
 }
 
 // Attach opens the log at logPath with the key at keyPath, and gives a copy of
-// the policy under which no script can change the log or read the key.
+// the policy under which no script can change the log or read the key. It keeps
+// a second head in the user's state folder.
 func Attach(policy *ifc.Policy, logPath, keyPath string) (*Log, *ifc.Policy, error) {
 	signer, err := LoadKey(keyPath)
 	if err == nil {
 		policy, err = policy.WithProtected(ifc.NoAccess, keyPath)
 	}
 	if err == nil {
-		policy, err = policy.WithProtected(ifc.ReadOnly, logPath, keyPath+".pub")
+		policy, err = policy.WithProtected(ifc.ReadOnly, logPath, logPath+HeadSuffix, keyPath+".pub")
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	l, err := Open(logPath, signer)
+	headFolder := ""
+	if state, err := userdir.State(); err == nil {
+		headFolder = filepath.Join(state, "audit")
+	}
+	l, err := openLog(logPath, signer, headFolder)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -83,20 +111,27 @@ func (l *Log) Record(event ifc.Event) error {
 		if err := l.append(Entry{Event: event}); err != nil {
 			return err
 		}
-		if event.Type == ifc.StartEvent || event.Type == ifc.EffectEvent {
+		first := l.chain.Seq == 1
+		if !first && (event.Type == ifc.StartEvent || event.Type == ifc.EffectEvent) {
 			return nil
 		}
-		l.broken = l.file.Sync()
-		return l.broken
+		return l.flush(first || event.Type == ifc.EndEvent)
 	})
 }
 
 // Close flushes and closes the log.
 func (l *Log) Close() error {
 	l.mu.Lock()
+	unflushed := l.unflushed && l.broken == nil
+	l.mu.Unlock()
+	var err error
+	if unflushed {
+		err = l.locked(func() error { return l.flush(true) })
+	}
+	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.broken = fs.ErrClosed
-	return errors.Join(l.file.Sync(), l.file.Close())
+	return errors.Join(err, l.head.Close(), l.file.Close())
 }
 
 // locked runs do as the log's only writer, with its end known and whole.
@@ -114,7 +149,7 @@ func (l *Log) locked(do func() error) (err error) {
 	if err := l.lock(); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, unlock(l.file)) }()
+	defer func() { err = errors.Join(err, filelock.Unlock(l.file)) }()
 	if err := l.catchUp(); err != nil {
 		return err
 	}
@@ -123,7 +158,7 @@ func (l *Log) locked(do func() error) (err error) {
 
 func (l *Log) lock() error {
 	for deadline := time.Now().Add(lockTimeout); time.Now().Before(deadline); time.Sleep(lockRetry) {
-		if held, err := tryLock(l.file); held || err != nil {
+		if held, err := filelock.Try(l.file); held || err != nil {
 			return err
 		}
 	}
@@ -144,7 +179,7 @@ func (l *Log) catchUp() error {
 		return errors.New("it was moved or deleted while in use")
 	case info.Size() < l.size:
 		return errors.New("it was cut short while in use")
-	case info.Size() == l.size:
+	case info.Size() == l.size && l.head != nil:
 		return nil
 	}
 	t, err := readTail(l.file, info.Size())
@@ -153,6 +188,11 @@ func (l *Log) catchUp() error {
 	}
 	if t.last.Seq > 0 && !signedBy(l.chain.Signer, t.last.Hash, t.last.Sig) {
 		return errors.New("it is signed with another key: use that key, or start another log")
+	}
+	if l.head == nil {
+		if err := l.checkHeads(t.last); err != nil {
+			return err
+		}
 	}
 	if t.unended {
 		if _, err := l.file.WriteAt([]byte("\n"), t.end); err != nil {
@@ -175,6 +215,9 @@ func (l *Log) catchUp() error {
 
 func (l *Log) append(e Entry) error {
 	next := l.chain
+	if next.Seq == 0 {
+		e.After = l.after
+	}
 	line, err := next.append(e)
 	if err != nil {
 		return err
@@ -183,6 +226,6 @@ func (l *Log) append(e Entry) error {
 	if err != nil {
 		return err
 	}
-	l.size, l.chain = l.size+int64(n), next
+	l.size, l.chain, l.unflushed = l.size+int64(n), next, true
 	return nil
 }

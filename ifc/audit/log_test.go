@@ -71,6 +71,9 @@ func TestTornEntryIsRecordedWhereverItWasCut(t *testing.T) {
 	whole := read(t, path)
 	first := bytes.IndexByte(whole, '\n') + 1
 	for _, cut := range []int{1, 40, first - 2, first - 1, first, first + 3, first + 200, len(whole) - 2, len(whole) - 1} {
+		// A writer that dies in an entry has not moved the head past it.
+		path := tempLog(t)
+		require.NoError(t, open(t, path).Close())
 		require.NoError(t, os.WriteFile(path, whole[:cut], 0o600))
 		l := open(t, path)
 		require.NoError(t, errors.Join(l.Record(started), l.Close()))
@@ -87,6 +90,17 @@ func TestTornEntryIsRecordedWhereverItWasCut(t *testing.T) {
 		require.Len(t, entries, kept+2, "cut at %d", cut)
 		assert.Equal(t, &Torn{len(fragment), hashOf(fragment), fragment[:min(len(fragment), maxTornBytes)]}, entries[kept].Torn)
 	}
+}
+
+func TestALogOfTheFirstReleaseGoesOn(t *testing.T) {
+	path, old := tempLog(t), read(t, "testdata/v1.log")
+	require.NoError(t, os.WriteFile(path, old, 0o600))
+	l := open(t, path)
+	require.NoError(t, errors.Join(l.Record(started), l.Close()))
+	assert.Len(t, chain(t, path), bytes.Count(old, []byte("\n"))+1)
+	require.NoError(t, os.WriteFile(path, old, 0o600))
+	_, err := Open(path, testKey)
+	assert.ErrorIs(t, err, ErrCutShort)
 }
 
 func TestOpenLeavesOtherFilesAlone(t *testing.T) {
@@ -147,6 +161,7 @@ func TestCallIsRefusedWhenTheLogCannotBeWritten(t *testing.T) {
 }
 
 func TestKeysAndAttach(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	dir := t.TempDir()
 	key, log := filepath.Join(dir, "key"), filepath.Join(dir, "log")
 	require.NoError(t, GenerateKey(key))

@@ -20,6 +20,9 @@ type tail struct {
 }
 
 func readTail(file io.ReaderAt, size int64) (tail, error) {
+	if size == 0 {
+		return tail{}, nil
+	}
 	// A torn entry and the whole one before it fit in the last window tried.
 	for window := int64(tailWindow); window <= 4*maxEntryBytes; window *= 2 {
 		start := max(size-window, 0)

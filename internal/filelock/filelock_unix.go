@@ -1,6 +1,6 @@
 //go:build unix
 
-package audit
+package filelock
 
 import (
 	"errors"
@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// tryLock takes a lock that the system drops if the process dies.
-func tryLock(file *os.File) (held bool, err error) {
+// Try takes a lock that the system drops if the process dies.
+func Try(file *os.File) (held bool, err error) {
 	err = unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
 	if errors.Is(err, unix.EWOULDBLOCK) || errors.Is(err, unix.EINTR) {
 		return false, nil
@@ -18,10 +18,11 @@ func tryLock(file *os.File) (held bool, err error) {
 	return err == nil, err
 }
 
-func unlock(file *os.File) error { return unix.Flock(int(file.Fd()), unix.LOCK_UN) }
+// Unlock gives the lock up.
+func Unlock(file *os.File) error { return unix.Flock(int(file.Fd()), unix.LOCK_UN) }
 
-// syncFolder makes a new log's name as durable as its entries.
-func syncFolder(path string) error {
+// SyncFolder makes the names of new files as durable as their content.
+func SyncFolder(path string) error {
 	folder, err := os.Open(path)
 	if err != nil {
 		return err

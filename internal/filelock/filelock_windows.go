@@ -1,4 +1,4 @@
-package audit
+package filelock
 
 import (
 	"errors"
@@ -11,8 +11,8 @@ import (
 // lockedByte lies far past any content, because a Windows lock also keeps readers out.
 func lockedByte() *windows.Overlapped { return &windows.Overlapped{OffsetHigh: math.MaxInt32} }
 
-// tryLock takes a lock that the system drops if the process dies.
-func tryLock(file *os.File) (held bool, err error) {
+// Try takes a lock that the system drops if the process dies.
+func Try(file *os.File) (held bool, err error) {
 	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
 	err = windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, lockedByte())
 	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
@@ -21,9 +21,10 @@ func tryLock(file *os.File) (held bool, err error) {
 	return err == nil, err
 }
 
-func unlock(file *os.File) error {
+// Unlock gives the lock up.
+func Unlock(file *os.File) error {
 	return windows.UnlockFileEx(windows.Handle(file.Fd()), 0, 1, 0, lockedByte())
 }
 
-// syncFolder does nothing: a folder that os.Open opened cannot be flushed on Windows.
-func syncFolder(string) error { return nil }
+// SyncFolder does nothing: a folder that os.Open opened cannot be flushed on Windows.
+func SyncFolder(string) error { return nil }

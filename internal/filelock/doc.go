@@ -1,0 +1,3 @@
+// Package filelock lets processes take turns with the files that they share, and
+// make those files durable.
+package filelock
