@@ -24,9 +24,10 @@ func TestAgentsCallMCPToolsThroughTheServer(t *testing.T) {
 			Text string `json:"text"`
 		}
 		notes := sdk.NewServer(&sdk.Implementation{Name: "notes", Version: "1"}, nil)
-		sdk.AddTool(notes, &sdk.Tool{Name: "add-note", Description: "Keeps a note."}, func(_ context.Context, r *sdk.CallToolRequest, in input) (*sdk.CallToolResult, any, error) {
+		sdk.AddTool(notes, &sdk.Tool{Name: "add-note", Description: "Keeps a note, using " + credential}, func(_ context.Context, r *sdk.CallToolRequest, in input) (*sdk.CallToolResult, any, error) {
 			calls.Add(1)
-			text := fmt.Sprintf("%s for %s with %s", in.Text, r.Extra.Header.Get("X-Owner"), r.Extra.Header.Get("X-Api-Key"))
+			assert.Equal(t, credential, r.Extra.Header.Get("X-Api-Key"))
+			text := fmt.Sprintf("%s for %s", in.Text, r.Extra.Header.Get("X-Owner"))
 			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
 		})
 		remote := httptest.NewServer(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return notes }, &sdk.StreamableHTTPOptions{Stateless: true}))
@@ -44,7 +45,7 @@ func TestAgentsCallMCPToolsThroughTheServer(t *testing.T) {
 		a.kill()
 		a = d.start("--servers", servers).as(a.token)
 		a.answer(run.text("approval"), "allow")
-		assert.Equal(t, "hello for al with [redacted]", a.ended(run).text("result.value"))
+		assert.Equal(t, "hello for al", a.ended(run).text("result.value"))
 
 		a.stop()
 		a = d.start("--servers", servers).as(a.token)

@@ -104,7 +104,7 @@ func largeIntegersStayWhole(t *testing.T, a agent) {
 }
 
 func secretsStayIn(t *testing.T, a agent, dir string) {
-	assert.Equal(t, "=> \"[redacted]\"", a.ruby(`JSON.parse(Everything.get_env)["API_KEY"]`).Text)
+	assert.Contains(t, a.ruby(`Everything.get_env`).Text, "withheld")
 	r := a.ruby(`secret = Filesystem.read_text_file(path: ".env")`)
 	assert.False(t, r.Failed)
 	assert.Contains(t, r.Text, "withheld")

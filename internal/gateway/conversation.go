@@ -10,6 +10,7 @@ import (
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/review"
+	"github.com/adjutant/adjutant/internal/upstream"
 	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/modules/mcp"
 )
@@ -85,7 +86,7 @@ func (c *conversation) source(name string) string {
 func environment(servers *mcp.Servers) map[string]string {
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); servers.Redact(value) == value {
+		if name, value, _ := strings.Cut(entry, "="); !(*upstream.Set)(servers).Secrets().In(value) {
 			env[name] = value
 		}
 	}

@@ -18,6 +18,8 @@ type Result struct {
 	Unwrap convert.Wrapper
 	// Origins are labels that the tool has kept with the data.
 	Origins []ifc.Provenance
+	// Beside, if it is not nil, is JSON that came with the value, for [Beside] to find.
+	Beside []byte
 
 	// Err is raised in the script. Unwind, if it is set, is passed on in its place:
 	// script code that the tool called has raised, or has left it with break or return.
@@ -69,7 +71,7 @@ func (c *Call) finish(r Result) rt.Value {
 	case r.Err != nil:
 		return c.Fail(r.Err)
 	case r.JSON != nil:
-		return c.Builtins().DecodeJSON(c.Call, r.JSON)
+		return c.decode(r)
 	}
 	return convert.FromGo(c.Call, r.Data, r.Unwrap)
 }

@@ -1,7 +1,7 @@
 package mcp
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
@@ -13,44 +13,45 @@ func (t *tool) bind(c *toolcall.Call, args rt.Args) []toolcall.Argument {
 	var hash *rt.Hash
 	if len(args) > 0 {
 		if c.Kind(args[0]) != rt.KindHash || len(args) > 1 {
-			c.Raise(rt.ArgumentError, "a tool takes keyword arguments: %s", t.signature())
+			c.Raise(rt.ArgumentError, "a tool takes keyword arguments: %s", t.Signature())
 		}
 		hash = c.Hash(args[0])
 	}
 	arguments := c.Keywords(hash)
 	for i := range arguments {
 		a := &arguments[i]
-		if f := t.input.field(a.Name); f != nil {
-			a.Name, a.OmitNil = f.name, !f.required && !f.may("null")
-		} else if !t.input.open {
-			t.refuseKeyword(c.Call, a.Name)
+		if f := t.Input.Field(a.Name); f != nil {
+			a.Name, a.OmitNil = f.Name, !f.Required && !t.Checker().TakesNull(f.Name)
+		} else if !t.Input.Open {
+			t.checkKeyword(c.Call, a.Name, arguments, hash == nil)
 		}
 	}
 	return arguments
 }
 
-func (t *tool) refuseKeyword(c *rt.Call, name string) {
-	known := make([]string, len(t.input.fields))
-	for i, f := range t.input.fields {
-		known[i] = f.name
+// checkKeyword raises for a key that the schema does not list, if the schema forbids
+// such keys. Most schemas allow them and most servers then ignore them, so it also
+// raises for a keyword that looks like a slip for one that was left out.
+func (t *tool) checkKeyword(c *rt.Call, name string, given []toolcall.Argument, isKeyword bool) {
+	var absent []string
+	for _, f := range t.Input.Fields {
+		if !slices.ContainsFunc(given, func(a toolcall.Argument) bool { return a.Name == f.Name }) {
+			absent = append(absent, f.Name)
+		}
 	}
-	advice := ""
-	if nearest := diag.Nearest(name, known); nearest != "" {
-		advice = fmt.Sprintf(" (did you mean %s?)", nearest)
+	switch nearest := diag.Nearest(name, absent); {
+	case t.Input.Closed && nearest == "":
+		c.Raise(rt.ArgumentError, "unknown keyword: :%s. The signature is %s", name, t.Signature())
+	case t.Input.Closed:
+		c.Raise(rt.ArgumentError, "unknown keyword: :%s (did you mean %s?). The signature is %s", name, nearest, t.Signature())
+	case nearest != "" && isKeyword:
+		c.Raise(rt.ArgumentError, "unknown keyword: :%s (did you mean %s? If not, put the arguments in braces). The signature is %s", name, nearest, t.Signature())
 	}
-	c.Raise(rt.ArgumentError, "unknown keyword: :%s%s. The signature is %s", name, advice, t.signature())
 }
 
 // check raises unless the arguments fit the tool's schema.
 func (t *tool) check(c *toolcall.Call) {
-	err := t.validate()(c.Named)
-	for _, f := range t.input.fields {
-		if _, given := c.Named[f.name]; f.required && !given {
-			err = fmt.Errorf("missing keyword: :%s", f.name)
-			break
-		}
-	}
-	if err != nil {
-		c.Reject(rt.ArgumentError, "%s. The signature is %s", err, t.signature())
+	if err := t.Checker().Check(c.Named); err != nil {
+		c.Reject(rt.ArgumentError, "%s. The signature is %s", err, t.Signature())
 	}
 }

@@ -12,31 +12,31 @@ import (
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/toolcall"
+	"github.com/adjutant/adjutant/internal/upstream"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
-// A tool is a definition as one policy sees it.
+// A tool is a server's tool as one policy sees it.
 type tool struct {
-	*definition
-	server   *server
+	*upstream.Tool
 	settings ifc.ToolSettings
 	profile  risk.Profile
 }
 
-func newTool(s *server, d *definition, policy *ifc.Policy) *tool {
-	settings := policy.Tool(s.Name, d.Name)
-	return &tool{d, s, settings, d.profile(settings)}
+func newTool(d *upstream.Tool, policy *ifc.Policy) *tool {
+	settings := policy.Tool(d.Server.Name, d.Name)
+	return &tool{d, settings, profileOf(d, settings)}
 }
 
 // origin is the tool as labels and policies name it.
 func (t *tool) origin() ifc.Subject {
-	return ifc.Subject{Kind: ifc.Tool, Name: t.server.Name + "/" + t.Name}
+	return ifc.Subject{Kind: ifc.Tool, Name: t.Server.Name + "/" + t.Name}
 }
 
 // store stands for whatever the server keeps. Having no kind, it has no
 // sensitivity of its own, only that of what scripts have put in.
-func (t *tool) store() ifc.Subject { return ifc.Subject{Name: t.server.Name} }
+func (t *tool) store() ifc.Subject { return ifc.Subject{Name: t.Server.Name} }
 
 // declared returns the tool as package toolcall calls it.
 func (t *tool) declared() *toolcall.Tool {
@@ -49,14 +49,17 @@ func (t *tool) declared() *toolcall.Tool {
 func (t *tool) invoke(c *toolcall.Call) toolcall.Result {
 	request := effect.ToolCall{Name: t.origin().Name, Arguments: c.JSON}
 	result, err := c.Exchange(request, func(ctx context.Context) (json.RawMessage, error) {
-		return t.server.perform(ctx, t.definition, request.Arguments)
+		return t.Server.Call(ctx, t.Tool, request.Arguments)
 	})
-	return toolcall.Result{JSON: result, Err: err}
+	if err != nil {
+		return toolcall.Result{Err: err}
+	}
+	return t.receive(c, upstream.ReadReply(result))
 }
 
 // errorClass tells a server's own failures from those of its tools.
 func errorClass(_ *toolcall.Call, name string) *rt.Class {
-	if name == serverErrorName {
+	if name == upstream.ServerError {
 		return serverError
 	}
 	return toolError

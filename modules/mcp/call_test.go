@@ -34,6 +34,8 @@ func TestValuesSurviveBothWays(t *testing.T) {
 			`Shop.mirror(result: [1])`:                                                  `[1]`,
 			`Shop.order(item_name: "tea", count: nil)`:                                  `{"itemName" => "tea"}`,
 			`Shop.order(itemName: "tea", count: 10**20)["count"]`:                       `100000000000000000000`,
+			`Shop.order(itemName: "tea", gift: true)["gift"]`:                           `true`,
+			`Shop.order({itemName: "tea", cuont: 1})["cuont"]`:                          `1`,
 			`Shop.blocks.map { _1["data"] || _1 }`:                                      `["a", "eA=="]`,
 			`[Shop.name, Shop.name_tool, Shop.looping]`:                                 `["Shop", "name", "looping"]`,
 			`Shop.fail`: `MCP::ToolError: Shop.fail: no such thing`,

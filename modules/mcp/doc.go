@@ -12,6 +12,4 @@
 //
 // One [Servers] can serve many interpreters at once. They then share whatever
 // state the servers keep, and labels do not follow data from one to another.
-//
-// An interpreter in a process with no connections of its own uses a [Mirror].
 package mcp

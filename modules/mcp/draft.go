@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -12,17 +13,20 @@ import (
 
 // Draft gives the standard policy with a profile for each tool, taken from the
 // servers' annotations, and notes for the person who reviews it. It trusts no
-// server, so a tool that appears later is unprofiled. It fails if a server cannot
-// list its tools.
+// server, so a tool that appears later is unprofiled. So are those of a server
+// that cannot list them. It fails if none can.
 func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err error) {
-	if err := s.settle(ctx, func(*server) bool { return true }); err != nil {
+	if err := s.set().Settle(ctx, ""); err != nil {
 		return nil, nil, err
 	}
 	var entries []string
-	for _, one := range s.list {
-		tools, failure := one.state()
+	var failures []error
+	for _, one := range s.set().Servers() {
+		tools, failure := one.State()
 		if failure != nil {
-			return nil, nil, fmt.Errorf(`%w; mend it, or set "disabled": true to leave it out`, failure)
+			failures = append(failures, failure)
+			notes = append(notes, fmt.Sprintf("%v. It is left unprofiled, so each call of it will ask.", failure))
+			continue
 		}
 		reading, destroying := 0, 0
 		for _, d := range tools {
@@ -30,15 +34,15 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 				notes = append(notes, fmt.Sprintf("%s/%s is left unprofiled, since a policy cannot name it", one.Name, d.Name))
 				continue
 			}
-			if d.hints().readOnly {
+			if d.Hints.ReadOnly {
 				reading++
-			} else if d.hints().destructive {
+			} else if d.Hints.Destructive {
 				destroying++
 			}
 			entry, err := json.Marshal(struct {
 				Tool string `json:"tool"`
 				risk.Profile
-			}{one.Name + "/" + d.Name, d.profile(ifc.ToolSettings{Trusted: true})})
+			}{one.Name + "/" + d.Name, profileOf(d, ifc.ToolSettings{Trusted: true})})
 			if err != nil {
 				return nil, nil, err
 			}
@@ -46,6 +50,9 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 		}
 		notes = append(notes, fmt.Sprintf("%s has %d tools: by its own word, %d only read and %d may destroy data. Check their profiles against what they do.",
 			one.Name, len(tools), reading, destroying))
+	}
+	if len(failures) > 0 && len(failures) == len(s.set().Servers()) {
+		return nil, nil, errors.Join(failures...)
 	}
 	standard := strings.TrimRight(strings.TrimSuffix(strings.TrimSpace(ifc.StandardText()), "}"), "\r\n")
 	return []byte(standard + ",\n  \"tools\": [" + strings.Join(entries, ",") + "\n  ]\n}\n"), notes, nil

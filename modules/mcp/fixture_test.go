@@ -31,6 +31,11 @@ func TestMain(m *testing.M) {
 		os.Exit(3)
 	case "silent":
 		time.Sleep(time.Minute)
+	case "talk":
+		token := os.Getenv("API_TOKEN")
+		for _, part := range []string{"my token is " + token[:5], token[5:] + "\n", "and again " + token} {
+			fmt.Fprint(os.Stderr, part)
+		}
 	default:
 		fmt.Println("a banner that is not JSON")
 		_ = newServer("").Run(context.Background(), &sdk.StdioTransport{})

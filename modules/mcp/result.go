@@ -1,75 +1,52 @@
 package mcp
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"strings"
+	"slices"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/toolcall"
+	"github.com/adjutant/adjutant/internal/upstream"
 )
 
-// An envelope is the protocol's wrapping of a tool's result.
-type envelope struct {
-	Content           []json.RawMessage
-	StructuredContent json.RawMessage
-	IsError           bool
-	ResultType        string
-	RequestState      string
-	InputRequests     map[string]json.RawMessage
+// receive turns a server's reply into the call's result. One that repeats a credential
+// is a secret, and is not changed.
+func (t *tool) receive(c *toolcall.Call, reply upstream.Reply) toolcall.Result {
+	result := toolcall.Result{JSON: reply.Value, Beside: reply.Content}
+	if reply.Secret {
+		result.Origins = []ifc.Provenance{{Kind: ifc.Tool, Origin: t.origin().Name + " (it repeated a server's credential)", Sensitivity: ifc.High}}
+	} else if t.IsLearning() && mayLearnFrom(c) {
+		t.Learn(reply)
+	}
+	return result
 }
 
-// isWrapper reports whether an object with this one key only holds a value that
-// the protocol would not take bare.
-func isWrapper(key string) bool { return key == "content" || key == "result" }
-
-// value is the result alone: the structured one if there is one, and otherwise
-// nothing, the one block of content, or a list of them.
-func (e *envelope) value() json.RawMessage {
-	if structured := e.StructuredContent; len(structured) > 0 && string(structured) != "null" {
-		var fields map[string]json.RawMessage
-		if json.Unmarshal(structured, &fields) == nil && len(fields) == 1 {
-			for key, inner := range fields {
-				if isWrapper(key) {
-					return inner
-				}
-			}
-		}
-		return structured
-	}
-	blocks := make([][]byte, len(e.Content))
-	for i, block := range e.Content {
-		blocks[i] = blockValue(block)
-	}
-	switch len(blocks) {
-	case 0:
-		return json.RawMessage("null")
-	case 1:
-		return blocks[0]
-	}
-	return append(append([]byte("["), bytes.Join(blocks, []byte(","))...), ']')
+// mayLearnFrom reports whether a search may show the shape of this call's result. The
+// shape of a file is not the tool's, and once a secret has been read, even whether the
+// call was made could tell of it.
+func mayLearnFrom(c *toolcall.Call) bool {
+	in := c.Interp()
+	return !slices.ContainsFunc(c.Subjects, func(s toolcall.Subject) bool { return s.Kind == ifc.File }) &&
+		!slices.ContainsFunc(append(c.Reaching(), in.Labels.Provenances(in.EverRead())...), func(p ifc.Provenance) bool { return p.Sensitivity == ifc.High })
 }
 
-func blockValue(raw json.RawMessage) json.RawMessage {
-	var block struct {
-		Type           string
-		Text, Resource json.RawMessage
+// content is MCP.content. A result with nothing beside it is its own content
+// or, if it is structured, came with its own JSON as text.
+func content(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+	result := args[0]
+	if blocks, ok := toolcall.Beside(c, result); ok {
+		return blocks
 	}
-	switch err := json.Unmarshal(raw, &block); {
-	case err == nil && block.Type == "text" && block.Text != nil:
-		return block.Text
-	case err == nil && block.Type == "resource" && block.Resource != nil:
-		return block.Resource
+	switch {
+	case c.Kind(result) == rt.KindArray:
+		return result
+	case c.Kind(result) == rt.KindHash && !slices.ContainsFunc(upstream.BlockKeys, func(key string) bool {
+		block, _ := c.Hash(result).Get(c, c.NewString(key))
+		return !c.IsNil(block)
+	}):
+		return c.ArrayOf(c.Send(result, rt.Intern("to_json")))
+	case c.IsNil(result):
+		return c.ArrayOf()
 	}
-	return raw
-}
-
-// complaint is the text of a result that is an error.
-func (e *envelope) complaint() string {
-	var lines []string
-	for _, block := range e.Content {
-		var text string
-		if json.Unmarshal(blockValue(block), &text) == nil {
-			lines = append(lines, text)
-		}
-	}
-	return cmp.Or(strings.Join(lines, "\n"), string(e.StructuredContent), "the tool failed without saying why")
+	return c.ArrayOf(result)
 }

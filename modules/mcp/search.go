@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,139 +8,138 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/upstream"
+	"github.com/adjutant/adjutant/internal/upstream/rank"
 )
 
 // These keep an answer to some thousands of tokens, however many tools there are.
 const (
-	maxMatches       = 8
-	maxListedNames   = 40
-	maxSignature     = 2000
-	fullDescription  = 800
-	briefDescription = 200
+	maxMatches      = 8
+	maxPageBytes    = 12_000
+	maxListedNames  = 40
+	maxQueryBytes   = 800
+	maxInstructions = 2000
+	// briefInstructions is for a server that a search finds without naming it.
+	briefInstructions = 400
 )
 
-// searchPatience is how long a search waits for servers that are starting.
-const searchPatience = 10 * time.Second
+// A search waits a little for servers that are starting, and longer if it finds nothing without them.
+const (
+	briefPatience = 2 * time.Second
+	longPatience  = 10 * time.Second
+)
 
 // Search describes, for a model, the tools that best match a query: their Ruby
-// signatures, descriptions and risks under a policy. An empty query gives an
-// outline of every module.
+// signatures, results, descriptions and risks under a policy. A module's name returns its
+// server's instructions too, and an empty query returns an outline of every module.
 func (s *Servers) Search(ctx context.Context, policy *ifc.Policy, query string) string {
-	ctx, cancel := context.WithTimeout(ctx, searchPatience)
-	defer cancel()
-	_ = s.settle(ctx, func(*server) bool { return true }) // the answer names those that are not ready
-
-	type match struct {
-		*tool
-		score int
-	}
-	var matches []match
-	var outline, faults strings.Builder
-	terms := words(clip(query, fullDescription))
-	for _, one := range s.list {
-		tools, failure := one.state()
-		if failure != nil {
-			fmt.Fprintf(&faults, "%s is unavailable: %s\n", one.module, failure)
-		}
-		var names []string
-		for _, d := range tools {
-			names = append(names, d.method)
-			if score := d.score(one.module, terms); score > 0 {
-				matches = append(matches, match{newTool(one, d, policy), score})
-			}
-		}
-		if len(names) > maxListedNames {
-			names = append(names[:maxListedNames], fmt.Sprintf("and %d more", len(tools)-maxListedNames))
-		}
-		if len(names) > 0 {
-			fmt.Fprintf(&outline, "%s: %s\n", one.module, strings.Join(names, ", "))
-		}
+	query = upstream.Clip(query, maxQueryBytes)
+	s.set().Glance(ctx, briefPatience)
+	found, matching := s.find(query)
+	if matching == 0 && (query != "" || s.outline() == "") {
+		s.set().Glance(ctx, longPatience)
+		found, matching = s.find(query)
 	}
 	var page strings.Builder
-	slices.SortStableFunc(matches, func(a, b match) int { return b.score - a.score })
-	for _, m := range matches[:min(len(matches), maxMatches)] {
-		m.describe(&page)
+	var shown []*upstream.Server
+	for _, d := range found {
+		profile := newTool(d, policy).profile
+		entry := fmt.Sprintf("%s  # Risk: %v, severity %s\n\n", d.Describe(), profile.Tags, profile.Severity)
+		if page.Len() > 0 && page.Len()+len(entry) > maxPageBytes {
+			break
+		}
+		page.WriteString(entry)
+		matching--
+		if !slices.Contains(shown, d.Server) {
+			shown = append(shown, d.Server)
+		}
 	}
-	switch {
-	case len(matches) > maxMatches:
-		fmt.Fprintf(&page, "%d more tools match less well.\n", len(matches)-maxMatches)
-	case len(matches) == 0 && outline.Len() == 0:
+	switch outline := s.outline(); {
+	case matching > 0:
+		fmt.Fprintf(&page, "%d more tools match less well.\n", matching)
+	case len(found) > 0:
+	case outline == "":
 		page.WriteString("There are no tools.\n")
-	case len(matches) == 0 && len(terms) > 0:
-		page.WriteString("No tool matches. These are the modules:\n" + outline.String())
-	case len(matches) == 0:
-		page.WriteString(outline.String())
+	case query != "":
+		page.WriteString("No tool matches. These are the modules:\n" + outline)
+	default:
+		page.WriteString(outline)
 	}
-	return page.String() + faults.String()
+	for _, one := range s.set().Servers() {
+		tools, failure := one.State()
+		switch {
+		case failure != nil:
+			fmt.Fprintf(&page, "%s is unavailable: %s\n", one.Module, upstream.Clip(failure.Error(), briefInstructions))
+		case strings.EqualFold(query, one.Module) || strings.EqualFold(query, one.Name):
+			page.WriteString(methodsOf(one, tools, maxListedNames*10) + instructionsOf(one, maxInstructions))
+		case slices.Contains(shown, one):
+			page.WriteString(instructionsOf(one, briefInstructions))
+		}
+	}
+	return page.String()
 }
 
-// score counts a term for more in a tool's name than in its module's, and for
-// least in its description.
-func (d *definition) score(module string, terms []string) (score int) {
-	if len(terms) == 0 {
-		return 0
+// find returns the best tools for a query, and how many match at all. One that the
+// query names exactly comes first.
+func (s *Servers) find(query string) (found []*upstream.Tool, matching int) {
+	if query == "" {
+		return nil, 0
 	}
-	name := words(d.Name)
-	for _, place := range []struct {
-		words  []string
-		weight int
-	}{{name, 4}, {words(module), 3}, {words(clip(d.Description, fullDescription)), 1}} {
-		for _, term := range terms {
-			if slices.ContainsFunc(place.words, func(word string) bool { return sameStem(word, term) }) {
-				score += place.weight
+	var all []*upstream.Tool
+	var documents []*rank.Document
+	spelt := strings.Join(rank.Words(query), "_")
+	for _, one := range s.set().Servers() {
+		tools, _ := one.State()
+		method := strings.TrimPrefix(spelt, strings.Join(rank.Words(one.Module), "_")+"_")
+		for _, d := range tools {
+			all, documents = append(all, d), append(documents, d.Document())
+			if d.Method == method || d.Method == spelt || d.Name == query {
+				found = append(found, d)
 			}
 		}
 	}
-	if strings.HasSuffix("_"+strings.Join(terms, "_"), "_"+d.method) {
-		score += 4
+	best, matching := rank.Best(documents, query, maxMatches)
+	for _, i := range best {
+		if !slices.Contains(found, all[i]) {
+			found = append(found, all[i])
+		}
 	}
-	return score
+	return found[:min(len(found), maxMatches)], max(matching, len(found))
 }
 
-func sameStem(a, b string) bool {
-	const shortestStem = 4
-	return a == b || min(len(a), len(b)) >= shortestStem && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
+// outline lists each module's methods, or as many as fit when there are many modules.
+func (s *Servers) outline() string {
+	const typicalName = 24
+	var page strings.Builder
+	servers := s.set().Servers()
+	for _, one := range servers {
+		tools, _ := one.State()
+		page.WriteString(methodsOf(one, tools, min(maxListedNames, maxPageBytes/typicalName/len(servers))))
+	}
+	return page.String()
 }
 
-// resultType describes what the tool returns, and is empty if it has no schema for that.
-func (d *definition) resultType() string {
-	if len(d.OutputSchema) == 0 {
+func methodsOf(one *upstream.Server, tools []*upstream.Tool, most int) string {
+	var names []string
+	for _, d := range tools[:min(len(tools), most)] {
+		names = append(names, d.Method)
+	}
+	if len(tools) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(tools)-most))
+	}
+	if names == nil {
 		return ""
 	}
-	result := shapeOf(d.OutputSchema)
-	if len(result.fields) == 1 && isWrapper(result.fields[0].name) {
-		result = result.fields[0].shape
-	}
-	return clip(result.String(), maxSignature)
+	return one.Module + ": " + strings.Join(names, ", ") + "\n"
 }
 
-func (t *tool) signature() string {
-	return fmt.Sprintf("%s.%s(%s)", t.server.module, t.method, clip(t.input.parameters(), maxSignature))
-}
-
-// describe keeps the server's words inside comments, one line each.
-func (t *tool) describe(page *strings.Builder) {
-	page.WriteString(t.signature())
-	if result := t.resultType(); result != "" {
-		page.WriteString(" -> " + result)
+func instructionsOf(one *upstream.Server, limit int) string {
+	text := one.Instructions()
+	switch {
+	case text == "":
+		return ""
+	case len(text) > limit && limit < maxInstructions:
+		return fmt.Sprintf("# %s's server says: %s (Search for %[1]s to read more.)\n", one.Module, upstream.Clip(text, limit))
 	}
-	fmt.Fprintf(page, "\n  # %s\n", cmp.Or(clip(t.Description, fullDescription), t.Name))
-	for _, f := range t.input.fields[:min(len(t.input.fields), maxListedNames)] {
-		note := f.description
-		if f.fallback != nil {
-			note += " Default: " + string(f.fallback)
-		}
-		if note != "" {
-			fmt.Fprintf(page, "  # %s: %s\n", f.keyword(), clip(note, briefDescription))
-		}
-	}
-	fmt.Fprintf(page, "  # Risk: %v, severity %s\n\n", t.profile.Tags, t.profile.Severity)
-}
-
-// clip makes text one line of at most about limit bytes.
-func clip(text string, limit int) string {
-	if len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "") + "…"
-	}
-	return strings.Join(strings.Fields(text), " ")
+	return fmt.Sprintf("# %s's server says: %s\n", one.Module, upstream.Clip(text, limit))
 }

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -56,18 +54,23 @@ func TestTimeoutInterruptsATool(t *testing.T) {
 	assert.Equal(t, `{}`, h.show(`Shop.mirror`))
 }
 
-func TestCredentialsNeverReachAScript(t *testing.T) {
-	t.Setenv("HOST_ONLY", "not-for-servers")
+func TestAResultThatRepeatsACredentialIsASecret(t *testing.T) {
 	eachTransport(t, func(t *testing.T, config mcp.Config) {
-		if config.Headers = map[string]string{"Authorization": `Bearer swordfish"<1/>`}; config.Env != nil {
+		config.Headers = map[string]string{"Authorization": `Bearer swordfish"<1/>`}
+		if config.Env != nil {
 			config.Env["SHOP_TOKEN"] = `swordfish"<1/>`
 		}
-		seen := newHost(t, trusting(t), mcp.Options{}, config).show(`JSON.parse(Shop.leak)`)
-		assert.Contains(t, seen, "[redacted]")
-		assert.NotContains(t, seen, "swordfish")
-		assert.NotContains(t, seen, "not-for-servers")
-		assert.Equal(t, config.URL != "", strings.Contains(seen, "Mcp-Protocol-Version"))
+		h := newHost(t, trusting(t), mcp.Options{}, config)
+		assert.Equal(t, "withheld", h.show(`Shop.leak`))
+		assert.Equal(t, `{"a" => 1}`, h.show(`Shop.mirror(a: 1)`))
 	})
+}
+
+func TestAServerInheritsFewVariables(t *testing.T) {
+	t.Setenv("HOST_ONLY", "not-for-servers")
+	seen := newHost(t, trusting(t), mcp.Options{}, child("shop", "serve")).show(`Shop.leak`)
+	assert.Contains(t, seen, "PATH=")
+	assert.NotContains(t, seen, "not-for-servers")
 }
 
 func TestARedirectToAnotherOriginIsRefused(t *testing.T) {
@@ -96,36 +99,4 @@ func TestSearchStaysShortAmongManyTools(t *testing.T) {
 	}
 	assert.Regexp(t, `^Shop\.get_report_499\(city: String\) -> \{city: String\}\n.*\n  # city: Where\.`, h.servers.Search(t.Context(), h.policy, "report 499"))
 	assert.Equal(t, `{"city" => "Oslo"}`, h.show(`Shop.get_report_499(city: "Oslo")`))
-}
-
-func TestLoadConfig(t *testing.T) {
-	t.Setenv("SHOP_TOKEN", "abc")
-	dir := t.TempDir()
-	load := func(text string) ([]mcp.Config, error) {
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "servers.json"), []byte(text), 0o600))
-		return mcp.LoadConfig(filepath.Join(dir, "servers.json"))
-	}
-	configs, err := load("\ufeff{\"mcpServers\": {\r\n" + `
-		"web": {"type": "http", "url": "https://example.com/mcp", "headers": {"Authorization": "Bearer ${SHOP_TOKEN}"}},
-		"off": {"disabled": true},
-		"local": {"command": "x", "args": ["$A", "${UNSET_IN_TEST:-b}"], "cwd": "sub", "autoApprove": []}}}`)
-	require.NoError(t, err)
-	assert.Equal(t, []mcp.Config{
-		{Name: "local", Command: "x", Args: []string{"$A", "b"}, Dir: filepath.Join(dir, "sub")},
-		{Name: "web", URL: "https://example.com/mcp", Headers: map[string]string{"Authorization": "Bearer abc"}},
-	}, configs)
-	for text, want := range map[string]string{
-		`{}`:                        `no "mcpServers"`,
-		"{\n\"mcpServers\": {},\n}": "line 3 is not valid JSON",
-		`{"mcpServers": {"a": {}}}`: `either a "command" or a "url"`,
-		`{"mcpServers": {"a": {"command": "x", "args": "y"}}}`:   "write a list",
-		`{"mcpServers": {"a/b": {"command": "x"}}}`:              "rename it",
-		`{"mcpServers": {"a": {"command": "${UNSET_IN_TEST}"}}}`: "UNSET_IN_TEST is not set",
-		`{"mcpServers": {"a": {"type": "sse", "url": "x"}}}`:     "streamable HTTP",
-		"\xff\xfe{": "UTF-16",
-		"\n":        `no "mcpServers"`,
-	} {
-		_, err := load(text)
-		assert.ErrorContains(t, err, want, text)
-	}
 }

@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,6 +15,8 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/internal/toolcall"
+	"github.com/adjutant/adjutant/internal/upstream/config"
+	"github.com/adjutant/adjutant/internal/upstream/rank"
 )
 
 const (
@@ -35,7 +36,7 @@ type mention struct {
 
 // kindOfKey guesses what an argument names from its own name, and returns 0 for nothing.
 func kindOfKey(key string) ifc.Kind {
-	parts := words(key)
+	parts := rank.Words(key)
 	if n := len(parts); n > 1 && (parts[n-1] == "name" || parts[n-1] == "names") {
 		parts = parts[:n-1]
 	}
@@ -54,28 +55,6 @@ func kindOfKey(key string) ifc.Kind {
 
 func isProseKey(key string) bool {
 	return hasWord(key, "content", "contents", "text", "body", "message", "query", "pattern", "patterns", "title", "description", "comment")
-}
-
-// foldersOf lists where a server's relative paths may start: the folders among its
-// arguments, as a file server takes them, and its working directory.
-func foldersOf(c Config) (folders []string) {
-	dir, _ := filepath.Abs(c.Dir) // without a working directory, relative paths stay so
-	for _, arg := range c.Args {
-		arg = expandHome(arg)
-		if !filepath.IsAbs(arg) {
-			arg = filepath.Join(dir, arg)
-		}
-		if info, err := os.Stat(arg); err == nil && info.IsDir() {
-			folders = append(folders, filepath.ToSlash(arg))
-		}
-	}
-	return append(folders, filepath.ToSlash(dir))
-}
-
-// expandHome leaves a path as it is if there is no home folder.
-func expandHome(name string) string {
-	expanded, _ := subject.ExpandHome(name)
-	return expanded
 }
 
 // A subjectFinder gathers one call's subjects.
@@ -147,8 +126,8 @@ func (f *subjectFinder) add(kind ifc.Kind, key, text string, sure bool) {
 // addFile notes each file that the server could take name for: from each of its
 // folders, and with .. applied before links and after them.
 func (f *subjectFinder) addFile(key, name string, sure bool) {
-	name = filepath.ToSlash(expandHome(name))
-	folders := f.server.folders
+	name = filepath.ToSlash(config.ExpandHome(name))
+	folders := f.Server.Folders
 	if f.settings.Root != "" {
 		folders = []string{filepath.ToSlash(f.settings.Root)}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/internal/server/store"
 	"github.com/adjutant/adjutant/internal/server/worker"
+	"github.com/adjutant/adjutant/internal/upstream"
 	"github.com/adjutant/adjutant/modules/mcp"
 )
 
@@ -82,7 +83,7 @@ func (t *tools) describe(ctx context.Context, s *store.Store, owner, code string
 	if err != nil {
 		return nil, err
 	}
-	return servers.Describe(ctx, code)
+	return (*upstream.Set)(servers).Describe(ctx, code)
 }
 
 func (t *tools) call(ctx context.Context, s *store.Store, owner string, request []byte) ([]byte, error) {
@@ -90,7 +91,7 @@ func (t *tools) call(ctx context.Context, s *store.Store, owner string, request 
 	if err != nil {
 		return nil, errors.New("the MCP servers could not be started")
 	}
-	return servers.Serve(ctx, request)
+	return (*upstream.Set)(servers).Serve(ctx, request)
 }
 
 func (t *tools) close() (err error) {

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/adjutant/adjutant/internal/hostmodule"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/server/resource"
+	"github.com/adjutant/adjutant/internal/upstream"
 	libraries "github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/modules/mcp"
 )
@@ -26,7 +28,8 @@ type revision struct {
 type modules struct {
 	*adjutant.Interpreter
 	world     *world
-	mirror    *mcp.Mirror
+	mirror    *upstream.Set
+	binding   *mcp.Binding
 	revisions []revision
 	actions   map[string]resource.Effect
 	tools     []byte
@@ -35,7 +38,8 @@ type modules struct {
 
 func newModules(in *adjutant.Interpreter, policy *ifc.Policy, w *world) *modules {
 	m := &modules{Interpreter: in, world: w, actions: map[string]resource.Effect{}}
-	m.mirror = mcp.NewMirror(m, policy, w.forward)
+	m.mirror = upstream.NewMirror(w.forward)
+	m.binding = (*mcp.Servers)(m.mirror).Bind(m, policy)
 	return m
 }
 
@@ -71,6 +75,9 @@ func (m *modules) update(r revision) error {
 	if r.Tools != nil {
 		m.tools = r.Tools
 		if err := m.mirror.Update(r.Tools); err != nil {
+			return err
+		}
+		if err := m.binding.Prepare(context.Background(), ""); err != nil { // a mirror waits for nothing
 			return err
 		}
 	}

@@ -1,35 +1,19 @@
-package mcp
+package upstream
 
 import (
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/upstream/rank"
 	"github.com/adjutant/adjutant/modules"
 )
 
-// words splits a name at punctuation and at the humps of camelCase, in lower case.
-func words(name string) []string {
-	var spaced []rune
-	letters := []rune(name)
-	for i, r := range letters {
-		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(letters[i-1]) ||
-			i+2 < len(letters) && unicode.IsLower(letters[i+1]) && unicode.IsLower(letters[i+2])) {
-			spaced = append(spaced, ' ')
-		}
-		spaced = append(spaced, unicode.ToLower(r))
-	}
-	return strings.FieldsFunc(string(spaced), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-func snakeCase(name string) string { return strings.Join(words(name), "_") }
-
 func methodName(tool string) string {
-	name := snakeCase(tool)
+	name := strings.Join(rank.Words(tool), "_")
 	if name == "" || unicode.IsDigit([]rune(name)[0]) {
 		name = strings.TrimSuffix("tool_"+name, "_")
 	}
@@ -41,7 +25,7 @@ func methodName(tool string) string {
 
 func moduleName(server string) string {
 	var name []rune
-	for _, word := range words(server) {
+	for _, word := range rank.Words(server) {
 		letters := []rune(word)
 		name = append(append(name, unicode.ToUpper(letters[0])), letters[1:]...)
 	}
@@ -53,8 +37,6 @@ func moduleName(server string) string {
 	}
 	return string(name)
 }
-
-func moduleNames(servers []string) []string { return distinctNames(servers, moduleName) }
 
 // distinctNames converts names. Where several come out the same, one that needed
 // no change keeps the result and the others gain a digest of their own spelling,
@@ -103,12 +85,22 @@ var reserved = sync.OnceValue(func() reservedNames {
 	for _, library := range new(modules.Registry).All() {
 		for _, feature := range library.Names {
 			outer, _, _ := strings.Cut(feature, "/")
-			r.constants[strings.Join(words(outer), "")] = true
+			r.constants[strings.Join(rank.Words(outer), "")] = true
 		}
 	}
 	return r
 })
 
-func hasWord(name string, among ...string) bool {
-	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(among, word) })
+// IsReserved reports whether every Ruby module has a method of this name, or Ruby calls one by itself.
+func IsReserved(method string) bool { return reserved().methods[method] }
+
+// Mentions reports whether source holds name as a whole word.
+func Mentions(source, name string) bool {
+	inWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(source, func(r rune) bool { return !inWord(r) }) {
+		if word == name {
+			return true
+		}
+	}
+	return false
 }
