@@ -30,9 +30,7 @@ var explanations = []explanation{
 		rest, ok := strings.CutPrefix(message.ReplaceAllString(d.theirs, ""), message.ReplaceAllString(d.ours, ""))
 		return ok && strings.HasSuffix(d.ours, "\t") && omittedWarning.MatchString(rest)
 	}},
-	{"a fault of CRuby's is not copied", func(d difference) bool {
-		return slices.ContainsFunc(slips, func(applies func(difference) bool) bool { return applies(d) })
-	}},
+	{"a fault of CRuby's is not copied", func(d difference) bool { return d.slip }},
 }
 
 var omittedWarning = regexp.MustCompile(`^(regular expression|character class|nested repeat|Unknown escape|invalid (back reference|subexp call)).*: /|^in a\*\*b, b may be too big$`)

@@ -82,6 +82,9 @@ func run(o options, out io.Writer) error {
 		if err := g.markTwoFaults(calls, found); err != nil {
 			return err
 		}
+		if err := g.markSlips(calls, found); err != nil {
+			return err
+		}
 		for _, d := range found {
 			t.add(d, o.messages)
 		}
@@ -93,7 +96,7 @@ func run(o options, out io.Writer) error {
 // afterwards, $~ and the warnings, between tabs.
 type difference struct {
 	method, source, ours, theirs string
-	twoFaults                    bool
+	twoFaults, slip              bool
 }
 
 type tally struct {

@@ -36,3 +36,14 @@ func TestOrdinaryDifferencesAreReported(t *testing.T) {
 		assert.Contains(t, out.String(), d.source)
 	}
 }
+
+func TestNoSlipExcusesAnyOutcome(t *testing.T) {
+	for i, s := range slips {
+		if s.ruby != "" {
+			continue
+		}
+		for _, ours := range []string{"42", `"wrong"`, "[]", "!RuntimeError «wrong»", "limit"} {
+			assert.False(t, s.holds(difference{ours: ours + "\t\t1\t[1]\t", theirs: "true\t\t1\tnil\t"}), "slip %d excuses %s", i, ours)
+		}
+	}
+}

@@ -19,6 +19,8 @@ var (
 	driverScript string
 	//go:embed oracle.rb
 	oracleScript string
+	//go:embed right.rb
+	rightScript string
 )
 
 const (
@@ -92,7 +94,7 @@ func runCRuby(table string, calls []call, ours []string) (outcomes []string, err
 	}
 	for len(outcomes) < len(calls) {
 		var complaint strings.Builder
-		ruby := exec.Command("ruby", "--disable-gems", "-e", table+driverScript+oracleScript)
+		ruby := exec.Command("ruby", "--disable-gems", "-e", table+driverScript+rightScript+rightMethods()+oracleScript)
 		ruby.Env = append(os.Environ(), "TZ=UTC", "LANG=C.UTF-8", "LC_ALL=C.UTF-8")
 		ruby.Stdin, ruby.Stderr = strings.NewReader(strings.Join(input[len(outcomes):], "")), &complaint
 		output, err := ruby.Output()
