@@ -1,8 +1,11 @@
 package adjutant
 
 import (
+	"context"
+	"slices"
+
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/script"
-	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -21,24 +24,54 @@ func (in *Interpreter) Assess(p *Program) *risk.Assessment {
 	if adapted, err := in.adapt(p); err == nil {
 		p = adapted
 	}
-	return in.assessor.Assess(p.script).Assessment
+	return in.assessor.Report(p.script)
 }
 
-// Check lists, without running anything, where a program requires a library that
-// does not exist or uses a part of Ruby that is left out. A call that only
-// shares its name with one, or that the script is ready to rescue, is not listed.
+// Check lists, without running anything, where a program is sure to fail if it
+// gets there: the Errors of its assessment. An error that the script is ready to
+// rescue is not listed.
 func (in *Interpreter) Check(p *Program) ([]*Error, error) {
 	if err := in.acquire(); err != nil {
 		return nil, err
 	}
 	defer in.release()
-	problems, err := script.Lint(p.script, &in.registry)
-	var faults []*Error
-	for _, f := range problems {
-		faults = append(faults, &Error{
-			Status: StatusSyntaxError, Code: f.Code, Class: f.Class, Message: f.Message, Hint: f.Hint, File: p.Name(),
-			Line: int(f.Line), Column: int(f.Column), Backtrace: []string{}, SourceLine: diag.Line(p.script.Source, int(f.Line)),
-		})
+	if adapted, err := in.adapt(p); err == nil {
+		p = adapted
 	}
-	return faults, err
+	var faults []*Error
+	for _, m := range in.assessor.Report(p.script).Errors {
+		fault := p.errorOf(m)
+		fault.Status = StatusSyntaxError
+		faults = append(faults, fault)
+	}
+	return faults, nil
+}
+
+func (p *Program) errorOf(m risk.Mistake) *Error {
+	e := &Error{
+		Status: StatusError, Code: m.Code, Class: m.Class, Message: m.Message, Hint: m.Hint,
+		File: m.File, Line: m.Line, Column: m.Column, Backtrace: []string{}, SourceLine: p.script.SourceLine(m.File, m.Line),
+	}
+	if m.Class == rt.GrantDeniedError.Name() {
+		e.Status = StatusRejected
+	}
+	return e
+}
+
+// refusal returns the error of a program that would change something and then
+// fail, or nil if it may start.
+func (in *Interpreter) refusal(ctx context.Context, p *Program) *Error {
+	mistakes := in.assessor.Refusal(ctx, p.script, in.limits.Timeout)
+	first := slices.IndexFunc(mistakes, func(m risk.Mistake) bool { return m.Fatal })
+	if first < 0 {
+		return nil
+	}
+	e := p.errorOf(mistakes[first])
+	e.NotStarted = true
+	for i, m := range mistakes {
+		if i != first {
+			e.Others = append(e.Others, p.errorOf(m))
+		}
+	}
+	return e
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant/ast"
@@ -93,7 +94,11 @@ func probeScript(t *testing.T, script string) {
 	require.NoError(t, err)
 	p.script.Top = (*bytecode.File)(code).Top()
 
-	if reason := in.Assess(p).GaveUp; strings.Contains(reason, "too much work") {
+	assessment := in.Assess(p)
+	for _, e := range assessment.Errors {
+		assert.False(t, e.Fatal, "%s:%d: the script succeeds, but is said to fail: %s", script, e.Line, e.Message)
+	}
+	if reason := assessment.GaveUp; strings.Contains(reason, "too much work") {
 		t.Skip("everything is listed: ", reason)
 	} else {
 		require.Empty(t, reason)

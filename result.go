@@ -1,6 +1,8 @@
 package adjutant
 
 import (
+	"strings"
+
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
@@ -77,6 +79,10 @@ type Error struct {
 	// Incomplete says that the source ended inside an open construct, so more
 	// lines could make it valid.
 	Incomplete bool `json:"incomplete,omitempty"`
+	// NotStarted says that nothing ran, because the script would have changed
+	// something and then met this error. Others lists its further certain errors.
+	NotStarted bool     `json:"not_started,omitempty"`
+	Others     []*Error `json:"others,omitempty"`
 
 	cause error
 }
@@ -94,10 +100,23 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.cause }
 
 // Text renders the error for a terminal or a log, with the source line and a caret.
-func (e *Error) Text(color bool) string { return e.diagnostic().Text(color) }
+func (e *Error) Text(color bool) string {
+	return e.render(func(d diag.Diagnostic) string { return d.Text(color) }, "")
+}
 
 // Markdown renders the error for a model or a chat.
-func (e *Error) Markdown() string { return e.diagnostic().Markdown() }
+func (e *Error) Markdown() string { return e.render(diag.Diagnostic.Markdown, "\n") }
+
+func (e *Error) render(one func(diag.Diagnostic) string, between string) string {
+	parts := []string{one(e.diagnostic())}
+	for _, other := range e.Others {
+		parts = append(parts, one(other.diagnostic()))
+	}
+	if e.NotStarted {
+		parts = append(parts, "Nothing ran: the script would have changed something and then failed.\n")
+	}
+	return strings.Join(parts, between)
+}
 
 func (e *Error) diagnostic() diag.Diagnostic {
 	return diag.Diagnostic{

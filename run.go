@@ -58,6 +58,9 @@ func notStarted(err error) (*Result, error) {
 }
 
 func (in *Interpreter) run(ctx context.Context, p *Program) (*Result, error) {
+	if e := in.refusal(ctx, p); e != nil {
+		return notStarted(e)
+	}
 	if in.tape == nil {
 		return in.evaluate(ctx, p)
 	}

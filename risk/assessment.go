@@ -15,6 +15,27 @@ type Assessment struct {
 	// GaveUp says why the program could not be followed, if so. The findings are
 	// then every risky native there is, and stand for any line.
 	GaveUp string `json:"gave_up,omitempty"`
+	// Errors lists the places where the script is sure to fail if it gets there,
+	// and is not ready to rescue the error.
+	Errors []Mistake `json:"errors,omitempty"`
+	// Refused says that the script would change something and then fail, and so
+	// will not be started.
+	Refused bool `json:"refused,omitempty"`
+}
+
+// Mistake is an error that shows without running the script.
+type Mistake struct {
+	// Code and Class are those of the error that a run would raise.
+	Code    string `json:"code"`
+	Class   string `json:"class"`
+	Message string `json:"message"`
+	// Hint says what to write instead, if that is known.
+	Hint   string `json:"hint,omitempty"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	// Fatal says that no run of the script can get past it, or end well before it.
+	Fatal bool `json:"fatal"`
 }
 
 // Summary covers all the findings. Iterated and Path are those of the worst.

@@ -86,6 +86,13 @@ type Profile struct {
 // Risky reports whether a call with this profile must pass the gate.
 func (p Profile) Risky() bool { return len(p.Tags) > 0 }
 
+// Changes reports whether a call with this profile may do more than read and print.
+func (p Profile) Changes() bool {
+	return p.Reversible != Yes || slices.ContainsFunc(p.Tags, func(tag Tag) bool {
+		return tag != ReadsFiles && tag != Recursive && tag != NetworkEgress && tag != WritesOutput
+	})
+}
+
 // Has reports whether the profile carries tag.
 func (p Profile) Has(tag Tag) bool { return slices.Contains(p.Tags, tag) }
 

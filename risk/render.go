@@ -9,9 +9,29 @@ import (
 )
 
 // Tree returns the assessment for a person to read: a summary, the way to the worst
-// call drawn as a tree, and a line for each finding. Calls that only print are
+// call drawn as a tree, and a line for each finding and each error. Calls that only print are
 // counted rather than listed. Nothing in it can control a terminal.
-func (as *Assessment) Tree() string {
+func (as *Assessment) Tree() string { return as.findingsText() + as.errorsText() }
+
+func (as *Assessment) errorsText() string {
+	if len(as.Errors) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	b.WriteString("\nCertain errors:\n")
+	for _, e := range as.Errors {
+		fmt.Fprintf(&b, "  %s  %s (%s)\n", as.place(e.File, e.Line), printable(e.Message), printable(e.Class))
+		if e.Hint != "" {
+			fmt.Fprintf(&b, "    hint: %s\n", printable(e.Hint))
+		}
+	}
+	if as.Refused {
+		b.WriteString("The script would change something and then fail, so it will not be started.\n")
+	}
+	return b.String()
+}
+
+func (as *Assessment) findingsText() string {
 	var b strings.Builder
 	worst := as.Worst()
 	if worst == nil {

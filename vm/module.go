@@ -86,6 +86,8 @@ type Function struct {
 	Simulate func(c *Call) (any, error)
 
 	isTool bool
+	// check judges the literal arguments of a Tool before a script runs.
+	check func(args []any, keywords map[string]any) error
 	// types describes the arguments and the result of a Tool, for the guide.
 	types string
 	// malformed is what Tool found wrong, kept for registration to report.
@@ -187,6 +189,7 @@ func (f Function) declare(d rt.Definer, classes map[string]*rt.Class) error {
 		subjects = append(subjects, subject)
 	}
 	native := d.Def(f.Signature, f.tool(classes).Call)
+	native.Check = f.check
 	native.Doc, native.BlockOnce, native.Subjects, native.Simulated = strings.TrimSpace(f.Doc+" "+f.types), f.BlockOnce, subjects, f.Simulated
 	if f.Profile.Risky() {
 		native.Risk(f.Profile)

@@ -31,7 +31,7 @@ import (
 func Tool(signature, doc string, profile risk.Profile, fn any) Function {
 	t := &goTool{fn: reflect.ValueOf(fn)}
 	signature, err := t.plan(signature)
-	return Function{Signature: signature, Doc: doc, Profile: profile, Run: t.run, isTool: true, types: t.describe(), malformed: err}
+	return Function{Signature: signature, Doc: doc, Profile: profile, Run: t.run, isTool: true, types: t.describe(), check: t.checkLiterals, malformed: err}
 }
 
 // A goTool is the Go function behind a [Tool].
@@ -157,6 +157,33 @@ func (t *goTool) run(c *Call) (any, error) {
 	}
 	answer := reflect.New(t.result) // the handler answered in the tool's place
 	return answer.Interface(), json.Unmarshal(recorded, answer.Interface())
+}
+
+// checkLiterals returns the error that decoding a call's literal arguments is sure to raise.
+func (t *goTool) checkLiterals(args []any, keywords map[string]any) error {
+	for i, name := range t.names {
+		v, given := keywords[name]
+		if i < t.positional {
+			if i >= len(args) {
+				continue // it may be a hash of keywords
+			}
+			v, given = args[i], true
+		}
+		if _, unknown := v.(rt.Unknown); unknown || !given {
+			continue
+		}
+		if err := data.Assign(reflect.New(t.typeOf(i)).Elem(), v, name); err != nil {
+			return rt.WrongType{Err: err}
+		}
+	}
+	return nil
+}
+
+func (t *goTool) typeOf(parameter int) reflect.Type {
+	if t.inStruct {
+		return data.Fields(t.parameters[0])[parameter].Type
+	}
+	return t.parameters[parameter]
 }
 
 // decode returns fn's inputs, and the arguments that were given by name.

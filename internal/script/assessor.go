@@ -13,11 +13,21 @@ import (
 
 // Assessor is what one interpreter keeps for assessments.
 type Assessor struct {
-	rt      *rt.Interp
-	history walker.History
-	world   natives.World
+	rt       *rt.Interp
+	registry *modules.Registry
+	history  walker.History
+	world    natives.World
 	// loaded counts the libraries that the runtime had when a script last ended.
 	loaded int
+	// inert says that nothing which has run so far names a way to change something.
+	inert bool
+	// hostChanges and mentioned spare looking through a library or program twice.
+	hostChanges map[*rt.Library]*changes
+	mentioned   struct {
+		program *Program
+		loaded  int
+		mention
+	}
 	// running is the program being evaluated, and current its assessment, which
 	// is made when it is first needed.
 	running *Program
@@ -26,7 +36,7 @@ type Assessor struct {
 
 // NewAssessor returns the assessor of an interpreter that has run nothing yet.
 func NewAssessor(in *rt.Interp, registry *modules.Registry) Assessor {
-	return Assessor{rt: in, world: natives.World{Registry: registry, Source: librarySource}}
+	return Assessor{rt: in, registry: registry, inert: true, world: natives.World{Registry: registry, Source: librarySource}}
 }
 
 // AssumeWorst returns an assessment that lists every standard risky call.
@@ -69,11 +79,13 @@ func (a *Assessor) worldOf(p *Program) walker.World {
 	return &a.world
 }
 
-// Assess returns the assessment of p if it ran next. It is for use between
-// evaluations.
-func (a *Assessor) Assess(p *Program) *walker.Assessment {
+// Assess returns the assessment of p if it ran next, with its certain errors. It
+// is for use between evaluations. Stopped, if not nil, says when to give up.
+func (a *Assessor) Assess(p *Program, stopped func() bool) *risk.Assessment {
 	a.noteHostLoads()
-	return a.assess(p)
+	a.history.Judge, a.history.Stopped = judge{a}, stopped
+	defer func() { a.history.Judge, a.history.Stopped = nil, nil }()
+	return a.assess(p).Assessment
 }
 
 func (a *Assessor) assess(p *Program) *walker.Assessment {
@@ -86,6 +98,7 @@ func (a *Assessor) assess(p *Program) *walker.Assessment {
 func (a *Assessor) Begin(p *Program) {
 	a.noteHostLoads()
 	a.running = p
+	a.inert = a.inert && !a.mentions(p).anyChange
 }
 
 // End records that the program has run, to its last statement if completed.

@@ -8,20 +8,16 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/script/hint"
 	"github.com/adjutant/adjutant/modules"
+	"github.com/adjutant/adjutant/risk"
 )
-
-// Problem is a mistake that shows in a program's text.
-type Problem struct {
-	Code, Class, Message, Hint string
-	ast.Pos
-}
 
 // Lint lists where a program requires a library that does not exist, or uses a
 // part of Ruby that is left out.
-func Lint(p *Program, registry *modules.Registry) ([]Problem, error) {
+func Lint(p *Program, registry *modules.Registry) []risk.Mistake {
 	var calls []*ast.Call
 	defined, rescued := map[string]bool{}, map[ast.Node]bool{}
-	err := ast.Walk(p.Tree, func(n ast.Node) bool {
+	// The program has been compiled, so it has no unknown node.
+	_ = ast.Walk(p.Tree, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Call:
 			calls = append(calls, n)
@@ -44,10 +40,12 @@ func Lint(p *Program, registry *modules.Registry) ([]Problem, error) {
 		return true
 	})
 
-	var faults []Problem
+	var faults []risk.Mistake
 	for _, call := range calls {
 		report := func(code, class, message, advice string) {
-			faults = append(faults, Problem{code, class, message, advice, call.Pos})
+			faults = append(faults, risk.Mistake{
+				Code: code, Class: class, Message: message, Hint: advice, File: p.Name(), Line: int(call.Line), Column: int(call.Column),
+			})
 		}
 		if name, ok := requiredName(call); ok && !rescued[call] && registry.Find(name) == nil {
 			report("unknown-library", rt.LoadError.Name(), "cannot load such file -- "+name, hint.Library(name, registry.All()))
@@ -55,7 +53,7 @@ func Lint(p *Program, registry *modules.Registry) ([]Problem, error) {
 			report("excluded-feature", rt.NotImplementedError.Name(), feature+" is not available here", instead)
 		}
 	}
-	return faults, err
+	return faults
 }
 
 func requiredName(call *ast.Call) (string, bool) {

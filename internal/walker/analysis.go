@@ -46,6 +46,9 @@ type heap struct {
 
 	locals, globals, globalAliases, classVars table
 
+	// methodNames and methodPatterns hold every name that a script has given a method.
+	methodNames, methodPatterns table
+
 	raised, thrown cell
 	blamed         cell // by the errors of natives
 	kept           cell // by opaque natives
@@ -55,6 +58,7 @@ type heap struct {
 	madePublic  cell // a private method may have been made public
 	inspects    cell // a script defines a method that natives call on instance variables
 	protocols   cell // a script defines a method that natives call
+	moved       cell // a script may have changed its working directory
 	hooked      cell // a script defines method_added
 }
 
@@ -122,6 +126,8 @@ type place struct {
 	pos      ast.Pos
 	path     int32 // in analysis.steps
 	iterated bool
+	// rescued says that the script is ready for a mistake here.
+	rescued bool
 }
 
 // edge is a call from one activation to another.
@@ -164,6 +170,8 @@ type cursor struct {
 	path  int32
 	// iterated is set inside a loop of the current activation.
 	iterated bool
+	// rescued is set where the script is ready for a mistake.
+	rescued bool
 	// unresolved is set while following a computed name or an unknown receiver.
 	unresolved bool
 	loop       *cell // takes the value of break in a while loop
@@ -189,6 +197,9 @@ type analysis struct {
 	// dispatched counts the calls that found a method.
 	dispatched int
 	statements int32
+	// doubts counts the calls that may be mistakes although they found a method.
+	doubts int
+	mistakes
 
 	root              *activation
 	acts              map[actKey]*activation

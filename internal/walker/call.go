@@ -154,6 +154,7 @@ func firstObject(v value) *object {
 // sendComputed follows every method whose name fits a pattern.
 func (a *analysis) sendComputed(recv value, class *object, pattern string, in *args) (v value) {
 	c := a.candidates(class, pattern)
+	a.mayEnd = a.mayEnd || in.implicit && matches(pattern, "exit")
 	for _, name := range c.names {
 		v = a.join(v, a.dispatch(recv, class, &lookup{defs: a.lookup(class, name).defs, complete: true}, name, in))
 	}
@@ -209,6 +210,9 @@ func (a *analysis) invoke(def *object, recv value, name string, in *args) value 
 	}
 	if a.unresolved && !accepts(c.params, in) {
 		return value{}
+	}
+	if a.judge != nil && (!accepts(c.params, in) || in.hasKeywords || len(c.params.Keywords) > 0) {
+		a.doubts++
 	}
 	key := actKey{callee: def, self: contextOf(recv), block: blockContext(in.block)}
 	act := a.acts[key]

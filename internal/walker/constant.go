@@ -96,6 +96,7 @@ func (a *analysis) constant(name string) (v value) {
 
 func (a *analysis) setConstant(class *object, name string, v value, sure bool) {
 	c := &class.module.anyConstants
+	v = v.orNil() // or naming it would look like a mistake
 	if isPattern(name) {
 		name = wildcard
 	} else if c = a.entry(&class.module.constants, name); sure {

@@ -163,11 +163,14 @@ func (a *analysis) evalBegin(n *ast.Begin) value {
 		a.turn(stepAt("retry of begin", n.Pos))
 		a.iterated = true
 	}
+	rescued := a.rescued
+	a.rescued = rescued || rescuesMistakes(n)
 	v := a.eval(n.Body)
+	a.rescued = rescued
 	inner := a.path
 	for _, clause := range n.Rescues {
 		a.turn(stepAt("rescue", clause.Pos))
-		a.assign(clause.Target, a.rescued(clause.Classes))
+		a.assign(clause.Target, a.caught(clause.Classes))
 		v = a.join(v, a.eval(clause.Body))
 		a.path = inner
 	}
@@ -181,9 +184,9 @@ func (a *analysis) evalBegin(n *ast.Begin) value {
 	return v
 }
 
-// rescued gives the exceptions that a clause may catch. Natives never raise a
+// caught returns the exceptions that a clause may catch. Natives never raise a
 // script's own classes.
-func (a *analysis) rescued(tests []ast.Node) value {
+func (a *analysis) caught(tests []ast.Node) value {
 	errors := a.global("$!")
 	own := len(tests) > 0
 	for _, test := range tests {
@@ -220,6 +223,7 @@ func (a *analysis) evalReturn(v value) {
 	for s := a.scope; s != nil; s = s.parent {
 		if s.proc == nil || s.def != nil || s.proc.code.lambda {
 			a.store(&s.result, v)
+			a.mayEnd = a.mayEnd || s.proc == nil && s.def == nil
 			return
 		}
 	}

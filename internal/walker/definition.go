@@ -160,6 +160,7 @@ func (a *analysis) define(class *object, name string, defs value, sure assurance
 func (a *analysis) hasHooks() bool { return a.holds(&a.heap.hooked, marked) }
 
 func (a *analysis) methodChanged(class *object, name string) {
+	a.entry(choose(isPattern(name), &a.heap.methodPatterns, &a.heap.methodNames), name)
 	a.noteReopened(class)
 	a.defined(anyMethod)
 	if isPattern(name) {

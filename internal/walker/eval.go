@@ -142,18 +142,25 @@ func (a *analysis) rangeOf(ends value) value {
 	return box.value()
 }
 
-func (a *analysis) evalConst(n *ast.Const) value {
-	switch {
-	case n.Top:
-		return a.constantOf(a.classNamed("Object").value(), n.Name)
-	case n.Scope != nil:
-		return a.constantOf(a.eval(n.Scope), n.Name)
+func (a *analysis) evalConst(n *ast.Const) (v value) {
+	before, scope := a.dispatched, a.constantScope(n)
+	if n.Top || n.Scope != nil {
+		before = a.dispatched
+		v = a.constantOf(scope, n.Name)
+	} else {
+		v = a.constant(n.Name)
 	}
-	return a.constant(n.Name)
+	a.mayEnd = a.mayEnd || n.Name == "SystemExit"
+	if a.judging() {
+		a.judgeConstant(n, scope, v.empty() && a.dispatched == before)
+	}
+	return v
 }
 
 // evalDefined follows the receivers that defined? has to evaluate.
 func (a *analysis) evalDefined(n ast.Node) value {
+	defer func(was bool) { a.rescued = was }(a.rescued)
+	a.rescued = true
 	switch n := n.(type) {
 	case *ast.Call:
 		a.implicit(a.eval(n.Receiver), converting)
@@ -170,8 +177,11 @@ func (a *analysis) evalCall(n *ast.Call) value {
 	recv := a.receiver(n)
 	in := a.arguments(&n.Arguments)
 	in.implicit, in.label = callsSelf(n), n.Name
-	before := a.dispatched
+	before, doubts := a.dispatched, a.doubts
 	v := a.send(recv, n.Name, in)
+	if a.judging() {
+		a.judgeCall(n, recv, in, a.dispatched == before || a.doubts != doubts)
+	}
 	if n.Block != nil && a.dispatched == before {
 		// No such method is known. In case that is the walker's failing, the block counts as run.
 		a.callValue(in.block, &args{many: true, label: n.Name})

@@ -66,7 +66,7 @@ func (a *analysis) statement(n ast.Node, certain bool) value {
 	case *ast.Class, *ast.Module, *ast.SingletonClass:
 		var inner *scope
 		var body ast.Node
-		a.once(n, certain, func() { inner, body = a.openClass(n) })
+		a.judgeStatement(n, a.once(n, certain, func() { inner, body = a.openClass(n) }), certain)
 		outer := a.scope
 		a.scope = inner
 		v := a.statement(body, certain && len(inner.self.objs) == 1)
@@ -74,15 +74,15 @@ func (a *analysis) statement(n ast.Node, certain bool) value {
 		return v
 	}
 	var v value
-	a.once(n, certain, func() { v = a.eval(n) })
+	a.judgeStatement(n, a.once(n, certain, func() { v = a.eval(n) }), certain)
 	if assign, ok := n.(*ast.Assign); ok && certain {
 		a.overwrite(assign.Target, v)
 	}
 	return v
 }
 
-// once evaluates one statement until nothing changes.
-func (a *analysis) once(n ast.Node, certain bool, body func()) {
+// once evaluates one statement until nothing changes, and returns its activation.
+func (a *analysis) once(n ast.Node, certain bool, body func()) *activation {
 	act := a.newActivation(a.scope, func() {
 		a.site = n
 		if certain {
@@ -100,6 +100,7 @@ func (a *analysis) once(n ast.Node, certain bool, body func()) {
 		a.drain()
 	}
 	a.runExits()
+	return act
 }
 
 // drain catches up with the calls that were too deep to follow at once.
@@ -174,7 +175,7 @@ func (a *analysis) evaluate(act *activation) {
 }
 
 func (a *analysis) here() place {
-	return place{a.site.Position(), a.path, a.iterated}
+	return place{a.site.Position(), a.path, a.iterated, a.rescued}
 }
 
 // enter records a call of act from here, and follows it.
@@ -187,6 +188,7 @@ func (a *analysis) enter(act *activation, step risk.Step, many bool) {
 		a.act.edges = append(a.act.edges, e)
 	}
 	e.iterated = e.iterated || many || a.iterated
+	e.rescued = e.rescued && a.rescued
 	a.charge(4)
 	a.settle(act)
 	a.subscribe(&act.callers)

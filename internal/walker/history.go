@@ -17,6 +17,8 @@ const maxPending = 32
 type History struct {
 	// Stopped, if set, is asked every few milliseconds whether to give up.
 	Stopped func() bool
+	// Judge, if set, has an assessment list the program's certain errors.
+	Judge Judge `saved:"-"`
 
 	heap    *heap
 	pending []event
@@ -42,6 +44,7 @@ type trial struct {
 	assessment  *Assessment
 	err         error
 	interrupted bool
+	judged      bool
 }
 
 // Assess lists the risky calls that p could make if it ran now. Later
@@ -51,14 +54,14 @@ type trial struct {
 // lists every risky native, as it does for a program that is too much work.
 func (h *History) Assess(w World, p *ast.Program) (*Assessment, error) {
 	libraries := len(w.Loaded()) + len(w.Features())
-	if t := h.trial; t != nil && t.program == p && t.libraries == libraries && !t.interrupted {
+	if t := h.trial; t != nil && t.program == p && t.libraries == libraries && !t.interrupted && (t.judged || h.Judge == nil) {
 		return t.assessment, t.err
 	}
 	h.catchUp()
 	if h.lost != "" {
 		return AssumeWorst(w, p, "an earlier evaluation could not be followed: "+h.lost), nil
 	}
-	t := &trial{program: p, libraries: libraries}
+	t := &trial{program: p, libraries: libraries, judged: h.Judge != nil}
 	if h.heap == nil {
 		h.heap = new(heap)
 	} else {
@@ -66,8 +69,8 @@ func (h *History) Assess(w World, p *ast.Program) (*Assessment, error) {
 	}
 	h.trial = t
 	a := newAnalysis(w, h.heap, t.undo)
-	a.stopped = h.Stopped
-	if failure := a.attempt(func() { a.walk(p); t.assessment = a.aggregate(p.File) }); failure != nil {
+	a.stopped, a.judge = h.Stopped, h.Judge
+	if failure := a.attempt(func() { a.walk(p); t.assessment = a.aggregate(p.File); a.listMistakes(p, t.assessment.Assessment) }); failure != nil {
 		t.assessment, t.err = AssumeWorst(w, p, failure.reason), failure.err
 		t.interrupted = h.Stopped != nil && h.Stopped()
 	}

@@ -13,10 +13,14 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 	c := def.code
 	b, n := c.behaviour, c.native
 	var delegated value
-	if n != nil {
-		if !in.spread && len(in.pos) < n.MinArgs {
+	if n == nil {
+		a.doubts += choose(recv.bits&isText != 0 || len(recv.literals()) > 0, 1, 0)
+	} else {
+		// A risky call that the script spells out is listed even if it is bound to fail.
+		if !in.spread && len(in.pos) < n.MinArgs && (a.unresolved || !a.spellsOut(def)) {
 			return value{}
 		}
+		a.noteNative(n, in)
 		if b.risky && !a.report(n, in) {
 			return value{}
 		}
@@ -204,6 +208,10 @@ func (a *analysis) delegatePuts(in *args) {
 func (a *analysis) followCalls(n *Native, recv value, in *args) (results value) {
 	for _, call := range n.Calls {
 		results = a.join(results, a.guarded(activeCall{firstObject(recv), call, 0}, func() (v value) {
+			if feature, loads := strings.CutPrefix(call, "require "); loads {
+				a.load(a.world.Require(feature), false)
+				return v
+			}
 			call, needs, conditional := strings.Cut(call, " if ")
 			if conditional && !in.mayHaveKeyword(strings.TrimSuffix(needs, ":")) {
 				return v

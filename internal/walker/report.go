@@ -15,6 +15,8 @@ type report struct {
 	// subjects has, for each of the native's, patterns or a lone wildcard.
 	subjects [][]string
 	resolved bool
+	// site is the node that makes the call.
+	site ast.Node
 }
 
 type reportKey struct {
@@ -43,7 +45,7 @@ func (a *analysis) report(n *Native, in *args) bool {
 	key := reportKey{a.act, a.site.Position(), n}
 	r := a.reports[key]
 	if r == nil {
-		r = &report{place: a.here(), native: n, profile: profile, subjects: make([][]string, len(n.Subjects))}
+		r = &report{place: a.here(), site: a.site, native: n, profile: profile, subjects: make([][]string, len(n.Subjects))}
 		a.reports[key] = r
 		a.act.reports = append(a.act.reports, r)
 		a.charge(8)
@@ -52,13 +54,18 @@ func (a *analysis) report(n *Native, in *args) bool {
 	r.iterated = r.iterated || a.iterated || in.many
 	r.resolved = r.resolved || !a.unresolved
 	for i, s := range n.Subjects {
-		if subject, named := s.argument(a, in); !named || subject.bits&^isNil != 0 || !subject.flat() {
-			r.subjects[i] = anySubject
-		} else {
-			r.subjects[i] = addSubjects(r.subjects[i], a.names(subject))
-		}
+		r.subjects[i] = addSubjects(r.subjects[i], a.subjectPatterns(s, in))
 	}
 	return true
+}
+
+// subjectPatterns lists all that one subject of a call may be.
+func (a *analysis) subjectPatterns(s Subject, in *args) []string {
+	subject, named := s.argument(a, in)
+	if !named || subject.bits&^isNil != 0 || !subject.flat() {
+		return anySubject
+	}
+	return a.names(subject)
 }
 
 var anySubject = []string{wildcard}

@@ -17,6 +17,8 @@ func (a *analysis) require(how string, features value) {
 		case how == "require_relative":
 			if p := a.world.Relative(a.scope.source.program, name); p != nil {
 				a.loadFile(&source{program: p, library: a.scope.source.library}, certain)
+			} else {
+				a.blind = true
 			}
 		case isPattern(name):
 			for _, feature := range a.world.Features() {
@@ -25,7 +27,12 @@ func (a *analysis) require(how string, features value) {
 				}
 			}
 		default:
-			a.load(a.world.Require(strings.TrimSuffix(name, ".rb")), certain)
+			library := a.world.Require(strings.TrimSuffix(name, ".rb"))
+			if library == nil {
+				a.doubts++
+				a.blind = true
+			}
+			a.load(library, certain)
 		}
 	}
 }
@@ -74,7 +81,7 @@ func (a *analysis) loadFile(src *source, certain bool) {
 	saved, active := a.cursor, a.active
 	file := a.newActivation(a.fileScope(src), nil)
 	file.scope.own = declare(p.Locals)
-	a.act.edges = append(a.act.edges, &edge{place: place{pos: a.site.Position(), path: a.path}, to: file, step: risk.Step{Kind: "require of", Name: p.File}})
+	a.act.edges = append(a.act.edges, &edge{place: place{pos: a.site.Position(), path: a.path, rescued: a.rescued}, to: file, step: risk.Step{Kind: "require of", Name: p.File}})
 	a.cursor, a.active = cursor{act: file, scope: file.scope, site: p}, nil
 	a.statement(p.Body, certain)
 	a.cursor, a.active = saved, active

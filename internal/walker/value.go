@@ -54,6 +54,9 @@ var (
 
 func (v value) empty() bool { return v.bits == 0 && len(v.objs) == 0 }
 
+// orNil returns v, or nil if v is empty.
+func (v value) orNil() value { return choose(v.empty(), nilValue, v) }
+
 func (v value) with(b bits) value { return value{v.bits | b, v.objs} }
 
 func (v value) without(b bits) value { return value{v.bits &^ b, v.objs} }

@@ -133,7 +133,7 @@ func (a *analysis) overwrite(target ast.Node, v value) {
 		a.replace(a.globalCell(t.Name), v)
 	case *ast.Const:
 		if classes := a.scope.nest.classes.objs; t.Scope == nil && !t.Top && len(classes) == 1 {
-			a.replace(a.entry(&classes[0].module.constants, t.Name), v.with(shadows))
+			a.replace(a.entry(&classes[0].module.constants, t.Name), v.orNil().with(shadows))
 			a.defined(t.Name)
 		}
 	}
@@ -173,7 +173,10 @@ func (a *analysis) opAssign(n *ast.OpAssign) value {
 		index.implicit = callsSelf(call)
 		old = a.send(recv, call.Name, index)
 	} else {
+		rescued := a.rescued
+		a.rescued = rescued || n.Op == "||" // which may define a constant
 		old = a.eval(n.Target)
+		a.rescued = rescued
 	}
 	var v, result value
 	switch n.Op {

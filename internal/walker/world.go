@@ -67,8 +67,13 @@ type Native struct {
 	// Narrow gives the profile of a call from what the source shows of its arguments.
 	Narrow   func(Arguments) risk.Profile
 	Subjects []Subject
-	MinArgs  int
-	Private  bool
+	// Signature holds its parameters. If nil, it takes any arguments.
+	Signature *rt.Signature
+	// Check and Instead are as the native declares them.
+	Check   func(args []any, keywords map[string]any) error
+	Instead string
+	MinArgs int
+	Private bool
 	// Traits and Protocols are as the native declares them.
 	Traits    rt.Trait
 	Protocols rt.Protocol
@@ -90,6 +95,7 @@ type Native struct {
 	// "File#write", or "#write" for that method of anything it was given.
 	// "File.open(...)" says that it passes its own arguments on, and
 	// "#write if name:" that it makes the call only when given that keyword.
+	// "require find" says that it loads that library.
 	Calls []string
 }
 

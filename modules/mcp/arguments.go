@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -23,16 +24,18 @@ func (t *tool) bind(c *toolcall.Call, args rt.Args) []toolcall.Argument {
 		if f := t.Input.Field(a.Name); f != nil {
 			a.Name, a.OmitNil = f.Name, !f.Required && !t.Checker().TakesNull(f.Name)
 		} else if !t.Input.Open {
-			t.checkKeyword(c.Call, a.Name, arguments, hash == nil)
+			if err := t.checkKeyword(a.Name, arguments, hash == nil); err != nil {
+				c.Raise(rt.ArgumentError, "%s", err)
+			}
 		}
 	}
 	return arguments
 }
 
-// checkKeyword raises for a key that the schema does not list, if the schema forbids
+// checkKeyword refuses a key that the schema does not list, if the schema forbids
 // such keys. Most schemas allow them and most servers then ignore them, so it also
-// raises for a keyword that looks like a slip for one that was left out.
-func (t *tool) checkKeyword(c *rt.Call, name string, given []toolcall.Argument, isKeyword bool) {
+// refuses a keyword that looks like a slip for one that was left out.
+func (t *tool) checkKeyword(name string, given []toolcall.Argument, isKeyword bool) error {
 	var absent []string
 	for _, f := range t.Input.Fields {
 		if !slices.ContainsFunc(given, func(a toolcall.Argument) bool { return a.Name == f.Name }) {
@@ -41,12 +44,13 @@ func (t *tool) checkKeyword(c *rt.Call, name string, given []toolcall.Argument, 
 	}
 	switch nearest := diag.Nearest(name, absent); {
 	case t.Input.Closed && nearest == "":
-		c.Raise(rt.ArgumentError, "unknown keyword: :%s. The signature is %s", name, t.Signature())
+		return fmt.Errorf("unknown keyword: :%s. The signature is %s", name, t.Signature())
 	case t.Input.Closed:
-		c.Raise(rt.ArgumentError, "unknown keyword: :%s (did you mean %s?). The signature is %s", name, nearest, t.Signature())
+		return fmt.Errorf("unknown keyword: :%s (did you mean %s?). The signature is %s", name, nearest, t.Signature())
 	case nearest != "" && isKeyword:
-		c.Raise(rt.ArgumentError, "unknown keyword: :%s (did you mean %s? If not, put the arguments in braces). The signature is %s", name, nearest, t.Signature())
+		return fmt.Errorf("unknown keyword: :%s (did you mean %s? If not, put the arguments in braces). The signature is %s", name, nearest, t.Signature())
 	}
+	return nil
 }
 
 // check raises unless the arguments fit the tool's schema.

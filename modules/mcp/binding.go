@@ -130,6 +130,7 @@ func aliases(d *upstream.Tool) string {
 
 func (t *tool) define(methods rt.Definer) {
 	native := methods.Def(aliases(t.Tool)+"(*arguments, **keywords) -> data", t.declared().Call).Risk(t.profile)
+	native.Check = t.checkLiterals
 	native.Parameters, native.Doc, native.Simulated = t.Input.Parameters(), t.Brief(), !t.settings.NeedsGrants
 	for _, f := range t.Input.Fields {
 		kind := kindOfKey(f.Name)

@@ -44,7 +44,7 @@ func (b *Builder) Exclude(x Exclusion) {
 	}
 	definer.Def(x.Methods+"(*arguments)", func(c *Call, _ Value, _ Args) Value {
 		return c.RaiseExcluded(prefix+c.Method().Original.String(), x.Instead)
-	}).LeftOut = true
+	}).LeaveOut(x.Instead)
 }
 
 // Exclusions lists what a declared library leaves out.

@@ -30,7 +30,9 @@ type Native struct {
 	Quick QuickFunc
 	Signature
 	// Name is what reports call it: "File.read", "String#upcase" or "puts".
-	Name  string
+	Name string
+	// Names lists what scripts call it.
+	Names []string
 	Owner *Class
 	// Profile is nil for a pure method.
 	Profile *risk.Profile
@@ -65,7 +67,17 @@ type Native struct {
 	Narrow func(args []any, keywords map[string]any) risk.Profile
 	// Delegates names the risky natives that this one may call for the script.
 	Delegates []string
+	// Check returns the error that a call with these arguments is sure to raise, or
+	// nil. A literal is plain Go data, and anything else is Unknown.
+	Check func(args []any, keywords map[string]any) error
+	// Instead says what to write in place of a method that is left out.
+	Instead string
 }
+
+// WrongType marks an error of [Native.Check] as a TypeError. Any other is an ArgumentError.
+type WrongType struct{ Err error }
+
+func (e WrongType) Error() string { return e.Err.Error() }
 
 // Unknown stands for an argument that the source does not show.
 type Unknown struct{}
@@ -109,6 +121,12 @@ func (n *Native) Risk(p risk.Profile) *Native {
 // nil, is given the same receiver and arguments.
 func (n *Native) Enumerates(size Func) *Native {
 	n.Enumerator, n.Size = true, size
+	return n
+}
+
+// LeaveOut marks a method that is left out and only raises. Instead says what to write.
+func (n *Native) LeaveOut(instead string) *Native {
+	n.LeftOut, n.Instead = true, instead
 	return n
 }
 
@@ -223,7 +241,7 @@ func NewNative(owner *Class, declaration string, fn Func) ([]string, *Native) {
 	if err != nil {
 		panic(err)
 	}
-	return names, &Native{Fn: fn, Signature: signature, Owner: owner, Name: reportedName(owner, names[0])}
+	return names, &Native{Fn: fn, Signature: signature, Owner: owner, Names: names, Name: reportedName(owner, names[0])}
 }
 
 // DefineNative gives a class made at run time a native method.

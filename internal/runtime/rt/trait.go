@@ -39,6 +39,10 @@ const (
 	// KeepsText says that it keeps a string that it is given, and may change it
 	// later. The name new implies it.
 	KeepsText
+	// Exits says that it may end the script with a status that the script chooses.
+	Exits
+	// ChangesDir says that it changes what a relative path means.
+	ChangesDir
 )
 
 // Protocol is a set of reasons for a native to call a script's methods.

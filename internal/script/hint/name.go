@@ -68,17 +68,23 @@ func namesOf(c *rt.Call, receiver rt.Value, wanted string) (names []string) {
 // providerOf names a library that is not loaded and would define the name.
 func providerOf(c *rt.Call, libraries []*rt.Library, receiver rt.Value, name *rt.Symbol) string {
 	in := c.Interp()
+	return Provider(libraries, in.Loaded(), name.String(), func(k *rt.Class) bool { return c.IsA(receiver, k) })
+}
+
+// Provider names one of libraries that is not loaded, and that defines a top-level
+// constant, or a method of a class that accepts is true of. It returns "" if none does.
+func Provider(libraries, loaded []*rt.Library, name string, accepts func(*rt.Class) bool) string {
 	for _, library := range libraries {
-		if slices.Contains(in.Loaded(), library) {
+		if slices.Contains(loaded, library) {
 			continue
 		}
-		if definesConstant(library.Source, name.String()) {
+		if definesConstant(library.Source, name) {
 			return library.Names[0]
 		}
 		library.Declare()
 		for _, x := range library.Extensions() {
-			if x.Constant != nil && x.Constant.Name == name && x.Class == rt.ObjectClass ||
-				x.Method != nil && x.Method.Name == name && c.IsA(receiver, x.Class) {
+			if x.Constant != nil && x.Constant.Name.String() == name && x.Class == rt.ObjectClass ||
+				x.Method != nil && x.Method.Name.String() == name && accepts(x.Class) {
 				return library.Names[0]
 			}
 		}

@@ -8,7 +8,7 @@ const inexactStart = `^(\d+r|\(-?\d+/\d+r\)|\(-?\d+\*\*|Rational|Amount)`
 // outcome, and the right outcome. Ours is excused only if it is that one.
 var slips = []slip{
 	// A chain forgets its size, and inherits methods that refuse it.
-	newSlip("", `^\(\[1\]\.each \+`, `^Enumerator\((nil|!TypeError «wrong argument type enumerator)`, sameAs(`unchained.send($name, *a, **k, &b)`)),
+	newSlip("", `^\(\[1\]\.each \+`, `^Enumerator\((nil|!TypeError «wrong argument type enumerator)`, sameAs(`$name == "each_entry" ? to_enum($name, *a) { size } : unchained.send($name, *a, **k, &b)`)),
 	newSlip("", `^\(\[1\]\.each \+`, `^!TypeError «wrong argument type chain`, sameAs(`unchained.send($name, *a, **k, &b)`)),
 	// A MatchData has begin and end, so it is taken for a range.
 	newSlip("", `\(.*\.match\(/`, `^!ArgumentError «wrong number of arguments \(given 0, expected 1\)`, like(`^!TypeError «.*MatchData`)),
@@ -73,5 +73,5 @@ var slips = []slip{
 	// With nothing to change, the result is the operand or one of its class.
 	newSlip("String#sub String#sub! String#gsub String#gsub!", `\(("[^"]*"\.freeze|Text)`, `\[(frozen |Text)"`, theirsWith(`\[(frozen |Text)+"`, `["`)),
 	newSlip("Regexp.escape", `\(Text`, `^Text"`, theirsWith(`^Text"`, `"`)),
-	newSlip("String#capitalize", `^""`, "^self", theirsWith(`^self`, `""`)),
+	newSlip("String#capitalize", `^""`, "^self", theirsWith(`^self(\t[^\t]*\t)([^\t,]*)`, "$2$1$2")),
 }

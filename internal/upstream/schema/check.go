@@ -49,6 +49,9 @@ func (c Checker) Check(arguments any) error {
 	return nil
 }
 
+// Unknown stands for an argument whose value is not known yet. It fits any schema.
+type Unknown struct{}
+
 // TakesNull reports whether null may be given for an argument.
 func (c Checker) TakesNull(name string) bool {
 	run := check{root: c.root, partial: true}
@@ -80,6 +83,9 @@ type check struct {
 
 func (c *check) value(node, v any, expansion int) *fault {
 	c.steps++
+	if v == (Unknown{}) {
+		return nil
+	}
 	if node == false {
 		return faultf(notAllowed)
 	}

@@ -6,7 +6,9 @@ import (
 	"context"
 	"net/url"
 	"path"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -64,6 +66,9 @@ type finder struct {
 	moves bool
 	// temporary says that a computed path may be in the private folder.
 	temporary bool
+	// lasting counts a path as refused only if the script cannot mend that by
+	// replacing a link inside its grants.
+	lasting bool
 }
 
 // finding adds what f needs, and reports whether it is certain to be denied.
@@ -100,10 +105,21 @@ func (n *finder) target(flag string, tag risk.Tag, kind ifc.Kind, names []string
 		need := Grant{Flag: flag}
 		subject, exact := n.subject(kind, name, &need.Name)
 		need.Held = subject.Name != "" && n.policy.Granted(tag, subject)
+		if exact && n.lasting && kind == ifc.File {
+			exact = !n.policy.Granted(tag, ifc.Subject{Kind: kind, Name: n.spelt(name)})
+		}
 		n.add(need)
 		refused = refused && (none || exact && !need.Held)
 	}
 	return refused
+}
+
+// spelt returns a path made absolute, with no link followed.
+func (n *finder) spelt(name string) string {
+	if path.IsAbs(name) || filepath.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(n.handler.Process().Dir, name)
 }
 
 func (n *finder) add(need Grant) {
@@ -183,4 +199,45 @@ func (n *finder) subject(kind ifc.Kind, pattern string, grant *string) (s ifc.Su
 		*grant, s.Name = known, known
 	}
 	return s, !computed
+}
+
+// Denial returns the message with which a policy's grants are sure to refuse a
+// call, whatever the script has done before it, or "". Moved says that the working
+// directory may not be the handler's.
+func Denial(call *risk.Finding, moved bool, policy *ifc.Policy, handler effect.Handler) string {
+	sure := *call
+	// An argument that the source does not show may be an empty list or a temporary
+	// file, and a variable that is not granted reads as unset.
+	sure.Targets = slices.DeleteFunc(slices.Clone(call.Targets), func(t risk.Target) bool {
+		return len(t.Names) == 0 || t.Kind == ifc.Env.String() || slices.ContainsFunc(t.Names, func(name string) bool {
+			return strings.HasPrefix(name, "*") || strings.HasPrefix(name, "/dev/")
+		})
+	})
+	n := finder{policy: policy, handler: handler, seen: map[Grant]bool{}, moves: moved, temporary: moved, lasting: true}
+	if !n.finding(&sure) {
+		return ""
+	}
+	var lacking []string
+	for _, grant := range n.Grants {
+		if !grant.Held {
+			lacking = append(lacking, grant.Flag+" "+strconv.Quote(grant.Name))
+		}
+	}
+	return call.Call + " is not granted: run with " + strings.Join(lacking, " ")
+}
+
+// Permits reports whether a policy's grants could let a call change something
+// outside the interpreter's private folder.
+func Permits(call *risk.Finding, moved bool, policy *ifc.Policy, handler effect.Handler) bool {
+	n := finder{policy: policy, handler: handler, seen: map[Grant]bool{}, moves: moved}
+	if len(call.Targets) == 0 && (strings.HasPrefix(call.Call, "File#") || natives.Temporary(call.Call)) {
+		return !natives.Temporary(call.Call) && len(policy.Grants().Write) > 0
+	}
+	changing := *call
+	changing.Targets = slices.Clone(call.Targets)
+	for i := range changing.Targets {
+		t := &changing.Targets[i]
+		t.Tags = slices.DeleteFunc(slices.Clone(t.Tags), func(tag risk.Tag) bool { return tag == risk.ReadsFiles })
+	}
+	return !n.finding(&changing)
 }

@@ -45,13 +45,13 @@ func defineKernelControl(b *rt.Builder) {
 	kernel.Def("__method__() -> Symbol", runningMethod(func(m *rt.Method) *rt.Symbol { return m.Original }))
 	kernel.Def("__callee__() -> Symbol", runningMethod(func(m *rt.Method) *rt.Symbol { return m.Name }))
 	kernel.Def("sleep(seconds = nil) -> Integer", kernelSleep)
-	kernel.Def("exit(status = true) -> nil", kernelExit)
+	kernel.Def("exit(status = true) -> nil", kernelExit).Does(rt.Exits)
 	kernel.Def("exit!(status = false)", func(c *call, self value, args arguments) value {
 		for c.Interp().NextAtExit() != nil {
 			c.Step(1)
 		}
 		return kernelExit(c, self, append(slices.Clip(args), rt.False))
-	})
+	}).Does(rt.Exits)
 	kernel.Def("abort(message = nil) -> nil", kernelAbort).Does(rt.Prints).Uses(rt.Conversion)
 	kernel.Def("at_exit(&block) -> Proc", func(c *call, _ value, _ arguments) value {
 		block := needBlock(c, "called without a block")

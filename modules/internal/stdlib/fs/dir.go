@@ -22,7 +22,7 @@ func defineDir(b *rt.Builder) {
 	static := class.Static()
 	static.Def("pwd, getwd -> String", dirPwd)
 	static.Def("home -> String", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return c.NewString(home(c)) })
-	static.Def("chdir(path = Dir.home, &block) -> Integer | block", dirChdir).Risk(reads).ActsOn(ifc.File, 0).Once().Yields("String | Pathname")
+	static.Def("chdir(path = Dir.home, &block) -> Integer | block", dirChdir).Does(rt.ChangesDir).Risk(reads).ActsOn(ifc.File, 0).Once().Yields("String | Pathname")
 	onPath(b, "mkdir", "mode = 0777 -> Integer", creates, dirMkdir, static)
 	onPath(b, "rmdir, delete, unlink | rmdir", "-> Integer", deletes, func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		p := newPlan(c)

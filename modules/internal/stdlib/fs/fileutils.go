@@ -32,7 +32,7 @@ func defineFileUtils(b *rt.Builder) {
 	defineCommands(b.Class(dryRunModule).Include(fileUtilsModule).Functions(), true, true)
 
 	module.Def("pwd, getwd -> String", dirPwd)
-	module.Def("cd, chdir(path, verbose: nil, &block) -> Integer | block", dirChdir).Risk(reads).Once().Yields("String | Pathname")
+	module.Def("cd, chdir(path, verbose: nil, &block) -> Integer | block", dirChdir).Does(rt.ChangesDir).Risk(reads).Once().Yields("String | Pathname")
 	module.Def("compare_file, identical?, cmp(a, b) -> Boolean", compareFiles).Risk(reads)
 	module.Def("uptodate?(path, sources)", upToDate).Risk(reads)
 	module.Def("copy_stream(source, destination) -> Integer", copyStream).Risk(copies).Calls("#read", "#write")

@@ -72,7 +72,7 @@ func exclude(d rt.Definer, instead, names string) {
 	for name := range strings.FieldsSeq(names) {
 		d.Def(name+"(*args) -> nil", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
 			return c.RaiseExcluded(c.Method().Native.Name, instead)
-		}).LeftOut = true
+		}).LeaveOut(instead)
 	}
 }
 

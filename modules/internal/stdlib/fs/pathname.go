@@ -79,7 +79,7 @@ func definePathname(b *rt.Builder) {
 			}
 			return newPathname(c, found)
 		})
-	}).Risk(readsTree).Enumerates(nil).Yields("Pathname")
+	}).Calls("require find").Risk(readsTree).Enumerates(nil).Yields("Pathname")
 
 	class.Def("mkpath(mode: nil) -> self", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 		makePaths(c, rt.Args{self})

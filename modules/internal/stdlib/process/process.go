@@ -51,7 +51,7 @@ func Define(b *rt.Builder) {
 	for _, name := range []string{"exit", "exit!", "abort"} {
 		static.Def(name+"(*args) -> nil", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 			return c.Send(rt.KernelModule.Value(), rt.Intern(name), args...)
-		})
+		}).Does(rt.Exits)
 	}
 
 	const toTheEnd = "run the program to its end with system or Open3.capture3"
@@ -64,7 +64,7 @@ func Define(b *rt.Builder) {
 func exclude(d rt.Definer, names, instead string) {
 	d.Def(names+"(*args) -> nil", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
 		return c.RaiseExcluded(c.Method().Original.String(), instead)
-	}).LeftOut = true
+	}).LeaveOut(instead)
 }
 
 // epoch is when the script first read a clock that only goes forwards.
