@@ -43,7 +43,7 @@ func TestAScriptBoundToFailIsRefused(t *testing.T) {
 		`x.lines(chomb: true)`:                       "unknown keyword: :chomb; did you mean chomp?",
 		`CSV.parse(x)`:                               `uninitialized constant CSV; add require "csv"`,
 		`require "jsno"`:                             `cannot load such file -- jsno; did you mean "json"?`,
-		`TracePoint.new`:                             "TracePoint.new is not available here",
+		`set_trace_func(nil)`:                        "set_trace_func is not available here",
 		`require "shop"; order("tea", count: "two")`: "count",
 		`def save(text, to:) = 1; save(x)`:           "missing keyword: :to",
 		`save(x); def save(text) = 1`:                "undefined method 'save' for main",
@@ -140,7 +140,7 @@ func TestCheckNamesEveryCertainError(t *testing.T) {
 	p, err := in.Compile("turn.rb", `Fiel.read("a")
 		ARGV.each { |name| name.upcse }
 		File.write("a")
-		def never = TracePoint.new
+		def never = set_trace_func(nil)
 		def show(v) = v.is_a?(Hash) ? v.keys : v; show("a")
 		begin; Fiel; rescue NameError; end
 		begin; Fiel; rescue IOError; end

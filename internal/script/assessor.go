@@ -144,5 +144,5 @@ func (a *Assessor) Save() ([]byte, error) { return a.history.Save() }
 // Restore takes over what Save returned, once the runtime has been restored.
 func (a *Assessor) Restore(saved []byte) {
 	a.noteHostLoads()
-	a.history = walker.RestoreHistory(&a.world, saved)
+	a.history, a.inert = walker.RestoreHistory(&a.world, saved), false
 }

@@ -33,7 +33,7 @@ var savedTypes = sync.OnceValue(func() *graph.Types {
 	graph.Skip[object](ts, "mark")
 	graph.Skip[module](ts, "natives", "ancestors")
 	graph.Skip[heap](ts, "libraries", "mark")
-	graph.Skip[Native](ts, "Narrow")
+	graph.Skip[Native](ts, "Narrow", "Check", "Signature")
 	for _, node := range nodes {
 		t := reflect.TypeOf(node)
 		ts.Name(t, t.Name())
