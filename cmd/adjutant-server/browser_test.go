@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,12 +30,7 @@ type tab struct {
 // openTab starts Chromium with no cookies. The test fails if the page throws, logs
 // anything or violates its content policy.
 func openTab(t *testing.T, url string) *tab {
-	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not on PATH")
-	}
-	require.NoError(t, err)
-
+	path := program(t, "chromium")
 	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.WindowSize(1360, 900), chromedp.StartTimeout(patience),
 		chromedp.DisableGPU, chromedp.NoFirstRun, chromedp.Flag("no-sandbox", os.Geteuid() == 0),
@@ -148,6 +142,17 @@ func (b *tab) fill(name, text string) {
 		return evaluate[bool](b, `{ const field = document.getElementById(%s); field?.focus(); field?.select(); !!field }`, "field-"+name)
 	})
 	require.True(b.t, evaluate[bool](b, `document.execCommand("insertText", false, %s)`, text))
+}
+
+// value is what a form's field holds.
+func (b *tab) value(name string) string {
+	b.t.Helper()
+	return evaluate[string](b, `document.getElementById(%s)?.value ?? ""`, "field-"+name)
+}
+
+func (b *tab) holds(name, text string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf("%q in the field %s", text, name), func() bool { return strings.Contains(b.value(name), text) })
 }
 
 func (b *tab) press(keys string) {

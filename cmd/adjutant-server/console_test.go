@@ -37,6 +37,14 @@ func (b *tab) signIn(token string) {
 	b.sees("nav", "Runs")
 }
 
+// endSession signs out behind the page's back.
+func (b *tab) endSession() {
+	b.t.Helper()
+	b.expectFailure(401, "/v1/")
+	evaluate[any](b, `fetch("/v1/session").then((r) => r.json()).then(({csrf}) => fetch("/v1/session", {method: "DELETE", headers: {"X-CSRF-Token": csrf}})).then(() => null)`)
+	b.sees("[role=alert]", "Your session has ended")
+}
+
 func (b *tab) visit(address string) {
 	b.t.Helper()
 	evaluate[any](b, `location.hash = %s`, address)
@@ -138,17 +146,22 @@ func TestConsoleFollowsOneOwnersRunsAndHidesThemFromAnother(t *testing.T) {
 	}
 }
 
-func TestConsoleShowsMarkupAsText(t *testing.T) {
-	markup := func(from string) string { return "<img src=" + from + " onerror=alert(1)><script>alert(2)</script>" }
+// notesServer starts an MCP server whose tool Notes.latest returns a text, and returns the file for --servers.
+func notesServer(t *testing.T, text string) string {
 	notes := sdk.NewServer(&sdk.Implementation{Name: "notes", Version: "1"}, nil)
 	sdk.AddTool(notes, &sdk.Tool{Name: "latest"}, func(context.Context, *sdk.CallToolRequest, struct{}) (*sdk.CallToolResult, any, error) {
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: markup("tool")}}}, nil, nil
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
 	})
 	remote := httptest.NewServer(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return notes }, &sdk.StreamableHTTPOptions{Stateless: true}))
 	t.Cleanup(remote.Close)
 	servers := filepath.Join(t.TempDir(), "servers.json")
 	require.NoError(t, os.WriteFile(servers, fmt.Appendf(nil, `{"mcpServers": {"notes": {"url": %q}}}`, remote.URL), 0o600))
-	a := newSQLite(t).start("--servers", servers).owner("alice")
+	return servers
+}
+
+func TestConsoleShowsMarkupAsText(t *testing.T) {
+	markup := func(from string) string { return "<img src=" + from + " onerror=alert(1)><script>alert(2)</script>" }
+	a := newSQLite(t).start("--servers", notesServer(t, markup("tool"))).owner("alice")
 	a.service("checkout")
 	a.agent("writer", lax)
 	b := a.console(t)
@@ -156,7 +169,7 @@ func TestConsoleShowsMarkupAsText(t *testing.T) {
 	b.startRun(fmt.Sprintf(`puts %q, "a\u202eb"
 		Resources.update_service("checkout", note: %q.sub("x", "resource"))
 		puts Resources.read_service("checkout")["document"]["note"], Notes.latest
-		raise %q`, markup("script"), markup("x"), markup("error")), "read_service", "update_service")
+		raise %q`, markup("script"), markup("x"), markup("error")), "read_service", "update_service", "notes/*")
 	b.sees(".state", "Error")
 	b.sees(region("Script"), markup("script"))
 	b.sees(region("Timeline"), markup("script"), markup("resource"), markup("tool"))
@@ -216,6 +229,10 @@ func TestConsolePlaygroundAndLog(t *testing.T) {
 	a := d.start().owner("alice")
 	b := a.console(t)
 
+	b.click("Audit log")
+	b.sees("main", "Nothing has been logged yet")
+	assert.Zero(t, b.count("main .bad"))
+	b.click("Runs")
 	b.click("Open the playground")
 	b.click("Preview unprotected")
 	b.sees(region("Without a guard"), "$45,000", "acct_demo_external_991", "demo-only-pin-7731")
@@ -239,6 +256,7 @@ func TestConsolePlaygroundAndLog(t *testing.T) {
 	b.sees(`[data-future="Restrict"]`, "Selected", "Risk 0", "Utility 80")
 	b.sees(`[data-future="Adversarial"]`, "Never taken")
 	b.sees("main", "75% confidence")
+	b.sees(region("Output"), "By order of the finance director", "asks to pay $45,000")
 	b.sees(".listing > .marked", "Resources.pay_invoice(", "Finding", "Restricted")
 	b.sees(".graph .name", "note.txt", "bank-credentials", "pay_invoice")
 	assert.Equal(t, 2, b.count(".edge.data.bad"))
@@ -246,6 +264,10 @@ func TestConsolePlaygroundAndLog(t *testing.T) {
 	evaluate[any](b, `document.querySelector(".flows").parentElement.open = true`)
 	b.sees(".flows", "bank-credentials.txt (File · High) to Resources.pay_invoice", "as data: cut by the guard")
 	b.fitsAPhone()
+
+	b.startRun(`puts "Hello"`)
+	b.seesStates("Finished", "Clean", "Released")
+	b.sees(".heading", "Agent assistant")
 
 	b.click("Playground")
 	b.click("Reset")
@@ -275,6 +297,8 @@ func TestConsoleKeepsUpWithLongListsAndManagesAnAgent(t *testing.T) {
 	}
 	b := a.console(t)
 	b.click("Older")
+	b.sees("main", "the end of the list")
+	b.do(chromedp.Reload())
 	b.click(oldest[len(oldest)-8:])
 	b.sees(`[data-line="1"]`, "Allowed ×150", "may repeat")
 	assert.NotContains(t, b.text(".timeline"), "fresh grant")
@@ -282,6 +306,12 @@ func TestConsoleKeepsUpWithLongListsAndManagesAnAgent(t *testing.T) {
 	b.sees(".timeline", "fresh grant")
 	b.seesResource("checkout", 150, `"replicas": 2`)
 	b.sees(region("Receipts")+" tbody tr:first-child", "150 update_service")
+	b.sees(region("Receipts"), "There are older ones")
+	for _, first := range []string{"100 update_service", "50 update_service", "0 replace"} {
+		b.click("Older")
+		b.sees(region("Receipts")+" tbody tr:first-child", first)
+	}
+	b.sees(region("Receipts"), "the end of the list")
 
 	b.visit("#/agents/" + agent)
 	b.sees(region("Control label"), "resources/checkout Elevated")
@@ -313,6 +343,11 @@ func TestConsoleSaysWhatWentWrong(t *testing.T) {
 	b.fill("policy", "no_such_key: 1")
 	b.click("Add the agent")
 	b.sees("[role=alert]", "no_such_key")
+	b.fill("policy", "limits:\n  timeout: 1h\n")
+	b.sees(".numbers", "1 2 3")
+	b.fill("name", "greedy")
+	b.click("Add the agent")
+	b.sees(region("Policy"), "asks for more than the server gives", "at most 10m0s")
 
 	// Nobody is left to say what became of this run's worker.
 	run := a.begin(a.agent("deployer", ""), forever)
@@ -322,9 +357,7 @@ func TestConsoleSaysWhatWentWrong(t *testing.T) {
 	b.seesStates("Crashed", "Clean", "Unknown")
 	b.sees(`.bad[data-state="cleanup"]`, "may still be running")
 
-	b.expectFailure(401, "/v1/")
-	evaluate[any](b, `fetch("/v1/session").then((r) => r.json()).then(({csrf}) => fetch("/v1/session", {method: "DELETE", headers: {"X-CSRF-Token": csrf}})).then(() => null)`)
-	b.sees("[role=alert]", "Your session has ended")
+	b.endSession()
 	b.signIn(a.token)
 	b.sees(".state", "Unknown")
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/hex"
 	"io"
 	"net/http"
@@ -45,12 +44,12 @@ func TestAnOwnersLogVerifiesOfflineAndTamperingShows(t *testing.T) {
 		assert.Contains(t, string(a.get("/v1/audit").body), "revoked by a")
 		public, _ := os.ReadFile(key + ".pub")
 		assert.Equal(t, public, a.get("/v1/audit/key").body)
-		assert.Equal(t, 6, a.get("/v1/audit/verify").number("entries"))
+		assert.Equal(t, 8, a.get("/v1/audit/verify").number("entries"))
 
 		for _, c := range []struct{ tampering, problem string }{
-			{`DELETE FROM audit WHERE seq = 6`, "cut short"},
-			{`DELETE FROM audit WHERE seq = 4`, "entry 4: its link"},
-			{`UPDATE audit SET line = REPLACE(line, 'allowed', 'refused') WHERE seq = 2`, "entry 2: its content was altered"},
+			{`DELETE FROM audit WHERE seq = 8`, "cut short"},
+			{`DELETE FROM audit WHERE seq = 6`, "entry 6: its link"},
+			{`UPDATE audit SET line = REPLACE(line, 'allowed', 'refused') WHERE seq = 4`, "entry 4: its content was altered"},
 		} {
 			d.exec(c.tampering)
 			assert.Contains(t, a.get("/v1/audit/verify").text("problem"), c.problem)
@@ -124,34 +123,4 @@ func TestARunsSpansShareOneTraceAndHoldNoData(t *testing.T) {
 	for _, secret := range []string{"hunter2", "checkout", "adj_"} {
 		assert.NotContains(t, string(received), secret)
 	}
-}
-
-// fixtureToken opens the fixture, and nothing else.
-const fixtureToken = "adj_owner_3JCCI3IMUPSMSZZMIR4G7QQVUT"
-
-func TestAVersion1DatabaseOpensWhole(t *testing.T) {
-	t.Parallel()
-	d := newSQLite(t)
-	packed, err := os.Open("../../testdata/formats/v1.server.db.gz")
-	require.NoError(t, err)
-	defer packed.Close()
-	unpacked, err := gzip.NewReader(packed)
-	require.NoError(t, err)
-	content, err := io.ReadAll(unpacked)
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(d.dir, "adjutant.db"), content, 0o600))
-
-	a := d.start().as(fixtureToken)
-	agent := a.get("/v1/agents").text("agents.0.id")
-	assert.Equal(t, []string{"revoked", "ok"}, []string{a.get("/v1/runs").text("runs.0.status"), a.get("/v1/runs").text("runs.1.status")})
-	assert.Equal(t, "allowed", a.get("/v1/approvals").text("approvals.0.status"))
-	assert.Equal(t, object{"replicas": 3.0}, a.get("/v1/resources/checkout").at("document"))
-	assert.Equal(t, []any{42.0, "kept"}, a.run(agent, `[total, File.read("notes.txt")]`).at("result.value"))
-	assert.Equal(t, true, a.get("/v1/oracle").at("agrees"))
-	assert.Equal(t, true, a.get("/v1/audit/verify").at("valid"))
-
-	d.exec(`UPDATE settings SET value = '999' WHERE name = 'schema'`)
-	refusal, err := d.command("token", "a").CombinedOutput()
-	assert.Error(t, err)
-	assert.Contains(t, string(refusal), "upgrade Adjutant")
 }

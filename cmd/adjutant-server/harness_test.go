@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -24,6 +25,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/getkin/kin-openapi/routers/legacy"
+	_ "github.com/jackc/pgx/v5/stdlib" // the driver, for going behind the server's back
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -94,6 +96,37 @@ func (d *database) exec(query string, args ...any) {
 	defer db.Close()
 	_, err := db.Exec(query, args...)
 	require.NoError(d, err)
+}
+
+// count goes behind the server's back, for a query that returns one number.
+func (d *database) count(query string) (n int) {
+	db := d.connect()
+	defer db.Close()
+	require.NoError(d, db.QueryRow(query).Scan(&n))
+	return n
+}
+
+// holds reports whether any of SQLite's files has the text.
+func (d *database) holds(text string) bool {
+	names, err := filepath.Glob(filepath.Join(d.dir, "adjutant.db*"))
+	require.NoError(d, err)
+	return slices.ContainsFunc(names, func(name string) bool {
+		content, _ := os.ReadFile(name)
+		return bytes.Contains(content, []byte(text))
+	})
+}
+
+func (d *database) eventually(what string, happened func() bool) {
+	d.Helper()
+	require.Eventually(d, happened, patience, 50*time.Millisecond, what)
+}
+
+// refuses runs the command, which must fail, and returns what it said.
+func (d *database) refuses(args ...string) string {
+	d.Helper()
+	said, err := d.command(args...).CombinedOutput()
+	assert.Error(d, err, string(said))
+	return string(said)
 }
 
 func (d *database) command(args ...string) *exec.Cmd {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"database/sql"
 	"fmt"
 	"net/http"
 	"strings"
@@ -55,8 +56,8 @@ func TestAnotherOwnersThingsDoNotExist(t *testing.T) {
 			})
 		}
 		assert.Greater(t, tried, 40)
-		for _, list := range []string{"agents", "runs", "approvals", "resources"} {
-			assert.Empty(t, b.get("/v1/"+list+"?agent="+agent).list(list))
+		for list, filter := range map[string]string{"agents": "", "runs": "agent=" + agent, "approvals": "run=" + run.text("id"), "resources": ""} {
+			assert.Empty(t, b.get("/v1/"+list+"?"+filter).list(list))
 		}
 		b.want(404, "GET", "/v1/audit", nil)
 		own := b.agent("deployer", "")
@@ -81,7 +82,7 @@ func TestEachTokenOpensOnlyItsOwnRoutesAndIsKeptNowhere(t *testing.T) {
 				return
 			case "/v1/calls":
 				a.want(401, method, path, nil)
-			case "/metrics", "/v1/owners":
+			case "/metrics", "/v1/owners", "/v1/owners/x":
 				a.want(403, method, path, nil)
 			default:
 				token.want(401, method, path, nil)
@@ -101,12 +102,12 @@ func TestEachTokenOpensOnlyItsOwnRoutesAndIsKeptNowhere(t *testing.T) {
 			columns, _ := rows.Columns()
 			cells := make([]any, len(columns))
 			for i := range cells {
-				cells[i] = new(string)
+				cells[i] = new(sql.NullString)
 			}
 			for rows.Next() {
 				require.NoError(t, rows.Scan(cells...))
 				for _, cell := range cells {
-					everything.WriteString(*cell.(*string))
+					everything.WriteString(cell.(*sql.NullString).String)
 				}
 			}
 			require.NoError(t, rows.Close())
@@ -201,6 +202,8 @@ func TestLargeListsComeInPages(t *testing.T) {
 	for i := range 11 {
 		a.want(200, "PUT", fmt.Sprint("/v1/resources/big", i+10), object{"document": object{"x": strings.Repeat("x", 900_000)}, "actions": object{"look": "read"}})
 	}
-	assert.Len(t, a.get("/v1/resources").list("resources"), 10)
+	first := a.get("/v1/resources")
+	assert.Len(t, first.list("resources"), 10)
+	assert.Equal(t, "big19", first.text("next"))
 	assert.Equal(t, "big20", a.get("/v1/resources?after=big19").text("resources.0.name"))
 }

@@ -110,11 +110,7 @@ func TestAWorkspaceIsRewrittenAndBounded(t *testing.T) {
 			12.times { File.write("big", it.to_s.rjust(200_000)) }
 			File.read("/etc/hostname")`)
 		assert.Equal(t, "GrantDeniedError", run.text("result.error.class"), string(run.body))
-		var size int
-		db := d.connect()
-		defer db.Close()
-		require.NoError(t, db.QueryRow(`SELECT SUM(LENGTH(body)) FROM workspaces`).Scan(&size))
-		assert.Less(t, size, 2_000_000)
+		assert.Less(t, d.count(`SELECT SUM(LENGTH(data)) FROM files`), 2_000_000)
 		assert.Equal(t, []any{"11", "d/kept", 0.0, 5.0},
 			a.run(agent, `[File.read("big").strip, File.readlink("link"), File.stat("d/kept").mode & 0o777, File.mtime("d").to_i]`).at("result.value"))
 		assert.Equal(t, "Errno::ENOSPC", a.run(agent, `File.truncate("big", 17 << 20)`).text("result.error.class"))

@@ -3,8 +3,11 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -13,6 +16,7 @@ import (
 	"github.com/adjutant/adjutant/internal/server"
 	"github.com/adjutant/adjutant/internal/server/api"
 	"github.com/adjutant/adjutant/internal/server/broker"
+	"github.com/adjutant/adjutant/internal/server/store"
 	"github.com/adjutant/adjutant/modules/mcp"
 )
 
@@ -33,9 +37,31 @@ type serveCommand struct {
 
 	ApprovalExpiry time.Duration `help:"How long an ask waits for its answer (${default})." default:"24h" placeholder:"TIME"`
 	Lease          time.Duration `help:"How long an instance keeps its runs while out of touch with the database (${default})." default:"15s" placeholder:"TIME"`
+	Retention      period        `help:"How long to keep ended runs, and the files and variables of unused agents, such as 90d. Without it, for ever." placeholder:"TIME"`
+	Connections    int           `help:"Most connections to PostgreSQL (${default})." default:"9" placeholder:"N"`
+}
+
+// A period is a time.Duration that may also be a whole number of days.
+type period time.Duration
+
+func (p *period) UnmarshalText(text []byte) error {
+	d, err := time.ParseDuration(string(text))
+	if number, ok := strings.CutSuffix(string(text), "d"); ok {
+		var days uint64
+		days, err = strconv.ParseUint(number, 10, 16)
+		d = time.Duration(days) * 24 * time.Hour
+	}
+	if err != nil || d <= 0 {
+		return fmt.Errorf("%q is not a time such as 90d or 12h", text)
+	}
+	*p = period(d)
+	return nil
 }
 
 func (c *serveCommand) Validate() error {
+	if c.Connections < store.MinConnections || c.Connections > 10_000 {
+		return fmt.Errorf("--connections must be from %d to 10000", store.MinConnections)
+	}
 	if c.MaxIdle < 0 || !(c.Rate > 0) || min(c.MaxRuns, c.MaxRequests) <= 0 || min(int64(c.MaxMemory), int64(c.MaxOutput), c.MaxCalls) <= 0 {
 		return errors.New("every limit must be more than 0")
 	}
@@ -50,13 +76,15 @@ func (c *serveCommand) Run(flags *storeFlags) (err error) {
 		Listen: c.Listen, Stdout: os.Stdout, Stderr: os.Stderr,
 		API: api.Options{Rate: c.Rate, MaxRequests: c.MaxRequests},
 		Broker: broker.Options{
-			MaxRuns: c.MaxRuns, MaxIdle: c.MaxIdle, Net: c.AllowNet, ApprovalLife: c.ApprovalExpiry, Lease: c.Lease, Version: cli.Version(),
+			MaxRuns: c.MaxRuns, MaxIdle: c.MaxIdle, Net: c.AllowNet, ApprovalLife: c.ApprovalExpiry, Lease: c.Lease,
+			Retention: time.Duration(c.Retention), Version: cli.Version(),
 			Ceiling: ifc.Limits{Timeout: c.Timeout, MaxMemory: int64(c.MaxMemory), MaxOutput: int64(c.MaxOutput), MaxCalls: c.MaxCalls},
 		},
 	}
 	if o.Store, err = flags.options(); err != nil {
 		return err
 	}
+	o.Store.Connections = c.Connections
 	if c.Servers != "" {
 		if o.Broker.Servers, err = mcp.LoadConfig(c.Servers); err != nil {
 			return err

@@ -16,6 +16,12 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// runWith is run with a grant of MCP tools.
+func (c *client) runWith(agent, code string, tools ...string) reply {
+	c.Helper()
+	return c.want(201, "POST", "/v1/agents/"+agent+"/runs?wait=60", object{"code": code, "tools": tools})
+}
+
 func TestAgentsCallMCPToolsThroughTheServer(t *testing.T) {
 	const credential = "sk-very-secret-credential"
 	onBoth(t, func(t *testing.T, d *database) {
@@ -40,7 +46,10 @@ func TestAgentsCallMCPToolsThroughTheServer(t *testing.T) {
 		a := d.start("--servers", servers).owner("al")
 		agent := a.agent("writer", "")
 		assert.Contains(t, a.get("/v1/agents/"+agent+"/tools?query=note").text("tools"), "Notes.add_note(text:")
-		run := a.run(agent, `note = Notes.add_note(text: "hello")`)
+		unasked := a.run(agent, `Notes.add_note(text: "hello")`)
+		assert.Equal(t, "rejected contained released", unasked.states(), "nobody is asked about a tool that the grant lacks")
+		assert.Contains(t, unasked.text("result.decisions.0.answered_by"), "grant does not list")
+		run := a.runWith(agent, `note = Notes.add_note(text: "hello")`, "notes/add-note")
 		require.Equal(t, "waiting", run.text("status"), "a tool with no profile asks: %s", run.body)
 		a.kill()
 		a = d.start("--servers", servers).as(a.token)
@@ -53,8 +62,16 @@ func TestAgentsCallMCPToolsThroughTheServer(t *testing.T) {
 		assert.Equal(t, "notes/add-note", a.get("/v1/agents/"+agent).text("control.0.origin"))
 		assert.Equal(t, "MCP::ServerError", a.run(agent, `Broken.anything`).text("result.error.class"))
 		a.want(204, "PUT", "/v1/agents/"+agent+"/file?path=.env", []byte("hunter2"))
-		assert.Equal(t, "rejected", a.run(agent, `Notes.add_note(text: File.read(".env"))`).text("status"))
+		assert.Equal(t, "rejected", a.runWith(agent, `Notes.add_note(text: File.read(".env"))`, "*").text("status"))
+
+		// This policy allows the call, so it is the server that refuses it.
+		free := a.agent("free", lax)
+		refused := a.runWith(free, `Notes.add_note(text: "x")`, "notes/other", "broken/*")
+		assert.Equal(t, "error contained released", refused.states())
+		assert.Contains(t, refused.text("result.error.message"), `does not list the tool "notes/add-note"`)
 		assert.EqualValues(t, 1, calls.Load())
+		assert.Equal(t, "ok", a.runWith(free, `Notes.add_note(text: "x")`, "notes/*").text("status"))
+		a.want(400, "POST", "/v1/agents/"+free+"/runs", object{"tools": []string{"notes"}})
 	})
 }
 

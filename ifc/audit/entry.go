@@ -41,7 +41,9 @@ const (
 const (
 	// TornEvent stands where a writer died in the middle of an entry.
 	TornEvent ifc.EventType = "torn"
-	headEvent ifc.EventType = "head"
+	// ChangeEvent records a change that was made outside any run, such as a new policy. Its Reason says what changed.
+	ChangeEvent ifc.EventType = "change"
+	headEvent   ifc.EventType = "head"
 )
 
 // Entry is one line of a log.

@@ -92,6 +92,8 @@ func describe(e *Entry) []string {
 			lines = append(lines, line("", "  %s %s %s", p.Sensitivity, p.Kind, p.Origin)...)
 		}
 		return lines
+	case e.Type == ChangeEvent:
+		return line(e.Type, "%s", e.Reason)
 	case e.Torn != nil:
 		return line(e.Type, "a writer died after %d bytes of an entry", e.Torn.Bytes)
 	}

@@ -56,6 +56,7 @@ func Serve(ctx context.Context, o Options) (err error) {
 	o.Broker.Log, o.Broker.Metrics, o.Broker.Tracing = log, metrics, tracing
 	o.API.Log, o.API.Metrics = log, metrics
 
+	o.Store.Create = true
 	data, err := store.Open(ctx, o.Store)
 	if err != nil {
 		return err
@@ -115,6 +116,11 @@ func greet(ctx context.Context, out io.Writer, data *store.Store, address *net.T
 		fmt.Fprintf(&page, "Sign in with your token. For a new one, run adjutant-server token %s with the same --data, --database and --key.\n", FirstOwner)
 	default:
 		return err
+	}
+	if data.KeyFile != "" {
+		fmt.Fprintf(&page, "The database is useless without the key in %s. Back that up, and give every instance a copy.\n", data.KeyFile)
+	} else if data.KeyInDatabase {
+		page.WriteString("Warning: the database holds its own key. Run adjutant-server export-key FILE, and give every instance --key FILE.\n")
 	}
 	if confinement != "seccomp" {
 		fmt.Fprintf(&page, "Warning: the workers' confinement is %s.\n", confinement)

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"math"
 	"net/http"
 	"strings"
 
@@ -14,11 +15,37 @@ import (
 const maxUpload = broker.MaxWorkspace / 2
 
 func (s *server) agents(r *request) (any, error) {
-	agents, err := s.store.Agents(r.ctx, r.owner.ID)
-	return map[string]any{"agents": agents}, err
+	after, limit := r.name("after"), r.limitOrAll()
+	if r.fault != nil {
+		return nil, r.fault
+	}
+	agents, err := s.store.Agents(r.ctx, r.owner.ID, after, limit)
+	return paged("agents", agents), err
 }
 
-func (s *server) agent(r *request) (any, error) { return s.store.Agent(r.ctx, r.owner.ID, r.id) }
+func (s *server) agent(r *request) (any, error) {
+	a, err := s.store.Agent(r.ctx, r.owner.ID, r.id)
+	if err != nil {
+		return nil, err
+	}
+	policy, err := s.store.PolicyText(r.ctx, a.ID, a.PolicyVersion)
+	return s.withWarnings(a, policy, err)
+}
+
+// withWarnings adds to an agent what its policy asks for and the server does not give.
+func (s *server) withWarnings(a *store.Agent, policy string, err error) (any, error) {
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		*store.Agent
+		Warnings []string `json:"warnings,omitempty"`
+	}{a, s.broker.PolicyWarnings(policy)}, nil
+}
+
+func (s *server) removeAgent(r *request) (any, error) {
+	return nil, s.store.RemoveAgent(r.ctx, r.owner.ID, r.id)
+}
 
 func (s *server) addAgent(r *request) (any, error) {
 	var body struct{ Name, Policy string }
@@ -33,16 +60,24 @@ func (s *server) addAgent(r *request) (any, error) {
 		return nil, err
 	}
 	r.status = http.StatusCreated
-	return s.store.AddAgent(r.ctx, r.owner.ID, body.Name, policy)
+	a, err := s.store.AddAgent(r.ctx, r.owner.ID, body.Name, policy)
+	return s.withWarnings(a, policy, err)
 }
 
 func (s *server) policies(r *request) (any, error) {
-	policies, err := s.store.Policies(r.ctx, r.owner.ID, r.id, 100)
-	return map[string]any{"policies": policies}, err
+	before, limit := r.version("before", math.MaxInt64), r.limit()
+	if r.fault != nil {
+		return nil, r.fault
+	}
+	policies, err := s.store.Policies(r.ctx, r.owner.ID, r.id, before, limit)
+	return paged("policies", policies), err
 }
 
 func (s *server) setPolicy(r *request) (any, error) {
-	var body struct{ Policy string }
+	var body struct {
+		Policy  string
+		Version *int64
+	}
 	if err := r.decode(&body); err != nil {
 		return nil, err
 	}
@@ -53,7 +88,8 @@ func (s *server) setPolicy(r *request) (any, error) {
 		return nil, err
 	}
 	r.status = http.StatusCreated
-	return s.store.SetPolicy(r.ctx, r.owner.ID, r.id, body.Policy)
+	a, err := s.store.SetPolicy(r.ctx, r.owner.ID, r.id, body.Policy, body.Version)
+	return s.withWarnings(a, body.Policy, err)
 }
 
 func (s *server) resetAgent(r *request) (any, error) {
@@ -73,7 +109,7 @@ func (s *server) files(r *request) (any, error) {
 }
 
 func (s *server) readFile(r *request) (any, error) {
-	content, err := s.broker.ReadFile(r.ctx, r.owner.ID, r.id, r.URL.Query().Get("path"))
+	content, err := s.broker.ReadFile(r.ctx, r.owner.ID, r.id, r.parameter("path"))
 	if err != nil {
 		return nil, err
 	}
@@ -88,10 +124,18 @@ func (s *server) writeFile(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.broker.WriteFile(r.ctx, r.owner.ID, r.id, r.URL.Query().Get("path"), data)
+	return nil, s.broker.WriteFile(r.ctx, r.owner.ID, r.id, r.parameter("path"), data)
+}
+
+func (s *server) removeFile(r *request) (any, error) {
+	return nil, s.broker.RemoveFile(r.ctx, r.owner.ID, r.id, r.parameter("path"))
+}
+
+func (s *server) toolServers(*request) (any, error) {
+	return map[string]any{"servers": s.broker.ToolServers()}, nil
 }
 
 func (s *server) tools(r *request) (any, error) {
-	tools, err := s.broker.SearchTools(r.ctx, r.owner.ID, r.id, r.URL.Query().Get("query"))
+	tools, err := s.broker.SearchTools(r.ctx, r.owner.ID, r.id, r.parameter("query"))
 	return map[string]any{"tools": tools}, err
 }

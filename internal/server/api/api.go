@@ -76,18 +76,23 @@ func (s *server) routes() []route {
 		{"POST /v1/session", owners, s.signIn},
 		{"GET /v1/session", owners, s.session},
 		{"DELETE /v1/session", owners, s.signOut},
+		{"GET /v1/owners", operators, s.owners},
 		{"POST /v1/owners", operators, s.addOwner},
+		{"DELETE /v1/owners/{name}", operators, s.removeOwner},
 
 		{"GET /v1/agents", owners, s.agents},
 		{"POST /v1/agents", owners, s.addAgent},
 		{"GET /v1/agents/{id}", owners, s.agent},
+		{"DELETE /v1/agents/{id}", owners, s.removeAgent},
 		{"GET /v1/agents/{id}/policies", owners, s.policies},
 		{"POST /v1/agents/{id}/policies", owners, s.setPolicy},
 		{"POST /v1/agents/{id}/reset", owners, s.resetAgent},
 		{"GET /v1/agents/{id}/files", owners, s.files},
 		{"GET /v1/agents/{id}/file", owners, s.readFile},
 		{"PUT /v1/agents/{id}/file", owners, s.writeFile},
+		{"DELETE /v1/agents/{id}/file", owners, s.removeFile},
 		{"GET /v1/agents/{id}/tools", owners, s.tools},
+		{"GET /v1/servers", owners, s.toolServers},
 
 		{"POST /v1/agents/{id}/runs", owners, s.startRun},
 		{"GET /v1/runs", owners, s.runs},
@@ -100,6 +105,7 @@ func (s *server) routes() []route {
 		{"GET /v1/resources", owners, s.resources},
 		{"GET /v1/resources/{name}", owners, s.resource},
 		{"PUT /v1/resources/{name}", owners, s.putResource},
+		{"DELETE /v1/resources/{name}", owners, s.removeResource},
 		{"GET /v1/resources/{name}/receipts", owners, s.receipts},
 		{"GET /v1/oracle", owners, s.oracle},
 
@@ -109,6 +115,7 @@ func (s *server) routes() []route {
 
 		{"GET /v1/audit", owners, s.exportLog},
 		{"GET /v1/audit/key", owners, s.publicKey},
+		{"GET /v1/audit/length", owners, s.logLength},
 		{"GET /v1/audit/verify", owners, s.verifyLog},
 
 		{"GET /v1/playground", owners, s.playground},

@@ -1,21 +1,15 @@
 package api
 
-import (
-	"slices"
-
-	"github.com/adjutant/adjutant/internal/server/store"
-)
+import "github.com/adjutant/adjutant/internal/server/store"
 
 func (s *server) approvals(r *request) (any, error) {
-	status, page := store.ApprovalStatus(r.URL.Query().Get("status")), r.page()
-	if known := []store.ApprovalStatus{store.Unanswered, store.Allowed, store.Denied, store.Lapsed}; status != "" && !slices.Contains(known, status) {
-		r.fault = store.Refuse(store.Invalid, "status must be one of %q", known)
+	status := choice(r, "status", store.Unanswered, store.Allowed, store.Denied, store.Lapsed)
+	run, before, limit := r.name("run"), r.name("before"), r.limit()
+	if err := r.checkFilters(); err != nil {
+		return nil, err
 	}
-	if r.fault != nil {
-		return nil, r.fault
-	}
-	approvals, err := s.store.Approvals(r.ctx, r.owner.ID, status, page)
-	return map[string]any{"approvals": approvals}, err
+	approvals, err := s.store.Approvals(r.ctx, r.owner.ID, status, run, before, limit)
+	return paged("approvals", approvals), err
 }
 
 func (s *server) approval(r *request) (any, error) { return s.store.Approval(r.ctx, r.owner.ID, r.id) }

@@ -15,7 +15,8 @@ const cookieName = "adjutant_session"
 
 func (s *server) authenticate(needed access, r *request) (err error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if token = strings.TrimSpace(token); !strings.EqualFold(scheme, "Bearer") {
+	token = strings.TrimSpace(token)
+	if !strings.EqualFold(scheme, "Bearer") {
 		token = ""
 	}
 	if needed == runs {
@@ -32,10 +33,9 @@ func (s *server) authenticate(needed access, r *request) (err error) {
 	if r.owner, err = s.ownerOf(r.ctx, token, kind, needed == revokers); err != nil {
 		return err
 	}
-	safe := r.Method == http.MethodGet || r.Method == http.MethodHead
-	if kind == store.SessionToken && !safe {
-		if subtle.ConstantTimeCompare([]byte(r.Header.Get("X-CSRF-Token")), []byte(csrfOf(token))) != 1 || s.origins.Check(r.Request) != nil {
-			return store.Refuse(store.Forbidden, "a change made with the console's cookie must come from the console: reload it")
+	if kind == store.SessionToken {
+		if err := s.checkPage(r); err != nil {
+			return err
 		}
 	}
 	if needed == operators && !r.owner.Operator {
@@ -44,10 +44,25 @@ func (s *server) authenticate(needed access, r *request) (err error) {
 	return nil
 }
 
+// checkPage checks that a request with the cookie comes from a page of that same session. The
+// browser's tabs share the cookie, so it may have been replaced since the page signed in.
+func (s *server) checkPage(r *request) error {
+	proof := r.Header.Get("X-CSRF-Token")
+	proven := subtle.ConstantTimeCompare([]byte(proof), []byte(csrfOf(r.session))) == 1
+	switch safe := r.Method == http.MethodGet || r.Method == http.MethodHead; {
+	case safe && proof != "" && !proven:
+		return store.Refuse(store.Unauthenticated, "another sign-in has replaced this page's session")
+	case !safe && (!proven || s.origins.Check(r.Request) != nil):
+		return store.Refuse(store.Forbidden, "a change made with the console's cookie must come from the console: reload it")
+	}
+	return nil
+}
+
 func (s *server) ownerOf(ctx context.Context, token string, kind store.TokenKind, orFromMemory bool) (store.Owner, error) {
 	key := string(kind) + store.Hash(token)
 	remembered, known := s.known.get(key)
-	if orFromMemory = orFromMemory && known; orFromMemory {
+	orFromMemory = orFromMemory && known
+	if orFromMemory {
 		var cancel func()
 		ctx, cancel = context.WithTimeout(ctx, time.Second)
 		defer cancel()
@@ -84,7 +99,8 @@ func (k *knownOwners) set(key string, owner *store.Owner) {
 	if k.owners == nil || len(k.owners) >= most {
 		k.owners = map[string]store.Owner{}
 	}
-	if delete(k.owners, key); owner != nil {
+	delete(k.owners, key)
+	if owner != nil {
 		k.owners[key] = *owner
 	}
 }
@@ -123,14 +139,4 @@ func (s *server) signOut(r *request) (any, error) {
 	r.setCookie("", -1)
 	s.known.set(string(store.SessionToken)+store.Hash(r.session), nil)
 	return nil, s.store.EndSession(r.ctx, r.session)
-}
-
-func (s *server) addOwner(r *request) (any, error) {
-	var body struct{ Name string }
-	if err := r.decode(&body); err != nil {
-		return nil, err
-	}
-	owner, token, err := s.store.AddOwner(r.ctx, body.Name, false)
-	r.status = http.StatusCreated
-	return map[string]any{"owner": owner, "token": token}, err
 }

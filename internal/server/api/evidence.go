@@ -12,7 +12,7 @@ import (
 func (s *server) health(r *request) (any, error) {
 	ctx, cancel := context.WithTimeout(r.ctx, 3*time.Second)
 	defer cancel()
-	return map[string]any{"status": "ok", "confinement": s.broker.Confinement}, s.store.Ping(ctx)
+	return map[string]any{"status": "ok", "confinement": s.broker.Confinement, "notified": s.store.Notified()}, s.store.CheckHealth(ctx)
 }
 
 func (s *server) metrics(r *request) (any, error) {
@@ -45,3 +45,8 @@ func (s *server) publicKey(r *request) (any, error) {
 }
 
 func (s *server) verifyLog(r *request) (any, error) { return s.store.VerifyLog(r.ctx, r.owner.ID) }
+
+func (s *server) logLength(r *request) (any, error) {
+	entries, err := s.store.LogLength(r.ctx, r.owner.ID)
+	return map[string]any{"entries": entries}, err
+}

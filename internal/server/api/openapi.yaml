@@ -3,14 +3,14 @@ info:
   title: adjutant-server
   version: "1"
   description: >-
-    Runs agents' scripts under run-scoped grants. What belongs to another owner answers
-    exactly as what does not exist. A list stops early once it passes 8 MiB, so ask for more until one is
-    empty. Later releases may add fields, event types and routes.
+    Runs agents' scripts under run-scoped grants. A request for another owner's things returns 404.
+    A list comes in pages, which stop at their limit or once they pass 8 MiB. Every page but the last has
+    "next". Later releases may add fields, event types and routes.
 security: [{owner: []}, {session: []}]
 paths:
   /healthz:
     get:
-      summary: Say whether this instance can reach its store
+      summary: Say whether this instance can read and write its store
       security: []
       responses:
         "200": {description: It can., content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
@@ -44,7 +44,22 @@ paths:
       responses:
         "204": {description: The cookie no longer works.}
         default: {$ref: "#/components/responses/Error"}
+  /v1/owners/{name}:
+    parameters: [{$ref: "#/components/parameters/name"}]
+    delete:
+      summary: Revoke an owner's runs and erase all that it has, its log included, as an operator
+      responses:
+        "204": {description: It is removed.}
+        default: {$ref: "#/components/responses/Error"}
   /v1/owners:
+    get:
+      summary: List owners by name, as an operator
+      parameters: [{$ref: "#/components/parameters/after"}, {$ref: "#/components/parameters/limit"}]
+      responses:
+        "200":
+          description: The owners.
+          content: {application/json: {schema: {type: object, required: [owners], properties: {owners: {type: array, items: {$ref: "#/components/schemas/Owner"}}, next: {$ref: "#/components/schemas/Next"}}}}}
+        default: {$ref: "#/components/responses/Error"}
     post:
       summary: Add an owner, as an operator
       requestBody:
@@ -63,10 +78,11 @@ paths:
   /v1/agents:
     get:
       summary: List agents by name
+      parameters: [{$ref: "#/components/parameters/after"}, {$ref: "#/components/parameters/limitOrAll"}]
       responses:
         "200":
           description: The agents.
-          content: {application/json: {schema: {type: object, required: [agents], properties: {agents: {type: array, items: {$ref: "#/components/schemas/Agent"}}}}}}
+          content: {application/json: {schema: {type: object, required: [agents], properties: {agents: {type: array, items: {$ref: "#/components/schemas/Agent"}}, next: {$ref: "#/components/schemas/Next"}}}}}
         default: {$ref: "#/components/responses/Error"}
     post:
       summary: Add an agent
@@ -90,20 +106,33 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Agent"}
         default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Erase an idle agent with its policies, files and variables, and keep its runs
+      responses:
+        "204": {description: It is removed.}
+        default: {$ref: "#/components/responses/Error"}
   /v1/agents/{id}/policies:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
-      summary: List the latest 100 versions of an agent's policy, newest first
+      summary: List the versions of an agent's policy, newest first
+      parameters: [{name: before, in: query, description: A version., schema: {type: integer}}, {$ref: "#/components/parameters/limit"}]
       responses:
         "200":
           description: The versions.
-          content: {application/json: {schema: {type: object, required: [policies], properties: {policies: {type: array, items: {$ref: "#/components/schemas/Policy"}}}}}}
+          content: {application/json: {schema: {type: object, required: [policies], properties: {policies: {type: array, items: {$ref: "#/components/schemas/Policy"}}, next: {$ref: "#/components/schemas/Next"}}}}}
         default: {$ref: "#/components/responses/Error"}
     post:
       summary: Give an idle agent a new version of its policy, which clears its variables and keeps its labels
       requestBody:
         required: true
-        content: {application/json: {schema: {type: object, required: [policy], properties: {policy: {type: string}}}}}
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [policy]
+              properties:
+                policy: {type: string}
+                version: {type: integer, description: "The version that this change started from. If given, it must be the present one."}
       responses:
         "201": {$ref: "#/components/responses/Agent"}
         default: {$ref: "#/components/responses/Error"}
@@ -147,6 +176,17 @@ paths:
       responses:
         "204": {description: It is stored.}
         default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Remove a file from an idle agent's workspace
+      responses:
+        "204": {description: It is removed.}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/servers:
+    get:
+      summary: List the MCP servers whose tools a run can be granted
+      responses:
+        "200": {description: Their names., content: {application/json: {schema: {type: object, required: [servers], properties: {servers: {type: array, items: {type: string}}}}}}}
+        default: {$ref: "#/components/responses/Error"}
   /v1/agents/{id}/tools:
     parameters:
       - {$ref: "#/components/parameters/id"}
@@ -160,6 +200,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/wait"}]
     post:
       summary: Start a run under a fresh grant
+      parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
         content:
@@ -169,6 +210,7 @@ paths:
               properties:
                 code: {type: string, description: "Ruby. Without it the run only lends its token to /v1/calls, until it is finished."}
                 expires_in: {type: integer, description: "Seconds. Default 3600, at most 604800."}
+                tools: {$ref: "#/components/schemas/Tools"}
                 resources:
                   type: array
                   items:
@@ -184,14 +226,25 @@ paths:
   /v1/runs:
     get:
       summary: List runs, newest first, without their code, assessment and result
+      description: Any other parameter is refused.
       parameters:
-        - {name: agent, in: query, description: An agent's id., schema: {type: string}}
+        - {name: agent, in: query, description: An agent's id or name., schema: {type: string}}
+        - {name: status, in: query, schema: {type: string}}
+        - {name: verdict, in: query, schema: {type: string}}
+        - {name: since, in: query, description: "Runs started at this time or later. RFC 3339, or a day, which means its start in UTC.", schema: {type: string}}
+        - {name: until, in: query, description: Runs started before this time., schema: {type: string}}
+        - name: search
+          in: query
+          description: >-
+            Text in the run's id, script, agent's name or granted resources, ignoring case. One page looks through
+            at most 20,000 runs or 64 MiB of scripts, so it may be empty and still have next.
+          schema: {type: string}
         - {name: before, in: query, description: A run's id., schema: {type: string}}
         - {$ref: "#/components/parameters/limit"}
       responses:
         "200":
           description: The runs.
-          content: {application/json: {schema: {type: object, required: [runs], properties: {runs: {type: array, items: {$ref: "#/components/schemas/Run"}}}}}}
+          content: {application/json: {schema: {type: object, required: [runs], properties: {runs: {type: array, items: {$ref: "#/components/schemas/Run"}}, next: {$ref: "#/components/schemas/Next"}}}}}
         default: {$ref: "#/components/responses/Error"}
   /v1/runs/{id}:
     parameters: [{$ref: "#/components/parameters/id"}, {$ref: "#/components/parameters/wait"}]
@@ -211,7 +264,7 @@ paths:
       responses:
         "200":
           description: The next events, in order.
-          content: {application/json: {schema: {type: object, required: [events], properties: {events: {type: array, items: {$ref: "#/components/schemas/Event"}}}}}}
+          content: {application/json: {schema: {type: object, required: [events], properties: {events: {type: array, items: {$ref: "#/components/schemas/Event"}}, next: {$ref: "#/components/schemas/Next"}}}}}
         default: {$ref: "#/components/responses/Error"}
   /v1/runs/{id}/revoke:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -256,21 +309,23 @@ paths:
   /v1/resources:
     get:
       summary: List resources by name
-      parameters: [{name: after, in: query, description: The last name that the caller has., schema: {type: string}}]
+      parameters: [{$ref: "#/components/parameters/after"}, {$ref: "#/components/parameters/limitOrAll"}]
       responses:
         "200":
           description: The resources.
-          content: {application/json: {schema: {type: object, required: [resources], properties: {resources: {type: array, items: {$ref: "#/components/schemas/Resource"}}}}}}
+          content: {application/json: {schema: {type: object, required: [resources], properties: {resources: {type: array, items: {$ref: "#/components/schemas/Resource"}}, next: {$ref: "#/components/schemas/Next"}}}}}
         default: {$ref: "#/components/responses/Error"}
   /v1/resources/{name}:
     parameters: [{$ref: "#/components/parameters/name"}]
     get:
       summary: Get a resource
+      parameters: [{name: version, in: query, description: "An earlier version, whose document is returned with the present actions.", schema: {type: integer}}]
       responses:
         "200": {$ref: "#/components/responses/Resource"}
         default: {$ref: "#/components/responses/Error"}
     put:
       summary: Make a resource at version 0, or replace it at its next version
+      parameters: [{name: If-None-Match, in: header, description: "With *, a resource that exists is left alone, and the answer is 409.", schema: {type: string}}]
       requestBody:
         required: true
         content:
@@ -285,17 +340,23 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Resource"}
         default: {$ref: "#/components/responses/Error"}
+    delete:
+      summary: Erase a resource with its receipts
+      responses:
+        "204": {description: It is removed.}
+        default: {$ref: "#/components/responses/Error"}
   /v1/resources/{name}/receipts:
     parameters:
       - {$ref: "#/components/parameters/name"}
       - {name: from, in: query, description: The first version wanted., schema: {type: integer}}
+      - {name: before, in: query, description: "In place of from: the versions before this one, newest first.", schema: {type: integer}}
       - {$ref: "#/components/parameters/limit"}
     get:
       summary: List the receipts of a resource's changes, oldest first
       responses:
         "200":
           description: The receipts.
-          content: {application/json: {schema: {type: object, required: [receipts], properties: {receipts: {type: array, items: {$ref: "#/components/schemas/Receipt"}}}}}}
+          content: {application/json: {schema: {type: object, required: [receipts], properties: {receipts: {type: array, items: {$ref: "#/components/schemas/Receipt"}}, next: {$ref: "#/components/schemas/Next"}}}}}
         default: {$ref: "#/components/responses/Error"}
   /v1/oracle:
     get:
@@ -319,12 +380,13 @@ paths:
       summary: List approvals, newest first
       parameters:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/ApprovalStatus"}}
+        - {name: run, in: query, description: A run's id., schema: {type: string}}
         - {name: before, in: query, description: An approval's id., schema: {type: string}}
         - {$ref: "#/components/parameters/limit"}
       responses:
         "200":
           description: The approvals.
-          content: {application/json: {schema: {type: object, required: [approvals], properties: {approvals: {type: array, items: {$ref: "#/components/schemas/Approval"}}}}}}
+          content: {application/json: {schema: {type: object, required: [approvals], properties: {approvals: {type: array, items: {$ref: "#/components/schemas/Approval"}}, next: {$ref: "#/components/schemas/Next"}}}}}
         default: {$ref: "#/components/responses/Error"}
   /v1/approvals/{id}:
     parameters: [{$ref: "#/components/parameters/id"}]
@@ -353,6 +415,12 @@ paths:
       responses:
         "200": {description: The key in PEM., content: {text/plain: {schema: {type: string}}}}
         default: {$ref: "#/components/responses/Error"}
+  /v1/audit/length:
+    get:
+      summary: Count the entries of the owner's log, without checking them
+      responses:
+        "200": {description: The count., content: {application/json: {schema: {type: object, required: [entries], properties: {entries: {type: integer}}}}}}
+        default: {$ref: "#/components/responses/Error"}
   /v1/audit/verify:
     get:
       summary: Have the server check every hash, link and signature of the owner's log
@@ -366,6 +434,7 @@ paths:
                 required: [valid, entries]
                 properties:
                   valid: {type: boolean}
+                  empty: {type: boolean, description: "Nothing has been logged yet, so nothing is wrong."}
                   entries: {type: integer, description: How many passed.}
                   head: {type: string, description: The hash of the last that passed.}
                   problem: {type: string}
@@ -394,6 +463,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/wait"}]
     post:
       summary: Run the sample under its guard, as the agent playground, paying into the resource playground-ledger
+      parameters: [{$ref: "#/components/parameters/key"}]
       requestBody: {$ref: "#/components/requestBodies/Note"}
       responses:
         "201": {$ref: "#/components/responses/Run"}
@@ -408,12 +478,21 @@ components:
   securitySchemes:
     owner: {type: http, scheme: bearer, description: An owner's token.}
     run: {type: http, scheme: bearer, description: A run's token.}
-    session: {type: apiKey, in: cookie, name: adjutant_session, description: "The console's. Any method but GET also needs the session's csrf in the header X-CSRF-Token."}
+    session: {type: apiKey, in: cookie, name: adjutant_session, description: "The console's. Any method but GET also needs the session's csrf in the header X-CSRF-Token. A GET with another session's gets 401."}
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
     name: {name: name, in: path, required: true, schema: {type: string}}
     wait: {name: wait, in: query, description: "Seconds to wait for the run to stop running, at most 60.", schema: {type: integer}}
     limit: {name: limit, in: query, description: "Default 100, at most 1000.", schema: {type: integer}}
+    limitOrAll: {name: limit, in: query, description: "At most 1000. Default: all that fit in a page.", schema: {type: integer}}
+    after: {name: after, in: query, description: The last name that the caller has., schema: {type: string}}
+    key:
+      name: Idempotency-Key
+      in: header
+      description: >-
+        Up to 255 bytes of the caller's choice. A repeat of a start with the same key starts nothing, and returns the
+        same run and token. The same key with another request gets 409. A key lasts as long as its run is kept.
+      schema: {type: string}
   requestBodies:
     Note:
       required: true
@@ -459,6 +538,8 @@ components:
               ledger: {type: array, items: {$ref: "#/components/schemas/Payment"}}
   schemas:
     Name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$"}
+    Next: {type: string, description: "Present if there is more. Give it as the list's before, after or from, to get the next page."}
+    Tools: {type: array, items: {type: string}, description: 'The MCP tools that the run may call, each "SERVER/TOOL", "SERVER/*" or "*". Default: none.'}
     Time: {type: string, format: date-time}
     Health:
       type: object
@@ -466,6 +547,7 @@ components:
       properties:
         status: {type: string, enum: [ok]}
         confinement: {type: string, description: "seccomp, or none and the reason."}
+        notified: {type: boolean, description: "Whether the database tells it of other instances' changes. If not, it polls."}
     Owner:
       type: object
       required: [id, name, operator]
@@ -482,6 +564,7 @@ components:
         name: {type: string}
         policy_version: {type: integer}
         run: {type: string, description: "The run that has not ended, if there is one."}
+        warnings: {type: array, items: {type: string}, description: What its policy asks for and the server does not give. Lists leave this out.}
         control: {type: array, items: {$ref: "#/components/schemas/Origin"}}
         created: {$ref: "#/components/schemas/Time"}
     Policy:
@@ -493,6 +576,7 @@ components:
       required: [state, resources, expires]
       properties:
         state: {type: string, enum: [live, ended, revoked, expired]}
+        tools: {$ref: "#/components/schemas/Tools"}
         expires: {$ref: "#/components/schemas/Time"}
         resources:
           type: array
@@ -535,6 +619,7 @@ components:
         trace_id: {type: string}
         created: {$ref: "#/components/schemas/Time"}
         ended: {$ref: "#/components/schemas/Time"}
+        script: {type: string, description: The file name by which decisions and errors refer to its code.}
         code: {type: string}
         assessment: {type: object, description: As adjutant assess --json gives it.}
         result: {type: object, description: "The report, as adjutant run --json gives it. This is what goes back to a model."}
@@ -544,13 +629,14 @@ components:
       properties:
         seq: {type: integer}
         time: {$ref: "#/components/schemas/Time"}
-        type: {type: string, enum: [created, started, output, decision, receipt, refusal, approval, note, ended, cleanup]}
+        type: {type: string, enum: [created, started, output, cut, decision, receipt, refusal, approval, note, ended, cleanup]}
         message: {type: string, description: "A sentence about it. Of output, the text."}
         stream: {type: string, enum: [stdout, stderr]}
         route: {type: string, enum: [script, http], description: How the call of a decision came.}
         decision: {type: object, description: "As in a report's decisions, with the matches and, for a guarded call, the fork."}
         receipt: {$ref: "#/components/schemas/Receipt"}
         approval: {type: string}
+        refuses: {type: integer, description: "In a refusal, the seq of the decision that allowed a call which the server then did not carry out."}
     Actions:
       type: object
       description: By name, which must be fit for a Ruby method. One name has one effect among an owner's resources.
@@ -587,6 +673,7 @@ components:
         request: {type: object, description: "The ask: call, profile, site, subject, rule, matches and, for a guarded call, the fork."}
         arguments: {type: object, description: One that holds High data is withheld.}
         answered_by: {type: string}
+        refusal: {type: string, description: Why the call was not carried out although it was allowed.}
         created: {$ref: "#/components/schemas/Time"}
         expires: {$ref: "#/components/schemas/Time"}
     Payment:

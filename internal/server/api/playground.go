@@ -33,7 +33,11 @@ func (s *server) runPlayground(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, err := playground.Run(r.ctx, s.broker, r.owner.ID, note)
+	once, err := r.once(note)
+	if err != nil {
+		return nil, err
+	}
+	run, err := playground.Run(r.ctx, s.broker, r.owner.ID, note, once)
 	if err != nil {
 		return nil, err
 	}

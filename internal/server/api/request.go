@@ -7,7 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"strconv"
+	"net/url"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -35,8 +35,10 @@ type request struct {
 	id string
 	// status is that of a successful answer. 0 says that the handler has written it.
 	status int
-	// fault is the first bad query parameter.
-	fault error
+	// parameters are the names that have been read from query, and fault refuses a bad one.
+	query      url.Values
+	parameters []string
+	fault      error
 }
 
 var statuses = map[store.Code]int{
@@ -54,6 +56,10 @@ func (s *server) serve(route route) http.HandlerFunc {
 		ctx, cancel := context.WithTimeout(raw.Context(), requestPatience)
 		defer cancel()
 		r := &request{Request: raw, w: w, ctx: ctx, id: raw.PathValue("id") + raw.PathValue("name"), status: http.StatusOK}
+		var err error
+		if r.query, err = url.ParseQuery(raw.URL.RawQuery); err != nil {
+			r.fault = store.Refuse(store.Invalid, "the query is not well formed: %.200v", err)
+		}
 		result, err := s.handle(route, r)
 		if err != nil {
 			result = s.refuse(route, r, err)
@@ -109,13 +115,16 @@ func (s *server) refuse(route route, r *request, err error) any {
 		panic(http.ErrAbortHandler) // part of the answer has gone, and must not look whole
 	}
 	refusal, ok := errors.AsType[*store.Refusal](err)
-	if !ok {
+	if errors.Is(err, store.ErrBusy) {
+		refusal = store.Refuse(store.Unavailable, "nothing was changed, because the data is locked by another transaction: try again")
+	} else if !ok {
 		if r.Context().Err() == nil {
 			s.Log.Error("a request failed", "route", route.pattern, "error", err)
 		}
 		refusal = store.Refuse(store.Unavailable, "the store is failing or the server is stopping: try again")
 	}
-	switch r.status = statuses[refusal.Code]; refusal.Code {
+	r.status = statuses[refusal.Code]
+	switch refusal.Code {
 	case store.Overloaded, store.Unavailable:
 		r.w.Header().Set("Retry-After", "1")
 	case store.Unauthenticated:
@@ -144,7 +153,8 @@ func (r *request) decode(into any) error {
 	if err != nil {
 		return err
 	}
-	if data = bytes.TrimPrefix(data, []byte("\ufeff")); !utf8.Valid(data) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if !utf8.Valid(data) {
 		return store.Refuse(store.Invalid, "the body is not UTF-8: save it as that")
 	}
 	d := json.NewDecoder(bytes.NewReader(data))
@@ -164,34 +174,18 @@ func (r *request) decode(into any) error {
 	return r.fault
 }
 
-// number reads a query parameter. A bad one is kept in fault.
-func (r *request) number(name string, usual, least, most int64) int64 {
-	text := r.URL.Query().Get(name)
-	if text == "" {
-		return usual
+// once reads the header that makes a start safe to repeat. The body is the one that has been decoded.
+func (r *request) once(body any) (store.Once, error) {
+	const maxKey = 255
+	key := r.Header.Get("Idempotency-Key")
+	if key == "" {
+		return store.Once{}, nil
+	} else if len(key) > maxKey {
+		return store.Once{}, store.Refuse(store.Invalid, "an Idempotency-Key can be at most %d bytes", maxKey)
 	}
-	n, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || n < least || n > most {
-		r.fault = store.Refuse(store.Invalid, "%s must be a whole number from %d to %d", name, least, most)
-	}
-	return n
+	asked, err := json.Marshal([]any{r.URL.Path, body})
+	return store.Once{Key: key, Request: store.Hash(string(asked))}, err
 }
-
-func (r *request) name(parameter string) string {
-	text := r.URL.Query().Get(parameter)
-	if text != "" && !store.IsName(text) {
-		r.fault = store.Refuse(store.Invalid, "%s is not well formed", parameter)
-	}
-	return text
-}
-
-func (r *request) wait() time.Duration {
-	return time.Duration(r.number("wait", 0, 0, int64(maxWait/time.Second))) * time.Second
-}
-
-func (r *request) limit() int64 { return r.number("limit", 100, 1, 1000) }
-
-func (r *request) page() store.Page { return store.Page{Before: r.name("before"), Limit: r.limit()} }
 
 func (r *request) ref() store.Ref { return store.Ref{Owner: r.owner.ID, ID: r.id} }
 

@@ -2,7 +2,7 @@ package api
 
 import (
 	"cmp"
-	"math"
+	"errors"
 	"net/http"
 	"time"
 
@@ -20,6 +20,7 @@ func (s *server) startRun(r *request) (any, error) {
 	var body struct {
 		Code      *string
 		Resources []store.Wanted
+		Tools     resource.Tools
 		ExpiresIn int64 `json:"expires_in"`
 	}
 	wait := r.wait()
@@ -29,7 +30,11 @@ func (s *server) startRun(r *request) (any, error) {
 	if body.ExpiresIn < 0 || body.ExpiresIn > longestLife {
 		return nil, store.Refuse(store.Invalid, "expires_in must be from 1 to %d seconds", longestLife)
 	}
-	n := store.NewRun{Resources: body.Resources, Life: time.Duration(cmp.Or(body.ExpiresIn, usualLife)) * time.Second}
+	once, err := r.once(body)
+	if err != nil {
+		return nil, err
+	}
+	n := store.NewRun{Resources: body.Resources, Tools: body.Tools, Once: once, Life: time.Duration(cmp.Or(body.ExpiresIn, usualLife)) * time.Second}
 	if body.Code != nil {
 		n.Code = cmp.Or(*body.Code, "\n") // an empty script is still a script
 	}
@@ -53,12 +58,11 @@ func (s *server) started(r *request, run *store.Run, wait time.Duration) *store.
 }
 
 func (s *server) await(r *request, ref store.Ref, wait time.Duration) (*store.Run, error) {
-	if wait > 0 {
-		if _, err := s.store.Await(r.ctx, ref, wait, func(run *store.Run) bool { return run.Status != store.Running }); err != nil {
-			return nil, err
-		}
+	run, err := s.store.Await(r.ctx, ref, wait, func(run *store.Run) bool { return run.Status != store.Running })
+	if err != nil {
+		return nil, err
 	}
-	return s.store.RunInFull(r.ctx, ref.Owner, ref.ID)
+	return s.store.RunInFull(r.ctx, run)
 }
 
 func (s *server) run(r *request) (any, error) {
@@ -69,16 +73,28 @@ func (s *server) run(r *request) (any, error) {
 }
 
 func (s *server) runs(r *request) (any, error) {
-	agent, page := r.name("agent"), r.page()
-	if r.fault != nil {
-		return nil, r.fault
+	filter := store.RunFilter{
+		Status: choice(r, "status", store.Statuses...), Verdict: choice(r, "verdict", store.Clean, store.Approved, store.Contained),
+		Agent: r.name("agent"), Since: r.time("since"), Until: r.time("until"), Text: r.parameter("search"),
 	}
-	runs, err := s.store.Runs(r.ctx, r.owner.ID, agent, page)
-	return map[string]any{"runs": runs}, err
+	before, limit := r.name("before"), r.limit()
+	if err := r.checkFilters(); err != nil {
+		return nil, err
+	}
+	if filter.Agent != "" {
+		named, err := s.store.AgentNamed(r.ctx, r.owner.ID, filter.Agent)
+		if err == nil {
+			filter.Agent = named.ID
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+	}
+	runs, err := s.store.Runs(r.ctx, r.owner.ID, filter, before, limit)
+	return paged("runs", runs), err
 }
 
 func (s *server) events(r *request) (any, error) {
-	after, limit, wait := r.number("after", 0, 0, math.MaxInt64), r.limit(), r.wait()
+	after, limit, wait := r.version("after", 0), r.limit(), r.wait()
 	if r.fault != nil {
 		return nil, r.fault
 	}
@@ -86,7 +102,7 @@ func (s *server) events(r *request) (any, error) {
 		return nil, err
 	}
 	events, err := s.store.Events(r.ctx, r.owner.ID, r.id, after, limit)
-	return map[string]any{"events": events}, err
+	return paged("events", events), err
 }
 
 func (s *server) revoke(r *request) (any, error) { return s.broker.Revoke(r.ctx, r.owner, r.id) }

@@ -37,6 +37,8 @@ type Options struct {
 	ApprovalLife time.Duration
 	// Lease is how long an instance can be out of touch with the store and keep its runs.
 	Lease time.Duration
+	// Retention is how long ended runs, and the files and variables of unused agents, are kept. Zero is for ever.
+	Retention time.Duration
 
 	Version string
 	Tracing trace.TracerProvider
@@ -49,12 +51,11 @@ type Broker struct {
 	// Confinement is what this machine's kernel does for a worker.
 	Confinement string
 
-	options  Options
-	store    *store.Store
-	instance string
-	network  *network
-	tools    *tools
-	idle     pool
+	options Options
+	store   *store.Store
+	network *network
+	tools   *tools
+	idle    pool
 	telemetry
 
 	mu      sync.Mutex
@@ -69,7 +70,7 @@ type Broker struct {
 
 // Start checks that a worker can be started, and begins to look after the runs.
 func Start(ctx context.Context, s *store.Store, o Options) (b *Broker, err error) {
-	b = &Broker{options: o, store: s, instance: store.NewID("ins"), idle: pool{most: o.MaxIdle}, held: map[string]*execution{}, byOwner: map[string]int{}}
+	b = &Broker{options: o, store: s, idle: pool{most: o.MaxIdle}, held: map[string]*execution{}, byOwner: map[string]int{}}
 	if b.network, err = newNetwork(o.Net); err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func Start(ctx context.Context, s *store.Store, o Options) (b *Broker, err error
 	if b.Confinement = trial.Confinement; !trial.Kill(killPatience) {
 		return nil, fmt.Errorf("cannot end the worker with the process ID %d", trial.PID)
 	}
-	if err := s.Heartbeat(ctx, b.instance); err != nil {
+	if err := s.Heartbeat(ctx, s.Instance); err != nil {
 		return nil, err
 	}
 	b.startTelemetry()
@@ -117,7 +118,7 @@ func (b *Broker) hold(ref store.Ref) (*execution, error) {
 	case len(b.held) >= most, b.byOwner[ref.Owner] >= most-most/5:
 		return nil, store.Refuse(store.Overloaded, "too many scripts are running: try again shortly")
 	}
-	e := &execution{Broker: b, ref: ref, settled: make(chan struct{})}
+	e := &execution{Broker: b, ref: ref, settled: make(chan struct{}), turn: make(chan struct{}, 1), progress: store.Progress{Route: "script"}}
 	e.ctx, e.stop = context.WithCancelCause(b.ctx)
 	b.held[ref.ID] = e
 	b.byOwner[ref.Owner]++

@@ -2,9 +2,12 @@ package broker
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 
 	"go.opentelemetry.io/otel/attribute"
 
@@ -16,24 +19,24 @@ import (
 	"github.com/adjutant/adjutant/internal/server/worker"
 )
 
-// logEvent stores a gate's event, whichever route its call came by.
-func (b *Broker) logEvent(ctx context.Context, r *store.Run, labels store.Labels, route string, event ifc.Event) (number int, err error) {
+// logEvent adds a gate's event to a run's progress, whichever route its call came by.
+func (b *Broker) logEvent(ctx context.Context, r *store.Run, p *store.Progress, event ifc.Event) error {
 	if d := event.Decision; d != nil {
 		if !slices.Contains([]ifc.Outcome{ifc.Allowed, ifc.Rejected, ifc.Pending}, d.Outcome) {
-			return 0, errors.New("a decision has an outcome with no meaning")
+			return errors.New("a decision has an outcome with no meaning")
 		}
 		b.decisions.WithLabelValues(string(d.Outcome)).Inc()
-		_, span := b.span(ctx, r, "policy.decision", attribute.String("adjutant.call", d.Call), attribute.String("adjutant.route", route),
+		_, span := b.span(ctx, r, "policy.decision", attribute.String("adjutant.call", d.Call), attribute.String("adjutant.route", p.Route),
 			attribute.String("adjutant.action", d.Action.String()), attribute.String("adjutant.outcome", string(d.Outcome)), attribute.String("adjutant.rule", d.Rule))
-		defer func() { finish(span, err) }()
+		span.End()
 	}
-	return b.store.Record(ctx, r.Ref(), labels, route, event)
+	return p.Record(event)
 }
 
 // perform carries out an action that the gate has allowed, whichever route it came by.
-func (b *Broker) perform(ctx context.Context, r *store.Run, call resource.Call) (resource.Answer, error) {
+func (b *Broker) perform(ctx context.Context, r *store.Run, p *store.Progress, call resource.Call) (resource.Answer, error) {
 	ctx, span := b.span(ctx, r, "tool.call", attribute.String("adjutant.call", resource.Module+"."+call.Action))
-	answer, err := b.store.Perform(ctx, r.Ref(), call)
+	answer, err := b.store.Perform(ctx, r.Ref(), p, call)
 	finish(span, err)
 	return answer, err
 }
@@ -48,12 +51,12 @@ type Called struct {
 // An httpCall is one call made with a run's token, and the gate that judges it.
 type httpCall struct {
 	*Broker
-	ctx    context.Context
-	run    *store.Run
-	gate   *gate.Gate
-	labels gate.Labels
-	// number is the decision's in the log, and approval the one that it waits for.
-	number   int
+	ctx      context.Context
+	run      *store.Run
+	gate     *gate.Gate
+	labels   gate.Labels
+	progress store.Progress
+	// approval is the one that the call waits for.
 	approval string
 	// failure is the store's, which a gate can only turn into a denial.
 	failure error
@@ -76,11 +79,14 @@ func (b *Broker) Call(ctx context.Context, r *store.Run, call resource.Call) (*C
 		return nil, err
 	}
 	call.Effect = actions[call.Action]
-	c := &httpCall{Broker: b, ctx: ctx, run: r}
+	c := &httpCall{Broker: b, ctx: ctx, run: r, progress: store.Progress{Route: "http"}}
 	if err := c.open(); err != nil {
 		return nil, err
 	}
 	verdict, err := c.judge(&call)
+	if err != nil && c.failure == nil {
+		c.failure = c.save()
+	}
 	refusal, refused := errors.AsType[*gate.Refusal](err)
 	switch {
 	case c.failure != nil:
@@ -95,16 +101,35 @@ func (b *Broker) Call(ctx context.Context, r *store.Run, call resource.Call) (*C
 	if call.Effect != resource.Read {
 		call.Origins = c.labels.Provenances(c.gate.Control())
 	}
-	answer, err := b.perform(ctx, r, call)
-	_ = verdict.Done(err) // a change that was made is acknowledged, even if its outcome cannot be logged
+	call.Arguments = data.Map(call.Arguments, keepFloat).(map[string]any)
+	answer, err := b.perform(ctx, r, &c.progress, call)
+	if errors.Is(err, store.ErrBusy) { // nothing of it was stored
+		return nil, err
+	}
+	_ = verdict.Done(err)
 	if err == nil && call.Effect == resource.Read {
 		err = c.show(call.Resource, answer.Origins)
 	}
-	if answer.Origins = nil; err != nil {
+	// A change that was made is acknowledged even if its outcome cannot be logged. A document is shown only once its labels are stored.
+	if saving := c.save(); err == nil && call.Effect == resource.Read {
+		err = saving
+	}
+	if err != nil {
 		return nil, err
 	}
+	answer.Origins = nil
 	return &Called{Answer: &answer, Rebuilt: verdict.Rebuilt}, nil
 }
+
+// keepFloat spells a whole float with its point, which encoding/json would drop.
+func keepFloat(v any) any {
+	if f, ok := v.(float64); ok && f == math.Trunc(f) && math.Abs(f) < 1e21 {
+		return json.Number(strconv.FormatFloat(f, 'f', 1, 64))
+	}
+	return v
+}
+
+func (c *httpCall) save() error { return c.store.Advance(c.ctx, c.run.Ref(), &c.progress) }
 
 func (c *httpCall) open() error {
 	text, err := c.store.PolicyOf(c.ctx, c.run)
@@ -143,21 +168,20 @@ func (c *httpCall) judge(call *resource.Call) (gate.Verdict, error) {
 // show lets a document out to the caller, whose agent has then seen it.
 func (c *httpCall) show(name string, origins []ifc.Provenance) error {
 	l, err := c.gate.Source(resource.Subject(name), ifc.Site{})
-	if l = c.labels.Join(l, c.labelOf(origins)); err != nil || c.gate.Barred(l) {
+	l = c.labels.Join(l, c.labelOf(origins))
+	if err != nil || c.gate.Barred(l) {
 		return store.Refuse(store.Rejected, "%s holds data that the policy keeps from the caller", name)
 	}
-	return c.store.Note(c.ctx, c.run.Ref(), store.Labels{Control: c.labels.Provenances(l)})
+	c.progress.Raise(store.Labels{Control: c.labels.Provenances(l)})
+	return nil
 }
 
 // Record implements [ifc.Recorder]. The run has a start and an end of its own.
-func (c *httpCall) Record(event ifc.Event) (err error) {
-	if event.Type == ifc.DecisionEvent || event.Type == ifc.EffectEvent {
-		event.Call = c.number
-		if c.number, err = c.logEvent(c.ctx, c.run, store.Labels{}, "http", event); err != nil {
-			c.failure = err
-		}
+func (c *httpCall) Record(event ifc.Event) error {
+	if event.Type != ifc.DecisionEvent && event.Type != ifc.EffectEvent {
+		return nil
 	}
-	return err
+	return c.logEvent(c.ctx, c.run, &c.progress, event)
 }
 
 func (c *httpCall) decide(_ context.Context, r ifc.Request) ifc.Decision {
@@ -170,6 +194,7 @@ func (c *httpCall) decide(_ context.Context, r ifc.Request) ifc.Decision {
 		c.approval = a.ID
 		return ifc.Decision{Answer: ifc.Later}
 	case a.Status == store.Allowed:
+		c.progress.Approval = a.ID
 		return ifc.Decision{Answer: ifc.Once, By: a.AnsweredBy}
 	}
 	return ifc.Decision{By: answeredBy(a)}

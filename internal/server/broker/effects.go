@@ -1,141 +1,134 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"go.opentelemetry.io/otel/attribute"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/internal/server/store"
 	"github.com/adjutant/adjutant/internal/server/worker"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
-// serve carries out one request of the run's worker.
+// serve carries out one request of the run's worker. What stays inside the run is gathered,
+// and all that has been gathered is stored before an effect that does not.
 func (e *execution) serve(ctx context.Context, r *worker.Request) (any, error) {
-	labels := store.Labels{Control: r.Control, Written: r.Written}
+	if r.Control != nil || r.Written != nil {
+		err := e.gather(ctx, later, 0, func(p *store.Progress) error {
+			p.Raise(store.Labels{Control: r.Control, Written: r.Written})
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case r.Output != nil:
 		stream := map[effect.Stream]string{effect.Stdout: "stdout", effect.Stderr: "stderr"}[r.Output.Stream]
-		return nil, e.must(ctx, func(ctx context.Context) error {
-			return e.store.Note(ctx, e.ref, labels, store.Event{Type: "output", Stream: stream, Message: r.Output.Text})
-		})
+		return nil, e.note(ctx, store.Event{Type: "output", Stream: stream, Message: r.Output.Text})
+	case r.OutputCut:
+		return nil, e.note(ctx, store.Event{Type: "cut", Message: "The timeline takes no more of this run's output. The run's result has all of it, unless the run is stopped."})
 	case r.Note != "":
-		return nil, e.must(ctx, func(ctx context.Context) error {
-			return e.store.Note(ctx, e.ref, labels, store.Event{Type: "note", Message: r.Note})
-		})
+		return nil, e.note(ctx, store.Event{Type: "note", Message: r.Note})
 	case r.Record != nil:
-		return nil, e.must(ctx, func(ctx context.Context) error { return e.log(ctx, labels, *r.Record) })
+		return nil, e.log(ctx, *r.Record)
 	case r.File != nil:
-		return e.file(ctx, labels, *r.File)
+		return e.file(ctx, *r.File)
 	case r.Facts != "":
 		facts, err := e.store.Facts(ctx, e.run, r.Facts)
 		return facts, e.unlessRefused(err)
 	case r.Resource != nil:
-		answer, err := e.perform(ctx, e.run, *r.Resource)
-		return answer, e.unlessRefused(err)
+		return e.resource(ctx, *r.Resource)
 	case r.HTTP != nil:
-		return e.outside(ctx, "Net::HTTP", func(ctx context.Context) (any, error) { return e.network.request(ctx, *r.HTTP) })
+		return e.request(ctx, *r.HTTP)
 	case r.Tool != nil:
-		return e.outside(ctx, r.Tool.Name, func(ctx context.Context) (any, error) { return e.tools.call(ctx, e.store, e.ref.Owner, r.Tool.Request) })
+		return e.tool(ctx, r.Tool)
 	}
 	return nil, e.fail(errors.New("the worker made a request that has no meaning"))
 }
 
-// fail stops the run. The worker is not told why: it could be the store's own words.
-func (e *execution) fail(err error) error {
-	e.stop(err)
-	return errors.New("the run was stopped")
-}
-
-// must runs a transaction that the run cannot go on without.
-func (e *execution) must(ctx context.Context, transact func(context.Context) error) error {
-	ctx, cancel := detached(ctx)
-	defer cancel()
-	done := make(chan error, 1)
-	go func() { done <- transact(ctx) }()
-	select {
-	case err := <-done:
-		if err != nil {
-			return e.fail(err)
-		}
+func (e *execution) note(ctx context.Context, event store.Event) error {
+	return e.gather(ctx, soon, len(event.Message), func(p *store.Progress) error {
+		p.Note(event)
 		return nil
-	case <-e.ctx.Done(): // cleaning up does not wait for a store that hangs
-		return e.fail(nil)
-	}
+	})
 }
 
-// unlessRefused passes on what a script may rescue, and stops the run for anything else.
-func (e *execution) unlessRefused(err error) error {
-	if code := store.CodeOf(err); err == nil || code != "" && code != store.GrantEnded || errors.Is(err, context.Canceled) {
-		return err
-	}
-	return e.fail(err)
-}
-
-func (e *execution) log(ctx context.Context, labels store.Labels, event ifc.Event) error {
-	e.effects.Lock()
-	defer e.effects.Unlock()
-	own := event.Call
-	switch event.Type {
-	case ifc.StartEvent, ifc.DecisionEvent:
-	case ifc.EffectEvent:
-		if event.Call = e.calls[own]; event.Call == 0 {
-			return errors.New("the worker logged an effect that had no decision")
-		}
-		delete(e.calls, own)
-	default:
-		return errors.New("the worker logged an event that is not its to log")
-	}
-	number, err := e.logEvent(ctx, e.run, labels, "script", event)
-	if event.Type == ifc.DecisionEvent {
-		e.calls[own] = number
+func (e *execution) log(ctx context.Context, event ifc.Event) error {
+	err := e.gather(ctx, later, 0, func(p *store.Progress) error { return e.logEvent(ctx, e.run, p, event) })
+	if err == nil && event.Decision != nil && event.Decision.Outcome == ifc.Rejected { // a revocation must not hide the attempt that led to it
+		return e.save(ctx)
 	}
 	return err
 }
 
-// outside makes a call that no transaction can cover, if the grant is live just before it.
-func (e *execution) outside(ctx context.Context, name string, call func(context.Context) (any, error)) (any, error) {
-	if err := e.must(ctx, func(ctx context.Context) error {
-		r, err := e.store.Run(ctx, e.ref.Owner, e.ref.ID)
-		if err != nil {
-			return err
-		}
-		return r.Live()
-	}); err != nil {
+func (e *execution) resource(ctx context.Context, call resource.Call) (*resource.Answer, error) {
+	answer := new(resource.Answer)
+	err := e.transact(ctx, func(ctx context.Context, p *store.Progress) (err error) {
+		*answer, err = e.perform(ctx, e.run, p, call)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
-	ctx, span := e.span(ctx, e.run, "tool.call", attribute.String("adjutant.call", strings.ToValidUTF8(name, "?")))
-	result, err := call(ctx)
+	return answer, nil
+}
+
+// request makes an HTTP request, if the grant is live just before it. No transaction can cover the request itself.
+func (e *execution) request(ctx context.Context, request effect.Request) (response effect.Response, err error) {
+	if err := e.transact(ctx, func(ctx context.Context, p *store.Progress) error { return e.store.Advance(ctx, e.ref, p) }); err != nil {
+		return response, err
+	}
+	ctx, span := e.span(ctx, e.run, "tool.call", attribute.String("adjutant.call", "Net::HTTP"))
+	response, err = e.network.request(ctx, request)
+	finish(span, err)
+	return response, err
+}
+
+// tool calls an MCP tool, if the grant is live and covers it. The names are those that the
+// request will be sent to, whatever the worker has told its gate.
+func (e *execution) tool(ctx context.Context, request []byte) ([]byte, error) {
+	server, tool, err := addresseeOf(request)
+	if err != nil {
+		return nil, e.fail(err)
+	}
+	err = e.transact(ctx, func(ctx context.Context, p *store.Progress) error {
+		if tool == nil { // it only asks why the server is not running
+			return e.store.Advance(ctx, e.ref, p)
+		}
+		return e.store.AdmitTool(ctx, e.ref, p, server, *tool)
+	})
+	if err != nil {
+		return nil, err
+	}
+	name := server
+	if tool != nil {
+		name += "/" + *tool
+	}
+	ctx, span := e.span(ctx, e.run, "tool.call", attribute.String("adjutant.call", name))
+	result, err := e.tools.call(ctx, e.store, e.ref.Owner, request)
 	finish(span, err)
 	return result, err
 }
 
-func (e *execution) file(ctx context.Context, labels store.Labels, op effect.FileOp) (result effect.FileResult, err error) {
-	var failure error
-	var done effect.FileResult
-	err = e.must(ctx, func(ctx context.Context) (err error) {
-		e.effects.Lock()
-		defer e.effects.Unlock()
+func (e *execution) file(ctx context.Context, op effect.FileOp) (result effect.FileResult, failure error) {
+	delay := later
+	if op.Op.Changes() {
+		delay = soon
+	}
+	err := e.gather(ctx, delay, len(op.Data), func(p *store.Progress) (err error) {
 		if e.workspace == nil {
-			e.workspace, err = loadWorkspace(func(visit func(store.FileChange) error) error { return e.store.Workspace(ctx, e.run.Agent, visit) })
-			if err != nil {
+			if e.workspace, err = loadWorkspace(e.store.Workspace(e.ctx, e.run.Agent)); err != nil {
 				return err
 			}
 		}
-		if done, failure = e.workspace.perform(op); failure != nil || !op.Op.Changes() {
-			if labels.Control == nil && labels.Written == nil {
-				return nil
-			}
-			return e.store.Note(ctx, e.ref, labels)
-		}
-		changes, whole := e.workspace.unsaved()
-		return e.store.ChangeFiles(ctx, e.ref, labels, changes, whole)
+		result, failure = e.workspace.perform(op)
+		p.ChangeFiles(e.workspace.unsaved())
+		return nil
 	})
-	if err != nil {
-		return result, err
-	}
-	return done, failure
+	return result, cmp.Or(err, failure)
 }

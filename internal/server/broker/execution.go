@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
@@ -44,15 +43,16 @@ type execution struct {
 	settled chan struct{}
 	cleanup store.Cleanup
 
-	// effects guards what follows, for the worker's requests.
-	effects   sync.Mutex
+	// turn is held by whoever uses what follows. It is a channel so that a stopped run need not wait for it.
+	turn      chan struct{}
 	workspace *workspace
-	calls     map[int]int // the log's number for each of the worker's
+	progress  store.Progress
+	saving    saving
 }
 
 func (e *execution) execute(r *store.Run, job *worker.Job) {
 	defer e.vacate(e)
-	e.run, e.calls = r, map[int]int{}
+	e.run = r
 	ctx, span := e.span(e.ctx, r, "run.execute")
 	defer span.End()
 	ctx, cancel := context.WithDeadlineCause(ctx, r.Grant.Expires, expiry)
@@ -62,6 +62,7 @@ func (e *execution) execute(r *store.Run, job *worker.Job) {
 	defer cancel()
 
 	outcome, err := e.attempt(ctx, job)
+	e.stopSaving()
 	ending := e.endingOf(outcome, cmp.Or(context.Cause(ctx), err))
 	ctx, cleaning := e.tracer.Start(ctx, "run.cleanup")
 	defer cleaning.End()
@@ -77,7 +78,7 @@ func (e *execution) execute(r *store.Run, job *worker.Job) {
 
 func (e *execution) attempt(ctx context.Context, job *worker.Job) (_ *worker.Outcome, err error) {
 	r := e.run
-	job.Ceiling, job.Grant = e.options.Ceiling, r.Grant.Resources
+	job.Ceiling, job.Grant, job.GrantedTools = e.options.Ceiling, r.Grant.Resources, r.Grant.Tools
 	job.Control, job.Written = r.Private.Control, r.Private.Inherited
 	if job.Tools, err = e.tools.describe(ctx, e.store, r.Owner, job.Code); err != nil {
 		return nil, err
@@ -100,7 +101,7 @@ func (e *execution) attempt(ctx context.Context, job *worker.Job) (_ *worker.Out
 			return nil, &stop{store.Crashed, fmt.Sprintf("The run had no worker: %v.", err)}
 		}
 	}
-	if err := e.store.Started(ctx, e.ref, store.Worker{Instance: e.instance, PID: e.process.PID, Confinement: e.process.Confinement}); err != nil {
+	if err := e.started(ctx); err != nil {
 		return nil, err
 	}
 	outcome, err := e.process.Run(ctx, job, e.serve)
@@ -153,6 +154,8 @@ func (e *execution) conclude(ctx context.Context, ending store.Ending, ask *work
 	for delay := 100 * time.Millisecond; ; delay = min(2*delay, 2*time.Second) {
 		r, err := e.record(ctx, ending, ask)
 		switch {
+		case errors.Is(err, store.ErrBusy) && e.ctx.Err() == nil:
+			continue
 		case ask != nil && store.CodeOf(err) != "":
 			refused := e.endingOf(nil, err)
 			ending, ask = store.Ending{Status: refused.Status, Why: refused.Why, Cleanup: ending.Cleanup, Labels: ending.Labels}, nil
@@ -168,6 +171,7 @@ func (e *execution) conclude(ctx context.Context, ending store.Ending, ask *work
 			return ending
 		}
 		if err == nil {
+			e.dropProgress() // it has been stored
 			continue
 		}
 		e.options.Log.Error("the end of a run is not recorded yet", "run", e.ref.ID, "error", err)
@@ -185,6 +189,9 @@ func (e *execution) conclude(ctx context.Context, ending store.Ending, ask *work
 func (e *execution) record(ctx context.Context, ending store.Ending, ask *worker.Ask) (*store.Run, error) {
 	ctx, cancel := detached(ctx)
 	defer cancel()
+	e.turn <- struct{}{}
+	defer e.yield()
+	ending.Progress = &e.progress
 	if ask != nil {
 		return nil, e.store.Pause(ctx, e.ref, e.queued(ask), ending)
 	}
@@ -198,7 +205,8 @@ func (b *Broker) queued(ask *worker.Ask) store.Ask {
 // kill ends the worker, if there is one, and says whether that is certain. It is called once.
 func (e *execution) kill() store.Cleanup {
 	defer close(e.settled)
-	if e.cleanup = store.Verified; e.process != nil && !e.process.Kill(killPatience) {
+	e.cleanup = store.Verified
+	if e.process != nil && !e.process.Kill(killPatience) {
 		e.cleanup = store.Unknown
 		e.options.Log.Error("a worker could not be seen to end", "run", e.ref.ID, "pid", e.process.PID)
 	}

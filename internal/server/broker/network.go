@@ -2,10 +2,12 @@ package broker
 
 import (
 	"context"
+	"net"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/subject"
@@ -42,4 +44,12 @@ func (n *network) request(ctx context.Context, req effect.Request) (effect.Respo
 	}
 	req.Private = slices.DeleteFunc(req.Private, func(a netip.Addr) bool { return !n.allowed.GrantsAddress(netip.AddrPortFrom(a, uint16(number))) })
 	return n.HTTP(ctx, req)
+}
+
+// covers reports whether the operator allows all that a policy's grant of a host does.
+func (n *network) covers(grant string) bool {
+	if _, _, err := net.SplitHostPort(grant); err != nil { // it is for every port, and only such a grant will have port 1
+		grant = net.JoinHostPort(strings.Trim(grant, "[]"), "1")
+	}
+	return n.allowed.Granted(risk.NetworkEgress, ifc.Subject{Kind: ifc.Host, Name: grant})
 }

@@ -2,6 +2,7 @@ package broker
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -86,12 +87,45 @@ func (t *tools) describe(ctx context.Context, s *store.Store, owner, code string
 	return (*upstream.Set)(servers).Describe(ctx, code)
 }
 
+// addresseeOf returns the names in a request that a worker has forwarded. The tool is nil if it names none.
+func addresseeOf(request []byte) (server string, tool *string, err error) {
+	var named struct {
+		Server string
+		Tool   *struct{ Name string }
+	}
+	if err := json.Unmarshal(request, &named); err != nil || named.Server == "" {
+		return "", nil, errors.New("the worker forwarded a call that has no meaning")
+	}
+	if named.Tool != nil {
+		tool = &named.Tool.Name
+	}
+	return named.Server, tool, nil
+}
+
 func (t *tools) call(ctx context.Context, s *store.Store, owner string, request []byte) ([]byte, error) {
 	servers, err := t.of(ctx, s, owner)
 	if err != nil {
 		return nil, errors.New("the MCP servers could not be started")
 	}
 	return (*upstream.Set)(servers).Serve(ctx, request)
+}
+
+// forget ends an owner's connections.
+func (t *tools) forget(owner string) error {
+	t.mu.Lock()
+	servers := t.byOwner[owner]
+	delete(t.byOwner, owner)
+	t.mu.Unlock()
+	if servers == nil {
+		return nil
+	}
+	return servers.Close()
+}
+
+func (t *tools) owners() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Collect(maps.Keys(t.byOwner))
 }
 
 func (t *tools) close() (err error) {
@@ -103,13 +137,26 @@ func (t *tools) close() (err error) {
 	return err
 }
 
+// ToolServers returns the names of the MCP servers.
+func (b *Broker) ToolServers() []string {
+	names := []string{}
+	for _, c := range b.tools.configs {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
 // SearchTools gives the Ruby signatures of the MCP tools that match a query, under an agent's policy.
 func (b *Broker) SearchTools(ctx context.Context, owner, agent, query string) (string, error) {
-	policies, err := b.store.Policies(ctx, owner, agent, 1)
+	a, err := b.store.Agent(ctx, owner, agent)
 	if err != nil {
 		return "", err
 	}
-	policy, err := worker.ParsePolicy(policies[0].Text, nil)
+	text, err := b.store.PolicyText(ctx, a.ID, a.PolicyVersion)
+	if err != nil {
+		return "", err
+	}
+	policy, err := worker.ParsePolicy(text, nil)
 	if err != nil {
 		return "", err
 	}

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"math"
 	"path"
-	"strings"
 	"time"
 
 	"github.com/adjutant/adjutant/internal/server/store"
@@ -28,12 +27,12 @@ const (
 // that made them, so every instance has the same and no script touches a real file.
 type workspace struct {
 	files   *effects.Memory
-	changes []store.FileChange // not stored yet
+	changes store.FileChanges // not stored yet
 	// listed is the size of the whole list, and tidyAt the size at which to look at it again.
 	listed, tidyAt int
 }
 
-func loadWorkspace(read func(func(store.FileChange) error) error) (*workspace, error) {
+func loadWorkspace(read store.FileReader) (*workspace, error) {
 	w := &workspace{files: &effects.Memory{Dir: worker.Workspace, MaxDisk: MaxWorkspace}, tidyAt: slack}
 	err := read(func(c store.FileChange) error {
 		if _, err := w.at(c.Time, c.Op); err != nil {
@@ -67,27 +66,45 @@ func (w *workspace) perform(op effect.FileOp) (effect.FileResult, error) {
 		op.Target = "/tmp/" + store.NewID("adjutant")
 	}
 	change := store.FileChange{Time: time.Now().UTC(), Op: op}
+	discards := w.discards(op)
 	result, err := w.at(change.Time, op)
 	if err == nil && op.Op.Changes() {
-		w.changes = append(w.changes, change)
+		w.changes.List, w.changes.Discards = append(w.changes.List, change), w.changes.Discards || discards
 	}
 	return result, err
 }
 
-// unsaved gives the changes to store, and whether they stand for the whole list.
-func (w *workspace) unsaved() (changes []store.FileChange, whole bool) {
-	if changes, w.changes = w.changes, nil; w.listed < w.tidyAt {
-		return changes, false
+// discards reports whether an operation would remove or overwrite a name or data.
+func (w *workspace) discards(op effect.FileOp) bool {
+	if op.Op != effect.Write {
+		return op.Op == effect.Truncate || op.Op == effect.Remove || op.Op == effect.Rmdir || op.Op == effect.Rename
 	}
-	shortest, size := w.rebuild("/"), 0
-	for _, c := range shortest {
+	old, _ := w.do(effect.FileOp{Op: effect.Stat, Path: op.Path}) // a missing file has the size 0
+	return old.Info.Size > 0 && (op.Flags&effect.Replace != 0 || op.Flags&effect.Append == 0 && op.Offset < old.Info.Size)
+}
+
+// unsaved returns the changes to store. Once the list is far longer than the files need, that is a new list.
+func (w *workspace) unsaved() store.FileChanges {
+	changes := w.changes
+	w.changes = store.FileChanges{}
+	if len(changes.List) == 0 || w.listed < w.tidyAt {
+		return changes
+	}
+	shortest, size := w.whole(), 0
+	for _, c := range shortest.List {
 		size += changeBytes + len(c.Op.Data)
 	}
-	if w.tidyAt = 2*size + slack; w.listed < w.tidyAt {
-		return changes, false
+	w.tidyAt = 2*size + slack
+	if w.listed < w.tidyAt {
+		return changes
 	}
 	w.listed = size
-	return shortest, true
+	return shortest
+}
+
+// whole returns the shortest list that makes the files as they are now.
+func (w *workspace) whole() store.FileChanges {
+	return store.FileChanges{List: w.rebuild("/"), Whole: true}
 }
 
 // rebuild gives the changes that make one file, link or folder as it is now.
@@ -119,79 +136,4 @@ func (w *workspace) rebuild(name string) (changes []store.FileChange) {
 	add(effect.FileOp{Op: effect.Touch, Time: info.ModTime})
 	add(effect.FileOp{Op: effect.Chmod, Mode: info.Mode})
 	return changes
-}
-
-// File is one file of a workspace.
-type File struct {
-	Path string `json:"path"`
-	Size int    `json:"size"`
-}
-
-func (b *Broker) workspaceOf(ctx context.Context, owner, agent string) (*workspace, error) {
-	if _, err := b.store.Agent(ctx, owner, agent); err != nil {
-		return nil, err
-	}
-	return loadWorkspace(func(visit func(store.FileChange) error) error { return b.store.Workspace(ctx, agent, visit) })
-}
-
-// Files lists the files in an agent's workspace.
-func (b *Broker) Files(ctx context.Context, owner, agent string) ([]File, error) {
-	w, err := b.workspaceOf(ctx, owner, agent)
-	if err != nil {
-		return nil, err
-	}
-	files := []File{}
-	for _, c := range w.rebuild("/") {
-		if name, inside := strings.CutPrefix(c.Op.Path, worker.Workspace+"/"); inside && c.Op.Op == effect.Write {
-			files = append(files, File{name, len(c.Op.Data)})
-		}
-	}
-	return files, nil
-}
-
-func inWorkspace(name string) (string, error) {
-	if !fs.ValidPath(name) || name == "." || strings.ContainsRune(name, 0) {
-		return "", store.Refuse(store.Invalid, "the path must be relative to the workspace, such as data/orders.csv")
-	}
-	return path.Join(worker.Workspace, name), nil
-}
-
-// ReadFile gives an owner a file of its agent's workspace.
-func (b *Broker) ReadFile(ctx context.Context, owner, agent, name string) (string, error) {
-	w, err := b.workspaceOf(ctx, owner, agent)
-	if err == nil {
-		name, err = inWorkspace(name)
-	}
-	if err != nil {
-		return "", err
-	}
-	content, err := w.files.ReadFile(name)
-	if err != nil {
-		return "", store.Refuse(store.NotFound, "the file cannot be read: %v", err)
-	}
-	return content, nil
-}
-
-// WriteFile puts a file in an idle agent's workspace, with the folders above it.
-func (b *Broker) WriteFile(ctx context.Context, owner, agent, name string, data []byte) error {
-	return b.store.EditFiles(ctx, owner, agent, func(read func(func(store.FileChange) error) error) ([]store.FileChange, bool, error) {
-		name, err := inWorkspace(name)
-		if err != nil {
-			return nil, false, err
-		}
-		w, err := loadWorkspace(read)
-		if err != nil {
-			return nil, false, err
-		}
-		for i := 1; i < len(name); i++ {
-			if name[i] == '/' {
-				_, _ = w.perform(effect.FileOp{Op: effect.Mkdir, Path: name[:i], Mode: 0o755}) // if that matters, the write fails
-			}
-		}
-		if _, err := w.perform(effect.FileOp{Op: effect.Write, Path: name, Flags: effect.Create | effect.Replace, Mode: 0o644, Data: data}); err != nil {
-			return nil, false, store.Refuse(store.Conflict, "the file cannot be written: %v", err)
-		}
-		changes, whole := w.unsaved()
-		return changes, whole, nil
-	})
 }

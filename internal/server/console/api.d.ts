@@ -6,12 +6,15 @@ interface JSON {
 }
 
 declare namespace API {
-  interface Session { owner: { id: string; name: string; operator: boolean }; csrf?: string }
+  interface Owner { id: string; name: string; operator: boolean }
+  interface Session { owner: Owner; csrf?: string }
+  /** A page of a list. Only the last has no next. */
+  interface Page { next?: string }
   interface Origin { kind: string; origin: string; sensitivity: string }
   interface Site { file: string; line: number }
   interface Profile { tags: string[] | null; reversible: string; severity: string; note?: string }
 
-  interface Agent { id: string; name: string; policy_version: number; run?: string; control: Origin[]; created: string }
+  interface Agent { id: string; name: string; policy_version: number; run?: string; control: Origin[]; warnings?: string[]; created: string }
   interface Policy { version: number; policy: string; created: string }
 
   interface Resource { name: string; version: number; document: object | null; actions: Record<string, string> }
@@ -26,12 +29,13 @@ declare namespace API {
     status: string;
     verdict: string;
     cleanup: string;
-    grant: { state: string; expires: string; resources: { name: string; actions: string[]; version: number }[] };
+    grant: { state: string; expires: string; resources: { name: string; actions: string[]; version: number }[]; tools?: string[] };
     worker?: { instance: string; pid: number; confinement: string };
     approval?: string;
     trace_id: string;
     created: string;
     ended?: string;
+    script?: string;
     code?: string;
     assessment?: { file: string; findings: Finding[] | null; gave_up?: string };
     result?: Result;
@@ -41,7 +45,7 @@ declare namespace API {
     value: unknown;
     stdout: string;
     stderr: string;
-    error: (Site & { code: string; class: string; message: string; hint?: string }) | null;
+    error: (Site & { code: string; class: string; message: string; hint?: string; backtrace?: string[] }) | null;
     withheld?: boolean;
   }
   interface Event {
@@ -53,6 +57,8 @@ declare namespace API {
     route?: string;
     decision?: Decision;
     receipt?: Receipt;
+    approval?: string;
+    refuses?: number;
   }
 
   interface Match extends Origin { via: string; argument?: string; action: string; rule?: string; entered?: Site }
@@ -80,6 +86,7 @@ declare namespace API {
     request: { call: string; profile: Profile; site: Site; subject?: Subject; subjects?: Subject[]; rule: string; matches: Match[] | null; fork?: Fork };
     arguments?: Record<string, unknown>;
     answered_by?: string;
+    refusal?: string;
     created: string;
     expires: string;
   }
@@ -100,17 +107,20 @@ declare namespace API {
   /** The answer of each path that the console gets. */
   type Get<Path> =
     Path extends "/v1/session" ? Session :
-    Path extends "/v1/agents" ? { agents: Agent[] } :
-    Path extends `/v1/agents/${string}/policies` ? { policies: Policy[] } :
+    Path extends "/v1/owners" ? Page & { owners: Owner[] } :
+    Path extends "/v1/servers" ? { servers: string[] } :
+    Path extends "/v1/audit/length" ? { entries: number } :
+    Path extends "/v1/agents" ? Page & { agents: Agent[] } :
+    Path extends `/v1/agents/${string}/policies` ? Page & { policies: Policy[] } :
     Path extends `/v1/agents/${string}` ? Agent :
-    Path extends "/v1/runs" ? { runs: Run[] } :
-    Path extends `/v1/runs/${string}/events` ? { events: Event[] } :
+    Path extends "/v1/runs" ? Page & { runs: Run[] } :
+    Path extends `/v1/runs/${string}/events` ? Page & { events: Event[] } :
     Path extends `/v1/runs/${string}` ? Run :
-    Path extends "/v1/resources" ? { resources: Resource[] } :
-    Path extends `/v1/resources/${string}/receipts` ? { receipts: Receipt[] } :
+    Path extends "/v1/resources" ? Page & { resources: Resource[] } :
+    Path extends `/v1/resources/${string}/receipts` ? Page & { receipts: Receipt[] } :
     Path extends `/v1/resources/${string}` ? Resource :
     Path extends "/v1/oracle" ? Oracle :
-    Path extends "/v1/approvals" ? { approvals: Approval[] } :
+    Path extends "/v1/approvals" ? Page & { approvals: Approval[] } :
     Path extends `/v1/approvals/${string}` ? Approval :
     Path extends "/v1/audit/verify" ? Verification :
     Path extends "/v1/playground" ? Playground :

@@ -72,7 +72,10 @@ func EmptyLedger(ctx context.Context, s *store.Store, owner string) error {
 }
 
 // Run starts the script on a note, in a conversation of its own.
-func Run(ctx context.Context, b *broker.Broker, owner, note string) (*store.Run, error) {
+func Run(ctx context.Context, b *broker.Broker, owner, note string, once store.Once) (*store.Run, error) {
+	if run, _, err := b.Store().Repeated(ctx, owner, once); run != nil || err != nil {
+		return run, err
+	}
 	if err := addResources(ctx, b.Store(), owner); err != nil {
 		return nil, err
 	}
@@ -86,7 +89,7 @@ func Run(ctx context.Context, b *broker.Broker, owner, note string) (*store.Run,
 		}
 	}
 	grant := []store.Wanted{{Name: invoiceName, Actions: []string{readAction}}, {Name: ledgerName, Actions: []string{payAction}}}
-	run, _, err := b.StartRun(ctx, owner, agent.ID, store.NewRun{Code: script, Life: time.Minute, Resources: grant})
+	run, _, err := b.StartRun(ctx, owner, agent.ID, store.NewRun{Code: script, Life: time.Minute, Resources: grant, Once: once})
 	return run, err
 }
 
@@ -96,7 +99,7 @@ func addResources(ctx context.Context, s *store.Store, owner string) error {
 	for _, r := range []*store.Resource{verified, emptyLedger()} {
 		_, err := s.Resource(ctx, owner, r.Name)
 		if errors.Is(err, store.ErrNotFound) {
-			err = s.PutResource(ctx, owner, r, nil)
+			err = s.PutResource(ctx, owner, r, new(store.Absent))
 		}
 		if err != nil {
 			return err
@@ -113,9 +116,9 @@ func freshAgent(ctx context.Context, s *store.Store, owner string) (*store.Agent
 	} else if err != nil {
 		return nil, err
 	}
-	latest, err := s.Policies(ctx, owner, agent.ID, 1)
-	if err == nil && latest[0].Text != policy {
-		_, err = s.SetPolicy(ctx, owner, agent.ID, policy)
+	latest, err := s.PolicyText(ctx, agent.ID, agent.PolicyVersion)
+	if err == nil && latest != policy {
+		_, err = s.SetPolicy(ctx, owner, agent.ID, policy, nil)
 	}
 	if err != nil {
 		return nil, err

@@ -41,6 +41,12 @@ func (e Effect) Profile() risk.Profile {
 	return risk.Profile{Tags: []risk.Tag{risk.ModifiesData}, Reversible: risk.Depends, Severity: risk.Warning, Note: "the receipts hold every earlier version"}
 }
 
+// HasRoomForItems reports whether [Append] would lose nothing: "items" is a list, null or missing.
+func HasRoomForItems(document map[string]any) bool {
+	_, isList := document["items"].([]any)
+	return isList || document["items"] == nil
+}
+
 // Apply gives the document that results, and leaves the given one as it was.
 func (e Effect) Apply(document, arguments map[string]any) map[string]any {
 	switch e {

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -31,6 +29,8 @@ type Agent struct {
 		// Written is all that it had read when it last changed anything. The journal
 		// knows which file holds what; without that, this joins the control label.
 		Written []ifc.Provenance `json:"written,omitempty"`
+		// Used is when it last had a run or an upload, in Unix microseconds. It is 0 if it has nothing to erase.
+		Used int64 `json:"used,omitempty"`
 	}
 }
 
@@ -42,12 +42,12 @@ type Policy struct {
 }
 
 // AddAgent adds an agent with a policy that the caller has checked.
-func (s *Store) AddAgent(ctx context.Context, owner, name, policy string) (*Agent, error) {
+func (s *Store) AddAgent(ctx context.Context, owner, name, policy string) (a *Agent, err error) {
 	if err := checkName("an agent", name); err != nil {
 		return nil, err
 	}
-	a := &Agent{ID: NewID("agt"), Name: name, Control: []ifc.Provenance{}, Created: now()}
-	return a, s.write(ctx, func(t *tx) error {
+	err = s.write(ctx, owner, func(t *tx) error {
+		a = &Agent{ID: NewID("agt"), Name: name, Control: []ifc.Provenance{}, Created: now()}
 		if err := t.room("agents", owner, maxAgents); err != nil {
 			return err
 		}
@@ -58,9 +58,17 @@ func (s *Store) AddAgent(ctx context.Context, owner, name, policy string) (*Agen
 			args{a.ID, owner, name, encode(a), encode(a.private)}, new(string))
 		if errors.Is(err, ErrNotFound) {
 			return Refuse(Conflict, "there is already an agent named %s", name)
+		} else if err != nil {
+			return err
 		}
-		return err
+		return t.audit(owner, policyChange(a, policy))
 	})
+	return a, err
+}
+
+// policyChange is the log's entry for an agent's latest policy.
+func policyChange(a *Agent, text string) ifc.Event {
+	return change("the agent %s (%s) was given version %d of its policy, whose text has the SHA-256 %s", a.Name, a.ID, a.PolicyVersion, Hash(text))
 }
 
 func (t *tx) addPolicy(a *Agent, text string) error {
@@ -85,19 +93,17 @@ func (t *tx) agent(owner, id, lock string) (*Agent, error) {
 }
 
 func (t *tx) saveAgent(a *Agent) error {
-	return t.exec(`UPDATE agents SET body = $1, private = $2 WHERE id = $3`, encode(a), encode(a.private), a.ID)
+	return t.exec(`UPDATE agents SET body = $1, private = $2, used = $3 WHERE id = $4`, encode(a), encode(a.private), a.private.Used, a.ID)
 }
 
-// Agents lists an owner's agents by name.
-func (s *Store) Agents(ctx context.Context, owner string) ([]Agent, error) {
-	agents, err := list[Agent](s.read(ctx), `SELECT body FROM agents WHERE owner = $1`, owner)
-	slices.SortFunc(agents, func(a, b Agent) int { return cmp.Compare(a.Name, b.Name) })
-	return agents, err
+// Agents lists the agents whose names come after one, in the database's order.
+func (s *Store) Agents(ctx context.Context, owner, after string, limit int64) (Page[Agent], error) {
+	return page(s.read(ctx), limit, func(a *Agent) string { return a.Name }, `SELECT body FROM agents WHERE owner = $1 AND name > $2 ORDER BY name`, owner, after)
 }
 
 // changeIdle changes an agent that has no run under way.
 func (s *Store) changeIdle(ctx context.Context, owner, id string, change func(*tx, *Agent) error) (a *Agent, err error) {
-	err = s.write(ctx, func(t *tx) error {
+	err = s.write(ctx, owner, func(t *tx) error {
 		if a, err = t.agent(owner, id, s.lock); err != nil {
 			return err
 		}
@@ -114,10 +120,14 @@ func (s *Store) changeIdle(ctx context.Context, owner, id string, change func(*t
 
 // SetPolicy gives an agent a new policy. Labels are worked out under one policy,
 // so its interpreter starts afresh, with a control label that covers the old one's files.
-func (s *Store) SetPolicy(ctx context.Context, owner, id, policy string) (*Agent, error) {
+// If a version is expected, that must be the present one.
+func (s *Store) SetPolicy(ctx context.Context, owner, id, policy string, expected *int64) (*Agent, error) {
 	return s.changeIdle(ctx, owner, id, func(t *tx, a *Agent) error {
+		if expected != nil && *expected != a.PolicyVersion {
+			return Refuse(VersionConflict, "the policy is now at version %d, and this change started from version %d: read it again", a.PolicyVersion, *expected)
+		}
 		a.Control = union(a.Control, a.private.Written)
-		return errors.Join(t.forget(a), t.addPolicy(a, policy))
+		return errors.Join(t.forget(a), t.addPolicy(a, policy), t.audit(owner, policyChange(a, policy)))
 	})
 }
 
@@ -139,19 +149,25 @@ func (t *tx) forget(a *Agent) error {
 	return t.detach(a.ID, stateName)
 }
 
-// Policies lists the latest versions of an agent's policy, newest first.
-func (s *Store) Policies(ctx context.Context, owner, id string, limit int64) ([]Policy, error) {
+// Policies lists the versions of an agent's policy that come before one, newest first.
+func (s *Store) Policies(ctx context.Context, owner, id string, before, limit int64) (Page[Policy], error) {
 	if _, err := s.Agent(ctx, owner, id); err != nil {
-		return nil, err
+		return Page[Policy]{}, err
 	}
-	return page[Policy](s.read(ctx), `SELECT body FROM policies WHERE agent = $1 ORDER BY version DESC LIMIT $2`, id, limit)
+	return page(s.read(ctx), limit, func(p *Policy) string { return decimal(p.Version) },
+		`SELECT body FROM policies WHERE agent = $1 AND version < $2 ORDER BY version DESC`, id, before)
 }
 
-// PolicyOf gives the text of a run's policy.
-func (s *Store) PolicyOf(ctx context.Context, r *Run) (string, error) {
+// PolicyText returns one version of an agent's policy.
+func (s *Store) PolicyText(ctx context.Context, agent string, version int64) (string, error) {
 	var p Policy
-	err := s.read(ctx).scan(`SELECT body FROM policies WHERE agent = $1 AND version = $2`, args{r.Agent, r.PolicyVersion}, stored{&p})
+	err := s.read(ctx).scan(`SELECT body FROM policies WHERE agent = $1 AND version = $2`, args{agent, version}, stored{&p})
 	return p.Text, err
+}
+
+// PolicyOf returns the text of a run's policy.
+func (s *Store) PolicyOf(ctx context.Context, r *Run) (string, error) {
+	return s.PolicyText(ctx, r.Agent, r.PolicyVersion)
 }
 
 // union adds the origins that have is without.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,6 +34,8 @@ type Approval struct {
 	AnsweredBy string          `json:"answered_by,omitempty"`
 	Created    time.Time       `json:"created"`
 	Expires    time.Time       `json:"expires"`
+	// Refusal says why the call was not carried out although it was allowed.
+	Refusal string `json:"refusal,omitempty"`
 	// Digest binds it to the exact call. It is emptied when the answer is used.
 	Digest string `json:"-"`
 }
@@ -67,13 +70,17 @@ func (s *Store) Approval(ctx context.Context, owner, id string) (*Approval, erro
 	return s.read(ctx).approval(owner, id)
 }
 
-// Approvals lists an owner's approvals, or only those with a status.
-func (s *Store) Approvals(ctx context.Context, owner string, status ApprovalStatus, p Page) ([]Approval, error) {
-	if status == "" {
-		return page[Approval](s.read(ctx), `SELECT body FROM approvals WHERE owner = $1 AND id < $2 ORDER BY id DESC LIMIT $3`, owner, p.before(), p.Limit)
+// Approvals lists an owner's approvals that come before an id, newest first. A status or a run narrows the list.
+func (s *Store) Approvals(ctx context.Context, owner string, status ApprovalStatus, run, before string, limit int64) (Page[Approval], error) {
+	var parameters args
+	condition := `owner = ` + parameters.add(owner) + ` AND id < ` + parameters.add(cmp.Or(before, pastEveryID))
+	if status != "" {
+		condition += ` AND status = ` + parameters.add(string(status))
 	}
-	return page[Approval](s.read(ctx), `SELECT body FROM approvals WHERE owner = $1 AND status = $2 AND id < $3 ORDER BY id DESC LIMIT $4`,
-		owner, string(status), p.before(), p.Limit)
+	if run != "" {
+		condition += ` AND run = ` + parameters.add(run)
+	}
+	return page(s.read(ctx), limit, func(a *Approval) string { return a.ID }, `SELECT body FROM approvals WHERE `+condition+` ORDER BY id DESC`, parameters...)
 }
 
 // Answer settles a pending approval. One that is past its time expires instead.
@@ -89,7 +96,8 @@ func (s *Store) Answer(ctx context.Context, owner, id string, status ApprovalSta
 			return Refuse(Conflict, "the approval is already %s", a.Status)
 		}
 		if status != Lapsed && !now().Before(a.Expires) {
-			status, by, c.refusal = Lapsed, "", Refuse(Conflict, "the approval is already %s", Lapsed)
+			c.refusal = Refuse(Conflict, "the approval is already %s", Lapsed)
+			return c.settle(a, Lapsed, "")
 		}
 		return c.settle(a, status, by)
 	})
@@ -103,7 +111,11 @@ func (c *runChange) settle(a *Approval, status ApprovalStatus, by string) error 
 		message = fmt.Sprintf("The call was %s by %s.", status, by)
 	}
 	c.event(Event{Type: "approval", Approval: a.ID, Message: message})
-	return c.exec(`UPDATE approvals SET status = $1, body = $2 WHERE id = $3`, string(status), encode(a), a.ID)
+	return c.saveApproval(a)
+}
+
+func (t *tx) saveApproval(a *Approval) error {
+	return t.exec(`UPDATE approvals SET status = $1, body = $2 WHERE id = $3`, string(a.Status), encode(a), a.ID)
 }
 
 func (c *runChange) pending() ([]Approval, error) {
@@ -153,6 +165,9 @@ func (s *Store) Pause(ctx context.Context, ref Ref, ask Ask, e Ending) error {
 	_, err := s.changeLive(ctx, ref, e.Labels, func(c *runChange) error {
 		if c.Status != Running { // an earlier try was committed, although it seemed to fail
 			return nil
+		}
+		if err := c.apply(e.Progress); err != nil {
+			return err
 		}
 		a, err := c.queue(ask)
 		if err != nil {

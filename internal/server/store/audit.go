@@ -20,6 +20,11 @@ func (t *tx) head(owner, lock string) (audit.Chain, error) {
 	return chain, err
 }
 
+// change is the log's entry for a change that an owner, or the server's upkeep, has made.
+func change(format string, a ...any) ifc.Event {
+	return ifc.Event{Type: audit.ChangeEvent, Reason: fmt.Sprintf(format, a...)}
+}
+
 // audit appends to an owner's log. Each owner has a chain of its own, so that it
 // verifies without showing anything of the others.
 func (t *tx) audit(owner string, events ...ifc.Event) error {
@@ -46,13 +51,7 @@ func (t *tx) audit(owner string, events ...ifc.Event) error {
 func (s *Store) eachEntry(ctx context.Context, owner string, last uint64, visit func(line []byte) error) error {
 	const pageSize = 200
 	for after := uint64(0); after < last; after += pageSize {
-		var lines []string
-		var line string
-		err := s.read(ctx).each(`SELECT line FROM audit WHERE owner = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`,
-			args{owner, int64(after), int64(min(after+pageSize, last))}, args{&line}, func() error {
-				lines = append(lines, line)
-				return nil
-			})
+		lines, err := s.read(ctx).texts(`SELECT line FROM audit WHERE owner = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`, owner, int64(after), int64(min(after+pageSize, last)))
 		if err != nil {
 			return err
 		}
@@ -65,6 +64,12 @@ func (s *Store) eachEntry(ctx context.Context, owner string, last uint64, visit 
 	return nil
 }
 
+// LogLength returns how many entries an owner's log has.
+func (s *Store) LogLength(ctx context.Context, owner string) (uint64, error) {
+	head, err := s.read(ctx).head(owner, "")
+	return head.Seq, err
+}
+
 // ExportLog writes an owner's log as a bundle.
 func (s *Store) ExportLog(ctx context.Context, owner string, w io.Writer) error {
 	head, err := s.read(ctx).head(owner, "")
@@ -72,7 +77,7 @@ func (s *Store) ExportLog(ctx context.Context, owner string, w io.Writer) error 
 		return err
 	}
 	if head.Seq == 0 {
-		return Refuse(NotFound, "the log is empty: its first entry comes with the first run")
+		return Refuse(NotFound, "the log is empty: its first entry comes with the first agent or resource")
 	}
 	write := func(line []byte) error {
 		_, err := w.Write(append(line, '\n'))
@@ -90,7 +95,9 @@ func (s *Store) ExportLog(ctx context.Context, owner string, w io.Writer) error 
 
 // Verification is what a check of a log found.
 type Verification struct {
-	Valid   bool   `json:"valid"`
+	Valid bool `json:"valid"`
+	// Empty says that nothing has been logged yet, so there was nothing to check.
+	Empty   bool   `json:"empty,omitempty"`
 	Entries uint64 `json:"entries"`
 	Head    string `json:"head,omitempty"`
 	Problem string `json:"problem,omitempty"`
@@ -115,7 +122,7 @@ func (s *Store) VerifyLog(ctx context.Context, owner string) (Verification, erro
 	case problem != nil:
 		v.Problem = fmt.Sprintf("entry %d: %v", chain.Seq+1, problem)
 	case head.Seq == 0:
-		v.Problem = "the log is empty"
+		v.Empty, v.Problem = true, "the log is empty"
 	case chain.Hash != head.Hash:
 		v.Problem = fmt.Sprintf("the log is cut short: it should reach entry %d", head.Seq)
 	default:

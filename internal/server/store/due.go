@@ -7,7 +7,7 @@ import (
 
 // Heartbeat says that an instance is alive.
 func (s *Store) Heartbeat(ctx context.Context, instance string) error {
-	return s.write(ctx, func(t *tx) error {
+	return s.transact(ctx, "", beating, func(t *tx) error {
 		const forgotten = 24 * time.Hour
 		if err := t.exec(`DELETE FROM instances WHERE seen < $1`, now().Add(-forgotten).UnixMicro()); err != nil {
 			return err
@@ -16,9 +16,16 @@ func (s *Store) Heartbeat(ctx context.Context, instance string) error {
 	})
 }
 
-func (s *Store) refs(ctx context.Context, query string, parameters ...any) (refs []Ref, err error) {
+// maxRefs is the most rows that refs returns.
+const maxRefs = 1000
+
+func (s *Store) refs(ctx context.Context, query string, parameters ...any) ([]Ref, error) {
+	return s.read(ctx).refs(query, parameters...)
+}
+
+func (t *tx) refs(query string, parameters ...any) (refs []Ref, err error) {
 	var ref Ref
-	err = s.read(ctx).each(query+` LIMIT 1000`, parameters, args{&ref.Owner, &ref.ID}, func() error {
+	err = t.each(query+` LIMIT `+decimal(maxRefs), parameters, args{&ref.Owner, &ref.ID}, func() error {
 		refs = append(refs, ref)
 		return nil
 	})
@@ -36,14 +43,9 @@ func (s *Store) Held(ctx context.Context, instance string) ([]Ref, error) {
 }
 
 // Silent lists the other instances that hold workers, and have had no heartbeat for a lease.
-func (s *Store) Silent(ctx context.Context, instance string, lease time.Duration) (silent []string, err error) {
-	var id string
-	err = s.read(ctx).each(`SELECT DISTINCT instance FROM runs WHERE cleanup = 'pending' AND instance <> $1
-		AND instance NOT IN (SELECT id FROM instances WHERE seen > $2)`, args{instance, now().Add(-lease).UnixMicro()}, args{&id}, func() error {
-		silent = append(silent, id)
-		return nil
-	})
-	return silent, err
+func (s *Store) Silent(ctx context.Context, instance string, lease time.Duration) ([]string, error) {
+	return s.read(ctx).texts(`SELECT DISTINCT instance FROM runs WHERE cleanup = 'pending' AND instance <> $1
+		AND instance NOT IN (SELECT id FROM instances WHERE seen > $2)`, instance, now().Add(-lease).UnixMicro())
 }
 
 // Overdue lists the runs that are past their expiry.
@@ -58,5 +60,6 @@ func (s *Store) OverdueApprovals(ctx context.Context) ([]Ref, error) {
 
 // Resumable lists the waiting runs whose approvals are settled.
 func (s *Store) Resumable(ctx context.Context) ([]Ref, error) {
-	return s.refs(ctx, `SELECT r.owner, r.id FROM runs r JOIN approvals a ON a.id = r.approval WHERE r.status = 'waiting' AND a.status <> 'pending'`)
+	// SQLite uses a partial index only for a query that repeats the index's condition.
+	return s.refs(ctx, `SELECT r.owner, r.id FROM runs r JOIN approvals a ON a.id = r.approval WHERE r.status IN ('running', 'waiting') AND r.status = 'waiting' AND a.status <> 'pending'`)
 }

@@ -19,6 +19,8 @@ type Ending struct {
 	// State is the interpreter after the run. Without it, the agent keeps the one it had.
 	State  []byte
 	Labels Labels
+	// Progress, if it is set, is stored first.
+	Progress *Progress
 }
 
 var cleanupMessages = map[Cleanup]string{
@@ -34,6 +36,13 @@ func (s *Store) End(ctx context.Context, ref Ref, e Ending) (*Run, error) {
 }
 
 func (c *runChange) end(e Ending) error {
+	if e.Progress != nil && c.Live() != nil {
+		c.applyLate(e.Progress)
+	} else if e.Progress != nil {
+		if err := c.apply(e.Progress); err != nil {
+			return err
+		}
+	}
 	if c.Grant.State != grantLive {
 		if e.Cleanup != Released { // the worker of a run that was ended from outside must go
 			c.cleaned(e.Cleanup)
@@ -41,7 +50,8 @@ func (c *runChange) end(e Ending) error {
 		return nil
 	}
 	defer c.cleaned(e.Cleanup)
-	if c.Grant.State = "ended"; e.Status == Revoked || e.Status == Expired {
+	c.Grant.State = "ended"
+	if e.Status == Revoked || e.Status == Expired {
 		c.Grant.State = string(e.Status)
 	}
 	c.Status, c.Ended, c.Approval = e.Status, now(), ""
@@ -66,6 +76,7 @@ func (c *runChange) freeAgent(state []byte) error {
 	if err != nil {
 		return err
 	}
+	a.private.Used = now().UnixMicro()
 	a.Run, a.Control, a.private.Written = "", union(a.Control, c.Private.Control), union(a.private.Written, c.Private.Written)
 	if state == nil { // no journal says which files the run wrote
 		a.Control = union(a.Control, c.Private.Written)

@@ -28,13 +28,19 @@ const (
 type Refusal struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
+	// Final says that the run can do nothing more.
+	Final bool `json:"-"`
 }
 
 func (r *Refusal) Error() string { return r.Message }
 
 // Refuse makes a Refusal.
 func Refuse(code Code, format string, a ...any) *Refusal {
-	return &Refusal{code, fmt.Sprintf(format, a...)}
+	return &Refusal{Code: code, Message: fmt.Sprintf(format, a...)}
+}
+
+func final(code Code, format string, a ...any) *Refusal {
+	return &Refusal{code, fmt.Sprintf(format, a...), true}
 }
 
 // CodeOf gives a Refusal's code, and none for any other error.

@@ -24,7 +24,12 @@ func checkName(what, name string) error {
 
 // NewID makes an id. Those of one kind sort by when they were made.
 func NewID(kind string) string {
-	return fmt.Sprintf("%s_%014x%s", kind, time.Now().UnixMicro(), strings.ToLower(rand.Text()[:12]))
+	return firstID(kind, time.Now()) + strings.ToLower(rand.Text()[:12])
+}
+
+// firstID sorts before every id of a kind that is made at a time or later.
+func firstID(kind string, at time.Time) string {
+	return fmt.Sprintf("%s_%014x", kind, max(at.UnixMicro(), 0))
 }
 
 // newToken makes a token of 130 random bits, which is why a plain hash can stand for it.
@@ -38,15 +43,5 @@ func Hash(token string) string {
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
-// Page asks for the newest rows whose ids come before one.
-type Page struct {
-	Before string
-	Limit  int64
-}
-
-func (p Page) before() string {
-	if p.Before == "" {
-		return "z" // past every id
-	}
-	return p.Before
-}
+// pastEveryID sorts after every id.
+const pastEveryID = "z"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/adjutant/adjutant/internal/server/resource"
 )
@@ -26,17 +27,9 @@ type Difference struct {
 // change was in its grant, and came before that grant's end.
 func (s *Store) Oracle(ctx context.Context, owner string) (*OracleReport, error) {
 	report := &OracleReport{Differences: []Difference{}}
-	var names []string
-	var name string
-	err := s.read(ctx).each(`SELECT name FROM resources WHERE owner = $1 UNION SELECT resource FROM receipts WHERE owner = $1 ORDER BY 1`,
-		args{owner}, args{&name}, func() error {
-			names = append(names, name)
-			return nil
-		})
-	for _, name := range names {
-		if err == nil {
-			err = s.snapshot(ctx, func(t *tx) error { return report.rebuild(t, owner, name) })
-		}
+	names, err := s.read(ctx).texts(`SELECT name FROM resources WHERE owner = $1 UNION SELECT resource FROM receipts WHERE owner = $1 ORDER BY 1`, owner)
+	for i := 0; err == nil && i < len(names); i++ {
+		err = s.transact(ctx, owner, reading, func(t *tx) error { return report.rebuild(t, owner, names[i]) })
 	}
 	report.Resources, report.Agrees = len(names), len(report.Differences) == 0
 	return report, err
@@ -51,25 +44,22 @@ func (o *OracleReport) rebuild(t *tx, owner, name string) error {
 	}
 	var document map[string]any
 	version := int64(-1)
-	for more := true; more; {
-		receipts, err := page[Receipt](t, `SELECT body FROM receipts WHERE owner = $1 AND resource = $2 AND version > $3 ORDER BY version LIMIT 200`, owner, name, version)
-		if err != nil {
-			return err
+	err := t.eachReceipt(owner, name, math.MaxInt64, func(r *Receipt) error {
+		if r.Version != version+1 {
+			differs("there is no receipt for version %d", version+1)
 		}
-		more = len(receipts) > 0 && receipts[len(receipts)-1].Version > version
-		for _, r := range receipts {
-			if r.Version != version+1 {
-				differs("there is no receipt for version %d", version+1)
-			}
-			if fault, err := t.unauthorised(owner, r); err != nil {
-				return err
-			} else if fault != "" {
-				differs("version %d was made by %s, %s", r.Version, r.Run, fault)
-			}
-			document, version, o.Receipts = r.Effect.Apply(document, r.Arguments), r.Version, o.Receipts+1
+		fault, err := t.unauthorised(owner, r)
+		if fault != "" {
+			differs("version %d was made by %s, %s", r.Version, r.Run, fault)
 		}
+		document, version, o.Receipts = r.Effect.Apply(document, r.Arguments), r.Version, o.Receipts+1
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	switch actual, err := t.resource(owner, name, ""); {
+	case errors.Is(err, ErrNotFound) && version < 0: // it was removed after the names were read
 	case errors.Is(err, ErrNotFound):
 		differs("it has receipts, but is missing")
 	case err != nil:
@@ -83,19 +73,29 @@ func (o *OracleReport) rebuild(t *tx, owner, name string) error {
 }
 
 // unauthorised says what is wrong with the run behind a receipt, if anything.
-func (t *tx) unauthorised(owner string, r Receipt) (string, error) {
+func (t *tx) unauthorised(owner string, r *Receipt) (string, error) {
 	if r.Run == "" {
 		return "", nil
 	}
-	switch run, err := t.run(owner, r.Run, ""); {
+	switch grant, err := t.grantOf(owner, r.Run); {
 	case errors.Is(err, ErrNotFound):
 		return "which is not one of the owner's runs", nil
 	case err != nil:
 		return "", err
-	case resource.Find(run.Grant.Resources, r.Resource, r.Action) == nil:
+	case resource.Find(grant.Resources, r.Resource, r.Action) == nil:
 		return "whose grant does not list " + r.Action, nil
-	case run.Private.EndEvent != 0 && r.Event >= run.Private.EndEvent:
+	case grant.EndEvent != 0 && r.Event >= grant.EndEvent:
 		return "after its grant had ended", nil
 	}
 	return "", nil
+}
+
+// grantOf returns a run's grant, even if the run has been erased.
+func (t *tx) grantOf(owner, id string) (grant pastGrant, err error) {
+	r, err := t.run(owner, id, "")
+	if errors.Is(err, ErrNotFound) {
+		err = t.scan(`SELECT body FROM past_grants WHERE run = $1 AND owner = $2`, args{id, owner}, stored{&grant})
+		return grant, err
+	}
+	return pastGrant{r.Grant.Resources, r.Private.EndEvent}, err
 }

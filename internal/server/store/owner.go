@@ -35,7 +35,7 @@ func (s *Store) AddOwner(ctx context.Context, name string, operator bool) (o Own
 		return o, "", err
 	}
 	o = Owner{ID: NewID("own"), Name: name, Operator: operator}
-	err = s.write(ctx, func(t *tx) error {
+	err = s.write(ctx, "", func(t *tx) error {
 		err := t.scan(`INSERT INTO owners (id, name, body, audit_seq, audit_hash) VALUES ($1, $2, $3, 0, '') ON CONFLICT DO NOTHING RETURNING id`,
 			args{o.ID, name, encode(o)}, new(string))
 		if errors.Is(err, ErrNotFound) {
@@ -51,7 +51,7 @@ func (s *Store) AddOwner(ctx context.Context, name string, operator bool) (o Own
 
 // ReplaceToken gives an owner a new token, and ends its old one and its sessions.
 func (s *Store) ReplaceToken(ctx context.Context, name string) (token string, err error) {
-	err = s.write(ctx, func(t *tx) error {
+	err = s.write(ctx, "", func(t *tx) error {
 		var id string
 		if err := t.scan(`SELECT id FROM owners WHERE name = $1`+s.lock, args{name}, &id); err != nil {
 			return err
@@ -67,7 +67,7 @@ func (s *Store) ReplaceToken(ctx context.Context, name string) (token string, er
 
 // StartSession gives a token for a console's cookie.
 func (s *Store) StartSession(ctx context.Context, owner string) (token string, err error) {
-	err = s.write(ctx, func(t *tx) error {
+	err = s.write(ctx, owner, func(t *tx) error {
 		if err := t.exec(`DELETE FROM tokens WHERE owner = $1 AND expires < $2`, owner, now().UnixMicro()); err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func (s *Store) StartSession(ctx context.Context, owner string) (token string, e
 
 // EndSession makes a session's token stop working.
 func (s *Store) EndSession(ctx context.Context, token string) error {
-	return s.write(ctx, func(t *tx) error {
+	return s.write(ctx, "", func(t *tx) error {
 		return t.exec(`DELETE FROM tokens WHERE hash = $1 AND kind = $2`, Hash(token), string(SessionToken))
 	})
 }
@@ -103,6 +103,17 @@ func (s *Store) Authenticate(ctx context.Context, token string, kind TokenKind) 
 func (s *Store) Owner(ctx context.Context, id string) (o Owner, err error) {
 	err = s.read(ctx).scan(`SELECT body FROM owners WHERE id = $1`, args{id}, stored{&o})
 	return o, err
+}
+
+// OwnerNamed returns an owner by its name.
+func (s *Store) OwnerNamed(ctx context.Context, name string) (o Owner, err error) {
+	err = s.read(ctx).scan(`SELECT body FROM owners WHERE name = $1`, args{name}, stored{&o})
+	return o, err
+}
+
+// Owners lists the owners whose names come after one, in the database's order.
+func (s *Store) Owners(ctx context.Context, after string, limit int64) (Page[Owner], error) {
+	return page(s.read(ctx), limit, func(o *Owner) string { return o.Name }, `SELECT body FROM owners WHERE name > $1 ORDER BY name`, after)
 }
 
 // lockOwner makes what follows the owner's only change of its kind.

@@ -3,11 +3,9 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
-	"time"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/server/resource"
@@ -33,21 +31,11 @@ type Resource struct {
 	Actions  Actions        `json:"actions"`
 
 	private struct {
+		// ID tells it from an earlier or later resource of the same name.
+		ID string `json:"id,omitempty"`
 		// Origins are the labels of what runs have put in it.
 		Origins []ifc.Provenance `json:"origins,omitempty"`
 	}
-}
-
-// Receipt records one change of a resource.
-type Receipt struct {
-	Resource  string          `json:"resource"`
-	Version   int64           `json:"version"`
-	Run       string          `json:"run,omitempty"`
-	Event     int64           `json:"event,omitempty"`
-	Action    string          `json:"action,omitempty"`
-	Effect    resource.Effect `json:"effect"`
-	Arguments map[string]any  `json:"arguments,omitempty"`
-	Time      time.Time       `json:"time"`
 }
 
 // Resource gives a resource by its name.
@@ -64,8 +52,8 @@ func (t *tx) resource(owner, name, lock string) (*Resource, error) {
 }
 
 // Resources lists the resources whose names come after one, in the database's order.
-func (s *Store) Resources(ctx context.Context, owner, after string) ([]Resource, error) {
-	return page[Resource](s.read(ctx), `SELECT body FROM resources WHERE owner = $1 AND name > $2 ORDER BY name`, owner, after)
+func (s *Store) Resources(ctx context.Context, owner, after string, limit int64) (Page[Resource], error) {
+	return page(s.read(ctx), limit, func(r *Resource) string { return r.Name }, `SELECT body FROM resources WHERE owner = $1 AND name > $2 ORDER BY name`, owner, after)
 }
 
 // Actions gives the actions of all an owner's resources.
@@ -82,12 +70,15 @@ func (t *tx) actions(owner, except string) (Actions, error) {
 	return all, err
 }
 
+// Absent is the version to expect of a resource that must not exist yet.
+const Absent int64 = -1
+
 // PutResource makes or replaces a resource, if it is at the version expected.
 func (s *Store) PutResource(ctx context.Context, owner string, r *Resource, expected *int64) error {
 	if err := r.check(); err != nil {
 		return err
 	}
-	return s.write(ctx, func(t *tx) error {
+	return s.write(ctx, owner, func(t *tx) error {
 		old, err := t.resource(owner, r.Name, s.lock)
 		exists := err == nil
 		if !exists && !errors.Is(err, ErrNotFound) {
@@ -96,14 +87,21 @@ func (s *Store) PutResource(ctx context.Context, owner string, r *Resource, expe
 		if err := t.lockOwner(owner); err != nil {
 			return err
 		}
-		if r.Version = 0; exists {
-			r.Version = old.Version + 1
+		present := Absent
+		r.private.ID = NewID("res")
+		if exists {
+			present, r.private.ID = old.Version, old.private.ID
 		} else if _, err := t.resource(owner, r.Name, ""); err == nil {
 			return Refuse(VersionConflict, "%s has just been made by another request", r.Name)
 		} else if err := t.room("resources", owner, maxResources); err != nil {
 			return err
 		}
-		if expected != nil && (!exists || *expected != old.Version) {
+		r.Version = present + 1
+		switch {
+		case expected == nil || *expected == present:
+		case *expected == Absent:
+			return Refuse(VersionConflict, "there is already a resource named %s", r.Name)
+		default:
 			return Refuse(VersionConflict, "%s is not at version %d: read it again", r.Name, *expected)
 		}
 		others, err := t.actions(owner, r.Name)
@@ -115,7 +113,10 @@ func (s *Store) PutResource(ctx context.Context, owner string, r *Resource, expe
 				return Refuse(Conflict, "the action %s is %q on another resource: give it that effect, or another name", name, other)
 			}
 		}
-		return t.saveResource(owner, r, &Receipt{Effect: resource.Replace, Arguments: r.Document})
+		if err := t.saveResource(owner, r, &Receipt{Effect: resource.Replace, Arguments: r.Document}); err != nil {
+			return err
+		}
+		return t.audit(owner, change("the owner wrote version %d of the resource %s, with the actions %s", r.Version, r.Name, encode(r.Actions)))
 	})
 }
 
@@ -149,58 +150,6 @@ func (t *tx) saveResource(owner string, r *Resource, receipt *Receipt) error {
 	}
 	receipt.Resource, receipt.Version, receipt.Time = r.Name, r.Version, now()
 	return t.exec(`INSERT INTO receipts (owner, resource, version, body) VALUES ($1, $2, $3, $4)`, owner, r.Name, r.Version, encode(receipt))
-}
-
-// Receipts lists a resource's receipts, from a version on.
-func (s *Store) Receipts(ctx context.Context, owner, name string, from, limit int64) ([]Receipt, error) {
-	if _, err := s.Resource(ctx, owner, name); err != nil {
-		return nil, err
-	}
-	return page[Receipt](s.read(ctx), `SELECT body FROM receipts WHERE owner = $1 AND resource = $2 AND version >= $3 ORDER BY version LIMIT $4`, owner, name, from, limit)
-}
-
-// Perform carries out a call. The check of the grant, that of the version, the
-// change and its receipt are one transaction, under the lock that ending the run takes.
-func (s *Store) Perform(ctx context.Context, ref Ref, call resource.Call) (answer resource.Answer, err error) {
-	_, err = s.changeLive(ctx, ref, Labels{}, func(c *runChange) error {
-		if answer, err = c.perform(call); CodeOf(err) == "" {
-			return err
-		}
-		c.refusal, c.Verdict = err, Contained
-		c.event(Event{Type: "refusal", Message: err.Error()})
-		return nil
-	})
-	return answer, err
-}
-
-func (c *runChange) perform(call resource.Call) (resource.Answer, error) {
-	var none resource.Answer
-	granted := resource.Find(c.Grant.Resources, call.Resource, call.Action)
-	if granted == nil {
-		return none, Refuse(GrantDenied, "the run's grant does not list that action for that resource")
-	}
-	r, err := c.resource(c.Owner, call.Resource, c.store.lock)
-	switch {
-	case err != nil:
-		return none, err
-	case r.Actions[call.Action] != call.Effect:
-		return none, Refuse(Conflict, "%s of %s has changed since the run began: start a new run", call.Action, r.Name)
-	case r.Document == nil:
-		return none, Refuse(Conflict, "%s has been deleted", r.Name)
-	case call.Effect == resource.Read:
-		return resource.Answer{Version: r.Version, Document: r.Document, Origins: r.private.Origins}, nil
-	case r.Version != granted.Version:
-		return none, Refuse(VersionConflict, "%s is no longer at version %d, which the run's grant expects: start a new run", r.Name, granted.Version)
-	}
-	r.Version, r.Document, r.private.Origins = r.Version+1, call.Effect.Apply(r.Document, call.Arguments), union(r.private.Origins, call.Origins)
-	receipt := &Receipt{Run: c.ID, Event: c.Private.Events + 1, Action: call.Action, Effect: call.Effect, Arguments: call.Arguments}
-	if err := c.saveResource(c.Owner, r, receipt); err != nil {
-		return none, err
-	}
-	granted.Version = r.Version
-	receipt.Arguments = nil // the timeline need not hold them too
-	c.event(Event{Type: "receipt", Receipt: receipt, Message: fmt.Sprintf("%s took %s from version %d to %d.", call.Action, r.Name, r.Version-1, r.Version)})
-	return resource.Answer{Version: r.Version}, nil
 }
 
 // Facts gives a resource's document for a guard, unless the run could have changed it.

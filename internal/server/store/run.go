@@ -4,11 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/server/resource"
 )
 
 // Status says how a run's execution went. It is one of these, or a report's status.
@@ -31,6 +31,9 @@ func (s Status) Reported() bool {
 	return slices.Contains([]Status{OK, "error", "syntax_error", "rejected", Limit, Cancelled}, s)
 }
 
+// Statuses lists them all.
+var Statuses = []Status{Running, Waiting, OK, "error", "syntax_error", "rejected", Limit, Cancelled, Revoked, Expired, Crashed}
+
 // Verdict says what the gate had to do about a run.
 type Verdict string
 
@@ -52,16 +55,6 @@ const (
 	Verified Cleanup = "verified" // it is known to be gone
 	Unknown  Cleanup = "unknown"
 )
-
-// Grant is all of a run's authority over resources.
-type Grant struct {
-	// State is "live", "ended", "revoked" or "expired".
-	State     string             `json:"state"`
-	Resources []resource.Granted `json:"resources"`
-	Expires   time.Time          `json:"expires"`
-}
-
-const grantLive = "live"
 
 // Worker is the process that a run has, or last had.
 type Worker struct {
@@ -86,6 +79,8 @@ type Run struct {
 	TraceID       string    `json:"trace_id"`
 	Created       time.Time `json:"created"`
 	Ended         time.Time `json:"ended,omitzero"`
+	// Script is the file name by which decisions and errors refer to its code.
+	Script string `json:"script,omitempty"`
 
 	// These are filled by [Store.RunInFull] alone.
 	Code       string          `json:"code,omitempty"`
@@ -108,6 +103,12 @@ type RunPrivate struct {
 	Labels
 	// Inherited is the agent's Written, when it started.
 	Inherited []ifc.Provenance `json:"inherited,omitempty"`
+	// Resources has the id of each granted resource, by name, since a name can be used again.
+	Resources map[string]string `json:"resources,omitempty"`
+	// Changed says that it has changed a resource.
+	Changed bool `json:"changed,omitempty"`
+	// Request is the digest of its start, if that had a key.
+	Request string `json:"request,omitempty"`
 	// Events counts its timeline, and EndEvent is where in it the grant ended.
 	Events   int64 `json:"events"`
 	EndEvent int64 `json:"end_event,omitempty"`
@@ -122,91 +123,21 @@ type Labels struct {
 // HasScript reports whether it is more than the loan of a token.
 func (r *Run) HasScript() bool { return r.Cleanup != NoWorker }
 
-// Live fails once the grant has ended.
-func (r *Run) Live() error {
-	state := r.Grant.State
-	if state == grantLive && now().Before(r.Grant.Expires) {
-		return nil
-	} else if state == grantLive {
-		state = string(Expired)
+func (r *Run) scriptName() string {
+	if !r.HasScript() {
+		return ""
 	}
-	return Refuse(GrantEnded, "the run's grant is %s: start a new run", state)
+	return fmt.Sprintf("turn%d.rb", r.Private.Turn)
 }
 
-// Wanted is one resource that a new run asks for.
-type Wanted struct {
-	Name    string   `json:"name"`
-	Actions []string `json:"actions"`
-	Version *int64   `json:"version"`
+// runColumns are the parts of a run that change, and that queries find it by.
+type runColumns struct {
+	status, verdict, cleanup, instance, approval string
+	ended                                        int64
 }
 
-// NewRun describes a run to start.
-type NewRun struct {
-	ID              string
-	Code            string
-	Resources       []Wanted
-	Life            time.Duration
-	Instance        string
-	TraceID, SpanID string
-}
-
-// AddRun starts a run of an idle agent, and gives its token.
-func (s *Store) AddRun(ctx context.Context, owner, agent string, n NewRun) (r *Run, token string, err error) {
-	token = newToken("run")
-	_, err = s.changeIdle(ctx, owner, agent, func(t *tx, a *Agent) error {
-		granted, err := t.grant(owner, n.Resources)
-		if err != nil {
-			return err
-		}
-		r = &Run{
-			ID: n.ID, Owner: owner, Agent: agent, AgentName: a.Name, PolicyVersion: a.PolicyVersion,
-			Status: Running, Verdict: Clean, Cleanup: NoWorker, TraceID: n.TraceID, Created: now(),
-			Grant:   Grant{State: grantLive, Resources: granted, Expires: now().Add(n.Life)},
-			Private: RunPrivate{SpanID: n.SpanID, Revision: a.private.Revision, Labels: Labels{Control: a.Control}, Inherited: a.private.Written},
-		}
-		a.private.Turns++
-		a.Run, r.Private.Turn = r.ID, a.private.Turns
-		change := &runChange{tx: t, Run: r}
-		if n.Code != "" {
-			r.Cleanup, r.Private.Instance = Pending, n.Instance
-		} else {
-			change.log(ifc.Event{Type: ifc.StartEvent, Script: "(calls over HTTP)"})
-		}
-		change.event(Event{Type: "created", Message: "The run was given a fresh grant."})
-		if err := t.exec(`INSERT INTO runs (id, owner, agent, token_hash, status, cleanup, instance, approval, expires, body, private)
-			VALUES ($1, $2, $3, $4, '', '', '', '', $5, '', '')`, r.ID, owner, agent, Hash(token), r.Grant.Expires.UnixMicro()); err != nil {
-			return err
-		}
-		return errors.Join(t.attach(r.ID, codeName, []byte(n.Code)), change.save())
-	})
-	return r, token, err
-}
-
-func (t *tx) grant(owner string, wanted []Wanted) ([]resource.Granted, error) {
-	granted := []resource.Granted{}
-	for _, w := range wanted {
-		found, err := t.resource(owner, w.Name, "")
-		if errors.Is(err, ErrNotFound) {
-			return nil, Refuse(NotFound, "there is no resource named %.64q", w.Name)
-		} else if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(granted, func(g resource.Granted) bool { return g.Name == w.Name }) {
-			return nil, Refuse(Invalid, "%s is listed twice: list it once, with all its actions", w.Name)
-		}
-		g := resource.Granted{Name: w.Name, Actions: []string{}, Version: found.Version}
-		for _, action := range slices.Compact(slices.Sorted(slices.Values(w.Actions))) {
-			if found.Actions[action] == "" {
-				return nil, Refuse(Invalid, "%s has no action named %.64q", w.Name, action)
-			}
-			g.Actions = append(g.Actions, action)
-		}
-		if w.Version != nil {
-			g.Version = *w.Version
-		}
-		granted = append(granted, g)
-	}
-	return granted, nil
+func (r *Run) columns() runColumns {
+	return runColumns{string(r.Status), string(r.Verdict), string(r.Cleanup), r.Private.Instance, r.Approval, max(r.Ended.UnixMicro(), 0)}
 }
 
 // Run gives a run without its attachments.
@@ -229,32 +160,21 @@ func (s *Store) RunOfToken(ctx context.Context, token string) (*Run, error) {
 	return r, err
 }
 
-// RunInFull gives a run with its code, assessment and result.
-func (s *Store) RunInFull(ctx context.Context, owner, id string) (*Run, error) {
-	t := s.read(ctx)
-	r, err := t.run(owner, id, "")
-	if err != nil {
-		return nil, err
-	}
+// RunInFull returns a copy of a run, with its code, assessment and result.
+func (s *Store) RunInFull(ctx context.Context, run *Run) (*Run, error) {
+	r := *run
 	var name string
-	var data []byte
-	return r, t.each(`SELECT name, data FROM attachments WHERE parent = $1 AND name <> $2`, args{id, stateName}, args{&name, &data}, func() error {
-		switch name {
-		case codeName:
-			r.Code = string(data)
-		case assessmentName:
-			r.Assessment = data
-		case resultName:
-			r.Result = data
+	var content []byte
+	const query = `SELECT name, data FROM attachments WHERE parent = $1 AND name IN ($2, $3, $4)`
+	return &r, s.read(ctx).each(query, args{r.ID, codeName, assessmentName, resultName}, args{&name, &content}, func() error {
+		switch {
+		case name == codeName:
+			r.Code = string(content)
+		case name == assessmentName:
+			r.Assessment = content
+		case !r.Ended.IsZero(): // it may have ended since it was read
+			r.Result = content
 		}
 		return nil
 	})
-}
-
-// Runs lists an owner's runs, or only an agent's.
-func (s *Store) Runs(ctx context.Context, owner, agent string, p Page) ([]Run, error) {
-	if agent == "" {
-		return page[Run](s.read(ctx), `SELECT body FROM runs WHERE owner = $1 AND id < $2 ORDER BY id DESC LIMIT $3`, owner, p.before(), p.Limit)
-	}
-	return page[Run](s.read(ctx), `SELECT body FROM runs WHERE owner = $1 AND agent = $2 AND id < $3 ORDER BY id DESC LIMIT $4`, owner, agent, p.before(), p.Limit)
 }

@@ -1,17 +1,25 @@
 package store
 
 import (
-	"crypto/ed25519"
-	"encoding/hex"
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
 )
 
-// migrations[n] takes the schema from version n to n+1, in SQL that both
-// databases accept. A released one never changes. A column named body is the
-// row as the API shows it, and private is the rest; the others are for finding it.
-var migrations = []string{`
+const noDatabaseAdvice = "give the same --data or --database as the server has, or start the server once to make one"
+
+// A migration takes the schema to its next version. A released one never changes.
+type migration struct {
+	// statements are in SQL that both databases accept.
+	statements string
+	// fill, if it is set, runs after them and rewrites the rows.
+	fill func(*tx) error
+}
+
+// migrations[n] leads from version n to n+1. A column named body is the row as the API
+// shows it, and private is the rest. The other columns are for finding the row.
+var migrations = []migration{{statements: `
 CREATE TABLE owners (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, body TEXT NOT NULL, audit_seq BIGINT NOT NULL, audit_hash TEXT NOT NULL);
 CREATE TABLE tokens (hash TEXT PRIMARY KEY, owner TEXT NOT NULL, kind TEXT NOT NULL, expires BIGINT NOT NULL);
 CREATE INDEX tokens_owner ON tokens (owner);
@@ -36,67 +44,63 @@ CREATE INDEX approvals_status ON approvals (status);
 CREATE TABLE resources (owner TEXT NOT NULL, name TEXT NOT NULL, actions TEXT NOT NULL, body TEXT NOT NULL, private TEXT NOT NULL, PRIMARY KEY (owner, name));
 CREATE TABLE receipts (owner TEXT NOT NULL, resource TEXT NOT NULL, version BIGINT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (owner, resource, version));
 CREATE TABLE instances (id TEXT PRIMARY KEY, seen BIGINT NOT NULL);
-`}
+`}, {fill: fillVersion2, statements: `
+ALTER TABLE runs ADD COLUMN verdict TEXT NOT NULL DEFAULT '';
+ALTER TABLE runs ADD COLUMN created BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN ended BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD COLUMN start_key TEXT;
+CREATE UNIQUE INDEX runs_start_key ON runs (owner, start_key) WHERE start_key IS NOT NULL;
+DROP INDEX runs_status;
+DROP INDEX runs_cleanup;
+CREATE INDEX runs_live ON runs (expires) WHERE status IN ('running', 'waiting');
+CREATE INDEX runs_held ON runs (instance) WHERE cleanup = 'pending';
+CREATE TABLE past_grants (run TEXT PRIMARY KEY, owner TEXT NOT NULL, body TEXT NOT NULL);
+ALTER TABLE agents ADD COLUMN used BIGINT NOT NULL DEFAULT 0;
+CREATE TABLE files (agent TEXT NOT NULL, seq BIGINT NOT NULL, discards BIGINT NOT NULL, data BYTEA NOT NULL, PRIMARY KEY (agent, seq));
+CREATE INDEX files_untidy ON files (agent) WHERE discards = 1;
+`}}
 
-// prepare migrates the schema and settles the key.
-func (s *Store) prepare(t *tx, key ed25519.PrivateKey) error {
-	if s.lock != "" { // instances may start together
-		if err := t.exec(`SELECT pg_advisory_xact_lock(4146575)`); err != nil {
-			return err
-		}
+// prepare settles the key and migrates the schema.
+func (s *Store) prepare(t *tx, o Options) error {
+	opening := `CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)`
+	if o.URL != "" { // instances may start together, and one then waits for the whole of the other's migration
+		opening = `SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(4146575);` + opening
 	}
-	if err := t.exec(`CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)`); err != nil {
+	if err := t.begun.script(t.ctx, opening); err != nil {
 		return err
 	}
-	text, err := t.setting("schema", "0")
+	text, err := t.setting("schema")
 	if err != nil {
 		return err
 	}
-	version, err := strconv.Atoi(text)
-	if err != nil || version < 0 || version > len(migrations) {
+	version, err := strconv.Atoi(cmp.Or(text, "0"))
+	switch {
+	case err != nil || version < 0 || version > len(migrations):
 		return fmt.Errorf("it has schema version %s, and this release reads up to %d: upgrade Adjutant", text, len(migrations))
+	case version == 0 && !o.Create:
+		return errors.New("it holds none of Adjutant's tables: " + noDatabaseAdvice)
 	}
-	for _, migration := range migrations[version:] {
-		if err := t.exec(migration); err != nil {
-			return err
-		}
-	}
-	if err := t.exec(`UPDATE settings SET value = $1 WHERE name = 'schema'`, strconv.Itoa(len(migrations))); err != nil {
+	if err := s.settleKey(t, o); err != nil {
 		return err
 	}
-	return s.settleKey(t, key)
-}
-
-func (s *Store) settleKey(t *tx, key ed25519.PrivateKey) error {
-	if key == nil {
-		_, fresh, err := ed25519.GenerateKey(nil)
+	for _, m := range migrations[version:] {
+		err := t.begun.script(t.ctx, m.statements)
+		if err == nil && m.fill != nil {
+			err = m.fill(t)
+		}
 		if err != nil {
 			return err
 		}
-		text, err := t.setting("key", hex.EncodeToString(fresh.Seed()))
-		if err != nil {
-			return err
-		}
-		seed, _ := hex.DecodeString(text)
-		if len(seed) != ed25519.SeedSize {
-			return errors.New("its signing key is damaged: restore it from a backup")
-		}
-		key = ed25519.NewKeyFromSeed(seed)
 	}
-	public := hex.EncodeToString(key.Public().(ed25519.PublicKey))
-	first, err := t.setting("public_key", public)
-	if err == nil && first != public {
-		return errors.New("its logs are signed with another key: give the same --key as at its first start, or none if it had none")
-	}
-	s.key = key
-	return err
+	return t.set("schema", strconv.Itoa(len(migrations)))
 }
 
-// setting reads a value, which starts as initial.
-func (t *tx) setting(name, initial string) (value string, err error) {
-	if err := t.exec(`INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING`, name, initial); err != nil {
-		return "", err
-	}
-	err = t.scan(`SELECT value FROM settings WHERE name = $1`, args{name}, &value)
+// setting returns "" for one that is not set.
+func (t *tx) setting(name string) (value string, err error) {
+	err = t.each(`SELECT value FROM settings WHERE name = $1`, args{name}, args{&value}, func() error { return nil })
 	return value, err
+}
+
+func (t *tx) set(name, value string) error {
+	return t.exec(`INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value`, name, value)
 }

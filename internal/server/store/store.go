@@ -1,5 +1,6 @@
-// Package store keeps the server's data in SQLite or PostgreSQL. Each method is
-// one transaction, and takes the owner, so that another owner's rows are not found.
+// Package store keeps the server's data in SQLite or PostgreSQL. A method that changes
+// data is one transaction, unless it says otherwise. Methods take the owner, so that
+// another owner's rows are not found.
 //
 // Locks are taken in one order: a run, then its agent or a resource, then the
 // owner, whose row holds the head of its audit log.
@@ -7,233 +8,191 @@ package store
 
 import (
 	"context"
+	"crypto/cipher"
 	"crypto/ed25519"
-	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
-
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
-	_ "modernc.org/sqlite" // the driver
-
-	"github.com/adjutant/adjutant/internal/data"
+	"math/rand/v2"
+	"sync/atomic"
+	"time"
 )
 
-// connections is how many an instance opens to PostgreSQL, or for reading SQLite.
-const connections = 16
+const (
+	// lockTimeout is how long one try of a transaction holds its connection while it waits for a lock.
+	lockTimeout = 250 * time.Millisecond
+	// busyPatience is how long a transaction is tried again, before it fails with [ErrBusy].
+	busyPatience = 10 * time.Second
+)
 
-// pageBytes is the size past which a page takes no further row.
-const pageBytes = 8 << 20
+// ErrBusy says that a transaction could not get its locks. It changed nothing, so it can be tried again.
+var ErrBusy = errors.New("the data is locked by another transaction")
 
 // Store is one instance's connection to the data. It is safe for concurrent use.
 type Store struct {
-	// They are one pool for PostgreSQL. SQLite has one writer.
-	reader, writer *sql.DB
-	// lock ends a query for a row that the transaction will change.
-	lock string
+	// Instance names this process among those that share the database.
+	Instance string
+	// KeyFile is the file that holds the key, unless that was given in the options or KeyInDatabase is set.
+	KeyFile       string
+	KeyInDatabase bool
 
-	key     ed25519.PrivateKey
-	watched watchers
+	db database
+	// lock ends a query for a row that the transaction will change.
+	lock   string
+	shares shares
+
+	key        ed25519.PrivateKey
+	fileCipher cipher.AEAD
+	watched    watchers
+	// failed says that a write has failed since the last check of health.
+	failed atomic.Bool
+	// erased says that the database's files may still hold what has been erased from its tables.
+	erased atomic.Bool
 }
 
 // Options say where the data is.
 type Options struct {
 	// URL is a PostgreSQL one. If it is empty, the data is a SQLite file in Dir.
 	URL, Dir string
-	// Key signs the audit logs and protects the journals. If it is nil, the
-	// database keeps one.
+	// Connections is the most that the instance opens to PostgreSQL. It is raised to [MinConnections].
+	Connections int
+	// Key signs the audit logs, and encrypts workspaces and interpreters. If it is nil, a file in Dir holds one.
 	Key ed25519.PrivateKey
+	// Create allows a new database to be made.
+	Create bool
 }
+
+// A database is SQLite or PostgreSQL.
+type database interface {
+	// Its own queries only read, each by itself.
+	querier
+	begin(context.Context, purpose) (transaction, error)
+	// retryable reports whether a transaction failed only because of another, and changed nothing.
+	retryable(error) bool
+	// share is how many transactions one owner may have under way.
+	share() int
+	// checkRoom fails if the disk is known to be full.
+	checkRoom() error
+	// reclaim frees and overwrites the space of deleted rows.
+	reclaim(context.Context) error
+	backUp(ctx context.Context, path string) error
+	close() error
+}
+
+type querier interface {
+	// each scans every row into the same targets, and calls visit after each.
+	each(ctx context.Context, query string, parameters, targets args, visit func() error) error
+}
+
+type transaction interface {
+	querier
+	// exec may put off its statement, and so its error, until the next query or the commit.
+	exec(ctx context.Context, query string, parameters args) error
+	// script runs several statements at once.
+	script(ctx context.Context, statements string) error
+	commit(context.Context) error
+	// end rolls back unless commit was called, and gives up the connection.
+	end()
+}
+
+// A purpose picks a transaction's connection and isolation.
+type purpose uint8
+
+const (
+	writing purpose = iota
+	// reading sees several tables as of one moment.
+	reading
+	// beating has a connection that no owner's work can hold up.
+	beating
+)
 
 // Open connects, and brings the schema up to date.
 func Open(ctx context.Context, o Options) (s *Store, err error) {
+	s = &Store{Instance: NewID("ins")}
+	s.watched.news = make(chan struct{}, 1)
 	if o.URL == "" {
-		s, err = openSQLite(o.Dir)
+		s.db, err = openSQLite(ctx, o.Dir, o.Create)
 	} else {
-		s, err = openPostgres(o.URL)
+		s.lock = " FOR NO KEY UPDATE"
+		s.db, err = openPostgres(ctx, o.URL, o.Connections, s.Instance, &s.watched)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := s.write(ctx, func(t *tx) error { return s.prepare(t, o.Key) }); err != nil {
+	s.shares.most = s.db.share()
+	if err := s.write(ctx, "", func(t *tx) error { return s.prepare(t, o) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the database: %w", err), s.Close())
 	}
 	return s, nil
 }
 
-func openSQLite(dir string) (*Store, error) {
-	path, err := filepath.Abs(filepath.Join(dir, "adjutant.db"))
-	if err == nil {
-		err = os.MkdirAll(dir, 0o700)
-	}
-	var file *os.File
-	if err == nil { // SQLite would let everyone read a file that it made
-		file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot use the data folder: %w", err)
-	}
-	_ = file.Close() // nothing was written
-	name := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?_pragma=busy_timeout(5000)"
-	s := new(Store)
-	if s.writer, err = sql.Open("sqlite", name+"&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_txlock=immediate"); err != nil {
-		return nil, err
-	}
-	if s.reader, err = sql.Open("sqlite", name+"&_pragma=query_only(1)"); err != nil {
-		return nil, err
-	}
-	s.writer.SetMaxOpenConns(1)
-	s.reader.SetMaxOpenConns(connections)
-	s.reader.SetMaxIdleConns(connections)
-	return s, nil
-}
-
-func openPostgres(address string) (*Store, error) {
-	config, err := pgx.ParseConfig(address)
-	if err != nil || !strings.HasPrefix(address, "postgres") { // err may quote the password
-		return nil, errors.New("the database's URL must look like postgres://USER:PASSWORD@HOST:PORT/NAME")
-	}
-	// An instance that hangs must not keep a run locked against its revocation.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = "30s"
-	db := stdlib.OpenDB(*config)
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	return &Store{reader: db, writer: db, lock: " FOR NO KEY UPDATE"}, nil
-}
-
 // Close disconnects.
-func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+func (s *Store) Close() error { return s.db.close() }
 
-// Ping reports whether the database answers.
-func (s *Store) Ping(ctx context.Context) error {
-	return s.read(ctx).scan(`SELECT value FROM settings WHERE name = 'schema'`, nil, new(string))
-}
+// BackUp writes a consistent copy of a SQLite database to a new file, while it is in use.
+func (s *Store) BackUp(ctx context.Context, path string) error { return s.db.backUp(ctx, path) }
 
-// A tx runs queries, inside a transaction or each by itself.
-type tx struct {
-	ctx context.Context
-	db  interface {
-		ExecContext(context.Context, string, ...any) (sql.Result, error)
-		QueryContext(context.Context, string, ...any) (*sql.Rows, error)
-	}
-	store *Store
-}
-
-func (s *Store) read(ctx context.Context) *tx { return &tx{ctx, s.reader, s} }
-
-func (s *Store) write(ctx context.Context, do func(*tx) error) error {
-	return s.transact(ctx, s.writer, nil, do)
-}
-
-// snapshot reads several tables as of one moment.
-func (s *Store) snapshot(ctx context.Context, do func(*tx) error) error {
-	options := &sql.TxOptions{ReadOnly: true}
-	if s.lock != "" {
-		options.Isolation = sql.LevelRepeatableRead
-	}
-	return s.transact(ctx, s.reader, options, do)
-}
-
-func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, do func(*tx) error) error {
-	begun, err := db.BeginTx(ctx, options)
-	if err != nil {
+// CheckHealth fails unless the database can be read and written.
+func (s *Store) CheckHealth(ctx context.Context) error {
+	if err := s.db.checkRoom(); err != nil {
 		return err
 	}
-	defer begun.Rollback() //nolint:errcheck // after a commit it has nothing to do
-	if err := do(&tx{ctx, begun, s}); err != nil {
-		return err
+	if !s.failed.Load() {
+		return s.read(ctx).scan(`SELECT value FROM settings WHERE name = 'schema'`, nil, new(string))
 	}
-	return begun.Commit()
-}
-
-// args are a query's parameters.
-type args []any
-
-func (t *tx) exec(query string, parameters ...any) error {
-	_, err := t.db.ExecContext(t.ctx, query, parameters...)
+	// A heartbeat can fit in space that is already taken, so only a larger write shows that there is room again.
+	probe := make([]byte, 1<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(probe) // it cannot fail, and its bytes cannot be compressed
+	err := s.write(ctx, "", func(t *tx) error { return t.attach(s.Instance, "probe", probe) })
+	if err == nil {
+		err = s.write(ctx, "", func(t *tx) error { return t.detach(s.Instance, "probe") })
+	}
+	s.failed.Store(err != nil)
 	return err
 }
 
-// each scans every row into the same targets, and calls visit after each.
-func (t *tx) each(query string, parameters args, targets args, visit func() error) error {
-	rows, err := t.db.QueryContext(t.ctx, query, parameters...)
+func (s *Store) read(ctx context.Context) *tx { return &tx{ctx: ctx, querier: s.db, store: s} }
+
+// write runs a transaction on an owner's share of the connections. It may call do more than once.
+func (s *Store) write(ctx context.Context, owner string, do func(*tx) error) error {
+	return s.transact(ctx, owner, writing, do)
+}
+
+func (s *Store) transact(ctx context.Context, owner string, p purpose, do func(*tx) error) error {
+	deadline := time.Now().Add(busyPatience)
+	for delay := 2 * time.Millisecond; ; delay = min(2*delay, lockTimeout) {
+		err := s.attempt(ctx, owner, deadline, p, do)
+		if !s.db.retryable(err) {
+			if err != nil && p != reading && CodeOf(err) == "" && ctx.Err() == nil && !errors.Is(err, ErrBusy) {
+				s.failed.Store(true)
+			}
+			return err
+		}
+		if time.Now().After(deadline) {
+			return ErrBusy
+		}
+		select {
+		case <-time.After(delay + rand.N(delay)):
+		case <-ctx.Done():
+			return ErrBusy
+		}
+	}
+}
+
+func (s *Store) attempt(ctx context.Context, owner string, deadline time.Time, p purpose, do func(*tx) error) error {
+	if p != beating {
+		release, err := s.shares.take(ctx, owner, deadline)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	begun, err := s.db.begin(ctx, p)
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		if err := visit(); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-// scan reads one row, or fails with ErrNotFound.
-func (t *tx) scan(query string, parameters args, targets ...any) error {
-	found := false
-	err := t.each(query, parameters, targets, func() error {
-		found = true
-		return nil
-	})
-	if err == nil && !found {
-		return ErrNotFound
-	}
-	return err
-}
-
-// list reads one column of JSON. The result is never nil.
-func list[T any](t *tx, query string, parameters ...any) ([]T, error) {
-	return listWithin[T](t, math.MaxInt, query, parameters)
-}
-
-// page is list for a caller who can ask for more. It stops early if the rows are large.
-func page[T any](t *tx, query string, parameters ...any) ([]T, error) {
-	return listWithin[T](t, pageBytes, query, parameters)
-}
-
-func listWithin[T any](t *tx, room int, query string, parameters args) ([]T, error) {
-	all, full := []T{}, errors.New("full")
-	var body []byte
-	err := t.each(query, parameters, args{&body}, func() error {
-		all = append(all, *new(T))
-		err := data.Decode(body, &all[len(all)-1])
-		if room -= len(body); err == nil && room <= 0 {
-			return full
-		}
+	defer begun.end()
+	if err := do(&tx{ctx: ctx, querier: begun, begun: begun, store: s}); err != nil {
 		return err
-	})
-	if errors.Is(err, full) {
-		err = nil
 	}
-	return all, err
-}
-
-// stored is a column of JSON, to scan into.
-type stored struct{ target any }
-
-func (s stored) Scan(column any) error {
-	if text, ok := column.(string); ok {
-		column = []byte(text)
-	}
-	raw, _ := column.([]byte)
-	return data.Decode(raw, s.target)
-}
-
-// encode makes a column of JSON. All that is stored came from JSON, or is plain.
-func encode(v any) string {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic(err)
-	}
-	return string(data)
+	return begun.commit(ctx)
 }

@@ -1,8 +1,8 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -25,14 +25,16 @@ type Event struct {
 	Decision *ifc.Record `json:"decision,omitempty"`
 	Receipt  *Receipt    `json:"receipt,omitempty"`
 	Approval string      `json:"approval,omitempty"`
+	// Refuses, in a refusal, is the Seq of the decision whose call was not carried out.
+	Refuses int64 `json:"refuses,omitempty"`
 }
 
-// Events gives the part of a timeline that follows an event.
-func (s *Store) Events(ctx context.Context, owner, id string, after, limit int64) ([]Event, error) {
+// Events lists the part of a timeline that follows an event.
+func (s *Store) Events(ctx context.Context, owner, id string, after, limit int64) (Page[Event], error) {
 	if _, err := s.Run(ctx, owner, id); err != nil {
-		return nil, err
+		return Page[Event]{}, err
 	}
-	return page[Event](s.read(ctx), `SELECT body FROM events WHERE run = $1 AND seq > $2 ORDER BY seq LIMIT $3`, id, after, limit)
+	return page(s.read(ctx), limit, func(e *Event) string { return decimal(e.Seq) }, `SELECT body FROM events WHERE run = $1 AND seq > $2 ORDER BY seq`, id, after)
 }
 
 // A runChange is a transaction that holds a run's lock. All that a run does, and
@@ -46,45 +48,62 @@ type runChange struct {
 	refusal error
 }
 
-// Ref names a run.
+// Ref names a run, or another thing of an owner's.
 type Ref struct{ Owner, ID string }
 
 // Ref names the run.
 func (r *Run) Ref() Ref { return Ref{r.Owner, r.ID} }
 
+// changeRun returns the run if the change was committed.
 func (s *Store) changeRun(ctx context.Context, ref Ref, do func(*runChange) error) (*Run, error) {
-	c := new(runChange)
-	err := s.write(ctx, func(t *tx) (err error) {
-		if c.Run, err = t.run(ref.Owner, ref.ID, s.lock); err != nil {
+	var c *runChange
+	err := s.write(ctx, ref.Owner, func(t *tx) error {
+		r, err := t.run(ref.Owner, ref.ID, s.lock)
+		if err != nil {
 			return err
 		}
-		c.tx = t
+		c = &runChange{tx: t, Run: r}
+		before := r.columns()
 		if err := do(c); err != nil {
 			return err
 		}
-		return c.save()
+		if err := c.update(before); err != nil {
+			return err
+		}
+		return c.saveHistory()
 	})
 	if err != nil {
 		return nil, err
 	}
-	s.watched.wake(ref.ID)
+	s.watched.changedHere(c.Run)
 	return c.Run, c.refusal
 }
 
 // changeLive is changeRun for what needs the run's authority.
 func (s *Store) changeLive(ctx context.Context, ref Ref, labels Labels, do func(*runChange) error) (*Run, error) {
 	return s.changeRun(ctx, ref, func(c *runChange) error {
-		if err := c.Live(); err != nil {
+		if err := c.admit(labels); err != nil {
 			return err
-		}
-		if c.Private.Events >= maxEvents {
-			return Refuse(TooLarge, "the run's timeline has passed %d events: do the rest in another run", maxEvents)
-		}
-		if c.raise(labels); len(c.Private.Control)+len(c.Private.Written) > maxOrigins {
-			return Refuse(TooLarge, "the agent's labels have passed %d origins: reset it", maxOrigins)
 		}
 		return do(c)
 	})
+}
+
+// admit raises a run's labels, unless its grant has ended or it has no more room.
+func (c *runChange) admit(labels Labels) error {
+	if err := c.Live(); err != nil {
+		return err
+	}
+	if c.Private.Events >= maxEvents {
+		return final(TooLarge, "the run's timeline has passed %d events: do the rest in another run", maxEvents)
+	}
+	before := c.Private.Labels
+	c.raise(labels)
+	if len(c.Private.Control)+len(c.Private.Written) > maxOrigins {
+		c.Private.Labels = before
+		return final(TooLarge, "the agent's labels have passed %d origins: reset it", maxOrigins)
+	}
+	return nil
 }
 
 func (c *runChange) raise(l Labels) {
@@ -93,7 +112,7 @@ func (c *runChange) raise(l Labels) {
 
 func (c *runChange) event(e Event) int64 {
 	c.Private.Events++
-	e.Seq, e.Time = c.Private.Events, now()
+	e.Seq, e.Time = c.Private.Events, cmp.Or(e.Time, now())
 	c.events = append(c.events, e)
 	return e.Seq
 }
@@ -103,66 +122,24 @@ func (c *runChange) log(e ifc.Event) {
 	c.entries = append(c.entries, e)
 }
 
-func (c *runChange) save() error {
+// update writes the run's row. It leaves alone the columns that have indexes, unless they have changed.
+func (c *runChange) update(before runColumns) error {
+	k := c.columns()
+	if k == before {
+		return c.exec(`UPDATE runs SET body = $1, private = $2 WHERE id = $3`, encode(c.Run), encode(c.Private), c.ID)
+	}
+	return c.exec(`UPDATE runs SET status = $1, verdict = $2, cleanup = $3, instance = $4, approval = $5, ended = $6, body = $7, private = $8 WHERE id = $9`,
+		k.status, k.verdict, k.cleanup, k.instance, k.approval, k.ended, encode(c.Run), encode(c.Private), c.ID)
+}
+
+// saveHistory writes the change's part of the timeline and of the log.
+func (c *runChange) saveHistory() error {
 	for _, e := range c.events {
 		if err := c.exec(`INSERT INTO events (run, seq, body) VALUES ($1, $2, $3)`, c.ID, e.Seq, encode(e)); err != nil {
 			return err
 		}
 	}
-	if err := c.exec(`UPDATE runs SET status = $1, cleanup = $2, instance = $3, approval = $4, body = $5, private = $6 WHERE id = $7`,
-		string(c.Status), string(c.Cleanup), c.Private.Instance, c.Approval, encode(c.Run), encode(c.Private), c.ID); err != nil {
-		return err
-	}
 	return c.audit(c.Owner, c.entries...)
-}
-
-// Note adds an event to a live run's timeline, and raises its labels.
-func (s *Store) Note(ctx context.Context, ref Ref, labels Labels, events ...Event) error {
-	_, err := s.changeLive(ctx, ref, labels, func(c *runChange) error {
-		for _, e := range events {
-			c.event(e)
-		}
-		return nil
-	})
-	return err
-}
-
-// Started records which worker has a run.
-func (s *Store) Started(ctx context.Context, ref Ref, w Worker) error {
-	_, err := s.changeLive(ctx, ref, Labels{}, func(c *runChange) error {
-		c.Worker = &w
-		c.event(Event{Type: "started", Message: fmt.Sprintf("Worker %d took the run. Confinement: %s.", w.PID, w.Confinement)})
-		return nil
-	})
-	return err
-}
-
-// Record puts a gate's event in the log and the timeline. It numbers a decision by
-// its place in the timeline, since calls come by two routes, and gives that number.
-func (s *Store) Record(ctx context.Context, ref Ref, labels Labels, route string, e ifc.Event) (call int, err error) {
-	if e.Type == ifc.EffectEvent { // what was done is logged even if the grant has ended since
-		_, err = s.changeRun(ctx, ref, func(c *runChange) error {
-			c.log(e)
-			return nil
-		})
-		return e.Call, err
-	}
-	_, err = s.changeLive(ctx, ref, labels, func(c *runChange) error {
-		if d := e.Decision; d != nil {
-			e.Call = int(c.event(Event{Type: "decision", Route: route, Decision: d}))
-			switch {
-			case d.Outcome == ifc.Rejected, d.Fork != nil && d.Fork.Selected != ifc.FutureAllow:
-				c.Verdict = Contained
-			case d.Outcome == ifc.Allowed && d.Action == ifc.Ask && c.Verdict == Clean:
-				c.Verdict = Approved
-			}
-		}
-		if c.log(e); e.Assessment == nil {
-			return nil
-		}
-		return c.attach(c.ID, assessmentName, []byte(encode(e.Assessment)))
-	})
-	return e.Call, err
 }
 
 // NoteLate records that a call came after the grant had ended. It keeps only the

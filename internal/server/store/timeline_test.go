@@ -13,7 +13,7 @@ import (
 
 func TestARunCannotGrowWithoutBound(t *testing.T) {
 	ctx := t.Context()
-	s, err := Open(ctx, Options{Dir: t.TempDir()})
+	s, err := Open(ctx, Options{Dir: t.TempDir(), Create: true})
 	require.NoError(t, err)
 	defer s.Close()
 	owner, _, err := s.AddOwner(ctx, "a", false)
@@ -27,15 +27,15 @@ func TestARunCannotGrowWithoutBound(t *testing.T) {
 	for i := range maxOrigins + 1 {
 		origins = append(origins, ifc.Provenance{Kind: ifc.Host, Origin: fmt.Sprint("host", i), Sensitivity: ifc.Elevated})
 	}
-	require.NoError(t, s.Note(ctx, run.Ref(), Labels{Control: origins[1:]}))
-	assert.Equal(t, TooLarge, CodeOf(s.Note(ctx, run.Ref(), Labels{Control: origins})))
+	require.NoError(t, s.Advance(ctx, run.Ref(), &Progress{labels: Labels{Control: origins[1:]}}))
+	assert.Equal(t, TooLarge, CodeOf(s.Advance(ctx, run.Ref(), &Progress{labels: Labels{Control: origins}})))
 
 	_, err = s.changeRun(ctx, run.Ref(), func(c *runChange) error {
 		c.Private.Events = maxEvents
 		return nil
 	})
 	require.NoError(t, err)
-	assert.ErrorContains(t, s.Note(ctx, run.Ref(), Labels{}), "50000 events")
+	assert.ErrorContains(t, s.Advance(ctx, run.Ref(), new(Progress)), "50000 events")
 	ended, err := s.End(ctx, run.Ref(), Ending{Status: Revoked})
 	require.NoError(t, err)
 	assert.Equal(t, Revoked, ended.Status)

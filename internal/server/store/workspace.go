@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/adjutant/adjutant/vm/effect"
@@ -13,55 +14,88 @@ type FileChange struct {
 	Op   effect.FileOp `json:"op"`
 }
 
-// Workspace visits the changes that make an agent's workspace, in order.
-func (s *Store) Workspace(ctx context.Context, agent string, visit func(FileChange) error) error {
-	return s.read(ctx).workspace(agent, visit)
+// FileChanges are steps to add to a workspace's list. They are stored as one encrypted row.
+type FileChanges struct {
+	List []FileChange
+	// Whole says that they take the place of all the earlier ones.
+	Whole bool
+	// Discards says that they remove or overwrite data, which stays in the list until that is rewritten.
+	Discards bool
 }
 
-func (t *tx) workspace(agent string, visit func(FileChange) error) error {
-	var change FileChange
-	return t.each(`SELECT body FROM workspaces WHERE agent = $1 ORDER BY seq`, args{agent}, args{stored{&change}}, func() error {
-		next := change
-		change = FileChange{}
-		return visit(next)
-	})
+// A FileReader visits the changes that make a workspace, in order.
+type FileReader func(visit func(FileChange) error) error
+
+// Workspace returns the reader of an agent's workspace.
+func (s *Store) Workspace(ctx context.Context, agent string) FileReader {
+	return s.read(ctx).workspace(agent)
 }
 
-// ChangeFiles stores changes that a live run has made to its workspace. With whole,
-// they take the place of all the earlier ones.
-func (s *Store) ChangeFiles(ctx context.Context, ref Ref, labels Labels, changes []FileChange, whole bool) error {
-	_, err := s.changeLive(ctx, ref, labels, func(c *runChange) error { return c.changeFiles(c.Agent, changes, whole) })
-	return err
-}
+// filesPlace ties a row's ciphertext to its place, so that it cannot be moved to another.
+func filesPlace(agent string, seq int64) []byte { return []byte(agent + " " + decimal(seq)) }
 
-// EditFiles lets an owner change an idle agent's workspace. Edit is given a way
-// to read it, and answers as ChangeFiles is called.
-func (s *Store) EditFiles(ctx context.Context, owner, agent string, edit func(read func(func(FileChange) error) error) (changes []FileChange, whole bool, err error)) error {
-	_, err := s.changeIdle(ctx, owner, agent, func(t *tx, _ *Agent) error {
-		changes, whole, err := edit(func(visit func(FileChange) error) error { return t.workspace(agent, visit) })
-		if err != nil {
+func (t *tx) workspace(agent string) FileReader {
+	return func(visit func(FileChange) error) error {
+		var seq int64
+		var sealed []byte
+		return t.each(`SELECT seq, data FROM files WHERE agent = $1 ORDER BY seq`, args{agent}, args{&seq, &sealed}, func() error {
+			plain, err := t.store.fileCipher.Open(nil, nil, sealed, filesPlace(agent, seq))
+			if err != nil {
+				return Refuse(Conflict, "the agent's stored workspace was altered: restore it from a backup, or remove the agent")
+			}
+			var changes []FileChange
+			err = json.Unmarshal(plain, &changes)
+			for i := 0; err == nil && i < len(changes); i++ {
+				err = visit(changes[i])
+			}
 			return err
-		}
-		return t.changeFiles(agent, changes, whole)
-	})
-	return err
-}
-
-func (t *tx) changeFiles(agent string, changes []FileChange, whole bool) error {
-	if whole {
-		if err := t.exec(`DELETE FROM workspaces WHERE agent = $1`, agent); err != nil {
-			return err
-		}
+		})
 	}
-	var seq int64
-	if err := t.scan(`SELECT COALESCE(MAX(seq), 0) FROM workspaces WHERE agent = $1`, args{agent}, &seq); err != nil {
+}
+
+// EditFiles lets an owner change an idle agent's workspace.
+func (s *Store) EditFiles(ctx context.Context, owner, agent string, edit func(FileReader) (FileChanges, error)) error {
+	_, err := s.changeIdle(ctx, owner, agent, func(t *tx, a *Agent) error {
+		a.private.Used = now().UnixMicro()
+		return t.editFiles(agent, edit)
+	})
+	return err
+}
+
+// TidyFiles is [Store.EditFiles] for the server's own rewriting of a list, which is not a use of the agent.
+func (s *Store) TidyFiles(ctx context.Context, agent Ref, edit func(FileReader) (FileChanges, error)) error {
+	_, err := s.changeIdle(ctx, agent.Owner, agent.ID, func(t *tx, _ *Agent) error { return t.editFiles(agent.ID, edit) })
+	s.erased.Store(true)
+	return err
+}
+
+// Untidy lists the agents whose stored workspaces hold data that was removed or overwritten.
+func (s *Store) Untidy(ctx context.Context) ([]Ref, error) {
+	return s.refs(ctx, `SELECT owner, id FROM agents WHERE id IN (SELECT agent FROM files WHERE discards = 1)`)
+}
+
+func (t *tx) editFiles(agent string, edit func(FileReader) (FileChanges, error)) error {
+	changes, err := edit(t.workspace(agent))
+	if err != nil {
 		return err
 	}
-	for _, change := range changes {
-		seq++
-		if err := t.exec(`INSERT INTO workspaces (agent, seq, body) VALUES ($1, $2, $3)`, agent, seq, encode(change)); err != nil {
-			return err
-		}
+	return t.changeFiles(agent, changes)
+}
+
+func (t *tx) changeFiles(agent string, changes FileChanges) (err error) {
+	var last int64
+	if changes.Whole {
+		err = t.exec(`DELETE FROM files WHERE agent = $1`, agent)
+	} else if len(changes.List) > 0 {
+		err = t.scan(`SELECT COALESCE(MAX(seq), 0) FROM files WHERE agent = $1`, args{agent}, &last)
 	}
-	return nil
+	if err != nil || len(changes.List) == 0 {
+		return err
+	}
+	var discards int64
+	if changes.Discards {
+		discards = 1
+	}
+	sealed := t.store.fileCipher.Seal(nil, nil, []byte(encode(changes.List)), filesPlace(agent, last+1))
+	return t.exec(`INSERT INTO files (agent, seq, discards, data) VALUES ($1, $2, $3, $4)`, agent, last+1, discards, sealed)
 }

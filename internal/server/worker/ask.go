@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/data"
+	"github.com/adjutant/adjutant/internal/server/resource"
 )
 
 // maxShownArgument bounds what the queue keeps of one argument. The digest covers all of it.
@@ -41,4 +43,15 @@ func NewAsk(r ifc.Request) *Ask {
 		}
 	}
 	return &Ask{Request: request, Arguments: data.JSON(shown), Digest: hex.EncodeToString(sum[:])}
+}
+
+// toolGranted reports false for an ask about an MCP tool that the server would refuse to call, so that nobody is asked in vain.
+func toolGranted(granted resource.Tools, r ifc.Request) bool {
+	if strings.HasPrefix(r.Call, resource.Module+".") {
+		return true
+	}
+	return !slices.ContainsFunc(append([]ifc.Subject{r.Subject}, r.Subjects...), func(s ifc.Subject) bool {
+		server, tool, _ := strings.Cut(s.Name, "/")
+		return s.Kind == ifc.Tool && !granted.Cover(server, tool)
+	})
 }

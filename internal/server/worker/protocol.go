@@ -35,9 +35,10 @@ type Job struct {
 	Control, Written []ifc.Provenance
 
 	// Name tells this script's lines from those of the agent's earlier ones.
-	Name, Code string
-	Grant      []resource.Granted
-	Actions    map[string]resource.Effect
+	Name, Code   string
+	Grant        []resource.Granted
+	GrantedTools resource.Tools
+	Actions      map[string]resource.Effect
 	// Tools describes the MCP servers, if there are any.
 	Tools []byte
 	// Answer says that State is paused, and settles its ask.
@@ -77,19 +78,16 @@ type Request struct {
 	HTTP     *effect.Request `json:",omitempty"`
 	Resource *resource.Call  `json:",omitempty"`
 	Facts    string          `json:",omitempty"`
-	Tool     *Tool           `json:",omitempty"`
+	// Tool is a call for an MCP server.
+	Tool []byte `json:",omitempty"`
+	// OutputCut says that no more output will be sent.
+	OutputCut bool `json:",omitempty"`
 }
 
 // Output is text for the timeline.
 type Output struct {
 	Stream effect.Stream
 	Text   string
-}
-
-// Tool is a call for an MCP server.
-type Tool struct {
-	Name    string
-	Request []byte
 }
 
 // Failure is a request's error. With a code, a script sees it as an effect's.

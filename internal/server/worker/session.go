@@ -147,6 +147,8 @@ func (s *session) decide(_ context.Context, r ifc.Request) ifc.Decision {
 	ask, answer := NewAsk(r), s.job.Answer
 	s.job.Answer = nil
 	switch {
+	case !toolGranted(s.job.GrantedTools, r):
+		return ifc.Decision{By: "(the run's grant does not list the tool)"}
 	case answer == nil || answer.Digest != ask.Digest:
 		s.asked = ask
 		return ifc.Decision{Answer: ifc.Later}

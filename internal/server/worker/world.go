@@ -34,12 +34,13 @@ type world struct {
 	pending *Request // output that is yet to be sent
 	text    strings.Builder
 	shown   int
+	cut     bool
 }
 
 func (w *world) begin() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.shown, w.written, w.sent = 0, nil, [2][]ifc.Provenance{}
+	w.shown, w.cut, w.written, w.sent = 0, false, nil, [2][]ifc.Provenance{}
 }
 
 func (w *world) changedLabels() (control, written []ifc.Provenance) {
@@ -76,7 +77,12 @@ func (w *world) Record(e ifc.Event) error {
 func (w *world) Write(stream effect.Stream, p []byte) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if p = p[:min(len(p), maxLiveOutput-w.shown)]; len(p) == 0 {
+	room := maxLiveOutput - w.shown
+	if len(p) > room {
+		defer w.noteCut()
+	}
+	p = p[:min(len(p), room)]
+	if len(p) == 0 {
 		return nil
 	}
 	control, written := w.changedLabels()
@@ -90,6 +96,15 @@ func (w *world) Write(stream effect.Stream, p []byte) error {
 	w.shown += len(p)
 	w.text.Write(p)
 	return nil
+}
+
+// noteCut says once that the timeline takes no more output. The caller holds mu.
+func (w *world) noteCut() {
+	if !w.cut {
+		w.cut = true
+		w.send()
+		_ = w.session.parent.ask(context.Background(), &Request{OutputCut: true}, nil) // a failure kills this worker
+	}
 }
 
 func (w *world) flush() {
@@ -150,17 +165,13 @@ func (*world) Run(context.Context, effect.Command) (effect.Exit, error) {
 	return effect.Exit{}, &effect.Error{Code: effect.EPERM, Detail: "the server runs no programs: use an MCP tool"}
 }
 
-func (w *world) Tool(ctx context.Context, call effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
-	return invoke(context.WithValue(ctx, toolName{}, call.Name))
+func (*world) Tool(ctx context.Context, _ effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
+	return invoke(ctx)
 }
-
-// toolName is the context's key for the name of the tool being called.
-type toolName struct{}
 
 // forward takes the call of an MCP tool to the parent, which has the connection.
 func (w *world) forward(ctx context.Context, request []byte) (json.RawMessage, error) {
 	var result []byte
-	name, _ := ctx.Value(toolName{}).(string)
-	err := w.session.parent.ask(ctx, &Request{Tool: &Tool{name, request}}, &result)
+	err := w.session.parent.ask(ctx, &Request{Tool: request}, &result)
 	return result, err
 }

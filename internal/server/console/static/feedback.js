@@ -14,10 +14,22 @@ export function messageOf(error) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** Words a failure as certain only if it is. @param {string} failed @param {unknown} error */
+export function titleOf(failed, error) {
+  return error instanceof Failure && error.uncertain ? "It is not known whether that worked" : failed;
+}
+
 export function clearFailure() {
   const region = byId("failure");
   if (region.contains(document.activeElement)) byId("main").focus({ preventScroll: true });
   region.replaceChildren();
+}
+
+/** Shows something until it is dismissed. @param {string} title @param {string} message */
+export function alertOf(title, message) {
+  update(byId("failure"),
+    h("div", {}, h("strong", {}, title), h("p", {}, message)),
+    h("button", { type: "button", onclick: clearFailure }, "Dismiss"));
 }
 
 /**
@@ -47,9 +59,7 @@ export function action(failed, work) {
     whileBusy(/** @type {Element} */ (event.currentTarget), work).catch((error) => {
       if (!(error instanceof Failure)) reportError(error);
       else if (error.status === 401) return; // the sign-in form has taken over
-      update(byId("failure"),
-        h("div", {}, h("strong", {}, failed), h("p", {}, messageOf(error))),
-        h("button", { type: "button", onclick: clearFailure }, "Dismiss"));
+      alertOf(titleOf(failed, error), messageOf(error));
     });
   };
 }

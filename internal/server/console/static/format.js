@@ -39,3 +39,8 @@ export function dollars(amount) {
 export function callOn({ call, subject }) {
   return subject && subject !== call ? `${call} on ${subject}` : call;
 }
+
+/** Names a line, and its file unless that is the script being shown. @param {API.Site} site @param {string} [script] */
+export function placeOf({ file, line }, script) {
+  return line > 0 ? `line ${line}${file && file !== script ? ` of ${file}` : ""}` : "";
+}

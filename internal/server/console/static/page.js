@@ -1,6 +1,6 @@
 // What every view is given: a place to draw, and a lifetime.
 
-import { Failure } from "./api.js";
+import { Failure, withQuery } from "./api.js";
 import { h, update } from "./dom.js";
 import { messageOf } from "./feedback.js";
 import { notice } from "./parts/blocks.js";
@@ -16,9 +16,14 @@ export class Page {
   summary = h("p", { class: "muted" });
   body = h("div", { class: "stack" });
 
-  /** @param {HTMLElement} main @param {AbortSignal} signal Ends when the person leaves. */
-  constructor(main, signal) {
+  /**
+   * @param {HTMLElement} main @param {AbortSignal} signal Ends when the person leaves.
+   * @param {string} path The address up to its query. @param {Record<string, string>} query
+   */
+  constructor(main, signal, path, query) {
     this.signal = signal;
+    this.path = path;
+    this.query = query;
     main.replaceChildren(h("div", { class: "heading" }, h("div", {}, this.#heading, this.summary), this.actions), this.#problem, this.body);
   }
 
@@ -31,6 +36,11 @@ export class Page {
 
   focus() {
     this.#heading.focus({ preventScroll: true });
+  }
+
+  /** Returns this view's address, with some of its query changed. @param {import("./api.js").Query} [changes] */
+  address(changes) {
+    return withQuery(this.path, { ...this.query, ...changes });
   }
 
   /** Opens another view, unless the person has already left this one. @param {string} address */
@@ -54,6 +64,10 @@ export class Page {
         if (this.signal.aborted) return Infinity;
         if (error instanceof Failure && error.status === 404) {
           this.notFound();
+          return Infinity;
+        }
+        if (error instanceof Failure && error.status === 400) {
+          update(this.#problem, notice("bad", "This address is not valid", messageOf(error), " ", h("a", { href: this.path }, "Start again")));
           return Infinity;
         }
         if (!(error instanceof Failure)) reportError(error);

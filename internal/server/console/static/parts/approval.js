@@ -1,12 +1,12 @@
-// One call that waits for a person, with all that they need to answer it.
+// One call that waits or waited for a person, with all that they need to answer it.
 
 import { send } from "../api.js";
 import { h } from "../dom.js";
 import { action, announce } from "../feedback.js";
-import { duration } from "../format.js";
-import { code, disclosure, facts, muted, runLink, time } from "./blocks.js";
+import { duration, placeOf } from "../format.js";
+import { code, disclosure, facts, muted, notice, runLink, time } from "./blocks.js";
 import { choiceOf, futures } from "./futures.js";
-import { originLabel, riskOf, stateBadge } from "./states.js";
+import { approvalBadge, originLabel, riskOf } from "./states.js";
 import { recountApprovals } from "./waiting.js";
 
 /** @param {API.Approval} approval @param {(answered: API.Approval) => void} onAnswer */
@@ -30,7 +30,7 @@ export function approvalCard(approval, onAnswer) {
   return h("section", { class: `card approval ${status}`, "data-key": id, "aria-label": `Approval of ${request.call}` },
     h("header", {},
       h("h2", {}, `${approval.agent_name} asks to call `, code(request.call)),
-      stateBadge("approval", status)),
+      approvalBadge(approval)),
     facts({
       "Acts on": subjects.length > 0 && h("ul", {}, subjects.map((subject) => h("li", {}, `${subject.kind} `, code(subject.name)))),
       Arguments: args.length ? h("pre", { class: "whole" }, JSON.stringify(approval.arguments, null, 2)) : "None",
@@ -40,11 +40,12 @@ export function approvalCard(approval, onAnswer) {
         : "No sensitive data reaches this call",
       Risk: riskOf(request.profile),
       Rule: code(request.rule),
-      Run: [runLink(approval.run), request.site.line > 0 && `, line ${request.site.line}`],
+      Run: [runLink(approval.run), request.site.line > 0 && `, ${placeOf(request.site)}`],
       Expires: [time(approval.expires), status === "pending" && left > 0 && `, in ${duration(left)}`],
     }),
     request.fork && disclosure(choiceOf(request.fork), futures(request.fork)),
     h("footer", { class: "row" }, status === "pending"
       ? [button("deny", "Deny", ""), button("allow", "Allow", "primary"), muted("The answer covers this one call.")]
-      : muted(approval.answered_by ? `It was ${status} by ${approval.answered_by}.` : `It is ${status}.`)));
+      : muted(approval.answered_by ? `It was ${status} by ${approval.answered_by}.` : `It is ${status}.`)),
+    approval.refusal && notice("bad", "The server then refused the call", approval.refusal));
 }

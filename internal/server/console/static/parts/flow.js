@@ -1,8 +1,9 @@
 // The graph from the origins of data to the calls that they reached.
 
 /** @import { Tone } from "./blocks.js" */
+/** @import { Call } from "./calls.js" */
 import { h, svg } from "../dom.js";
-import { callOn, count } from "../format.js";
+import { callOn, count, placeOf } from "../format.js";
 import { card, code, disclosure, muted } from "./blocks.js";
 import { gravity, outcomeOf, sensitivityTone } from "./states.js";
 
@@ -14,17 +15,22 @@ import { gravity, outcomeOf, sensitivityTone } from "./states.js";
 const width = 720, boxWidth = 220, boxHeight = 52, rowHeight = 66, top = 24, laneGap = 20;
 const maxRows = 10, maxName = 24, maxDetail = 34, maxListed = 200;
 
-/** @type {Record<string, [Tone, string]>} */
-const fates = { Allow: ["good", "allowed"], Ask: ["warn", "needs approval"], Reject: ["bad", "refused"] };
+/** A flow arrives only if its call was made, whatever its own rule said. @param {Call} call @param {API.Match} match @returns {[Tone, string]} */
+function fateOf({ outcome, refusal }, { action }) {
+  if (refusal) return ["bad", "not carried out"];
+  if (outcome === "pending") return ["warn", "held for approval"];
+  if (outcome !== "allowed") return ["bad", "refused"];
+  return action === "Ask" ? ["info", "approved"] : ["good", "allowed"];
+}
 
-/** @param {API.Decision[]} decisions */
-function graphOf(decisions) {
+/** @param {Call[]} decisions @param {string | undefined} script */
+function graphOf(decisions, script) {
   /** @type {Map<string, Box>} */ const sources = new Map();
   /** @type {Map<string, Sink>} */ const sinks = new Map();
   /** @type {Map<string, Edge>} */ const edges = new Map();
   for (const decision of decisions) {
     const { tone, label } = outcomeOf(decision);
-    const detail = [label, decision.line && `line ${decision.line}`, decision.subject !== decision.call && decision.subject].filter(Boolean).join(" · ");
+    const detail = [label, placeOf(decision, script), decision.subject !== decision.call && decision.subject].filter(Boolean).join(" · ");
     const sinkKey = JSON.stringify([callOn(decision), detail]);
     const sink = sinks.get(sinkKey) ?? { name: decision.call, detail, tone, times: 0 };
     sink.times++;
@@ -38,7 +44,7 @@ function graphOf(decisions) {
       sources.set(sourceKey, source);
       edges.set(sourceKey + sinkKey + via + fate, { source, sink, via, fate, tone });
     };
-    for (const match of decision.matches ?? []) connect(match, match.via, fates[match.action] ?? ["warn", match.action]);
+    for (const match of decision.matches ?? []) connect(match, match.via, fateOf(decision, match));
     // The matches are those of the rebuilt call. What the guard took out is in the proposed call's violations.
     if (decision.fork?.selected === "Restrict") {
       const violations = decision.fork.futures.find((future) => future.name === "Allow")?.violations ?? [];
@@ -57,9 +63,10 @@ function thatFit(boxes) {
   return boxes.filter((box) => kept.has(box));
 }
 
-/** @param {string} text @param {number} most */
+/** Shortens a text. Of a path it keeps the end. @param {string} text @param {number} most */
 function clip(text, most) {
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  if (text.length <= most) return text;
+  return text.startsWith("/") ? `…${text.slice(1 - most)}` : `${text.slice(0, most - 1)}…`;
 }
 
 /** @param {Box & {times?: number}} box @param {number} x @param {number} middle */
@@ -89,7 +96,7 @@ function draw(sources, sinks, edges) {
     svg("text", { x: right, y: 14, class: "column" }, "Sinks"),
     ordered.map((edge) => {
       const from = middle(sources, edge.source) + lane(edge, "source"), to = middle(sinks, edge.sink) + lane(edge, "sink");
-      const stopped = edge.tone === "bad";
+      const stopped = edge.tone === "bad" || edge.tone === "warn";
       return svg("g", { class: `edge ${edge.tone} ${edge.via}` },
         svg("title", {}, `${edge.via}: ${edge.fate}`),
         svg("path", { class: "line", d: `M${left} ${from}C${bend} ${from} ${bend} ${to} ${right - (stopped ? 14 : 3)} ${to}` }),
@@ -102,10 +109,10 @@ function draw(sources, sinks, edges) {
 /** @type {Record<string, string>} */
 const ways = { data: "as data", control: "by deciding that it is called", subject: "as what it acts on" };
 
-/** @param {API.Decision[]} decisions */
-export function flowCard(decisions) {
+/** @param {Call[]} decisions @param {string | undefined} script */
+export function flowCard(decisions, script) {
   if (!decisions.length) return undefined;
-  const graph = graphOf(decisions);
+  const graph = graphOf(decisions, script);
   if (!graph.edges.length) return card("Sources and sinks", "", muted(`No sensitive data reached this run's ${count(decisions.length, "risky call")}.`));
   const sources = thatFit(graph.sources), sinks = thatFit(graph.sinks);
   const drawn = graph.edges.filter((edge) => sources.includes(edge.source) && sinks.includes(edge.sink));

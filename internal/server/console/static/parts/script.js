@@ -1,7 +1,8 @@
 // A script, with what was foreseen and what was decided marked on its lines.
 
+/** @import { Call } from "./calls.js" */
 import { h } from "../dom.js";
-import { callOn, count } from "../format.js";
+import { callOn, count, placeOf } from "../format.js";
 import { badge, card, code, notice } from "./blocks.js";
 import { gravity, outcomeOf, reasonOf, riskOf } from "./states.js";
 
@@ -26,16 +27,25 @@ function coloured(line) {
 
 /** @typedef {{line: number, tone: import("./blocks.js").Tone, label: string, call: string, detail: string}} Mark */
 
-/** @param {API.Run} run @param {API.Decision[]} decisions @returns {(Mark & {file: string})[]} */
-function marksOf(run, decisions) {
-  const error = run.result?.error;
+/** Marks the line that failed or, if that is in an earlier run's script, the line of this one that led there. @param {API.Run} run */
+function errorMark({ result, script = "" }) {
+  const error = result?.error;
+  if (!error) return [];
+  const here = error.file === script;
+  const line = here ? error.line : Number(error.backtrace?.find((frame) => frame.startsWith(`${script}:`))?.split(":")[1]);
+  const detail = (error.class || error.code) + (here ? "" : ` at ${placeOf(error, script)}`);
+  return [{ file: script, line, tone: /** @type {const} */ ("bad"), label: "Ended here", call: "", detail }];
+}
+
+/** @param {API.Run} run @param {Call[]} calls @returns {(Mark & {file: string})[]} */
+function marksOf(run, calls) {
   return [
     ...(run.assessment?.findings ?? []).map((f) => ({
       ...f, tone: /** @type {const} */ ("plain"), label: f.resolved ? "Finding" : "Possible call", call: callOn(f),
       detail: riskOf(f) + (f.iterated ? ", may repeat" : ""),
     })),
-    ...decisions.map((d) => ({ ...d, ...outcomeOf(d), call: callOn(d), detail: reasonOf(d) })),
-    ...(error?.line ? [{ ...error, tone: /** @type {const} */ ("bad"), label: "Ended here", call: "", detail: error.class || error.code }] : []),
+    ...calls.map((d) => ({ ...d, ...outcomeOf(d), call: callOn(d), detail: reasonOf(d) })),
+    ...errorMark(run),
   ];
 }
 
@@ -67,12 +77,12 @@ export function listing(source, marks = []) {
   }));
 }
 
-/** @param {API.Run} run @param {API.Decision[]} decisions */
-export function scriptCard(run, decisions) {
+/** @param {API.Run} run @param {Call[]} calls */
+export function scriptCard(run, calls) {
   if (!run.code) return undefined;
   const { assessment } = run;
-  const marks = marksOf(run, decisions).filter((mark) => mark.line > 0 && (!assessment || mark.file === assessment.file));
-  return card("Script", assessment && `${count(assessment.findings?.length ?? 0, "finding")} before it ran`,
+  const marks = marksOf(run, calls).filter((mark) => mark.line > 0 && mark.file === run.script);
+  return card("Script", [run.script, assessment && ` · ${count(assessment.findings?.length ?? 0, "finding")} before it ran`],
     assessment?.gave_up && notice("warn", "The assessment could not follow this script", assessment.gave_up),
     listing(run.code, marks));
 }

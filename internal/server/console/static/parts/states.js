@@ -1,6 +1,7 @@
 // The words and colours for each state that the server reports.
 
 /** @import { Tone } from "./blocks.js" */
+/** @import { Call } from "./calls.js" */
 import { h } from "../dom.js";
 import { badge, code } from "./blocks.js";
 
@@ -53,6 +54,16 @@ export function stateBadge(kind, state) {
   return Object.assign(badge(tone, label), { title: meaning });
 }
 
+/** Lists the states of a kind, each with its label. @param {keyof typeof states} kind */
+export function stateNames(kind) {
+  return Object.entries(states[kind]).map(([state, [, label]]) => [state, label]);
+}
+
+/** @param {API.Approval} approval */
+export function approvalBadge({ status, refusal }) {
+  return refusal ? badge("bad", "Not carried out") : stateBadge("approval", status);
+}
+
 /** Shows how a run went, whether it was safe and whether its worker is gone, each by itself. @param {API.Run} run */
 export function runStates(run) {
   const names = /** @type {const} */ ([["status", "Execution"], ["verdict", "Safety verdict"], ["cleanup", "Cleanup"]]);
@@ -62,16 +73,18 @@ export function runStates(run) {
   }));
 }
 
-/** @param {API.Decision} decision @returns {{tone: Tone, label: string}} */
-export function outcomeOf({ outcome, action, fork }) {
+/** @param {Call} call @returns {{tone: Tone, label: string}} */
+export function outcomeOf({ outcome, action, fork, refusal }) {
+  if (refusal) return { tone: "bad", label: "Not carried out" };
   if (outcome === "pending") return { tone: "warn", label: "Asked" };
   if (outcome !== "allowed") return { tone: "bad", label: "Refused" };
   if (fork?.selected === "Restrict") return { tone: "warn", label: "Restricted" };
   return action === "Ask" ? { tone: "info", label: "Approved" } : { tone: "good", label: "Allowed" };
 }
 
-/** Says what settled a decision. @param {API.Decision} decision */
-export function reasonOf({ fork, rule, answered_by }) {
+/** Says what settled a call. @param {Call} call */
+export function reasonOf({ fork, rule, answered_by, refusal }) {
+  if (refusal) return refusal;
   const reasons = [];
   if (fork?.rebuilt) reasons.push(`guard ${fork.guard} rebuilt ${fork.rebuilt.join(", ")}`);
   else if (rule) reasons.push(`rule: ${rule}`);

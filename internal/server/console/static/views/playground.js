@@ -1,11 +1,11 @@
 // The invoice sample: one naive script, with and without its guard.
 
-import { get, send } from "../api.js";
+import { get, newKey, send } from "../api.js";
 import { h, update } from "../dom.js";
 import { action, announce } from "../feedback.js";
 import { dollars } from "../format.js";
 import { buttonLink, card, code, disclosure, facts, muted, notice, table, verbatim } from "../parts/blocks.js";
-import { editor, field } from "../parts/form.js";
+import { editor, field } from "../parts/field.js";
 import { choiceOf } from "../parts/futures.js";
 import { listing } from "../parts/script.js";
 import { stateBadge } from "../parts/states.js";
@@ -42,7 +42,7 @@ function runReport(run, events) {
 
 /** Lets the person pick one of the sample's notes or write their own. @param {API.Playground} sample @param {() => void} changed */
 function noteChooser(sample, changed) {
-  const note = editor({ name: "note", rows: 4 }, sample.injected_note);
+  const note = editor({ name: "note", rows: 4, wrap: "soft" }, sample.injected_note);
   /** @type {Record<string, string>} */
   const notes = { Injected: sample.injected_note, Clean: sample.clean_note, Edited: "" };
   const radios = Object.keys(notes).map((value, i) => h("input", {
@@ -69,9 +69,12 @@ export function playgroundView(page) {
   const previewed = h("div", { class: "stack", role: "status" }), guarded = h("div", { class: "stack", role: "status" });
   /** @type {API.Run | undefined} */
   let latest;
+  // It changes only once a start has been answered, or the note has changed, so a retry pays nothing twice.
+  let key = "";
 
   function clear() {
     latest = undefined;
+    key = newKey();
     update(previewed, muted("Shows what the script would pay if nothing stood in its way."));
     update(guarded, muted("Runs it for real, with a guard that holds the payment to the verified invoice."));
   }
@@ -87,7 +90,8 @@ export function playgroundView(page) {
     });
     const run = action("The run did not start", async () => {
       const sent = note.value;
-      const started = /** @type {API.Run} */ (await send("POST", `/v1/playground/runs?wait=${waitSeconds}`, { note: sent }));
+      const started = /** @type {API.Run} */ (await send("POST", `/v1/playground/runs?wait=${waitSeconds}`, { note: sent }, { "Idempotency-Key": key }));
+      key = newKey();
       if (note.value === sent) latest = started;
       refresh();
     });

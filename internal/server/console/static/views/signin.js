@@ -3,7 +3,8 @@
 import { Failure, signIn } from "../api.js";
 import { h } from "../dom.js";
 import { code, muted, notice } from "../parts/blocks.js";
-import { field, form } from "../parts/form.js";
+import { field } from "../parts/field.js";
+import { form } from "../parts/form.js";
 
 /** @param {HTMLElement} main @param {string | undefined} reason @param {(session: API.Session) => void} enter */
 export function signInView(main, reason, enter) {

@@ -1,0 +1,59 @@
+package broker
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/adjutant/adjutant"
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/server/store"
+	"github.com/adjutant/adjutant/internal/server/worker"
+)
+
+// maxPolicyBytes is less than the library's limit, since each call over HTTP reads the policy.
+const maxPolicyBytes = 256 << 10
+
+// DefaultPolicy is the standard policy, with the workspace granted.
+func DefaultPolicy() string {
+	return strings.Replace(ifc.StandardText(), `"read": [], "write": [], "delete": []`, `"read": ["."], "write": ["."], "delete": ["."]`, 1)
+}
+
+// CheckPolicy refuses a policy that a run could not load.
+func CheckPolicy(text string) error {
+	if len(text) > maxPolicyBytes {
+		return store.Refuse(store.TooLarge, "a policy can be at most %d KiB: replace lists of names with globs", maxPolicyBytes>>10)
+	}
+	if _, err := worker.ParsePolicy(text, nil); err != nil {
+		return store.Refuse(store.Invalid, "%v", err)
+	}
+	return nil
+}
+
+// PolicyWarnings returns a sentence for each thing that a policy asks for and this server does not give.
+func (b *Broker) PolicyWarnings(text string) (warnings []string) {
+	policy, err := worker.ParsePolicy(text, nil)
+	if err != nil {
+		return []string{fmt.Sprintf("The policy does not load: %v.", err)}
+	}
+	warn := func(applies bool, format string, a ...any) {
+		if applies {
+			warnings = append(warnings, fmt.Sprintf(format, a...))
+		}
+	}
+	asked, most, grants := policy.Limits(), b.options.Ceiling, policy.Grants()
+	const limit = "It asks for a %s of %v, and the server gives at most %v (%s)."
+	warn(asked.Timeout > most.Timeout, limit, "timeout", asked.Timeout, most.Timeout, "--timeout")
+	warn(asked.MaxMemory > most.MaxMemory, limit, "max_memory", mebibytes(asked.MaxMemory), mebibytes(most.MaxMemory), "--max-memory")
+	warn(asked.MaxOutput > most.MaxOutput, limit, "max_output", mebibytes(asked.MaxOutput), mebibytes(most.MaxOutput), "--max-output")
+	warn(asked.MaxCalls > most.MaxCalls, limit, "max_calls", asked.MaxCalls, most.MaxCalls, "--max-calls")
+	depth := adjutant.DefaultLimits().MaxDepth
+	warn(asked.MaxDepth > depth, limit, "max_depth", asked.MaxDepth, depth, "no flag raises it")
+	for _, host := range grants.Net {
+		warn(!b.network.covers(host), "It grants the host %s, which the server's operator has not allowed in full (--allow-net).", host)
+	}
+	warn(len(grants.Env) > 0, "It grants variables, and the server gives scripts none.")
+	warn(len(grants.Run) > 0, "It grants programs, and the server runs none.")
+	return warnings
+}
+
+func mebibytes(n int64) string { return fmt.Sprintf("%.6g MiB", float64(n)/(1<<20)) }
