@@ -122,15 +122,24 @@ func (c *Call) RefinedSymbolProc(modules []*Class, name *Symbol) *Proc {
 	for _, module := range modules {
 		holds = append(holds, module.Value())
 	}
-	return c.NewProc(-2, true, func(c *Call, _ Value, args Args) Value {
-		if len(args) == 0 {
-			c.Raise(ArgumentError, "no receiver given")
-		}
-		call := c.Forward(args[1:])
-		if m := c.in.FindRefined(modules, c.DispatchClass(args[0]), name); m != nil && m.Visibility == Public {
-			return c.Invoke(m, args[0], call)
-		}
-		call.Public = true
-		return c.SendWith(args[0], name, call)
-	}, holds...)
+	return c.NewHoldingProc(-2, true, sendRefined, holds...)
+}
+
+func init() { SavedFunc("refined Symbol#to_proc", sendRefined) }
+
+// sendRefined is a proc that holds a name, and then the modules that are used.
+func sendRefined(c *Call, held []Value, args Args) Value {
+	if len(args) == 0 {
+		c.Raise(ArgumentError, "no receiver given")
+	}
+	name, call := c.Symbol(held[0]), c.Forward(args[1:])
+	modules := make([]*Class, len(held)-1)
+	for i, module := range held[1:] {
+		modules[i] = c.Class(module)
+	}
+	if m := c.in.FindRefined(modules, c.DispatchClass(args[0]), name); m != nil && m.Visibility == Public {
+		return c.Invoke(m, args[0], call)
+	}
+	call.Public = true
+	return c.SendWith(args[0], name, call)
 }

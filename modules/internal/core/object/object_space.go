@@ -106,14 +106,16 @@ func defineFinalizer(c *call, _ value, args arguments) value {
 	if !ok {
 		list = c.ArrayOf()
 		finalizerTable(c).Set(c, args[0], list)
-		id := c.Send(args[0], rt.Intern("__id__"))
-		c.AtExit(c.NewProc(0, false, func(c *call, _ value, _ arguments) value {
-			for c.Array(list).Len() > 0 {
-				c.Send(c.MutArray(list).Pop(), symCall, id)
-			}
-			return rt.Nil
-		}, list, id))
+		c.AtExit(c.NewHoldingProc(0, false, runFinalizers, list, c.Send(args[0], rt.Intern("__id__"))))
 	}
 	c.MutArray(list).Unshift(c, finalizer)
 	return c.ArrayOf(rt.Int(0), finalizer)
+}
+
+// runFinalizers is a proc that holds an object's finalizers, the latest first, and its id.
+func runFinalizers(c *call, held []value, _ arguments) value {
+	for c.Array(held[0]).Len() > 0 {
+		c.Send(c.MutArray(held[0]).Pop(), symCall, held[1])
+	}
+	return rt.Nil
 }

@@ -9,6 +9,8 @@ func init() {
 	rt.Saved[methodObject]("Method")
 	rt.Saved[document]("PP")
 	rt.SavedEnum[tokenKind]("text", "break", "open", "close", "indent")
+	rt.Saved[mainRactor]("Ractor")
+	rt.Saved[finalizers]("finalizers")
 	rt.Saved[layout]("record layout")
 	rt.Saved[onlyThread]("Thread")
 	rt.Saved[queue]("Queue")
@@ -20,5 +22,6 @@ func init() {
 	rt.SavedFunc("method that is missing", sendMissing)
 	rt.SavedFunc("Method#to_proc", callHeldMethod)
 	rt.SavedFunc("Proc#>>", callComposed)
+	rt.SavedFunc("finalizers of an object", runFinalizers)
 	rt.SavedFunc("Proc#curry", callCurried)
 }
