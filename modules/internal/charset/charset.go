@@ -1,5 +1,5 @@
-// Package charset names the encodings, for the libraries that must refuse text
-// which they cannot read.
+// Package charset names the encodings, converts their characters to and from
+// Unicode, and lets a library refuse text that it cannot read.
 package charset
 
 import (
@@ -21,7 +21,9 @@ const (
 	UTF32LE
 	UTF16 // a byte order mark says which of the two it is
 	UTF32
-	Count
+	firstLegacy
+
+	Count = firstLegacy + rt.Encoding(len(legacies))
 )
 
 // Names lists each encoding's name, and then its aliases.
@@ -48,7 +50,7 @@ func Describe(enc rt.Encoding) string {
 }
 
 // IsWide reports whether a byte below 128 is not a character by itself.
-func IsWide(enc rt.Encoding) bool { return enc >= UTF16BE }
+func IsWide(enc rt.Encoding) bool { return UTF16BE <= enc && enc <= UTF32 }
 
 // Readable is the string v, for a method that gives ASCII bytes their usual meaning.
 func Readable(c *rt.Call, v rt.Value) *rt.String {
@@ -71,4 +73,12 @@ func Legible(c *rt.Call, text string) string {
 // IsASCII reports whether text has no byte above 127.
 func IsASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+// CheckSearchable refuses text in which a search of bytes could find the second
+// half of a character.
+func CheckSearchable(c *rt.Call, s *rt.String) {
+	if IsMultibyte(s.Encoding()) && !s.IsASCII() {
+		c.RaiseExcluded("matching a pattern against "+Describe(s.Encoding())+" text", `convert the text first, with encode("UTF-8")`)
+	}
 }

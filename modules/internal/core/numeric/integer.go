@@ -262,8 +262,8 @@ func integerChr(c *call, self value, args arguments) value {
 		return c.Send(c.NewString(string(rune(n))), rt.Intern("encode"), encoding)
 	case strings.HasPrefix(name, "UTF-"), name == "US-ASCII" && n >= utf8.RuneSelf && n <= 0xff:
 		c.Raise(rt.RangeError, "invalid codepoint 0x%X in %s", n, name)
-	case n > 0xff:
-		c.Raise(rt.RangeError, "%d out of char range", n)
+	case n >= utf8.RuneSelf:
+		return c.Send(c.Send(c.NewString(""), rt.Intern("force_encoding"), encoding), rt.Intern("<<"), self)
 	}
 	return c.Send(c.NewStringBytes([]byte{byte(n)}, rt.Binary), symForceEncoding, encoding)
 }

@@ -57,6 +57,7 @@ func (re *regexpObject) programFor(c *call, s *rt.String) *regexp.Regexp {
 	if encoding == rt.UTF8 {
 		return re.program
 	}
+	charset.CheckSearchable(c, s)
 	if !re.hasBinary {
 		payForCompiling(c, re.program.Source())
 		c.Charge(re.program.Size())

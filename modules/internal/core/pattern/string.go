@@ -86,6 +86,9 @@ func newFinder(c *call, self, pattern value) (f finder) {
 	if needle.Encoding() != f.subject.Encoding() && !needle.IsASCII() && !f.subject.IsASCII() {
 		c.Raise(rt.CompatibilityError, "incompatible character encodings: %s and %s", charset.Describe(f.subject.Encoding()), charset.Describe(needle.Encoding()))
 	}
+	if strings.ContainsFunc(f.needle, func(r rune) bool { return r >= '0' }) { // no character ends in a lower byte
+		charset.CheckSearchable(c, f.subject)
+	}
 	if c.WantsMatch() {
 		f.object = snapshot(c, needle).Value()
 	}

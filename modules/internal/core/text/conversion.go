@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/charset"
 )
@@ -34,7 +32,7 @@ func stringEncode(c *call, self value, args arguments) value {
 	k.readEncodings(args)
 	plain := k.xml == "" && k.newline == ""
 	switch {
-	case plain && k.from == k.to && (!k.replaceInvalid || !isUnicode(k.from) && k.from != rt.USASCII),
+	case plain && k.from == k.to && (!k.replaceInvalid || !isUnicode(k.from) && k.from != rt.USASCII && !charset.IsMultibyte(k.from)),
 		plain && s.IsASCII() && !charset.IsWide(k.from) && !charset.IsWide(k.to):
 		out := plainCopy(c, s)
 		c.String(out).SetEncoding(k.to)
@@ -160,7 +158,7 @@ func (k *conversion) convert(text string) {
 			size, incomplete = invalidLen(k.reading, text)
 			k.invalid(text, size, incomplete)
 		default:
-			if r := toUnicode(k.reading, code); r < 0 || !k.write(r) {
+			if r := charset.ToUnicode(k.reading, code); r < 0 || !k.write(r) {
 				k.undefined(text[:size], r)
 			}
 		}
@@ -171,33 +169,9 @@ func (k *conversion) convert(text string) {
 	}
 }
 
-// toUnicode converts a code beyond ASCII, giving -1 if it means nothing.
-func toUnicode(enc rt.Encoding, code rune) rune {
-	switch enc {
-	case rt.Binary:
-		return -1
-	case charset.Windows1252:
-		if code = charmap.Windows1252.DecodeByte(byte(code)); code == utf8.RuneError {
-			return -1
-		}
-	}
-	return code
-}
-
-// fromUnicode is the code that enc has for a character, or -1.
-func fromUnicode(enc rt.Encoding, r rune) rune {
-	if r < utf8.RuneSelf || isUnicode(enc) || enc == charset.Latin1 && r <= 0xFF {
-		return r
-	}
-	if b, ok := charmap.Windows1252.EncodeRune(r); ok && enc == charset.Windows1252 {
-		return rune(b)
-	}
-	return -1
-}
-
 // write reports false if the destination lacks the character.
 func (k *conversion) write(r rune) bool {
-	if r = fromUnicode(k.writing, r); r < 0 {
+	if r = charset.FromUnicode(k.writing, r); r < 0 {
 		return false
 	}
 	var buf [utf8.UTFMax]byte
@@ -214,7 +188,7 @@ func (k *conversion) writeAll(s *rt.String) bool {
 	for text := s.Peek(); text != ""; k.c.Step(1) {
 		code, size := decode(s.Encoding(), text)
 		if code >= utf8.RuneSelf {
-			code = toUnicode(s.Encoding(), code)
+			code = charset.ToUnicode(s.Encoding(), code)
 		}
 		if code < 0 || !k.write(code) {
 			return false

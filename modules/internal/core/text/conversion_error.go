@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 var (
@@ -29,7 +30,12 @@ func defineConversionErrors(b *rt.Builder) {
 }
 
 // stepName is how a conversion's step names an encoding.
-func stepName(enc rt.Encoding) string { return strings.ToUpper(nameOf(enc)) }
+func stepName(enc rt.Encoding) string {
+	if charset.IsMultibyte(enc) {
+		return nameOf(enc)
+	}
+	return strings.ToUpper(nameOf(enc))
+}
 
 // firstStep is where the source is converted to: everything passes through UTF-8.
 func (k *conversion) firstStep() rt.Encoding {

@@ -22,7 +22,7 @@ func lookUpEncoding(name string) (rt.Encoding, bool) {
 	return 0, false
 }
 
-func isDummy(enc rt.Encoding) bool { return enc >= charset.UTF16 }
+func isDummy(enc rt.Encoding) bool { return enc == charset.UTF16 || enc == charset.UTF32 }
 
 func isUnicode(enc rt.Encoding) bool { return enc == rt.UTF8 || charset.IsWide(enc) && !isDummy(enc) }
 
@@ -31,7 +31,7 @@ func asciiOnly(s *rt.String) bool { return s.IsASCII() && !charset.IsWide(s.Enco
 
 // bytewise reports whether each byte of s is one character.
 func bytewise(s *rt.String) bool {
-	if s.Encoding() == rt.UTF8 {
+	if s.Encoding() == rt.UTF8 || charset.IsMultibyte(s.Encoding()) {
 		return s.IsASCII()
 	}
 	return !isUnicode(s.Encoding())
@@ -46,6 +46,11 @@ func decode(enc rt.Encoding, text string) (code rune, size int) {
 	case b < utf8.RuneSelf:
 		return rune(b), 1
 	case enc == rt.USASCII:
+		return -1, 1
+	case charset.IsMultibyte(enc):
+		if size, valid := charset.Measure(enc, text); valid {
+			return charset.CodeOf(text[:size]), size
+		}
 		return -1, 1
 	case enc != rt.UTF8:
 		return rune(b), 1
@@ -101,6 +106,8 @@ func appendCode(dst []byte, enc rt.Encoding, code rune) []byte {
 	switch {
 	case enc == rt.UTF8:
 		return utf8.AppendRune(dst, code)
+	case charset.IsMultibyte(enc):
+		return charset.AppendCode(dst, code)
 	case n == 2 && code > 0xFFFF:
 		high, low := utf16.EncodeRune(code)
 		return appendCode(appendCode(dst, enc, high), enc, low)
@@ -126,6 +133,9 @@ func writeCode(c *call, out *rt.String, code rune) {
 
 // charStart is the offset of the character that holds the byte at offset at.
 func charStart(enc rt.Encoding, text string, at int) int {
+	if at < len(text) && charset.IsMultibyte(enc) {
+		return multibyteStart(enc, text, at)
+	}
 	if at >= len(text) || !isUnicode(enc) || enc == rt.UTF8 && utf8.RuneStart(text[at]) {
 		return at
 	}
@@ -139,6 +149,22 @@ func charStart(enc rt.Encoding, text string, at int) int {
 	return at
 }
 
+// multibyteStart is charStart where a byte does not show its place in a character.
+// It goes back to a byte that must end one, and reads on from there.
+func multibyteStart(enc rt.Encoding, text string, at int) int {
+	from := at
+	for from > 0 && charset.MayPrecede(enc, text[from-1]) {
+		from--
+	}
+	for {
+		_, size := decode(enc, text[from:])
+		if from+size > at {
+			return from
+		}
+		from += size
+	}
+}
+
 func isBoundary(enc rt.Encoding, text string, at int) bool { return charStart(enc, text, at) == at }
 
 // isValid is String#valid_encoding?.
@@ -148,9 +174,9 @@ func isValid(c *call, s *rt.String) bool {
 		return s.IsASCII() || utf8.ValidString(s.Peek())
 	case enc == rt.USASCII:
 		return s.IsASCII()
-	case isUnicode(enc):
+	case isUnicode(enc), charset.IsMultibyte(enc):
 		for text := s.Peek(); text != ""; c.Step(1) {
-			code, size := decodeWide(enc, text)
+			code, size := decode(enc, text)
 			if code < 0 {
 				return false
 			}
@@ -199,4 +225,13 @@ func operand(c *call, s *rt.String, v value) *rt.String {
 	t := c.String(v)
 	joinedEncoding(c, s, t)
 	return t
+}
+
+// codepoint is the number that a script sees for a code. Only a character of four
+// bytes in GB18030 has so large a code, and that lacks its top bit.
+func codepoint(code rune) value {
+	if code > 0xFFFFFF {
+		return rt.Int(int64(code) | 1<<31)
+	}
+	return rt.Int(code)
 }

@@ -76,10 +76,10 @@ func refuseExcluded(c *call, name string) {
 	spelt := strings.ToUpper(strings.ReplaceAll(name, "_", "-"))
 	families := []string{
 		"BIG5", "CESU-8", "CP5", "CP7", "CP8", "CP9", "CP12", "EMACS-MULE", "EUC", "GB", "IBM", "ISO-2022", "ISO-8859-",
-		"ISO8859-", "KOI8", "MAC", "SHIFT-JIS", "SJIS", "TIS-620", "UTF-7", "UTF8-", "UTF-8-MAC", "WINDOWS-",
+		"ISO8859-", "MAC", "SJIS-", "TIS-620", "UTF-7", "UTF8-", "UTF-8-MAC", "WINDOWS-",
 	}
 	if slices.ContainsFunc(families, func(family string) bool { return strings.HasPrefix(spelt, family) }) {
-		c.RaiseExcluded("the encoding "+name, "use UTF-8, US-ASCII or BINARY, or convert from ISO-8859-1, Windows-1252 or UTF-16 with encode")
+		c.RaiseExcluded("the encoding "+name, "use one that Encoding.name_list names")
 	}
 }
 
@@ -120,17 +120,21 @@ func defineEncoding(b *rt.Builder) {
 	for enc := range charset.Count {
 		object := func(c *call) value { return encodingData(c, enc) }
 		for _, name := range charset.Names[enc] {
-			if name[0] >= 'A' {
-				class.LazyConst(strings.Map(constantChar, name), rt.EncodingClass, object)
+			if name[0] < 'A' {
+				continue
+			}
+			spelt := strings.ToUpper(name[:1]) + strings.Map(constantChar, name[1:])
+			class.LazyConst(spelt, rt.EncodingClass, object)
+			if upper := strings.ToUpper(spelt); upper != spelt {
+				class.LazyConst(upper, rt.EncodingClass, object)
 			}
 		}
 	}
-	class.LazyConst("WINDOWS_1252", rt.EncodingClass, func(c *call) value { return encodingData(c, charset.Windows1252) })
 	defineConversionErrors(b)
 }
 
 func constantChar(r rune) rune {
-	if r == '-' || r == '.' {
+	if r == '-' || r == '.' || r == ':' {
 		return '_'
 	}
 	return r

@@ -172,6 +172,13 @@ func appendCodepoint(c *call, s *rt.String, v value) {
 	}
 	code, enc := c.Int(v), s.Encoding()
 	switch {
+	case charset.IsMultibyte(enc) && code >= utf8.RuneSelf && code <= math.MaxUint32:
+		char := charset.AppendCode(nil, rune(code&math.MaxInt32))
+		if size, valid := charset.Measure(enc, string(char)); !valid || size < len(char) {
+			c.Raise(rt.RangeError, "invalid codepoint 0x%X in %s", code, nameOf(enc))
+		}
+		s.AppendBytes(c, char)
+		return
 	case code < 0, code > math.MaxUint32, code > 0xFF && !isUnicode(enc):
 		c.Raise(rt.RangeError, "%d out of char range", code)
 	case code > utf8.MaxRune, !utf8.ValidRune(rune(code)):
@@ -219,6 +226,16 @@ func stringReverse(c *call, self value, _ arguments) value {
 			text = text[:rest]
 		}
 	}
+	if text != "" && charset.IsMultibyte(enc) { // which can only be read forwards
+		c.Charge(len(text))
+		reversed := make([]byte, len(text))
+		for ; text != ""; c.Step(1) {
+			_, size := decode(enc, text)
+			copy(reversed[len(text)-size:], text[:size])
+			text = text[size:]
+		}
+		out.AppendBytes(c, reversed)
+	}
 	for ; text != ""; c.Step(1) {
 		last := charStart(enc, text, len(text)-1)
 		out.Append(c, text[last:])
@@ -239,7 +256,7 @@ func stringOrd(c *call, self value, _ arguments) value {
 	if code < 0 {
 		raiseInvalid(c, s.Encoding())
 	}
-	return rt.Int(code)
+	return codepoint(code)
 }
 
 func stringToI(c *call, self value, args arguments) value {

@@ -137,7 +137,7 @@ func (k casing) write(c *call, out *rt.String, code rune, to letterCase) {
 	case code < utf8.RuneSelf && (!k.turkic || !unicodeText):
 		writeCode(c, out, rune(to.ofASCII(byte(code))))
 		return
-	case k.ascii, toUnicode(out.Encoding(), code) < 0:
+	case k.ascii, charset.ToUnicode(out.Encoding(), code) < 0:
 		writeCode(c, out, code)
 		return
 	}
@@ -150,8 +150,8 @@ func (k casing) write(c *call, out *rt.String, code rune, to letterCase) {
 	}
 	// A one-byte encoding keeps a letter whose other case it lacks.
 	k.turkic = false
-	for _, r := range k.appendMapped(buf[:0], toUnicode(out.Encoding(), code), to) {
-		if r = fromUnicode(out.Encoding(), r); r < 0 {
+	for _, r := range k.appendMapped(buf[:0], charset.ToUnicode(out.Encoding(), code), to) {
+		if r = charset.FromUnicode(out.Encoding(), r); r < 0 {
 			writeCode(c, out, code)
 			return
 		}

@@ -94,7 +94,7 @@ func stringCodepoints(c *call, self value, _ arguments) value {
 		if code < 0 {
 			raiseInvalid(c, s.Encoding())
 		}
-		if !items.add(rt.Int(code)) {
+		if !items.add(codepoint(code)) {
 			break
 		}
 		text = text[size:]

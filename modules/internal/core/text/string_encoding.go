@@ -39,6 +39,10 @@ func defineEncode(d rt.Definer) {
 // invalidLen measures the invalid sequence that text starts with: as much of it
 // as could begin a character. Incomplete says that it could, had there been more.
 func invalidLen(enc rt.Encoding, text string) (n int, incomplete bool) {
+	if charset.IsMultibyte(enc) {
+		n, _ = charset.Measure(enc, text)
+		return max(n, 1), n > 0
+	}
 	if enc != rt.UTF8 {
 		_, n = decode(enc, text)
 		return n, n < unitSize(enc)

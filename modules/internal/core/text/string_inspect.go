@@ -58,6 +58,8 @@ func quote(c *call, out *rt.String, enc rt.Encoding, text string, dump bool) {
 			escape = append(escape, `\#`...)
 		case code >= ' ' && code < 0x7F && !isDummy(enc):
 			escape = append(escape, byte(code))
+		case size > 1 && charset.IsMultibyte(enc):
+			escape = fmt.Appendf(escape, `\x{%X}`, char)
 		case code < 0 || !isUnicode(enc) || dump && code < utf8.RuneSelf:
 			for i := range len(char) {
 				escape = append(escape, '\\', 'x', hexDigits[char[i]>>4], hexDigits[char[i]&15])
@@ -98,6 +100,9 @@ func stringDump(c *call, self value, _ arguments) value {
 		return c.NewStringAs(quoteBytes(c, s.Peek())+`.dup.force_encoding("`+nameOf(enc)+`")`, rt.Binary)
 	}
 	out := newBuffer(c, s.Len()+2, enc)
+	if charset.IsMultibyte(enc) {
+		enc = rt.Binary
+	}
 	quote(c, out, enc, s.Peek(), true)
 	return out.Value()
 }

@@ -137,7 +137,7 @@ func (set *charSet) hasBeyond(c *call, code rune) bool {
 func stringCount(c *call, self value, args arguments) value {
 	s := charset.Readable(c, self)
 	if len(args) == 1 && c.Kind(args[0]) == rt.KindString {
-		if t := c.String(args[0]); t.Len() == 1 && asciiOnly(t) && isValid(c, s) {
+		if t := c.String(args[0]); t.Len() == 1 && asciiOnly(t) && !charset.IsMultibyte(s.Encoding()) && isValid(c, s) {
 			return rt.Int(strings.Count(s.Peek(), t.Peek()))
 		}
 	}
