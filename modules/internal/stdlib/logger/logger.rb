@@ -1,5 +1,8 @@
 class Logger
+  VERSION = "1.7.0"
+
   class Error < RuntimeError; end
+  class ShiftingError < Error; end
 
   module Severity
     DEBUG = 0
@@ -42,48 +45,123 @@ class Logger
     end
   end
 
-  # A log file is appended to, and never rotated.
+  # When a log file is set aside: at a size, keeping some, or at the end of a period.
+  class Rotation
+    def initialize(path, age, size, suffix, started)
+      @path, @age, @size, @suffix = path, age, size || 1048576, suffix || "%Y%m%d"
+      @due = period_after(started) unless Integer === age
+    end
+
+    def due?(file) = @due ? Time.now >= @due : @age > 0 && file.size > @size
+
+    # Renames the file, and returns a new one in its place.
+    def rotate
+      @due ? archive : renumber
+      File.open(@path, "a")
+    end
+
+    private
+
+    def renumber
+      (@age - 3).downto(0) { |n| File.rename("#{@path}.#{n}", "#{@path}.#{n + 1}") if File.exist?("#{@path}.#{n}") }
+      File.rename(@path, "#{@path}.0")
+    end
+
+    def archive
+      now = Time.now
+      @due = period_after(now)
+      name = "#{@path}.#{(every_time? ? now : period_start(now) - 1).strftime(@suffix)}"
+      free = File.exist?(name) ? (1..100).find { !File.exist?("#{name}.#{it}") } || 100 : nil
+      File.rename(@path, free ? "#{name}.#{free}" : name)
+    end
+
+    def every_time? = %w[now everytime].include?("#{@age}")
+
+    # Days are counted from noon, which a change of the clocks cannot move to another day.
+    def day(time, offset) = (Time.new(time.year, time.month, time.day, 12) + offset * 86400).then { Time.new(it.year, it.month, it.day) }
+
+    def period_start(time)
+      case "#{@age}"
+      when "daily" then day(time, 0)
+      when "weekly" then day(time, -time.wday)
+      when "monthly" then day(time, 1 - time.day)
+      else raise ArgumentError, "invalid :shift_age #{@age.inspect}, should be daily, weekly, monthly, or everytime"
+      end
+    end
+
+    def period_after(time) = every_time? ? time : period_start(day(period_start(time), { "daily" => 1, "weekly" => 7 }.fetch("#{@age}", 31)))
+  end
+  private_constant :Rotation
+
   class LogDevice
     attr_reader :dev, :filename
 
-    def initialize(target, **)
-      reopen(target)
+    def initialize(target = nil, shift_age: nil, shift_size: nil, shift_period_suffix: nil, binmode: false, reraise_write_errors: [], skip_header: false)
+      @binmode, @reraised, @skip_header = binmode, reraise_write_errors, skip_header
+      reopen(target, shift_age:, shift_size:, shift_period_suffix:)
     end
 
-    def write(text) = @dev.write(text)
+    def write(text)
+      attempt("shifting") { use(@rotation.rotate) if @rotation&.due?(@dev) }
+      attempt("writing") { @dev.write(text) }
+    end
+
     def close = @dev&.close
 
-    def reopen(target = nil, **)
+    def reopen(target = nil, shift_age: nil, shift_size: nil, shift_period_suffix: nil, binmode: nil)
+      @binmode = binmode unless binmode.nil?
+      @age, @size, @suffix = shift_age || @age, shift_size || @size, shift_period_suffix || @suffix
+      target ||= @filename
       return self if target.nil?
       close if @filename
-      @filename = nil
+      @dev = @filename = @rotation = nil
       # Written so that the risk walker, which takes every branch, sees that a
       # stream leads to no file: it has neither to_str nor open.
       case target
-      when String then target.to_str&.then(&->(_) { start(target, File.open(target, "a")) })
-      when Pathname then target.open("a")&.then(&->(file) { start(target, file) })
+      when String then target.to_str&.then(&->(path) { start(path, File.open(path, "a")) })
+      when Pathname then target.open("a")&.then(&->(file) { start(target.to_s, file) })
       else @dev = target
       end
       self
     end
 
-    private def start(path, file)
-      @filename, @dev = path.to_s, file
+    private
+
+    # The walker also sees that a log with no age is never renamed.
+    def start(path, file)
+      @filename = path
+      @rotation = @age&.then { Rotation.new(path, it, @size, @suffix, file.mtime) }
+      use(file)
+    end
+
+    def use(file)
+      close
+      @dev = file
+      file.binmode if @binmode
       file.sync = true
-      file.write("# Logfile created on #{Time.now} by logger.rb/v1.7.0\n") if file.size.zero?
+      file.write("# Logfile created on #{Time.now} by logger.rb/v1.7.0\n") if !@skip_header && file.size.zero?
+    end
+
+    def attempt(action)
+      yield
+    rescue IOError, SystemCallError, EncodingError => e
+      raise if @reraised.any? { it === e }
+      warn "log #{action} failed. #{e.message}"
     end
   end
 
   attr_reader :level
   attr_accessor :progname, :formatter
 
-  def initialize(logdev, _shift_age = 0, _shift_size = 1048576, level: DEBUG, progname: nil, formatter: nil, datetime_format: nil, **)
+  def initialize(logdev, shift_age = nil, shift_size = nil, level: DEBUG, progname: nil, formatter: nil, datetime_format: nil,
+                 binmode: false, shift_period_suffix: nil, reraise_write_errors: [], skip_header: false)
     self.level = level
     @progname = progname
     @formatter = formatter
     @default_formatter = Formatter.new
     @default_formatter.datetime_format = datetime_format
-    @logdev = logdev && logdev != File::NULL ? LogDevice.new(logdev) : nil
+    return if !logdev || logdev == File::NULL
+    @logdev = LogDevice.new(logdev, shift_age:, shift_size:, shift_period_suffix:, binmode:, reraise_write_errors:, skip_header:)
   end
 
   def level=(severity)
@@ -141,8 +219,8 @@ class Logger
   def <<(text) = @logdev&.write(text)
   def close = @logdev&.close
 
-  def reopen(logdev = nil, *, **)
-    @logdev&.reopen(logdev)
+  def reopen(logdev = nil, shift_age = nil, shift_size = nil, shift_period_suffix: nil, binmode: nil)
+    @logdev&.reopen(logdev, shift_age:, shift_size:, shift_period_suffix:, binmode:)
     self
   end
 
