@@ -34,6 +34,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/shellwords"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/singleton"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/strscan"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/tar"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/timeout"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/tsort"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/uri"
@@ -104,4 +105,5 @@ var standard = []*rt.Library{
 	minitest.Library,
 	minitest.Autorun,
 	didyoumean.Library,
+	tar.Library,
 }

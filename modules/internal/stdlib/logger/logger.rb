@@ -47,9 +47,9 @@ class Logger
 
   # When a log file is set aside: at a size, keeping some, or at the end of a period.
   class Rotation
-    def initialize(path, age, size, suffix, started)
+    def initialize(path, age, size, suffix, file)
       @path, @age, @size, @suffix = path, age, size || 1048576, suffix || "%Y%m%d"
-      @due = period_after(started) unless Integer === age
+      @due = period_after(file.mtime) unless Integer === age
     end
 
     def due?(file) = @due ? Time.now >= @due : @age > 0 && file.size > @size
@@ -130,7 +130,7 @@ class Logger
     # The walker also sees that a log with no age is never renamed.
     def start(path, file)
       @filename = path
-      @rotation = @age&.then { Rotation.new(path, it, @size, @suffix, file.mtime) }
+      @rotation = @age&.then { Rotation.new(path, it, @size, @suffix, file) }
       use(file)
     end
 

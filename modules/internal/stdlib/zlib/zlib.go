@@ -1,35 +1,31 @@
-// Package zlib is the library zlib: checksums, and compression of whole strings.
+// Package zlib is the library zlib. Go does the checksums and the bare deflate
+// format, and Ruby the streams and their two framings, zlib's and gzip's.
 package zlib
 
 import (
 	"compress/flate"
-	"compress/gzip"
-	"compress/zlib"
-	_ "embed" // for zlib.rb
-	"errors"
+	_ "embed" // for the Ruby files
 	"hash/crc32"
-	"io"
 	"slices"
-	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
-//go:embed zlib.rb
-var source string
+var (
+	//go:embed streams.rb
+	streams string
+	//go:embed gzip.rb
+	gzipFiles string
+)
 
 // Library is zlib.
-var Library = &rt.Library{Names: []string{"zlib"}, Define: define, Source: source}
+var Library = &rt.Library{Names: []string{"zlib"}, Define: define, Source: streams + gzipFiles}
 
 var (
 	module      = rt.NewModule(rt.ObjectClass, "Zlib")
 	errorClass  = rt.NewClass(module, "Error", rt.StandardError)
 	dataError   = rt.NewClass(module, "DataError", errorClass)
-	bufError    = rt.NewClass(module, "BufError", errorClass)
 	streamError = rt.NewClass(module, "StreamError", errorClass)
-	gzipFile    = rt.NewClass(module, "GzipFile", rt.ObjectClass)
-	gzipError   = rt.NewClass(gzipFile, "Error", errorClass)
-	crcError    = rt.NewClass(gzipFile, "CRCError", gzipError)
 )
 
 const (
@@ -41,32 +37,14 @@ const (
 )
 
 func define(b *rt.Builder) {
-	for _, class := range []*rt.Class{module, errorClass, dataError, bufError, streamError, gzipFile, gzipError, crcError} {
+	for _, class := range []*rt.Class{module, errorClass, dataError, streamError} {
 		b.Class(class)
 	}
 	d := b.Class(module).Functions()
 	d.Def("crc32(bytes = nil, sum = 0) -> Integer", checksum(0, func(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) }))
 	d.Def("adler32(bytes = nil, sum = 1) -> Integer", checksum(1, adler))
-	d.Def("deflate(bytes, level = Zlib::DEFAULT_COMPRESSION) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-		return compress(c, args[0], args.At(1), zlib.NewWriterLevel)
-	})
-	d.Def("gzip(bytes, level: nil, strategy: nil) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-		level, _ := c.Keyword("level")
-		return compress(c, args[0], level, gzip.NewWriterLevel)
-	})
-	d.Def("inflate(bytes) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value { return expand(c, args[0], zlib.NewReader) })
-	d.Def("__inflate_raw__(bytes) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-		return expand(c, args[0], func(in io.Reader) (io.Reader, error) { return flate.NewReader(in), nil })
-	})
-	d.Def("gunzip(bytes) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-		return expand(c, args[0], func(in io.Reader) (*gzip.Reader, error) {
-			r, err := gzip.NewReader(in)
-			if err == nil {
-				r.Multistream(false)
-			}
-			return r, err
-		})
-	})
+	b.Class(module).Static().Def("__compress__(bytes, level, history, last) -> String", compress)
+	defineExpander(b)
 }
 
 // adler continues a sum, which hash/adler32 can only start.
@@ -119,60 +97,27 @@ func (s sink) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func compress[W io.WriteCloser](c *rt.Call, data, level rt.Value, open func(io.Writer, int) (W, error)) rt.Value {
-	text, n := c.Str(data), flate.DefaultCompression
-	if !c.IsNil(level) {
-		n = c.Int(level)
-	}
+// compress returns whole deflate blocks, which may refer back to the history that
+// came before them. So a stream needs no compressor between its pieces.
+func compress(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+	text, level, history, last := c.Str(args[0]), c.Int(args[1]), c.Str(args[2]), c.Truthy(args[3])
 	c.Charge(compressorBytes)
 	s := newSink(c)
-	w, err := open(s, n)
-	if err != nil || n < flate.DefaultCompression {
-		c.Raise(streamError, "stream error")
+	check := func(err error) {
+		if err != nil {
+			c.Raise(streamError, "stream error")
+		}
 	}
+	w, err := flate.NewWriterDict(s, level, []byte(history[max(len(history)-chunk, 0):]))
+	check(err)
 	eachChunk(c, text, func(p []byte) {
 		_, err := w.Write(p)
-		check(c, err)
+		check(err)
 	})
-	check(c, w.Close())
-	return s.out.Value()
-}
-
-// A metered reader charges for input, which may be long and expand to nothing.
-type metered struct {
-	c  *rt.Call
-	in io.Reader
-}
-
-func (m metered) Read(p []byte) (int, error) {
-	n, err := m.in.Read(p)
-	m.c.Step(n)
-	return n, err
-}
-
-func expand[R io.Reader](c *rt.Call, data rt.Value, open func(io.Reader) (R, error)) rt.Value {
-	r, err := open(metered{c, strings.NewReader(c.Str(data))})
-	check(c, err)
-	s := newSink(c)
-	_, err = io.Copy(s, r)
-	check(c, err)
-	return s.out.Value()
-}
-
-func check(c *rt.Call, err error) {
-	switch {
-	case err == nil:
-	case errors.Is(err, gzip.ErrHeader):
-		c.Raise(gzipError, "not in gzip format")
-	case errors.Is(err, gzip.ErrChecksum):
-		c.Raise(crcError, "invalid compressed data -- crc error")
-	case errors.Is(err, zlib.ErrHeader):
-		c.Raise(dataError, "incorrect header check")
-	case errors.Is(err, zlib.ErrChecksum):
-		c.Raise(dataError, "incorrect data check")
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
-		c.Raise(bufError, "buffer error")
-	default:
-		c.Raise(dataError, "invalid compressed data: %v", err)
+	if last {
+		check(w.Close())
+	} else {
+		check(w.Flush())
 	}
+	return s.out.Value()
 }
