@@ -1,12 +1,12 @@
 package yaml
 
 import (
+	"cmp"
 	"errors"
 	"io"
-	"reflect"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
@@ -49,31 +49,37 @@ func (l *loader) document() *yaml.Node {
 		return nil
 	}
 	if err != nil {
-		l.fail(strings.TrimPrefix(err.Error(), "yaml: "))
+		l.fail(err)
 	}
 	return document.Content[0]
 }
 
 var syntaxErrorFields = [...]string{"file", "line", "column", "offset", "problem", "context"}
 
-func (l *loader) fail(problem string) {
+func (l *loader) fail(err error) {
 	c := l.c
+	fault, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		fault = &yaml.LoadError{Message: err.Error()}
+	}
+	problem := fault.Message
 	if anchor, ok := strings.CutPrefix(problem, "unknown anchor '"); ok {
 		l.checkAliases()
 		c.Raise(anchorNotDefined, "An alias referenced an unknown anchor: %s", strings.TrimSuffix(anchor, "' referenced"))
 	}
-	line, column, context, message := 1, 1, rt.Nil, problem
-	// The parser's errors leave out the column and the context, and are a line
-	// short for some faults, so those are read from its state where that is found.
-	if state := field(reflect.ValueOf(l.decoder), "parser", "parser"); field(state, "problem").Kind() == reflect.String {
-		problem = field(state, "problem").String()
-		message = problem
-		if during := field(state, "context"); during.Kind() == reflect.String && during.Len() > 0 {
-			message, context = problem+" "+during.String(), c.NewString(during.String())
+	// Psych reports where the construct began. It gives no place for a fault in the bytes.
+	at := cmp.Or(fault.ContextMark, fault.Mark)
+	if fault.Stage == yaml.ReaderStage {
+		at = yaml.Mark{}
+		problem, _, _ = strings.Cut(problem, " (value: ")
+	}
+	line, column := max(at.Line, 1), max(at.Column, 1)
+	context, message := rt.Nil, problem
+	if during := fault.ContextMsg; during != "" {
+		if strings.Contains(problem, "escape") || strings.Contains(problem, "hexdecimal") {
+			during = "while parsing a quoted scalar" // as libyaml words it
 		}
-		if y, x := field(state, "context_mark", "line"), field(state, "context_mark", "column"); y.CanInt() && x.CanInt() {
-			line, column = int(y.Int())+1, int(x.Int())+1
-		}
+		message, context = problem+" "+during, c.NewString(during)
 	}
 	name := "<unknown>"
 	if !c.IsNil(l.filename) {
@@ -84,15 +90,4 @@ func (l *loader) fail(problem string) {
 		c.SetIvar(exception, rt.Intern(syntaxErrorFields[i]), v)
 	}
 	c.RaiseValue(exception)
-}
-
-// field follows struct fields by name, giving the zero Value if one is missing.
-func field(v reflect.Value, names ...string) reflect.Value {
-	for _, name := range names {
-		if v = reflect.Indirect(v); v.Kind() != reflect.Struct {
-			return reflect.Value{}
-		}
-		v = v.FieldByName(name)
-	}
-	return v
 }
