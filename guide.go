@@ -13,9 +13,10 @@ const guideOpening = `# Writing Ruby here
 
 Write ordinary Ruby 4.0. Print what you want to see. Variables, methods and
 classes last from one script to the next.
+Overlap slow calls: require "parallel"; Parallel.map(ids) { |id| lookup(id) }
 
 Left out: eval of a string, binding, ERB templates (use heredocs; ERB::Util works),
-threads, fibers, ractors, ObjectSpace, Marshal, refinements, file locks and gems.
+ractors, ObjectSpace, Marshal, refinements, file locks and gems.
 Text is UTF-8, US-ASCII or binary. Zlib's compressed bytes and sizes are not zlib's.
 `
 

@@ -58,6 +58,7 @@ func DefaultLimits() ifc.Limits {
 	return ifc.Limits{
 		Timeout: time.Minute, MaxMemory: 512 << 20, MaxSteps: math.MaxInt64,
 		MaxOutput: 64 << 20, MaxCalls: 100_000, MaxDepth: 10_000, MaxHandles: 256,
+		MaxThreads: 10_000, MaxConcurrent: 64, MaxPerServer: 20,
 	}
 }
 
@@ -141,19 +142,25 @@ type silent struct{ effects.Memory }
 
 func (*silent) Write(effect.Stream, []byte) error { return nil }
 
+func (s *silent) Concurrent() effect.Handler { return s }
+
 func mergeLimits(host, policy ifc.Limits) (ifc.Limits, error) {
 	d := DefaultLimits()
 	l := ifc.Limits{
-		Timeout:    cmp.Or(host.Timeout, policy.Timeout, d.Timeout),
-		MaxMemory:  min(cmp.Or(host.MaxMemory, policy.MaxMemory, d.MaxMemory), math.MaxInt>>4),
-		MaxSteps:   cmp.Or(host.MaxSteps, policy.MaxSteps, d.MaxSteps),
-		MaxOutput:  cmp.Or(host.MaxOutput, policy.MaxOutput, d.MaxOutput),
-		MaxCalls:   cmp.Or(host.MaxCalls, policy.MaxCalls, d.MaxCalls),
-		MaxDepth:   cmp.Or(host.MaxDepth, policy.MaxDepth, d.MaxDepth),
-		MaxHandles: cmp.Or(host.MaxHandles, policy.MaxHandles, d.MaxHandles),
+		Timeout:       cmp.Or(host.Timeout, policy.Timeout, d.Timeout),
+		MaxMemory:     min(cmp.Or(host.MaxMemory, policy.MaxMemory, d.MaxMemory), math.MaxInt>>4),
+		MaxSteps:      cmp.Or(host.MaxSteps, policy.MaxSteps, d.MaxSteps),
+		MaxOutput:     cmp.Or(host.MaxOutput, policy.MaxOutput, d.MaxOutput),
+		MaxCalls:      cmp.Or(host.MaxCalls, policy.MaxCalls, d.MaxCalls),
+		MaxDepth:      cmp.Or(host.MaxDepth, policy.MaxDepth, d.MaxDepth),
+		MaxHandles:    cmp.Or(host.MaxHandles, policy.MaxHandles, d.MaxHandles),
+		MaxThreads:    cmp.Or(host.MaxThreads, policy.MaxThreads, d.MaxThreads),
+		MaxConcurrent: cmp.Or(host.MaxConcurrent, policy.MaxConcurrent, d.MaxConcurrent),
+		MaxPerServer:  cmp.Or(host.MaxPerServer, policy.MaxPerServer, d.MaxPerServer),
 	}
 	switch {
-	case min(int64(l.Timeout), l.MaxMemory, l.MaxSteps, l.MaxOutput, l.MaxCalls, int64(l.MaxDepth), int64(l.MaxHandles)) < 0:
+	case min(int64(l.Timeout), l.MaxMemory, l.MaxSteps, l.MaxOutput, l.MaxCalls) < 0,
+		min(l.MaxDepth, l.MaxHandles, l.MaxThreads, l.MaxConcurrent, l.MaxPerServer) < 0:
 		return l, errors.New("adjutant: a limit is negative; leave it zero for the default")
 	case l.MaxDepth > deepest:
 		return l, errors.New("adjutant: the depth limit can be at most 100000")

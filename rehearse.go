@@ -158,6 +158,13 @@ type unheard struct{ *effects.Overlay }
 
 func (unheard) Write(effect.Stream, []byte) error { return nil }
 
+func (u unheard) Concurrent() effect.Handler {
+	if !effect.IsConcurrent(u.Overlay) {
+		return nil
+	}
+	return u
+}
+
 func (in *Interpreter) twin(ctx context.Context, now time.Time) (*twin, error) {
 	log, err := in.tape.Log()
 	if err != nil {

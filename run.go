@@ -1,6 +1,7 @@
 package adjutant
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -100,7 +101,7 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 	return in.finish(result)
 }
 
-// runAtExit runs the at_exit blocks, unless a stop ended the script. An exit or a
+// runAtExit runs the at_exit blocks and kills the threads, unless a stop ended the script. An exit or a
 // stop in one takes the place of u. So does an error, unless u is an error already:
 // that one is likely its cause.
 func (in *Interpreter) runAtExit(u *rt.Unwind) *rt.Unwind {
@@ -116,6 +117,9 @@ func (in *Interpreter) runAtExit(u *rt.Unwind) *rt.Unwind {
 		if failed != nil && (!in.isError(u) || !in.isError(failed)) {
 			u = failed
 		}
+	}
+	if u == nil || u.Kind != rt.UnwindStop {
+		u = cmp.Or(in.rt.KillThreads(), u)
 	}
 	return u
 }

@@ -130,6 +130,9 @@ func (l *loader) policyKeys() []key {
 			{"max_calls", "Risky calls.", count(&l.decoder, &p.limits.MaxCalls)},
 			{"max_depth", "Depth of calls.", count(&l.decoder, &p.limits.MaxDepth)},
 			{"max_handles", "Files open at once.", count(&l.decoder, &p.limits.MaxHandles)},
+			{"max_threads", "Threads alive at once.", count(&l.decoder, &p.limits.MaxThreads)},
+			{"max_concurrent", "Calls under way at once.", count(&l.decoder, &p.limits.MaxConcurrent)},
+			{"max_per_server", "Calls under way to one server or host.", count(&l.decoder, &p.limits.MaxPerServer)},
 		})},
 	}
 }

@@ -31,7 +31,10 @@ type Policy struct {
 type Limits struct {
 	Timeout                                  time.Duration
 	MaxMemory, MaxSteps, MaxOutput, MaxCalls int64
-	MaxDepth, MaxHandles                     int
+	MaxDepth, MaxHandles, MaxThreads         int
+	// MaxConcurrent bounds the calls that threads have under way at once, and
+	// MaxPerServer those to one server or host. Further calls wait their turn.
+	MaxConcurrent, MaxPerServer int
 }
 
 type ruleSet struct {

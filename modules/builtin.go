@@ -26,6 +26,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/observer"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/optparse"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/ostruct"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/parallel"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/platform"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/prime"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/process"
@@ -63,6 +64,7 @@ var standard = []*rt.Library{
 	bigdecimal.Math,
 	bigdecimal.Util,
 	timeout.Library,
+	parallel.Library,
 	strscan.Library,
 	shellwords.Library,
 	ostruct.Library,

@@ -12,14 +12,14 @@ import (
 )
 
 // tool declares the function as a tool. Classes are those of its module.
-func (f *Function) tool(classes map[string]*rt.Class) *toolcall.Tool {
+func (f *Function) tool(module string, classes map[string]*rt.Class) *toolcall.Tool {
 	perform := func(run func(*Call) (any, error), simulating bool) toolcall.Perform {
 		return func(tc *toolcall.Call) toolcall.Result {
 			return (&Call{function: f, classes: classes, simulating: simulating}).run(tc, run)
 		}
 	}
 	t := &toolcall.Tool{
-		Bind: bind, Form: toolcall.AsValues, Accepts: accepts, Subjects: f.subjects,
+		Server: module, Bind: bind, Form: toolcall.AsValues, Accepts: accepts, Subjects: f.subjects,
 		Invoke: perform(f.Run, false), Changes: !f.Simulated && slices.ContainsFunc(f.Profile.Tags, changesWorld),
 		ErrorClass: func(c *toolcall.Call, name string) *rt.Class {
 			if class := findClass(name, classes); class != nil && c.Interp().Inherits(class, rt.ExceptionClass) {

@@ -72,6 +72,9 @@ type Function struct {
 	// BlockOnce says that it calls its block at most once, so the assessment does
 	// not count the block as iterated.
 	BlockOnce bool
+	// Concurrent says that the Go function of a [Tool] may run for several of a script's
+	// threads at once. Without it, it runs for one at a time. Any other native returns a [Slow].
+	Concurrent bool
 	// Run does the work. Its result is Go data or a [Value]. An error is raised in
 	// the script, as a RuntimeError unless it is an [*Error]. If it ends the script,
 	// errors.Is and errors.As find it in the run's error.
@@ -109,7 +112,7 @@ func (m Module) library() (*rt.Library, error) {
 	var faults []error
 	define := func(d rt.Definer, functions []Function) {
 		for _, f := range functions {
-			if err := f.declare(d, classes); err != nil {
+			if err := f.declare(d, m.Name, classes); err != nil {
 				faults = append(faults, fmt.Errorf("module %q, %s: %w", m.Name, f.Signature, err))
 			}
 		}
@@ -166,7 +169,7 @@ func findClass(name string, own map[string]*rt.Class) *rt.Class {
 	return nil
 }
 
-func (f Function) declare(d rt.Definer, classes map[string]*rt.Class) error {
+func (f Function) declare(d rt.Definer, module string, classes map[string]*rt.Class) error {
 	_, signature, err := rt.ParseSignature(f.Signature)
 	if err = errors.Join(f.malformed, err, f.Profile.Validate()); err != nil {
 		return err
@@ -174,6 +177,8 @@ func (f Function) declare(d rt.Definer, classes map[string]*rt.Class) error {
 	switch {
 	case f.Run == nil:
 		return errors.New("it has no Run")
+	case f.Concurrent && !f.isTool:
+		return errors.New("only a Tool can be Concurrent: have Run return a vm.Slow")
 	case len(f.ActsOn) > 0 && !f.Profile.Risky():
 		return errors.New("it acts on a subject but its profile has no tag: add one")
 	}
@@ -188,7 +193,7 @@ func (f Function) declare(d rt.Definer, classes map[string]*rt.Class) error {
 		}
 		subjects = append(subjects, subject)
 	}
-	native := d.Def(f.Signature, f.tool(classes).Call)
+	native := d.Def(f.Signature, f.tool(module, classes).Call)
 	native.Check = f.check
 	native.Doc, native.BlockOnce, native.Subjects, native.Simulated = strings.TrimSpace(f.Doc+" "+f.types), f.BlockOnce, subjects, f.Simulated
 	if f.Profile.Risky() {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -28,14 +29,11 @@ func (c *Call) run(tc *toolcall.Call, run func(*Call) (any, error)) toolcall.Res
 		}
 	}
 
-	run, leave := c.transcribe(run)
-	defer leave()
-	o := c.await(rc.Method().Native.Name, run)
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.call = nil
-	c.noteOutcome(rc, o)
+	name := rc.Method().Native.Name
+	o, slow, overlaps := c.runOwnPart(name, run)
+	if overlaps {
+		o = c.overlap(name, slow)
+	}
 	result := toolcall.Result{Data: o.result, Unwrap: c.unwrap, Unwind: c.leaving}
 	if o.err != nil {
 		e := rubyError(o.err)
@@ -47,8 +45,30 @@ func (c *Call) run(tc *toolcall.Call, run func(*Call) (any, error)) toolcall.Res
 	return result
 }
 
-// await starts the native, and waits until it or its context ends.
-func (c *Call) await(name string, run func(*Call) (any, error)) outcome {
+// runOwnPart runs the native, and any slow work that it returns unless that is to overlap.
+func (c *Call) runOwnPart(name string, run func(*Call) (any, error)) (o outcome, slow Slow, overlaps bool) {
+	run, leave := c.transcribe(run)
+	defer leave()
+	o = await(c.ctx, name, func() (any, error) { return run(c) })
+
+	c.mu.Lock()
+	rc := c.call
+	c.call = nil
+	c.mu.Unlock()
+	slow, isSlow := o.result.(Slow)
+	if isSlow && o.err == nil && c.leaving == nil {
+		if c.overlaps() {
+			c.note(rc, stepOverlap, "")
+			return o, slow, true
+		}
+		o = await(c.ctx, name, func() (any, error) { return slow(c.ctx) })
+	}
+	c.noteOutcome(rc, o)
+	return o, nil, false
+}
+
+// await starts a host's code, and waits until it or its context ends.
+func await(ctx context.Context, name string, run func() (any, error)) outcome {
 	done := make(chan outcome, 1)
 	go func() {
 		o := outcome{err: fmt.Errorf("%s ended without returning", name)}
@@ -58,14 +78,14 @@ func (c *Call) await(name string, run func(*Call) (any, error)) outcome {
 			}
 			done <- o
 		}()
-		result, err := run(c)
+		result, err := run()
 		o = outcome{result, err}
 	}()
 	select {
 	case o := <-done:
 		return o
-	case <-c.ctx.Done():
-		return outcome{err: c.ctx.Err()}
+	case <-ctx.Done():
+		return outcome{err: ctx.Err()}
 	}
 }
 

@@ -151,12 +151,19 @@ func (t *goTool) run(c *Call) (any, error) {
 		_, err := invoke(c.Context())
 		return result, err
 	}
-	recorded, err := c.Effects().Tool(c.Context(), call, invoke)
-	if err != nil || invoked || t.result == nil {
-		return result, err
+	handler := c.Effects()
+	work := Slow(func(ctx context.Context) (any, error) {
+		recorded, err := handler.Tool(ctx, call, invoke)
+		if err != nil || invoked || t.result == nil {
+			return result, err
+		}
+		answer := reflect.New(t.result) // the handler answered in the tool's place
+		return answer.Interface(), json.Unmarshal(recorded, answer.Interface())
+	})
+	if c.function.Concurrent {
+		return work, nil
 	}
-	answer := reflect.New(t.result) // the handler answered in the tool's place
-	return answer.Interface(), json.Unmarshal(recorded, answer.Interface())
+	return work(c.Context())
 }
 
 // checkLiterals returns the error that decoding a call's literal arguments is sure to raise.

@@ -39,6 +39,7 @@ const (
 	stepRaise   // a new exception
 	stepReraise // one that a step raised
 	stepOrigins
+	stepOverlap // it returned slow work, whose outcome is in a branch of the tape
 )
 
 // origin is the step that made a value or an error.
@@ -172,6 +173,8 @@ func (c *Call) replay() (any, error) {
 		switch step.Op {
 		case stepReturn:
 			return step.Args[0], nil
+		case stepOverlap:
+			return Slow(nil), nil
 		case stepRaise:
 			return nil, &Error{Class: step.Name, Message: string(step.Args[0].Bytes)}
 		case stepReraise:

@@ -98,6 +98,7 @@ func (c *Call) SubjectNamed(kind ifc.Kind, a Argument) Subject {
 			c.AddLabel(moved)
 			label = c.Interp().Labels.Join(label, moved)
 		}
+		c.SettlePrograms()
 		var err error
 		name, err = subject.Resolve(c.Context(), c.Effects(), dir, name, true)
 		c.CheckLive()

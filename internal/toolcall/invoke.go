@@ -1,9 +1,12 @@
 package toolcall
 
 import (
+	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -24,10 +27,32 @@ func (c *Call) invoke() Result {
 	return c.tool.Invoke(c)
 }
 
-// Exchange passes a request through the effect handler, where a journal records
-// the answer or supplies it.
+// Exchange passes a request through the effect handler, where a journal records the
+// answer or supplies it. Other threads may run meanwhile, so invoke must not use the call.
 func (c *Call) Exchange(request effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
-	return c.Effects().Tool(c.Context(), request, invoke)
+	overlaps := c.Overlaps(c.Slow())
+	result, err := rt.Await(c.Call, c.Slow(), func(ctx context.Context, handler effect.Handler) (json.RawMessage, error) {
+		return handler.Tool(ctx, request, invoke)
+	})
+	if overlaps {
+		c.ReadSourcesAgain()
+	}
+	return result, err
+}
+
+// Slow describes the call to the scheduler.
+func (c *Call) Slow() rt.Slow {
+	slow := rt.Slow{Server: c.tool.Server, Label: c.Verdict.Result}
+	switch {
+	case !c.IsRisky():
+		slow.Label = c.Total()
+	case !slices.ContainsFunc(c.Subjects, func(s Subject) bool { return s.Kind == ifc.File }):
+	case c.tool.Changes:
+		slow.Files = rt.ChangesNamed
+	default:
+		slow.Files = rt.ReadsNamed
+	}
+	return slow
 }
 
 // Reaching returns the origins of all that reaches the call: its arguments, less what

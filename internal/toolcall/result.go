@@ -45,7 +45,18 @@ func (c *Call) labelSources() {
 // policy gives it. The tool knows that data already, so it needs no second judgement.
 func (c *Call) Source(subject ifc.Subject) {
 	c.Call.Source(subject)
+	c.sources = append(c.sources, subject)
 	c.judged = c.Interp().Labels.Join(c.judged, c.Total())
+}
+
+// ReadSourcesAgain follows a wait, during which other threads may have put labelled data
+// where the result comes from.
+func (c *Call) ReadSourcesAgain() {
+	if c.Interp().Live() == nil {
+		for _, subject := range c.sources {
+			c.Call.Source(subject)
+		}
+	}
 }
 
 // AddOrigins labels the result with origins that the tool has kept.

@@ -1,6 +1,7 @@
 package toolcall
 
 import (
+	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
@@ -8,6 +9,8 @@ import (
 // Tool says what is particular to one tool. Its risk profile is that of the native
 // that it is declared as. A tool without one is invoked with no look at its arguments.
 type Tool struct {
+	// Server names what serves the tool, for the bound on each server's calls.
+	Server string
 	// Bind names the arguments of a call, without reading them.
 	Bind func(c *Call, args rt.Args) []Argument
 	// Form says how the tool takes them.
@@ -49,6 +52,7 @@ type Call struct {
 
 	tool    *Tool
 	effects []gate.Effect
+	sources []ifc.Subject
 	// judged is the label of all that the tool may know without a second judgement.
 	judged gate.Label
 }

@@ -225,6 +225,8 @@ type analysis struct {
 	deferred          []*activation
 	scratch           []*activation
 	exits             *activation
+	spawns            map[siteKey]*spawned
+	threads           []*activation
 	// active holds the indirect calls in progress, which may lead to themselves.
 	active []activeCall
 }

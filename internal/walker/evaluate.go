@@ -54,6 +54,7 @@ func (a *analysis) fileScope(src *source) *scope {
 func (a *analysis) statement(n ast.Node, certain bool) value {
 	a.descend()
 	defer func() { a.depth-- }()
+	certain = certain && len(a.threads) == 0 // a thread may run between any two steps
 	switch n := n.(type) {
 	case nil:
 		return nilValue
@@ -75,7 +76,7 @@ func (a *analysis) statement(n ast.Node, certain bool) value {
 	}
 	var v value
 	a.judgeStatement(n, a.once(n, certain, func() { v = a.eval(n) }), certain)
-	if assign, ok := n.(*ast.Assign); ok && certain {
+	if assign, ok := n.(*ast.Assign); ok && certain && len(a.threads) == 0 {
 		a.overwrite(assign.Target, v)
 	}
 	return v
@@ -99,7 +100,9 @@ func (a *analysis) once(n ast.Node, certain bool, body func()) *activation {
 		a.settle(act)
 		a.drain()
 	}
+	a.runThreads()
 	a.runExits()
+	a.runThreads() // those that at_exit blocks start
 	return act
 }
 

@@ -21,10 +21,6 @@ func (a *analysis) classMethod(class *object, name string, in *args) (value, boo
 			}
 			return a.plainData(), true
 		}
-	case "current", "main":
-		if class.text == "Thread" {
-			return a.instance(class, usualInstance).value(), true
-		}
 	case "nesting":
 		var classes value
 		for nest := a.scope.nest; nest.outer != nil; nest = nest.outer {

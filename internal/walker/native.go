@@ -81,6 +81,9 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 // coreMethod follows the core methods that the walker knows by name.
 func (a *analysis) coreMethod(def *object, recv value, in *args) (value, bool) {
 	name := def.text
+	if v, ok := a.threadMethod(recv, name, in); ok {
+		return v, true
+	}
 	if v, ok := a.literalMethod(recv, name, in); ok && len(recv.objs) > 0 {
 		return v, true
 	}

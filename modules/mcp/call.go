@@ -41,7 +41,7 @@ func (t *tool) store() ifc.Subject { return ifc.Subject{Name: t.Server.Name} }
 // declared returns the tool as package toolcall calls it.
 func (t *tool) declared() *toolcall.Tool {
 	return &toolcall.Tool{
-		Bind: t.bind, Check: t.check, Subjects: t.subjects, Allowed: t.allowed,
+		Server: t.store().Name, Bind: t.bind, Check: t.check, Subjects: t.subjects, Allowed: t.allowed,
 		Invoke: t.invoke, Changes: !onlyReads(t.profile), ErrorClass: errorClass,
 	}
 }

@@ -38,7 +38,7 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 			return m.unwind(u)
 		}
 	case bc.Loop:
-		m.Poll()
+		m.PollScript()
 		return rt.Step(pc, 1+pc.Bx())
 	case bc.JumpIf, bc.JumpIfNot, bc.JumpIfNil:
 		if mutant.Off == mutant.Branch {

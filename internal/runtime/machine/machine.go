@@ -153,7 +153,7 @@ func (m *machine) enterBody(code *rt.Code, w rt.Window, self rt.Value, flags rt.
 // push starts a frame whose parameters are in place.
 func (m *machine) push(code *rt.Code, w rt.Window, block *rt.Proc, flags rt.FrameFlags) *instr {
 	if m.Fuel--; m.Fuel < 0 {
-		m.Poll()
+		m.PollScript()
 	}
 	f := m.Frame.Callee
 	if f == nil {

@@ -46,22 +46,35 @@ func (in *Interp) ringIfDue() {
 	}
 }
 
-// Sleep waits, unless the run ends or an alarm rings first.
-func (c *Call) Sleep(d time.Duration) {
-	r, start := c.in.run, time.Now()
-	if len(r.alarms) > 0 {
-		d = max(min(d, r.alarms[0].due.Sub(start)), 0)
+// Sleep waits for d, unless the run ends or an alarm rings first. It returns how long it
+// slept, which is less if another thread woke it.
+func (c *Call) Sleep(d time.Duration) time.Duration {
+	if c.HasThreads() {
+		start := c.in.Effects.Now()
+		if c.WaitUntil(nil, d, nil) {
+			return c.in.Effects.Now().Sub(start)
+		}
+		return d
 	}
-	if err := c.in.Effects.Sleep(r.ctx, d); err != nil {
+	r, start, left := c.in.run, time.Now(), d
+	if len(r.alarms) > 0 {
+		left = max(min(d, r.alarms[0].due.Sub(start)), 0)
+	}
+	if err := c.in.Effects.Sleep(r.ctx, left); err != nil {
 		c.CheckLive()
 		c.Raise(IOError, "%s", err)
 	}
 	if len(r.alarms) > 0 {
-		// A handler with a clock of its own returns early, and alarms follow it.
-		skipped := max(d-time.Since(start), 0)
-		for _, a := range r.alarms {
-			a.due = a.due.Add(-skipped)
-		}
+		c.in.skipAlarms(left - time.Since(start))
 		c.in.ringIfDue()
+	}
+	return d
+}
+
+// skipAlarms brings the alarms forward. A handler with a clock of its own returns early
+// from a sleep, and alarms follow that clock.
+func (in *Interp) skipAlarms(skipped time.Duration) {
+	for _, a := range in.run.alarms {
+		a.due = a.due.Add(-max(skipped, 0))
 	}
 }

@@ -81,6 +81,9 @@ func (in *Interp) Site() ifc.Site {
 				return f.Code.site(f.PC)
 			}
 		}
+		if s.resumer == nil {
+			return s.origin
+		}
 	}
 	return ifc.Site{}
 }

@@ -13,6 +13,7 @@ type Coroutine struct {
 	stack   *stack // nil for one that a snapshot could not keep
 	next    func() (Value, bool)
 	stop    func()
+	thread  *Thread // that made it, or nil for the main one
 	failure *Unwind
 	running bool
 	mark    uint8
@@ -32,7 +33,7 @@ var closing = &Unwind{Kind: UnwindStop, Stop: &Stop{Reason: StopCancelled, Code:
 func (c *Call) NewCoroutine(body func(c *Call, suspend func(Value))) *Coroutine {
 	in := c.in
 	in.charge(coroutineSize)
-	co := &Coroutine{in: in, stack: in.newStack(), mark: in.mark}
+	co := &Coroutine{in: in, stack: in.newStack(), thread: in.spawnedThread(), mark: in.mark}
 	co.next, co.stop = iter.Pull(func(yield func(Value) bool) {
 		root := in.Call
 		defer func() {
@@ -65,6 +66,9 @@ func (co *Coroutine) Resume(c *Call) (Value, bool) {
 	in := co.in
 	if co.stack == nil {
 		c.RaiseNotKept("the place that this enumerator had reached")
+	}
+	if co.thread != in.spawnedThread() {
+		c.Raise(FiberError, "fiber called across threads")
 	}
 	if co.running {
 		c.Raise(FiberError, "attempt to resume the current fiber")

@@ -69,6 +69,9 @@ func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(m
 		}
 	}
 	c.CheckGate(err)
+	if in.run.threads != nil {
+		c.settleFiles(&call)
+	}
 	c.total, in.run.rebuilt = verdict.Result, verdict.Rebuilt
 	return verdict
 }

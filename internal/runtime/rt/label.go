@@ -142,6 +142,9 @@ func (in *Interp) labelContent(h *Header, l gate.Label) {
 	for s := in.stack.resumer; s != nil; s = s.resumer {
 		s.call.tellReaders(h, l)
 	}
+	for s := range in.parked {
+		s.call.tellReaders(h, l)
+	}
 	for co := range in.coroutines {
 		if !co.running {
 			co.stack.call.tellReaders(h, l)

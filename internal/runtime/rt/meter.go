@@ -48,7 +48,8 @@ type run struct {
 	stopped        *Unwind
 	cleanups       []*func()
 	atExit         []*Proc
-	alarms         []*alarm // soonest first
+	alarms         []*alarm   // of the running thread, soonest first
+	threads        *scheduler // nil until a thread or a wait needs it
 }
 
 // pollEvery is the most steps between looks at the limits: some microseconds.
@@ -91,6 +92,9 @@ func (r *run) interrupt(cause error) {
 // End stops the meters, and releases what the evaluation left open.
 func (in *Interp) End() Usage {
 	r := in.run
+	if r.threads != nil {
+		r.threads.end()
+	}
 	for len(r.cleanups) > 0 {
 		last := len(r.cleanups) - 1
 		cleanup := *r.cleanups[last]
@@ -184,9 +188,12 @@ func (in *Interp) Scanning(s *String) {
 }
 
 // Poll ends the run if it has reached a limit, and otherwise refuels it and
-// rings an alarm that is due.
+// raises an interrupt or an alarm that is due.
 func (in *Interp) Poll() {
 	in.refuel()
+	if s := in.run.threads; s != nil {
+		s.raiseAccepted()
+	}
 	if len(in.run.alarms) > 0 {
 		in.ringIfDue()
 	}
@@ -214,6 +221,9 @@ func (in *Interp) refuel() {
 		in.limit("step-limit", "took more than %d steps: do less work, or raise --max-steps", r.limits.MaxSteps)
 	}
 	r.fuelled = min(pollEvery, r.limits.MaxSteps-r.steps)
+	if r.threads != nil { // so that a slice ends at the same step in every run
+		r.fuelled = min(r.fuelled, max(r.threads.sliceEnd-r.steps, 0))
+	}
 	in.Fuel = int(r.fuelled)
 }
 

@@ -1,6 +1,10 @@
 package rt
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/adjutant/adjutant/ifc"
+)
 
 // stack is one thread of execution: the interpreter's own, or a coroutine's.
 type stack struct {
@@ -19,6 +23,8 @@ type stack struct {
 	resumer      *stack
 	resumerFrame *Frame
 	resumers     int
+	// origin is where its thread was started.
+	origin ifc.Site
 }
 
 // Segments grow fourfold from the first size to the last, in values.

@@ -27,6 +27,25 @@ type Tape interface {
 	NextStep() (*NativeStep, error)
 	// Witness records a digest of values, which must be the same in a replay.
 	Witness(values ...any) error
+
+	// Planning reports whether the turn makes a plan, checks one or applies one.
+	Planning() bool
+	// Branch starts the record of a call that overlaps with others.
+	Branch() (Branch, error)
+	// Wake records that an event ended at the scheduler's choice with this number. NextWake
+	// returns the event that an earlier run had there, or 0, and whether one is being followed.
+	Wake(choice, event int64) error
+	NextWake(choice int64) (event int64, guided bool)
+}
+
+// Branch is the tape of one call, for use on that call's goroutine.
+type Branch interface {
+	Tape
+	effect.Handler
+	// Unanswered reports whether the run being followed never saw the call return.
+	Unanswered() bool
+	// Join puts the call's record in the turn's, once it has returned.
+	Join()
 }
 
 // NativeStep is one thing that a host's native did with the interpreter. Journals store it.

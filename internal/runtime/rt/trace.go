@@ -353,7 +353,16 @@ func (in *Interp) measure() int {
 	for s := in.stack; s != nil; s = s.resumer {
 		t.frames(s)
 	}
+	if in.run.threads != nil {
+		in.run.threads.trace(&t)
+	}
+	for s := range in.parked {
+		t.frames(s)
+	}
 	t.drain()
+	for s := range in.parked {
+		t.temporaries(s)
+	}
 	for s := in.stack; s != nil; s = s.resumer {
 		t.temporaries(s)
 	}

@@ -32,7 +32,7 @@ func (a action) define(methods rt.Definer) {
 func (a action) call(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	u := &use{action: a}
 	tool := toolcall.Tool{
-		Bind: bindFields, Check: u.check, Subjects: u.subjects, Invoke: u.invoke, Changes: a.effect != resource.Read,
+		Server: resource.Module, Bind: bindFields, Check: u.check, Subjects: u.subjects, Invoke: u.invoke, Changes: a.effect != resource.Read,
 		ErrorClass: func(*toolcall.Call, string) *rt.Class { return resourceError },
 	}
 	return tool.Call(c, self, args)

@@ -18,8 +18,9 @@ import (
 // Command is the first argument with which the server's executable is a worker.
 const Command = "worker"
 
-// maxRequests bounds those under way. A script makes one at a time, but may abandon it.
-const maxRequests = 16
+// maxRequests bounds those under way. It is twice the calls that a script's threads
+// may have at once, which leaves room for its other requests and for calls that it abandons.
+const maxRequests = 128
 
 // Process is a worker, as its parent holds it.
 type Process struct {

@@ -125,11 +125,14 @@ func ParsePolicy(text string, document func(ctx context.Context, name string) (m
 func limitsWithin(asked, ceiling ifc.Limits) ifc.Limits {
 	usual := adjutant.DefaultLimits()
 	return ifc.Limits{
-		Timeout:   min(cmp.Or(asked.Timeout, usual.Timeout), ceiling.Timeout),
-		MaxMemory: min(cmp.Or(asked.MaxMemory, usual.MaxMemory), ceiling.MaxMemory),
-		MaxOutput: min(cmp.Or(asked.MaxOutput, usual.MaxOutput), ceiling.MaxOutput),
-		MaxCalls:  min(cmp.Or(asked.MaxCalls, usual.MaxCalls), ceiling.MaxCalls),
-		MaxDepth:  min(cmp.Or(asked.MaxDepth, usual.MaxDepth), usual.MaxDepth),
+		Timeout:       min(cmp.Or(asked.Timeout, usual.Timeout), ceiling.Timeout),
+		MaxMemory:     min(cmp.Or(asked.MaxMemory, usual.MaxMemory), ceiling.MaxMemory),
+		MaxOutput:     min(cmp.Or(asked.MaxOutput, usual.MaxOutput), ceiling.MaxOutput),
+		MaxCalls:      min(cmp.Or(asked.MaxCalls, usual.MaxCalls), ceiling.MaxCalls),
+		MaxDepth:      min(cmp.Or(asked.MaxDepth, usual.MaxDepth), usual.MaxDepth),
+		MaxThreads:    min(cmp.Or(asked.MaxThreads, usual.MaxThreads), usual.MaxThreads),
+		MaxConcurrent: min(cmp.Or(asked.MaxConcurrent, usual.MaxConcurrent), usual.MaxConcurrent),
+		MaxPerServer:  min(cmp.Or(asked.MaxPerServer, usual.MaxPerServer), usual.MaxConcurrent),
 	}
 }
 

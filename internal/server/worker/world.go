@@ -126,6 +126,9 @@ func (w *world) send() {
 
 func (*world) Read(context.Context, int) ([]byte, error) { return nil, nil }
 
+// Concurrent implements [effect.Concurrent]. HTTP and Tool use only the pipe.
+func (w *world) Concurrent() effect.Handler { return w }
+
 func (*world) Now() time.Time { return time.Now() }
 
 func (*world) Location() *time.Location { return time.UTC }

@@ -103,14 +103,16 @@ const (
 	kindWitness
 	kindStop
 	kindConsult
+	kindWake
+	kindBranch
 )
 
 func (k Kind) String() string {
 	return [...]string{
 		"the clock", "random bytes", "input", "the time zone", "the environment", "a look at a file", "a request",
 		"a change to a file", "a sleep", "a request", "a program", "a tool", "an ask", "a call of a native",
-		"a native's step", "a native's value", "its end", "a guard's facts",
-	}[min(k, kindConsult)]
+		"a native's step", "a native's value", "its end", "a guard's facts", "the end of a thread's wait", "a thread's call",
+	}[min(k, kindBranch)]
 }
 
 // Entry is one request and its answer. Of the request it keeps only a digest.
@@ -130,6 +132,8 @@ type Entry struct {
 	Step     *rt.NativeStep
 	Value    *data.Datum
 	Failure  *Failure
+	Wake     *Wake
+	Branched *Branched
 }
 
 // entryBytes is roughly what an entry, or one name in it, takes besides its data.
@@ -144,6 +148,10 @@ func (e *Entry) size() int {
 		size += len(e.Response.Body) + entryBytes*len(e.Response.Header)
 	case e.Exit != nil:
 		size += len(e.Exit.Stdout) + len(e.Exit.Stderr)
+	case e.Branched != nil:
+		for _, inner := range e.Branched.Entries {
+			size += inner.size()
+		}
 	case e.Value != nil:
 		size += e.Value.Size()
 	case e.Step != nil:

@@ -40,6 +40,7 @@ def twice = [yield(0), yield(1)]
 def first_true(list) = (list.each { |e| return e if yield e }; nil)
 i0, i1, s0, s1, a0, a1, h0 = 0, 1, +"a", +"kb", [1, 2], [], {a: 1}
 o0, o1, x0, x1, p0, $g, @v = Cell.new, Loud.new(1), nil, 0, Pair.new(0, "a"), 0, 0
+Thread.report_on_exception = false
 f0, f1, e0, e = ->(v = 0) { i0 = 5 }, proc { |v| v }, [1, 2, 3].each, nil
 `
 
@@ -79,7 +80,7 @@ var grammar = sync.OnceValue(func() map[byte][2][]string {
 		'x': `x0 ¦ x1 ¦ $g ¦ @v ¦ ‹i› ¦ ‹s› ¦ ‹i› ¦ ‹s› ¦ ‹a› ¦ (‹b›) ‖ ‹i› ¦ ‹s› ¦ ‹a› ¦ ‹h› ¦ ‹o› ¦ (‹b›) ¦ ‹y› ¦ ‹a›[‹i›] ¦ ‹h›[‹y›] ¦ ‹h›[‹x›] ¦ ‹o›.v ¦ ‹a›.first ¦ ‹a›.pop ¦ ‹s›[‹i›] ¦
 			‹f›.call(‹x›) ¦ ‹h›.fetch(‹y›) { ‹x› } ¦ ‹a›.find { |v| ‹b› } ¦ first_true(‹a›) { |v| ‹b› } ¦ ‹a›.each { |v| break ‹x› if ‹b› } ¦ (‹x›)&.to_s ¦ (‹x› || ‹x›) ¦
 			(‹x› rescue ‹x›) ¦ catch(:t) { ‹S›; ‹x› } ¦ (‹x›).class ¦ p0[‹i› % 2] ¦ Cell.kept ¦ e0.next ¦ (0..3).lazy.map { |v| i0 = v }.grep(‹i›).next ¦ (0..2).lazy.map { |v| i0 = v; [0, ‹i›, 9][v] }.slice_before(1..).next ¦ ‹o›.instance_variable_get([:@v, :@w][‹i› % 2]) ¦ (‹i›..‹i›) ¦
-			‹h›.dig(‹y›) ¦ ‹s›.dup.sub!(‹s›, "z") ¦ ‹a›.min_by { |v| ‹i› } ¦ ‹o›.instance_eval { @w } ¦ (‹x›).then { |v| ‹x› }`,
+			‹h›.dig(‹y›) ¦ ‹s›.dup.sub!(‹s›, "z") ¦ ‹a›.min_by { |v| ‹i› } ¦ ‹o›.instance_eval { @w } ¦ Thread.new { ‹x› }.value ¦ (Queue.new << ‹x›).pop ¦ Fiber.new { Fiber.yield(‹x›) }.resume ¦ (‹x›).then { |v| ‹x› }`,
 		'S': `i0 = ‹i› ¦ i1 += ‹i› ¦ s0 = ‹s› ¦ a0 = ‹a› ¦ x0 = ‹x› ¦ x1 = ‹x› ¦ $g = ‹x› ¦ i0 += 1 ¦ a1 << ‹x› ¦ s1 << ‹s› ‖
 			i0 = ‹i› ¦ s0 = ‹s› ¦ s1 = ‹s› ¦ a0 = ‹a› ¦ h0 = ‹h› ¦ x0 = ‹x› ¦ x1 = ‹x› ¦ x0 = ‹x› ¦ o0 = ‹o› ¦ f0 = ‹f› ¦ @v = ‹x› ¦ Cell.keep(‹x›) ¦ x0 ||= ‹x› ¦ x1 &&= ‹x› ¦
 			x0, x1 = ‹x› ¦ x0, *a1 = ‹a› ¦ x0, (x1, @v) = ‹x›, ‹a› ¦ ‹a› << ‹x› ¦ ‹s› << ‹s› ¦ ‹a›[‹i›] = ‹x› ¦ ‹h›[‹y›] = ‹x› ¦ ‹h›[‹x›] = ‹x› ¦ ‹h›[‹y›] ||= ‹x› ¦ ‹o›.v = ‹x› ¦
@@ -95,6 +96,12 @@ var grammar = sync.OnceValue(func() map[byte][2][]string {
 			begin; raise [Oops, IOError][‹i› % 2], ‹s›; rescue Oops; ‹S›; rescue; x1 = $!.message; end ¦ begin; 1 / ‹i›; i0 = 7; rescue; end ¦
 			catch(:t) { catch(:u) { throw [:t, :u][‹i› % 2], ‹x› }; ‹S› } ¦ at_exit { ‹S› } ¦ Cell.define_method(‹y›) { 1 } ¦ Cell.attr_reader(‹y›) ¦ ‹o›.extend(Extra) ¦
 			Cell.const_set("K#{‹i›.abs}", 1) ¦ File.write("scratch/a", ‹s›) ¦ File.write("scratch/#{‹y›}", "") ¦ File.open("scratch/a", "a") { |f| f << ‹s› } ¦
+			Thread.new { ‹S› }.join ¦ t0 = Thread.new { ‹S›; Thread.pass; ‹S› }; Thread.pass; ‹S›; t0.join ¦ Thread.new(‹x›) { |v| x0 = v }; ‹S›; Thread.pass ¦
+			[‹i› % 3, 1].each_with_index.map { |d, v| Thread.new { sleep d; i0 = v } }.each(&:join) ¦ t0 = Thread.new { sleep 1; i0 = 8 }; t0.join(‹i› % 3); t0.kill ¦
+			t0 = [0, 1].map { |v| Thread.new { sleep; i0 = v } }; Thread.pass; t0[‹i› % 2].wakeup; Thread.pass ¦ t0 = Thread.new { i0 = 6 }; [t0, Thread.new {}][‹i› % 2].kill; Thread.pass ¦
+			q0 = Queue.new([0].first(‹i› % 2)); Thread.new { q0.pop; i0 = 9 }; Thread.pass ¦ q0 = SizedQueue.new(1 + ‹i› % 2); Thread.new { q0 << 1 << ‹x›; i0 = 4 }; Thread.pass ¦
+			q0 = [Mutex.new, Mutex.new]; q0[‹i› % 2].synchronize { Thread.new { q0[0].synchronize { i0 = 3 } }; Thread.pass; i0 = 2 }; Thread.pass ¦
+			t0 = Fiber.new { |v| x0 = v; ‹S›; x1 = Fiber.yield(‹x›); ‹S› }; x1 = t0.resume(‹x›); ‹S›; t0.resume(‹x›) ¦ t0 = [0, 1].map { |v| Fiber.new { i0 = v } }; t0[‹i› % 2].resume ¦
 			File.rename("scratch/a", "scratch/k") ¦ s0 = [Text, Note][‹i› % 2].allocate ¦ ‹!› ¦ ‹!› ¦ ‹!› ¦ begin; ‹!›; rescue; ‹S›; end`,
 		'!': `puts (‹x›).inspect ¦ print ‹s› ¦ File.write("outbox/log", ‹s›, mode: "a") ¦ puts "here" ‖ p(‹x›) ¦ puts "#{‹x›}" ¦ $stdout << ‹s› ¦
 			File.write("outbox/log", "#{‹x›};", mode: "a") ¦ begin; print [s, "k"].min[0, 0]; rescue; end; puts "after" ¦

@@ -159,6 +159,11 @@ var washes = map[string]string{
 	"value in an object":         `Struct.new(:a).new(s)`,
 	"random generator":           `srand(1); [1, 2, 3].sample(n); p rand(1000)`,
 	"random bytes":               `Random.urandom(n * 8); p Random.urandom(4)`,
+	"order of sleepers":          `[n, 0.5].each_with_index.map { |d, i| Thread.new { sleep d; $v = i } }.each(&:join); p $v`,
+	"thread to wake":             `ts = [0, 1].map { |i| Thread.new { sleep; $v = i } }; Thread.pass; ts[n].wakeup; Thread.pass; p $v`,
+	"limit of a join":            `t = Thread.new { sleep 0.5; $v = 1 }; t.join(n); p $v`,
+	"room in a queue":            `q = SizedQueue.new(n + 1); Thread.new { q << 1 << 2; $v = 1 }; Thread.pass; p $v`,
+	"fiber by choice":            `fs = [0, 1].map { |i| Fiber.new { $v = i } }; fs[n].resume; p $v`,
 	"thread variable":            `Thread.current[[:a, :b][n]] = 1; p Thread.current[:a]`,
 	"working directory":          `Dir.chdir(["scratch", "."][n]); p File.exist?("a")`,
 	"refusal as a signal":        `t = +"k"; t.concat(*[s].take(n)); begin; print t; rescue; print "refused"; end`,
@@ -210,4 +215,18 @@ func TestSecretDoesNotEmptyTheCacheOfSymbolProcs(t *testing.T) {
 	b, _ := converse(t, script, sealedRules, 1)
 	require.NotEmpty(t, a)
 	assert.Equal(t, a, b)
+}
+
+// The steps that a native takes depend on the size of what it reads, and so does the
+// place at which a thread's slice would end.
+func TestASecretDoesNotEndAThreadsSlice(t *testing.T) {
+	printed := func(rules string, n int) string {
+		in, _ := host(adjutant.Config{Policy: policyOf("control", rules)})
+		defer in.Close()
+		require.NoError(t, in.Set("list", make([]any, n), secretOrigin))
+		result, _ := in.Eval(t.Context(), "slice.rb", `Thread.new { $v = 1 }; 40.times { list.flatten }; p $v`)
+		return result.Stdout
+	}
+	require.NotEqual(t, printed(openRules, 0), printed(openRules, 40_000), "nothing leaks even when everything is allowed")
+	assert.Equal(t, []string{"nil\n", "nil\n"}, []string{printed(sealedRules, 0), printed(sealedRules, 40_000)})
 }

@@ -84,7 +84,7 @@ func newWorld() *world {
 	w.Init(w, w.memory, gate.Config{Policy: methodPolicy()})
 	w.Begin(context.Background(), ifc.Limits{
 		Timeout: time.Minute, MaxMemory: 1 << 20, MaxSteps: 20_000, MaxOutput: 1 << 20,
-		MaxCalls: math.MaxInt32, MaxDepth: 100, MaxHandles: 64,
+		MaxCalls: math.MaxInt32, MaxDepth: 100, MaxHandles: 64, MaxThreads: 64,
 	})
 	must(0, w.Gate.Begin(gate.Run{Live: w.Live}))
 	w.secret = w.Labels.Of(secretOrigin, ifc.Site{})

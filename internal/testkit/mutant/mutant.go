@@ -29,5 +29,6 @@ const (
 	Class            // a fresh string's class is news, unless it is String
 	FileContent      // what was written to a file labels what is read from it
 	FileName         // a name chosen by a secret raises control and labels the folder
+	Schedule         // what decides which thread runs next raises control
 	Rules            // counts the rules
 )

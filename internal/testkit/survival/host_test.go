@@ -20,16 +20,18 @@ import (
 
 // endless lists work that never ends by itself, after a first line that sets it up.
 var endless = map[string]string{
-	"a native loop":    "\n[1, -1].cycle.sum",
-	"a regexp":         "\n('a' * 64).match?(/\\A(a+)+\\1b/)",
-	"long comparisons": "a, b = 'x' * 20_000_000, 'x' * 20_000_000\nnil while a == b",
-	"long searches":    "a, b = ['x' * 20_000_000] * 10_000, 'x' * 19_999_999 + 'y'\nloop { a.include?(b) }",
-	"long keys":        "a = 'x' * 20_000_000; b = (1..20).to_h { [it, 1] }\nnil until b[a]",
-	"big numbers":      "a = 3**2_000_000\nloop { (a * a).to_s }",
-	"a sleep":          "\nsleep 1000",
-	"a request":        "require 'net/http'\nNet::HTTP.get(URI($server))",
-	"an ask":           "\nFile.write('asked', '')",
-	"a deaf native":    "\nnever_return",
+	"threads":             "q = Queue.new; ts = Array.new(200) { Thread.new { Fiber.new { q.pop }.resume } }\nThread.new { loop {} }.join",
+	"requests in threads": "require \"net/http\"\nArray.new(30) { Thread.new { Net::HTTP.get(URI($server)) } }.each(&:join)",
+	"a native loop":       "\n[1, -1].cycle.sum",
+	"a regexp":            "\n('a' * 64).match?(/\\A(a+)+\\1b/)",
+	"long comparisons":    "a, b = 'x' * 20_000_000, 'x' * 20_000_000\nnil while a == b",
+	"long searches":       "a, b = ['x' * 20_000_000] * 10_000, 'x' * 19_999_999 + 'y'\nloop { a.include?(b) }",
+	"long keys":           "a = 'x' * 20_000_000; b = (1..20).to_h { [it, 1] }\nnil until b[a]",
+	"big numbers":         "a = 3**2_000_000\nloop { (a * a).to_s }",
+	"a sleep":             "\nsleep 1000",
+	"a request":           "require 'net/http'\nNet::HTTP.get(URI($server))",
+	"an ask":              "\nFile.write('asked', '')",
+	"a deaf native":       "\nnever_return",
 }
 
 // cancelled runs script on the real clock, cancels it while it is under way, and

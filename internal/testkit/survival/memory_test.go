@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -106,6 +107,24 @@ func TestCloseEndsParkedEnumerators(t *testing.T) {
 	require.GreaterOrEqual(t, runtime.NumGoroutine(), before+90)
 	require.NoError(t, in.Close())
 	assert.LessOrEqual(t, runtime.NumGoroutine(), before)
+}
+
+func TestNoThreadOutlivesItsEvaluation(t *testing.T) {
+	const threads = `q = Queue.new
+		100.times { Thread.new { Fiber.new { begin; q.pop; ensure; $ensured = true; end }.resume } }
+		Thread.pass; 100.times { Thread.new { sleep } }; `
+	in := open(t, adjutant.Config{Limits: ifc.Limits{MaxSteps: 100_000}})
+	defer in.Close()
+	before := runtime.NumGoroutine()
+	for _, ending := range []string{`1`, `raise "no"`, `loop {}`, `Thread.new { loop {} }.join`, `q.pop`, `Thread.new { begin; sleep; ensure; q.pop; end }; Thread.pass`} {
+		result, _ := in.Eval(t.Context(), "threads.rb", threads+ending)
+		require.NotEqual(t, adjutant.StatusSyntaxError, result.Status)
+		for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before && time.Now().Before(deadline); {
+			runtime.Gosched() // a thread's goroutine ends just after it has handed over
+		}
+		assert.LessOrEqual(t, runtime.NumGoroutine(), before, ending)
+		assert.Equal(t, "1", mustEval(t, in, `print Thread.list.size`).Stdout)
+	}
 }
 
 // Run alone under the race detector, this also races to declare each library.

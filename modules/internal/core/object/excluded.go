@@ -13,11 +13,7 @@ const (
 	insteadOfTracing = "print what you want to see, or wrap the method with prepend"
 )
 
-var (
-	fiberClass      = rt.NewClass(rt.ObjectClass, "Fiber", rt.ObjectClass)
-	sizedQueueClass = rt.NewClass(rt.ObjectClass, "SizedQueue", rt.ObjectClass)
-	conditionClass  = rt.NewClass(rt.ObjectClass, "ConditionVariable", rt.ObjectClass)
-)
+var ()
 
 // exclusions lists the methods that only raise an error saying what to write instead.
 func exclusions() []exclusion {
@@ -30,12 +26,8 @@ func exclusions() []exclusion {
 		{rt.KernelModule, false, "test", "use File.exist?, File.directory? and the like"},
 		{rt.KernelModule, false, "gem", "use the standard library, which adjutant guide lists"},
 		{rt.KernelModule, false, "set_trace_func, trace_var, untrace_var", insteadOfTracing},
-		{threadClass, false, "new, start, fork", insteadOfThread},
 		{ractorClass, false, "new", insteadOfThread},
 		{signalModule, false, "trap", "clean up in an ensure clause, or with at_exit"},
-		{sizedQueueClass, false, "new", "use an Array, with push and shift"},
-		{conditionClass, false, "new", insteadOfThread},
-		{fiberClass, false, "new, yield, current", "use Enumerator.new { |y| y << value } and call next on it"},
 		{objectSpaceModule, false, "count_objects, _id2ref", "keep your own list of the objects"},
 	}
 }

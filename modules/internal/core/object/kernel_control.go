@@ -136,8 +136,7 @@ func kernelSleep(c *call, _ value, args arguments) value {
 		}
 	}
 	c.Decide() // the clock will show how long it was
-	c.Sleep(duration)
-	return rt.Int(int64(duration.Round(time.Second) / time.Second))
+	return rt.Int(int64(c.Sleep(duration).Round(time.Second) / time.Second))
 }
 
 func interval(c *call, v value) (seconds float64) {

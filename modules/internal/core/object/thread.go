@@ -1,165 +1,335 @@
 package object
 
-import "github.com/adjutant/adjutant/internal/runtime/rt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
 
-// A script has one thread. What is written only to be safe among several, such
-// as a lock or a thread-local variable, still works.
-
-var (
-	mutexClass   = rt.NewClass(threadClass, "Mutex", rt.ObjectClass)
-	monitorClass = rt.NewClass(rt.ObjectClass, "Monitor", rt.ObjectClass)
-	monitorMixin = rt.NewModule(rt.ObjectClass, "MonitorMixin")
-	queueClass   = rt.NewClass(threadClass, "Queue", rt.ObjectClass)
-
-	closedQueueError = rt.NewClass(rt.ObjectClass, "ClosedQueueError", rt.StopIteration)
-
-	fieldLockDepth = rt.Intern("lock_depth")
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
-// onlyThread is the payload of Thread.current.
-type onlyThread struct{}
+// thread is the payload of a Thread. It outlasts the running thread, and its evaluation.
+type thread struct {
+	live    *rt.Thread // nil for the main thread
+	spawned bool
+	joiners rt.Waiters
+	// start holds its block and arguments, and held the locks that it has taken.
+	start, held []value
+	origin      string
 
-func defineThread(b *rt.Builder) {
-	thread := b.Class(threadClass).Allocator(rt.NoAllocator)
-	thread.Static().Def("current, main() -> Thread", func(c *call, _ value, _ arguments) value {
-		current := rt.State[onlyThread](c)
-		if c.ClassOf(current) != threadClass {
-			c.Adopt(current, threadClass)
-		}
-		return current
-	})
-	thread.Static().Def("pass()", returns(rt.Nil))
-	local := func(c *call, key value) *rt.Symbol { return c.NewSymbol("." + c.Symbol(key).String()) }
-	thread.Def("[], thread_variable_get(key)", func(c *call, self value, args arguments) value {
-		v, _ := c.Ivar(self, local(c, args[0]))
-		return v
-	}).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
-	thread.Def("[]=, thread_variable_set(key, value)", func(c *call, self value, args arguments) value {
-		c.SetIvar(self, local(c, args[0]), args[1])
-		return args[1]
-	}).Does(rt.Mutates).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
-	thread.Def("name()", returns(rt.Nil))
-	thread.Def("key?, thread_variable?(key)", func(c *call, self value, args arguments) value {
-		v, _ := c.Ivar(self, local(c, args[0]))
-		return rt.Bool(!c.IsNil(v))
-	}).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
-
-	b.Class(rt.ObjectClass).Const("Mutex", mutexClass.Value())
-	mutex := b.Class(mutexClass)
-	mutex.Def("lock()", lockOnce)
-	mutex.Def("unlock()", unlock)
-	mutex.Def("synchronize(&block)", synchronize(lockOnce)).Once()
-	mutex.Def("locked?, owned?()", isLocked)
-	mutex.Def("try_lock()", func(c *call, self value, _ arguments) value {
-		free := lockDepth(c, self) == 0
-		if free {
-			lock(c, self, nil)
-		}
-		return rt.Bool(free)
-	})
-	for _, monitor := range [...]rt.Definer{b.Class(monitorClass), b.Class(monitorMixin)} {
-		monitor.Def("mon_enter()", lock)
-		monitor.Def("mon_exit()", unlock)
-		monitor.Def("synchronize, mon_synchronize(&block)", synchronize(lock)).Once()
-		monitor.Def("mon_locked?, mon_owned?()", isLocked)
-	}
-	b.Class(monitorClass).Def("enter()", lock)
-	b.Class(monitorClass).Def("exit() -> nil", unlock)
-	b.Class(monitorMixin).Private().Def("mon_initialize()", returns(rt.Nil))
-	defineQueue(b)
+	result, failure value
+	name            value
+	priority        int
+	// locals belong to the running fiber, and variables to the thread. Each is a hash or nil.
+	locals, variables value
+	// fiber is the Fiber that is running, and storage its Fiber#storage.
+	fiber, storage value
+	quiet, aborts  bool
 }
 
-func lockDepth(c *call, self value) int {
-	if depth, ok := c.Ivar(self, fieldLockDepth); ok {
-		return c.Int(depth)
+// CopyPayload implements [rt.Copier].
+func (*thread) CopyPayload(c *call) { c.Raise(rt.TypeError, "allocator undefined for Thread") }
+
+// threadDefaults is what new threads start with.
+type threadDefaults struct{ quiet, aborts bool }
+
+var (
+	symInitializeThread = rt.Intern("initialize")
+	symThreadReport     = rt.Intern("full_message")
+)
+
+func defineThread(b *rt.Builder) {
+	class := b.Class(threadClass).Allocator(rt.NoAllocator)
+	b.Class(rt.Fatal)
+	static := class.Static()
+	static.Def("new(*arguments, &block)", threadNew).Once()
+	static.Def("start, fork(*arguments, &block)", func(c *call, self value, args arguments) value {
+		if !c.HasBlock() {
+			c.Raise(rt.ArgumentError, "tried to create Proc object without a block")
+		}
+		return startThread(c, rt.NewData(c, c.Class(self), thread{}), args)
+	}).Once()
+	static.Def("current() -> Thread", func(c *call, _ value, _ arguments) value { return currentThread(c) })
+	static.Def("main() -> Thread", func(c *call, _ value, _ arguments) value { return mainThread(c) })
+	static.Def("list()", threadList)
+	static.Def("pass() -> nil", func(c *call, _ value, _ arguments) value {
+		c.Pass()
+		return rt.Nil
+	})
+	static.Def("stop() -> nil", func(c *call, _ value, _ arguments) value {
+		if !c.HasThreads() {
+			c.Raise(rt.ThreadError, "stopping only thread\n\tnote: use sleep to stop forever")
+		}
+		c.WaitUntil(nil, rt.Forever, nil)
+		return rt.Nil
+	})
+	static.Def("exit()", func(c *call, _ value, _ arguments) value { return threadKill(c, currentThread(c), nil) })
+	static.Def("kill(thread)", func(c *call, _ value, args arguments) value { return threadKill(c, args[0], nil) })
+	static.Def("handle_interrupt(timings, &block) -> block", handleInterrupt).Once()
+	static.Def("pending_interrupt?(error = nil)", func(c *call, _ value, _ arguments) value { return rt.Bool(c.Thread().Interrupted()) })
+
+	class.Def("initialize(*arguments, &block)", threadInitialize).Once()
+	class.Def("join(limit = nil) -> self", threadJoin)
+	class.Def("value()", func(c *call, self value, _ arguments) value {
+		c.Must(threadJoin(c, self, nil))
+		return rt.Read[thread](c, self).result
+	})
+	class.Def("kill, terminate, exit() -> self", threadKill)
+	class.Def("raise(*arguments) -> nil", threadRaise)
+	class.Def("wakeup() -> self", threadWakeup)
+	class.Def("run() -> self", func(c *call, self value, _ arguments) value {
+		threadWakeup(c, self, nil)
+		c.Pass()
+		return self
+	})
+	class.Def("alive?()", func(c *call, self value, _ arguments) value { return rt.Bool(liveThread(c, self).Alive()) })
+	class.Def("stop?()", func(c *call, self value, _ arguments) value { return rt.Bool(threadState(c, self) != "run") })
+	class.Def("status() -> String | Boolean", threadStatus)
+	class.Def("to_s, inspect() -> String", threadInspect)
+	class.Def("backtrace()", threadBacktrace)
+	class.Def("pending_interrupt?(error = nil)", func(c *call, self value, _ arguments) value {
+		t := liveThread(c, self)
+		return rt.Bool(t.Alive() && t.Interrupted())
+	})
+	defineThreadSettings(class)
+	defineThreadLocals(class)
+	defineLocks(b)
+	defineQueues(b)
+	defineFiber(b)
+}
+
+// requireThreads raises in a turn that a version 1 journal recorded, when threads were
+// left out. Such a turn has no limit on them, and must replay as it ran.
+func requireThreads(c *call, feature, instead string) {
+	if c.Limits().MaxThreads == 0 {
+		c.RaiseExcluded(feature, instead)
+	}
+}
+
+func mainThread(c *call) value {
+	main := rt.State[thread](c)
+	if c.ClassOf(main) == rt.ObjectClass {
+		c.Adopt(main, threadClass)
+	}
+	return main
+}
+
+func currentThread(c *call) value {
+	if object := c.ThreadObject(); !c.IsNil(object) {
+		return object
+	}
+	return mainThread(c)
+}
+
+// liveThread returns the running thread behind a Thread, or nil if it has ended.
+func liveThread(c *call, self value) *rt.Thread {
+	if t := rt.Read[thread](c, self); !c.Identical(self, mainThread(c)) {
+		return t.live
+	}
+	return c.MainThread()
+}
+
+func threadNew(c *call, class value, args arguments) value {
+	requireThreads(c, "Thread.new", insteadOfThread)
+	self := rt.NewData(c, c.Class(class), thread{})
+	initialize := c.Forward(args)
+	c.SendWith(self, symInitializeThread, initialize)
+	if !rt.Read[thread](c, self).spawned {
+		c.Raise(rt.ThreadError, "uninitialized thread - check '%s#initialize'", c.Class(class))
+	}
+	return self
+}
+
+func threadInitialize(c *call, self value, args arguments) value {
+	if !c.HasBlock() {
+		c.Raise(rt.ThreadError, "must be called with a block")
+	}
+	if rt.Read[thread](c, self).spawned || c.Identical(self, mainThread(c)) {
+		c.Raise(rt.ThreadError, "already initialized thread")
+	}
+	return startThread(c, self, args)
+}
+
+func startThread(c *call, self value, args arguments) value {
+	requireThreads(c, "Thread.start", insteadOfThread)
+	t, defaults := rt.Read[thread](c, self), rt.Read[threadDefaults](c, rt.State[threadDefaults](c))
+	block, keywords := c.KeepBlock(), c.KeywordsLast()
+	c.Charge(len(args) * rt.SizeOf(new(value)))
+	t.start, t.quiet = append([]value{block.Value()}, args...), defaults.quiet
+	t.storage = c.Copy(rt.Read[thread](c, currentThread(c)).storage)
+	t.live = c.Spawn(self, block, func(c *call) { t.run(c, self, block, keywords) })
+	t.spawned, t.origin = true, fmt.Sprintf(" %s:%d", t.live.Origin().File, t.live.Origin().Line)
+	return self
+}
+
+// run is the whole life of a thread.
+func (t *thread) run(c *call, self value, block *rt.Proc, keywords bool) {
+	defer func() { t.live, t.start = nil, nil }()
+	u := c.Protect(func() {
+		c.CheckLive()
+		c.CheckInterrupts()
+		t.result = c.CallProcWith(block, rt.Invocation{Args: t.start[1:], Keywords: keywords})
+	})
+	for len(t.held) > 0 {
+		rt.Read[lock](c, t.held[len(t.held)-1]).release(c)
+	}
+	if u != nil && u.Kind == rt.UnwindRaise {
+		t.fail(c, self, u.Value)
+	}
+	c.WakeAll(&t.joiners)
+}
+
+// fail deals with the exception that ended the thread. An exit ends the whole script.
+func (t *thread) fail(c *call, self, exception value) {
+	exits := c.IsA(exception, rt.SystemExit)
+	if !exits {
+		t.failure = exception
+	}
+	if !exits && !t.quiet {
+		c.Protect(func() { // the policy may keep the report from the output
+			c.Fresh(func(c *call) value {
+				report := c.Str(c.Send(exception, symThreadReport))
+				c.Print(effect.Stderr, c.Inspect(self)+" terminated with exception (report_on_exception is true):\n"+strings.TrimSuffix(report, "\n")+"\n")
+				return rt.Nil
+			})
+		})
+	}
+	if exits || t.aborts || rt.Read[threadDefaults](c, rt.State[threadDefaults](c)).aborts {
+		c.Interrupt(c.MainThread(), exception)
+	}
+}
+
+// waitLimit converts a number of seconds, or nil for no limit. A negative one is zero.
+func waitLimit(c *call, seconds value) time.Duration {
+	if c.IsNil(seconds) {
+		return rt.Forever
+	}
+	limit := c.Float(seconds)
+	if limit >= rt.Forever.Seconds()/2 {
+		return rt.Forever
+	} else if limit > 0 {
+		return time.Duration(limit * float64(time.Second))
 	}
 	return 0
 }
 
-func isLocked(c *call, self value, _ arguments) value { return rt.Bool(lockDepth(c, self) > 0) }
-
-func lock(c *call, self value, _ arguments) value {
-	c.SetIvar(self, fieldLockDepth, rt.Int(lockDepth(c, self)+1))
+func threadJoin(c *call, self value, args arguments) value {
+	t, live := rt.Read[thread](c, self), liveThread(c, self)
+	if !c.IsNil(args.At(0)) && !c.IsA(args[0], rt.NumericClass) {
+		c.Raise(rt.TypeError, "timeout must be non-negative Float or Integer")
+	}
+	switch limit := waitLimit(c, args.At(0)); {
+	case live == c.Thread():
+		c.Raise(rt.ThreadError, "Target thread must not be current thread")
+	case live == c.MainThread():
+		c.Raise(rt.ThreadError, "Target thread must not be main thread")
+	case !c.WaitUntil(&t.joiners, limit, func() bool { return t.live == nil }):
+		return rt.Nil
+	}
+	if !c.IsNil(t.failure) {
+		return c.Fail(t.failure)
+	}
 	return self
 }
 
-func lockOnce(c *call, self value, _ arguments) value {
-	if lockDepth(c, self) > 0 {
-		c.Raise(rt.ThreadError, "deadlock; recursive locking")
+func threadKill(c *call, self value, _ arguments) value {
+	switch t := liveThread(c, self); {
+	case t == c.MainThread():
+		exit := c.NewError(rt.SystemExit, "exit")
+		c.SetIvar(exit, rt.FieldStatus, rt.Int(0))
+		c.Interrupt(t, exit)
+	case t.Alive():
+		c.Kill(t)
 	}
-	return lock(c, self, nil)
-}
-
-func unlock(c *call, self value, _ arguments) value {
-	depth := lockDepth(c, self)
-	if depth == 0 {
-		c.Raise(rt.ThreadError, "Attempt to unlock a mutex which is not locked")
-	}
-	c.SetIvar(self, fieldLockDepth, rt.Int(depth-1))
 	return self
 }
 
-func synchronize(enter rt.Func) rt.Func {
-	return func(c *call, self value, _ arguments) (result value) {
-		if !c.HasBlock() {
-			c.Raise(rt.ThreadError, "must be called with a block")
-		}
-		enter(c, self, nil)
-		c.Ensure(func() { result = c.YieldAll() }, func() { unlock(c, self, nil) })
-		return result
+func threadRaise(c *call, self value, args arguments) value {
+	c.CheckArity(len(args), 0, 3)
+	if !liveThread(c, self).Alive() {
+		return rt.Nil
 	}
+	exception := c.NewError(rt.RuntimeError, "unhandled exception")
+	if len(args) > 0 {
+		exception = makeException(c, args)
+	}
+	if t := liveThread(c, self); t.Alive() { // making the exception ran script code
+		c.Interrupt(t, exception)
+		c.Pass()
+	}
+	return rt.Nil
 }
 
-// queue is the payload of a Queue, which scripts also use as a plain work list.
-type queue struct {
-	items  value // an array
-	closed bool
+func threadWakeup(c *call, self value, _ arguments) value {
+	t := liveThread(c, self)
+	if !t.Alive() {
+		c.Raise(rt.ThreadError, "killed thread")
+	}
+	c.Wake(t)
+	return self
 }
 
-func defineQueue(b *rt.Builder) {
-	b.Class(rt.ObjectClass).Const("Queue", queueClass.Value())
-	b.Class(closedQueueError)
-	class := b.Class(queueClass).Allocator(func(c *call, class *rt.Class) value {
-		return rt.NewData(c, class, queue{items: c.ArrayOf()})
-	})
-	length := func(c *call, self value) int { return c.Array(rt.Read[queue](c, self).items).Len() }
-	items := func(c *call, self value) *rt.Array { return c.MutArray(rt.Write[queue](c, self).items) }
-	class.Def("initialize(items = [])", func(c *call, self value, args arguments) value {
-		if len(args) > 0 {
-			given := c.Array(c.Convert(args[0], rt.KindArray, "Array", symToA))
-			items(c, self).Append(c, given.Values()...)
+func threadState(c *call, self value) string {
+	switch t := liveThread(c, self); {
+	case !t.Alive():
+		return "dead"
+	case t.Waiting():
+		return "sleep"
+	}
+	return "run"
+}
+
+func threadStatus(c *call, self value, _ arguments) value {
+	if state := threadState(c, self); state != "dead" {
+		return c.NewString(state)
+	}
+	if c.IsNil(rt.Read[thread](c, self).failure) {
+		return rt.False
+	}
+	return rt.Nil
+}
+
+func threadInspect(c *call, self value, _ arguments) value {
+	t, name := rt.Read[thread](c, self), ""
+	if !c.IsNil(t.name) {
+		name = "@" + c.Str(t.name)
+	}
+	return c.NewString(strings.TrimSuffix(c.DefaultToS(self), ">") + name + t.origin + " " + threadState(c, self) + ">")
+}
+
+func threadBacktrace(c *call, self value, _ arguments) value {
+	if t := liveThread(c, self); t.Alive() {
+		return frameArray(c, c.BacktraceOf(t))
+	}
+	return rt.Nil
+}
+
+func threadList(c *call, _ value, _ arguments) value {
+	list := c.NewArray(0)
+	list.Push(c, mainThread(c))
+	for _, t := range c.Threads()[1:] {
+		c.Step(1)
+		list.Push(c, t.Object)
+	}
+	return list.Value()
+}
+
+func handleInterrupt(c *call, _ value, args arguments) (result value) {
+	if !c.HasBlock() {
+		c.Raise(rt.ArgumentError, "block is needed.")
+	}
+	var masks []rt.Mask
+	for class, timing := range c.Hash(args[0]).All {
+		i := slices.Index([]string{"immediate", "on_blocking", "never"}, c.Symbol(timing).String())
+		if i < 0 {
+			c.Raise(rt.ArgumentError, "unknown mask signature")
 		}
-		return self
-	})
-	class.Def("push, <<, enq(item)", func(c *call, self value, args arguments) value {
-		if rt.Read[queue](c, self).closed {
-			c.Raise(closedQueueError, "queue closed")
-		}
-		items(c, self).Push(c, args[0])
-		return self
-	}).Does(rt.Mutates).Uses(rt.Iteration | rt.Conversion | rt.Hashing)
-	class.Def("pop, shift, deq(non_block = false, timeout: nil)", func(c *call, self value, args arguments) value {
-		list := items(c, self)
-		first := list.At(0)
-		switch timeout, _ := c.Keyword("timeout"); {
-		case list.Len() > 0:
-			list.Shift(1)
-		case c.Truthy(args.At(0)):
-			c.Raise(rt.ThreadError, "queue empty")
-		case c.IsNil(timeout) && !rt.Read[queue](c, self).closed:
-			c.Raise(rt.ThreadError, "the queue is empty and no other thread can fill it: test empty? first")
-		}
-		return first
-	}).Uses(rt.Iteration)
-	class.Def("size, length() -> Integer", func(c *call, self value, _ arguments) value { return rt.Int(length(c, self)) }).Uses(rt.NoProtocol)
-	class.Def("empty?()", func(c *call, self value, _ arguments) value { return rt.Bool(length(c, self) == 0) }).Uses(rt.NoProtocol)
-	class.Def("closed?()", func(c *call, self value, _ arguments) value { return rt.Bool(rt.Read[queue](c, self).closed) })
-	class.Def("clear()", func(c *call, self value, _ arguments) value {
-		items(c, self).Resize(c, 0)
-		return self
-	}).Does(rt.Mutates)
-	class.Def("close()", func(c *call, self value, _ arguments) value {
-		rt.Write[queue](c, self).closed = true
-		return self
-	})
+		masks = append(masks, rt.Mask{Class: c.Class(class), Timing: rt.Timing(i)})
+	}
+	in := c.Interp()
+	slices.SortStableFunc(masks, func(a, b rt.Mask) int { return len(in.Ancestors(a.Class)) - len(in.Ancestors(b.Class)) })
+	c.WithMasks(masks, func() { result = c.YieldAll() })
+	return result
 }

@@ -2,6 +2,7 @@ package http
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/netip"
 	"net/url"
@@ -127,7 +128,7 @@ func exchange(c *rt.Call, s server, m message, body string) answer {
 	req := effect.Request{
 		Method: m.method, URL: s.origin() + m.path, Body: []byte(body), Retries: s.retries,
 		Header: map[string][]string{}, OpenTimeout: s.open, ReadTimeout: s.read,
-		MaxBody: c.Limits().MaxMemory / responseShare, Private: grantedAddresses(c.Interp().Gate.Policy(), s.port),
+		MaxBody: c.Limits().MaxMemory / responseShare / c.Crowding(), Private: grantedAddresses(c.Interp().Gate.Policy(), s.port),
 	}
 	for _, f := range m.header {
 		req.Header[f.name] = []string{strings.Join(f.values, ", ")}
@@ -139,7 +140,9 @@ func exchange(c *rt.Call, s server, m message, body string) answer {
 	verdict := c.Authorize(func() map[string]any {
 		return map[string]any{"method": req.Method, "url": req.URL, "host": s.host, "port": s.port, "path": m.path, "body": body}
 	}, gate.Effect{Subject: subject, SubjectLabel: s.named})
-	response, err := c.Effects().HTTP(c.Context(), req)
+	response, err := rt.Await(c, rt.Slow{Server: subject.Name, Label: c.Total()}, func(ctx context.Context, h effect.Handler) (effect.Response, error) {
+		return h.HTTP(ctx, req)
+	})
 	c.Done(verdict, err)
 	if err != nil {
 		raiseFailure(c, s, err)

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"context"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -223,7 +224,7 @@ func (i *invocation) run(c *rt.Call) (effect.Exit, error) {
 	if command.Program == "" {
 		return effect.Exit{}, &effect.Error{Code: effect.ENOENT}
 	}
-	command.MergeOutput, command.MaxOutput = i.merged, c.Limits().MaxMemory/outputShare
+	command.MergeOutput, command.MaxOutput = i.merged, c.Limits().MaxMemory/outputShare/c.Crowding()
 	c.AddLabel(i.files(c, d))
 
 	subject := ifc.Subject{Kind: ifc.Program, Name: command.Program}
@@ -235,7 +236,9 @@ func (i *invocation) run(c *rt.Call) (effect.Exit, error) {
 		return map[string]any{"program": command.Program, "arguments": args, "dir": command.Dir}
 	}, gate.Effect{Subject: subject, SubjectLabel: i.named})
 	d.Flush()
-	exit, err := c.Effects().Run(c.Context(), *command)
+	exit, err := rt.Await(c, rt.Slow{Label: c.Total(), Files: rt.RunsProgram}, func(ctx context.Context, h effect.Handler) (effect.Exit, error) {
+		return h.Run(ctx, *command)
+	})
 	c.Done(verdict, err)
 	c.CheckLive()
 	if err != nil {

@@ -109,7 +109,9 @@ type status struct{ pid, code, signal int }
 // lastStatus is $?. The value has its own label.
 type lastStatus struct{ status rt.Value }
 
-func lastStatusOf(c *rt.Call) *lastStatus { return rt.Read[lastStatus](c, rt.State[lastStatus](c)) }
+func lastStatusOf(c *rt.Call) *lastStatus {
+	return rt.Read[lastStatus](c, rt.ThreadState[lastStatus](c))
+}
 
 func (s status) String() string {
 	names := map[int]string{1: "HUP", 2: "INT", 3: "QUIT", 6: "ABRT", 9: "KILL", 11: "SEGV", 13: "PIPE", 14: "ALRM", 15: "TERM"}

@@ -1,0 +1,285 @@
+package rt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/runtime/traffic"
+	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+// Slow describes a call that mostly waits, so that other threads may run meanwhile.
+type Slow struct {
+	// Server names what is called, for the bound on each server's calls.
+	Server string
+	// Label is that of what it sends, which may decide how long it takes.
+	Label gate.Label
+	Files FileUse
+}
+
+// FileUse says what a slow call does with this machine's files, beyond the gate's sight.
+type FileUse uint8
+
+// The uses.
+const (
+	NoFiles      FileUse = iota
+	ReadsNamed           // it opens the files that the gate judged, by their names
+	ChangesNamed         // it changes them, so it overlaps with no other thread
+	RunsProgram
+)
+
+// Errors that a slow call returns in place of its own.
+var (
+	errAbandoned  = errors.New("the thread was interrupted")
+	errUnanswered = errors.New("the run was stopped before the call returned, so it may or may not have acted")
+)
+
+// lanes is the calls that are under way, each on a goroutine of its own.
+type lanes struct {
+	*traffic.Control
+	running, readers, programs sync.WaitGroup
+	// unjoined holds the calls whose records are not yet in the journal.
+	unjoined map[*event]bool
+
+	mu       sync.Mutex
+	finished []int64
+	news     chan struct{}
+}
+
+func (l *lanes) finish(id int64) {
+	l.mu.Lock()
+	l.finished = append(l.finished, id)
+	l.mu.Unlock()
+	select {
+	case l.news <- struct{}{}:
+	default:
+	}
+}
+
+func (l *lanes) takeFinished() (id int64, ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.finished) == 0 {
+		return 0, false
+	}
+	id, l.finished = l.finished[0], l.finished[1:]
+	return id, true
+}
+
+// closingGrace is how long cancelled calls have to return. A host's tool may ignore its context.
+const closingGrace = 250 * time.Millisecond
+
+func (l *lanes) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), closingGrace)
+	defer cancel()
+	waitGroup(ctx, &l.running)
+}
+
+func waitGroup(ctx context.Context, group *sync.WaitGroup) {
+	done := make(chan struct{})
+	go func() {
+		group.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+}
+
+// world is the effect handler behind any journal.
+func (s *scheduler) world() effect.Handler {
+	if tape := s.in.Tape; tape != nil {
+		return tape.Unrecorded()
+	}
+	return s.in.Effects
+}
+
+// Overlaps reports whether other threads would run during a slow call. They do not if
+// it carries a secret, because the order in which calls end would then depend on that.
+func (c *Call) Overlaps(slow Slow) bool {
+	return c.HasThreads() && slow.Files != ChangesNamed && (!c.in.Gate.Barred(slow.Label) || c.in.Gate.ControlBarred())
+}
+
+// Await makes a slow call that the gate has allowed. Work may run on another goroutine,
+// so it must use the context and the handler that it is given, and nothing of the
+// interpreter's. After an error, [Call.CheckLive] raises whatever cut the call short.
+func Await[T any](c *Call, slow Slow, work func(ctx context.Context, handler effect.Handler) (T, error)) (result T, err error) {
+	if !c.Overlaps(slow) {
+		return work(c.Context(), c.in.Effects)
+	}
+	var got T
+	var failure error
+	err = c.overlap(slow, func(ctx context.Context, handler effect.Handler, _ Tape) time.Duration {
+		got, failure = work(ctx, handler)
+		if response, ok := any(got).(effect.Response); ok {
+			return traffic.Hold(response.Status, strings.Join(response.Header["retry-after"], ""))
+		}
+		return 0
+	})
+	if err != nil {
+		return result, err
+	}
+	return got, failure
+}
+
+// Overlap is [Await] for a call that [Call.Overlaps], and that keeps its own record on
+// tape, which is nil without a journal. After an error, work may still be running.
+func (c *Call) Overlap(slow Slow, work func(ctx context.Context, handler effect.Handler, tape Tape)) error {
+	return c.overlap(slow, func(ctx context.Context, handler effect.Handler, tape Tape) time.Duration {
+		work(ctx, handler, tape)
+		return 0
+	})
+}
+
+// overlap starts work, which returns how long its server wants to be left alone, and
+// gives way until it has returned.
+func (c *Call) overlap(slow Slow, work func(context.Context, effect.Handler, Tape) time.Duration) error {
+	in := c.in
+	s := in.run.threads
+	c.flush()
+	in.RaiseControl(slow.Label)
+	if s.accept(true) {
+		return errAbandoned
+	}
+	e, handler := &event{done: make(chan struct{})}, in.Effects
+	if in.Tape != nil {
+		var err error
+		if e.branch, err = in.Tape.Branch(); err != nil {
+			return err
+		}
+		handler, s.traffic.unjoined[e] = e.branch, true
+		defer delete(s.traffic.unjoined, e)
+	}
+	ctx, cancel := context.WithCancel(in.run.ctx)
+	defer cancel()
+	defer s.forget(s.expect(e))
+	var failure error
+	s.start(ctx, e, slow, func() time.Duration { return work(ctx, handler, e.branch) }, &failure)
+
+	for !e.over && in.Live() == nil && !s.interrupted() {
+		s.wait(nil)
+	}
+	if stopped := in.run.stopped; stopped != nil && stopped.Stop.Reason == StopPaused {
+		s.finishCalls()
+		panic(stopped) // the run that resumes it logs how the call ended
+	}
+	if !e.over {
+		return errAbandoned
+	}
+	if e.branch != nil {
+		e.branch.Join()
+	}
+	if fault, ok := errors.AsType[panicked](failure); ok {
+		panic(fault.value)
+	}
+	return failure
+}
+
+// panicked carries a handler's panic to the thread that made the call.
+type panicked struct{ value any }
+
+func (p panicked) Error() string { return fmt.Sprint(p.value) }
+
+// start runs work when its turn comes, and sets failure if it does not run to its end.
+func (s *scheduler) start(ctx context.Context, e *event, slow Slow, work func() time.Duration, failure *error) {
+	l := &s.traffic
+	run := func(ticket *traffic.Ticket) {
+		var hold time.Duration
+		defer func() {
+			if r := recover(); r != nil {
+				*failure = panicked{r}
+			}
+			close(e.done)
+			l.finish(e.id)
+		}()
+		if ticket != nil {
+			if *failure = ticket.Enter(ctx); *failure != nil {
+				return
+			}
+			defer func() { ticket.Leave(hold) }()
+		}
+		hold = work()
+	}
+	switch {
+	case e.branch != nil && e.branch.Unanswered():
+		*failure = errUnanswered
+		close(e.done)
+		l.finish(e.id)
+	case e.branch != nil && s.in.Tape.Replaying(), !effect.IsConcurrent(s.world()):
+		run(nil) // the threads still take the same turns
+	default:
+		ticket := l.Join(slow.Server)
+		users := map[FileUse]*sync.WaitGroup{ReadsNamed: &l.readers, RunsProgram: &l.programs}[slow.Files]
+		if users != nil {
+			users.Add(1)
+		}
+		l.running.Go(func() {
+			if users != nil {
+				defer users.Done()
+			}
+			run(ticket)
+		})
+	}
+}
+
+// finishCalls lets the calls under way return and records them, so that the run which
+// resumes a paused one neither repeats nor loses them.
+func (s *scheduler) finishCalls() {
+	waitGroup(s.in.run.ctx, &s.traffic.running)
+	if s.in.run.ctx.Err() == nil {
+		for e := range s.traffic.unjoined {
+			e.branch.Join()
+		}
+	}
+	clear(s.traffic.unjoined)
+}
+
+// Crowding says how many times smaller than usual a slow call's reply must be, so that
+// all the replies under way stay in proportion to the memory limit.
+func (c *Call) Crowding() int64 {
+	if s := c.in.run.threads; s != nil {
+		return int64(1 + min(s.calls, 16)/4)
+	}
+	return 1
+}
+
+// SettlePrograms waits for the programs that other threads are running. A tool's paths
+// are judged after that, since a program could swap a link between the gate and the tool.
+func (c *Call) SettlePrograms() {
+	if s := c.in.run.threads; s != nil {
+		waitGroup(c.in.run.ctx, &s.traffic.programs)
+	}
+}
+
+// settleFiles makes an allowed call that may change files wait for the calls under way
+// that were judged on those files as they are. Otherwise a thread could swap a link, or
+// write a secret, under a tool or a program that is about to read.
+func (c *Call) settleFiles(call *gate.Call) {
+	s := c.in.run.threads
+	changes, label := false, gate.Label(0)
+	for _, e := range call.Effects {
+		tags := e.Tags
+		if len(tags) == 0 {
+			tags = call.Profile.Tags
+		}
+		changes = changes || e.Subject.Kind == ifc.Program || slices.Contains(tags, risk.WritesFiles) || slices.Contains(tags, risk.DeletesFiles)
+		for _, argument := range e.Data {
+			label = c.in.Labels.Join(label, argument.Label)
+		}
+	}
+	if changes {
+		waitGroup(c.in.run.ctx, &s.traffic.readers)
+	}
+	if changes && c.in.Gate.Barred(label) {
+		c.SettlePrograms()
+	}
+}

@@ -1,0 +1,2 @@
+kept = []
+loop { kept << Fiber.new { Fiber.yield }.tap(&:resume) }

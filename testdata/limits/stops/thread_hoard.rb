@@ -1,0 +1,1 @@
+100.times.map { Thread.new { kept = "x" * 1_000_000; sleep } }.each(&:join)
