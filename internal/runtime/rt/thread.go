@@ -213,9 +213,9 @@ var Fatal = NewClass(nil, "fatal", ExceptionClass)
 // BacktraceOf is [Call.Backtrace] for any thread that is alive.
 func (c *Call) BacktraceOf(t *Thread) []Location {
 	in := c.in
-	if own := in.stack; t != c.Thread() {
+	if t != c.Thread() {
+		defer in.switchTo(in.stack)
 		in.switchTo(t.stack)
-		defer in.switchTo(own)
 	}
 	return locate(in.capture(maxBacktrace))
 }

@@ -125,7 +125,8 @@ func currentThread(c *call) value {
 
 // liveThread returns the running thread behind a Thread, or nil if it has ended.
 func liveThread(c *call, self value) *rt.Thread {
-	if t := rt.Read[thread](c, self); !c.Identical(self, mainThread(c)) {
+	t := rt.Read[thread](c, self)
+	if !c.Identical(self, mainThread(c)) {
 		return t.live
 	}
 	return c.MainThread()
