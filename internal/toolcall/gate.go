@@ -98,7 +98,7 @@ func (c *Call) SubjectNamed(kind ifc.Kind, a Argument) Subject {
 			c.AddLabel(moved)
 			label = c.Interp().Labels.Join(label, moved)
 		}
-		c.SettlePrograms()
+		c.Settle(rt.RunsProgram) // a program could swap a link between the gate and the tool
 		var err error
 		name, err = subject.Resolve(c.Context(), c.Effects(), dir, name, true)
 		c.CheckLive()

@@ -47,6 +47,7 @@ func (c *Call) Slow() rt.Slow {
 	case !c.IsRisky():
 		slow.Label = c.Total()
 	case !slices.ContainsFunc(c.Subjects, func(s Subject) bool { return s.Kind == ifc.File }):
+		slow.Files = rt.MayRead
 	case c.tool.Changes:
 		slow.Files = rt.ChangesNamed
 	default:

@@ -152,7 +152,7 @@ func (f *subjectFinder) addFile(key, name string, sure bool) {
 
 func (f *subjectFinder) resolve(name string) (file ifc.Subject, resolved bool) {
 	f.c.Step(1)
-	f.c.SettlePrograms()
+	f.c.Settle(rt.RunsProgram) // a program could swap a link between the gate and the tool
 	canonical, err := subject.Resolve(f.c.Context(), f.c.Effects(), "", name, true)
 	if err != nil {
 		f.c.CheckLive()

@@ -21,7 +21,7 @@ import (
 // slowShop serves one tool that only reads, and takes a path or an id.
 func slowShop(t testing.TB, run func(ctx context.Context, arguments json.RawMessage) string) mcp.Config {
 	server := sdk.NewServer(&sdk.Implementation{Name: "test"}, nil)
-	schema := json.RawMessage(`{"type": "object", "properties": {"id": {"type": "integer"}, "path": {"type": "string"}}}`)
+	schema := json.RawMessage(`{"type": "object", "properties": {"id": {"type": "integer"}, "path": {"type": "string"}, "what": {"type": "string"}}}`)
 	server.AddTool(&sdk.Tool{Name: "look", InputSchema: schema, Annotations: reads}, func(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		return text(run(ctx, r.Params.Arguments)), nil
 	})
@@ -44,7 +44,7 @@ func TestAFileStaysAsJudgedWhileAToolReadsIt(t *testing.T) {
 	require.NoError(t, err)
 	name := filepath.Join(dir, "notes.txt")
 	require.NoError(t, os.WriteFile(name, []byte("as judged"), 0o600))
-	policy, err := trusting(t).WithGrants(ifc.Grants{Write: []string{dir}})
+	policy, err := trusting(t).WithGrants(ifc.Grants{Read: []string{dir}, Write: []string{dir}, Delete: []string{dir}})
 	require.NoError(t, err)
 	h := newHost(t, policy, mcp.Options{}, slowShop(t, func(context.Context, json.RawMessage) string {
 		time.Sleep(100 * time.Millisecond) // time for the other thread to write, if it may
@@ -52,6 +52,7 @@ func TestAFileStaysAsJudgedWhileAToolReadsIt(t *testing.T) {
 		return string(content)
 	}))
 	assert.Equal(t, `"as judged"`, h.show(fmt.Sprintf(`path = %q; reader = Thread.new { Shop.look(path:) }; Thread.pass; File.write(path, "swapped"); reader.value`, name)))
+	assert.Equal(t, `"swapped"`, h.show(`reader = Thread.new { Shop.look(what: "notes.txt") }; Thread.pass; File.rename(path, "#{path}.old"); reader.value`))
 }
 
 // BenchmarkFiftyLookups makes 50 calls of 0.2 s, at the default 20 at a time, from a

@@ -31,6 +31,7 @@ type FileUse uint8
 // The uses.
 const (
 	NoFiles      FileUse = iota
+	MayRead              // a tool, any of whose text might turn out to name a file
 	ReadsNamed           // it opens the files that the gate judged, by their names
 	ChangesNamed         // it changes them, so it overlaps with no other thread
 	RunsProgram
@@ -45,7 +46,9 @@ var (
 // lanes is the calls that are under way, each on a goroutine of its own.
 type lanes struct {
 	*traffic.Control
-	running, readers, programs sync.WaitGroup
+	running sync.WaitGroup
+	// users counts the calls by their FileUse.
+	users [RunsProgram + 1]sync.WaitGroup
 	// unjoined holds the calls whose records are not yet in the journal.
 	unjoined map[*event]bool
 
@@ -218,14 +221,9 @@ func (s *scheduler) start(ctx context.Context, e *event, slow Slow, work func() 
 		run(nil) // the threads still take the same turns
 	default:
 		ticket := l.Join(slow.Server)
-		users := map[FileUse]*sync.WaitGroup{ReadsNamed: &l.readers, RunsProgram: &l.programs}[slow.Files]
-		if users != nil {
-			users.Add(1)
-		}
+		l.users[slow.Files].Add(1)
 		l.running.Go(func() {
-			if users != nil {
-				defer users.Done()
-			}
+			defer l.users[slow.Files].Done()
 			run(ticket)
 		})
 	}
@@ -252,11 +250,10 @@ func (c *Call) Crowding() int64 {
 	return 1
 }
 
-// SettlePrograms waits for the programs that other threads are running. A tool's paths
-// are judged after that, since a program could swap a link between the gate and the tool.
-func (c *Call) SettlePrograms() {
+// Settle waits until other threads have no call with this use of files under way.
+func (c *Call) Settle(use FileUse) {
 	if s := c.in.run.threads; s != nil {
-		waitGroup(c.in.run.ctx, &s.traffic.programs)
+		waitGroup(c.in.run.ctx, &s.traffic.users[use])
 	}
 }
 
@@ -264,7 +261,6 @@ func (c *Call) SettlePrograms() {
 // that were judged on those files as they are. Otherwise a thread could swap a link, or
 // write a secret, under a tool or a program that is about to read.
 func (c *Call) settleFiles(call *gate.Call) {
-	s := c.in.run.threads
 	changes, label := false, gate.Label(0)
 	for _, e := range call.Effects {
 		tags := e.Tags
@@ -277,9 +273,10 @@ func (c *Call) settleFiles(call *gate.Call) {
 		}
 	}
 	if changes {
-		waitGroup(c.in.run.ctx, &s.traffic.readers)
+		c.Settle(ReadsNamed)
 	}
 	if changes && c.in.Gate.Barred(label) {
-		c.SettlePrograms()
+		c.Settle(MayRead)
+		c.Settle(RunsProgram)
 	}
 }

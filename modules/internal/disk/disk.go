@@ -150,6 +150,9 @@ func (d Disk) Try(op effect.FileOp) (effect.FileResult, error) {
 	if op.Op == effect.Chmod {
 		d.c.Decide() // which later calls on the file fail
 	}
+	if op.Op == effect.Symlink || op.Op == effect.Rename {
+		d.c.Settle(rt.MayRead) // text that a tool was sent could come to name a guarded file
+	}
 	if op.Op.Changes() {
 		return d.change(op)
 	}
