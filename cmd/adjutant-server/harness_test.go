@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -49,6 +50,8 @@ func TestMain(m *testing.M) {
 type database struct {
 	testing.TB
 	dir, url string
+	// executable, if it is set, is the server to run in place of the test's own executable.
+	executable string
 	// admin is the token that the first instance printed.
 	admin string
 }
@@ -132,7 +135,7 @@ func (d *database) refuses(args ...string) string {
 func (d *database) command(args ...string) *exec.Cmd {
 	executable, err := os.Executable()
 	require.NoError(d, err)
-	cmd := exec.Command(executable, append(args, "--data", d.dir)...)
+	cmd := exec.Command(cmp.Or(d.executable, executable), append(args, "--data", d.dir)...)
 	cmd.Env = append(os.Environ(), "BE_THE_SERVER=1", "ADJUTANT_DATABASE="+d.url)
 	return cmd
 }

@@ -37,6 +37,7 @@ type serveCommand struct {
 
 	ApprovalExpiry time.Duration `help:"How long an ask waits for its answer (${default})." default:"24h" placeholder:"TIME"`
 	Lease          time.Duration `help:"How long an instance keeps its runs while out of touch with the database (${default})." default:"15s" placeholder:"TIME"`
+	RestAfter      time.Duration `help:"How long a worker waits for its agent's next run, before the agent rests with no process (${default})." default:"30s" placeholder:"TIME"`
 	Retention      period        `help:"How long to keep ended runs, and the files and variables of unused agents, such as 90d. Without it, for ever." placeholder:"TIME"`
 	Connections    int           `help:"Most connections to PostgreSQL (${default})." default:"9" placeholder:"N"`
 }
@@ -65,7 +66,7 @@ func (c *serveCommand) Validate() error {
 	if c.MaxIdle < 0 || !(c.Rate > 0) || min(c.MaxRuns, c.MaxRequests) <= 0 || min(int64(c.MaxMemory), int64(c.MaxOutput), c.MaxCalls) <= 0 {
 		return errors.New("every limit must be more than 0")
 	}
-	if min(c.Timeout, c.ApprovalExpiry, c.Lease) < 100*time.Millisecond || c.MaxMemory > 1<<40 || c.Timeout > 24*time.Hour {
+	if min(c.Timeout, c.ApprovalExpiry, c.Lease, c.RestAfter) < 100*time.Millisecond || c.MaxMemory > 1<<40 || c.Timeout > 24*time.Hour {
 		return errors.New("a time must be at least 100ms, --timeout at most 24h, and --max-memory at most 1024GiB")
 	}
 	return nil
@@ -77,7 +78,7 @@ func (c *serveCommand) Run(flags *storeFlags) (err error) {
 		API: api.Options{Rate: c.Rate, MaxRequests: c.MaxRequests},
 		Broker: broker.Options{
 			MaxRuns: c.MaxRuns, MaxIdle: c.MaxIdle, Net: c.AllowNet, ApprovalLife: c.ApprovalExpiry, Lease: c.Lease,
-			Retention: time.Duration(c.Retention), Version: cli.Version(),
+			RestAfter: c.RestAfter, Retention: time.Duration(c.Retention), Version: cli.Version(),
 			Ceiling: ifc.Limits{Timeout: c.Timeout, MaxMemory: int64(c.MaxMemory), MaxOutput: int64(c.MaxOutput), MaxCalls: c.MaxCalls},
 		},
 	}

@@ -27,6 +27,8 @@ const storePatience = 30 * time.Second
 type Options struct {
 	// MaxRuns bounds the scripts that run at once, and MaxIdle the workers kept between runs.
 	MaxRuns, MaxIdle int
+	// RestAfter is how long a worker is kept between runs.
+	RestAfter time.Duration
 	// Ceiling bounds the limits of every policy.
 	Ceiling ifc.Limits
 	// Net lists the hosts that a policy can grant.

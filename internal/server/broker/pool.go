@@ -8,9 +8,6 @@ import (
 	"github.com/adjutant/adjutant/internal/server/worker"
 )
 
-// idleLife is how long a worker waits for its agent's next run.
-const idleLife = 5 * time.Minute
-
 // A pool keeps workers between their agents' runs, which saves replaying the journal.
 // A worker serves one agent for its whole life.
 type pool struct {

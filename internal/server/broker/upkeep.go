@@ -30,7 +30,7 @@ func (b *Broker) startUpkeep() {
 		return err
 	})
 	b.every(pace, "", func(context.Context) error {
-		b.idle.evict(idleLife)
+		b.idle.evict(b.options.RestAfter)
 		if time.Since(*heard.Load()) > b.options.Lease { // it could be missing a revocation
 			for _, e := range b.executions() {
 				e.stop(&stop{store.Crashed, "The run's instance lost touch with the store."})

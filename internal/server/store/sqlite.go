@@ -29,9 +29,10 @@ type sqlite struct {
 	pools   [2]*sql.DB
 
 	// turn is held by the transaction that is using writer and group.
-	turn   chan struct{}
-	writer *statements
-	group  *group
+	// A heartbeat takes it straight from its holder, through urgent, and so passes the queue.
+	turn, urgent chan struct{}
+	writer       *statements
+	group        *group
 }
 
 // A group is one transaction of SQLite's. Its first member commits it.
@@ -46,7 +47,7 @@ func openSQLite(ctx context.Context, dir string, create bool) (_ *sqlite, err er
 		return nil, err
 	}
 	name := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
-	d := &sqlite{dir: dir, turn: make(chan struct{}, 1)}
+	d := &sqlite{dir: dir, turn: make(chan struct{}, 1), urgent: make(chan struct{})}
 	// secure_delete overwrites what is deleted, and temp_store keeps copies of it off the disk.
 	const forWriting = "?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)&_pragma=temp_store(MEMORY)"
 	for i, options := range []string{forWriting, "?_pragma=busy_timeout(5000)&_pragma=query_only(1)"} {
@@ -115,7 +116,7 @@ func (d *sqlite) checkRoom() error {
 
 // alone runs statements that cannot be part of a transaction.
 func (d *sqlite) alone(ctx context.Context, do func() error) error {
-	if err := d.wait(ctx); err != nil {
+	if err := d.wait(ctx, writing); err != nil {
 		return err
 	}
 	defer d.yield()
@@ -158,26 +159,37 @@ func (d *sqlite) backUp(ctx context.Context, path string) error {
 	return nil
 }
 
-func (d *sqlite) wait(ctx context.Context) error {
+func (d *sqlite) wait(ctx context.Context, p purpose) error {
+	var handed chan struct{}
+	if p == beating {
+		handed = d.urgent
+	}
 	select {
 	case d.turn <- struct{}{}:
-		return nil
+	case <-handed:
 	case <-ctx.Done():
 		return ErrBusy
 	}
+	return nil
 }
 
-func (d *sqlite) yield() { <-d.turn }
+func (d *sqlite) yield() {
+	select {
+	case d.urgent <- struct{}{}:
+	default:
+		<-d.turn
+	}
+}
 
 func (d *sqlite) begin(ctx context.Context, p purpose) (transaction, error) {
 	if p == reading {
 		begun, err := d.pools[1].BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 		return &sqliteSnapshot{&statements{on: begun}, begun}, err
 	}
-	if err := d.wait(ctx); err != nil {
+	if err := d.wait(ctx, p); err != nil {
 		return nil, err
 	}
-	m := &member{statements: d.writer, db: d, first: d.group == nil}
+	m := &member{statements: d.writer, db: d, first: d.group == nil, urgent: p == beating}
 	opening := `SAVEPOINT member`
 	if m.first {
 		opening, d.group = `BEGIN IMMEDIATE`, &group{ended: make(chan struct{})}
@@ -210,14 +222,16 @@ func (d *sqlite) endGroup(ctx context.Context, failure error) {
 // A member is one transaction of a group. It holds the turn until it commits or ends.
 type member struct {
 	*statements
-	db               *sqlite
-	group            *group
-	first, committed bool
+	db                       *sqlite
+	group                    *group
+	first, urgent, committed bool
 }
 
 func (m *member) commit(ctx context.Context) error {
 	m.committed = true
-	if m.first {
+	if m.urgent {
+		m.db.endGroup(ctx, nil)
+	} else if m.first {
 		m.db.yield()
 		m.db.turn <- struct{}{} // it goes to the back of the queue, so all who are waiting join the group
 		if m.db.group == m.group {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -21,6 +22,9 @@ const Command = "worker"
 // maxRequests bounds those under way. It is twice the calls that a script's threads
 // may have at once, which leaves room for its other requests and for calls that it abandons.
 const maxRequests = 128
+
+// starting bounds the workers that are starting at once. More would start no sooner, and would starve the server.
+var starting = make(chan struct{}, 2*runtime.GOMAXPROCS(0))
 
 // Process is a worker, as its parent holds it.
 type Process struct {
@@ -39,6 +43,12 @@ type Process struct {
 
 // Start starts a worker with an empty environment, whose scripts may keep maxMemory alive.
 func Start(ctx context.Context, maxMemory int64) (*Process, error) {
+	select {
+	case starting <- struct{}{}:
+		defer func() { <-starting }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 	executable, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -58,6 +68,7 @@ func Start(ctx context.Context, maxMemory int64) (*Process, error) {
 	if err := errors.Join(cmd.Start(), itsOutput.Close()); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start a worker: %w", err), input.Close(), output.Close())
 	}
+	lowerPriority(cmd.Process.Pid)
 	p := &Process{PID: cmd.Process.Pid, pipe: newPipe(output, input), files: []*os.File{input, output}, kill: cmd.Process.Kill, gone: make(chan struct{})}
 	go func() {
 		p.exit = cmd.Wait()
