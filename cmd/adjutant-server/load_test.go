@@ -79,11 +79,6 @@ func load(b *testing.B, d *database) {
 		"client-cpu-ms/run":   cpuMeter(os.Getpid()),
 		"postgres-cpu-ms/run": cpuMeter(d.backends()...),
 	}
-	prof := func() {
-		if os.Getenv("PROF") != "" {
-			server.process.Process.Signal(syscall.SIGUSR1)
-			time.Sleep(time.Second)
-		}
 	b.ResetTimer()
 	each(func(i int, c *client, name string) {
 		for started.Add(1) <= int64(max(b.N, *concurrentRuns)) {

@@ -19,7 +19,7 @@ const flushPatience = 5 * time.Second
 // startTracing exports spans over OTLP only if OpenTelemetry's variables name an endpoint.
 func startTracing(ctx context.Context, version string, log *slog.Logger) (*sdk.TracerProvider, error) {
 	if os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT")+os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") == "" {
-		return sdk.NewTracerProvider(), nil
+		return sdk.NewTracerProvider(sdk.WithSampler(sdk.NeverSample())), nil // a run still gets a trace id
 	}
 	// An exporter's errors can quote its URL and headers, which may hold credentials.
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(error) { log.Warn("spans could not be exported: check the OTEL_EXPORTER_OTLP variables") }))

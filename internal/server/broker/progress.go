@@ -81,14 +81,12 @@ func (e *execution) save(ctx context.Context) error {
 	})
 }
 
-// transact runs a transaction that stores the progress, and waits for as long as the rows are locked.
+// transact runs a transaction that may store the progress, and waits for as long as the rows are locked.
 // It returns a refusal that the script may rescue, and stops the run for any other failure.
 func (e *execution) transact(ctx context.Context, do func(context.Context, *store.Progress) error) error {
 	if err := e.takeTurn(); err != nil {
 		return err
 	}
-	e.cancelTimer()
-	e.saving.unsaved = 0
 	done := make(chan error, 1)
 	go func() {
 		defer e.yield()
@@ -98,7 +96,11 @@ func (e *execution) transact(ctx context.Context, do func(context.Context, *stor
 			err = do(limited, &e.progress)
 			cancel()
 		}
-		if !errors.Is(err, store.ErrBusy) { // then the script has given up waiting, and the progress is stored with its end
+		if e.progress.Empty() {
+			e.cancelTimer()
+			e.saving.unsaved = 0
+		}
+		if !errors.Is(err, store.ErrBusy) { // otherwise the script has given up waiting, and the progress is stored with its end
 			err = e.unlessRefused(err)
 		}
 		done <- err

@@ -35,14 +35,16 @@ func (t *tx) audit(owner string, events ...ifc.Event) error {
 	if err != nil {
 		return err
 	}
-	for _, event := range events {
+	rows := make([]args, len(events))
+	for i, event := range events {
 		line, err := chain.Append(event)
 		if err != nil {
 			return err
 		}
-		if err := t.exec(`INSERT INTO audit (owner, seq, line) VALUES ($1, $2, $3)`, owner, int64(chain.Seq), string(line)); err != nil {
-			return err
-		}
+		rows[i] = args{owner, int64(chain.Seq), string(line)}
+	}
+	if err := t.insertRows(`audit (owner, seq, line)`, rows); err != nil {
+		return err
 	}
 	return t.exec(`UPDATE owners SET audit_seq = $1, audit_hash = $2 WHERE id = $3`, int64(chain.Seq), chain.Hash, owner)
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/adjutant/adjutant/internal/data"
 )
@@ -32,6 +34,26 @@ func (a *args) add(parameter any) string {
 
 func (t *tx) exec(query string, parameters ...any) error {
 	return t.begun.exec(t.ctx, query, parameters)
+}
+
+// insertRows adds rows to a table that is written with its columns, as in "events (run, seq, body)".
+func (t *tx) insertRows(table string, rows []args) error {
+	const rowsPerStatement = 12 // each count of rows is a statement to prepare
+	for some := range slices.Chunk(rows, rowsPerStatement) {
+		var parameters args
+		tuples := make([]string, len(some))
+		for i, row := range some {
+			places := make([]string, len(row))
+			for j, value := range row {
+				places[j] = parameters.add(value)
+			}
+			tuples[i] = "(" + strings.Join(places, ", ") + ")"
+		}
+		if err := t.exec(`INSERT INTO `+table+` VALUES `+strings.Join(tuples, ", "), parameters...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // execAll runs several statements that take the same parameters.

@@ -134,10 +134,12 @@ func (c *runChange) update(before runColumns) error {
 
 // saveHistory writes the change's part of the timeline and of the log.
 func (c *runChange) saveHistory() error {
-	for _, e := range c.events {
-		if err := c.exec(`INSERT INTO events (run, seq, body) VALUES ($1, $2, $3)`, c.ID, e.Seq, encode(e)); err != nil {
-			return err
-		}
+	rows := make([]args, len(c.events))
+	for i, e := range c.events {
+		rows[i] = args{c.ID, e.Seq, encode(e)}
+	}
+	if err := c.insertRows(`events (run, seq, body)`, rows); err != nil {
+		return err
 	}
 	return c.audit(c.Owner, c.entries...)
 }

@@ -7,5 +7,3 @@ import "runtime"
 func confine(int64) string {
 	return "none: workers can be confined on Linux, and this is " + runtime.GOOS
 }
-
-func lowerPriority(int) {}

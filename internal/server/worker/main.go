@@ -26,13 +26,13 @@ func Main(args []string) {
 		os.Exit(2)
 	}
 	signal.Ignore(os.Interrupt) // a terminal sends it to the parent too, which knows what to do
-	runtime.GOMAXPROCS(2)
+	runtime.GOMAXPROCS(procs)
 	footprint := 2*maxMemory + 4*MaxState
 	debug.SetMemoryLimit(footprint)
 	for _, name := range []string{"HOME", "USERPROFILE"} { // for ~ in a policy
 		_ = os.Setenv(name, Workspace)
 	}
-	p := &parent{pipe: newPipe(os.Stdin, os.Stdout), jobs: make(chan *Job), waiting: map[uint64]chan *frame{}}
+	p := &parent{pipe: newPipe(input(), os.Stdout), jobs: make(chan *Job), waiting: map[uint64]chan *frame{}}
 	if p.pipe.send(&frame{Confinement: confine(2*footprint + 1<<30)}) != nil {
 		os.Exit(1)
 	}
@@ -73,6 +73,9 @@ func (p *parent) listen() {
 		p.mu.Unlock()
 	}
 }
+
+// tell makes a request that has no answer. If it fails, the parent ends this worker before it serves another.
+func (p *parent) tell(r *Request) error { return p.pipe.post(&frame{Request: r}) }
 
 // ask makes a request, and reads its answer into result unless that is nil.
 func (p *parent) ask(ctx context.Context, r *Request, result any) error {

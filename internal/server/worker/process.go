@@ -135,6 +135,11 @@ func (p *Process) Run(ctx context.Context, job *Job, serve func(context.Context,
 			return f.Outcome, nil
 		case f.Request == nil:
 			return nil, p.explain(errors.New("it sent a message that has no meaning"))
+		case f.ID == 0:
+			if _, err := serve(ctx, f.Request); err != nil && ctx.Err() == nil {
+				return nil, p.explain(err)
+			}
+			continue
 		}
 		select {
 		case slots <- struct{}{}:

@@ -1,15 +1,9 @@
 package worker
 
 import (
-	"bufio"
-	"encoding/binary"
 	"encoding/json"
-	"fmt"
-	"io"
-	"sync"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -102,7 +96,7 @@ func (f *Failure) Error() string { return f.Message }
 
 // A frame is one message, in either direction.
 type frame struct {
-	// ID pairs a request with its reply.
+	// ID pairs a request with its reply. A request without one gets no reply, and is served before any later one.
 	ID uint64 `json:",omitempty"`
 
 	// From the worker.
@@ -114,43 +108,4 @@ type frame struct {
 	Job     *Job            `json:",omitempty"`
 	Reply   json.RawMessage `json:",omitempty"`
 	Failure *Failure        `json:",omitempty"`
-}
-
-// A pipe carries frames, each a length and then JSON. One goroutine reads it.
-type pipe struct {
-	r  *bufio.Reader
-	mu sync.Mutex
-	w  io.Writer
-}
-
-func newPipe(r io.Reader, w io.Writer) *pipe { return &pipe{r: bufio.NewReader(r), w: w} }
-
-var errTooLarge = fmt.Errorf("a message between the server and its worker is larger than %d MiB", maxFrame>>20)
-
-func (p *pipe) send(f *frame) error {
-	body, err := json.Marshal(f)
-	if err != nil {
-		return err
-	} else if len(body) > maxFrame {
-		return errTooLarge
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	_, err = p.w.Write(append(binary.BigEndian.AppendUint32(make([]byte, 0, 4+len(body)), uint32(len(body))), body...))
-	return err
-}
-
-func (p *pipe) receive() (*frame, error) {
-	var size uint32
-	if err := binary.Read(p.r, binary.BigEndian, &size); err != nil {
-		return nil, err
-	} else if size > maxFrame {
-		return nil, errTooLarge
-	}
-	body := make([]byte, size)
-	if _, err := io.ReadFull(p.r, body); err != nil {
-		return nil, err
-	}
-	f := new(frame)
-	return f, data.Decode(body, f)
 }

@@ -55,11 +55,15 @@ func (w *world) changedLabels() (control, written []ifc.Provenance) {
 
 func (w *world) noteChange() { w.written = w.session.in.Read() }
 
-// ask sends a request with the labels, after any output that came before it.
-func (w *world) ask(ctx context.Context, r *Request, result any) error {
+// withLabels adds the labels to a request, and sends any output that came before it.
+func (w *world) withLabels(r *Request) *Request {
 	w.flush()
 	r.Control, r.Written = w.changedLabels()
-	return w.session.parent.ask(ctx, r, result)
+	return r
+}
+
+func (w *world) ask(ctx context.Context, r *Request, result any) error {
+	return w.session.parent.ask(ctx, w.withLabels(r), result)
 }
 
 // Record implements [ifc.Recorder]. The parent logs the end itself, since it may be the cause.
@@ -71,7 +75,11 @@ func (w *world) Record(e ifc.Event) error {
 	if d := e.Decision; d != nil && d.Outcome == ifc.Allowed && slices.ContainsFunc(d.Tags, changes) && !strings.HasPrefix(d.Call, resource.Module+".") {
 		w.noteChange() // a resource keeps its own labels
 	}
-	return w.ask(context.Background(), &Request{Record: &e}, nil)
+	r := &Request{Record: &e}
+	if e.Decision != nil && e.Decision.Outcome == ifc.Rejected { // the script goes on only once the attempt is stored
+		return w.ask(context.Background(), r, nil)
+	}
+	return w.session.parent.tell(w.withLabels(r))
 }
 
 func (w *world) Write(stream effect.Stream, p []byte) error {
@@ -103,7 +111,7 @@ func (w *world) noteCut() {
 	if !w.cut {
 		w.cut = true
 		w.send()
-		_ = w.session.parent.ask(context.Background(), &Request{OutputCut: true}, nil) // a failure kills this worker
+		_ = w.session.parent.tell(&Request{OutputCut: true}) // a failure kills this worker
 	}
 }
 
@@ -118,7 +126,7 @@ func (w *world) send() {
 		// Each event is charged, so that two streams taking turns cannot flood the timeline.
 		const eventBytes = 256
 		w.pending.Output.Text, w.shown = w.text.String(), min(w.shown+eventBytes, maxLiveOutput)
-		_ = w.session.parent.ask(context.Background(), w.pending, nil) // a failure kills this worker
+		_ = w.session.parent.tell(w.pending) // a failure kills this worker
 		w.pending = nil
 		w.text.Reset()
 	}
