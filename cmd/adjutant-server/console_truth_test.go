@@ -154,6 +154,10 @@ func TestConsoleShowsWhatBecameOfEachCall(t *testing.T) {
 	b.sees(`[data-line="3"]`, "Ended here")
 	assert.Equal(t, "y = 2", b.text(`[data-line="2"]`))
 
+	show(a.run(a.agent("doomed", ""), "File.write('a', 'b')\nFile.read('/outside')"))
+	b.sees(region("Output"), "Nothing ran")
+	b.sees(`[data-line="2"]`, "Would fail here")
+
 	talkative := a.begin(agent, `puts "x" * 300_000; `+forever)
 	show(talkative)
 	b.sees(region("Output"), "only the start of the output")

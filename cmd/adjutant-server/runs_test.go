@@ -108,8 +108,9 @@ func TestAWorkspaceIsRewrittenAndBounded(t *testing.T) {
 		run := a.run(agent, `Dir.mkdir("d"); File.write("d/kept", "k"); File.symlink("d/kept", "link"); File.chmod(0, "d/kept")
 			File.utime(Time.at(5), Time.at(5), "d")
 			12.times { File.write("big", it.to_s.rjust(200_000)) }
-			File.read("/etc/hostname")`)
-		assert.Equal(t, "GrantDeniedError", run.text("result.error.class"), string(run.body))
+			nil`)
+		require.Equal(t, "ok", run.text("status"), string(run.body))
+		assert.Equal(t, "GrantDeniedError", a.run(agent, `File.read("/outside")`).text("result.error.class"))
 		assert.Less(t, d.count(`SELECT SUM(LENGTH(data)) FROM files`), 2_000_000)
 		assert.Equal(t, []any{"11", "d/kept", 0.0, 5.0},
 			a.run(agent, `[File.read("big").strip, File.readlink("link"), File.stat("d/kept").mode & 0o777, File.mtime("d").to_i]`).at("result.value"))

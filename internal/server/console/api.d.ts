@@ -41,11 +41,12 @@ declare namespace API {
     result?: Result;
   }
   interface Finding extends Profile, Site { call: string; subject?: string; iterated: boolean; resolved: boolean }
+  interface Failure extends Site { code: string; class: string; message: string; hint?: string; backtrace?: string[]; not_started?: boolean; others?: Failure[] }
   interface Result {
     value: unknown;
     stdout: string;
     stderr: string;
-    error: (Site & { code: string; class: string; message: string; hint?: string; backtrace?: string[] }) | null;
+    error: Failure | null;
     withheld?: boolean;
   }
   interface Event {

@@ -54,7 +54,8 @@ function graphOf(decisions, script) {
       }
     }
   }
-  return { sources: [...sources.values()], sinks: [...sinks.values()], edges: [...edges.values()] };
+  const reached = new Set([...edges.values()].map((edge) => edge.sink));
+  return { sources: [...sources.values()], sinks: [...reached], edges: [...edges.values()] };
 }
 
 /** Keeps the gravest boxes that fit, in their order. @template {Box} B @param {B[]} boxes */

@@ -27,14 +27,15 @@ function coloured(line) {
 
 /** @typedef {{line: number, tone: import("./blocks.js").Tone, label: string, call: string, detail: string}} Mark */
 
-/** Marks the line that failed or, if that is in an earlier run's script, the line of this one that led there. @param {API.Run} run */
-function errorMark({ result, script = "" }) {
-  const error = result?.error;
-  if (!error) return [];
-  const here = error.file === script;
-  const line = here ? error.line : Number(error.backtrace?.find((frame) => frame.startsWith(`${script}:`))?.split(":")[1]);
-  const detail = (error.class || error.code) + (here ? "" : ` at ${placeOf(error, script)}`);
-  return [{ file: script, line, tone: /** @type {const} */ ("bad"), label: "Ended here", call: "", detail }];
+/** Marks each line that failed or, if that is in an earlier run's script, the line of this one that led there. @param {API.Run} run */
+function errorMarks({ result, script = "" }) {
+  const first = result?.error;
+  return (first ? [first, ...(first.others ?? [])] : []).map((error) => {
+    const here = error.file === script;
+    const line = here ? error.line : Number(error.backtrace?.find((frame) => frame.startsWith(`${script}:`))?.split(":")[1]);
+    const detail = (error.class || error.code) + (here ? "" : ` at ${placeOf(error, script)}`);
+    return { file: script, line, tone: /** @type {const} */ ("bad"), label: first?.not_started ? "Would fail here" : "Ended here", call: "", detail };
+  });
 }
 
 /** @param {API.Run} run @param {Call[]} calls @returns {(Mark & {file: string})[]} */
@@ -45,7 +46,7 @@ function marksOf(run, calls) {
       detail: riskOf(f) + (f.iterated ? ", may repeat" : ""),
     })),
     ...calls.map((d) => ({ ...d, ...outcomeOf(d), call: callOn(d), detail: reasonOf(d) })),
-    ...errorMark(run),
+    ...errorMarks(run),
   ];
 }
 

@@ -32,7 +32,9 @@ function outputCard({ result, ended, script }, events) {
     !result && events.some((e) => e.type === "cut") && notice("warn", "This is only the start of the output", ended ? "The rest was lost when the run was stopped." : "The rest appears when the run ends."),
     stderr && [h("h3", {}, "Standard error"), verbatim("Standard error", stderr)],
     value && [h("h3", {}, "Value"), verbatim("Value", value)],
-    error && notice("bad", (error.class || error.code) + (error.line ? ` at ${placeOf(error, script)}` : ""), h("p", {}, error.message), error.hint && h("p", {}, error.hint)),
+    error?.not_started && notice("info", "Nothing ran", "The script would have changed something and then failed, so it was not started."),
+    error && [error, ...(error.others ?? [])].map((e) =>
+      notice("bad", (e.class || e.code) + (e.line ? ` at ${placeOf(e, script)}` : ""), h("p", {}, e.message), e.hint && h("p", {}, e.hint))),
     result?.withheld && muted("Some details are withheld, because they depend on data that the policy keeps from the output."));
 }
 
