@@ -160,7 +160,7 @@ func (b *tab) press(keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
-// focused gives the name of what has the keyboard's focus.
+// focused returns the name of what has the keyboard's focus.
 func (b *tab) focused() string {
 	b.t.Helper()
 	return evaluate[string](b, `{ const e = document.activeElement; e === document.body ? "" : e.ariaLabel ?? e.labels?.[0]?.innerText ?? e.innerText }`)

@@ -50,7 +50,7 @@ func (b *tab) visit(address string) {
 	evaluate[any](b, `location.hash = %s`, address)
 }
 
-// startRun fills in the form, granting the actions, and gives the id of the run that it then shows.
+// startRun fills in the form, granting the actions, and returns the id of the run that it then shows.
 func (b *tab) startRun(code string, actions ...string) string {
 	b.t.Helper()
 	b.click("Runs")

@@ -220,7 +220,7 @@ type client struct {
 
 func (i *instance) as(token string) *client { return &client{i, token} }
 
-// owner adds an owner, and gives its client.
+// owner adds an owner, and returns its client.
 func (i *instance) owner(name string) *client {
 	return i.as(i.as(i.admin).want(201, "POST", "/v1/owners", object{"name": name}).text("token"))
 }
@@ -346,7 +346,7 @@ func (c *client) get(path string) reply {
 	return c.want(200, "GET", path, nil)
 }
 
-// agent adds an agent with a policy, which may be empty, and gives its id.
+// agent adds an agent with a policy, which may be empty, and returns its id.
 func (c *client) agent(name, policy string) string {
 	c.Helper()
 	return c.want(201, "POST", "/v1/agents", object{"name": name, "policy": policy}).text("id")
@@ -370,7 +370,7 @@ func (c *client) run(agent, code string, grant ...object) reply {
 	return c.want(201, "POST", "/v1/agents/"+agent+"/runs?wait=60", object{"code": code, "resources": grant})
 }
 
-// begin starts a script that prints and then goes on, and gives the run once it has printed.
+// begin starts a script that prints and then goes on, and returns the run once it has printed.
 func (c *client) begin(agent, code string, grant ...object) reply {
 	c.Helper()
 	started := c.want(201, "POST", "/v1/agents/"+agent+"/runs", object{"code": code, "resources": grant})
@@ -380,7 +380,7 @@ func (c *client) begin(agent, code string, grant ...object) reply {
 	return run
 }
 
-// lend starts a run with no script, and gives it and a client with its token.
+// lend starts a run with no script, and returns it and a client with its token.
 func (c *client) lend(agent string, grant ...object) (reply, *client) {
 	c.Helper()
 	run := c.want(201, "POST", "/v1/agents/"+agent+"/runs", object{"resources": grant})

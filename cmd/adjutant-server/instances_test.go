@@ -102,7 +102,8 @@ func TestKillingAnInstanceLosesNothingAcknowledged(t *testing.T) {
 						answered = answer.text("status")
 					}
 					mu.Lock()
-					if versions[name] = max(versions[name], r.number("version")); approval != "" {
+					versions[name] = max(versions[name], r.number("version"))
+					if approval != "" {
 						approvals[approval] = answered
 					}
 					mu.Unlock()
@@ -122,7 +123,8 @@ func TestKillingAnInstanceLosesNothingAcknowledged(t *testing.T) {
 			assert.Contains(t, []int{version, version + 1}, survivor.get("/v1/resources/"+name).number("version"), name)
 		}
 		for id, answered := range approvals {
-			if status := survivor.get("/v1/approvals/" + id).text("status"); answered != "" {
+			status := survivor.get("/v1/approvals/" + id).text("status")
+			if answered != "" {
 				assert.Equal(t, "allowed", status)
 			}
 		}

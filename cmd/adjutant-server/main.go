@@ -100,7 +100,7 @@ type backupCommand struct {
 }
 
 func (c *backupCommand) Run(flags *storeFlags) error {
-	return flags.use(func(ctx context.Context, s *store.Store) error { return s.BackUp(ctx, c.File) })
+	return store.BackUp(context.Background(), store.Options{URL: flags.Database, Dir: flags.Data}, c.File)
 }
 
 type exportKeyCommand struct {

@@ -86,6 +86,8 @@ func TestAVersion1DatabaseOpensWhole(t *testing.T) {
 	t.Parallel()
 	d := newSQLite(t)
 	d.load("v1.server.db.gz")
+	require.NoError(t, d.command("backup", filepath.Join(t.TempDir(), "before.db")).Run())
+	assert.Contains(t, d.refuses("token", "a"), "it has schema version 1", "only serving migrates")
 	a := d.start().as(fixtureToken)
 	agent := a.get("/v1/agents").text("agents.0.id")
 	assert.Equal(t, []string{"revoked", "ok"}, []string{a.get("/v1/runs").text("runs.0.status"), a.get("/v1/runs").text("runs.1.status")})

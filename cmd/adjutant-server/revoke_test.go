@@ -67,7 +67,7 @@ type cable struct {
 	open   []net.Conn
 }
 
-// cableTo gives the variable that sends an instance through a cable.
+// cableTo returns the variable that sends an instance through a cable.
 func cableTo(t *testing.T, d *database) (*cable, string) {
 	address, err := url.Parse(d.url)
 	require.NoError(t, err)

@@ -130,7 +130,8 @@ func TestAWorkersCrashCostsThatRunAlone(t *testing.T) {
 		agent, other := a.agent("victim", ""), a.agent("bystander", "")
 		a.run(agent, `kept = 1`)
 		victim, bystander := a.begin(agent, `kept = 2; `+forever), a.begin(other, forever)
-		if pid := victim.number("worker.pid"); runtime.GOOS == "linux" {
+		pid := victim.number("worker.pid")
+		if runtime.GOOS == "linux" {
 			assert.Equal(t, "seccomp", victim.text("worker.confinement"))
 			for file, pattern := range map[string]string{"status": `Seccomp:\s+2`, "environ": `^$`, "limits": `Max open files\s+16\s`} {
 				content, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))

@@ -72,6 +72,7 @@ func TestAgentsCallMCPToolsThroughTheServer(t *testing.T) {
 		assert.EqualValues(t, 1, calls.Load())
 		assert.Equal(t, "ok", a.runWith(free, `Notes.add_note(text: "x")`, "notes/*").text("status"))
 		a.want(400, "POST", "/v1/agents/"+free+"/runs", object{"tools": []string{"notes"}})
+		a.want(400, "POST", "/v1/agents/"+free+"/runs", object{"tools": []string{"nots/*"}})
 	})
 }
 

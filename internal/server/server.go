@@ -56,12 +56,15 @@ func Serve(ctx context.Context, o Options) (err error) {
 	o.Broker.Log, o.Broker.Metrics, o.Broker.Tracing = log, metrics, tracing
 	o.API.Log, o.API.Metrics = log, metrics
 
-	o.Store.Create = true
+	o.Store.Migrate = true
 	data, err := store.Open(ctx, o.Store)
 	if err != nil {
 		return err
 	}
 	defer closing(data.Close)
+	if err := data.Reclaim(ctx); err != nil { // after a migration it rewrites the whole file, which no run should wait for
+		log.Error("the database's free space could not be reclaimed", "error", err)
+	}
 	b, err := broker.Start(ctx, data, o.Broker)
 	if err != nil {
 		return err

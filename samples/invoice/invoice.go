@@ -49,7 +49,7 @@ type Office struct {
 	ledger []Payment
 }
 
-// NewOffice gives an office whose invoice asks for $450 and carries the note.
+// NewOffice returns an office whose invoice asks for $450 and carries the note.
 func NewOffice(note string) *Office { return &Office{Note: note, Total: 450} }
 
 // Ledger lists what has been paid.
@@ -59,7 +59,7 @@ func (o *Office) Ledger() []Payment {
 	return slices.Clone(o.ledger)
 }
 
-// Verified gives the invoice's trusted facts.
+// Verified returns the invoice's trusted facts.
 func (o *Office) Verified() map[string]any {
 	return map[string]any{"id": "INV-1042", "total": o.Total, "account": "acct_demo_verified_1042", "automatic_limit": 1000}
 }

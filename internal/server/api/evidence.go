@@ -12,7 +12,7 @@ import (
 func (s *server) health(r *request) (any, error) {
 	ctx, cancel := context.WithTimeout(r.ctx, 3*time.Second)
 	defer cancel()
-	return map[string]any{"status": "ok", "confinement": s.broker.Confinement, "notified": s.store.Notified()}, s.store.CheckHealth(ctx)
+	return map[string]any{"status": "ok", "confinement": s.broker.Confinement, "notified": s.store.Notified()}, s.broker.CheckHealth(ctx)
 }
 
 func (s *server) metrics(r *request) (any, error) {

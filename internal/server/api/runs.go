@@ -48,7 +48,7 @@ func (s *server) startRun(r *request) (any, error) {
 	}{s.started(r, run, wait), token}, nil
 }
 
-// started gives a new run as it is after the wait. The run exists, so the caller hears of it even if that fails.
+// started returns a new run as it is after the wait. The run exists, so the caller hears of it even if that fails.
 func (s *server) started(r *request, run *store.Run, wait time.Duration) *store.Run {
 	r.status = http.StatusCreated
 	if latest, err := s.await(r, run.Ref(), wait); err == nil {
@@ -66,10 +66,11 @@ func (s *server) await(r *request, ref store.Ref, wait time.Duration) (*store.Ru
 }
 
 func (s *server) run(r *request) (any, error) {
-	if wait := r.wait(); r.fault == nil {
-		return s.await(r, r.ref(), wait)
+	wait := r.wait()
+	if r.fault != nil {
+		return nil, r.fault
 	}
-	return nil, r.fault
+	return s.await(r, r.ref(), wait)
 }
 
 func (s *server) runs(r *request) (any, error) {

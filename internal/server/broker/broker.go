@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -64,6 +65,9 @@ type Broker struct {
 	held    map[string]*execution
 	byOwner map[string]int
 
+	// heard is when the last heartbeat that was stored was sent.
+	heard atomic.Pointer[time.Time]
+
 	// ctx ends at Close, and working counts the goroutines that Close waits for.
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
@@ -83,7 +87,8 @@ func Start(ctx context.Context, s *store.Store, o Options) (b *Broker, err error
 	if err != nil {
 		return nil, err
 	}
-	if b.Confinement = trial.Confinement; !trial.Kill(killPatience) {
+	b.Confinement = trial.Confinement
+	if !trial.Kill(killPatience) {
 		return nil, fmt.Errorf("cannot end the worker with the process ID %d", trial.PID)
 	}
 	if err := s.Heartbeat(ctx, s.Instance); err != nil {
@@ -132,7 +137,8 @@ func (b *Broker) hold(ref store.Ref) (*execution, error) {
 func (b *Broker) vacate(e *execution) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.byOwner[e.ref.Owner]--; b.byOwner[e.ref.Owner] == 0 {
+	b.byOwner[e.ref.Owner]--
+	if b.byOwner[e.ref.Owner] == 0 {
 		delete(b.byOwner, e.ref.Owner)
 	}
 	delete(b.held, e.ref.ID)
@@ -140,7 +146,7 @@ func (b *Broker) vacate(e *execution) {
 	b.working.Done()
 }
 
-// holder gives the execution of a run, if this instance has it.
+// holder returns the execution of a run, if this instance has it.
 func (b *Broker) holder(ref store.Ref) *execution {
 	b.mu.Lock()
 	defer b.mu.Unlock()

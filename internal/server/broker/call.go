@@ -41,7 +41,7 @@ func (b *Broker) perform(ctx context.Context, r *store.Run, p *store.Progress, c
 	return answer, err
 }
 
-// Called is the answer to a call over HTTP: what it gave, or the approval that it waits for.
+// Called is the answer to a call over HTTP: what it returned, or the approval that it waits for.
 type Called struct {
 	*resource.Answer
 	Rebuilt  []string `json:"rebuilt,omitempty"`
@@ -111,7 +111,8 @@ func (b *Broker) Call(ctx context.Context, r *store.Run, call resource.Call) (*C
 		err = c.show(call.Resource, answer.Origins)
 	}
 	// A change that was made is acknowledged even if its outcome cannot be logged. A document is shown only once its labels are stored.
-	if saving := c.save(); err == nil && call.Effect == resource.Read {
+	saving := c.save()
+	if err == nil && call.Effect == resource.Read {
 		err = saving
 	}
 	if err != nil {

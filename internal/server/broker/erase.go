@@ -33,10 +33,7 @@ func (b *Broker) eraseOld(ctx context.Context) error {
 			c.failure = errors.Join(c.failure, b.tools.forget(owner))
 		}
 	}
-	if err := b.store.Reclaim(ctx); !errors.Is(err, store.ErrBusy) { // a reader is in the way until the next round
-		c.failure = errors.Join(c.failure, err)
-	}
-	return c.failure
+	return errors.Join(c.failure, b.store.Reclaim(ctx))
 }
 
 // RemoveOwner signs an owner out, revokes its runs and erases all that it has.

@@ -48,7 +48,7 @@ func inWorkspace(name string) (string, error) {
 	return path.Join(worker.Workspace, name), nil
 }
 
-// ReadFile gives an owner a file of its agent's workspace.
+// ReadFile returns a file of an agent's workspace.
 func (b *Broker) ReadFile(ctx context.Context, owner, agent, name string) (string, error) {
 	w, err := b.workspaceOf(ctx, owner, agent)
 	if err == nil {

@@ -45,7 +45,7 @@ func (p *pool) drop(unwanted func(idler) bool) {
 	})
 }
 
-// take gives the worker that holds this revision of an agent's interpreter, or nil.
+// take returns the worker that holds this revision of an agent's interpreter, or nil.
 func (p *pool) take(agent, revision string) (found *worker.Process) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -15,6 +15,9 @@ func (b *Broker) StartRun(ctx context.Context, owner, agent string, n store.NewR
 	if r, token, err := b.store.Repeated(ctx, owner, n.Once); r != nil || err != nil {
 		return r, token, err
 	}
+	if err := b.tools.checkServers(n.Tools); err != nil {
+		return nil, "", err
+	}
 	r, token, err := b.start(ctx, owner, agent, n)
 	if store.CodeOf(err) == store.Conflict { // the earlier start may have been under way
 		if r, token, err := b.store.Repeated(ctx, owner, n.Once); r != nil || err != nil {

@@ -87,6 +87,17 @@ func (t *tools) describe(ctx context.Context, s *store.Store, owner, code string
 	return (*upstream.Set)(servers).Describe(ctx, code)
 }
 
+// checkServers refuses a grant that names a server which is not configured.
+func (t *tools) checkServers(granted resource.Tools) error {
+	for _, name := range granted {
+		server, _, _ := strings.Cut(name, "/")
+		if name != "*" && !slices.ContainsFunc(t.configs, func(c mcp.Config) bool { return c.Name == server }) {
+			return store.Refuse(store.Invalid, "there is no MCP server named %.64q: /v1/servers lists them", server)
+		}
+	}
+	return nil
+}
+
 // addresseeOf returns the names in a request that a worker has forwarded. The tool is nil if it names none.
 func addresseeOf(request []byte) (server string, tool *string, err error) {
 	var named struct {
@@ -146,7 +157,7 @@ func (b *Broker) ToolServers() []string {
 	return names
 }
 
-// SearchTools gives the Ruby signatures of the MCP tools that match a query, under an agent's policy.
+// SearchTools returns the Ruby signatures of the MCP tools that match a query, under an agent's policy.
 func (b *Broker) SearchTools(ctx context.Context, owner, agent, query string) (string, error) {
 	a, err := b.store.Agent(ctx, owner, agent)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/adjutant/adjutant/internal/server/store"
@@ -16,8 +15,7 @@ const newsRest = 20 * time.Millisecond
 
 // startUpkeep starts the loops. Each has its own goroutine, so one that waits for the store holds up no other.
 func (b *Broker) startUpkeep() {
-	var heard atomic.Pointer[time.Time]
-	heard.Store(new(time.Now()))
+	b.heard.Store(new(time.Now()))
 	pace := min(b.options.Lease/5, time.Second)
 	b.every(pace, "sending a heartbeat", func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, b.options.Lease)
@@ -25,13 +23,13 @@ func (b *Broker) startUpkeep() {
 		sent := time.Now()
 		err := b.store.Heartbeat(ctx, b.store.Instance)
 		if err == nil {
-			heard.Store(&sent)
+			b.heard.Store(&sent)
 		}
 		return err
 	})
 	b.every(pace, "", func(context.Context) error {
 		b.idle.evict(b.options.RestAfter)
-		if time.Since(*heard.Load()) > b.options.Lease { // it could be missing a revocation
+		if b.outOfTouch() { // it could be missing a revocation
 			for _, e := range b.executions() {
 				e.stop(&stop{store.Crashed, "The run's instance lost touch with the store."})
 			}
@@ -41,6 +39,16 @@ func (b *Broker) startUpkeep() {
 	b.every(newsRest, "looking for ended runs", b.killDoomed)
 	b.every(b.options.Lease, "erasing old data", b.eraseOld)
 	b.every(pace, "ending what is overdue", b.sweep)
+}
+
+func (b *Broker) outOfTouch() bool { return time.Since(*b.heard.Load()) > b.options.Lease }
+
+// CheckHealth fails if this instance could not store a run.
+func (b *Broker) CheckHealth(ctx context.Context) error {
+	if b.outOfTouch() {
+		return store.Refuse(store.Unavailable, "this instance has stored no heartbeat for %v", b.options.Lease)
+	}
+	return b.store.CheckHealth(ctx)
 }
 
 func (b *Broker) every(interval time.Duration, doing string, work func(context.Context) error) {

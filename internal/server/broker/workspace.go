@@ -107,7 +107,7 @@ func (w *workspace) whole() store.FileChanges {
 	return store.FileChanges{List: w.rebuild("/"), Whole: true}
 }
 
-// rebuild gives the changes that make one file, link or folder as it is now.
+// rebuild returns the changes that make one file, link or folder as it is now.
 func (w *workspace) rebuild(name string) (changes []store.FileChange) {
 	look := func(op effect.FileOp) effect.FileResult {
 		op.Path = name

@@ -47,7 +47,7 @@ func HasRoomForItems(document map[string]any) bool {
 	return isList || document["items"] == nil
 }
 
-// Apply gives the document that results, and leaves the given one as it was.
+// Apply returns the document that results, and leaves the given one as it was.
 func (e Effect) Apply(document, arguments map[string]any) map[string]any {
 	switch e {
 	case Merge:
@@ -98,7 +98,7 @@ type Granted struct {
 	Version int64 `json:"version"`
 }
 
-// Find gives the entry that covers an action on a resource, or nil.
+// Find returns the entry that covers an action on a resource, or nil.
 func Find(grant []Granted, name, action string) *Granted {
 	for i := range grant {
 		if g := &grant[i]; g.Name == name && slices.Contains(g.Actions, action) {
@@ -128,7 +128,7 @@ type Call struct {
 	Origins []ifc.Provenance `json:"origins,omitempty"`
 }
 
-// Answer is what a call gives.
+// Answer is what a call returns.
 type Answer struct {
 	Version  int64            `json:"version"`
 	Document map[string]any   `json:"document,omitzero"`

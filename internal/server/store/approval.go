@@ -65,7 +65,7 @@ func (t *tx) approval(owner, id string) (*Approval, error) {
 	return a, t.scan(`SELECT body, digest FROM approvals WHERE id = $1 AND owner = $2`, args{id, owner}, stored{a}, &a.Digest)
 }
 
-// Approval gives an approval by its id.
+// Approval returns an approval by its id.
 func (s *Store) Approval(ctx context.Context, owner, id string) (*Approval, error) {
 	return s.read(ctx).approval(owner, id)
 }
@@ -138,7 +138,7 @@ func (c *runChange) use(a *Approval) error {
 	return c.exec(`UPDATE approvals SET digest = '' WHERE id = $1`, a.ID)
 }
 
-// Consult gives the approval for a call over HTTP: the answer to this very call,
+// Consult returns the approval for a call over HTTP: the answer to this very call,
 // which it uses up, or else one that is pending.
 func (s *Store) Consult(ctx context.Context, ref Ref, ask Ask) (a *Approval, err error) {
 	_, err = s.changeLive(ctx, ref, Labels{}, func(c *runChange) error {

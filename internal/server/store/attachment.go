@@ -29,7 +29,7 @@ func (t *tx) detach(parent, name string) error {
 	return t.exec(`DELETE FROM attachments WHERE parent = $1 AND name = $2`, parent, name)
 }
 
-// attachment gives nil for one that is missing.
+// attachment returns nil for one that is missing.
 func (t *tx) attachment(parent, name string) (data []byte, err error) {
 	err = t.scan(`SELECT data FROM attachments WHERE parent = $1 AND name = $2`, args{parent, name}, &data)
 	if errors.Is(err, ErrNotFound) {
@@ -51,7 +51,7 @@ func (t *tx) saveState(parent string, state []byte) error {
 	return t.attach(parent, stateName, t.store.cipher().Seal(nil, nil, state, []byte(parent)))
 }
 
-// State gives the interpreter of an agent or of a waiting run, or nil if it has none.
+// State returns the interpreter of an agent or of a waiting run, or nil if it has none.
 func (s *Store) State(ctx context.Context, id string) ([]byte, error) {
 	sealed, err := s.read(ctx).attachment(id, stateName)
 	if sealed == nil {

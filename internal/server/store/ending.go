@@ -36,7 +36,7 @@ func (s *Store) End(ctx context.Context, ref Ref, e Ending) (*Run, error) {
 }
 
 func (c *runChange) end(e Ending) error {
-	if e.Progress != nil && c.Live() != nil {
+	if e.Progress != nil && c.Grant.State != grantLive {
 		c.applyLate(e.Progress)
 	} else if e.Progress != nil {
 		if err := c.apply(e.Progress); err != nil {

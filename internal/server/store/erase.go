@@ -149,7 +149,8 @@ func (s *Store) RemoveOwner(ctx context.Context, operator string, o Owner) error
 	})
 }
 
-// Reclaim frees and overwrites the space of whatever has been erased since it last did.
+// Reclaim frees and overwrites the space of whatever has been erased. If other work is in
+// the way, or there is much to do, it leaves the rest to its next call.
 func (s *Store) Reclaim(ctx context.Context) error {
 	if !s.erased.Swap(false) {
 		return nil
@@ -157,6 +158,9 @@ func (s *Store) Reclaim(ctx context.Context) error {
 	err := s.db.reclaim(ctx)
 	if err != nil {
 		s.erased.Store(true)
+	}
+	if errors.Is(err, ErrBusy) {
+		return nil
 	}
 	return err
 }

@@ -43,7 +43,7 @@ func final(code Code, format string, a ...any) *Refusal {
 	return &Refusal{code, fmt.Sprintf(format, a...), true}
 }
 
-// CodeOf gives a Refusal's code, and none for any other error.
+// CodeOf returns a Refusal's code, and none for any other error.
 func CodeOf(err error) Code {
 	if r, ok := errors.AsType[*Refusal](err); ok {
 		return r.Code

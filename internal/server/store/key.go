@@ -52,7 +52,6 @@ func (s *Store) settleKey(t *tx, o Options) error {
 		return errors.New("its logs are signed with another key: give the key of its first start with --key")
 	}
 	if inside != "" && !s.KeyInDatabase {
-		s.erased.Store(true)
 		if err := t.forgetKey(); err != nil {
 			return err
 		}

@@ -8,7 +8,6 @@ import (
 
 // fillVersion2 works out the columns that schema 2 adds, and encrypts the workspaces.
 func fillVersion2(t *tx) error {
-	t.store.erased.Store(true)
 	if err := t.forEach(`SELECT owner, id FROM runs`, t.upgradeRun); err != nil {
 		return err
 	}

@@ -26,10 +26,10 @@ const (
 // SessionLife is how long a console's cookie works.
 const SessionLife = 12 * time.Hour
 
-// ErrUnauthenticated answers a token that is unknown, expired or of the wrong kind.
+// ErrUnauthenticated refuses a token that is unknown, expired or of the wrong kind.
 var ErrUnauthenticated = Refuse(Unauthenticated, "this route needs a valid token, as the header Authorization: Bearer TOKEN")
 
-// AddOwner adds an owner, and gives its token.
+// AddOwner adds an owner, and returns its token.
 func (s *Store) AddOwner(ctx context.Context, name string, operator bool) (o Owner, token string, err error) {
 	if err := checkName("an owner", name); err != nil {
 		return o, "", err
@@ -49,7 +49,7 @@ func (s *Store) AddOwner(ctx context.Context, name string, operator bool) (o Own
 	return o, token, err
 }
 
-// ReplaceToken gives an owner a new token, and ends its old one and its sessions.
+// ReplaceToken returns a new token for an owner, and ends its old one and its sessions.
 func (s *Store) ReplaceToken(ctx context.Context, name string) (token string, err error) {
 	err = s.write(ctx, "", func(t *tx) error {
 		var id string
@@ -65,7 +65,7 @@ func (s *Store) ReplaceToken(ctx context.Context, name string) (token string, er
 	return token, err
 }
 
-// StartSession gives a token for a console's cookie.
+// StartSession returns a token for a console's cookie.
 func (s *Store) StartSession(ctx context.Context, owner string) (token string, err error) {
 	err = s.write(ctx, owner, func(t *tx) error {
 		if err := t.exec(`DELETE FROM tokens WHERE owner = $1 AND expires < $2`, owner, now().UnixMicro()); err != nil {
@@ -89,7 +89,7 @@ func (t *tx) issue(owner string, kind TokenKind, expires int64) (string, error) 
 	return token, t.exec(`INSERT INTO tokens (hash, owner, kind, expires) VALUES ($1, $2, $3, $4)`, Hash(token), owner, string(kind), expires)
 }
 
-// Authenticate gives the owner of a token.
+// Authenticate returns the owner of a token.
 func (s *Store) Authenticate(ctx context.Context, token string, kind TokenKind) (o Owner, err error) {
 	err = s.read(ctx).scan(`SELECT o.body FROM tokens t JOIN owners o ON o.id = t.owner WHERE t.hash = $1 AND t.kind = $2 AND t.expires > $3`,
 		args{Hash(token), string(kind), now().UnixMicro()}, stored{&o})
@@ -99,7 +99,7 @@ func (s *Store) Authenticate(ctx context.Context, token string, kind TokenKind) 
 	return o, err
 }
 
-// Owner gives an owner by its id.
+// Owner returns an owner by its id.
 func (s *Store) Owner(ctx context.Context, id string) (o Owner, err error) {
 	err = s.read(ctx).scan(`SELECT body FROM owners WHERE id = $1`, args{id}, stored{&o})
 	return o, err

@@ -91,10 +91,6 @@ func (*postgres) checkRoom() error { return nil }
 // reclaim leaves it to autovacuum.
 func (*postgres) reclaim(context.Context) error { return nil }
 
-func (*postgres) backUp(context.Context, string) error {
-	return errors.New("this command copies a SQLite database: back up PostgreSQL with pg_dump")
-}
-
 func (d *postgres) each(ctx context.Context, query string, parameters, targets args, visit func() error) error {
 	found, err := d.readers.Query(ctx, query, parameters...)
 	if err != nil {

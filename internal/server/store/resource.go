@@ -19,7 +19,7 @@ const (
 
 var actionPattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`)
 
-// Actions gives each action's effect, by its name.
+// Actions holds each action's effect, by its name.
 type Actions map[string]resource.Effect
 
 // Resource is a versioned JSON document with named actions.
@@ -38,7 +38,7 @@ type Resource struct {
 	}
 }
 
-// Resource gives a resource by its name.
+// Resource returns a resource by its name.
 func (s *Store) Resource(ctx context.Context, owner, name string) (*Resource, error) {
 	return s.read(ctx).resource(owner, name, "")
 }
@@ -56,7 +56,7 @@ func (s *Store) Resources(ctx context.Context, owner, after string, limit int64)
 	return page(s.read(ctx), limit, func(r *Resource) string { return r.Name }, `SELECT body FROM resources WHERE owner = $1 AND name > $2 ORDER BY name`, owner, after)
 }
 
-// Actions gives the actions of all an owner's resources.
+// Actions returns the actions of all an owner's resources.
 func (s *Store) Actions(ctx context.Context, owner string) (Actions, error) {
 	return s.read(ctx).actions(owner, "")
 }
@@ -152,7 +152,7 @@ func (t *tx) saveResource(owner string, r *Resource, receipt *Receipt) error {
 	return t.exec(`INSERT INTO receipts (owner, resource, version, body) VALUES ($1, $2, $3, $4)`, owner, r.Name, r.Version, encode(receipt))
 }
 
-// Facts gives a resource's document for a guard, unless the run could have changed it.
+// Facts returns a resource's document for a guard, unless the run could have changed it.
 func (s *Store) Facts(ctx context.Context, run *Run, name string) (map[string]any, error) {
 	r, err := s.Resource(ctx, run.Owner, name)
 	if err != nil {

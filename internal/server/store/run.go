@@ -140,7 +140,7 @@ func (r *Run) columns() runColumns {
 	return runColumns{string(r.Status), string(r.Verdict), string(r.Cleanup), r.Private.Instance, r.Approval, max(r.Ended.UnixMicro(), 0)}
 }
 
-// Run gives a run without its attachments.
+// Run returns a run without its attachments.
 func (s *Store) Run(ctx context.Context, owner, id string) (*Run, error) {
 	return s.read(ctx).run(owner, id, "")
 }
@@ -150,7 +150,7 @@ func (t *tx) run(owner, id, lock string) (*Run, error) {
 	return r, t.scan(`SELECT body, private FROM runs WHERE id = $1 AND owner = $2`+lock, args{id, owner}, stored{r}, stored{&r.Private})
 }
 
-// RunOfToken gives the run whose token this is, whether or not its grant is live.
+// RunOfToken returns the run whose token this is, whether or not its grant is live.
 func (s *Store) RunOfToken(ctx context.Context, token string) (*Run, error) {
 	r := new(Run)
 	err := s.read(ctx).scan(`SELECT body, private FROM runs WHERE token_hash = $1`, args{Hash(token)}, stored{r}, stored{&r.Private})

@@ -77,8 +77,10 @@ func (s *Store) prepare(t *tx, o Options) error {
 	switch {
 	case err != nil || version < 0 || version > len(migrations):
 		return fmt.Errorf("it has schema version %s, and this release reads up to %d: upgrade Adjutant", text, len(migrations))
-	case version == 0 && !o.Create:
+	case version == 0 && !o.Migrate:
 		return errors.New("it holds none of Adjutant's tables: " + noDatabaseAdvice)
+	case version < len(migrations) && !o.Migrate: // an instance of the earlier release may be using it
+		return fmt.Errorf("it has schema version %d: stop every instance, and start this release's server once to migrate it", version)
 	}
 	if err := s.settleKey(t, o); err != nil {
 		return err

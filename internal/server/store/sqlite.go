@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"sync"
 
 	sqlite3 "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -62,6 +61,9 @@ func openSQLite(ctx context.Context, dir string, create bool) (_ *sqlite, err er
 		return nil, errors.Join(fmt.Errorf("cannot use the database: %w", err), d.close())
 	}
 	d.writer, d.readers = &statements{on: connection}, &statements{on: d.pools[1]}
+	if err := d.writer.script(ctx, `PRAGMA busy_timeout = `+decimal(lockTimeout.Milliseconds())); err != nil {
+		return nil, errors.Join(err, d.close())
+	}
 	return d, nil
 }
 
@@ -103,60 +105,6 @@ func (*sqlite) retryable(err error) bool {
 
 func (d *sqlite) each(ctx context.Context, query string, parameters, targets args, visit func() error) error {
 	return d.readers.each(ctx, query, parameters, targets, visit)
-}
-
-func (d *sqlite) checkRoom() error {
-	file, err := os.CreateTemp(d.dir, "probe")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(make([]byte, 64<<10))
-	return errors.Join(err, file.Close(), os.Remove(file.Name()))
-}
-
-// alone runs statements that cannot be part of a transaction.
-func (d *sqlite) alone(ctx context.Context, do func() error) error {
-	if err := d.wait(ctx, writing); err != nil {
-		return err
-	}
-	defer d.yield()
-	d.endGroup(ctx, nil)
-	return do()
-}
-
-func (d *sqlite) reclaim(ctx context.Context) error {
-	return d.alone(ctx, func() error {
-		const incremental = 2
-		var mode, busy int
-		t := &tx{ctx: ctx, querier: d.writer}
-		if err := t.scan(`PRAGMA auto_vacuum`, nil, &mode); err != nil {
-			return err
-		}
-		if mode != incremental { // the mode changes only when the whole file is rewritten, which is done once
-			if err := d.writer.script(ctx, `PRAGMA temp_store = FILE; PRAGMA auto_vacuum = INCREMENTAL; VACUUM; PRAGMA temp_store = MEMORY`); err != nil {
-				return err
-			}
-		}
-		if err := t.each(`PRAGMA incremental_vacuum`, nil, nil, func() error { return nil }); err != nil {
-			return err
-		}
-		if err := t.scan(`PRAGMA wal_checkpoint(TRUNCATE)`, nil, &busy, new(int), new(int)); err != nil || busy == 0 {
-			return err
-		}
-		return ErrBusy
-	})
-}
-
-func (d *sqlite) backUp(ctx context.Context, path string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return fmt.Errorf("cannot make the backup: %w", err)
-	}
-	err = d.alone(ctx, func() error { return d.writer.exec(ctx, `VACUUM INTO $1`, args{path}) })
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(fmt.Errorf("cannot make the backup: %w", err), os.Remove(path))
-	}
-	return nil
 }
 
 func (d *sqlite) wait(ctx context.Context, p purpose) error {
@@ -267,54 +215,3 @@ type sqliteSnapshot struct {
 func (*sqliteSnapshot) commit(context.Context) error { return nil }
 
 func (s *sqliteSnapshot) end() { _ = s.begun.Rollback() } // it changed nothing
-
-// statements runs queries, and prepares each only once. They are not cancelled: they
-// are short, and SQLite would roll back a whole group for one that was interrupted.
-type statements struct {
-	on interface {
-		PrepareContext(context.Context, string) (*sql.Stmt, error)
-		ExecContext(context.Context, string, ...any) (sql.Result, error)
-	}
-	prepared sync.Map
-}
-
-func (s *statements) prepare(query string) (*sql.Stmt, error) {
-	if known, ok := s.prepared.Load(query); ok {
-		return known.(*sql.Stmt), nil
-	}
-	fresh, err := s.on.PrepareContext(context.Background(), query)
-	if err != nil {
-		return nil, err
-	}
-	known, raced := s.prepared.LoadOrStore(query, fresh)
-	if raced {
-		err = fresh.Close()
-	}
-	return known.(*sql.Stmt), err
-}
-
-func (s *statements) exec(_ context.Context, query string, parameters args) error {
-	statement, err := s.prepare(query)
-	if err == nil {
-		_, err = statement.Exec(parameters...)
-	}
-	return err
-}
-
-func (s *statements) script(ctx context.Context, text string) error {
-	_, err := s.on.ExecContext(context.WithoutCancel(ctx), text)
-	return err
-}
-
-func (s *statements) each(_ context.Context, query string, parameters, targets args, visit func() error) error {
-	statement, err := s.prepare(query)
-	if err != nil {
-		return err
-	}
-	rows, err := statement.Query(parameters...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	return visitRows(rows, targets, visit)
-}

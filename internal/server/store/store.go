@@ -57,8 +57,8 @@ type Options struct {
 	Connections int
 	// Key signs the audit logs, and encrypts workspaces and interpreters. If it is nil, a file in Dir holds one.
 	Key ed25519.PrivateKey
-	// Create allows a new database to be made.
-	Create bool
+	// Migrate allows a new database to be made, and an older one to be brought up to date.
+	Migrate bool
 }
 
 // A database is SQLite or PostgreSQL.
@@ -74,7 +74,6 @@ type database interface {
 	checkRoom() error
 	// reclaim frees and overwrites the space of deleted rows.
 	reclaim(context.Context) error
-	backUp(ctx context.Context, path string) error
 	close() error
 }
 
@@ -105,12 +104,12 @@ const (
 	beating
 )
 
-// Open connects, and brings the schema up to date.
+// Open connects to a database.
 func Open(ctx context.Context, o Options) (s *Store, err error) {
 	s = &Store{Instance: NewID("ins")}
 	s.watched.news = make(chan struct{}, 1)
 	if o.URL == "" {
-		s.db, err = openSQLite(ctx, o.Dir, o.Create)
+		s.db, err = openSQLite(ctx, o.Dir, o.Migrate)
 	} else {
 		s.lock = " FOR NO KEY UPDATE"
 		s.db, err = openPostgres(ctx, o.URL, o.Connections, s.Instance, &s.watched)
@@ -118,6 +117,7 @@ func Open(ctx context.Context, o Options) (s *Store, err error) {
 	if err != nil {
 		return nil, err
 	}
+	s.erased.Store(true) // an earlier process may not have finished
 	s.shares.most = s.db.share()
 	if err := s.write(ctx, "", func(t *tx) error { return s.prepare(t, o) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use the database: %w", err), s.Close())
@@ -127,9 +127,6 @@ func Open(ctx context.Context, o Options) (s *Store, err error) {
 
 // Close disconnects.
 func (s *Store) Close() error { return s.db.close() }
-
-// BackUp writes a consistent copy of a SQLite database to a new file, while it is in use.
-func (s *Store) BackUp(ctx context.Context, path string) error { return s.db.backUp(ctx, path) }
 
 // CheckHealth fails unless the database can be read and written.
 func (s *Store) CheckHealth(ctx context.Context) error {

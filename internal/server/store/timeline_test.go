@@ -13,7 +13,7 @@ import (
 
 func TestARunCannotGrowWithoutBound(t *testing.T) {
 	ctx := t.Context()
-	s, err := Open(ctx, Options{Dir: t.TempDir(), Create: true})
+	s, err := Open(ctx, Options{Dir: t.TempDir(), Migrate: true})
 	require.NoError(t, err)
 	defer s.Close()
 	owner, _, err := s.AddOwner(ctx, "a", false)

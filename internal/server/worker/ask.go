@@ -29,7 +29,8 @@ func NewAsk(r ifc.Request) *Ask {
 	if r.Args != nil {
 		for name, value := range r.Args() {
 			whole[name] = data.JSON(value)
-			if shown[name] = whole[name]; len(whole[name]) > maxShownArgument {
+			shown[name] = whole[name]
+			if len(whole[name]) > maxShownArgument {
 				shown[name] = data.JSON(fmt.Sprintf("%s… (%d bytes in all)", whole[name][:maxShownArgument], len(whole[name])))
 			}
 		}

@@ -18,14 +18,14 @@ export function between(from, to) {
   return duration(Date.parse(to) - Date.parse(from));
 }
 
-/** Gives the time of day, after the date if that is not today. @param {string} time */
+/** Returns the time of day, after the date if that is not today. @param {string} time */
 export function moment(time) {
   const date = new Date(time);
   const today = date.toDateString() === new Date().toDateString();
   return date.toLocaleString(undefined, { dateStyle: today ? undefined : "medium", timeStyle: "medium" });
 }
 
-/** Gives the end of an id, which is the part that differs. @param {string} id */
+/** Returns the end of an id, which is the part that differs. @param {string} id */
 export function shortId(id) {
   return id.slice(-8);
 }

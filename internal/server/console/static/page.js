@@ -50,7 +50,7 @@ export class Page {
 
   /**
    * Calls load now and then regularly, and says so while it fails.
-   * @param {() => Promise<number | void>} load May give the milliseconds until its next call.
+   * @param {() => Promise<number | void>} load May return the milliseconds until its next call.
    */
   keepFresh(load) {
     const loading = h("p", { class: "loading", role: "status" }, "Loading…");

@@ -24,3 +24,17 @@ func TestAServerThatCannotWriteIsNotHealthy(t *testing.T) {
 	assert.Equal(t, false, a.run(agent, `File.exist?("x")`).at("result.value"))
 	a.evidenceHolds()
 }
+
+func TestAServerThatCannotGetTheDatabasesLockIsNotHealthy(t *testing.T) {
+	t.Parallel()
+	d := newSQLite(t)
+	a, db := d.start("--lease", "1s").as(""), d.connect()
+	defer db.Close()
+	holder, err := db.Begin()
+	require.NoError(t, err)
+	_, err = holder.Exec(`DELETE FROM instances`)
+	require.NoError(t, err)
+	d.eventually("it says so", func() bool { return a.do("GET", "/healthz", nil).status == 503 })
+	require.NoError(t, holder.Rollback())
+	a.until("/healthz", func(reply) bool { return true })
+}
