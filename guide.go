@@ -16,7 +16,7 @@ classes last from one script to the next.
 Overlap slow calls: require "parallel"; Parallel.map(ids) { |id| lookup(id) }
 
 Left out: eval of a string, binding, ERB templates (use heredocs; ERB::Util works),
-ractors, ObjectSpace, Marshal, refinements, file locks and gems.
+ractors, ObjectSpace, Marshal, refinements and gems.
 Text is UTF-8, US-ASCII or binary. Zlib's compressed bytes and sizes are not zlib's.
 `
 

@@ -16,9 +16,8 @@ func TestLibrariesWhereTheyDifferFromCRuby(t *testing.T) {
 		`require "etc"; require "io/console"; p [Etc.nprocessors, $stdout.winsize, IO.console]`: "[1, [25, 80], nil]",
 		`require "logger"; Logger.new("a.log").close; Logger.new("a.log").warn("x")
 		p File.readlines("a.log").map { it[0] }`: `["#", "W"]`,
-		`begin; Signal.trap("INT") {}; rescue NotImplementedError => e; p e.message; end`: "at_exit",
-		`begin; require "no" + "ne"; rescue LoadError => e; p e.path; end`:                `"none"`,
-		`p((Gem::Version.new("1." * 600 + "1") rescue $!.class))`:                         "ArgumentError",
+		`begin; require "no" + "ne"; rescue LoadError => e; p e.path; end`: `"none"`,
+		`p((Gem::Version.new("1." * 600 + "1") rescue $!.class))`:          "ArgumentError",
 	} {
 		result, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", source)
 		if assert.NoError(t, err, source) {

@@ -106,12 +106,12 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 // that one is likely its cause.
 func (in *Interpreter) runAtExit(u *rt.Unwind) *rt.Unwind {
 	for u == nil || u.Kind != rt.UnwindStop {
+		if u != nil {
+			in.rt.LastError = u.Value // for the blocks, and for the files that are still open
+		}
 		block := in.rt.NextAtExit()
 		if block == nil {
 			break
-		}
-		if u != nil {
-			in.rt.LastError = u.Value
 		}
 		failed := in.rt.Enter(func(c *rt.Call) { c.CallProc(block) })
 		if failed != nil && (!in.isError(u) || !in.isError(failed)) {

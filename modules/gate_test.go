@@ -59,12 +59,12 @@ func (w *witness) need(tag risk.Tag, subject string) {
 
 func (w *witness) File(ctx context.Context, op effect.FileOp) (effect.FileResult, error) {
 	switch op.Op {
-	case effect.Resolve:
+	case effect.Resolve, effect.Unlock:
 	case effect.Stat, effect.List, effect.ReadLink: // a call is planned before it is judged, but only inside the grants
 		if !strings.HasPrefix(op.Path, "/workspace") && !strings.HasPrefix(op.Path, "/tmp/adjutant-") {
 			w.need(risk.ReadsFiles, op.Path)
 		}
-	case effect.Read:
+	case effect.Read, effect.Lock:
 		w.need(risk.ReadsFiles, op.Path)
 	case effect.Remove, effect.Rmdir:
 		if !strings.HasPrefix(op.Path, "/tmp/adjutant-") { // clearing up the private folder

@@ -10,8 +10,13 @@ import (
 )
 
 // Try takes a lock that the system drops if the process dies.
-func Try(file *os.File) (held bool, err error) {
-	err = unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+func Try(file *os.File) (held bool, err error) { return try(file, unix.LOCK_EX) }
+
+// TryShared is Try for a lock that others may hold too.
+func TryShared(file *os.File) (held bool, err error) { return try(file, unix.LOCK_SH) }
+
+func try(file *os.File, kind int) (held bool, err error) {
+	err = unix.Flock(int(file.Fd()), kind|unix.LOCK_NB)
 	if errors.Is(err, unix.EWOULDBLOCK) || errors.Is(err, unix.EINTR) {
 		return false, nil
 	}

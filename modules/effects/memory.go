@@ -47,8 +47,9 @@ type Memory struct {
 	root           *node
 	lastID         uint64
 	used           int64
-	base           effect.Handler // set if these are an Overlay's files
-	superuser      bool           // as the base's process is
+	locks          map[string]heldLock // by holder
+	base           effect.Handler      // set if these are an Overlay's files
+	superuser      bool                // as the base's process is
 }
 
 var _ effect.Handler = (*Memory)(nil)

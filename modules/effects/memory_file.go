@@ -22,18 +22,21 @@ const (
 
 // A node is a file, a folder or a link, whose text is its data.
 type node struct {
-	id        uint64
-	mode      fs.FileMode
-	changed   time.Time
-	data      []byte
-	children  map[string]*node
-	below     *below
-	unguarded bool // its permissions bind nobody
+	id      uint64
+	mode    fs.FileMode
+	changed time.Time
+	// The other times of effect.Info. Reading moves none of them.
+	accessed, altered, born time.Time
+	data                    []byte
+	children                map[string]*node
+	below                   *below
+	unguarded               bool // its permissions bind nobody
 }
 
 func (m *Memory) newNode(mode fs.FileMode) *node {
 	m.lastID++
 	n := &node{id: m.lastID, mode: mode, changed: m.now(), unguarded: m.superuser}
+	n.accessed, n.altered, n.born = n.changed, n.changed, n.changed
 	if mode.IsDir() {
 		n.children = map[string]*node{}
 	}
@@ -41,7 +44,7 @@ func (m *Memory) newNode(mode fs.FileMode) *node {
 }
 
 func (n *node) info() effect.Info {
-	info := effect.Info{Mode: n.mode, Size: int64(len(n.data)), ModTime: n.changed, ID: n.id}
+	info := effect.Info{Mode: n.mode, Size: int64(len(n.data)), ModTime: n.changed, AccessTime: n.accessed, ChangeTime: n.altered, BirthTime: n.born, ID: n.id}
 	if n.below != nil && (n.remote() || n.mode.IsDir()) {
 		info.Size = n.below.size
 	} else if n.mode.IsDir() {
@@ -107,9 +110,9 @@ func (m *Memory) set(s slot, n *node) {
 	if n == nil {
 		delete(s.dir.children, s.name)
 	} else {
-		s.dir.children[s.name] = n
+		s.dir.children[s.name], n.altered = n, m.now()
 	}
-	s.dir.changed = m.now()
+	s.dir.changed, s.dir.altered = m.now(), m.now()
 }
 
 // File implements [effect.Handler].
@@ -132,6 +135,9 @@ func (m *Memory) file(op effect.FileOp) (result effect.FileResult, err error) {
 			return link.Path, err == nil
 		})
 		return result, err
+	case op.Op == effect.Unlock:
+		delete(m.locks, op.Target)
+		return result, nil
 	case op.Op == effect.TempDir && op.Target != "":
 		m.makeFolders(op.Target)
 		result.Path = op.Target
@@ -145,6 +151,9 @@ func (m *Memory) file(op effect.FileOp) (result effect.FileResult, err error) {
 	at, err := m.find(op.Path)
 	if err != nil {
 		return result, err
+	}
+	if op.Op == effect.Lock {
+		return result, m.lock(at.node, op)
 	}
 	if !op.Op.Changes() && at.node.remote() {
 		return m.lookBelow(at.node, op)
@@ -169,11 +178,11 @@ func (m *Memory) file(op effect.FileOp) (result effect.FileResult, err error) {
 		err = m.rename(at, op)
 	case effect.Chmod:
 		if err = n.require(requireFileOrFolder, 0); err == nil {
-			n.mode = n.mode.Type() | op.Mode.Perm()
+			n.mode, n.altered = n.mode.Type()|op.Mode.Perm(), m.now()
 		}
 	case effect.Touch:
 		if err = n.require(requireFileOrFolder, 0); err == nil {
-			n.changed = op.Time
+			n.changed, n.accessed, n.altered = op.Time, cmp.Or(op.Accessed, op.Time), m.now()
 		}
 	default:
 		err = unknownOp(op.Op)
@@ -250,7 +259,7 @@ func (m *Memory) resize(n *node, size int64) error {
 		n.data = append(n.data, make([]byte, growth)...)
 	}
 	m.used += growth
-	n.changed = m.now()
+	n.changed, n.altered = m.now(), m.now()
 	return nil
 }
 

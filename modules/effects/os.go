@@ -61,6 +61,7 @@ type Real struct {
 
 	mu    sync.Mutex
 	temps []string
+	locks map[string]*os.File // by holder
 }
 
 var _ effect.Handler = (*Real)(nil)
@@ -79,19 +80,22 @@ func OS(options Options) *Real {
 	return h
 }
 
-// Close removes the temporary folders and drops idle connections.
+// Close removes the temporary folders, gives up locks and drops idle connections.
 func (h *Real) Close() error {
 	h.client.close()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	var errs []error
+	for _, file := range h.locks {
+		errs = append(errs, file.Close())
+	}
 	for _, dir := range h.temps {
 		if os.RemoveAll(dir) != nil {
 			unlockFolders(dir)
 			errs = append(errs, os.RemoveAll(dir))
 		}
 	}
-	h.temps = nil
+	h.temps, h.locks = nil, nil
 	return errors.Join(errs...)
 }
 

@@ -2,6 +2,7 @@ package effects
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -34,6 +35,8 @@ func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
 	case op.Op == effect.Resolve:
 		result.Path, err = resolveReal(op.Path, op.Follow)
 		return result, err
+	case op.Op == effect.Unlock:
+		return result, h.unlock(op.Target)
 	case op.Op == effect.TempDir:
 		result.Path, err = h.tempDir(op.Target)
 		return result, err
@@ -49,7 +52,10 @@ func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
 		var info fs.FileInfo
 		if info, err = at.dir.Lstat(at.name); err == nil {
 			result.Info = describe(info)
+			addBirthTime(&result.Info, op.Path)
 		}
+	case effect.Lock:
+		err = h.lock(at, op)
 	case effect.List:
 		result.Entries, err = at.list()
 	case effect.ReadLink:
@@ -77,7 +83,7 @@ func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
 		err = at.chmod(op.Mode.Perm())
 	case effect.Touch:
 		if err = at.check(requireFileOrFolder); err == nil {
-			err = at.touch(op.Time)
+			err = at.touch(cmp.Or(op.Accessed, op.Time), op.Time)
 		}
 	default:
 		err = unknownOp(op.Op)
@@ -133,7 +139,9 @@ func (h *Real) tempDir(earlier string) (dir string, err error) {
 }
 
 func describe(info fs.FileInfo) effect.Info {
-	return effect.Info{Mode: info.Mode(), Size: info.Size(), ModTime: info.ModTime(), ID: fileID(info)}
+	described := effect.Info{Mode: info.Mode(), Size: info.Size(), ModTime: info.ModTime(), ID: fileID(info)}
+	addTimes(&described, info)
+	return described
 }
 
 func (p place) list() ([]effect.Entry, error) {

@@ -53,13 +53,17 @@ func (p place) rename(to place) error {
 	})
 }
 
-func (p place) touch(t time.Time) error {
-	stamp, err := unix.TimeToTimespec(t)
+func (p place) touch(accessed, modified time.Time) error {
+	first, err := unix.TimeToTimespec(accessed)
+	if err != nil {
+		return err
+	}
+	second, err := unix.TimeToTimespec(modified)
 	if err != nil {
 		return err
 	}
 	return p.withFolder(func(fd int) error {
-		return unix.UtimesNanoAt(fd, p.name, []unix.Timespec{stamp, stamp}, unix.AT_SYMLINK_NOFOLLOW)
+		return unix.UtimesNanoAt(fd, p.name, []unix.Timespec{first, second}, unix.AT_SYMLINK_NOFOLLOW)
 	})
 }
 

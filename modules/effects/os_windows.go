@@ -72,7 +72,9 @@ func (p place) rename(to place) error {
 	return os.Rename(filepath.FromSlash(p.path), filepath.FromSlash(to.path))
 }
 
-func (p place) touch(t time.Time) error { return p.dir.Chtimes(p.name, t, t) }
+func (p place) touch(accessed, modified time.Time) error {
+	return p.dir.Chtimes(p.name, accessed, modified)
+}
 
 func (p place) chmod(mode fs.FileMode) error {
 	if err := p.check(requireFileOrFolder); err != nil {

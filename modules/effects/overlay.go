@@ -73,7 +73,8 @@ func (o *Overlay) File(ctx context.Context, op effect.FileOp) (result effect.Fil
 	if result, err = o.files.file(op); err != nil {
 		return result, err
 	}
-	if o.touched[op.Path] = true; op.Op == effect.Rename {
+	o.touched[op.Path] = true
+	if op.Op == effect.Rename {
 		for pending := []string{""}; len(pending) > 0; pending = pending[1:] {
 			o.touched[op.Path+pending[0]], o.touched[op.Target+pending[0]] = true, true
 			listing, _ := o.files.file(effect.FileOp{Op: effect.List, Path: op.Target + pending[0]})
@@ -173,7 +174,9 @@ func (m *Memory) child(dir *node, name string) (*node, error) {
 	if err == nil {
 		info := stat.Info
 		n := &node{id: info.ID, mode: info.Mode, changed: info.ModTime, unguarded: m.superuser, below: &below{path: p, size: info.Size}}
-		if dir.children[name] = n; info.Mode.IsDir() {
+		n.accessed, n.altered, n.born = info.AccessTime, info.ChangeTime, info.BirthTime
+		dir.children[name] = n
+		if info.Mode.IsDir() {
 			n.children = map[string]*node{}
 		}
 	} else if effect.CodeOf(err) != effect.ENOENT {

@@ -20,6 +20,11 @@ const (
 	List Op = "list"
 	// ReadLink gives a link's text in the result's Path.
 	ReadLink Op = "readlink"
+	// Lock takes an advisory lock for the holder whose random name is Target. It is
+	// shared unless Flags is Exclusive, and fails with EAGAIN rather than wait.
+	Lock Op = "lock"
+	// Unlock gives up the lock of the holder Target, if it has one. It takes no Path.
+	Unlock Op = "unlock"
 	// Read gives Info, and Size bytes of Data from Offset; fewer only at the end.
 	Read Op = "read"
 
@@ -40,7 +45,8 @@ const (
 	Symlink Op = "symlink"
 	// Chmod sets the permission bits to Mode.
 	Chmod Op = "chmod"
-	// Touch sets the time of last change to Time.
+	// Touch sets the time of last modification to Time, and that of last access to
+	// Accessed, or to Time if that is zero.
 	Touch Op = "touch"
 	// TempDir makes a new folder that nobody else uses, and gives its Path. Given
 	// an earlier one as Target, it takes that over, making it again if it is gone.
@@ -49,7 +55,7 @@ const (
 
 // Changes reports whether the operation can change the file system.
 func (op Op) Changes() bool {
-	return op != Resolve && op != Stat && op != List && op != ReadLink && op != Read
+	return op != Resolve && op != Stat && op != List && op != ReadLink && op != Read && op != Lock && op != Unlock
 }
 
 // WriteFlags say how Write opens its file.
@@ -70,16 +76,17 @@ const (
 // to fails with ELOOP. So an effect lands on the path that the gate judged, or
 // nowhere. Only regular files can be read or written.
 type FileOp struct {
-	Op     Op          `json:"op"`
-	Path   string      `json:"path,omitempty"`
-	Target string      `json:"target,omitempty"`
-	Follow bool        `json:"follow,omitempty"`
-	Flags  WriteFlags  `json:"flags,omitempty"`
-	Mode   fs.FileMode `json:"mode,omitempty"`
-	Offset int64       `json:"offset,omitempty"`
-	Size   int64       `json:"size,omitempty"`
-	Data   []byte      `json:"data,omitempty"`
-	Time   time.Time   `json:"time,omitzero"`
+	Op       Op          `json:"op"`
+	Path     string      `json:"path,omitempty"`
+	Target   string      `json:"target,omitempty"`
+	Follow   bool        `json:"follow,omitempty"`
+	Flags    WriteFlags  `json:"flags,omitempty"`
+	Mode     fs.FileMode `json:"mode,omitempty"`
+	Offset   int64       `json:"offset,omitempty"`
+	Size     int64       `json:"size,omitempty"`
+	Data     []byte      `json:"data,omitempty"`
+	Time     time.Time   `json:"time,omitzero"`
+	Accessed time.Time   `json:"accessed,omitzero"`
 }
 
 // FileResult is what an operation gives.
@@ -95,6 +102,11 @@ type Info struct {
 	Mode    fs.FileMode `json:"mode"`
 	Size    int64       `json:"size"`
 	ModTime time.Time   `json:"mod_time"`
+	// The times of the last access, of the last change to the file or its metadata,
+	// and of its creation. Each is zero if it is not known.
+	AccessTime time.Time `json:"access_time,omitzero"`
+	ChangeTime time.Time `json:"change_time,omitzero"`
+	BirthTime  time.Time `json:"birth_time,omitzero"`
 	// ID tells this file from one that later takes its name. Zero is unknown.
 	ID uint64 `json:"id,omitempty"`
 }

@@ -2,7 +2,7 @@
 // is not a pure function of the script passes through one [Handler].
 //
 // Requests, results and errors are plain data that survive encoding/json, and
-// no call leaves a handle open. A handler can therefore be wrapped to rehearse
+// no call leaves a handle open; only a [Lock] outlasts its call. A handler can therefore be wrapped to rehearse
 // a run, to record and replay it, or to carry its effects to another process.
 //
 // A handler does what it is told. Whether a script may do it is decided

@@ -178,6 +178,10 @@ func (c *Call) Rescue(body func(), classes ...*Class) (exception Value, raised b
 // ends short of a stop. Go's defer is for cleaning up after those too.
 func (c *Call) Ensure(body, cleanup func()) {
 	u := c.Protect(body)
+	if u != nil && u.Kind == UnwindRaise { // $! is the exception, as in an ensure clause
+		defer func(before Value) { c.in.LastError = before }(c.in.LastError)
+		c.in.LastError = u.Value
+	}
 	cleanup()
 	if u != nil {
 		panic(u)

@@ -127,7 +127,8 @@ func (t *Tape) Process() effect.Process {
 // File implements [effect.Handler].
 func (t *Tape) File(ctx context.Context, op effect.FileOp) (effect.FileResult, error) {
 	kind, bare := kindLook, op
-	if bare.Data, bare.Time = nil, op.Time.UTC(); op.Op.Changes() {
+	bare.Data, bare.Time, bare.Accessed = nil, op.Time.UTC(), time.Time{} // the first release recorded no time of access
+	if op.Op.Changes() || op.Op == effect.Lock || op.Op == effect.Unlock {
 		kind = kindChange
 	}
 	if op.Op == effect.TempDir {

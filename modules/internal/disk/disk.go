@@ -146,7 +146,9 @@ func (d Disk) charge(err error) {
 
 // Try carries out an operation that the gate has allowed.
 func (d Disk) Try(op effect.FileOp) (effect.FileResult, error) {
-	d.Flush()
+	for _, h := range d.handles {
+		h.FlushBefore(d.c, op)
+	}
 	if op.Op == effect.Chmod {
 		d.c.Decide() // which later calls on the file fail
 	}

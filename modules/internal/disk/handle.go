@@ -12,6 +12,8 @@ import (
 type Handle interface {
 	// Flush writes what the handle has held back.
 	Flush(c *rt.Call)
+	// FlushBefore is Flush, but may keep holding what op could not see.
+	FlushBefore(c *rt.Call, op effect.FileOp)
 	// Changing is called before an operation changes the canonical path name,
 	// and Changed after it has succeeded.
 	Changing(c *rt.Call, name string, unlinks bool)

@@ -27,7 +27,6 @@ func exclusions() []exclusion {
 		{rt.KernelModule, false, "gem", "use the standard library, which adjutant guide lists"},
 		{rt.KernelModule, false, "set_trace_func, trace_var, untrace_var", insteadOfTracing},
 		{ractorClass, false, "new", insteadOfThread},
-		{signalModule, false, "trap", "clean up in an ensure clause, or with at_exit"},
 		{objectSpaceModule, false, "count_objects, _id2ref", "keep your own list of the objects"},
 	}
 }

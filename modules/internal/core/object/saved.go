@@ -6,6 +6,7 @@ import "github.com/adjutant/adjutant/internal/runtime/rt"
 func init() {
 	rt.Saved[globals]("separators")
 	rt.Saved[settings]("process settings")
+	rt.Saved[traps]("traps", "handlers")
 	rt.Saved[methodObject]("Method")
 	rt.Saved[document]("PP")
 	rt.SavedEnum[tokenKind]("text", "break", "open", "close", "indent")

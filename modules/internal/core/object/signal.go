@@ -2,7 +2,6 @@ package object
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
@@ -16,6 +15,7 @@ var signalNames = [...]string{
 }
 
 func defineSignals(b *rt.Builder) {
+	defineTraps(b)
 	module := b.Class(signalModule).Static()
 	module.Def("list() -> Hash", func(c *call, _ value, _ arguments) value {
 		list := c.NewHash(0)
@@ -46,15 +46,12 @@ func defineSignals(b *rt.Builder) {
 }
 
 func signalInitialize(c *call, self value, args arguments) value {
-	var number int
 	if k := c.Kind(args[0]); k == rt.KindSymbol || k == rt.KindString {
 		c.CheckArity(len(args), 1, 1)
-		name := strings.TrimPrefix(c.Symbol(args[0]).String(), "SIG")
-		if number = slices.Index(signalNames[:], name) + 1; number == 0 {
-			c.Raise(rt.ArgumentError, "unsupported signal 'SIG%s'", name)
-		}
-	} else if number = c.Int(args[0]); number < 1 || number > len(signalNames) {
-		c.Raise(rt.ArgumentError, "invalid signal number (%d)", number)
+	}
+	number := signalNumber(c, args[0])
+	if number == 0 {
+		c.Raise(rt.ArgumentError, "invalid signal number (0)")
 	}
 	c.SetIvar(self, fieldSignal, rt.Int(number))
 	if len(args) > 1 {

@@ -20,7 +20,7 @@ func defineFile(b *rt.Builder) {
 		{"RDONLY", 0}, {"WRONLY", flagWriteOnly}, {"RDWR", flagReadWrite}, {"APPEND", flagAppend},
 		{"CREAT", flagCreate}, {"EXCL", flagExclusive}, {"TRUNC", flagTruncate}, {"NOFOLLOW", flagNoFollow},
 		{"NONBLOCK", 0x800}, {"NOCTTY", 0x100}, {"SYNC", 0x101000}, {"BINARY", 0}, {"SHARE_DELETE", 0},
-		{"LOCK_SH", 1}, {"LOCK_EX", 2}, {"LOCK_NB", 4}, {"LOCK_UN", 8},
+		{"LOCK_SH", lockShared}, {"LOCK_EX", lockExclusive}, {"LOCK_NB", lockNoWait}, {"LOCK_UN", lockRelease},
 		{"FNM_NOESCAPE", int(paths.NoEscape)}, {"FNM_PATHNAME", int(paths.Pathname)},
 		{"FNM_DOTMATCH", int(paths.DotMatch)}, {"FNM_CASEFOLD", int(paths.CaseFold)},
 		{"FNM_EXTGLOB", int(paths.ExtGlob)}, {"FNM_SYSCASE", 0}, {"FNM_SHORTNAME", 0},
@@ -48,15 +48,17 @@ func defineFile(b *rt.Builder) {
 	class.Def("stat, lstat -> File::Stat", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 		return newStat(c, fileInfo(c, self))
 	}).Risk(reads)
-	class.Def("mtime, atime, ctime, birthtime -> Time", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
-		return modificationTime(c, fileInfo(c, self))
-	}).Risk(reads)
+	for _, name := range timeNames {
+		class.Def(name+" -> Time", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
+			return fileTime(name)(c, fileInfo(c, self))
+		}).Risk(reads)
+	}
 	class.Def("truncate(length) -> Integer", fileTruncate).Risk(writes)
 	class.Def("chmod(mode) -> Integer", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		op := effect.FileOp{Op: effect.Chmod, Mode: permissionsOf(c, c.Integer(args[0]), 0)}
 		return changeOpenFile(c, streamOf(c, self), op)
 	}).Risk(writes)
-	exclude(class, "files cannot be locked: write a temporary file and rename it, or open with File::EXCL", "flock")
+	class.Def("flock(operation) -> data", fileLock).Risk(locks)
 	exclude(class, "leave the owner as it is", "chown")
 }
 

@@ -132,7 +132,11 @@ func timeOf(c *rt.Call, v rt.Value) time.Time {
 
 func fileUtime(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	return changeEach(c, args[2:], "apply2files", func() effect.FileOp {
-		return effect.FileOp{Op: effect.Touch, Time: timeOf(c, args[1])}
+		op := effect.FileOp{Op: effect.Touch, Time: timeOf(c, args[1])}
+		if !c.IsNil(args[0]) || !c.IsNil(args[1]) {
+			op.Accessed = timeOf(c, args[0])
+		}
+		return op
 	})
 }
 

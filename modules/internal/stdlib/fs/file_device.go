@@ -1,6 +1,7 @@
 package fs
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 
@@ -36,8 +37,12 @@ type file struct {
 	atEnd   bool      // the last fetch came up short
 	sourced bool      // what is ahead has had its label read
 
-	behind   []byte // allowed by the gate, and not yet written
-	behindAt int
+	behind    []byte // allowed by the gate, and not yet written
+	behindAt  int
+	replacing replacement
+
+	// lockHolder names this handle to the effect handler, once it has tried for a lock.
+	lockHolder string
 
 	// judged is what the gate has already allowed to reach the file.
 	judged [2]judgement
@@ -76,7 +81,7 @@ func openFile(c *rt.Call, given string, m mode) *file {
 	}
 	d.Perform(effects, func() {
 		if m.changes() {
-			f.create(d, m)
+			f.create(c, m)
 		} else {
 			f.fetch(c, "rb_sysopen")
 		}
@@ -84,10 +89,10 @@ func openFile(c *rt.Call, given string, m mode) *file {
 	opened := judgement{made: true, control: c.Interp().Gate.Control()}
 	f.judged = [2]judgement{opened, opened}
 
-	handler, ctx, untrack := c.Effects(), context.WithoutCancel(c.Context()), d.Track(f)
+	in, handler, ctx, untrack := c.Interp(), c.Effects(), context.WithoutCancel(c.Context()), d.Track(f)
 	uncount := c.OpenHandle(func() {
 		untrack()
-		_ = f.finish(ctx, handler) // the script has ended, so there is nobody to tell
+		_ = f.finish(ctx, in, handler) // the script has ended, so there is nobody to tell
 	})
 	f.release = func() { untrack(); uncount() }
 	return f
@@ -101,14 +106,21 @@ func openDevice(c *rt.Call, given string, m mode) device {
 	return openFile(c, given, m)
 }
 
-func (f *file) create(d disk.Disk, m mode) {
-	op := effect.FileOp{Op: effect.Write, Flags: m.flags, Mode: m.permissions}
+func (f *file) create(c *rt.Call, m mode) {
+	d, op := disk.Of(c), effect.FileOp{Op: effect.Write, Flags: m.flags, Mode: m.permissions}
+	holdsBack := m.write && m.flags&(effect.Replace|effect.Append) == effect.Replace && !firstRelease(c)
+	if holdsBack {
+		op.Flags &^= effect.Replace
+	}
 	if m.write && m.permissions&ownerMay != ownerMay {
 		_, err := d.Try(effect.FileOp{Op: effect.Stat, Path: f.path.Name})
 		op.Mode, f.hasFinalMode = op.Mode|ownerMay, err != nil
 	}
 	info := d.Do("rb_sysopen", f.path, op).Info
 	f.id, f.knownSize, f.finalMode = info.ID, int(info.Size), info.Mode.Perm()&m.permissions
+	if holdsBack && info.Size > 0 {
+		f.knownSize, f.replacing = 0, replacement{pending: true, inRescue: c.Interp().Refusing()}
+	}
 	if f.appends && !m.read {
 		f.position = f.knownSize
 	}
@@ -245,7 +257,10 @@ func (f *file) write(c *rt.Call, text string) {
 	if f.appends && f.readable && len(f.behind) == 0 {
 		f.position = f.size(c)
 	}
+	refused := f.replacing.refused
+	f.replacing.refused = true // unless the gate lets the next lines run
 	f.judge(c, forWriting, func() {
+		f.replacing.refused, f.replacing.inRescue = refused, c.Interp().Refusing()
 		for _, h := range disk.Of(c).Handles() {
 			if other := h.(*file); other.path.Name == f.path.Name {
 				other.forget()
@@ -261,9 +276,14 @@ func (f *file) write(c *rt.Call, text string) {
 			if len(f.behind) == 0 {
 				f.behindAt = f.position
 			}
-			n := min(len(text), writeChunk-len(f.behind))
+			room := writeChunk
+			if f.replacing.pending {
+				room = maxHeldBack
+				c.Charge(min(len(text), room))
+			}
+			n := min(len(text), room-len(f.behind))
 			f.behind, f.position, text = append(f.behind, text[:n]...), f.position+n, text[n:]
-			if len(f.behind) == writeChunk {
+			if len(f.behind) == room {
 				c.Step(1)
 				f.Flush(c)
 			}
@@ -272,7 +292,7 @@ func (f *file) write(c *rt.Call, text string) {
 }
 
 func (f *file) writeBehind(ctx context.Context, handler effect.Handler) error {
-	if len(f.behind) == 0 {
+	if len(f.behind) == 0 && !f.replacing.pending {
 		return nil
 	}
 	op := effect.FileOp{Op: effect.Write, Path: f.path.Name, Offset: int64(f.behindAt), Data: f.behind}
@@ -280,13 +300,16 @@ func (f *file) writeBehind(ctx context.Context, handler effect.Handler) error {
 		op.Flags, op.Offset = effect.Append, 0
 	}
 	f.behind = f.behind[:0]
+	if f.replacing.pending {
+		op.Flags, f.replacing, f.behind = effect.Replace, replacement{}, nil
+	}
 	_, err := handler.File(ctx, op)
 	return err
 }
 
 // Flush implements [disk.Handle].
 func (f *file) Flush(c *rt.Call) {
-	if len(f.behind) > 0 {
+	if len(f.behind) > 0 || f.replacing.pending {
 		c.CheckLive()
 	}
 	if err := f.writeBehind(c.Context(), c.Effects()); err != nil {
@@ -329,13 +352,16 @@ func (f *file) Changed(op effect.FileOp) {
 	f.spare = nil
 }
 
-func (f *file) finish(ctx context.Context, handler effect.Handler) error {
+func (f *file) finish(ctx context.Context, in *rt.Interp, handler effect.Handler) error {
+	if f.cutShort(in) {
+		f.behind, f.replacing = nil, replacement{}
+	}
 	err := f.writeBehind(ctx, handler)
 	if err == nil && f.hasFinalMode {
 		_, err = handler.File(ctx, effect.FileOp{Op: effect.Chmod, Path: f.path.Name, Mode: f.finalMode})
 	}
 	f.closed, f.behind, f.orphan, f.ahead = true, nil, nil, readAhead{}
-	return err
+	return cmp.Or(err, f.unlock(ctx, handler))
 }
 
 func (f *file) close(c *rt.Call) {
@@ -343,7 +369,7 @@ func (f *file) close(c *rt.Call) {
 		return
 	}
 	f.release()
-	if err := f.finish(context.WithoutCancel(c.Context()), c.Effects()); err != nil {
+	if err := f.finish(context.WithoutCancel(c.Context()), c.Interp(), c.Effects()); err != nil {
 		disk.Raise(c, err, "fptr_finalize_flush", f.path.Given)
 	}
 }

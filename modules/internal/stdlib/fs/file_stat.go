@@ -3,6 +3,8 @@ package fs
 import (
 	"fmt"
 	"io/fs"
+	"slices"
+	"time"
 
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -93,7 +95,6 @@ func defineFileTests(b *rt.Builder) {
 	onPath(b, "exist? | ", "", reads, hasType("", fs.ModeDir).onPath, b.Class(dirClass).Static())
 	onPath(b, "empty? | ", "", reads, fileTest{"", isEmptyFile, rt.False, true}.onPath, static, module)
 	onPath(b, "size", "-> Integer", reads, describing("rb_file_s_size", true, fileSize), static, module)
-	onPath(b, "mtime, atime, ctime, birthtime", "-> Time", reads, describing("rb_file_s_mtime", true, modificationTime), static)
 	onPath(b, "ftype", "-> String", reads, describing("rb_file_s_ftype", false, fileType), static)
 	onPath(b, "stat", "-> File::Stat", reads, describing("rb_file_s_stat", true, newStat), static)
 	onPath(b, "lstat", "-> File::Stat", reads, describing("rb_file_s_lstat", false, newStat), static)
@@ -105,7 +106,10 @@ func defineFileTests(b *rt.Builder) {
 
 	stat.Allocator(rt.NoAllocator).Include(rt.ComparableModule)
 	stat.Def("size -> Integer", ofStat(fileSize))
-	stat.Def("mtime, atime, ctime, birthtime -> Time", ofStat(modificationTime))
+	for _, name := range timeNames {
+		onPath(b, name, "-> Time", reads, describing("rb_file_s_"+name, true, fileTime(name)), static)
+		stat.Def(name+" -> Time", ofStat(fileTime(name)))
+	}
 	stat.Def("ftype -> String", ofStat(fileType))
 	stat.Def("mode -> Integer", ofStat(func(_ *rt.Call, i effect.Info) rt.Value { return rt.Int(unixMode(i.Mode)) }))
 	stat.Def("ino -> Integer", ofStat(func(_ *rt.Call, i effect.Info) rt.Value { return rt.Int(int64(i.ID)) }))
@@ -116,9 +120,9 @@ func defineFileTests(b *rt.Builder) {
 		return rt.Nil
 	})
 	stat.Def("inspect -> String", ofStat(func(c *rt.Call, i effect.Info) rt.Value {
-		return c.NewString(fmt.Sprintf("#<File::Stat ino=%d, mode=0%o, size=%d, mtime=%s>", i.ID, unixMode(i.Mode), i.Size, c.Inspect(modificationTime(c, i))))
+		return c.NewString(fmt.Sprintf("#<File::Stat ino=%d, mode=0%o, size=%d, mtime=%s>", i.ID, unixMode(i.Mode), i.Size, c.Inspect(fileTime("mtime")(c, i))))
 	}))
-	const noOwners = "a file's type, size, mode and mtime are all that is known of it"
+	const noOwners = "a file's type, size, mode and times are all that is known of it"
 	exclude(stat, noOwners, "uid gid owned? grpowned? nlink dev rdev blocks blksize")
 	exclude(static, noOwners, "owned? grpowned?")
 }
@@ -127,8 +131,19 @@ func newStat(c *rt.Call, i effect.Info) rt.Value { return rt.NewData(c, statClas
 
 func fileSize(_ *rt.Call, i effect.Info) rt.Value { return rt.Int(i.Size) }
 
-func modificationTime(c *rt.Call, i effect.Info) rt.Value {
-	return c.Send(c.Const(rt.ObjectClass, symTime), symAt, rt.Int(i.ModTime.Unix()), rt.Int(i.ModTime.Nanosecond()), symNsec.Value())
+var timeNames = []string{"mtime", "atime", "ctime", "birthtime"}
+
+// fileTime returns the method that has one of timeNames.
+func fileTime(name string) func(c *rt.Call, i effect.Info) rt.Value {
+	return func(c *rt.Call, i effect.Info) rt.Value {
+		t := [...]time.Time{i.ModTime, i.AccessTime, i.ChangeTime, i.BirthTime}[slices.Index(timeNames, name)]
+		if i.ChangeTime.IsZero() { // the handler, or an old journal, knows of only one time
+			t = i.ModTime
+		} else if t.IsZero() {
+			c.Raise(rt.NotImplementedError, "%s is unimplemented on this filesystem", name)
+		}
+		return c.Send(c.Const(rt.ObjectClass, symTime), symAt, rt.Int(t.Unix()), rt.Int(t.Nanosecond()), symNsec.Value())
+	}
 }
 
 var fileTypes = [...]struct {

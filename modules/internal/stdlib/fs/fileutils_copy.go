@@ -84,7 +84,7 @@ func (p *plan) copyBytes(from, to disk.Path, preserve bool) {
 }
 
 func (p *plan) keepMetadata(to disk.Path, source effect.Info) {
-	p.Do("apply2files", to, effect.FileOp{Op: effect.Touch, Time: source.ModTime})
+	p.Do("apply2files", to, effect.FileOp{Op: effect.Touch, Time: source.ModTime, Accessed: source.AccessTime})
 	p.Do("apply2files", to, effect.FileOp{Op: effect.Chmod, Mode: source.Mode.Perm()})
 }
 

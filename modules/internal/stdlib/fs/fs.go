@@ -27,6 +27,7 @@ var (
 // Define declares what needs no require.
 func Define(b *rt.Builder) {
 	defineStandardStreams(b)
+	definePipes(b)
 	defineFile(b)
 	defineWholeFile(b)
 	defineFileNames(b)

@@ -20,6 +20,9 @@ func init() {
 	rt.Saved[outputDevice]("output device")
 	rt.Saved[inputDevice]("input device")
 	rt.Saved[stringDevice]("string device")
+	rt.Saved[pipeDevice]("pipe device")
+	rt.Saved[pipe]("pipe", "readers")
+	rt.Saved[pipeLabel]("pipe label")
 	rt.Saved[argumentFiles]("ARGF device")
 
 	// The end of an evaluation closes every file, so only its name is left.

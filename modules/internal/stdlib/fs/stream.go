@@ -153,7 +153,7 @@ func defineStream(d rt.Definer) {
 }
 
 func (s *stream) flush(c *rt.Call) {
-	if f, ok := s.device.(*file); ok {
+	if f, ok := s.device.(*file); ok && len(f.behind) > 0 {
 		f.Flush(c)
 	}
 }
@@ -162,8 +162,8 @@ func streamClose(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 	e, s := endOf(c, self)
 	c.Mutate(self)
 	e.readable, e.writable = false, false
-	if f, ok := s.device.(*file); ok {
-		f.close(c)
+	if d, ok := s.device.(interface{ close(*rt.Call) }); ok {
+		d.close(c)
 	}
 	return rt.Nil
 }

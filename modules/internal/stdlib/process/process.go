@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/core/object"
 	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -54,11 +55,22 @@ func Define(b *rt.Builder) {
 		}).Does(rt.Exits)
 	}
 
+	static.Def("kill(signal, *pids) -> Integer", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+		for _, target := range args[1:] {
+			if !c.Equal(target, pid(c)) {
+				c.RaiseExcluded("signalling another process", "run a program to its end with system or Open3.capture3")
+			}
+			if !c.Equal(args[0], rt.Int(0)) { // which only asks whether the process exists
+				object.DeliverSignal(c, args[0])
+			}
+		}
+		return rt.Int(len(args) - 1)
+	})
+
 	const toTheEnd = "run the program to its end with system or Open3.capture3"
 	exclude(b.Kernel(), "spawn, exec, fork", toTheEnd)
 	exclude(b.Kernel(), "select, syscall", "use File, Net::HTTP or system, which wait for their results")
-	exclude(b.Kernel(), "trap", "clean up in an ensure clause, or with at_exit")
-	exclude(static, "spawn, exec, fork, daemon, detach, kill, wait, wait2, waitall, waitpid, waitpid2", toTheEnd)
+	exclude(static, "spawn, exec, fork, daemon, detach, wait, wait2, waitall, waitpid, waitpid2", toTheEnd)
 }
 
 func exclude(d rt.Definer, names, instead string) {

@@ -1,0 +1,13 @@
+//go:build !linux && !darwin && !windows
+
+package effects
+
+import (
+	"io/fs"
+
+	"github.com/adjutant/adjutant/vm/effect"
+)
+
+func addTimes(*effect.Info, fs.FileInfo) {}
+
+func addBirthTime(*effect.Info, string) {}
