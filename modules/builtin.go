@@ -24,6 +24,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/matrix"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/minitest"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/observer"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/openssl"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/optparse"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/ostruct"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/parallel"
@@ -107,5 +108,6 @@ var standard = []*rt.Library{
 	minitest.Library,
 	minitest.Autorun,
 	didyoumean.Library,
+	openssl.Library,
 	tar.Library,
 }

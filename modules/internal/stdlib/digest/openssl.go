@@ -7,8 +7,8 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
-// OpenSSL is the library openssl: digests, HMAC, PBKDF2, and the names that HTTPS clients mention.
-var OpenSSL = &rt.Library{Names: []string{"openssl"}, Needs: []*rt.Library{Library}, Define: defineOpenSSL}
+// OpenSSL is the part of the library openssl that has digests, HMAC, PBKDF2, and the names that HTTPS clients mention.
+var OpenSSL = &rt.Library{Names: []string{"openssl/digest", "openssl/hmac", "openssl/ssl"}, Needs: []*rt.Library{Library}, Define: defineOpenSSL}
 
 var (
 	sslModule   = rt.NewModule(rt.ObjectClass, "OpenSSL")
@@ -18,8 +18,10 @@ var (
 	hmacClass   = rt.NewClass(sslModule, "HMAC", rt.ObjectClass)
 	tlsModule   = rt.NewModule(sslModule, "SSL")
 	tlsError    = rt.NewClass(tlsModule, "SSLError", sslError)
-	cipherClass = rt.NewClass(sslModule, "Cipher", rt.ObjectClass)
 )
+
+// OpenSSLModule returns the module OpenSSL, and the class of its errors.
+func OpenSSLModule() (module, errorClass *rt.Class) { return sslModule, sslError }
 
 func defineOpenSSL(b *rt.Builder) {
 	for _, class := range []*rt.Class{sslModule, sslError, digestError, tlsError} {
@@ -30,9 +32,6 @@ func defineOpenSSL(b *rt.Builder) {
 	tls.Const("VERIFY_PEER", rt.Int(1))
 	tls.Const("TLS1_2_VERSION", rt.Int(0x303))
 	tls.Const("TLS1_3_VERSION", rt.Int(0x304))
-	b.Class(cipherClass).Allocator(func(c *call, _ *rt.Class) value {
-		return c.RaiseExcluded("OpenSSL::Cipher", "ask the host for a tool that encrypts")
-	})
 	static := b.Class(sslModule).Static()
 	static.Def("secure_compare(a, b)", func(c *call, _ value, args rt.Args) value { return rt.Bool(sameBytes(c.Str(args[0]), c.Str(args[1]))) })
 	static.Def("fixed_length_secure_compare(a, b)", func(c *call, _ value, args rt.Args) value {
