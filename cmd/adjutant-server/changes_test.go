@@ -21,6 +21,7 @@ func (c *client) events(run reply, kind string) (found []reply) {
 }
 
 func TestNoChangeLosesData(t *testing.T) {
+	sequential(t)
 	t.Parallel()
 	a := newSQLite(t).start().owner("a")
 	const put = `{"document": {"items": "precious", "price": 10.0}, "actions": {"add": "append", "patch": "merge"}}`
@@ -116,6 +117,7 @@ func (c *client) walk(path, cursor, list, field string) (all []string) {
 }
 
 func TestListsArePagedAndRunsAreFiltered(t *testing.T) {
+	sequential(t)
 	onBoth(t, func(t *testing.T, d *database) {
 		a := d.start().owner("a")
 		for range 3 {
@@ -160,6 +162,7 @@ func TestListsArePagedAndRunsAreFiltered(t *testing.T) {
 }
 
 func TestAPolicyThatAsksForMoreThanTheServerGivesSaysSo(t *testing.T) {
+	sequential(t)
 	t.Parallel()
 	a := newSQLite(t).start("--allow-net", "*.allowed.example", "--allow-net", "narrow.example:443").owner("a")
 	assert.Nil(t, a.get("/v1/agents/"+a.agent("modest", `grants: {net: [a.allowed.example, "*.allowed.example", "narrow.example:443"]}`)).at("warnings"))

@@ -51,6 +51,7 @@ func TestAnAgentAResourceAndAnOwnerCanBeRemoved(t *testing.T) {
 }
 
 func TestRetentionErasesRunsAndFilesAndKeepsTheEvidence(t *testing.T) {
+	sequential(t)
 	onBoth(t, func(t *testing.T, d *database) {
 		a := d.start().owner("a")
 		a.service("checkout")
@@ -81,6 +82,7 @@ func TestRetentionErasesRunsAndFilesAndKeepsTheEvidence(t *testing.T) {
 }
 
 func TestFilesAreEncryptedAndRemovedOnesLeaveTheDisk(t *testing.T) {
+	sequential(t)
 	t.Parallel()
 	d := newSQLite(t)
 	a := d.start("--lease", "3s").owner("a")
@@ -106,6 +108,7 @@ func TestFilesAreEncryptedAndRemovedOnesLeaveTheDisk(t *testing.T) {
 }
 
 func TestABackupRestoresWithItsKey(t *testing.T) {
+	sequential(t)
 	onBoth(t, func(t *testing.T, d *database) {
 		assert.Contains(t, d.refuses("token", "a"), "start the server once")
 		left, err := os.ReadDir(d.dir)

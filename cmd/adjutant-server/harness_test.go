@@ -83,6 +83,28 @@ func onBoth(t *testing.T, test func(*testing.T, *database)) {
 	t.Run("postgres", func(t *testing.T) { test(t, newPostgres(t)) })
 }
 
+// program finds a program that a test needs. Outside CI, the test is skipped without it.
+func program(t *testing.T, names ...string) (path string) {
+	var err error
+	for _, name := range names {
+		if path, err = exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("CI") == "" {
+		t.Skip(names[0], "is not on PATH")
+	}
+	require.NoError(t, err)
+	return ""
+}
+
+// sequential leaves a test out of the short run, which is the race detector's, since nothing in it runs at once.
+func sequential(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it has no concurrency of its own")
+	}
+}
+
 func (d *database) connect() *sql.DB {
 	driver, name := "pgx", d.url
 	if name == "" {

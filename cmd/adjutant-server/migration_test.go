@@ -102,6 +102,7 @@ func TestAVersion1DatabaseOpensWhole(t *testing.T) {
 
 // This fixture has a playground agent, a run that waits, a deleted file, and an append that replaced a text.
 func TestABusyVersion1DatabaseMigrates(t *testing.T) {
+	sequential(t)
 	onBoth(t, func(t *testing.T, d *database) {
 		d.load("v1.server-busy.db.gz")
 		for _, table := range []string{"runs", "approvals"} { // so that it is still waiting

@@ -17,21 +17,6 @@ import (
 	"github.com/adjutant/adjutant/internal/server/store"
 )
 
-// program finds a program that a test needs. Outside CI, the test is skipped without it.
-func program(t *testing.T, names ...string) (path string) {
-	var err error
-	for _, name := range names {
-		if path, err = exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	if os.Getenv("CI") == "" {
-		t.Skip(names[0], "is not on PATH")
-	}
-	require.NoError(t, err)
-	return ""
-}
-
 func (d *database) address() *url.URL {
 	address, err := url.Parse(d.url)
 	require.NoError(d, err)

@@ -228,9 +228,7 @@ func TestThePlayground(t *testing.T) {
 
 func TestTheManualsFirstRun(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("curl"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("it needs curl")
-	}
+	program(t, "curl")
 	page, err := os.ReadFile("../../docs/server.md")
 	require.NoError(t, err)
 	a := newSQLite(t).start().owner("a")

@@ -74,7 +74,9 @@ func (s *Store) Approval(ctx context.Context, owner, id string) (*Approval, erro
 func (s *Store) Approvals(ctx context.Context, owner string, status ApprovalStatus, run, before string, limit int64) (Page[Approval], error) {
 	var parameters args
 	condition := `owner = ` + parameters.add(owner) + ` AND id < ` + parameters.add(cmp.Or(before, pastEveryID))
-	if status != "" {
+	if status == Unanswered { // written out, so that the partial index is used
+		condition += ` AND status = 'pending'`
+	} else if status != "" {
 		condition += ` AND status = ` + parameters.add(string(status))
 	}
 	if run != "" {

@@ -54,6 +54,8 @@ DROP INDEX runs_status;
 DROP INDEX runs_cleanup;
 CREATE INDEX runs_live ON runs (expires) WHERE status IN ('running', 'waiting');
 CREATE INDEX runs_held ON runs (instance) WHERE cleanup = 'pending';
+DROP INDEX approvals_status;
+CREATE INDEX approvals_pending ON approvals (owner, id) WHERE status = 'pending';
 CREATE TABLE past_grants (run TEXT PRIMARY KEY, owner TEXT NOT NULL, body TEXT NOT NULL);
 ALTER TABLE agents ADD COLUMN used BIGINT NOT NULL DEFAULT 0;
 CREATE TABLE files (agent TEXT NOT NULL, seq BIGINT NOT NULL, discards BIGINT NOT NULL, data BYTEA NOT NULL, PRIMARY KEY (agent, seq));
