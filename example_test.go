@@ -164,14 +164,14 @@ func ExampleInterpreter_Needs() {
 func ExampleInterpreter_Set() {
 	world := new(effects.Memory)
 	policy := must(ifc.ParsePolicy("policy.yaml", []byte(`
-risk_flow_rules: [{tag: WritesFiles, sensitivity: High, action: Reject}]
+risk_flow_rules: [{tag: WritesFiles, sensitivity: Elevated, action: Reject}]
 grants: {write: ["."]}
 `), world.Process().Dir))
 	in := must(adjutant.New(adjutant.Config{Policy: policy, Decide: deny, Effects: world}))
-	if err := in.Set("pin", 4471, ifc.Provenance{Kind: ifc.UserInput, Origin: "login", Sensitivity: ifc.High}); err != nil {
+	if err := in.Set("age", 44, ifc.Provenance{Kind: ifc.UserInput, Origin: "form", Sensitivity: ifc.Elevated}); err != nil {
 		log.Fatal(err)
 	}
-	result, err := in.Eval(context.Background(), "turn.rb", `File.write("hint.txt", pin.odd? ? "odd" : "even")`)
+	result, err := in.Eval(context.Background(), "turn.rb", `File.write("hint.txt", age.odd? ? "odd" : "even")`)
 	var failure *adjutant.Error
 	fmt.Println(errors.As(err, &failure), failure.Class, result.Decisions[0].Matches[0].Via)
 	// Output: true RiskFlowRejectedError control

@@ -33,11 +33,15 @@ func (in *Interpreter) describe(result *Result, u *rt.Unwind) {
 		}
 	}
 	e := stopError(u.Stop)
-	if u.Stop != nil && !in.rt.Gate.ControlBarred() {
+	if u.Stop != nil && !in.hidesPlaces() {
 		e.locate(u.Stop.Trace)
 	}
 	result.fail(e)
 }
+
+// hidesPlaces reports whether where the script got to must be left out of its result. A
+// result that is held is whole, since it is shown whole or not at all.
+func (in *Interpreter) hidesPlaces() bool { return in.rt.Gate.ControlBarred() && !in.rt.Gate.Holding() }
 
 // stopError describes a stop, or with nil an error whose own description failed.
 func stopError(stop *rt.Stop) *Error {
@@ -73,21 +77,24 @@ func (in *Interpreter) exceptionError(c *rt.Call, exception rt.Value) *Error {
 }
 
 func (in *Interpreter) describeException(c *rt.Call, result *Result, exception rt.Value) {
-	e, details := in.exceptionError(c, exception), rt.Read[rt.Exception](c, exception)
+	var e *Error
+	details := rt.Read[rt.Exception](c, exception)
+	result.Withheld = c.KeepingSealed(func() { e = in.exceptionError(c, exception) })
 	if c.IsA(exception, rt.RiskFlowPolicyError) && in.rt.LastRefusal() != "" {
 		e.Status = StatusRejected
 	}
 	exitCode := 0
 	if c.IsA(exception, rt.SystemExit) {
 		if status, ok := c.Ivar(exception, rt.FieldStatus); ok {
-			exitCode = c.Int(status)
+			result.Withheld = c.KeepingSealed(func() { exitCode = c.Int(status) }) || result.Withheld
 		}
 		e.Code, e.Message = "exit", fmt.Sprintf("the script exited with status %d", exitCode)
 	}
 
-	switch barred := in.rt.Gate.ControlBarred(); {
+	switch barred := in.hidesPlaces(); {
 	case in.releases(c, result, "error"):
-		if result.Exited, result.ExitCode = e.Code == "exit", exitCode; result.Exited && exitCode == 0 {
+		result.Exited, result.ExitCode = e.Code == "exit", exitCode
+		if result.Exited && exitCode == 0 {
 			return
 		}
 		e.locate(details.Locations())

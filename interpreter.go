@@ -15,7 +15,6 @@ import (
 	"github.com/adjutant/adjutant/internal/script"
 	"github.com/adjutant/adjutant/internal/state/journal"
 	"github.com/adjutant/adjutant/modules"
-	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -25,8 +24,8 @@ type Config struct {
 	Policy *ifc.Policy
 	// Decide answers when the policy asks. It is required.
 	Decide ifc.DecideFunc
-	// Effects is the world that scripts act on. Nil means an empty one in memory,
-	// whose output is only in each [Result].
+	// Effects is the world that scripts act on. Nil means empty files in memory, with
+	// the real clock and random bytes, and output that is only in each [Result].
 	Effects effect.Handler
 	// Limits bound each evaluation. A zero field takes the policy's value, and
 	// failing that the one in [DefaultLimits].
@@ -108,7 +107,7 @@ func New(config Config) (*Interpreter, error) {
 		return nil, err
 	}
 	if config.Effects == nil {
-		config.Effects = new(silent)
+		config.Effects = newEmptyWorld()
 	}
 	modules.Core()
 	in := &Interpreter{limits: limits, args: config.Args, value: config.Value, journals: config.Journal}
@@ -136,13 +135,6 @@ func (in *Interpreter) start(world effect.Handler, previous *rt.Interp) {
 		in.rt.MakeRepeatable(in.tape.Identity)
 	}
 }
-
-// silent is a world in memory that does not pile up output.
-type silent struct{ effects.Memory }
-
-func (*silent) Write(effect.Stream, []byte) error { return nil }
-
-func (s *silent) Concurrent() effect.Handler { return s }
 
 func mergeLimits(host, policy ifc.Limits) (ifc.Limits, error) {
 	d := DefaultLimits()

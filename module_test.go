@@ -97,11 +97,12 @@ func TestHostClasses(t *testing.T) {
 	assert.Equal(t, "Shop::Full", failureOf(t, in, `Shop::Tally.new.add(9001)`).Class)
 	assert.Equal(t, "the argument must be an Integer, not a String", failureOf(t, in, `tally.add("1")`).Message)
 
-	require.NoError(t, in.Set("pin", 4471, secret))
+	typed := ifc.Provenance{Kind: ifc.UserInput, Origin: "form", Sensitivity: ifc.Elevated}
+	require.NoError(t, in.Set("pin", 4471, typed))
 	valueOf(t, in, `tally.add(pin); later = tally.add(0); nil`)
 	_, origins, err := in.Get("later")
 	require.NoError(t, err)
-	assert.Equal(t, []ifc.Provenance{secret}, origins, "what a native keeps in its payload keeps its label")
+	assert.Equal(t, []ifc.Provenance{typed}, origins, "what a native keeps in its payload keeps its label")
 }
 
 func TestRiskyNativesSeeNoUnjudgedSecret(t *testing.T) {

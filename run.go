@@ -95,6 +95,9 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 		// How far the script got shows in its variables, and depends on the size of all it read.
 		vm.Gate.Raise(vm.EverRead(), ifc.Site{File: p.Name(), Line: result.Error.Line, Column: result.Error.Column})
 	}
+	if vm.Gate.Holding() {
+		result = in.settleHeld(ctx, p.Name(), result)
+	}
 	vm.Result = rt.Nil
 	in.assessor.End(completed)
 	in.loader.Running = nil
@@ -140,11 +143,13 @@ func (in *Interpreter) releaseValue(result *Result, value rt.Value) *rt.Unwind {
 	}
 	u := in.rt.Enter(func(c *rt.Call) {
 		var converted any
-		if in.value == ValueAsText {
-			converted = c.Inspect(value)
-		} else {
-			converted = convert.ToGo(c, value)
-		}
+		result.Withheld = c.KeepingSealed(func() {
+			if in.value == ValueAsText {
+				converted = c.Inspect(value)
+			} else {
+				converted = convert.ToGo(c, value)
+			}
+		})
 		if in.releases(c, result, "result") {
 			result.Value = converted
 		}
@@ -159,7 +164,7 @@ func (in *Interpreter) releaseValue(result *Result, value rt.Value) *rt.Unwind {
 // marks the result as withheld.
 func (in *Interpreter) releases(c *rt.Call, result *Result, route string) bool {
 	g := in.rt.Gate
-	if g.ControlBarred() || g.Barred(c.Total()) {
+	if result.Withheld || !g.Holding() && (g.ControlBarred() || g.Barred(c.Total())) {
 		result.Withheld = true
 		return false
 	}
@@ -174,10 +179,13 @@ func (in *Interpreter) finish(result *Result) (*Result, error) {
 	in.noteInterruption()
 	usage := in.rt.End()
 	result.Stdout, result.Stderr = usage.Stdout, usage.Stderr
-	if g.ControlBarred() {
+	switch {
+	case g.Holding(): // no figure was shown to the person
+	case g.ControlBarred():
 		result.Withheld = true
-	} else {
-		if result.Usage.Seconds = usage.Elapsed.Seconds(); !g.Barred(in.rt.EverRead()) {
+	default:
+		result.Usage.Seconds = usage.Elapsed.Seconds()
+		if !g.Barred(in.rt.EverRead()) {
 			result.Usage.Steps, result.Usage.MemoryBytes = usage.Steps, usage.Memory
 		}
 		result.Control = in.rt.Labels.Provenances(g.Control())

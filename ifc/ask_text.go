@@ -50,6 +50,12 @@ func (r Request) Text(source func(file string) string) string {
 		lines = append(lines, fmt.Sprintf("  and %d more origins", more))
 	}
 	lines = append(lines, fmt.Sprintf("  %s asks. Severity %s, reversible: %s.", r.Rule, r.Profile.Severity, r.Profile.Reversible))
+	if r.Result != nil {
+		lines = append(lines, "  The script's author would get:")
+		for line := range strings.Lines(r.Result.Text) {
+			lines = append(lines, "    | "+strings.TrimSuffix(line, "\n"))
+		}
+	}
 	if r.Profile.Note != "" {
 		lines = append(lines, "  Note: "+r.Profile.Note)
 	}

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -37,11 +38,11 @@ type key struct {
 	value
 }
 
-// Schema gives the JSON Schema of the policy format, with values in their
+// Schema returns the JSON Schema of the policy format, with values in their
 // usual letter case. Rules may use hostTags beside the built-in tags.
 func Schema(hostTags ...risk.Tag) []byte {
-	l := loader{policy: &Policy{}, rules: &ruleSet{}, tags: tagNames(hostTags)}
-	s := l.nested(l.policyKeys()).schema()
+	l := loader{tags: tagNames(hostTags)}
+	s := l.nested(l.documentKeys(new(Document))).schema()
 	s["$schema"], s["title"] = "https://json-schema.org/draft/2020-12/schema", "Adjutant policy"
 	text, _ := json.MarshalIndent(s, "", "  ") // maps of strings and numbers always marshal
 	return append(text, '\n')
@@ -142,10 +143,50 @@ func (d *decoder) then(v value, check func() error) value {
 	}}
 }
 
-// mark notes that an optional key was given.
-func (d *decoder) mark(set *bool, v value) value {
-	return d.then(v, func() error {
-		*set = true
+// optional reads a value that may be left out.
+func optional[T any](into **T, of func(*T) value) value {
+	var scratch T
+	v := of(&scratch)
+	return value{v.schema, func(n *yaml.Node, what string) {
+		v.read(n, what)
+		*into = new(scratch)
+	}}
+}
+
+// entries reads a list. Each entry is read into one scratch value, which is then
+// copied. An empty list is not nil.
+func entries[T any](d *decoder, name string, into *[]T, of func(*T) value) value {
+	var entry, zero T
+	v := of(&entry)
+	list := d.list(value{v.schema, func(n *yaml.Node, what string) {
+		entry = zero
+		if name != "" {
+			what = fmt.Sprintf("%s[%d]", name, len(*into))
+		}
+		v.read(n, what)
+		*into = append(*into, entry)
+	}})
+	return value{list.schema, func(n *yaml.Node, what string) {
+		*into = []T{}
+		list.read(n, what)
+	}}
+}
+
+func (d *decoder) texts(into *[]string) value { return entries(d, "", into, d.text) }
+
+// at notes the line on which v is written.
+func at(line *int, v value) value {
+	return value{v.schema, func(n *yaml.Node, what string) {
+		*line = n.Line
+		v.read(n, what)
+	}}
+}
+
+// word reads one of names, as it is spelled there.
+func word[T ~string](d *decoder, names []string, into *T) value {
+	var i int
+	return d.then(choice(d, names, &i), func() error {
+		*into = T(names[i])
 		return nil
 	})
 }
@@ -154,7 +195,7 @@ func (d *decoder) mark(set *bool, v value) value {
 func (d *decoder) scalar(jsonType any, shape string, parse func(string) bool) value {
 	return value{func() schema { return schema{"type": jsonType} }, func(n *yaml.Node, what string) {
 		if n = d.expect(n, yaml.ScalarNode, what, shape); n != nil && !parse(n.Value) {
-			d.failf(n, "%s must be %s, not %q", what, shape, clip(n.Value))
+			d.failf(n, "%s must be %s, not %q", what, shape, diag.Clip(n.Value))
 		}
 	}}
 }

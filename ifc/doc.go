@@ -1,16 +1,12 @@
-// Package ifc decides which risky calls a script may make.
+// Package ifc is the policy that scripts run under, and the questions and records
+// that come of it. The name stands for information flow control.
 //
-// A [Policy] says how sensitive each origin of data is, where such data may
-// flow, which calls need a person's approval, and which files, hosts,
-// variables and programs are granted. It is immutable, so any number of
-// interpreters can share one.
+// A [Policy] says how sensitive each origin of data is, where such data may go, which
+// calls need a person's approval, and which files, hosts, variables and programs are
+// granted. Use [Standard], read one with [LoadPolicy], or build one as a [Document].
+// It is immutable, so any number of interpreters can share one.
 //
-// A [Label] is a set of origins, interned in one interpreter's [Labels]. The
-// interpreter carries labels with its values and hands them to its [Gate],
-// which every risky call passes. The gate checks the assessment, the grants,
-// the action rules and the flow rules, asks the host's [DecideFunc] where a
-// rule says so, and tells its [Recorder] before the effect happens.
-//
-// The package sees only plain Go data. Neither Labels nor Gate is safe for
-// concurrent use.
+// When the policy asks, the host's [DecideFunc] gets a [Request] and returns a
+// [Decision]. Every decision is reported as a [Record], and is told to a [Recorder]
+// before the effect happens.
 package ifc

@@ -1,10 +1,6 @@
 package ifc
 
 import (
-	"crypto/rand"
-	"errors"
-	"fmt"
-
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -63,29 +59,4 @@ type LoggedEffect struct {
 	Subject Subject  `json:"subject,omitzero"`
 	// Grant is the grant that covered the effect, if it needed one.
 	Grant string `json:"grant,omitempty"`
-}
-
-func (g *Gate) record(event Event) error {
-	if g.recorder == nil {
-		return nil
-	}
-	m := g.memory()
-	if event.Type == StartEvent {
-		m.runID = rand.Text()
-	}
-	event.Run = m.runID
-	if err := g.callRecorder(event); err != nil {
-		g.err = fmt.Errorf("the audit log cannot be written, so nothing risky may be done: %w", err)
-		return g.err
-	}
-	return nil
-}
-
-func (g *Gate) callRecorder(event Event) (err error) {
-	defer func() {
-		if recover() != nil { // its value may hold labelled data
-			err = errors.New("the recorder panicked")
-		}
-	}()
-	return g.recorder.Record(event)
 }

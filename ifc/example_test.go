@@ -31,7 +31,8 @@ grants: {net: [example.com]}
 	fmt.Print(explanation)
 	// Output:
 	// Reject, by keep-tokens-in (line 5)
-	//   Host example.com matches no sensitivity pattern
+	//   Host example.com is Elevated by hosts (the standard policy)
 	//   Env SHOP_TOKEN is High by sensitivity_patterns[0] (line 3)
+	//   Host example.com, via subject, under NetworkEgress: Allow by calling-hosts-and-tools (the standard policy)
 	//   Env SHOP_TOKEN, via data, under NetworkEgress: Reject by keep-tokens-in (line 5)
 }

@@ -18,7 +18,7 @@ risk_flow_rules:
 - {tag: WritesFiles, sensitivity: High, action: Reject}
 - {sensitivity: None, action: Reject}
 - {argument: to, via: control, action: Reject}
-- {origin: {kind: Env, pattern: TOKEN}, action: Reject}
+- {origin: {kind: Env, pattern: MODE}, action: Reject}
 - {origin: {kind: File, pattern: /a/x}, action: Reject}
 action_rules:
 - {call: "File.*", when: "subject == 'x'", action: Ask}

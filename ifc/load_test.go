@@ -81,7 +81,7 @@ func TestPolicyFaultsNameTheLineAndTheFix(t *testing.T) {
 		{"p.json", "{\n\"risk_flow_rule\": []}", `p.json:2: the policy: unknown key "risk_flow_rule": did you mean "risk_flow_rules"?`},
 		{"p.json", "{\"risk_flow_rules\": [\r\n\r\n{\"tag\": \"DeleteFiles\"}]}", `p.json:3: unknown tag "DeleteFiles": did you mean "DeletesFiles"?`},
 		{"p.json", "{\n// why\n}", "p.json:2: JSON does not allow a comment"},
-		{"p", "/* why */ {}", "p:1: JSON does not allow a comment"},
+		{"p.json", "/* why */ {}", "p.json:1: JSON does not allow a comment"},
 		{"p.json", "{\"tracking\": \"data\",\n\n}", "p.json:1: JSON does not allow a trailing comma"},
 		{"p.json", "{'tracking': 1}", "straight double quotes"},
 		{"p.json", `{"tracking": "data"`, "the file ends before"},

@@ -2,82 +2,14 @@ package ifc
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"net/netip"
-	"path/filepath"
-	"regexp"
 	"testing"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant/risk"
 )
-
-func fits(p *pattern, t target) bool { return p.mayMatch(sketchOf(t.name)) && p.matches(t) }
-
-func TestPatternsMatch(t *testing.T) {
-	home := t.TempDir()
-	t.Setenv("HOME", home)
-	t.Setenv("USERPROFILE", home)
-	for _, c := range []struct {
-		kind       Kind
-		typ        patternType
-		text, name string
-		want       bool
-	}{
-		{File, exactPattern, "/etc/passwd", "/etc/../etc//passwd", true},
-		{File, exactPattern, "a.txt", filepath.Join(home, "a.txt"), true},
-		{File, exactPattern, "/etc/Passwd", "/etc/passwd", foldsCase},
-		{File, globPattern, "private/**", filepath.Join(home, "private"), true},
-		{File, globPattern, "private/**", filepath.Join(home, "private", ".a", "b"), true},
-		{File, globPattern, "private/**", filepath.Join(home, "private2", "b"), false},
-		{File, globPattern, "*.pem", filepath.Join(home, "a.pem"), true},
-		{File, globPattern, "*.pem", filepath.Join(home, "sub", "a.pem"), false},
-		{File, globPattern, "~/.ssh/*", filepath.Join(home, ".ssh", "id"), true},
-		{File, globPattern, "**/.env", "/.env", true},
-		{File, globPattern, "**/.env", "/a/b/.env", true},
-		{File, globPattern, "/*", "/a", true},
-		{File, regexPattern, "^/a/.*x$", "/a/line\nbreak/x", true},
-		{Host, exactPattern, "Shop.test", "shop.TEST.:443", true},
-		{Host, exactPattern, "shop.test:80", "shop.test:443", false},
-		{Host, exactPattern, "[::1]:80", "[0::1]:80", true},
-		{Host, globPattern, "*.shop.test", "a.b.shop.test", true},
-		{Host, globPattern, "*.shop.test", "evilshop.test", false},
-		{Host, regexPattern, `^SHOP\.test$`, "shop.test:443", true},
-		{Tool, globPattern, "*", "server/tool", true},
-		{Tool, globPattern, "mail/*", "mail/send", true},
-	} {
-		p := pattern{kind: c.kind, typ: c.typ, text: c.text}
-		require.NoError(t, p.compile(home))
-		assert.Equal(t, c.want, fits(&p, targetOf(Subject{c.kind, c.name})), "%s against %s", c.text, c.name)
-	}
-}
-
-func TestLiteralShortcutsNeverChangeAMatch(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	compose := func(parts ...string) (s string) {
-		for range 1 + random.IntN(5) {
-			s += parts[random.IntN(len(parts))]
-		}
-		return s
-	}
-	for range 2000 {
-		glob := pattern{kind: File, typ: globPattern}
-		text := "/" + compose("a", "b", "/", "*", "/**", "**/", "?", "[ab]", "{a,/b,}", `\a`)
-		require.NoError(t, glob.addGlob(text))
-		regex := pattern{kind: Tool, typ: regexPattern, text: compose("a", "b", "^", "$", "a*", "|", "(?i)A", "(?m)", "(ab)?", ".")}
-		require.NoError(t, regex.compile(""))
-		plain := regexp.MustCompile(regex.text)
-		for range 10 {
-			name := compose("a", "b", "/")
-			path := pathKey("/" + name)
-			require.Equal(t, doublestar.MatchUnvalidated(text, path), glob.matchesName(target{name: path}), "%s against %s", text, path)
-			require.Equal(t, plain.MatchString(name), fits(&regex, target{kind: Tool, name: name}), "%s against %s", regex.text, name)
-		}
-	}
-}
 
 func TestPriorityDecidesAndATieIsAnError(t *testing.T) {
 	p := parse(t, `sensitivity_patterns:

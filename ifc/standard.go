@@ -3,21 +3,39 @@ package ifc
 import (
 	_ "embed"
 	"sync"
+
+	"github.com/adjutant/adjutant/internal/gate/rules"
 )
 
 //go:embed standard.json
 var standardText string
 
-// Standard gives the policy used when none is named. It grants nothing.
-func Standard() *Policy { return &Policy{rules: standardRules, text: standardText} }
+// Standard returns the policy that is used when none is named. It grants nothing.
+func Standard() *Policy {
+	return &Policy{set: rules.Set{Own: new(rules.Layer), Standard: standardLayer, Open: true}, text: standardText}
+}
 
-// StandardText gives the standard policy as a JSON file to start from.
+// StandardText returns the standard policy as a JSON file to start from.
 func StandardText() string { return standardText }
 
-var standardRules = sync.OnceValue(func() *ruleSet {
-	p, err := ParsePolicy("standard.json", []byte(standardText), "/")
+var standardLayer = sync.OnceValue(func() *rules.Layer {
+	layer, err := layerOf(standardText)
 	if err != nil {
 		panic(err) // the text is fixed at build time, and a test reads it
 	}
-	return p.rules()
+	return layer
 })
+
+// layerOf compiles the text of a standard policy.
+func layerOf(text string) (*rules.Layer, error) {
+	document, err := ParseDocument("standard.json", []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	c := compiler{policy: &Policy{name: "standard.json", dir: "/"}, standard: true}
+	layer := c.layer(document)
+	if c.fault != nil {
+		return nil, c.fault
+	}
+	return layer, nil
+}

@@ -7,118 +7,143 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/risk"
 )
 
-// ToolSettings is what a policy says about one tool of an MCP server.
-type ToolSettings struct {
-	// Profile is nil unless the policy sets it outright.
-	Profile *risk.Profile
-	// Trusted lets the server's own annotations stand in for a missing Profile.
-	Trusted bool
+// ToolEntry is what a policy says about one tool, or about all of a server's.
+type ToolEntry struct {
+	// Tool is server/tool or server/*. A host's own tools have the server "host".
+	Tool string `json:"tool"`
+	// With any tag, these four are the tool's risk profile.
+	Tags       []risk.Tag         `json:"tags,omitempty"`
+	Reversible risk.Reversibility `json:"reversible,omitzero"`
+	Severity   risk.Severity      `json:"severity,omitzero"`
+	Note       string             `json:"note,omitempty"`
+	// Trust lets the server's own annotations stand in for a missing profile.
+	Trust *bool `json:"trust,omitempty"`
 	// Subjects lists the arguments that name what a call acts on. Nil leaves that
 	// to a guess, and an empty list says that none does.
-	Subjects []ToolSubject
-	// Root is the absolute folder that the tool's relative paths start from, if known.
-	Root string
+	Subjects []ToolSubject `json:"subjects,omitzero"`
+	// Root is the folder that the tool's relative paths start from.
+	Root string `json:"root,omitempty"`
 	// NeedsGrants holds the tool's subjects to the grants, as a script's own are.
-	NeedsGrants bool
+	NeedsGrants *bool `json:"needs_grants,omitempty"`
+	Parties
+
+	line int
+}
+
+func (e *ToolEntry) profile() risk.Profile {
+	return risk.Profile{Tags: slices.Clone(e.Tags), Reversible: e.Reversible, Severity: e.Severity, Note: e.Note}
+}
+
+// Parties says who hears of a tool's calls, and who can already read its results.
+// In each list, names joined by slashes, as in "owner/repo", stand for the one
+// place that those arguments name together.
+type Parties struct {
+	// Destinations lists the arguments that choose who receives a call or gains access.
+	// An empty list says that nobody does, and nil that it is not known.
+	Destinations []string `json:"destinations,omitzero"`
+	// Records lists the arguments that name a record which the call changes. Whoever
+	// can read that record is a destination.
+	Records []string `json:"records,omitempty"`
+	// UnknownAudience says that the call also reaches people whom nothing above names.
+	UnknownAudience bool `json:"unknown_audience,omitempty"`
+	// Readers lists the fields of a result that say who can read the record they are in.
+	Readers []string `json:"readers,omitzero"`
+	// Places lists the arguments that name the place which is read, such as a channel.
+	Places []string `json:"places,omitempty"`
+}
+
+// Over returns p, with what it leaves out taken from beneath.
+func (p Parties) Over(beneath Parties) Parties {
+	if p.Destinations == nil && p.Records == nil && !p.UnknownAudience {
+		p.Destinations, p.Records, p.UnknownAudience = beneath.Destinations, beneath.Records, beneath.UnknownAudience
+	}
+	if p.Readers == nil {
+		p.Readers = beneath.Readers
+	}
+	if p.Places == nil {
+		p.Places = beneath.Places
+	}
+	return p
 }
 
 // ToolSubject says that the text in an argument, at any depth, names subjects of a kind.
 type ToolSubject struct {
-	Argument string
-	Kind     Kind
+	Argument string `json:"argument"`
+	Kind     Kind   `json:"kind"`
 }
 
-type toolEntry struct {
-	place
-	tool                 string
-	profile              risk.Profile
-	trusted, needsGrants optional[bool]
-	subjects             []ToolSubject
-	root                 string
+// ToolSettings is what holds for one tool: its own [ToolEntry] over its server's.
+type ToolSettings struct {
+	// Profile is nil unless the policy sets it outright.
+	Profile  *risk.Profile
+	Trusted  bool
+	Subjects []ToolSubject
+	// Root is absolute, or empty.
+	Root        string
+	NeedsGrants bool
+	Parties
 }
 
-// Tool gives the settings of a tool. Each comes from the tool's own entry, and
-// failing that from its server's.
+// Tool returns the settings of a tool.
 func (p *Policy) Tool(server, tool string) ToolSettings {
 	var s ToolSettings
 	for _, name := range []string{server + "/*", server + "/" + tool} {
-		e := p.ruleSet().tools[name]
-		if e.profile.Risky() {
-			e.profile.Tags = slices.Clone(e.profile.Tags)
-			s.Profile = &e.profile
+		e := p.tools[name]
+		if profile := e.profile(); profile.Risky() {
+			s.Profile = &profile
 		}
-		if e.subjects != nil {
-			s.Subjects = slices.Clone(e.subjects)
+		if e.Subjects != nil {
+			s.Subjects = slices.Clone(e.Subjects)
 		}
-		s.Trusted, s.NeedsGrants = e.trusted.or(s.Trusted), e.needsGrants.or(s.NeedsGrants)
-		s.Root = cmp.Or(e.root, s.Root)
+		s.Trusted, s.NeedsGrants = *cmp.Or(e.Trust, &s.Trusted), *cmp.Or(e.NeedsGrants, &s.NeedsGrants)
+		s.Root, s.Parties = cmp.Or(e.Root, s.Root), e.Over(s.Parties)
 	}
 	return s
 }
 
-func (o optional[T]) or(other T) T {
-	if o.set {
-		return o.value
-	}
-	return other
-}
-
-func (l *loader) toolEntry(e *toolEntry) (*place, value) {
+func (l *loader) toolEntry(e *ToolEntry) value {
 	d := &l.decoder
-	var tag int
-	var subject ToolSubject
-	var kind uint8
-	v := l.nested([]key{
-		{"tool", "The tool as server/tool, or server/* for all of a server's.", l.text(&e.tool)},
-		{"trust", "Let the server's annotations lower the profile.", l.mark(&e.trusted.set, l.boolean(&e.trusted.value))},
-		{"tags", "The profile's risk tags.", l.then(l.list(l.then(choice(d, l.tags, &tag), func() error {
-			e.profile.Tags = append(e.profile.Tags, risk.Tag(l.tags[tag]))
-			return nil
-		})), func() error {
-			if !slices.ContainsFunc(e.profile.Tags, func(t risk.Tag) bool { return t != risk.WritesOutput }) {
+	tags := entries(d, "", &e.Tags, func(tag *risk.Tag) value { return word(d, l.tags, tag) })
+	return l.then(at(&e.line, l.nested([]key{
+		{"tool", "The tool as server/tool, or server/* for all of a server's.", l.text(&e.Tool)},
+		{"trust", "Let the server's annotations lower the profile.", optional(&e.Trust, l.boolean)},
+		{"tags", "The profile's risk tags.", l.then(tags, func() error {
+			if !slices.ContainsFunc(e.Tags, func(t risk.Tag) bool { return t != risk.WritesOutput }) {
 				return errors.New("every tool call passes the gate: give a tool that only reads the tag ReadsFiles")
 			}
 			return nil
 		})},
-		{"reversible", "The profile's reversibility; Yes by default.", choice(d, reversibilityNames(), &e.profile.Reversible)},
-		{"severity", "The profile's severity; Info by default.", choice(d, severityNames(), &e.profile.Severity)},
-		{"note", "What a person who is asked should know.", l.text(&e.profile.Note)},
-		{"subjects", "The arguments that name files or hosts, in place of a guess.", l.then(l.list(l.then(l.nested([]key{
-			{"argument", "The argument's name in the tool's schema.", l.text(&subject.Argument)},
-			{"kind", "What it names.", choice(d, []string{File.String(), Host.String()}, &kind)},
-		}, "argument", "kind"), func() error {
-			e.subjects = append(e.subjects, ToolSubject{subject.Argument, []Kind{File, Host}[kind]})
-			return nil
-		})), func() error {
-			e.subjects = append([]ToolSubject{}, e.subjects...)
-			return nil
-		})},
-		{"root", "The folder that the tool's relative paths start from.", l.then(l.text(&e.root), func() (err error) {
-			e.root, err = absolute(e.root, l.policy.dir)
-			return err
-		})},
-		{"needs_grants", "Hold the subjects to the grants.", l.mark(&e.needsGrants.set, l.boolean(&e.needsGrants.value))},
-	}, "tool")
-	return &e.place, l.then(v, func() error {
-		server, tool, _ := strings.Cut(e.tool, "/")
+		{"reversible", "The profile's reversibility; Yes by default.", choice(d, reversibilityNames, &e.Reversible)},
+		{"severity", "The profile's severity; Info by default.", choice(d, severityNames, &e.Severity)},
+		{"note", "What a person who is asked should know.", l.text(&e.Note)},
+		{"subjects", "The arguments that name files or hosts, in place of a guess.", entries(d, "", &e.Subjects, l.toolSubject)},
+		{"root", "The folder that the tool's relative paths start from.", l.text(&e.Root)},
+		{"needs_grants", "Hold the subjects to the grants.", optional(&e.NeedsGrants, l.boolean)},
+		{"destinations", "The arguments that choose who receives the call or gains access; [] for nobody.", l.texts(&e.Destinations)},
+		{"records", "The arguments that name a record which the call changes, whose readers are destinations.", l.texts(&e.Records)},
+		{"unknown_audience", "The call also reaches people whom its arguments do not name.", l.boolean(&e.UnknownAudience)},
+		{"readers", "The fields of a result that say who can read a record.", l.texts(&e.Readers)},
+		{"places", "The arguments that name the place which is read.", l.texts(&e.Places)},
+	}, "tool")), func() error {
+		server, tool, _ := strings.Cut(e.Tool, "/")
 		if server == "" || tool == "" || strings.Contains(server, "*") || tool != "*" && strings.Contains(tool, "*") {
-			return fmt.Errorf("write the tool as server/tool or server/*, not %q", clip(e.tool))
+			return fmt.Errorf("write the tool as server/tool or server/*, not %q", diag.Clip(e.Tool))
 		}
-		if earlier, taken := l.rules.tools[e.tool]; taken {
-			return fmt.Errorf("%q already has an entry on line %d: merge the two", e.tool, earlier.line)
-		}
-		put(&l.rules.tools, e.tool, *e)
-		return e.profile.Validate()
+		return e.profile().Validate()
 	})
 }
 
-func reversibilityNames() []string {
-	return []string{risk.Yes.String(), risk.Depends.String(), risk.No.String()}
-}
-
-func severityNames() []string {
-	return []string{risk.Info.String(), risk.Warning.String(), risk.Error.String()}
+func (l *loader) toolSubject(s *ToolSubject) value {
+	var kind uint8
+	return l.nested([]key{
+		{"argument", "The argument's name in the tool's schema.", l.text(&s.Argument)},
+		{"kind", "What it names.", l.then(choice(&l.decoder, []string{File.String(), Host.String()}, &kind), func() error {
+			s.Kind = []Kind{File, Host}[kind]
+			return nil
+		})},
+	}, "argument", "kind")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/adjutant/adjutant/internal/gate/rules"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
@@ -12,20 +13,20 @@ type Kind uint8
 
 // The kinds. The zero Kind is "no subject".
 const (
-	File      Kind = iota + 1 // named by canonical absolute path
-	Host                      // named "host" or "host:port"
-	Env                       // named by variable
-	UserInput                 // named by channel, such as "stdin"
-	Tool                      // named "tool" or "server/tool"
-	Program                   // named as a run grant names it; its output is Elevated at least
-	Output                    // what goes back to the script's caller, such as "stdout"
+	File      = Kind(rules.File)      // named by canonical absolute path
+	Host      = Kind(rules.Host)      // named "host" or "host:port"
+	Env       = Kind(rules.Env)       // named by variable
+	UserInput = Kind(rules.UserInput) // named by channel, such as "stdin"
+	Tool      = Kind(rules.Tool)      // named "tool" or "server/tool"
+	Program   = Kind(rules.Program)   // named as a run grant names it; its output is Elevated at least
+	Output    = Kind(rules.Output)    // what goes back to the script's caller, such as "stdout"
 )
 
-var kindNames = []string{"Unknown", "File", "Host", "Env", "UserInput", "Tool", "Program", "Output"}
+var kindNames = rules.KindNames
 
 func (k Kind) String() string { return nameOf(kindNames, k) }
 
-// MarshalText gives the name that policies and reports use.
+// MarshalText returns the name that policies and reports use.
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // UnmarshalText reads a name in any letter case.
@@ -36,16 +37,16 @@ type Sensitivity uint8
 
 // The sensitivities. Data of sensitivity None carries no label.
 const (
-	None Sensitivity = iota
-	Elevated
-	High
+	None     = Sensitivity(rules.None)
+	Elevated = Sensitivity(rules.Elevated)
+	High     = Sensitivity(rules.High)
 )
 
-var sensitivityNames = []string{"None", "Elevated", "High"}
+var sensitivityNames = rules.SensitivityNames
 
 func (s Sensitivity) String() string { return nameOf(sensitivityNames, s) }
 
-// MarshalText gives the name that policies and reports use.
+// MarshalText returns the name that policies and reports use.
 func (s Sensitivity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads a name in any letter case.
@@ -58,16 +59,16 @@ type Via uint8
 
 // The routes from an origin to a call.
 const (
-	ViaData    Via = iota // an argument derives from the origin
-	ViaControl            // reaching the call depended on it
-	ViaSubject            // the call acts on it
+	ViaData    = Via(rules.ViaData)    // an argument derives from the origin
+	ViaControl = Via(rules.ViaControl) // reaching the call depended on it
+	ViaSubject = Via(rules.ViaSubject) // the call acts on it
 )
 
 var viaNames = []string{"data", "control", "subject"}
 
 func (v Via) String() string { return nameOf(viaNames, v) }
 
-// MarshalText gives the name that policies and reports use.
+// MarshalText returns the name that policies and reports use.
 func (v Via) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 
 // UnmarshalText reads a name in any letter case.
@@ -78,20 +79,44 @@ type Action uint8
 
 // The actions.
 const (
-	Allow Action = iota
-	Ask
-	Reject
+	Allow  = Action(rules.Allow)
+	Ask    = Action(rules.Ask)
+	Reject = Action(rules.Reject)
 )
 
 var actionNames = []string{"Allow", "Ask", "Reject"}
 
 func (a Action) String() string { return nameOf(actionNames, a) }
 
-// MarshalText gives the name that policies and reports use.
+// MarshalText returns the name that policies and reports use.
 func (a Action) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 
 // UnmarshalText reads a name in any letter case.
 func (a *Action) UnmarshalText(text []byte) error { return parseName("action", actionNames, text, a) }
+
+// Audience says who hears of a call, as far as its profile and arguments show.
+type Audience uint8
+
+// The audiences.
+const (
+	AudienceUndeclared = Audience(rules.Undeclared) // nothing is declared, and the call sends no change away
+	AudienceOwn        = Audience(rules.Own)        // nobody but the person
+	AudienceKnown      = Audience(rules.Known)      // destinations that are each known or trusted
+	AudienceNew        = Audience(rules.New)        // at least one destination that is neither
+	AudienceUnknown    = Audience(rules.Unknown)    // people whom the arguments do not name
+)
+
+var audienceNames = []string{"undeclared", "own", "known", "new", "unknown"}
+
+func (a Audience) String() string { return nameOf(audienceNames, a) }
+
+// MarshalText returns the name that policies use.
+func (a Audience) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalText reads a name in any letter case.
+func (a *Audience) UnmarshalText(text []byte) error {
+	return parseName("audience", audienceNames, text, a)
+}
 
 // Tracking says which labels a risky call is checked against.
 type Tracking uint8
@@ -107,7 +132,7 @@ var trackingNames = []string{"control", "data", "strict"}
 
 func (t Tracking) String() string { return nameOf(trackingNames, t) }
 
-// MarshalText gives the name that policies use.
+// MarshalText returns the name that policies use.
 func (t Tracking) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // UnmarshalText reads a name in any letter case.
@@ -128,9 +153,19 @@ type Provenance struct {
 	Kind        Kind        `json:"kind"`
 	Origin      string      `json:"origin"`
 	Sensitivity Sensitivity `json:"sensitivity"`
+	// ByContent says that what the origin holds made it a secret, whatever its name.
+	ByContent bool `json:"by_content,omitempty"`
+	// Record names the one record of a tool's result that the data came from.
+	Record string `json:"record,omitempty"`
+	// Readers lists those who can already see the data, sorted and separated by spaces.
+	// With none, only the person can.
+	Readers string `json:"readers,omitempty"`
 }
 
-func (p Provenance) subject() Subject { return Subject{p.Kind, p.Origin} }
+// Subject returns the thing that the data came from.
+func (p Provenance) Subject() Subject { return Subject{p.Kind, p.Origin} }
+
+func (s Subject) target() rules.Target { return rules.TargetOf(rules.Kind(s.Kind), s.Name) }
 
 // Site is a position in a script. Lines and columns count from 1.
 type Site struct {
@@ -169,18 +204,7 @@ func findName(what string, names []string, text string) (int, error) {
 
 func unknownName(what string, names []string, text string) error {
 	if near := diag.Nearest(text, names); near != "" {
-		return fmt.Errorf("unknown %s %q: did you mean %q?", what, clip(text), near)
+		return fmt.Errorf("unknown %s %q: did you mean %q?", what, diag.Clip(text), near)
 	}
-	return fmt.Errorf("unknown %s %q: use one of %s", what, clip(text), strings.Join(names, ", "))
-}
-
-// maxShownBytes is the longest name that a message or record repeats, so that
-// a script cannot swell its report with huge subjects.
-const maxShownBytes = 1024
-
-func clip(s string) string {
-	if len(s) <= maxShownBytes {
-		return s
-	}
-	return strings.ToValidUTF8(s[:maxShownBytes], "") + "…"
+	return fmt.Errorf("unknown %s %q: use one of %s", what, diag.Clip(text), strings.Join(names, ", "))
 }

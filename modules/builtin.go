@@ -12,6 +12,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/delegate"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/didyoumean"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/digest"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/dotenv"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/english"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/forwardable"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/fs"
@@ -100,6 +101,8 @@ var standard = []*rt.Library{
 	digest.Library,
 	digest.OpenSSL,
 	base64.Library,
+	dotenv.Library,
+	dotenv.Load,
 	zlib.Library,
 	http.NetHTTP,
 	http.OpenURI,

@@ -59,12 +59,16 @@ func (w *witness) need(tag risk.Tag, subject string) {
 
 func (w *witness) File(ctx context.Context, op effect.FileOp) (effect.FileResult, error) {
 	switch op.Op {
-	case effect.Resolve, effect.Unlock:
-	case effect.Stat, effect.List, effect.ReadLink: // a call is planned before it is judged, but only inside the grants
+	case effect.Resolve, effect.Labels, effect.Unlock:
+	case effect.Stat, effect.List, effect.ReadLink, effect.Links: // a call is planned before it is judged, but only inside the grants
 		if !strings.HasPrefix(op.Path, "/workspace") && !strings.HasPrefix(op.Path, "/tmp/adjutant-") {
 			w.need(risk.ReadsFiles, op.Path)
 		}
-	case effect.Read, effect.Lock:
+	case effect.Read: // the start of a granted file is searched for a private key before it is judged
+		if op.Offset > 0 || !strings.HasPrefix(op.Path, "/workspace") && !strings.HasPrefix(op.Path, "/tmp/adjutant-") {
+			w.need(risk.ReadsFiles, op.Path)
+		}
+	case effect.Lock:
 		w.need(risk.ReadsFiles, op.Path)
 	case effect.Remove, effect.Rmdir:
 		if !strings.HasPrefix(op.Path, "/tmp/adjutant-") { // clearing up the private folder

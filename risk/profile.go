@@ -21,13 +21,16 @@ const (
 	ModifiesEnvironment Tag = "ModifiesEnvironment"
 	ModifiesData        Tag = "ModifiesData"
 	WritesOutput        Tag = "WritesOutput"
+	// OpensSecret is looking inside a sealed value. The gate gives it to any operation
+	// that would, so no profile needs it.
+	OpensSecret Tag = "OpensSecret"
 )
 
 // Tags lists the built-in tags.
 func Tags() []Tag {
 	return []Tag{
 		ReadsFiles, WritesFiles, DeletesFiles, Recursive, ExecutesCode, NetworkEgress,
-		ElevatedPrivilege, ModifiesEnvironment, ModifiesData, WritesOutput,
+		ElevatedPrivilege, ModifiesEnvironment, ModifiesData, WritesOutput, OpensSecret,
 	}
 }
 

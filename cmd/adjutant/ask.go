@@ -64,6 +64,15 @@ func (a *asker) postpone(_ context.Context, r ifc.Request) ifc.Decision {
 	return ifc.Decision{Answer: ifc.Later, By: "--on-ask later"}
 }
 
+// allowUnread is --on-ask allow. It releases no text that was made from a secret, since
+// nobody has read it.
+func allowUnread(_ context.Context, r ifc.Request) ifc.Decision {
+	if r.Result != nil && r.Result.NeedsReading {
+		return ifc.Decision{By: "--on-ask allow, which does not release a secret"}
+	}
+	return ifc.Decision{Answer: ifc.Once, By: "--on-ask allow"}
+}
+
 // firstThen has first, if there is one, answer the first ask, and rest the others.
 func firstThen(first, rest ifc.DecideFunc) ifc.DecideFunc {
 	var asked atomic.Bool

@@ -16,6 +16,7 @@ type policyFlags struct {
 	AllowNet    []string `help:"Grant reaching a host." placeholder:"HOST[:PORT]" sep:"none"`
 	AllowEnv    []string `help:"Grant reading an environment variable." placeholder:"NAME" sep:"none"`
 	AllowRun    []string `help:"Grant running a program." placeholder:"PROGRAM" sep:"none"`
+	AllowSecret []string `help:"Let a variable, or a key of a granted .env file, be sent to a host. It grants both." placeholder:"NAME=HOST[:PORT]" sep:"none"`
 }
 
 func (f *policyFlags) load() (*ifc.Policy, error) {
@@ -27,7 +28,7 @@ func (f *policyFlags) load() (*ifc.Policy, error) {
 		}
 	}
 	return policy.WithGrants(ifc.Grants{
-		Read: f.AllowRead, Write: f.AllowWrite, Delete: f.AllowDelete, Net: f.AllowNet, Env: f.AllowEnv, Run: f.AllowRun,
+		Read: f.AllowRead, Write: f.AllowWrite, Delete: f.AllowDelete, Net: f.AllowNet, Env: f.AllowEnv, Run: f.AllowRun, Secrets: f.AllowSecret,
 	})
 }
 

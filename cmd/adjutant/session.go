@@ -116,7 +116,7 @@ func tuneCollector(maxMemory int64) {
 func (s *session) decider() ifc.DecideFunc {
 	switch how := s.flags.OnAsk; {
 	case how == "allow":
-		return answerAlways(ifc.Decision{Answer: ifc.Once, By: "--on-ask allow"})
+		return allowUnread
 	case how == "later":
 		return s.asker.postpone
 	case how == "prompt", how == "" && isTerminal(os.Stdin) && isTerminal(os.Stderr):

@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -21,33 +19,23 @@ const (
 	seenPriority    = 200
 )
 
-type draftPattern struct {
-	Kind        ifc.Kind `json:"kind"`
-	Type        string   `json:"pattern_type,omitempty"`
-	Pattern     string   `json:"pattern,omitempty"`
-	Priority    int      `json:"priority,omitempty"`
-	Sensitivity string   `json:"sensitivity,omitempty"`
-}
-
+// A draftRule is a rule in a form that a set can hold.
 type draftRule struct {
-	Call        string       `json:"call,omitempty"`
-	Tag         risk.Tag     `json:"tag"`
-	Subject     draftPattern `json:"subject,omitzero"`
-	Origin      draftPattern `json:"origin,omitzero"`
-	Sensitivity string       `json:"sensitivity,omitempty"`
-	Via         string       `json:"via,omitempty"`
-	Action      ifc.Action   `json:"action"`
-	Release     bool         `json:"release,omitempty"`
+	ifc.Rule
+	origin      ifc.Pattern
+	sensitivity ifc.Sensitivity
+	via         ifc.Via
+	release     bool
 }
 
 type set[T comparable] map[T]bool
 
 type draft struct {
-	tracking       string
+	tracking       ifc.Tracking
 	grants         map[string]set[string] // by a policy's name for the list
 	subjects       set[ifc.Subject]
 	origins        map[ifc.Subject]ifc.Sensitivity
-	guessed        set[draftPattern]
+	guessed        set[ifc.SensitivityPattern]
 	flows, actions set[draftRule]
 	tags           set[risk.Tag]
 	notes          set[string]
@@ -57,8 +45,8 @@ type draft struct {
 // as allowed, and notes on what to review in it. Refused calls stay refused.
 func Draft(log io.Reader) (policy []byte, notes []string, err error) {
 	d := draft{
-		tracking: ifc.TrackControl.String(), grants: map[string]set[string]{}, subjects: set[ifc.Subject]{},
-		origins: map[ifc.Subject]ifc.Sensitivity{}, guessed: set[draftPattern]{},
+		tracking: ifc.TrackControl, grants: map[string]set[string]{}, subjects: set[ifc.Subject]{},
+		origins: map[ifc.Subject]ifc.Sensitivity{}, guessed: set[ifc.SensitivityPattern]{},
 		flows: set[draftRule]{}, actions: set[draftRule]{}, tags: set[risk.Tag]{}, notes: set[string]{},
 	}
 	for e, err := range Entries(log) {
@@ -66,7 +54,9 @@ func Draft(log io.Reader) (policy []byte, notes []string, err error) {
 			return nil, nil, err
 		}
 		if e.Tracking != "" {
-			d.tracking = e.Tracking
+			if err := d.tracking.UnmarshalText([]byte(e.Tracking)); err != nil {
+				return nil, nil, fmt.Errorf("the log does not make a valid policy: %w", err)
+			}
 		}
 		for _, name := range e.EnvGrants {
 			d.grant("env", name)
@@ -75,10 +65,8 @@ func Draft(log io.Reader) (policy []byte, notes []string, err error) {
 			d.add(e.Decision, e.Effects)
 		}
 	}
-	if policy, err = d.text(); err == nil {
-		_, err = ifc.ParsePolicy("draft.json", policy, "", slices.Collect(maps.Keys(d.tags))...)
-	}
-	if err != nil {
+	policy = d.document().JSON()
+	if _, err = ifc.ParsePolicy("draft.json", policy, "", slices.Collect(maps.Keys(d.tags))...); err != nil {
 		return nil, nil, fmt.Errorf("the log does not make a valid policy: %w", err)
 	}
 	return policy, slices.Sorted(maps.Keys(d.notes)), nil
@@ -103,6 +91,7 @@ func (d *draft) add(r *ifc.Record, effects []ifc.LoggedEffect) {
 		}
 	}
 	if r.Outcome != ifc.Allowed {
+		d.bindSecrets(r, effects)
 		return
 	}
 	if r.Action == ifc.Ask {
@@ -121,15 +110,15 @@ func (d *draft) addEffect(r *ifc.Record, e ifc.LoggedEffect) {
 	subject := d.addSubject(r.Call, e)
 	call := r.Call
 	if e.Tag == risk.WritesOutput {
-		call, subject = "", draftPattern{}
+		call, subject = "", ifc.Pattern{}
 	} else {
-		d.actions[draftRule{Call: call, Tag: e.Tag, Subject: subject}] = true
+		d.actions[draftRule{Rule: ifc.Rule{Call: call, Tag: e.Tag, Subject: subject, Action: ifc.Allow}}] = true
 	}
 	for _, m := range r.Matches {
 		if m.Tag != e.Tag || m.Via == ifc.ViaSubject && m.Origin != e.Subject.Name {
 			continue
 		}
-		origin := draftPattern{Kind: m.Kind}
+		origin := ifc.Pattern{Kind: m.Kind}
 		switch {
 		case m.Kind == 0:
 		case m.Origin != ifc.Withheld:
@@ -139,22 +128,21 @@ func (d *draft) addEffect(r *ifc.Record, e ifc.LoggedEffect) {
 			if guess.Pattern == "" {
 				guess.Type, guess.Pattern = "glob", "**"
 			}
-			guess.Priority, guess.Sensitivity = guessedPriority+int(m.Sensitivity), m.Sensitivity.String()
-			d.guessed[guess] = true
+			d.guessed[ifc.SensitivityPattern{Pattern: guess, Priority: guessedPriority + int(m.Sensitivity), Sensitivity: m.Sensitivity}] = true
 		default:
 			d.notef("the log withholds an origin that reached %s; the draft allows any %s %s there", r.Call, m.Sensitivity, m.Kind)
 		}
 		d.flows[draftRule{
-			Call: call, Tag: e.Tag, Subject: subject, Origin: origin,
-			Sensitivity: m.Sensitivity.String(), Via: m.Via.String(), Release: m.Released,
+			Rule:   ifc.Rule{Call: call, Tag: e.Tag, Subject: subject, Action: ifc.Allow},
+			origin: origin, sensitivity: m.Sensitivity, via: m.Via, release: m.Released,
 		}] = true
 	}
 }
 
 // addSubject grants an effect's subject and gives the narrowest pattern for it.
-func (d *draft) addSubject(call string, e ifc.LoggedEffect) draftPattern {
+func (d *draft) addSubject(call string, e ifc.LoggedEffect) ifc.Pattern {
 	s := e.Subject
-	p := draftPattern{Kind: s.Kind, Pattern: s.Name}
+	p := ifc.Pattern{Kind: s.Kind, Pattern: s.Name}
 	list := strings.TrimPrefix(ifc.GrantFlag(e.Tag, s.Kind), "--allow-")
 	switch {
 	case s.Name == ifc.Withheld && e.Grant == "", s.Kind == ifc.File && e.Grant == "":
@@ -176,19 +164,23 @@ func (d *draft) addSubject(call string, e ifc.LoggedEffect) draftPattern {
 	return p
 }
 
-// patterns keeps the standard policy's homes of secrets, and above them says what the log showed.
-func (d *draft) patterns() (set[draftPattern], error) {
-	var standard struct {
-		Patterns []draftPattern `json:"sensitivity_patterns"`
-	}
-	if err := json.Unmarshal([]byte(ifc.StandardText()), &standard); err != nil {
-		return nil, err
-	}
-	patterns := maps.Clone(d.guessed)
-	for _, p := range standard.Patterns {
-		if p.Sensitivity != ifc.Elevated.String() {
-			patterns[p] = true
+// bindSecrets offers the binding that a refused call lacked: one of a secret variable to a host.
+// The draft does not hold it, since a refused call must stay refused.
+func (d *draft) bindSecrets(r *ifc.Record, effects []ifc.LoggedEffect) {
+	for _, m := range r.Matches {
+		for _, e := range effects {
+			if m.Kind == ifc.Env && m.Sensitivity == ifc.High && m.Via == ifc.ViaData && e.Subject.Kind == ifc.Host && m.Origin != ifc.Withheld {
+				d.notef("%s was refused the secret %s; if it belongs there, add \"secrets\": {%q: [%q]}", r.Call, m.Origin, m.Origin, e.Subject.Name)
+			}
 		}
+	}
+}
+
+// patterns says what the log showed to be sensitive, and which secret-looking subjects were not.
+func (d *draft) patterns() set[ifc.SensitivityPattern] {
+	patterns := maps.Clone(d.guessed)
+	for _, kind := range []ifc.Kind{ifc.File, ifc.Env} {
+		patterns[ifc.SensitivityPattern{Pattern: ifc.Pattern{Kind: kind, Type: "builtin", Pattern: "secrets"}, Sensitivity: ifc.High}] = true
 	}
 	for s := range d.subjects {
 		usual, err := ifc.Standard().Sensitivity(s)
@@ -197,50 +189,38 @@ func (d *draft) patterns() (set[draftPattern], error) {
 		}
 	}
 	for s, sensitivity := range d.origins {
-		p := draftPattern{Kind: s.Kind, Pattern: s.Name, Priority: seenPriority + int(sensitivity), Sensitivity: sensitivity.String()}
+		p := ifc.Pattern{Kind: s.Kind, Pattern: s.Name}
 		if s.Name == "" {
 			p.Type, p.Pattern = "regex", "^$"
 		}
-		patterns[p] = true
+		patterns[ifc.SensitivityPattern{Pattern: p, Priority: seenPriority + int(sensitivity), Sensitivity: sensitivity}] = true
 	}
-	return patterns, nil
+	return patterns
 }
 
-func (d *draft) text() ([]byte, error) {
-	patterns, err := d.patterns()
-	if err != nil {
-		return nil, err
+// document stands alone, so that it allows what the log showed and nothing else.
+func (d *draft) document() *ifc.Document {
+	grant := func(list string) []string { return slices.Sorted(maps.Keys(d.grants[list])) }
+	doc := &ifc.Document{
+		Extends: ifc.ExtendsNone, Tracking: d.tracking, Patterns: sorted(d.patterns()), ActionRules: []ifc.ActionRule{},
+		Grants: ifc.Grants{Read: grant("read"), Write: grant("write"), Delete: grant("delete"), Net: grant("net"), Env: grant("env"), Run: grant("run")},
+	}
+	for _, r := range sorted(d.flows) {
+		doc.FlowRules = append(doc.FlowRules, ifc.FlowRule{Rule: r.Rule, Origin: r.origin, Sensitivity: &r.sensitivity, Via: &r.via, Release: r.release})
 	}
 	// Output that no rule matches is allowed, so secrets need a rule of their own, after the rest.
-	guard := lines(set[draftRule]{{Tag: risk.WritesOutput, Sensitivity: ifc.High.String(), Action: ifc.Reject}: true})
-	var grants []string
-	for _, list := range slices.Sorted(maps.Keys(d.grants)) {
-		grants = append(grants, fmt.Sprintf("%q: [%s]", list, strings.Join(lines(d.grants[list]), ", ")))
+	doc.FlowRules = append(doc.FlowRules, ifc.FlowRule{Rule: ifc.Rule{Tag: risk.WritesOutput, Action: ifc.Reject}, Sensitivity: new(ifc.High)})
+	for _, r := range sorted(d.actions) {
+		doc.ActionRules = append(doc.ActionRules, ifc.ActionRule{Rule: r.Rule})
 	}
-	var b bytes.Buffer
-	section := func(name, brackets string, lines []string) {
-		fmt.Fprintf(&b, ",\n  %q: %c", name, brackets[0])
-		if len(lines) > 0 {
-			fmt.Fprintf(&b, "\n    %s\n  ", strings.Join(lines, ",\n    "))
-		}
-		b.WriteByte(brackets[1])
-	}
-	fmt.Fprintf(&b, "{\n  \"version\": 1,\n  \"tracking\": %q", d.tracking)
-	section("grants", "{}", grants)
-	section("sensitivity_patterns", "[]", lines(patterns))
-	section("risk_flow_rules", "[]", append(lines(d.flows), guard...))
-	section("action_rules", "[]", lines(d.actions))
-	b.WriteString("\n}\n")
-	return b.Bytes(), nil
+	return doc
 }
 
-// lines gives each member as JSON, sorted so that one log always drafts one policy.
-func lines[T comparable](members set[T]) []string {
-	var all []string
+// sorted puts the members in an order, so that one log always drafts one policy.
+func sorted[T comparable](members set[T]) []T {
+	texts := make(map[T]string, len(members))
 	for member := range members {
-		text, _ := json.Marshal(member) // strings and names always marshal
-		all = append(all, string(text))
+		texts[member] = fmt.Sprintf("%#v", member)
 	}
-	slices.Sort(all)
-	return all
+	return slices.SortedFunc(maps.Keys(members), func(a, b T) int { return strings.Compare(texts[a], texts[b]) })
 }

@@ -30,6 +30,7 @@ risk_flow_rules:
 - {sensitivity: High, action: Reject}
 - {tag: DeletesFiles, action: Ask}
 - {action: Allow}
+extends: none
 grants: {read: [/srv], write: [/srv/out], delete: [/srv], net: ["*"], env: [SHOP_TOKEN, MODE, HOME]}
 `
 

@@ -43,7 +43,8 @@ type Argument struct {
 	// Rebuilt says that a guard supplied it.
 	Rebuilt bool
 
-	member []byte // "name":value, or nil if it is not sent as JSON
+	member []byte     // "name":value, or nil if it is not sent as JSON
+	sealed gate.Label // the part of Label that is masked in Plain
 }
 
 // Keywords names the entries of a hash, which may be nil, and then the call's
@@ -93,14 +94,17 @@ func (c *Call) read(a *Argument) {
 		case c.tool.Form == AsJSON:
 			w := jsonWriter{c: inner}
 			a.Plain = w.member(a.Name, a.Value, 0)
-			a.member = w.text
+			a.member, a.sealed = w.text, w.sealed
 		default:
 			a.Value = convert.Snapshot(inner, a.Value)
 			if inner.Kind(a.Value) != rt.KindProc {
-				a.Plain = convert.ToGo(inner, a.Value)
+				var shown rt.Value
+				shown, a.sealed = masked(inner, a.Value)
+				a.Plain = convert.ToGo(inner, shown)
 			}
 		}
 	})
+	a.Label = c.Interp().Labels.Join(a.Label, a.sealed)
 }
 
 // gather fills Named and JSON from the arguments. It keeps the same map, which the gate may hold.
@@ -148,7 +152,7 @@ func (c *Call) rebuild(rebuilt map[string]any) {
 // Reject raises an error whose message depends on the arguments.
 func (c *Call) Reject(class *rt.Class, format string, args ...any) {
 	for _, a := range c.Arguments {
-		c.AddLabel(a.Label)
+		c.AddLabel(c.Interp().Labels.Without(a.Label, a.sealed))
 	}
 	c.Raise(class, format, args...)
 }

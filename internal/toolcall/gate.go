@@ -84,6 +84,10 @@ func (c *Call) SubjectNamed(kind ifc.Kind, a Argument) Subject {
 		c.AddLabel(a.Label)
 		c.Raise(class, "%s %s", a.Name, complaint)
 	}
+	if a.sealed != 0 { // it chooses what the call acts on, so it must be opened
+		c.AddLabel(a.Label)
+		c.read(&a)
+	}
 	name, ok := a.Plain.(string)
 	if !ok {
 		fail(rt.TypeError, "must be a String")

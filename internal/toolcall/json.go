@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/data"
+	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/convert"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
@@ -30,6 +31,8 @@ var (
 type jsonWriter struct {
 	c    *rt.Call
 	text []byte
+	// sealed is the label of the secrets in text.
+	sealed gate.Label
 }
 
 func (w *jsonWriter) member(name string, v rt.Value, depth int) any {
@@ -50,6 +53,9 @@ func (w *jsonWriter) value(v rt.Value, depth int) any {
 		return w.array(c.Array(v), depth)
 	case rt.KindHash:
 		return w.object(c.Hash(v), depth)
+	}
+	if text, sealed := c.SealedText(v); sealed {
+		return w.sealedString(text)
 	}
 	plain := convert.ToGo(c, v)
 	switch x := plain.(type) {

@@ -33,7 +33,7 @@ func (c *Call) labelSources() {
 	for _, s := range c.Subjects {
 		if s.IsSource {
 			c.Source(s.Subject)
-			c.AddLabel(s.Holds)
+			c.Carry(s.Holds)
 		}
 	}
 	if c.tool.Allowed != nil {
@@ -44,7 +44,7 @@ func (c *Call) labelSources() {
 // Source says that the result comes from subject, and so takes the label that the
 // policy gives it. The tool knows that data already, so it needs no second judgement.
 func (c *Call) Source(subject ifc.Subject) {
-	c.Call.Source(subject)
+	c.Carry(c.LabelOf(subject))
 	c.sources = append(c.sources, subject)
 	c.judged = c.Interp().Labels.Join(c.judged, c.Total())
 }
@@ -54,7 +54,7 @@ func (c *Call) Source(subject ifc.Subject) {
 func (c *Call) ReadSourcesAgain() {
 	if c.Interp().Live() == nil {
 		for _, subject := range c.sources {
-			c.Call.Source(subject)
+			c.Carry(c.LabelOf(subject))
 		}
 	}
 }
@@ -63,7 +63,7 @@ func (c *Call) ReadSourcesAgain() {
 func (c *Call) AddOrigins(origins []ifc.Provenance) {
 	in := c.Interp()
 	for _, origin := range origins {
-		c.AddLabel(in.Labels.Of(origin, in.Site()))
+		c.Carry(in.Labels.Of(origin, in.Site()))
 	}
 	c.judged = in.Labels.Join(c.judged, c.Total())
 }

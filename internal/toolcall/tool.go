@@ -65,6 +65,7 @@ func (t *Tool) Call(rc *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		c.Touch(self)
 		c.readArguments()
 		c.authorize()
+		c.unseal()
 		c.labelSources()
 	}
 	return c.finish(c.invoke())

@@ -45,6 +45,7 @@ type Memory struct {
 	slept          time.Duration
 	random         *rand.ChaCha8
 	root           *node
+	labels         map[string]json.RawMessage // empty where one was dropped
 	lastID         uint64
 	used           int64
 	locks          map[string]heldLock // by holder

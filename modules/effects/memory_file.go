@@ -138,6 +138,15 @@ func (m *Memory) file(op effect.FileOp) (result effect.FileResult, err error) {
 	case op.Op == effect.Unlock:
 		delete(m.locks, op.Target)
 		return result, nil
+	case op.Op == effect.Links:
+		result.Data, err = linksIn(op.Path, m.file)
+		return result, err
+	case op.Op == effect.Labels:
+		result.Data, err = m.keptLabels()
+		return result, err
+	case op.Op == effect.Label:
+		m.keepLabel(op.Path, op.Data)
+		return result, nil
 	case op.Op == effect.TempDir && op.Target != "":
 		m.makeFolders(op.Target)
 		result.Path = op.Target

@@ -37,6 +37,14 @@ func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
 		return result, err
 	case op.Op == effect.Unlock:
 		return result, h.unlock(op.Target)
+	case op.Op == effect.Links:
+		result.Data, err = linksIn(op.Path, h.file)
+		return result, err
+	case op.Op == effect.Labels:
+		result.Data, err = keptLabels()
+		return result, err
+	case op.Op == effect.Label:
+		return result, keepLabel(op.Path, op.Data)
 	case op.Op == effect.TempDir:
 		result.Path, err = h.tempDir(op.Target)
 		return result, err

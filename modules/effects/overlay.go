@@ -67,7 +67,7 @@ func (o *Overlay) File(ctx context.Context, op effect.FileOp) (result effect.Fil
 		}
 		return result, err
 	}
-	if !op.Op.Changes() {
+	if !op.Op.Changes() || op.Op == effect.Label {
 		return o.files.file(op)
 	}
 	if result, err = o.files.file(op); err != nil {

@@ -119,7 +119,7 @@ func TestPathsLabelResults(t *testing.T) {
 	guarded := []string{
 		`Shop.read(path: ".env")`, `Shop.read(path: dir + "/.env")`, `Shop.read(path: "none/../.env")`, `Shop.read(path: " '.env' ")`,
 		`Shop.mirror(paths: ["a.txt", ".env"])`, `Shop.mirror(options: [{fileName: ".env"}])`, `Shop.mirror(thing: ".env")`,
-		`Shop.mirror(uri: "file:///x/%2Eenv")`, `Shop.read(path: "https://x/../../.env")`, `Shop.mirror(paths: [".env"])["paths"][0]`,
+		`Shop.mirror(uri: "file:///x/%2Eenv")`, `Shop.read(path: "https://x/../../.env")`,
 	}
 	if os.Symlink(".env", filepath.Join(dir, "link")) == nil {
 		guarded = append(guarded, `Shop.read(path: "link")`)

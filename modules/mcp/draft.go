@@ -2,13 +2,11 @@ package mcp
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
-	"github.com/adjutant/adjutant/risk"
 )
 
 // Draft gives the standard policy with a profile for each tool, taken from the
@@ -19,7 +17,7 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 	if err := s.set().Settle(ctx, ""); err != nil {
 		return nil, nil, err
 	}
-	var entries []string
+	doc := ifc.Document{Extends: ifc.ExtendsStandard}
 	var failures []error
 	for _, one := range s.set().Servers() {
 		tools, failure := one.State()
@@ -39,14 +37,8 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 			} else if d.Hints.Destructive {
 				destroying++
 			}
-			entry, err := json.Marshal(struct {
-				Tool string `json:"tool"`
-				risk.Profile
-			}{one.Name + "/" + d.Name, profileOf(d, ifc.ToolSettings{Trusted: true})})
-			if err != nil {
-				return nil, nil, err
-			}
-			entries = append(entries, "\n    "+string(entry))
+			p := profileOf(d, ifc.ToolSettings{Trusted: true})
+			doc.Tools = append(doc.Tools, ifc.ToolEntry{Tool: one.Name + "/" + d.Name, Tags: p.Tags, Reversible: p.Reversible, Severity: p.Severity, Note: p.Note})
 		}
 		notes = append(notes, fmt.Sprintf("%s has %d tools: by its own word, %d only read and %d may destroy data. Check their profiles against what they do.",
 			one.Name, len(tools), reading, destroying))
@@ -54,6 +46,5 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 	if len(failures) > 0 && len(failures) == len(s.set().Servers()) {
 		return nil, nil, errors.Join(failures...)
 	}
-	standard := strings.TrimRight(strings.TrimSuffix(strings.TrimSpace(ifc.StandardText()), "}"), "\r\n")
-	return []byte(standard + ",\n  \"tools\": [" + strings.Join(entries, ",") + "\n  ]\n}\n"), notes, nil
+	return doc.JSON(), notes, nil
 }

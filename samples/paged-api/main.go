@@ -16,8 +16,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
@@ -55,19 +55,12 @@ func serveOrders(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, `{"orders": [{"id": %d, "total": 12.5}, {"id": %d, "total": 40}], "next_page": %s}`, 2*page-1, 2*page, next)
 }
 
-// policyFor is the standard policy and one rule: the token may go to the shop,
-// and what the shop answers is not secret for that.
+// policyFor is the standard policy with its grants. The token is bound to the shop, so
+// scripts can send it there and nowhere else.
 func policyFor(shop, stranger, dir string) (*ifc.Policy, error) {
-	const table = `"risk_flow_rules": [`
-	rule := fmt.Sprintf(`{
-		"id": "shop-token", "tag": "NetworkEgress", "action": "Allow", "release": true,
-		"origin": {"kind": "Env", "pattern": "SHOP_TOKEN"}, "subject": {"kind": "Host", "pattern": %q}
-	},`, shop)
-	policy, err := ifc.ParsePolicy("policy.json", []byte(strings.Replace(ifc.StandardText(), table, table+rule, 1)), dir)
-	if err != nil {
-		return nil, err
-	}
-	return policy.WithGrants(ifc.Grants{Env: []string{"SHOP_TOKEN"}, Net: []string{shop, stranger}, Write: []string{dir}})
+	return ifc.Standard().WithGrants(ifc.Grants{
+		Secrets: []string{"SHOP_TOKEN=" + shop}, Net: []string{stranger}, Write: []string{dir},
+	})
 }
 
 func run(out io.Writer) error {
@@ -114,7 +107,7 @@ func run(out io.Writer) error {
 	if result == nil || result.Status != adjutant.StatusRejected {
 		return errors.Join(errors.New("leak.rb was not rejected"), err)
 	}
-	last := result.Decisions[len(result.Decisions)-1]
+	last := result.Decisions[slices.IndexFunc(result.Decisions, func(d ifc.Record) bool { return d.Outcome != ifc.Allowed })]
 	fmt.Fprintf(out, "leak.rb: %s %s by the rule %s\n", last.Call, last.Outcome, last.Rule)
 	return nil
 }

@@ -2,6 +2,7 @@ package effect
 
 import (
 	"io/fs"
+	"slices"
 	"time"
 )
 
@@ -27,7 +28,16 @@ const (
 	Unlock Op = "unlock"
 	// Read gives Info, and Size bytes of Data from Offset; fewer only at the end.
 	Read Op = "read"
+	// Links returns, as a JSON object in Data, the canonical path that each symbolic link
+	// in a folder leads to, by the link's name.
+	Links Op = "links"
+	// Labels returns, as a JSON object in Data, what Label has kept for each path that
+	// still exists. It takes no Path. It fails with EIO if that cannot be read.
+	Labels Op = "labels"
 
+	// Label keeps Data, which is JSON, as the label of a path that may not exist yet, for
+	// later interpreters. With no Data it drops the label.
+	Label Op = "label"
 	// Write puts Data at Offset, as Flags say. A file it creates gets Mode, less
 	// the umask. It gives the Info that results.
 	Write Op = "write"
@@ -55,7 +65,7 @@ const (
 
 // Changes reports whether the operation can change the file system.
 func (op Op) Changes() bool {
-	return op != Resolve && op != Stat && op != List && op != ReadLink && op != Read && op != Lock && op != Unlock
+	return !slices.Contains([]Op{Resolve, Stat, List, ReadLink, Read, Lock, Unlock, Links, Labels}, op)
 }
 
 // WriteFlags say how Write opens its file.

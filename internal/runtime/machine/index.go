@@ -9,6 +9,7 @@ import (
 // either has. It is nil if there is none, and ok is false if only the method can tell.
 func (m *machine) element(x, key rt.Value) (slot *rt.Value, ok bool) {
 	switch kind := x.RawKind(); {
+	case !key.RawUnlabelled() && m.meetsSealed(bc.GetIndex, x, key):
 	case kind == rt.KindHash && x.RawHeader().RawClassOf() == m.Fast.Hash && x.RawHash().RawIsSimpleKey(key):
 		return x.RawHash().RawFind(&m.Interp, key), true
 	case kind == rt.KindArray && x.RawHeader().RawClassOf() == m.Fast.Array && key.RawKind() == rt.KindInt:

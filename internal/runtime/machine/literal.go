@@ -2,6 +2,7 @@ package machine
 
 import (
 	"math/big"
+	"slices"
 
 	bc "github.com/adjutant/adjutant/internal/runtime/bytecode"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -68,11 +69,26 @@ func (m *machine) concat(f *rt.Frame, parts []rt.Value) rt.Value {
 		converted = append(converted, part)
 	}
 	c := m.begin(f)
+	if m.Labels.Bytes() > 0 && m.Gate.HasSecrets() && slices.ContainsFunc(converted, m.IsSealed) {
+		return c.Finish(rt.Nil, concatSealed(c, slices.Clone(converted)))
+	}
 	text := c.NewBuffer(size)
 	for _, part := range converted {
 		c.AppendToS(text, part)
 	}
 	return c.Finish(rt.Nil, text.Value())
+}
+
+// concatSealed is interpolation's sealed form.
+func concatSealed(c *rt.Call, parts []rt.Value) rt.Value {
+	var text rt.Text
+	for _, part := range parts {
+		if part.RawKind() != rt.KindString {
+			part = c.ToS(part).Value()
+		}
+		text = append(text, c.TextOf(part)...)
+	}
+	return c.NewText(text, rt.UTF8)
 }
 
 const typicalNumberBytes = 10

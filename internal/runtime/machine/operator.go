@@ -58,6 +58,7 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 	var done bool
 	switch kind, label := x.RawKindAndLabel(); {
 	case kind == rt.KindObject && op < bc.Not:
+	case m.Labels.Bytes() > 0 && op < bc.Not && m.meetsSealed(op, x, y):
 	case op == bc.CaseEq && kind == rt.KindClass:
 		result, done = m.isInstance(f.Code.OperatorSite(pc), x, y)
 	case op == bc.Not || op == bc.IsNil:
@@ -82,6 +83,12 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 	}
 
 	return m.sendOperator(f, op, x, y, argc)
+}
+
+// meetsSealed reports whether an operator must be left to its method, which decides on
+// opening an operand before it looks at it. Pushing onto an array only moves the value.
+func (m *machine) meetsSealed(op bc.Op, x, y rt.Value) bool {
+	return m.Gate.HasSecrets() && mutant.Off != mutant.FastPath && (m.IsSealed(x) || m.IsSealed(y) && (op != bc.Shl || x.RawKind() != rt.KindArray))
 }
 
 // sendOperator calls the method that an operator stands for.

@@ -64,7 +64,7 @@ func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(m
 		// Whether a label is there at all can depend on the secret, so a refusal does.
 		for _, e := range call.Effects {
 			for _, argument := range e.Data {
-				c.read(argument.Label)
+				c.read(in.Labels.Without(argument.Label, in.Gate.Sealed(argument.Label)))
 			}
 		}
 	}
@@ -72,8 +72,18 @@ func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(m
 	if in.run.threads != nil {
 		c.settleFiles(&call)
 	}
-	c.total, in.run.rebuilt = verdict.Result, verdict.Rebuilt
+	result := verdict.Result
+	if !slices.ContainsFunc(call.Effects, answersByContent) {
+		result = in.Labels.Without(result, in.Labels.Without(in.Gate.Sealed(result), c.total))
+	}
+	c.total, in.run.rebuilt = result, verdict.Rebuilt
 	return verdict
+}
+
+// answersByContent reports whether what comes of an effect may depend on the data that it
+// is given. The call then carries any secret that no rule released.
+func answersByContent(e gate.Effect) bool {
+	return e.Subject.Kind != ifc.File && e.Subject.Kind != ifc.Env
 }
 
 // withTotal adds to each effect whatever of the call's total its Data lacks.
@@ -102,8 +112,18 @@ func (c *Call) Done(verdict gate.Verdict, effectErr error) { c.CheckGate(verdict
 
 // Source says that the call's result comes from subject, and so takes the label
 // that the policy gives it.
-func (c *Call) Source(subject ifc.Subject) {
+func (c *Call) Source(subject ifc.Subject) { c.read(c.LabelOf(subject)) }
+
+// LabelOf returns the label that Source would add.
+func (c *Call) LabelOf(subject ifc.Subject) gate.Label {
 	l, err := c.in.Gate.Source(subject, c.in.Site())
+	c.CheckGate(err)
+	return l
+}
+
+// SourceOfMetadata is Source for a file's size, mode or times.
+func (c *Call) SourceOfMetadata(subject ifc.Subject) {
+	l, err := c.in.Gate.Metadata(subject, c.in.Site())
 	c.CheckGate(err)
 	c.read(l)
 }
@@ -123,6 +143,7 @@ func (c *Call) CheckGate(err error) {
 		}
 		// The message holds no labelled data; only being refused depends on it.
 		c.in.run.refusal = refusal.Message
+		c.spill()
 		c.Decide()
 		c.in.RaiseControl(refusal.Label)
 		c.Fresh(func(c *Call) Value {

@@ -77,6 +77,9 @@ type Interp struct {
 	tracking ifc.Tracking
 	// everRead holds lastRead, which spares joining it again.
 	everRead, lastRead gate.Label
+	// keepsSealed refuses every opening, and metSealed says that one was tried.
+	keepsSealed, metSealed bool
+	disk                   disk
 
 	stack *stack
 	main  Object
@@ -112,7 +115,8 @@ type Script struct {
 // Init readies an interpreter. [Boot] must have run.
 func (in *Interp) Init(loader Loader, effects effect.Handler, config gate.Config) {
 	in.Loader, in.Effects, in.plain.in = loader, effects, in
-	config.Labels = &in.Labels
+	in.disk.in = in
+	config.Labels, config.Disk = &in.Labels, &in.disk
 	in.Gate = gate.New(config)
 	in.tracking = config.Policy.Tracking()
 	in.MethodEpoch, in.ConstantEpoch = 1, 1

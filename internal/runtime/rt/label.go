@@ -16,18 +16,26 @@ func (c *Call) read(l gate.Label) {
 	}
 }
 
-// AddLabel says that what the call does from here on depends on l.
+// AddLabel says that what the call does from here on depends on l. If l is sealed, that opens it.
 func (c *Call) AddLabel(l gate.Label) {
 	if l == 0 {
 		return
 	}
-	c.total = c.in.Labels.Join(c.total, l)
-	c.in.NoteRead(l)
+	in := c.in
+	if l != in.lastRead && in.Gate.Sealed(l) != 0 {
+		c.open(l)
+		if sealed := in.Gate.Sealed(l); sealed != 0 { // an enclosing call carries it
+			c.total, l = in.Labels.Join(c.total, sealed), in.Labels.Without(l, sealed)
+		}
+	}
+	c.total = in.Labels.Join(c.total, l)
+	in.NoteRead(l)
 }
 
 // NoteRead says that the script has computed with something labelled l.
 func (in *Interp) NoteRead(l gate.Label) {
 	if l != in.lastRead {
+		in.open(l)
 		in.lastRead, in.everRead = l, in.Labels.Join(in.everRead, l)
 	}
 	if in.tracking == ifc.TrackStrict && mutant.Off != mutant.Strict {
@@ -69,6 +77,7 @@ func (in *Interp) RaiseControl(l gate.Label) {
 	if l == 0 || l == in.Covered {
 		return
 	}
+	in.open(l)
 	if in.tracking != ifc.TrackData && !in.Labels.Covers(in.Gate.Control(), l) {
 		in.Gate.Raise(l, in.Site())
 	}

@@ -40,6 +40,8 @@ type run struct {
 	cut            bool  // by the clock or the host
 	cutAfter       int64 // steps
 	stdout, stderr strings.Builder
+	held           []printed // what was printed while the result was held
+	heldBytes      int
 	rebuilt        []string
 	refusal        string // the message of the last call that the gate refused
 	peak           int
@@ -80,6 +82,7 @@ func (in *Interp) Begin(ctx context.Context, limits ifc.Limits) {
 	in.live += in.granted - in.credit
 	in.granted = max(int(limits.MaxMemory)-in.live, 0)
 	in.run, in.credit, in.Fuel, in.Covered, in.MaxDepth = r, in.granted, 0, 0, limits.MaxDepth
+	in.lastRead = 0 // it may have been sealed again
 	in.Fast.Expect(0)
 	in.Call.callState, in.LastError = callState{}, Value{}
 }

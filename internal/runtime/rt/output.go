@@ -18,22 +18,59 @@ func (c *Call) Emit(stream effect.Stream, text string) {
 		c.CheckGate(in.Gate.CheckOutput(in.run.ctx, name, in.Site(), c.total))
 	}
 	r := in.run
-	room := r.limits.MaxOutput - int64(r.stdout.Len()+r.stderr.Len())
+	room := r.limits.MaxOutput - int64(r.stdout.Len()+r.stderr.Len()+r.heldBytes)
 	fits := text[:min(int64(len(text)), room)]
 	if len(fits) < len(text) {
 		fits = strings.ToValidUTF8(fits, "")
 	}
-	if stream == effect.Stderr {
-		r.stderr.WriteString(fits)
-	} else {
-		r.stdout.WriteString(fits)
-	}
-	if err := in.Effects.Write(stream, unsafe.Slice(unsafe.StringData(fits), len(fits))); err != nil {
+	if in.Gate.Holding() {
+		r.hold(stream, fits)
+	} else if err := in.write(stream, fits); err != nil {
 		c.Raise(IOError, "%s", err)
 	}
 	if len(fits) < len(text) {
 		in.limit("output-limit", "printed more than %s: print less, or raise --max-output", Size(r.limits.MaxOutput))
 	}
+}
+
+func (in *Interp) write(stream effect.Stream, text string) error {
+	if stream == effect.Stderr {
+		in.run.stderr.WriteString(text)
+	} else {
+		in.run.stdout.WriteString(text)
+	}
+	return in.Effects.Write(stream, unsafe.Slice(unsafe.StringData(text), len(text)))
+}
+
+// printed is a stretch of output to one stream.
+type printed struct {
+	stream effect.Stream
+	text   []byte
+}
+
+func (r *run) hold(stream effect.Stream, text string) {
+	if len(r.held) == 0 || r.held[len(r.held)-1].stream != stream {
+		r.held = append(r.held, printed{stream: stream})
+	}
+	last := &r.held[len(r.held)-1]
+	last.text, r.heldBytes = append(last.text, text...), r.heldBytes+len(text)
+}
+
+// HeldOutput returns what was printed, to either stream, while the result was held.
+func (in *Interp) HeldOutput() string {
+	var all strings.Builder
+	for _, p := range in.run.held {
+		all.Write(p.text)
+	}
+	return all.String()
+}
+
+// ReleaseOutput sends what was held to the host's streams.
+func (in *Interp) ReleaseOutput() {
+	for _, p := range in.run.held {
+		_ = in.write(p.stream, string(p.text)) // the script has ended, and the result has the text
+	}
+	in.run.held = nil
 }
 
 // Print sends text to $stdout or $stderr, wherever the script has pointed it.

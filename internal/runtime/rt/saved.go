@@ -119,6 +119,7 @@ type savedException struct {
 
 func init() {
 	Saved[lost]("lost")
+	Saved[layout]("sealed")
 	SavedFunc("lost", Func(lostFunc))
 	Saved[entropy]("entropy")
 	Saved[Location]("Thread::Backtrace::Location")

@@ -88,8 +88,17 @@ func (c *Call) Abandon(u *Unwind) Value {
 
 // decideUnwinding says that what the call has read is why it ends early.
 func (c *Call) decideUnwinding() {
-	if mutant.Off != mutant.Error {
+	c.spill()
+	if mutant.Off != mutant.Error && (mutant.Off != mutant.Spill || c.in.Gate.Sealed(c.total) == 0) {
 		c.Decide()
+	}
+}
+
+// spill says that the sealed data which the call carries counts as opened, since the
+// way in which the call ends may depend on it. It cannot raise.
+func (c *Call) spill() {
+	if c.total != 0 && c.in.Gate.Sealed(c.total) != 0 && mutant.Off != mutant.Spill {
+		c.in.Gate.Opened(c.total, c.in.Site())
 	}
 }
 

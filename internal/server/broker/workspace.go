@@ -2,10 +2,13 @@ package broker
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/adjutant/adjutant/internal/server/store"
@@ -104,7 +107,7 @@ func (w *workspace) unsaved() store.FileChanges {
 
 // whole returns the shortest list that makes the files as they are now.
 func (w *workspace) whole() store.FileChanges {
-	return store.FileChanges{List: w.rebuild("/"), Whole: true}
+	return store.FileChanges{List: append(w.rebuild("/"), w.labels()...), Whole: true}
 }
 
 // rebuild returns the changes that make one file, link or folder as it is now.
@@ -135,5 +138,16 @@ func (w *workspace) rebuild(name string) (changes []store.FileChange) {
 	look(effect.FileOp{Op: effect.Chmod, Mode: info.Mode})
 	add(effect.FileOp{Op: effect.Touch, Time: info.ModTime})
 	add(effect.FileOp{Op: effect.Chmod, Mode: info.Mode})
+	return changes
+}
+
+// labels returns the changes that give the files the labels that they have now.
+func (w *workspace) labels() (changes []store.FileChange) {
+	var labels map[string]json.RawMessage
+	kept, _ := w.do(effect.FileOp{Op: effect.Labels}) // they are in memory
+	_ = json.Unmarshal(kept.Data, &labels)
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		changes = append(changes, store.FileChange{Op: effect.FileOp{Op: effect.Label, Path: name, Data: labels[name]}})
+	}
 	return changes
 }

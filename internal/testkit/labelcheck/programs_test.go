@@ -37,7 +37,7 @@ func policyOf(tracking, rules string) *ifc.Policy {
 		return p.(*ifc.Policy)
 	}
 	p := must(ifc.ParsePolicy("policy.json", fmt.Appendf(nil, `{
-		"tracking": %q, "risk_flow_rules": [%s],
+		"extends": "none", "tracking": %q, "risk_flow_rules": [%s],
 		"sensitivity_patterns": [{"kind": "File", "pattern_type": "glob", "pattern": "private/**", "sensitivity": "High"}],
 		"grants": {"read": ["."], "write": ["."], "delete": ["."]}
 	}`, tracking, rules), "/workspace"))

@@ -32,6 +32,7 @@ var secretOrigin = ifc.Provenance{Kind: ifc.UserInput, Origin: "secret", Sensiti
 // come back, and keeps it from everything else.
 var methodPolicy = sync.OnceValue(func() *ifc.Policy {
 	return must(ifc.ParsePolicy("policy.json", []byte(`{
+		"extends": "none",
 		"risk_flow_rules": [
 			{"tag": "WritesOutput", "action": "Reject"},
 			{"tag": "NetworkEgress", "action": "Reject"},

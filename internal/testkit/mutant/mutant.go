@@ -30,5 +30,13 @@ const (
 	FileContent      // what was written to a file labels what is read from it
 	FileName         // a name chosen by a secret raises control and labels the folder
 	Schedule         // what decides which thread runs next raises control
+	Sealing          // a secret is sealed
+	FastPath         // and an operator does not look at it before it is opened
+	Holding          // the result is held once one is opened
+	Spill            // a call that fails while it carries one opens it
+	Link             // a file goes by the names of the links that lead to it
+	Content          // and by a private key in it
+	KeptLabel        // and by the secrets that earlier interpreters wrote to it
+	Echo             // a reply that repeats a secret is sealed
 	Rules            // counts the rules
 )

@@ -23,6 +23,7 @@ var families = []func(*rt.Builder){
 	pattern.Define,
 	collection.Define,
 	clock.Define,
+	defineSealed,
 }
 
 // Define declares the core classes.

@@ -124,6 +124,9 @@ func (d Disk) TryResolve(given string, follow bool) (Path, error) {
 	}
 	name, err := subject.Resolve(d.c.Context(), d.c.Effects(), dir, given, follow)
 	d.charge(err)
+	if err == nil {
+		d.noteLinks(subject.From(dir, given), name)
+	}
 	return Path{given, name, d.c.Total()}, err
 }
 

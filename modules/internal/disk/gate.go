@@ -90,11 +90,16 @@ func (d Disk) Perform(effects []gate.Effect, body func()) {
 				in.Gate.NoteName(e.Subject, e.SubjectLabel, in.Site())
 			}
 			if writes {
-				in.Gate.NoteWrite(e.Subject, e.Data[len(e.Data)-1].Label)
+				d.c.CheckGate(in.Gate.NoteWrite(e.Subject, e.Data[len(e.Data)-1].Label))
 			}
 		}
 		body()
 	})
+}
+
+// Replaced says that a write which Perform made has left nothing else in its file.
+func (d Disk) Replaced(writing gate.Effect) {
+	d.c.CheckGate(d.c.Interp().Gate.NoteReplaced(writing.Subject, writing.Data[len(writing.Data)-1].Label))
 }
 
 // Read is Judge for reading one file.

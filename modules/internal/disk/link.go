@@ -134,3 +134,16 @@ func (d Disk) throughLinks(effects []gate.Effect) []gate.Effect {
 	}
 	return all
 }
+
+// noteLinks has a file go by the path that the script wrote, and by each link on the way.
+func (d Disk) noteLinks(written, canonical string) {
+	g := d.c.Interp().Gate
+	if written = path.Clean(written); written == canonical || !g.NoteLink(written, canonical) {
+		return
+	}
+	d.c.Charge(entryCost + len(written) + len(canonical))
+	_, passed := d.route(written, written)
+	for _, name := range passed {
+		g.NoteFolder(path.Dir(name))
+	}
+}

@@ -2,9 +2,11 @@
 package base64
 
 import (
+	"encoding/base64"
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/sealed"
 )
 
 // Library is base64.
@@ -39,12 +41,17 @@ func define(b *rt.Builder) {
 			text = strings.TrimRight(text, "=")
 		}
 		return c.NewStringAs(text, rt.USASCII)
-	})
+	}).Sealed(sealed.Whole(rt.USASCII, func(c *rt.Call, _ rt.Value, args rt.Args) (rt.Value, sealed.Coder, bool) {
+		if c.Flag("padding", true) {
+			return args[0], sealed.Base64(base64.URLEncoding, 0), true
+		}
+		return args[0], sealed.Base64(base64.RawURLEncoding, 0), true
+	}))
 	d.Def("urlsafe_decode64(text) -> String", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		text := strings.NewReplacer("-", "+", "_", "/").Replace(c.Str(args[0]))
 		if !strings.HasSuffix(text, "=") {
 			text += strings.Repeat("=", -len(text)&3)
 		}
 		return decode(c, self, rt.Args{c.NewString(text)})
-	})
+	}).Sealed(sealed.Decoding(func(_ *rt.Call, _ rt.Value, args rt.Args) (rt.Value, bool) { return args[0], true }))
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/sealed"
 )
 
 var (
@@ -62,8 +63,8 @@ func (r rewriter) decode(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 func define(b *rt.Builder) {
 	static := b.Class(class).Include(escapeModule).Static()
 	for _, d := range []rt.Definer{b.Class(escapeModule), static} {
-		d.Def("escape(string) -> String", rewriter(escapeForm).ofString)
-		d.Def("escapeURIComponent, escape_uri_component(string) -> String", rewriter(escapePercent).ofString)
+		d.Def("escape(string) -> String", rewriter(escapeForm).ofString).Sealed(sealed.OfArgument(rt.UTF8, sealed.Percent(marks, true)))
+		d.Def("escapeURIComponent, escape_uri_component(string) -> String", rewriter(escapePercent).ofString).Sealed(sealedPercent)
 		d.Def("escapeHTML, escape_html, h(string) -> String", rewriter(escapeHTML).ofString)
 		d.Def("unescape(string, encoding = nil) -> String", rewriter(unescapeForm).decode)
 		d.Def("unescapeURIComponent, unescape_uri_component(string, encoding = nil) -> String", rewriter(unescapePercent).decode)
@@ -81,7 +82,7 @@ func defineERB(b *rt.Builder) {
 	})
 	util := b.Class(utilModule).Functions()
 	util.Def("html_escape, h(value) -> String", rewriter(escapeHTML).ofAnything)
-	util.Def("url_encode, u(value) -> String", rewriter(escapePercent).ofAnything)
+	util.Def("url_encode, u(value) -> String", rewriter(escapePercent).ofAnything).Sealed(sealedPercent)
 }
 
 // parse gives each name of a query string the list of its values.
@@ -106,3 +107,8 @@ func parse(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	fields.SetDefault(c.Freeze(c.ArrayOf()), nil)
 	return fields.Value()
 }
+
+// marks is what escaping leaves besides letters and digits.
+const marks = "-._~"
+
+var sealedPercent = sealed.OfArgument(rt.UTF8, sealed.Percent(marks, false))

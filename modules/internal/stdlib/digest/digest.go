@@ -156,6 +156,7 @@ func define(b *rt.Builder) {
 		*rt.Write[state](c, self) = named("SHA" + bits).start()
 		return rt.Nil
 	})
+	defineSealed(b)
 }
 
 func update(c *call, self value, args rt.Args) value {

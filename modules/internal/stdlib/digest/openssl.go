@@ -2,6 +2,7 @@ package digest
 
 import (
 	"crypto/hmac"
+	"hash"
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -57,6 +58,7 @@ func defineOpenSSL(b *rt.Builder) {
 			return form.write(c, feed(c, algorithmOf(c, args[0]).keyed(c, args[1]).hash, c.Str(args[2])).Sum(nil))
 		})
 	}
+	sealHMAC(mac)
 }
 
 func defineSSLDigest(b *rt.Builder) {
@@ -77,6 +79,10 @@ func defineSSLDigest(b *rt.Builder) {
 				return form.write(c, feed(c, a.start().hash, c.Str(rest[0])).Sum(nil))
 			})
 		}
+		sealSums(d.Static(), func(c *call, _ value, args rt.Args) (hash.Hash, []rt.Text) {
+			a, rest := pick(c, args)
+			return a.start().hash, []rt.Text{c.TextOf(rest[0])}
+		})
 	}
 	declare(sslDigest, "name, ", func(c *call, args rt.Args) (algorithm, rt.Args) { return algorithmOf(c, args[0]), args[1:] })
 	for i, a := range algorithms {

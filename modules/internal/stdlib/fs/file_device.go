@@ -37,6 +37,10 @@ type file struct {
 	atEnd   bool      // the last fetch came up short
 	sourced bool      // what is ahead has had its label read
 
+	// fetchedTo is where the last fetch ended, and fetchedLast its last bytes.
+	fetchedTo   int
+	fetchedLast []byte
+
 	behind    []byte // allowed by the gate, and not yet written
 	behindAt  int
 	replacing replacement
@@ -77,6 +81,7 @@ func openFile(c *rt.Call, given string, m mode) *file {
 		effects = append(effects, d.Effect(f.path, risk.ReadsFiles))
 	}
 	if m.changes() {
+		sniff(c, f.path, m)
 		effects = append(effects, d.Writing(f.path, 0))
 	}
 	d.Perform(effects, func() {
@@ -127,20 +132,20 @@ func (f *file) create(c *rt.Call, m mode) {
 }
 
 // judge goes back to the gate only when new labels reach the file, or it moved.
-func (f *file) judge(c *rt.Call, use int, body func()) {
+func (f *file) judge(c *rt.Call, use int, carried gate.Label, body func()) {
 	in, last := c.Interp(), &f.judged[use]
 	c.CheckGate(in.Live())
-	if last.made && in.Labels.Covers(last.data, c.Total()) && last.control == in.Gate.Control() {
+	if last.made && in.Labels.Covers(last.data, in.Labels.Join(c.Total(), carried)) && last.control == in.Gate.Control() {
 		body()
 		return
 	}
 	if c.Method().Native.Profile == nil {
 		c.Raise(rt.TypeError, "%s cannot be used on a file: call File's own method", c.Method().Native.Name)
 	}
-	d, data := disk.Of(c), c.Total()
+	d, data := disk.Of(c), in.Labels.Join(c.Total(), carried)
 	e := d.Effect(f.path, risk.ReadsFiles)
 	if use == forWriting {
-		e = d.Writing(f.path, 0)
+		e = d.Writing(f.path, carried)
 	}
 	d.Perform([]gate.Effect{e}, body)
 	*last = judgement{true, in.Labels.Join(last.data, data), in.Gate.Control()}
@@ -164,14 +169,17 @@ func (f *file) fetch(c *rt.Call, where string) {
 		f.stale(c)
 	}
 	f.id, f.knownSize, f.atEnd, f.sourced = result.Info.ID, int(result.Info.Size), len(result.Data) < readChunk, false
+	f.noteContent(c, max(offset, 0), result.Data)
 	f.ahead.add(c, result.Data)
 }
 
 // source gives the call the file's label, which is no news to the gate.
-func (f *file) source(c *rt.Call) {
+func (f *file) source(c *rt.Call) { f.sourceAs(c, c.LabelOf(f.path.Subject())) }
+
+func (f *file) sourceAs(c *rt.Call, l gate.Label) {
 	in, last := c.Interp(), &f.judged[forReading]
 	known := in.Labels.Covers(last.data, c.Total())
-	c.Source(f.path.Subject())
+	c.AddLabel(l)
 	if known {
 		last.data = in.Labels.Join(last.data, c.Total())
 	}
@@ -197,7 +205,7 @@ func (f *file) peek(c *rt.Call, n int) string {
 		if f.atEnd {
 			f.atEnd = false // the file may grow before the next try
 		} else {
-			f.judge(c, forReading, func() { f.fetch(c, "io_fread") })
+			f.judge(c, forReading, 0, func() { f.fetch(c, "io_fread") })
 		}
 	}
 	if !f.sourced {
@@ -233,13 +241,13 @@ func (f *file) seek(position int) {
 
 func (f *file) tell(c *rt.Call) int {
 	if f.appends {
-		f.source(c)
+		c.SourceOfMetadata(f.path.Subject())
 	}
 	return max(f.position, 0)
 }
 
 func (f *file) stat(c *rt.Call) effect.Info {
-	defer f.source(c)
+	c.SourceOfMetadata(f.path.Subject())
 	if orphan := f.detached(c); orphan != nil {
 		return effect.Info{Mode: ownerMay, Size: int64(orphan.size(c)), ModTime: c.Effects().Now()}
 	}
@@ -248,7 +256,10 @@ func (f *file) stat(c *rt.Call) effect.Info {
 
 func (f *file) size(c *rt.Call) int { return int(f.stat(c).Size) }
 
-func (f *file) write(c *rt.Call, text string) {
+func (f *file) write(c *rt.Call, text string) { f.writeCarrying(c, text, 0) }
+
+// writeCarrying writes text that holds the sealed data labelled carried.
+func (f *file) writeCarrying(c *rt.Call, text string, carried gate.Label) {
 	if orphan := f.detached(c); orphan != nil {
 		orphan.write(c, text)
 		f.position = orphan.position
@@ -259,7 +270,7 @@ func (f *file) write(c *rt.Call, text string) {
 	}
 	refused := f.replacing.refused
 	f.replacing.refused = true // unless the gate lets the next lines run
-	f.judge(c, forWriting, func() {
+	f.judge(c, forWriting, carried, func() {
 		f.replacing.refused, f.replacing.inRescue = refused, c.Interp().Refusing()
 		for _, h := range disk.Of(c).Handles() {
 			if other := h.(*file); other.path.Name == f.path.Name {

@@ -79,7 +79,7 @@ func (t fileTest) onPath(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		return t.missing
 	}
 	if t.inside {
-		c.Source(p.Subject())
+		c.SourceOfMetadata(p.Subject())
 	}
 	return t.ask(result.Info)
 }
@@ -194,7 +194,7 @@ func describing(where string, follow bool, answer func(*rt.Call, effect.Info) rt
 		p := d.Path(args[0], follow)
 		var info effect.Info
 		d.Read(p, func() { info = d.Stat(where, p) })
-		c.Source(p.Subject())
+		c.SourceOfMetadata(p.Subject())
 		return answer(c, info)
 	}
 }
@@ -213,7 +213,7 @@ func fileReadLink(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	p := d.Path(args[0], false)
 	var text string
 	d.Read(p, func() { text = d.Do("rb_readlink", p, effect.FileOp{Op: effect.ReadLink}).Path })
-	c.Source(p.Subject())
+	c.SourceOfMetadata(p.Subject())
 	return c.NewString(text)
 }
 

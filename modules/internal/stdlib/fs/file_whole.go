@@ -151,18 +151,27 @@ func writeWhole(binary string) rt.Func {
 			c.Raise(rt.IOError, "not opened for writing")
 		}
 		offset := offsetOf(c, args.At(2))
-		data := (&stream{encoding: m.encoding}).encode(c, c.ToS(args[1]))
+		data, carried := (&stream{encoding: m.encoding}).textToWrite(c, args[1])
+		size := len(data)
+		if text, isSealed := c.SealedText(args[1]); isSealed {
+			size = text.Size() // its real length may depend on a secret
+		}
 		if given == nullPath {
-			return rt.Int(len(data))
+			return rt.Int(size)
 		}
 		d := disk.Of(c)
 		p := d.Resolve(given, !m.noFollow && m.flags&effect.Exclusive == 0)
 		p.Label = c.Interp().Labels.Join(named, d.Label())
-		d.Perform([]gate.Effect{d.Writing(p, 0)}, func() {
-			c.Charge(len(data))
+		sniff(c, p, m)
+		writing := d.Writing(p, carried)
+		d.Perform([]gate.Effect{writing}, func() {
+			c.Charge(size)
 			d.Do("rb_sysopen", p, effect.FileOp{Op: effect.Write, Flags: m.flags, Mode: m.permissions, Offset: int64(offset), Data: []byte(data)})
+			if m.flags&effect.Replace != 0 {
+				d.Replaced(writing)
+			}
 		})
-		return rt.Int(len(data))
+		return rt.Int(size)
 	}
 }
 

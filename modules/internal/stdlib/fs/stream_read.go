@@ -135,7 +135,12 @@ func (s *stream) takeBytes(c *rt.Call, n int, buffer rt.Value) rt.Value {
 	return result
 }
 
-func (s *stream) takeRest(c *rt.Call) rt.Value { return s.decode(c, s.take(c, maxPosition).Value()) }
+func (s *stream) takeRest(c *rt.Call) rt.Value {
+	if text, isSealed := s.takeSealed(c); isSealed {
+		return text
+	}
+	return s.decode(c, s.take(c, maxPosition).Value())
+}
 
 func streamRead(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	if c.IsNil(args.At(0)) {

@@ -38,6 +38,7 @@ func defineWriting(d rt.Definer, p risk.Profile) {
 	})
 	def("puts(*values) -> nil", streamPuts)
 	def("putc(character) -> data", streamPutChar)
+	sealWriting(d)
 }
 
 func (s *stream) write(c *rt.Call, self rt.Value, text *rt.String) int {

@@ -106,11 +106,11 @@ func defineShortcuts(static rt.Definer) {
 	const getParameters = "(uri_or_host, headers_or_path = nil, port = nil"
 	static.Def("get"+getParameters+") -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		s, m := parseGet(c, args)
-		return exchange(c, s, m, "").text(c)
+		return exchange(c, s, m, nil).text(c)
 	}).Risk(fetches)
 	static.Def("get_print"+getParameters+") -> nil", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		s, m := parseGet(c, args)
-		c.Print(effect.Stdout, string(exchange(c, s, m, "").body))
+		c.Print(effect.Stdout, c.Str(exchange(c, s, m, nil).text(c)))
 		return rt.Nil
 	}).Risk(fetches)
 	static.Def("get_response"+getParameters+yieldsBody, func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
@@ -123,12 +123,12 @@ func defineShortcuts(static rt.Definer) {
 	}).Risk(fetches).Once().Yields("Net::HTTPResponse")
 	for _, method := range []string{"POST", "PUT"} {
 		static.Def(strings.ToLower(method)+"(uri, body, headers = nil) -> Net::HTTPResponse", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-			s, path := splitURL(c, c.ToS(args[0]).Text())
+			s, path := locate(c, args[0])
 			return send(c, s, newRequest(c, method, path, args.At(2)), args[1])
 		}).Risk(sends)
 	}
 	static.Def("post_form(uri, params) -> Net::HTTPResponse", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-		s, path := splitURL(c, c.ToS(args[0]).Text())
+		s, path := locate(c, args[0])
 		m := newRequest(c, "POST", path, rt.Nil)
 		m.header.set("content-type", formType)
 		if s.user != nil {
@@ -217,7 +217,7 @@ func startClient(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 // parseGet reads (uri, headers) or (host, path, port).
 func parseGet(c *rt.Call, args rt.Args) (server, message) {
 	if c.Kind(args.At(1)) != rt.KindString {
-		s, path := splitURL(c, c.ToS(args[0]).Text())
+		s, path := locate(c, args[0])
 		return s, newRequest(c, "GET", path, args.At(1))
 	}
 	s := server{host: c.Str(args[0]), port: usualPort(false), retries: usualRetries}
@@ -225,13 +225,13 @@ func parseGet(c *rt.Call, args rt.Args) (server, message) {
 		s.port = portOf(c, args[2])
 	}
 	s.named = c.Total()
-	return s, newRequest(c, "GET", c.Str(args[1]), rt.Nil)
+	return s, newRequest(c, "GET", targetOf(c, c.TextOf(args[1])), rt.Nil)
 }
 
 func send(c *rt.Call, s server, m message, body rt.Value) rt.Value {
-	text := ""
+	var text rt.Text
 	if !c.IsNil(body) {
-		text = c.Str(body)
+		text = c.TextOf(body)
 	}
 	response := newResponse(c, exchange(c, s, m, text))
 	encodeBody(c, response, s.encoding)

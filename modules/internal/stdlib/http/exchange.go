@@ -16,6 +16,7 @@ import (
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/disk"
+	"github.com/adjutant/adjutant/modules/internal/sealed"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -95,10 +96,16 @@ func grantedAddresses(policy *ifc.Policy, port int) (addrs []netip.Addr) {
 type answer struct {
 	message
 	body []byte
+	// repeats is the label of the secrets that the body repeats.
+	repeats gate.Label
+	secrets *secrets
 }
 
 // text is the body as Net::HTTP returns it: binary, unless it is all ASCII.
 func (a answer) text(c *rt.Call) rt.Value {
+	if a.repeats != 0 {
+		return c.NewText(rt.Text{{Bytes: string(a.body), Label: a.repeats, Size: len(a.body), Derived: true}}, rt.Binary)
+	}
 	encoding := rt.UTF8
 	if slices.ContainsFunc(a.body, func(b byte) bool { return b >= utf8.RuneSelf }) {
 		encoding = rt.Binary
@@ -116,42 +123,56 @@ func fresh(c *rt.Call, build func(*rt.Call) rt.Value) rt.Value {
 }
 
 // exchange takes one request through the gate and makes it.
-func exchange(c *rt.Call, s server, m message, body string) answer {
+func exchange(c *rt.Call, s server, m message, body rt.Text) answer {
 	if !validHost(s.host) || s.port < 1 || s.port > maxPort {
 		c.Raise(resolutionError, "Failed to open TCP connection to %.300s (not a host and port: give a name in ASCII or an address, without a scheme or path)", s.address())
 	}
-	c.Charge(len(body) + len(m.path))
 	if strings.ContainsAny(m.method+m.path, "\r\n") {
 		c.Raise(rt.ArgumentError, "A Request-Line must not contain CR or LF")
 	}
-	m.path = rooted(m.path)
+	var carried secrets
+	path := string(carried.send(c, "url", c.TextOf(m.value(c)), inPath))
 	req := effect.Request{
-		Method: m.method, URL: s.origin() + m.path, Body: []byte(body), Retries: s.retries,
+		Method: m.method, URL: s.origin() + rooted(path), Body: carried.send(c, "body", body, nil), Retries: s.retries,
 		Header: map[string][]string{}, OpenTimeout: s.open, ReadTimeout: s.read,
 		MaxBody: c.Limits().MaxMemory / responseShare / c.Crowding(), Private: grantedAddresses(c.Interp().Gate.Policy(), s.port),
 	}
 	for _, f := range m.header {
 		req.Header[f.name] = []string{strings.Join(f.values, ", ")}
+		if !c.IsNil(f.sealed) {
+			req.Header[f.name][0] = string(carried.send(c, "headers", sealed.Trim(c, c.TextOf(f.sealed), space, space), inField))
+		}
 	}
 	if m.decodes {
 		delete(req.Header, "accept-encoding") // the handler sends it, and unpacks the body
 	}
 	subject := ifc.Subject{Kind: ifc.Host, Name: s.address()}
 	verdict := c.Authorize(func() map[string]any {
-		return map[string]any{"method": req.Method, "url": req.URL, "host": s.host, "port": s.port, "path": m.path, "body": body}
-	}, gate.Effect{Subject: subject, SubjectLabel: s.named})
-	response, err := rt.Await(c, rt.Slow{Server: subject.Name, Label: c.Total()}, func(ctx context.Context, h effect.Handler) (effect.Response, error) {
+		return map[string]any{"method": req.Method, "url": s.origin() + rooted(m.path), "host": s.host, "port": s.port, "path": rooted(m.path), "body": body.Masked()}
+	}, gate.Effect{Subject: subject, SubjectLabel: s.named, Data: carried.data, Secure: s.isSecure()})
+	response, err := rt.Await(c, rt.Slow{Server: subject.Name, Label: verdict.Result}, func(ctx context.Context, h effect.Handler) (effect.Response, error) {
 		return h.HTTP(ctx, req)
 	})
 	c.Done(verdict, err)
 	if err != nil {
+		if carried.in(err.Error()) {
+			c.Carry(carried.label)
+		}
 		raiseFailure(c, s, err)
 	}
 	c.Source(subject)
+	if carried.in(response.Reason) {
+		c.Carry(carried.label)
+	}
 	if response.Short && s.strict {
 		c.Raise(rt.EOFError, "end of file reached")
 	}
-	return answer{message{header: headerFrom(response.Header), method: m.method, status: response.Status, reason: response.Reason}, response.Body}
+	a := answer{message: message{header: headerFrom(response.Header), method: m.method, status: response.Status, reason: response.Reason}, body: response.Body, secrets: &carried}
+	carried.sealFields(c, a.header)
+	if carried.inBody(c, &response) {
+		a.repeats = carried.label
+	}
+	return a
 }
 
 func raiseFailure(c *rt.Call, s server, err error) {

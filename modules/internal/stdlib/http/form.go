@@ -8,6 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/disk"
+	"github.com/adjutant/adjutant/modules/internal/sealed"
 )
 
 const (
@@ -106,6 +107,10 @@ func eachParam(c *rt.Call, params rt.Value, visit func(name, value, options rt.V
 }
 
 func encodeForm(c *rt.Call, params rt.Value, separator string) rt.Value {
+	var stand sealed.Stand
+	if c.Interp().Gate.HasSecrets() {
+		params = stand.Value(c, params)
+	}
 	form, escape := c.NewBuffer(0), strings.NewReplacer("%2A", "*", "~", "%7E")
 	add := func(text string) {
 		c.Charge(len(text))
@@ -125,7 +130,7 @@ func encodeForm(c *rt.Call, params rt.Value, separator string) rt.Value {
 			}
 		}
 	})
-	return form.Value()
+	return stand.String(c, form.Value(), sealed.Form)
 }
 
 // readParts returns the heading and the content of each part in turn. It reads
@@ -165,7 +170,8 @@ func readParts(c *rt.Call, params, charset rt.Value) rt.Value {
 }
 
 func encodeParts(c *rt.Call, list rt.Value, boundary string) rt.Value {
-	body, parts := c.NewBuffer(0), c.Array(list)
+	var stand sealed.Stand
+	body, parts := c.NewBuffer(0), c.Array(stand.Value(c, list))
 	for i := 0; i < parts.Len(); i += 2 {
 		c.Step(1)
 		body.Append(c, "--"+boundary+"\r\n"+c.Str(parts.At(i))+"\r\n")
@@ -173,5 +179,5 @@ func encodeParts(c *rt.Call, list rt.Value, boundary string) rt.Value {
 		body.Append(c, "\r\n")
 	}
 	body.Append(c, "--"+boundary+"--\r\n")
-	return body.Value()
+	return stand.String(c, body.Value(), nil)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/sealed"
 )
 
 var (
@@ -22,9 +23,10 @@ var (
 type message struct {
 	header header
 	// A request has a method and a path, and a response a status and a reason.
-	method, path string
-	status       int
-	reason       string
+	method string
+	target
+	status int
+	reason string
 	// decodes says that Accept-Encoding is the usual one, and not the script's.
 	decodes bool
 	// boundary separates the parts of a multipart form.
@@ -40,6 +42,7 @@ type header []field
 type field struct {
 	name   string
 	values []string
+	sealed rt.Value // nil unless the value holds a secret
 }
 
 func (h header) index(name string) int {
@@ -61,15 +64,15 @@ func (h *header) set(name string, values ...string) {
 	case i >= 0 && len(values) == 0:
 		*h = slices.Delete(*h, i, i+1)
 	case i >= 0:
-		(*h)[i].values = values
+		(*h)[i] = field{name: (*h)[i].name, values: values}
 	case len(values) > 0:
-		*h = append(*h, field{strings.ToLower(name), values})
+		*h = append(*h, field{name: strings.ToLower(name), values: values})
 	}
 }
 
 func headerFrom(fields map[string][]string) (h header) {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		h = append(h, field{name, fields[name]})
+		h = append(h, field{name: name, values: fields[name]})
 	}
 	return h
 }
@@ -113,6 +116,9 @@ func valuesOf(c *rt.Call, v rt.Value) (values []string) {
 	return values
 }
 
+// space is what is trimmed from the values that a request is made with.
+const space = "\t\n\v\f\r "
+
 // merge adds the fields of a hash, or of nil.
 func (h *header) merge(c *rt.Call, fields rt.Value) {
 	if c.IsNil(fields) {
@@ -120,12 +126,12 @@ func (h *header) merge(c *rt.Call, fields rt.Value) {
 	}
 	for name, value := range c.Hash(fields).All {
 		if !c.IsNil(value) {
-			h.put(c, c.ToS(name).Text(), strings.TrimSpace(c.ToS(value).Text()))
+			h.putText(c, c.ToS(name).Text(), sealed.Trim(c, sealed.TextOf(c, value), space, space))
 		}
 	}
 }
 
-func readHeader(c *rt.Call, self rt.Value) header    { return rt.Read[message](c, self).header }
+func readHeader(c *rt.Call, self rt.Value) header    { return rt.Read[message](c, self).header.opened(c) }
 func changeHeader(c *rt.Call, self rt.Value) *header { return &rt.Write[message](c, self).header }
 
 func textArray(c *rt.Call, texts []string) rt.Value {
@@ -151,8 +157,12 @@ func defineHeader(b *rt.Builder) {
 			return answer(c, readHeader(c, self), c.ToS(args.At(0)).Text())
 		})
 	}
-	reading("[](name) -> String", fieldValue)
-	reading("key?(name)", func(_ *rt.Call, h header, name string) rt.Value { return rt.Bool(h.index(name) >= 0) })
+	module.Def("[](name) -> String", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		return fieldValue(c, rt.Read[message](c, self).header, c.ToS(args[0]).Text())
+	})
+	module.Def("key?(name)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		return rt.Bool(rt.Read[message](c, self).header.index(c.ToS(args[0]).Text()) >= 0)
+	})
 	reading("get_fields(name) -> data", fieldValues)
 	reading("to_hash -> data", func(c *rt.Call, h header, _ string) rt.Value { return h.toHash(c) })
 	reading("size, length -> Integer", func(_ *rt.Call, h header, _ string) rt.Value { return rt.Int(len(h)) })
@@ -206,13 +216,17 @@ func defineHeaderChanges(module rt.Definer) {
 	}
 	module.Def("[]=(name, value) -> data", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		m, name := rt.Write[message](c, self), c.ToS(args[0]).Text()
-		m.header.put(c, name, valuesOf(c, args[1])...)
+		m.header.putValue(c, name, args[1])
 		m.decodes = m.decodes && !strings.EqualFold(name, "accept-encoding")
 		return args[1]
 	})
 	changing("add_field(name, value)", func(c *rt.Call, h *header, args rt.Args) {
 		name := c.ToS(args[0]).Text()
-		h.put(c, name, slices.Concat(h.values(name), valuesOf(c, args[1]))...)
+		if h.index(name) < 0 {
+			h.putValue(c, name, args[1])
+			return
+		}
+		h.put(c, name, slices.Concat(h.opened(c).values(name), valuesOf(c, args[1]))...)
 	})
 	changing("initialize_http_header(fields)", func(c *rt.Call, h *header, args rt.Args) {
 		*h = nil
@@ -238,7 +252,8 @@ func defineHeaderChanges(module rt.Definer) {
 }
 
 func (h *header) basicAuth(c *rt.Call, user, password rt.Value) {
-	h.put(c, "authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(c.ToS(user).Text()+":"+c.ToS(password).Text())))
+	pair := rt.Text(slices.Concat(sealed.TextOf(c, user), rt.Clear(":"), sealed.TextOf(c, password)))
+	h.putText(c, "authorization", append(rt.Clear("Basic "), sealed.Base64(base64.StdEncoding, 0)(c, pair.Merged(c))))
 }
 
 func (h header) mediaType() string {
@@ -249,7 +264,7 @@ func (h header) mediaType() string {
 func (h header) typeParameters() (params header) {
 	for _, part := range strings.Split(h.get("content-type"), ";")[1:] {
 		name, value, _ := strings.Cut(part, "=")
-		params = append(params, field{strings.TrimSpace(name), []string{strings.TrimSpace(value)}})
+		params = append(params, field{name: strings.TrimSpace(name), values: []string{strings.TrimSpace(value)}})
 	}
 	return params
 }
@@ -258,12 +273,18 @@ func fieldValue(c *rt.Call, h header, name string) rt.Value {
 	if h.index(name) < 0 {
 		return rt.Nil
 	}
+	if secret := h[h.index(name)].sealed; !c.IsNil(secret) {
+		return c.NewText(c.TextOf(secret), rt.UTF8)
+	}
 	return c.NewString(h.get(name))
 }
 
 func fieldValues(c *rt.Call, h header, name string) rt.Value {
 	if h.index(name) < 0 {
 		return rt.Nil
+	}
+	if !c.IsNil(h[h.index(name)].sealed) {
+		return c.ArrayOf(fieldValue(c, h, name))
 	}
 	return textArray(c, h.values(name))
 }

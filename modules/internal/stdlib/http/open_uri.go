@@ -9,6 +9,7 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/sealed"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/fs"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/uri"
 )
@@ -57,9 +58,11 @@ type visit struct {
 	firstOnly []string
 	// onLength and onProgress are procs, or nil.
 	onLength, onProgress rt.Value
+	// stand holds the secrets of the first URL, whose markers are in each location.
+	stand *sealed.Stand
 }
 
-func parseVisit(c *rt.Call, location string, options *rt.Hash) visit {
+func parseVisit(c *rt.Call, stand *sealed.Stand, location string, options *rt.Hash) visit {
 	if lower := strings.ToLower(location); !strings.HasPrefix(lower, "http://") && !strings.HasPrefix(lower, "https://") {
 		c.Raise(rt.ArgumentError, "URI.open takes an http or https URL: use File.open for a file")
 	}
@@ -67,12 +70,12 @@ func parseVisit(c *rt.Call, location string, options *rt.Hash) visit {
 	if s.user != nil {
 		c.Raise(rt.ArgumentError, "userinfo not supported.  [RFC3986]")
 	}
-	v := visit{server: s, request: newRequest(c, "GET", path, rt.Nil), redirects: maxRedirects}
+	v := visit{server: s, request: newRequest(c, "GET", targetOf(c, stand.Restore(c, path, nil)), rt.Nil), redirects: maxRedirects}
 	v.request.header.set("accept-encoding") // the handler sends it, unless the script does
 	v.request.decodes = false
 	for key, value := range options.All {
 		if c.Kind(key) == rt.KindString {
-			v.request.header.put(c, c.Str(key), valuesOf(c, value)...)
+			v.request.header.putValue(c, c.Str(key), value)
 			continue
 		}
 		switch name := c.Symbol(key).String(); name {
@@ -118,7 +121,8 @@ func parseVisit(c *rt.Call, location string, options *rt.Hash) visit {
 }
 
 func openURI(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-	location, options, encoding := c.ToS(args[0]).Text(), c.NewHash(0), rt.Nil
+	var stand sealed.Stand
+	location, options, encoding := marked(c, &stand, args[0]), c.NewHash(0), rt.Nil
 	for _, v := range args[1:] {
 		if c.Kind(v) == rt.KindHash {
 			options = c.Hash(v)
@@ -141,9 +145,11 @@ func openURI(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	c.Charge(len(location))
 	normal, valid := normalURL(location)
 	if !valid && strings.Contains(location, "://") {
-		c.Raise(constant(c, "URI", "InvalidURIError"), "bad URI (is not URI?): %s", strconv.Quote(location))
+		c.Raise(constant(c, "URI", "InvalidURIError"), "bad URI (is not URI?): %s", strconv.Quote(stand.Restore(c, location, nil).Masked()))
 	}
-	page := follow(c, normal, parseVisit(c, normal, options))
+	v := parseVisit(c, &stand, normal, options)
+	v.stand = &stand
+	page := follow(c, normal, v)
 	if !c.IsNil(encoding) {
 		c.Send(page, rt.Intern("set_encoding"), encoding)
 	}
@@ -172,25 +178,25 @@ func (v visit) report(c *rt.Call, a answer) {
 func follow(c *rt.Call, location string, v visit) rt.Value {
 	carried, visited := c.Total(), map[string]bool{}
 	for {
-		a := exchange(c, v.server, v.request, "")
-		next, valid := redirectOf(location, a)
+		a := exchange(c, v.server, v.request, nil)
+		next, valid := redirectOf(location, redirection(c, v.stand, a), a)
 		switch {
 		case a.status/100 == 2:
 			v.report(c, a)
-			return newPage(c, location, a)
+			return v.newPage(c, location, a)
 		case !slices.Contains([]int{301, 302, 303, 307, 308}, a.status):
-			raisePage(c, statusError, location, a, rt.Nil)
+			v.raisePage(c, statusError, location, a, rt.Nil)
 		case !valid:
 			a.reason += " (Invalid Location URI)"
-			raisePage(c, statusError, location, a, rt.Nil)
+			v.raisePage(c, statusError, location, a, rt.Nil)
 		case v.redirects < 0:
-			raisePage(c, redirectError, location, a, parseURI(c, next))
+			v.raisePage(c, redirectError, location, a, v.parseURI(c, next))
 		case visited[next]:
-			c.Raise(rt.RuntimeError, "HTTP redirection loop: %s", next)
+			c.Raise(rt.RuntimeError, "HTTP redirection loop: %s", v.masked(c, next))
 		case v.redirects == 0:
-			raisePage(c, tooManyError, location, a, rt.Nil)
+			v.raisePage(c, tooManyError, location, a, rt.Nil)
 		case !strings.HasPrefix(next, "https://") && (v.secure || !strings.HasPrefix(next, "http://")):
-			c.Raise(rt.RuntimeError, "redirection forbidden: %s -> %s", location, next)
+			c.Raise(rt.RuntimeError, "redirection forbidden: %s -> %s", v.masked(c, location), v.masked(c, next))
 		}
 		visited[next] = true
 		for _, name := range v.firstOnly {
@@ -202,14 +208,18 @@ func follow(c *rt.Call, location string, v visit) rt.Value {
 			v.request.header.set("cookie")
 		}
 		s.open, s.read = v.open, v.read
-		v.server, v.request.path, v.redirects, location = s, path, v.redirects-1, next
+		v.server, v.request.target, v.redirects, location = s, targetOf(c, v.stand.Restore(c, path, nil)), v.redirects-1, next
 		c.AddLabel(carried)
 	}
 }
 
-func redirectOf(from string, a answer) (string, bool) {
+func (v visit) masked(c *rt.Call, location string) string {
+	return v.stand.Restore(c, location, nil).Masked()
+}
+
+func redirectOf(from, to string, a answer) (string, bool) {
 	base, err := url.Parse(from)
-	location, valid := normalURL(a.header.get("location"))
+	location, valid := normalURL(to)
 	if err != nil || !valid || a.header.index("location") < 0 {
 		return "", false
 	}
@@ -220,12 +230,12 @@ func redirectOf(from string, a answer) (string, bool) {
 	return next.String(), true
 }
 
-func parseURI(c *rt.Call, text string) rt.Value {
-	return c.Send(uri.Module.Value(), rt.Intern("parse"), c.NewString(text))
+func (v visit) parseURI(c *rt.Call, text string) rt.Value {
+	return c.Send(uri.Module.Value(), rt.Intern("parse"), v.stand.String(c, c.NewString(text), nil))
 }
 
 // newPage makes the StringIO that URI.open gives.
-func newPage(c *rt.Call, location string, a answer) rt.Value {
+func (v visit) newPage(c *rt.Call, location string, a answer) rt.Value {
 	text := a.text(c)
 	c.MutString(text).SetEncoding(rt.Binary)
 	charset := strings.Trim(a.header.typeParameters().get("charset"), `"`)
@@ -237,17 +247,17 @@ func newPage(c *rt.Call, location string, a answer) rt.Value {
 	page := c.New(constant(c, "StringIO"), text)
 	c.Send(page, rt.Intern("extend"), constant(c, "OpenURI", "Meta").Value())
 	c.SetIvar(page, rt.Intern("@status"), textArray(c, []string{strconv.Itoa(a.status), a.reason}))
-	c.SetIvar(page, rt.Intern("@base_uri"), parseURI(c, location))
-	c.SetIvar(page, rt.Intern("@metas"), a.header.toHash(c))
+	c.SetIvar(page, rt.Intern("@base_uri"), v.parseURI(c, location))
+	c.SetIvar(page, rt.Intern("@metas"), a.header.opened(c).toHash(c))
 	return page
 }
 
-func raisePage(c *rt.Call, class *rt.Class, location string, a answer, target rt.Value) {
+func (v visit) raisePage(c *rt.Call, class *rt.Class, location string, a answer, target rt.Value) {
 	exception := c.NewError(class, "%d %s", a.status, a.reason)
 	if class == tooManyError {
 		exception = c.NewError(class, "Too many redirects")
 	}
-	c.SetIvar(exception, fieldIO, newPage(c, location, a))
+	c.SetIvar(exception, fieldIO, v.newPage(c, location, a))
 	c.SetIvar(exception, fieldURI, target)
 	c.RaiseValue(exception)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/sealed"
 )
 
 var (
@@ -45,7 +46,7 @@ func defineRequests(b *rt.Builder) {
 		generic.Def(declaration, func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return answer(c, rt.Read[message](c, self), self) })
 	}
 	def("method -> String", func(c *rt.Call, m *message, _ rt.Value) rt.Value { return c.NewString(m.method) })
-	def("path -> String", func(c *rt.Call, m *message, _ rt.Value) rt.Value { return c.NewString(m.path) })
+	def("path -> String", func(c *rt.Call, m *message, _ rt.Value) rt.Value { return m.value(c) })
 	def("request_body_permitted?", func(_ *rt.Call, m *message, _ rt.Value) rt.Value { return rt.Bool(sendsBody(m.method)) })
 	def("response_body_permitted?", func(_ *rt.Call, m *message, _ rt.Value) rt.Value { return rt.Bool(m.method != "HEAD") })
 	def("decode_content -> Boolean", func(_ *rt.Call, m *message, _ rt.Value) rt.Value { return rt.Bool(m.decodes) })
@@ -65,11 +66,11 @@ func defineRequests(b *rt.Builder) {
 	}
 }
 
-func initializeRequest(c *rt.Call, self, method, target, headers rt.Value) rt.Value {
-	if c.Kind(target) != rt.KindString && !c.IsNil(target) {
-		c.SetIvar(self, fieldURI, target)
+func initializeRequest(c *rt.Call, self, method, path, headers rt.Value) rt.Value {
+	if c.Kind(path) != rt.KindString && !c.IsNil(path) {
+		c.SetIvar(self, fieldURI, path)
 	}
-	m := newRequest(c, "", pathOf(c, target), headers)
+	m := newRequest(c, "", pathOf(c, path), headers)
 	m.method = c.Str(method)
 	*rt.Write[message](c, self) = m
 	return rt.Nil
@@ -78,22 +79,23 @@ func initializeRequest(c *rt.Call, self, method, target, headers rt.Value) rt.Va
 // pathOf takes a path, or a URL whose host is ignored. It comes before the
 // headers are read: a URI runs script code, and that must not seem to have been
 // decided by a token.
-func pathOf(c *rt.Call, target rt.Value) string {
-	if c.IsNil(target) {
+func pathOf(c *rt.Call, path rt.Value) target {
+	if c.IsNil(path) {
 		c.Raise(rt.ArgumentError, "no HTTP request path given")
 	}
-	text := c.ToS(target).Text()
+	var stand sealed.Stand
+	text := stand.Text(sealed.TextOf(c, path))
 	switch {
 	case text == "":
 		c.Raise(rt.ArgumentError, "HTTP request path is empty")
-	case c.Kind(target) != rt.KindString, strings.HasPrefix(text, "http://"), strings.HasPrefix(text, "https://"):
+	case c.Kind(path) != rt.KindString, strings.HasPrefix(text, "http://"), strings.HasPrefix(text, "https://"):
 		_, text = splitURL(c, text)
 	}
-	return text
+	return targetOf(c, stand.Restore(c, text, nil))
 }
 
-func newRequest(c *rt.Call, method, path string, headers rt.Value) message {
-	m := message{method: method, path: path}
+func newRequest(c *rt.Call, method string, path target, headers rt.Value) message {
+	m := message{method: method, target: path}
 	m.header.merge(c, headers)
 	m.decodes = m.header.index("accept-encoding") < 0 && m.header.index("range") < 0
 	if m.decodes {

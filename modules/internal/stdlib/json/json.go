@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/sealed"
 )
 
 type (
@@ -76,11 +77,16 @@ func define(b *rt.Builder) {
 	functions.Def("load, unsafe_load(source, visitor = nil, options = nil) -> data", jsonLoad).Calls("#read")
 	functions.Def("generate, fast_generate(value, options = nil) -> String", func(c *call, _ value, a args) value {
 		return generate(c, a[0], compact.with(c, a.At(1)))
-	})
+	}).Sealed(aroundSecrets)
 	functions.Def("pretty_generate(value, options = nil) -> String", func(c *call, _ value, a args) value {
 		return generate(c, a[0], pretty.with(c, a.At(1)))
+	}).Sealed(aroundSecrets)
+	functions.Def("dump(value, io = nil, limit = nil, options = nil)", jsonDump).Calls("#write").Sealed(func(c *call, self value, a args, plain rt.Func) (value, bool) {
+		if len(a) > 1 { // it would write to a stream
+			return rt.Nil, false
+		}
+		return aroundSecrets(c, self, a, plain)
 	})
-	functions.Def("dump(value, io = nil, limit = nil, options = nil)", jsonDump).Calls("#write")
 	module.Static().Def("[](value, options = nil) -> data", parseOrGenerate)
 	b.Kernel().Def("JSON(value, options = nil) -> data", parseOrGenerate)
 
@@ -91,9 +97,12 @@ func define(b *rt.Builder) {
 	for _, class := range []*rt.Class{rt.HashClass, rt.ArrayClass, rt.StringClass, rt.IntegerClass, rt.FloatClass, rt.NilClass, rt.TrueClass, rt.FalseClass} {
 		b.Class(class).Def("to_json(state = nil, *rest) -> String", func(c *call, self value, a args) value {
 			return generateOwn(c, self, compact.with(c, a.At(0)))
-		})
+		}).Sealed(aroundSecrets)
 	}
 }
+
+// aroundSecrets is the sealed form of generating.
+var aroundSecrets = sealed.Splicing(sealed.JSON)
 
 func reader(class rt.Definer, name *rt.Symbol) {
 	class.Def(name.String()+"() -> data", func(c *call, self value, _ args) value {

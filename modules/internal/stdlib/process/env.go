@@ -70,9 +70,53 @@ func get(c *rt.Call, name string) rt.Value {
 	}
 	return c.Fresh(func(c *rt.Call) rt.Value {
 		text := c.Freeze(c.NewString(value))
-		c.Source(variable(name))
+		c.Carry(labelOf(c, name, value))
 		return text
 	})
+}
+
+// labelOf returns the label of a variable that is set. A value that the script set is not
+// looked at, since whether it resembles a secret would tell about the data it was made from.
+func labelOf(c *rt.Call, name, value string) gate.Label {
+	if _, changed := environmentOf(c).changed[name]; changed {
+		return c.LabelOf(variable(name))
+	}
+	l, err := c.Interp().Gate.Variable(name, value, c.Interp().Site())
+	c.CheckGate(err)
+	return l
+}
+
+// IsSet reports whether a script can see a variable.
+func IsSet(c *rt.Call, name string) bool {
+	_, set := lookup(c, name)
+	return set
+}
+
+// Inherited returns the value of a variable, or "", and its label. The value stays sealed.
+func Inherited(c *rt.Call, name string) (string, gate.Label) {
+	value, set := lookup(c, name)
+	if !set {
+		return "", 0
+	}
+	return value, labelOf(c, name, value)
+}
+
+// Inherit sets a variable as if the script had started with it. That is no risky call,
+// since only a file that the script may read chooses the value.
+func Inherit(c *rt.Call, name, value string, label gate.Label) {
+	in := c.Interp()
+	in.Gate.NoteName(variable(name), c.Total(), in.Site())
+	store(c, name, setting{value, true}, label)
+}
+
+func store(c *rt.Call, name string, s setting, label gate.Label) {
+	c.Charge(len(name) + len(s.value))
+	c.CheckGate(c.Interp().Gate.NoteWrite(variable(name), label))
+	e := environmentOf(c)
+	if e.changed == nil {
+		e.changed = map[string]setting{}
+	}
+	e.changed[name] = s
 }
 
 func envText(c *rt.Call, v rt.Value, what string) string {
@@ -81,6 +125,16 @@ func envText(c *rt.Call, v rt.Value, what string) string {
 		c.Raise(rt.ArgumentError, "bad environment variable %s: contains null byte", what)
 	}
 	return text
+}
+
+// valueText returns the text of a variable's value, and the label of any secret in it,
+// which stays sealed. The time zone is worked out from its text, so that one is opened.
+func valueText(c *rt.Call, name string, v rt.Value) (string, gate.Label) {
+	if text, isSealed := c.SealedText(v); isSealed && name != "TZ" {
+		c.Charge(text.Size())
+		return string(text.Bytes()), text.Label(c)
+	}
+	return envText(c, v, "value"), 0
 }
 
 func checkName(c *rt.Call, name string) {
@@ -96,20 +150,16 @@ func set(c *rt.Call, key, value rt.Value) {
 		c.AddLabel(decided)
 		name, s := envText(c, key, "name"), setting{set: !c.IsNil(value)}
 		named := c.Total()
+		var carried gate.Label
 		if s.set {
-			s.value = envText(c, value, "value")
+			s.value, carried = valueText(c, name, value)
 			checkName(c, name)
 		}
-		c.Charge(len(name) + len(s.value))
 		in, subject := c.Interp(), variable(name)
-		verdict := c.Authorize(func() map[string]any { return map[string]any{"name": name} }, gate.Effect{Subject: subject, SubjectLabel: named})
+		verdict := c.Authorize(func() map[string]any { return map[string]any{"name": name} },
+			gate.Effect{Subject: subject, SubjectLabel: named, Data: []gate.Argument{{Label: carried}}})
 		in.Gate.NoteName(subject, named, in.Site())
-		in.Gate.NoteWrite(subject, c.Total())
-		e := environmentOf(c)
-		if e.changed == nil {
-			e.changed = map[string]setting{}
-		}
-		e.changed[name] = s
+		store(c, name, s, in.Labels.Join(c.Total(), carried))
 		localzone.NoteVariable(c, name, named, s.value, s.set)
 		c.Done(verdict, nil)
 		return rt.Nil
@@ -220,18 +270,15 @@ func envFetch(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 
 // childEnvironment is what a program inherits: the few variables that programs
 // need to work at all, and those the script can see. A sensitive one of the
-// host's goes only if the script passes it, so that the gate judges it.
+// host's, or a sealed one, goes only if the script passes it, so that the gate judges it.
 func childEnvironment(c *rt.Call) map[string]string {
 	env, host := map[string]string{}, c.Effects().Process().Env
-	harmless := func(name string) (ok bool) {
-		l, err := c.Interp().Gate.Policy().Sensitivity(variable(name))
-		return err == nil && l == ifc.None
-	}
+	g := c.Interp().Gate
 	for _, name := range append([]string{"PATH", "HOME", "LANG", "LC_ALL", "TZ", "SystemRoot"}, visibleNames(c)...) {
 		s, changed := environmentOf(c).changed[name]
-		if value, isSet := host[name]; !changed && isSet && harmless(name) {
+		if value, isSet := host[name]; !changed && isSet && g.IsPlain(name, value) {
 			env[name] = value
-		} else if s.set {
+		} else if s.set && g.Sealed(c.LabelOf(variable(name))) == 0 {
 			c.Source(variable(name))
 			env[name] = s.value
 		}

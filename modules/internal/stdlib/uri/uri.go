@@ -1,7 +1,6 @@
 // Package uri is the library uri.
 //
-// Parsing and formatting are natives, so that a URL which holds a token
-// decides no branch of script code.
+// Parsing and formatting are natives, so that a token in a URL can stay sealed.
 package uri
 
 import (
@@ -70,6 +69,7 @@ func define(b *rt.Builder) {
 	defineCoding(static)
 	defineGeneric(b.Class(generic))
 	defineHTTP(b.Class(httpClass))
+	defineSealed(b)
 }
 
 func (p part) value(c *call) value {

@@ -1,0 +1,136 @@
+package core
+
+import (
+	"encoding/base64"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/sealed"
+)
+
+// What String#strip removes from each end.
+const (
+	space = "\x00\t\n\v\f\r "
+)
+
+// base64Width is the length of the lines that pack("m") makes.
+const base64Width = 60
+
+// defineSealed gives the core's natives their sealed forms. With those of Base64, URI, CGI,
+// JSON and the digests, they are all that can be done to a secret without opening it.
+func defineSealed(b *rt.Builder) {
+	str, array := b.Class(rt.StringClass), b.Class(rt.ArrayClass)
+	str.Sealed(onSelf(func(_ *rt.Call, self rt.Value, _ rt.Text) rt.Value { return self }), "to_s")
+	str.Sealed(onSelf(func(c *rt.Call, self rt.Value, _ rt.Text) rt.Value { return c.FreezeSealed(self) }), "freeze")
+	str.Sealed(onSelf(func(_ *rt.Call, _ rt.Value, t rt.Text) rt.Value { return rt.Bool(len(t.Bytes()) == 0) }), "empty?")
+	str.Sealed(onSelf(func(c *rt.Call, _ rt.Value, t rt.Text) rt.Value { return c.NewText(t, rt.Binary) }), "b")
+	str.Sealed(rewriting(func(_ *rt.Call, t rt.Text) rt.Text { return t }), "dup")
+	str.Sealed(onSelf(func(c *rt.Call, self rt.Value, t rt.Text) rt.Value {
+		if c.IsFrozenSealed(self) {
+			return c.NewText(t, c.EncodingOfSealed(self))
+		}
+		return self
+	}), "+@")
+	b.Class(rt.KernelModule).Sealed(onSelf(func(c *rt.Call, self rt.Value, _ rt.Text) rt.Value { return rt.Bool(c.IsFrozenSealed(self)) }), "frozen?")
+
+	str.Sealed(trimming(space, space), "strip")
+	str.Sealed(trimming(space, ""), "lstrip")
+	str.Sealed(trimming("", space), "rstrip")
+	str.Sealed(rewriting(sealed.Chomp), "chomp")
+	str.Sealed(unbreaking("\n"), "delete")
+	str.Sealed(unbreaking("\n", ""), "gsub", "tr")
+
+	str.Sealed(joining(func(c *rt.Call, self rt.Value, t rt.Text) rt.Value { return c.NewText(t, c.EncodingOfSealed(self)) }), "+")
+	str.Sealed(joining(func(c *rt.Call, self rt.Value, t rt.Text) rt.Value {
+		c.SetText(self, t)
+		return self
+	}), "<<", "concat")
+	array.Sealed(sealed.Splicing(nil), "join")
+	str.Sealed(formatting(func(self rt.Value, _ rt.Args) rt.Value { return self }), "%")
+	b.Class(rt.KernelModule).Sealed(formatting(func(_ rt.Value, args rt.Args) rt.Value { return args.At(0) }), "format")
+
+	array.Sealed(sealed.Whole(rt.USASCII, packing), "pack")
+	str.Sealed(sealed.Whole(rt.USASCII, func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, sealed.Coder, bool) {
+		return self, sealed.Hex, c.Keywords() == nil && are(c, args, "H*")
+	}), "unpack1")
+	str.Sealed(sealed.Decoding(func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, bool) {
+		return self, c.Keywords() == nil && (are(c, args, "m") || are(c, args, "m0"))
+	}), "unpack1")
+}
+
+// onSelf makes the sealed form of a method that is given no argument.
+func onSelf(do func(c *rt.Call, self rt.Value, t rt.Text) rt.Value) rt.SealedFunc {
+	return func(c *rt.Call, self rt.Value, args rt.Args, _ rt.Func) (rt.Value, bool) {
+		if text, isSealed := c.SealedText(self); isSealed && len(args) == 0 {
+			return do(c, self, text), true
+		}
+		return rt.Nil, false
+	}
+}
+
+func rewriting(rewrite func(c *rt.Call, t rt.Text) rt.Text) rt.SealedFunc {
+	return onSelf(func(c *rt.Call, self rt.Value, t rt.Text) rt.Value {
+		return c.NewText(rewrite(c, t), c.EncodingOfSealed(self))
+	})
+}
+
+func trimming(left, right string) rt.SealedFunc {
+	return rewriting(func(c *rt.Call, t rt.Text) rt.Text { return sealed.Trim(c, t, left, right) })
+}
+
+// are reports whether the arguments are exactly these strings.
+func are(c *rt.Call, args rt.Args, texts ...string) bool {
+	return slices.EqualFunc(args, texts, func(v rt.Value, text string) bool {
+		return c.Kind(v) == rt.KindString && !c.Interp().IsSealed(v) && c.Str(v) == text
+	})
+}
+
+// unbreaking makes the sealed form of a method that drops line breaks when it is given
+// these arguments. Dropping any other character would tell, by way of empty?, which there are.
+func unbreaking(arguments ...string) rt.SealedFunc {
+	return sealed.Whole(rt.UTF8, func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, sealed.Coder, bool) {
+		return self, sealed.Unbroken, c.Interp().IsSealed(self) && are(c, args, arguments...)
+	})
+}
+
+// joining makes the sealed form of a method that puts its arguments after its receiver.
+func joining(finish func(c *rt.Call, self rt.Value, t rt.Text) rt.Value) rt.SealedFunc {
+	return func(c *rt.Call, self rt.Value, args rt.Args, _ rt.Func) (rt.Value, bool) {
+		parts := append(rt.Args{self}, args...)
+		if !slices.ContainsFunc(parts, c.Interp().IsSealed) || slices.ContainsFunc(parts, func(v rt.Value) bool { return c.Kind(v) != rt.KindString }) {
+			return rt.Nil, false
+		}
+		var text rt.Text
+		for _, part := range parts {
+			text = append(text, c.TextOf(part)...)
+		}
+		return finish(c, self, text), true
+	}
+}
+
+// looksInside matches a directive that would cut, pad or inspect a string.
+var looksInside = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`%(?:[^a-zA-Z%<{]|<\w+>)*[cp]|%(?:<\w+>)?[^a-zA-Z%<{]+(?:<\w+>[^a-zA-Z%]*)?[s{]`)
+})
+
+func formatting(template func(self rt.Value, args rt.Args) rt.Value) rt.SealedFunc {
+	splice := sealed.Splicing(nil)
+	return func(c *rt.Call, self rt.Value, args rt.Args, plain rt.Func) (rt.Value, bool) {
+		v := template(self, args)
+		if c.Kind(v) != rt.KindString || c.Interp().IsSealed(v) || looksInside().MatchString(strings.ReplaceAll(c.Str(v), "%%", "")) {
+			return rt.Nil, false
+		}
+		return splice(c, self, args, plain)
+	}
+}
+
+func packing(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, sealed.Coder, bool) {
+	list, width := c.Array(self), 0
+	if are(c, args, "m") || are(c, args, "m*") {
+		width = base64Width
+	}
+	return list.At(0), sealed.Base64(base64.StdEncoding, width), list.Len() == 1 && c.Keywords() == nil && (width > 0 || are(c, args, "m0"))
+}
