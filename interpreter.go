@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -13,6 +13,7 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/machine"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/script"
+	"github.com/adjutant/adjutant/internal/state/conversation"
 	"github.com/adjutant/adjutant/internal/state/journal"
 	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -75,6 +76,12 @@ var (
 // methods and labels last from one evaluation to the next. It does one thing at
 // a time, and answers a second with [ErrBusy].
 type Interpreter struct {
+	// Nothing that the core holds leads back to the Interpreter that a host has, so
+	// the collector can tell when the host has dropped it.
+	*core
+}
+
+type core struct {
 	rt       *rt.Interp
 	gate     gate.Config
 	busy     atomic.Bool
@@ -88,10 +95,12 @@ type Interpreter struct {
 	assessor script.Assessor
 	// shown and read spare Shown and Read the work of listing the same origins again.
 	shown, read originList
-	// tape records the turns, and is nil without Config.Journal.
-	tape     *journal.Tape
-	journals bool // unlike tape, it can be read without acquire
-	cutShort bool // the turn being replayed was interrupted
+	// conversation keeps the state, and tape records the turn. They are nil without Config.Journal.
+	conversation *conversation.Conversation[*Result]
+	tape         *journal.Tape
+	journals     bool // unlike those, it can be read without acquire
+	// config is what Fork starts from.
+	config Config
 }
 
 // New makes an interpreter.
@@ -110,14 +119,19 @@ func New(config Config) (*Interpreter, error) {
 		config.Effects = newEmptyWorld()
 	}
 	modules.Core()
-	in := &Interpreter{limits: limits, args: config.Args, value: config.Value, journals: config.Journal}
-	if config.Journal {
-		in.startTape(&journal.Tape{World: config.Effects, Policy: config.Policy, Ask: config.Decide, Audit: config.Audit})
-		return in, nil
-	}
+	in := &Interpreter{&core{limits: limits, args: config.Args, value: config.Value, journals: config.Journal, config: config}}
 	in.gate = gate.Config{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit}
-	in.start(config.Effects, nil)
-	return in, nil
+	if config.Journal {
+		in.conversation = conversation.New(recorded{in}, &journal.Tape{
+			World: config.Effects, Policy: config.Policy, Ask: config.Decide, Audit: config.Audit, MaxBytes: int(limits.MaxMemory / 2),
+		})
+	} else {
+		in.start(config.Effects, nil)
+	}
+	// A parked enumerator is a goroutine, which would keep its interpreter for ever.
+	handle := &Interpreter{in.core}
+	runtime.AddCleanup(handle, func(dropped *Interpreter) { _ = dropped.Close() }, in)
+	return handle, nil
 }
 
 // start gives the interpreter a new runtime, which takes over the labels of the
@@ -181,10 +195,10 @@ func (in *Interpreter) Raise(origins ...ifc.Provenance) error {
 		return err
 	}
 	defer in.release()
-	if in.tape == nil {
-		in.raise(origins)
+	if in.conversation == nil {
+		conversation.Raise(in.rt, origins)
 	} else {
-		in.tape.Shown = append(slices.Clip(in.tape.Shown), origins...)
+		in.conversation.Show(origins)
 	}
 	return nil
 }
@@ -224,7 +238,8 @@ func (in *Interpreter) reset() error {
 	})
 }
 
-// Close frees all that the interpreter holds. Closing twice is harmless.
+// Close frees all that the interpreter holds. Closing twice is harmless. An interpreter
+// that is dropped without it is closed when Go collects it.
 func (in *Interpreter) Close() error {
 	if err := in.acquire(); errors.Is(err, ErrClosed) {
 		return nil
@@ -234,6 +249,6 @@ func (in *Interpreter) Close() error {
 	defer in.release()
 	in.rt.Close()
 	in.rt, in.locals, in.loader, in.assessor = nil, nil, script.Loader{}, script.Assessor{}
-	in.tape = nil
+	in.conversation, in.tape = nil, nil
 	return nil
 }

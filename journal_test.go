@@ -268,15 +268,6 @@ func TestGuardsFactsThatMoveOn(t *testing.T) {
 	assert.Equal(t, []int{450}, b.paid)
 }
 
-func TestAFullJournalIsDropped(t *testing.T) {
-	b := newBank(t)
-	require.NoError(t, b.world.WriteFile("big", strings.Repeat("x", 8<<20)))
-	in := b.interpreter(t)
-	assert.Equal(t, int64(33), mustEval(t, in, `33.times { File.binread("big") }`).Value)
-	_, err := in.Journal()
-	require.ErrorContains(t, err, "256 MiB")
-}
-
 func TestDivergence(t *testing.T) {
 	b := newBank(t)
 	b.answers = []ifc.Answer{ifc.Later}
@@ -290,10 +281,6 @@ func TestDivergence(t *testing.T) {
 	require.ErrorIs(t, err, adjutant.ErrDiverged)
 	assert.Empty(t, b.paid)
 	assert.Nil(t, mustEval(t, in, "defined?(x)").Value)
-
-	other, err := adjutant.New(adjutant.Config{Policy: ifc.Standard(), Decide: deny, Journal: true})
-	require.NoError(t, err)
-	require.ErrorIs(t, other.Restore(t.Context(), j), adjutant.ErrDiverged)
 
 	b.mood = ""
 	_, err = in.Resume(t.Context(), j)

@@ -14,8 +14,9 @@ import (
 	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
-// planVersion is that of a plan as JSON.
-const planVersion = 1
+// The versions of a plan as JSON, and of a sealed one. A sealed plan of version 1 has
+// the same fields, and was rehearsed under the first release's reading of its policy.
+const planVersion, sealedPlanVersion = 1, 2
 
 // Plan is what a script would do. Its fields, its JSON and its text are output:
 // they hold nothing that the policy keeps from the script's author. What
@@ -36,6 +37,8 @@ type Plan struct {
 
 	record planRecord
 	shown  journal.Digest // of the fields above, as they were made
+	// firstRelease says that it was sealed as version 1.
+	firstRelease bool
 }
 
 // PlannedFile is a path that a plan would change.
@@ -109,13 +112,19 @@ func (p *Plan) Seal(key []byte) (sealed []byte, err error) {
 	if record.Shown, err = json.Marshal(p); err != nil {
 		return nil, err
 	}
-	return journal.Seal("plan", record, key)
+	if p.firstRelease {
+		return journal.Seal("plan", 1, record, key)
+	}
+	return journal.Seal("plan", sealedPlanVersion, record, key)
 }
 
 // OpenPlan reads what [Plan.Seal] wrote with the same key.
 func OpenPlan(sealed, key []byte) (*Plan, error) {
 	p := new(Plan)
-	err := journal.Open("plan", sealed, key, &p.record)
+	err := journal.Open("plan", sealedPlanVersion, sealed, key, func(version int) any {
+		p.firstRelease = version == 1
+		return &p.record
+	})
 	if err == nil && (json.Unmarshal(p.record.Shown, p) != nil || p.Result == nil || p.Complete && p.record.Turn == nil) {
 		err = ErrTampered
 	}

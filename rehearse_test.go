@@ -241,14 +241,14 @@ func TestWhatAPlanShowsRaisesControl(t *testing.T) {
 	}
 }
 
-var writeFixtures = flag.Bool("write-fixtures", false, "write the journal and the plan in testdata/formats")
+var writeFixtures = flag.Bool("write-fixtures", false, "write the journals and plans that testdata/formats lacks")
 
 // TestFormats keeps files of version 1 usable.
 func TestFormats(t *testing.T) {
 	const script = `require "bank"; File.write("page.txt", File.read("page.txt") + "#{rand(100)}\n"); puts "paying"; pay(3); nil`
 	fixture := func(name string, made func() ([]byte, error)) []byte {
 		name = filepath.Join("testdata", "formats", name)
-		if *writeFixtures {
+		if *writeFixtures && !exists(name) {
 			data, err := made()
 			require.NoError(t, err)
 			require.NoError(t, os.WriteFile(name, data, 0o644))

@@ -62,11 +62,13 @@ func (in *Interpreter) run(ctx context.Context, p *Program) (*Result, error) {
 	if e := in.refusal(ctx, p); e != nil {
 		return notStarted(e)
 	}
-	if in.tape == nil {
-		return in.evaluate(ctx, p)
+	var result *Result
+	if in.conversation == nil {
+		result, _ = in.evaluate(ctx, p)
+	} else {
+		result, _, _ = in.conversation.Evaluate(ctx, p.script, in.settings(), journal.Live, nil) // only a guide or a rehearsal halts a turn
 	}
-	result, _, _ := in.scriptTurn(ctx, p, in.inputOf(p), journal.Live, nil) // only a guide or a rehearsal halts a turn
-	return result, result.err()
+	return in.repair(ctx, result)
 }
 
 func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error) {
@@ -74,6 +76,7 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 	in.loader.Running, in.locals = p.script, p.top().Locals
 	vm.Script = rt.Script{Name: p.Name(), Args: in.args, Data: p.script.Tree.Data}
 	in.assessor.Begin(p.script)
+	vm.NoteLocals()
 	vm.Begin(ctx, in.limits)
 	gateErr := vm.Gate.Begin(gate.Run{
 		Live: vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.script.Source,
@@ -176,7 +179,9 @@ func (in *Interpreter) releases(c *rt.Call, result *Result, route string) bool {
 // finish closes the evaluation's meters and its record at the gate.
 func (in *Interpreter) finish(result *Result) (*Result, error) {
 	g := in.rt.Gate
-	in.noteInterruption()
+	if in.tape != nil {
+		in.tape.Ending(in.rt.Interruption())
+	}
 	usage := in.rt.End()
 	result.Stdout, result.Stderr = usage.Stdout, usage.Stderr
 	switch {

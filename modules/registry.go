@@ -37,7 +37,7 @@ func (r *Registry) Add(l *rt.Library) error {
 			return fmt.Errorf("a module named %q is registered already", name)
 		}
 	}
-	r.added = append(r.added, l)
+	r.added = append(slices.Clip(r.added), l) // a copy of the registry may share the list
 	return nil
 }
 

@@ -23,6 +23,7 @@ func TestCommands(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("FORMATS", filepath.Join(samples, "..", "testdata", "formats"))
 			return os.CopyFS(filepath.Join(env.WorkDir, "samples"), os.DirFS(samples))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -19,7 +19,8 @@ type resumeCommand struct {
 }
 
 func (r *resumeCommand) Help() string {
-	return `Give the policy and grants that the run had. Example:
+	return `Give the policy and grants again. If they have changed, the calls that are
+still to come must pass the new ones. Example:
 
 	adjutant run --policy policy.yaml --on-ask later --journal job.journal job.rb
 	adjutant resume --policy policy.yaml --answer allow job.journal`

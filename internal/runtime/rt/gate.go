@@ -160,3 +160,12 @@ func (c *Call) CheckGate(err error) {
 
 // LastRefusal is the message of the evaluation's last refused call, or empty.
 func (in *Interp) LastRefusal() string { return in.run.refusal }
+
+// Enforce has the gate enforce another policy, as [gate.Gate.Replace] says.
+func (in *Interp) Enforce(policy *ifc.Policy) {
+	if policy != in.Gate.Policy() {
+		in.Gate.Replace(policy)
+		in.tracking, in.Covered = policy.Tracking(), 0
+		in.Fast.Expect(0)
+	}
+}

@@ -86,6 +86,7 @@ type savedRoots struct {
 	Outlets     [2]outlet
 	EverRead    gate.Label
 	Definitions uint32
+	Cramped     bool
 }
 
 // savedOverlay leaves out what loading a library puts there.

@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"strings"
 	"weak"
 
-	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 	"github.com/adjutant/adjutant/internal/state/graph"
@@ -63,11 +61,9 @@ type restoredScope struct {
 // caller's data into extra, and returns the names of the top-level locals. It runs
 // no script code. After an error the interpreter must not be used.
 func (in *Interp) Restore(image *Image, sources Sources, extra any) (locals []string, err error) {
-	// The heap is charged as it is made, and measured against the next evaluation's limit.
-	in.Begin(context.Background(), ifc.Limits{Timeout: math.MaxInt64, MaxMemory: tooBig, MaxSteps: math.MaxInt64, MaxDepth: maxAncestors})
-	defer in.End()
 	r := newRestorer(in, image, sources)
-	u := in.Enter(func(c *Call) {
+	// The heap is charged as it is made, and measured against the next evaluation's limit.
+	u := in.unmetered(func(c *Call) {
 		r.c = c
 		locals = r.all(extra)
 	})
@@ -562,7 +558,7 @@ func (r *restorer) roots(saved *savedRoots) {
 	if saved.Definee == nil {
 		in.Top.definee = TopScoping()
 	}
-	in.lineNumber, in.outlets, in.everRead = saved.LineNumber, saved.Outlets, saved.EverRead
+	in.lineNumber, in.outlets, in.everRead, in.Cramped = saved.LineNumber, saved.Outlets, saved.EverRead, saved.Cramped
 	in.definitions = max(in.definitions, saved.Definitions)
 	for name, g := range saved.Globals {
 		symbol := r.c.NewSymbol(name)

@@ -113,7 +113,7 @@ func (s *saver) roots(locals []string) *savedRoots {
 	in := s.in
 	r := &savedRoots{
 		Main: in.Main(), Locals: locals, Top: in.Top.Locals(), Definee: in.Top.definee, Globals: map[string]*global{},
-		LineNumber: in.lineNumber, Outlets: in.outlets, EverRead: in.everRead, Definitions: in.definitions,
+		LineNumber: in.lineNumber, Outlets: in.outlets, EverRead: in.everRead, Definitions: in.definitions, Cramped: in.Cramped,
 		State: slices.Collect(maps.Values(in.state)),
 	}
 	for name, g := range in.globals {

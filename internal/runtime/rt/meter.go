@@ -22,6 +22,11 @@ type meters struct {
 	mark    uint8
 	// permanentBytes counts shapes, which are never freed.
 	permanentBytes int
+	// Cramped says that an evaluation which reached the memory limit has left too
+	// little room. Until there is enough again, the limit is half as large again.
+	Cramped bool
+	// started holds where each top-level local pointed when the evaluation began.
+	started []uintptr
 }
 
 // run is the meters of one evaluation. Its timer may outlive it.
@@ -80,7 +85,7 @@ func (in *Interp) Begin(ctx context.Context, limits ifc.Limits) {
 		r.unwatch = context.AfterFunc(ctx, func() { r.interrupt(context.Cause(ctx)) })
 	}
 	in.live += in.granted - in.credit
-	in.granted = max(int(limits.MaxMemory)-in.live, 0)
+	in.granted = max(int(limits.MaxMemory)-in.live, in.leastCredit())
 	in.run, in.credit, in.Fuel, in.Covered, in.MaxDepth = r, in.granted, 0, 0, limits.MaxDepth
 	in.lastRead = 0 // it may have been sealed again
 	in.Fast.Expect(0)
@@ -230,6 +235,14 @@ func (in *Interp) refuel() {
 	in.Fuel = int(r.fuelled)
 }
 
+// Steps returns how many steps the latest evaluation took.
+func (in *Interp) Steps() int64 {
+	if in.run == nil {
+		return 0
+	}
+	return in.run.steps + in.run.fuelled - int64(in.Fuel)
+}
+
 // Interruption reports whether the clock or the host has stopped the evaluation,
 // and the step limit that would stop it at the same place.
 func (in *Interp) Interruption() (steps int64, ok bool) { return in.run.cutAfter, in.run.cut }
@@ -259,10 +272,13 @@ func (in *Interp) remeasure(bytes int) {
 	limit := int(r.limits.MaxMemory)
 	if bytes <= limit {
 		in.live, in.granted, in.credit = in.measure(), 0, 0
-		r.peak = max(r.peak, in.live)
+		r.peak, in.Cramped = max(r.peak, in.live), in.Cramped && !hasRoom(in.live, limit)
 	}
-	if bytes > limit || in.live+bytes > limit {
+	if bytes > limit || in.live+bytes > in.ceiling(limit) {
 		in.limit("memory-limit", "needs more than %s of memory: keep less data at once, or raise --max-memory", Size(int64(limit)))
+	}
+	if in.Tape != nil {
+		in.Tape.KeepWithin(limit - in.live - bytes)
 	}
 	// At least a quarter of the limit, so that a script near it does not thrash.
 	in.granted = max(limit-in.live, limit/4, bytes)

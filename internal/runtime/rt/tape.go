@@ -16,6 +16,8 @@ type Tape interface {
 	Unsimulated(what string) error
 	// Diverged stops a replay that cannot go as its record did.
 	Diverged(why string) error
+	// KeepWithin drops the record of the turn if it takes more than room bytes.
+	KeepWithin(room int)
 	// Unrecorded returns the effect handler behind the tape.
 	Unrecorded() effect.Handler
 

@@ -326,10 +326,8 @@ func foreign(t reflect.Type) bool {
 // measure counts the bytes that the interpreter keeps alive, and ends the
 // coroutines that nothing can resume.
 func (in *Interp) measure() int {
-	if in.mark++; in.mark == 0 {
-		in.mark = 1
-	}
-	t := Tracer{in: in, seen: map[unsafe.Pointer]bool{}, bytes: in.permanentBytes + in.Labels.Bytes() + in.run.reported}
+	t := in.newTracer()
+	t.bytes = in.permanentBytes + in.Labels.Bytes() + in.run.reported
 	t.Values([]Value{in.Main(), in.LastError, in.outlets[0].redirected, in.outlets[1].redirected})
 	t.scope(&in.Top)
 	in.Top.mark = in.mark

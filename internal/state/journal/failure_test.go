@@ -20,7 +20,7 @@ func TestAToolsFailureReplaysWithItsClass(t *testing.T) {
 	} {
 		entry := request(kindTool, call.Name, []byte(nil))
 		entry.Failure = &stored
-		tape := new(Tape)
+		tape := &Tape{MaxBytes: 1 << 20}
 		ctx := tape.Begin(context.Background(), Input{}, Replay, &Turn{Entries: []*Entry{entry}})
 		_, err := tape.Tool(ctx, call, nil)
 		require.EqualError(t, err, stored.Message)

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -149,8 +150,11 @@ func (t *Tape) File(ctx context.Context, op effect.FileOp) (effect.FileResult, e
 	if e.File == nil {
 		return effect.FileResult{}, err
 	}
-	if op.Op == effect.TempDir && !performed && err == nil {
-		_, _ = t.World.File(ctx, op) // if the folder cannot be had again, each use of it fails
+	if op.Op == effect.TempDir && err == nil {
+		t.TempDir = e.File.Path
+		if !performed {
+			_, _ = t.World.File(ctx, op) // if the folder cannot be had again, each use of it fails
+		}
 	}
 	result := *e.File
 	result.Data, result.Entries = slices.Clone(result.Data), slices.Clone(result.Entries)
@@ -160,8 +164,8 @@ func (t *Tape) File(ctx context.Context, op effect.FileOp) (effect.FileResult, e
 // moveAcross moves a file between devices, which a rehearsal cannot tell apart.
 // For anything but a regular file it gives refusal back.
 func (t *Tape) moveAcross(ctx context.Context, op effect.FileOp, refusal error) error {
-	read, err := t.World.File(ctx, effect.FileOp{Op: effect.Read, Path: op.Path, Size: MaxBytes})
-	if err != nil || read.Info.Size > MaxBytes {
+	read, err := t.World.File(ctx, effect.FileOp{Op: effect.Read, Path: op.Path, Size: maxMovedBytes})
+	if err != nil || read.Info.Size > maxMovedBytes {
 		return refusal
 	}
 	for _, step := range []effect.FileOp{
@@ -248,19 +252,41 @@ func (t *Tape) Decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	if r.Args != nil {
 		args = data.Plain(r.Args())
 	}
-	inNative := t.current().natives > 0
+	obstacle, resumed := t.obstacleToPausing()
 	e, err := t.exchange(ctx, request(kindAsk, r.Call, r.Site, r.Subjects, r.Rule, r.Matches, args), func(e *Entry) error {
 		d := t.ask(ctx, r)
-		if d.Answer == ifc.Later && inNative {
-			d = ifc.Decision{By: "(a run cannot pause inside a host's risky native)"}
+		if d.Answer == ifc.Later && obstacle != "" {
+			d = ifc.Decision{By: "(a run cannot pause " + obstacle + ")"}
+		}
+		var err error
+		if resumed && d.Answer != ifc.Later {
+			e.Policy, err = t.Policy.MarshalBinary()
 		}
 		e.Decision = &d
-		return ctx.Err()
+		return cmp.Or(ctx.Err(), err)
 	})
-	if err != nil || e.Decision == nil {
+	if err != nil || e.Decision == nil || e.Policy != nil && t.enforce(e.Policy) != nil {
 		return ifc.Decision{}
 	}
 	return *e.Decision
+}
+
+// obstacleToPausing says why the turn cannot pause now, if it cannot. It also reports
+// whether the turn is being resumed under a policy that the tape's is to replace.
+func (t *Tape) obstacleToPausing() (obstacle string, resumed bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch {
+	case t.progress == nil:
+		return "", false
+	case t.natives > 0:
+		obstacle = "inside a host's risky native"
+	case t.turn.dropped:
+		obstacle = "once its record has passed half the memory limit"
+	case t.Unsaved:
+		obstacle = "when its interpreter could not be saved"
+	}
+	return obstacle, t.mode == Resume && t.otherPolicy
 }
 
 // Consult is gate.Config.Consult. Facts move on, often because of the very

@@ -1,14 +1,15 @@
-// Package journal records what an interpreter's scripts learn from outside, so
-// that running them again gives the same state without doing anything twice.
+// Package journal records what one turn of an interpreter learns from outside, so
+// that running it again gives the same state without doing anything twice.
 //
-// A [Log] is a list of turns, each a list of entries. A [Tape] stands between an
-// interpreter and its effect handler, decision callback and audit log. It always
-// records, and may also follow an earlier turn, in one of several modes.
+// A [Turn] is a list of entries. A [Tape] stands between an interpreter and its
+// effect handler, decision callback and audit log. It always records, and may also
+// follow an earlier turn, in one of several modes.
 package journal
 
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -16,14 +17,6 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/vm/effect"
 )
-
-// Log is an interpreter's history. Its turns never change once they have ended.
-type Log struct {
-	Policy string // its digest
-	Turns  []*Turn
-	// Shown is what rehearsals have shown the caller since the last evaluation.
-	Shown []ifc.Provenance
-}
 
 // Action is what the host did in a turn. Files store these numbers.
 type Action uint8
@@ -68,16 +61,27 @@ type Turn struct {
 	Paused      bool
 	Failed      bool // of a turn that is not an evaluation
 	Outcome     Digest
+	// StoredPolicy is the policy under which a paused turn began.
+	StoredPolicy []byte
+	// FirstRelease says that the first release made the record. That one worded asks and
+	// results otherwise, so only the turn's effects are compared with it.
+	FirstRelease bool
+
+	// policy, if it is not nil, is the one to begin the turn under in place of the tape's.
+	policy  *ifc.Policy
+	size    int
+	dropped bool
 }
 
-// Head identifies the state that the log leads to.
-func (l *Log) Head() (head Digest) {
-	for _, t := range l.Turns {
-		if t.Action != Get {
-			head = Sum(head, t.ID, t.Action, t.Name, t.Value, t.Origins)
-		}
-	}
-	return head
+// Size returns roughly how many bytes the record takes.
+func (t *Turn) Size() int { return t.size }
+
+// Dropped reports whether the record outgrew its bound, and so has no entries.
+func (t *Turn) Dropped() bool { return t.dropped }
+
+// CallsNativesAgain reports whether a replay would run some of the host's code.
+func (t *Turn) CallsNativesAgain() bool {
+	return slices.ContainsFunc(t.Entries, func(e *Entry) bool { return e.Kind == kindWitness })
 }
 
 // Kind says what an entry answers. Files store these numbers.
@@ -134,6 +138,8 @@ type Entry struct {
 	Failure  *Failure
 	Wake     *Wake
 	Branched *Branched
+	// Policy is the stored policy that came into force once this ask was answered.
+	Policy []byte
 }
 
 // entryBytes is roughly what an entry, or one name in it, takes besides its data.

@@ -9,13 +9,13 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 )
 
 // A sealed file is one line, "adjutant WHAT VERSION PROTECTION", and then a gob.
 // Unlike JSON, that keeps names and text which are not UTF-8.
 const (
-	version   = "1"
 	encrypted = "aes-256-gcm" // the first line is its additional data
 	summed    = "sha-256"     // the file ends with the digest of the rest
 
@@ -42,12 +42,12 @@ func newCipher(key []byte, what string) (cipher.AEAD, error) {
 }
 
 // Seal writes v as a file of the kind what. With no key it is only summed.
-func Seal(what string, v any, key []byte) ([]byte, error) {
+func Seal(what string, version int, v any, key []byte) ([]byte, error) {
 	var body bytes.Buffer
 	if err := gob.NewEncoder(&body).Encode(v); err != nil {
 		return nil, err
 	}
-	header := "adjutant " + what + " " + version + " "
+	header := fmt.Sprintf("adjutant %s %d ", what, version)
 	if key == nil {
 		file := append([]byte(header+summed+"\n"), body.Bytes()...)
 		sum := sha256.Sum256(file)
@@ -61,15 +61,18 @@ func Seal(what string, v any, key []byte) ([]byte, error) {
 	return aead.Seal([]byte(header), nil, body.Bytes(), []byte(header)), nil
 }
 
-// Open reads what Seal wrote into v. Given a key, it takes no file without one.
-func Open(what string, file, key []byte, v any) error {
+// Open reads what Seal wrote, of any version up to latest, into what target returns for
+// that version. Given a key, it takes no file without one.
+func Open(what string, latest int, file, key []byte, target func(version int) any) error {
 	line, body, _ := bytes.Cut(file, []byte("\n"))
 	words := strings.Fields(string(line[:min(len(line), 64)]))
-	switch {
-	case len(words) != 4 || words[0] != "adjutant" || words[1] != what:
+	if len(words) != 4 || words[0] != "adjutant" || words[1] != what {
 		return fmt.Errorf("it does not start as a %s does: %w", what, ErrTampered)
-	case words[2] != version:
-		return fmt.Errorf("it has version %q, and this release reads version %s", words[2], version)
+	}
+	version, err := strconv.Atoi(words[2])
+	switch {
+	case err != nil || version < 1 || version > latest:
+		return fmt.Errorf("it has version %q, and this release reads versions up to %d", words[2], latest)
 	case words[3] == encrypted && key == nil:
 		return errors.New("it is encrypted: give its key")
 	case words[3] == encrypted:
@@ -85,7 +88,7 @@ func Open(what string, file, key []byte, v any) error {
 	case len(body) < sha256.Size || sha256.Sum256(file[:len(file)-sha256.Size]) != Digest(body[len(body)-sha256.Size:]):
 		return ErrTampered
 	}
-	if gob.NewDecoder(bytes.NewReader(body)).Decode(v) != nil {
+	if gob.NewDecoder(bytes.NewReader(body)).Decode(target(version)) != nil {
 		return ErrTampered
 	}
 	return nil

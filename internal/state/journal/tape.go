@@ -13,16 +13,16 @@ import (
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
-// MaxBytes bounds what a tape holds, since no meter of the script's counts it.
-const MaxBytes = 256 << 20
+// maxMovedBytes bounds a file that applying a plan moves between devices.
+const maxMovedBytes = 256 << 20
 
 // identityBytes is what an object's number takes, with its place in the runtime's table.
 const identityBytes = 64
 
-// The reasons for which a tape stops a turn or gives no log.
+// The reasons for which a tape stops a turn, or has no record of it.
 var (
 	ErrDiverged = errors.New("the run differs from its record")
-	ErrFull     = errors.New("the journal passed 256 MiB and was dropped: read less, or start a new interpreter")
+	ErrFull     = errors.New("it read or did more than can be recorded, which is half the memory limit: do less at once, or raise --max-memory")
 
 	errInterrupted = errors.New("the turn was stopped here")
 )
@@ -44,6 +44,7 @@ const (
 	Resume             // Replay, up to the ask that paused the guide, and then Live
 	Check              // the world is asked again, and must answer as it did
 	Apply              // changes are made, and what is read is the guide's
+	Ahead              // Replay, up to the end of a guide that is still in progress, and then Live
 )
 
 // Tape records one interpreter. Outside a turn it passes everything on.
@@ -54,14 +55,19 @@ type Tape struct {
 	Audit  ifc.Recorder
 	// Rehearsing says that World is a copy, beyond which nothing may change.
 	Rehearsing bool
-	// Shown is Log.Shown.
-	Shown []ifc.Provenance
+	// MaxBytes bounds the record of one turn.
+	MaxBytes int
+
+	// Enforce has the gate enforce another policy.
+	Enforce func(*ifc.Policy)
+	// Unsaved says that the state before the turn has not been kept, so it cannot pause.
+	Unsaved bool
+	// TempDir is the temporary folder that the scripts have been given, or "".
+	TempDir string
 
 	// mu guards what follows from an ask or a native that outlasts its turn. It is
 	// never held while the world is asked.
-	mu    sync.Mutex
-	turns []*Turn
-	size  int
+	mu sync.Mutex
 	*progress
 }
 
@@ -78,16 +84,32 @@ type progress struct {
 	start       *ifc.Event // held back from the audit log during a replay
 	cancel      context.CancelCauseFunc
 	halted      error
+	// otherPolicy says that the gate enforces a stored policy, and not the tape's.
+	otherPolicy bool
 }
 
-// Log gives the turns that have ended.
-func (t *Tape) Log() (*Log, error) {
+// Blank returns a tape with the same settings, which has recorded nothing.
+func (t *Tape) Blank() *Tape {
+	return &Tape{World: t.World, Policy: t.Policy, Ask: t.Ask, Audit: t.Audit, Rehearsing: t.Rehearsing, MaxBytes: t.MaxBytes}
+}
+
+// SoFar returns the record of the turn in progress.
+func (t *Tape) SoFar() (*Turn, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.size > MaxBytes {
+	switch {
+	case t.progress == nil:
+		return nil, errors.New("no turn is in progress")
+	case t.turn.dropped:
 		return nil, ErrFull
+	case t.natives > 0:
+		return nil, errors.New("the turn is inside a host's risky native")
+	case slices.ContainsFunc(t.turn.Entries, func(e *Entry) bool { return e.Kind == kindBranch && e.Branched == nil }):
+		return nil, errors.New("another thread's call has not ended")
 	}
-	return &Log{Policy: t.Policy.Digest(), Turns: slices.Clip(t.turns), Shown: slices.Clip(t.Shown)}, nil
+	sofar := *t.turn
+	sofar.Entries, sofar.Identities = slices.Clip(sofar.Entries), slices.Clip(sofar.Identities)
+	return &sofar, nil
 }
 
 // Begin starts a turn, which must run under the context that it gives.
@@ -95,6 +117,13 @@ func (t *Tape) Begin(ctx context.Context, input Input, mode Mode, guide *Turn) c
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.progress = &progress{turn: &Turn{Input: input}, guide: guide, mode: mode}
+	if guide != nil {
+		t.turn.StoredPolicy, t.turn.FirstRelease, t.turn.policy = guide.StoredPolicy, guide.FirstRelease, guide.policy
+	}
+	if t.turn.policy != nil && input.Action == Eval {
+		t.otherPolicy = true
+		t.Enforce(t.turn.policy)
+	}
 	if mode == Replay {
 		t.turn.ID = guide.ID
 	} else if input.Action == Eval {
@@ -109,11 +138,14 @@ func (t *Tape) Begin(ctx context.Context, input Input, mode Mode, guide *Turn) c
 	return ctx
 }
 
-// Interrupted notes that time or the host stopped the turn after so many steps.
-// What follows is the closing of its files.
-func (t *Tape) Interrupted(steps int64) {
+// Ending is told that the script has ended, and whether time or the host stopped it
+// after so many steps. What follows is the closing of its files.
+func (t *Tape) Ending(steps int64, interrupted bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if !interrupted && (t.mode != Replay || !t.guide.Interrupted) {
+		return
+	}
 	if t.replaying() {
 		if e := t.peek(); e == nil || e.Kind != kindStop {
 			_ = t.halt(fmt.Errorf("%w: it was stopped before its end", ErrDiverged))
@@ -143,13 +175,11 @@ func (t *Tape) End(outcome Digest) (*Turn, error) {
 	case p.mode == Apply && p.turn.Interrupted:
 	case t.peek() != nil:
 		_ = t.halt(fmt.Errorf("%w: it ended where the record has %s", ErrDiverged, t.peek().Kind))
-	case p.mode != Apply && p.turn.Outcome != p.guide.Outcome:
+	case p.mode != Apply && !p.guide.FirstRelease && p.turn.Outcome != p.guide.Outcome:
 		_ = t.halt(fmt.Errorf("%w: it ended with another result or output", ErrDiverged))
 	}
 	p.cancel(nil)
-	if t.progress = nil; t.size <= MaxBytes {
-		t.turns = append(t.turns, p.turn)
-	}
+	t.progress = nil
 	return p.turn, p.halted
 }
 
@@ -187,20 +217,38 @@ func (t *Tape) halt(reason error) error {
 	return t.halted
 }
 
-func (t *Tape) replaying() bool { return t.progress != nil && (t.mode == Replay || t.mode == Resume) }
+func (t *Tape) replaying() bool {
+	return t.progress != nil && (t.mode == Replay || t.mode == Resume || t.mode == Ahead)
+}
 
-// fits charges for memory. A full tape forgets everything and lets the script go on.
+// fits charges for a part of the record, and reports whether that is still kept.
 func (t *Tape) fits(size int) bool {
-	if t.size <= MaxBytes {
-		t.size += size
+	t.turn.size += size
+	t.keepWithin(t.MaxBytes)
+	return !t.turn.dropped
+}
+
+// keepWithin drops a record that is larger than room. The script goes on, unless the
+// record is what it is run for.
+func (t *Tape) keepWithin(room int) {
+	if t.turn.size > room && !t.turn.dropped {
+		t.turn.Entries, t.turn.Identities, t.turn.dropped = nil, nil, true
+		if t.Rehearsing {
+			_ = t.halt(ErrFull)
+		}
 	}
-	if t.size <= MaxBytes {
-		return true
+}
+
+// leastRoom is what a record may take however full the heap is.
+const leastRoom = 64 << 10
+
+// KeepWithin implements [rt.Tape].
+func (t *Tape) KeepWithin(room int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.progress != nil {
+		t.keepWithin(max(room, leastRoom))
 	}
-	if t.turns, t.turn.Entries, t.turn.Identities = nil, nil, nil; t.Rehearsing {
-		_ = t.halt(ErrFull)
-	}
-	return false
 }
 
 func (t *Tape) keep(e *Entry) {
@@ -233,6 +281,9 @@ func (t *Tape) follow(e *Entry) (*Entry, error) {
 	}
 	recorded := t.peek()
 	switch {
+	case recorded == nil && t.mode == Ahead:
+		t.mode = Live
+		return nil, nil
 	case recorded == nil && t.turn.Interrupted && t.replaying():
 		return nil, errInterrupted // a halted turn's files were not flushed
 	case recorded == nil:
@@ -242,9 +293,9 @@ func (t *Tape) follow(e *Entry) (*Entry, error) {
 		return nil, errInterrupted
 	case recorded.Kind != e.Kind:
 		return nil, t.halt(fmt.Errorf("%w: it wants %s where the record has %s", ErrDiverged, e.Kind, recorded.Kind))
-	case recorded.Request != e.Request:
+	case recorded.Request != e.Request && (e.Kind != kindAsk || !t.guide.FirstRelease):
 		return nil, t.halt(fmt.Errorf("%w: %s is not the same", ErrDiverged, e.Kind))
-	case t.mode != Apply && !t.guide.Interrupted && recorded.Output != e.Output:
+	case t.mode != Apply && !t.guide.Interrupted && !t.guide.FirstRelease && recorded.Output != e.Output:
 		return nil, t.halt(fmt.Errorf("%w: it printed something else", ErrDiverged))
 	}
 	t.next++

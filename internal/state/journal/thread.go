@@ -81,8 +81,8 @@ func (t *Tape) Branch() (rt.Branch, error) {
 			_ = t.halt(reason)
 		}
 	}
-	b := &branch{Tape: &Tape{World: t.World, Policy: t.Policy, Rehearsing: t.Rehearsing, progress: p}, parent: t, entry: e}
-	if p.mode == Resume {
+	b := &branch{Tape: &Tape{World: t.World, Policy: t.Policy, Rehearsing: t.Rehearsing, MaxBytes: t.MaxBytes, progress: p}, parent: t, entry: e}
+	if p.mode == Resume || p.mode == Ahead {
 		p.mode = Replay
 	}
 	if guided && p.mode != Live {
@@ -102,7 +102,7 @@ func (b *branch) Join() {
 	t := b.parent
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if b.entry.Branched == nil && !b.unanswered && t.progress != nil && t.fits(b.size) {
+	if b.entry.Branched == nil && !b.unanswered && t.progress != nil && t.fits(b.turn.size) {
 		b.entry.Branched = &Branched{Entries: b.turn.Entries, Joined: true}
 	}
 }
