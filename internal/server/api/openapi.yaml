@@ -122,7 +122,7 @@ paths:
           content: {application/json: {schema: {type: object, required: [policies], properties: {policies: {type: array, items: {$ref: "#/components/schemas/Policy"}}, next: {$ref: "#/components/schemas/Next"}}}}}
         default: {$ref: "#/components/responses/Error"}
     post:
-      summary: Give an idle agent a new version of its policy, which clears its variables and keeps its labels
+      summary: Give an idle agent a new version of its policy, which keeps its variables and labels
       requestBody:
         required: true
         content:

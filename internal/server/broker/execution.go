@@ -97,6 +97,11 @@ func (e *execution) attempt(ctx context.Context, job *worker.Job) (_ *worker.Out
 		if job.State, err = e.store.State(ctx, stateOf); err != nil {
 			return nil, err
 		}
+		if version := r.Private.StatePolicy; version != 0 && job.Answer == nil {
+			if job.StatePolicy, err = e.store.PolicyText(ctx, r.Agent, version); err != nil {
+				return nil, err
+			}
+		}
 		if e.process, err = worker.Start(ctx, e.options.Ceiling.MaxMemory); err != nil {
 			return nil, &stop{store.Crashed, fmt.Sprintf("The run had no worker: %v.", err)}
 		}
@@ -127,16 +132,13 @@ func (e *execution) endingOf(o *worker.Outcome, err error) store.Ending {
 		return store.Ending{Status: store.Crashed, Why: "The script could not be run: " + o.Failure}
 	}
 	ending := store.Ending{Status: store.Status(o.Status), Result: o.Result, State: o.State, Labels: store.Labels{Control: o.Control, Written: o.Written}}
-	tooLong := fmt.Sprintf("its agent's history passed %d MiB. Reset the agent.", worker.MaxState>>20)
 	switch {
 	case o.Ask != nil && o.State != nil:
 		ending.Status, ending.Result = store.Waiting, nil
-	case o.Ask != nil:
-		ending.Status, ending.Why = store.Limit, "The run could not wait for an approval, because "+tooLong
 	case !ending.Status.Reported():
 		return store.Ending{Status: store.Crashed, Why: "The worker gave a status that has no meaning."}
 	case o.State == nil:
-		ending.Why = "The run ended, but its variables are not kept, because " + tooLong
+		ending.Why = "The run's variables are not kept, because " + o.Unkept + "."
 	}
 	return ending
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/adjutant/adjutant/internal/server/worker"
 )
 
-// A pool keeps workers between their agents' runs, which saves replaying the journal.
+// A pool keeps workers between their agents' runs, which saves restoring the interpreter.
 // A worker serves one agent for its whole life.
 type pool struct {
 	most int

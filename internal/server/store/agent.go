@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -24,6 +25,8 @@ type Agent struct {
 	private struct {
 		// Revision is the run that left its interpreter's state. A worker from any other is stale.
 		Revision string `json:"revision"`
+		// StatePolicy is the version of the policy that its interpreter was stored under, or 0 for the present one.
+		StatePolicy int64 `json:"state_policy,omitempty"`
 		// Turns counts its runs.
 		Turns int64 `json:"turns"`
 		// Written is all that it had read when it last changed anything. The journal
@@ -118,16 +121,16 @@ func (s *Store) changeIdle(ctx context.Context, owner, id string, change func(*t
 	return a, err
 }
 
-// SetPolicy gives an agent a new policy. Labels are worked out under one policy,
-// so its interpreter starts afresh, with a control label that covers the old one's files.
+// SetPolicy gives an agent a new policy. Its variables and labels stay.
 // If a version is expected, that must be the present one.
 func (s *Store) SetPolicy(ctx context.Context, owner, id, policy string, expected *int64) (*Agent, error) {
 	return s.changeIdle(ctx, owner, id, func(t *tx, a *Agent) error {
 		if expected != nil && *expected != a.PolicyVersion {
 			return Refuse(VersionConflict, "the policy is now at version %d, and this change started from version %d: read it again", a.PolicyVersion, *expected)
 		}
-		a.Control = union(a.Control, a.private.Written)
-		return errors.Join(t.forget(a), t.addPolicy(a, policy), t.audit(owner, policyChange(a, policy)))
+		// A worker that is waiting has the old policy.
+		a.private.Revision, a.private.StatePolicy = "", cmp.Or(a.private.StatePolicy, a.PolicyVersion)
+		return errors.Join(t.addPolicy(a, policy), t.audit(owner, policyChange(a, policy)))
 	})
 }
 
@@ -145,7 +148,7 @@ func (s *Store) ResetAgent(ctx context.Context, owner, id, reason string) (*Agen
 }
 
 func (t *tx) forget(a *Agent) error {
-	a.private.Revision = ""
+	a.private.Revision, a.private.StatePolicy = "", 0
 	return t.detach(a.ID, stateName)
 }
 

@@ -82,7 +82,7 @@ func (c *runChange) freeAgent(state []byte) error {
 		a.Control = union(a.Control, c.Private.Written)
 		return c.saveAgent(a)
 	}
-	a.private.Revision = c.ID
+	a.private.Revision, a.private.StatePolicy = c.ID, 0
 	return errors.Join(c.saveState(a.ID, state), c.saveAgent(a))
 }
 

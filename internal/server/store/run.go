@@ -98,8 +98,9 @@ type RunPrivate struct {
 	SpanID string `json:"span_id"`
 	// Turn is its place among its agent's runs.
 	Turn int64 `json:"turn"`
-	// Revision is its agent's, when it started.
-	Revision string `json:"revision"`
+	// Revision and StatePolicy are its agent's, when it started.
+	Revision    string `json:"revision"`
+	StatePolicy int64  `json:"state_policy,omitempty"`
 	Labels
 	// Inherited is the agent's Written, when it started.
 	Inherited []ifc.Provenance `json:"inherited,omitempty"`

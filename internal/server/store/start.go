@@ -43,7 +43,8 @@ func (s *Store) AddRun(ctx context.Context, owner, agent string, n NewRun) (r *R
 			Status: Running, Verdict: Clean, Cleanup: NoWorker, TraceID: n.TraceID, Created: now(),
 			Grant: Grant{State: grantLive, Tools: n.Tools, Expires: now().Add(n.Life)},
 			Private: RunPrivate{
-				SpanID: n.SpanID, Revision: a.private.Revision, Labels: Labels{Control: a.Control}, Inherited: a.private.Written, Request: n.Once.Request,
+				SpanID: n.SpanID, Revision: a.private.Revision, StatePolicy: a.private.StatePolicy,
+				Labels: Labels{Control: a.Control}, Inherited: a.private.Written, Request: n.Once.Request,
 			},
 		}
 		if err := t.grantResources(r, n.Resources); err != nil {

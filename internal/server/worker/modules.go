@@ -17,6 +17,12 @@ import (
 	"github.com/adjutant/adjutant/modules/mcp"
 )
 
+// resourcesLibrary declares the classes to which each revision adds actions.
+var resourcesLibrary = &rt.Library{Names: []string{"resources"}, Needs: []*rt.Library{new(libraries.Registry).Find("json")}, Define: func(b *rt.Builder) {
+	b.Class(resourcesModule)
+	b.Class(resourceError)
+}}
+
 // A revision is what one run added to the actions and tools that scripts can call.
 type revision struct {
 	Actions map[string]resource.Effect `json:"actions,omitempty"`
@@ -24,7 +30,7 @@ type revision struct {
 }
 
 // modules keeps an interpreter's actions and tools up to date, and their history,
-// since a journal's turns are replayed against the ones that they had.
+// since a journal names the libraries that brought them.
 type modules struct {
 	*adjutant.Interpreter
 	world     *world
@@ -86,9 +92,8 @@ func (m *modules) update(r revision) error {
 	}
 	maps.Copy(m.actions, r.Actions)
 	name := fmt.Sprintf("resources/%d", len(m.revisions))
-	library := &rt.Library{Names: []string{name}, Needs: []*rt.Library{new(libraries.Registry).Find("json")}, Define: func(b *rt.Builder) {
+	library := &rt.Library{Names: []string{name}, Needs: []*rt.Library{resourcesLibrary}, Define: func(b *rt.Builder) {
 		methods := b.Class(resourcesModule).Static()
-		b.Class(resourceError)
 		for _, name := range slices.Sorted(maps.Keys(r.Actions)) {
 			action{m.world, name, r.Actions[name]}.define(methods)
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// MaxState bounds an interpreter's stored history, all of which is written at each run's end.
+	// MaxState bounds a stored interpreter, all of which is written at each run's end.
 	MaxState = 32 << 20
 	// maxFrame leaves room for that, or for a whole workspace, in base64.
 	maxFrame = 96 << 20
@@ -25,6 +25,8 @@ type Job struct {
 	Ceiling ifc.Limits
 	// State, for a worker that has had no job, is an earlier [Outcome]'s.
 	State []byte
+	// StatePolicy is the policy that State was stored under, if that is not Policy.
+	StatePolicy string
 	// Control joins the control label, and so does Written if State cannot be restored.
 	Control, Written []ifc.Provenance
 
@@ -52,8 +54,9 @@ type Outcome struct {
 	Result json.RawMessage
 	// Ask is set if the script is paused.
 	Ask *Ask
-	// State is nil if the history is too large to keep.
+	// State is nil if the interpreter could not be stored, and Unkept then says why.
 	State            []byte
+	Unkept           string
 	Control, Written []ifc.Provenance
 	// Failure says why the script could not be run at all.
 	Failure string

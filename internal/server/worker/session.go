@@ -4,23 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/data"
 )
-
-const stateVersion = 1
-
-// state is an interpreter as the server stores it.
-type state struct {
-	Version int    `json:"version"`
-	Journal []byte `json:"journal"`
-	// Modules are what the journal's turns loaded, in order.
-	Modules []revision `json:"modules"`
-}
 
 // A session is the one interpreter of a worker.
 type session struct {
@@ -30,47 +19,47 @@ type session struct {
 	modules *modules
 	job     *Job
 	asked   *Ask
+	// loss is what the script's author must be told if the agent's variables could not be restored.
+	loss string
 }
 
 func (s *session) run(job *Job) *Outcome {
-	s.job, s.asked = job, nil
+	s.job, s.asked, s.loss = job, nil, ""
 	result, err := s.evaluate(context.Background())
 	if result == nil {
 		return &Outcome{Failure: err.Error()}
 	}
 	s.world.flush()
-	o := &Outcome{Status: string(result.Status), Ask: s.asked}
+	o := &Outcome{Ask: s.asked}
+	if result.Status != adjutant.StatusPaused {
+		o.Ask = nil
+	}
+	result.Stderr = s.loss + result.Stderr
+	if o.State, err = s.save(); err != nil {
+		o.Ask, o.Unkept = nil, err.Error()
+		failUnkept(result, err)
+	}
+	o.Status = string(result.Status)
 	o.Control, o.Written = s.world.changedLabels()
 	if o.Result, err = json.Marshal(result); err != nil || len(o.Result) > MaxState {
 		result.Value = nil
 		o.Result = data.JSON(result)
 	}
-	if result.Status != adjutant.StatusPaused {
-		o.Ask = nil
-	}
-	o.State = s.save()
 	return o
 }
 
 func (s *session) evaluate(ctx context.Context) (*adjutant.Result, error) {
 	job := s.job
-	if s.in == nil {
-		journal, err := s.open(job.State)
-		if job.Answer != nil {
-			if err != nil {
-				return nil, err
-			}
-			return s.in.Resume(ctx, journal)
-		}
-		if err == nil && journal != nil {
-			err = s.in.Restore(ctx, journal)
-		}
+	if s.in == nil && job.Answer != nil {
+		journal, err := s.open(job.Policy, job.State)
 		if err != nil {
-			if _, err := s.open(nil); err != nil {
-				return nil, err
-			}
-			job.Control = append(job.Control, job.Written...)
-			_ = s.parent.ask(ctx, &Request{Note: "The agent's earlier variables could not be restored: " + err.Error()}, nil) // a failure kills this worker
+			return nil, err
+		}
+		return s.in.Resume(ctx, journal)
+	}
+	if s.in == nil {
+		if err := s.restore(ctx); err != nil {
+			return nil, err
 		}
 	}
 	s.world.begin()
@@ -83,9 +72,9 @@ func (s *session) evaluate(ctx context.Context) (*adjutant.Result, error) {
 	return s.in.Eval(ctx, job.Name, job.Code)
 }
 
-// open makes the interpreter, with the modules of a stored one, and gives that one's journal.
-func (s *session) open(stored []byte) (*adjutant.Journal, error) {
-	policy, err := ParsePolicy(s.job.Policy, func(ctx context.Context, name string) (document map[string]any, err error) {
+// open makes the interpreter, with the modules of a stored one, and returns that one's journal.
+func (s *session) open(policyText string, stored []byte) (*adjutant.Journal, error) {
+	policy, err := ParsePolicy(policyText, func(ctx context.Context, name string) (document map[string]any, err error) {
 		err = s.parent.ask(ctx, &Request{Facts: name}, &document)
 		return document, err
 	})
@@ -99,12 +88,13 @@ func (s *session) open(stored []byte) (*adjutant.Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.modules = newModules(s.in, policy, s.world); stored == nil {
+	s.modules = newModules(s.in, policy, s.world)
+	if stored == nil {
 		return nil, nil
 	}
-	var saved state
-	if err := json.Unmarshal(stored, &saved); err != nil || saved.Version != stateVersion {
-		return nil, fmt.Errorf("the interpreter is not stored as version %d", stateVersion)
+	saved, err := readState(stored)
+	if err != nil {
+		return nil, err
 	}
 	if err := s.modules.restore(saved.Modules); err != nil {
 		return nil, err
@@ -159,21 +149,4 @@ func (s *session) decide(_ context.Context, r ifc.Request) ifc.Decision {
 		return ifc.Decision{Answer: ifc.Once, By: answer.By}
 	}
 	return ifc.Decision{By: answer.By}
-}
-
-// save gives nil for a history that is too large.
-func (s *session) save() []byte {
-	journal, err := s.in.Journal()
-	if err != nil {
-		return nil
-	}
-	sealed, err := journal.Seal(nil) // the server encrypts it, with a key that no worker has
-	if err != nil {
-		return nil
-	}
-	data, err := json.Marshal(state{stateVersion, sealed, s.modules.revisions})
-	if err != nil || len(data) > MaxState {
-		return nil
-	}
-	return data
 }

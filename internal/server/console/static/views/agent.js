@@ -42,7 +42,7 @@ export function agentView(page, id) {
   const edit = versionForm(page.path, "Write a new version", async (version) => {
     const agent = /** @type {API.Agent} */ (await send("POST", `/v1/agents/${id}/policies`, { policy: policy.value, version }).finally(refresh));
     announce(`The policy is at version ${agent.policy_version}`);
-  }, field("Policy", policy, "Saving clears the agent's variables and keeps its labels."));
+  }, field("Policy", policy, "Saving keeps the agent's variables and labels."));
   const reset = async () => {
     await send("POST", `/v1/agents/${id}/reset`, { reason: reason.value });
     reason.value = "";

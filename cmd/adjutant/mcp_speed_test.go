@@ -1,0 +1,40 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/require"
+)
+
+// BenchmarkGatewayTurn rehearses and runs one turn of a conversation whose heap is steady,
+// after so many earlier ones. Give -benchtime=20x, so that the count stays near that.
+func BenchmarkGatewayTurn(b *testing.B) {
+	for _, earlier := range []int{10, 1000} {
+		b.Run(fmt.Sprint("after ", earlier), func(b *testing.B) {
+			command := gatewayCommand()
+			session := connect(b, command, "", nil)
+			turn := func(i int) {
+				code := fmt.Sprintf(`def total(rows) = rows.sum { _1[:n] } + %d
+					rows = (1..200).map { {n: _1, name: "row #{_1}"} }; total(rows)`, i)
+				require.Contains(b, callText(b, session, &sdk.CallToolParams{Name: "rehearse_ruby", Arguments: map[string]any{"code": code}}), "complete")
+				require.Equal(b, fmt.Sprint("=> ", 20100+i), callText(b, session, rubyCall(code)))
+			}
+			for i := range earlier {
+				turn(i)
+			}
+			for i := earlier; b.Loop(); i++ {
+				turn(i)
+			}
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
+			if found := regexp.MustCompile(`VmRSS:\s+(\d+)`).FindSubmatch(status); found != nil {
+				resident, _ := strconv.ParseFloat(string(found[1]), 64)
+				b.ReportMetric(resident, "KiB-resident")
+			}
+		})
+	}
+}
