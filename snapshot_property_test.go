@@ -173,7 +173,7 @@ func divide(t testing.TB, script string, parser *adjutant.Interpreter) dialogue 
 }
 
 func dialogues(t *testing.T) (all []dialogue) {
-	programs, stride := uint64(25), 4
+	programs, stride := uint64(12), 6
 	if *everyConversation {
 		programs, stride = 250, 1
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/adjutant/adjutant"
 )
 
-// BenchmarkTurn rehearses, runs and saves one turn of a conversation whose heap is steady,
+// BenchmarkConversation rehearses, runs and saves one turn of a conversation whose heap is steady,
 // after so many earlier ones. Give -benchtime=20x, so that the count stays near that.
-func BenchmarkTurn(b *testing.B) {
+func BenchmarkConversation(b *testing.B) {
 	for _, earlier := range []int{10, 1000} {
 		b.Run(fmt.Sprint("after ", earlier), func(b *testing.B) {
 			in := standard(b, adjutant.Config{Journal: true})

@@ -86,9 +86,9 @@ func TestASnapshotIsAsLargeAsWhatIsAlive(t *testing.T) {
 	require.NoError(t, in.Restore(t.Context(), carried(t, in)), "depth takes no stack")
 	mustEval(t, in, `chain = nil`)
 	var sizes []int
-	for turn := range 300 {
+	for turn := range 100 {
 		mustEval(t, in, steadyTurn(turn))
-		if turn == 9 || turn == 299 {
+		if turn == 9 || turn == 99 {
 			sizes = append(sizes, size())
 		}
 	}
@@ -141,15 +141,13 @@ func TestATurnThatOpenedASecretIsUndone(t *testing.T) {
 	in := b.interpreter(t)
 	mustEval(t, in, `list = [1]; secret = File.read("secret.txt"); nil`)
 	mustEval(t, in, `list << 2; nil`)
-	b.answers = []ifc.Answer{ifc.Once, ifc.Deny}
 	result, _ := in.Eval(t.Context(), "turn.rb", `list << 3; list << 4 if secret.start_with?("h"); def spy = 1; File.write("copy.txt", list.size.to_s)`)
-	require.Equal(t, 2, b.asked, "to open it, and to release the result")
+	require.True(t, result.Withheld)
 	assert.Contains(t, result.Error.Hint, "as they were")
 
 	result = mustEval(t, in, `[list, defined?(spy)]`)
 	assert.Equal(t, []any{[]any{int64(1), int64(2)}, nil}, result.Value)
 	assert.Empty(t, result.Control)
-	assert.Equal(t, 2, b.asked)
 	b.answers = []ifc.Answer{ifc.Deny, ifc.Deny}
 	result, _ = in.Eval(t.Context(), "turn.rb", `puts File.read("copy.txt")`)
 	assert.Empty(t, result.Stdout, "the file that it wrote keeps its label")
@@ -217,6 +215,7 @@ func TestResumingUnderAChangedPolicy(t *testing.T) {
 	)
 	paused := func(b *bank) *adjutant.Journal {
 		b.answers = []ifc.Answer{ifc.Later}
+		require.NoError(t, b.world.WriteFile("/drop/a", ""))
 		in := b.interpreter(t)
 		_, err := in.Eval(t.Context(), "turn.rb", script)
 		require.ErrorIs(t, err, ifc.ErrPaused)

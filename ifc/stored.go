@@ -43,12 +43,14 @@ type storedPolicy struct {
 	FirstRelease bool
 	Grants       Grants
 	Protected    []rules.ProtectedFile
+	// Classifies says that it had a classifier, whose answers a journal supplies.
+	Classifies bool
 }
 
 // MarshalBinary returns the policy as bytes, with its grants and protected files, so
 // that a run which paused under it can be replayed after the policy has changed.
 func (p *Policy) MarshalBinary() ([]byte, error) {
-	stored := storedPolicy{p.name, p.text, p.dir, p.hostTags, p.beneath(), p.isStandard(), p.set.FirstRelease, p.Grants(), p.set.Protected}
+	stored := storedPolicy{p.name, p.text, p.dir, p.hostTags, p.beneath(), p.isStandard(), p.set.FirstRelease, p.Grants(), p.set.Protected, p.set.Classifier != nil}
 	var data bytes.Buffer
 	err := gob.NewEncoder(&data).Encode(stored)
 	return data.Bytes(), err
@@ -93,6 +95,9 @@ func (p *Policy) UnmarshalBinary(data []byte) error {
 				return err
 			}
 		}
+	}
+	if stored.Classifies {
+		set.Classifier = func(context.Context, string, map[string]any) (int, string, error) { return 0, "", errNoFacts }
 	}
 	*p = *restored
 	return nil

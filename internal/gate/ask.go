@@ -28,7 +28,7 @@ func (g *Gate) ask(ctx context.Context, j *judgement) error {
 		return context.Cause(ctx)
 	}
 	// The run may have been revoked while the person was thinking.
-	if err := g.live(); err != nil || g.replaced {
+	if err := g.live(); err != nil {
 		return err
 	}
 	switch d.Answer {

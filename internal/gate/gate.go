@@ -91,7 +91,7 @@ func New(c Config) *Gate {
 func (g *Gate) Policy() *ifc.Policy { return g.config.Policy }
 
 // Replace has the gate enforce another policy from now on. If it is called while the
-// host is being asked, that answer is ignored and the call is judged again.
+// host is being asked, a refusal stands, and an approved call must pass the new policy too.
 func (g *Gate) Replace(p *ifc.Policy) {
 	g.config.Policy, g.rules, g.replaced = p, rules.Of(p), true
 	g.hasSecrets, g.examined = false, 0
@@ -245,7 +245,7 @@ func (g *Gate) check(ctx context.Context, c *Call) (Verdict, error) {
 	}
 	g.calls++
 	number := g.calls
-	j, stopped := g.settle(ctx, c)
+	j, stopped := g.settle(ctx, c, nil)
 	if j == nil {
 		return Verdict{}, stopped
 	}
@@ -278,8 +278,9 @@ func (g *Gate) check(ctx context.Context, c *Call) (Verdict, error) {
 }
 
 // settle judges a call and gets whatever answer it needs. The judgement is nil if
-// the policy could not make one.
-func (g *Gate) settle(ctx context.Context, c *Call) (j *judgement, stopped error) {
+// the policy could not make one. Approved is the call's judgement under a policy that has
+// just been replaced, or nil.
+func (g *Gate) settle(ctx context.Context, c *Call, approved *judgement) (j *judgement, stopped error) {
 	fork := g.fork(ctx, c)
 	j, err := g.judge(c)
 	if err != nil {
@@ -289,10 +290,13 @@ func (g *Gate) settle(ctx context.Context, c *Call) (j *judgement, stopped error
 		fork.rule(j)
 	}
 	j.allowed = j.Action == rules.Allow
-	if j.Action == rules.Ask {
+	if j.Action == rules.Ask && approved != nil {
+		j.allowed, j.answeredBy = true, approved.answeredBy
+	} else if j.Action == rules.Ask {
 		g.replaced = false
-		if stopped = g.ask(ctx, j); stopped == nil && g.replaced {
-			return g.settle(ctx, c)
+		stopped = g.ask(ctx, j)
+		if j.allowed && g.replaced {
+			return g.settle(ctx, c, j)
 		}
 	}
 	if j.allowed && fork != nil {

@@ -2,6 +2,7 @@ package walker
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/adjutant/adjutant/ast"
@@ -32,7 +33,7 @@ var savedTypes = sync.OnceValue(func() *graph.Types {
 	graph.Skip[table](ts, "index")
 	graph.Skip[object](ts, "mark")
 	graph.Skip[module](ts, "natives", "ancestors")
-	graph.Skip[heap](ts, "libraries", "mark")
+	graph.Skip[heap](ts, "libraries", "classes", "mark")
 	graph.Skip[Native](ts, "Narrow", "Check", "Signature")
 	for _, node := range nodes {
 		t := reflect.TypeOf(node)
@@ -64,14 +65,30 @@ func (h *History) Save() ([]byte, error) {
 			saved.Libraries = append(saved.Libraries, library.Name)
 		}
 	}
-	return graph.Marshal(savedTypes(), &saved)
+	var e graph.Encoder
+	e.Types = savedTypes()
+	err := e.Write(&saved)
+	if h.heap != nil && err == nil {
+		// The runtime's snapshot forgets a class that nothing refers to, unless a script made its superclass.
+		h.heap.classes = slices.DeleteFunc(h.heap.classes, func(class *object) bool {
+			return !e.Wrote(class) && !slices.ContainsFunc(class.module.supers, func(super *object) bool { return super.module.scripted })
+		})
+		err = e.Write(&h.heap.classes)
+	}
+	return e.Finish(), err
 }
 
 // RestoreHistory reads what [History.Save] returned. If it cannot, as after some
 // upgrades, the history is lost, and every later assessment assumes the worst.
 func RestoreHistory(w World, data []byte) History {
 	var saved savedHistory
-	if graph.Unmarshal(savedTypes(), data, &saved) != nil || saved.Version != historyVersion {
+	d := graph.NewDecoder(data)
+	d.Types = savedTypes()
+	d.Read(&saved)
+	if saved.Heap != nil {
+		d.Read(&saved.Heap.classes)
+	}
+	if d.End() != nil || saved.Version != historyVersion {
 		return History{lost: "it ran under another release"}
 	}
 	if h := saved.Heap; h != nil {

@@ -99,6 +99,13 @@ func (e *Encoder) Write(p any) error {
 	return nil
 }
 
+// Wrote reports whether what the pointer p leads to has been written.
+func (e *Encoder) Wrote(p any) bool {
+	v := reflect.ValueOf(p)
+	_, wrote := e.pointers[address{v.Pointer(), v.Type().Elem()}]
+	return wrote
+}
+
 // number writes the number of the addressable v, and reports whether it is new.
 func (e *Encoder) number(v reflect.Value) (fresh bool) {
 	a := address{v.UnsafeAddr(), v.Type()}
