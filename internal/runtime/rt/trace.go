@@ -352,7 +352,7 @@ func (in *Interp) measure() int {
 		t.frames(s)
 	}
 	if in.run.threads != nil {
-		in.run.threads.trace(&t)
+		in.run.threads.trace(t)
 	}
 	for s := range in.parked {
 		t.frames(s)
