@@ -256,7 +256,7 @@ func TestFormats(t *testing.T) {
 		return []byte(readFile(t, name))
 	}
 	b := newBank(t)
-	plan := mustRehearse(t, b.interpreter(t), script)
+	plan := mustRehearse(t, b.under(t, `"grants"`, `"extends": "none", "grants"`), script)
 	old, err := adjutant.OpenPlan(fixture("v1.plan", func() ([]byte, error) { return plan.Seal(sealKey) }), sealKey)
 	require.NoError(t, err)
 	_, err = b.interpreter(t).Apply(t.Context(), old)
