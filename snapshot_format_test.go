@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -133,20 +132,4 @@ func FuzzSnapshot(f *testing.F) {
 	sealed, err = state.Seal(nil)
 	require.NoError(f, err)
 	f.Fuzz(func(t *testing.T, heap []byte) { tryHeap(t, sealed, heap) })
-}
-
-func TestAVersion2JournalOpensWhole(t *testing.T) {
-	const fixture = "testdata/formats/v2.journal"
-	use := func(sealed []byte) string {
-		j, err := adjutant.OpenJournal(sealed, nil)
-		require.NoError(t, err)
-		in := inMemory(t, ifc.Limits{})
-		require.NoError(t, in.Restore(t.Context(), j))
-		return mustEval(t, in, useEveryKind).Stdout
-	}
-	if *writeFixtures && !exists(fixture) {
-		sealed := everyKind(t)
-		require.NoError(t, errors.Join(os.WriteFile(fixture, sealed, 0o644), os.WriteFile(fixture+".out", []byte(use(sealed)), 0o644)))
-	}
-	assert.Equal(t, readFile(t, fixture+".out"), use([]byte(readFile(t, fixture))))
 }

@@ -28,7 +28,7 @@ func TestANewPolicyKeepsAnAgentsVariablesAndLabels(t *testing.T) {
 	a.service("checkout")
 	a.run(agent, `def twice(n) = 2 * n; service = Resources.read_service("checkout"); File.write("a.txt", "x"); nil`, may("checkout", "read_service"))
 	a.want(201, "POST", "/v1/agents/"+agent+"/policies", object{"policy": otherPolicy})
-	run := a.run(agent, `twice(service["version"])`)
+	run := a.run(agent, `twice(service["document"]["replicas"])`)
 	assert.Equal(t, 2, run.number("result.value"), string(run.body))
 	assert.Equal(t, "resources/checkout", run.text("result.labels.0.origin"))
 	assert.Equal(t, "rejected", a.run(agent, `File.read("a.txt")`).text("status"))
