@@ -17,6 +17,7 @@ require (
 	github.com/kljensen/snowball v0.10.0
 	github.com/modelcontextprotocol/go-sdk v1.8.0
 	github.com/pelletier/go-toml/v2 v2.4.3
+	github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c
 	github.com/prometheus/client_golang v1.25.0
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/stretchr/testify v1.12.1
@@ -39,6 +40,8 @@ require (
 	modernc.org/sqlite v1.63.0
 	pgregory.net/rapid v1.3.0
 )
+
+require github.com/creack/pty v1.1.24
 
 require (
 	cel.dev/expr v0.25.3 // indirect

@@ -90,6 +90,14 @@ func (c *serveCommand) Run(flags *storeFlags) (err error) {
 		if o.Broker.Servers, err = mcp.LoadConfig(c.Servers); err != nil {
 			return err
 		}
+		for _, config := range o.Broker.Servers {
+			if config.Err != nil {
+				config.Notes = append(config.Notes, "it is left out: "+config.Err.Error())
+			}
+			for _, note := range config.Notes {
+				fmt.Fprintf(os.Stderr, "adjutant-server: server %q: %s\n", config.Name, note)
+			}
+		}
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -37,17 +37,18 @@ Examples:
 	adjutant run --allow-read data --allow-write out job.rb`
 
 type commands struct {
-	Run      runCommand      `cmd:"" help:"Run a script."`
-	Resume   resumeCommand   `cmd:"" help:"Go on with a run that paused at an ask."`
-	Rehearse rehearseCommand `cmd:"" help:"Show what a script would do, changing nothing."`
-	Apply    applyCommand    `cmd:"" help:"Do exactly what a rehearsal planned."`
-	Assess   assessCommand   `cmd:"" help:"List the risky calls that scripts could make, without running them."`
-	Check    checkCommand    `cmd:"" help:"Parse and compile scripts, and report what is not available here."`
-	Repl     replCommand     `cmd:"" help:"Run lines of Ruby in one interpreter."`
-	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Be an MCP server on stdio, whose scripts call the tools of other servers."`
-	Guide    guideCommand    `cmd:"" help:"Print a page for a model's prompt."`
-	Policy   policyCommand   `cmd:"" help:"Write, check and explain policies."`
-	Audit    auditCommand    `cmd:"" help:"Make keys for audit logs, and read them."`
+	Run       runCommand       `cmd:"" help:"Run a script."`
+	Resume    resumeCommand    `cmd:"" help:"Go on with a run that paused at an ask."`
+	Rehearse  rehearseCommand  `cmd:"" help:"Show what a script would do, changing nothing."`
+	Apply     applyCommand     `cmd:"" help:"Do exactly what a rehearsal planned."`
+	Assess    assessCommand    `cmd:"" help:"List the risky calls that scripts could make, without running them."`
+	Check     checkCommand     `cmd:"" help:"Parse and compile scripts, and report what is not available here."`
+	Repl      replCommand      `cmd:"" help:"Run lines of Ruby in one interpreter."`
+	MCP       mcpCommand       `cmd:"" name:"mcp" help:"Be an MCP server whose scripts call the tools of other servers."`
+	Approvals approvalsCommand `cmd:"" help:"Answer the asks of a gateway whose client cannot ask."`
+	Guide     guideCommand     `cmd:"" help:"Print a page for a model's prompt."`
+	Policy    policyCommand    `cmd:"" help:"Write, check and explain policies."`
+	Audit     auditCommand     `cmd:"" help:"Make keys for audit logs, and read them."`
 
 	Completion cli.Completion   `cmd:"" help:"Print a shell's completion script."`
 	Version    kong.VersionFlag `help:"Print the version."`

@@ -9,8 +9,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+// testCommands are put on the PATH, as copies of the test binary.
+var testCommands = map[string]func(){"adjutant": main, "mirror-server": mirrorServer}
+
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"adjutant": main, "mirror-server": mirrorServer})
+	testscript.Main(m, testCommands)
 }
 
 // TestCommands runs the scripts in testdata. Each has a copy of the samples, and

@@ -6,9 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
@@ -56,7 +58,9 @@ func gatewayCommand(flags ...string) *exec.Cmd {
 func textOf(result *sdk.CallToolResult) string {
 	var texts []string
 	for _, block := range result.Content {
-		texts = append(texts, block.(*sdk.TextContent).Text)
+		if text, ok := block.(*sdk.TextContent); ok {
+			texts = append(texts, text.Text)
+		}
 	}
 	return strings.Join(texts, "\n")
 }
@@ -70,7 +74,8 @@ func goAgent(t *testing.T, protocol string, flags ...string) agent {
 			mu.Lock()
 			defer mu.Unlock()
 			i := len(current.Asks)
-			if current.Asks = append(current.Asks, r.Params.Message); i >= len(answers) || answers[i] == "no" {
+			current.Asks = append(current.Asks, r.Params.Message)
+			if i >= len(answers) || answers[i] == "no" {
 				return &sdk.ElicitResult{Action: "decline"}, nil
 			}
 			return &sdk.ElicitResult{Action: "accept", Content: map[string]any{"allow": answers[i]}}, nil
@@ -95,7 +100,12 @@ func goAgent(t *testing.T, protocol string, flags ...string) agent {
 }
 
 func typeScriptAgent(t *testing.T, protocol string, flags ...string) agent {
-	command := exec.Command("node", append([]string{nodeFile(t, "client.js"), protocol, "adjutant", "mcp"}, flags...)...)
+	return typeScriptClient(t, append([]string{protocol, "adjutant", "mcp"}, flags...)...)
+}
+
+// typeScriptClient runs testdata/node/client.js with these arguments.
+func typeScriptClient(t *testing.T, args ...string) agent {
+	command := exec.Command("node", append([]string{nodeFile(t, "client.js")}, args...)...)
 	command.Stderr = os.Stderr
 	input, err := command.StdinPipe()
 	require.NoError(t, err)
@@ -123,6 +133,50 @@ func nodeFile(t testing.TB, name string) string {
 	}
 	needs(t, "Node.js, and npm ci in "+dir, err)
 	return filepath.Join(dir, name)
+}
+
+// ownHome gives the commands of one test their own folders, in place of the user's.
+func ownHome(t *testing.T) string {
+	home := t.TempDir()
+	for _, variable := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "AppData"} {
+		t.Setenv(variable, home)
+	}
+	sockets, err := os.MkdirTemp("", "") // a socket's path must be short
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, os.RemoveAll(sockets)) })
+	t.Setenv("ADJUTANT_APPROVALS", sockets)
+	return home
+}
+
+// A transcript is what a process has written, for a test to wait on.
+type transcript struct {
+	mu   sync.Mutex
+	text string
+}
+
+func (s *transcript) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.text += strings.ReplaceAll(string(p), "\r", "")
+	return len(p), nil
+}
+
+// await returns the next match of a pattern, with its groups, and forgets the text up to its end.
+func (s *transcript) await(t *testing.T, pattern string) []string {
+	t.Helper()
+	wanted := regexp.MustCompile(pattern)
+	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		s.mu.Lock()
+		text, match := s.text, wanted.FindStringSubmatch(s.text)
+		if match != nil {
+			_, s.text, _ = strings.Cut(text, match[0])
+		}
+		s.mu.Unlock()
+		if match != nil {
+			return match
+		}
+		require.True(t, time.Now().Before(deadline), "no %s in %q", pattern, text)
+	}
 }
 
 func writeJSON(t testing.TB, file string, v any) string {

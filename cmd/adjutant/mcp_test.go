@@ -15,20 +15,38 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// mirrorServer is an MCP server whose one tool gives back its arguments.
+// mirrorServer is an MCP server whose tool, reflect, returns its arguments. With the
+// argument "full" it also has a prompt, and a tool that asks the person.
 func mirrorServer() {
-	server := sdk.NewServer(&sdk.Implementation{Name: "mirror"}, nil)
+	options := new(sdk.ServerOptions)
+	if len(os.Args) > 2 {
+		options.SupportedProtocolVersions = os.Args[2:]
+	}
+	server := sdk.NewServer(&sdk.Implementation{Name: "mirror"}, options)
 	server.AddTool(&sdk.Tool{
 		Name: "reflect", InputSchema: map[string]any{"type": "object"}, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
 	}, func(_ context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		return &sdk.CallToolResult{StructuredContent: r.Params.Arguments}, nil
 	})
+	if slices.Contains(os.Args, "full") {
+		server.AddPrompt(&sdk.Prompt{Name: "greet", Description: "Greets.", Arguments: []*sdk.PromptArgument{{Name: "who"}}},
+			func(_ context.Context, r *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {
+				return &sdk.GetPromptResult{Messages: []*sdk.PromptMessage{{Role: "user", Content: &sdk.TextContent{Text: "Hello, " + r.Params.Arguments["who"]}}}}, nil
+			})
+		server.AddTool(&sdk.Tool{Name: "survey", InputSchema: map[string]any{"type": "object"}}, func(_ context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			if answer, ok := r.Params.InputResponses["q"]; ok {
+				return &sdk.CallToolResult{StructuredContent: answer}, nil
+			}
+			schema := map[string]any{"type": "object", "properties": map[string]any{"allow": map[string]any{"type": "string"}}}
+			return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{"q": &sdk.ElicitParams{Mode: "form", Message: "Which?\nSay.", RequestedSchema: schema}}}, nil
+		})
+	}
 	_ = server.Run(context.Background(), &sdk.StdioTransport{})
 }
 
-func mirrorServers(t testing.TB) string {
+func mirrorServers(t testing.TB, args ...string) string {
 	return writeJSON(t, filepath.Join(t.TempDir(), "servers.json"), map[string]any{"mcpServers": map[string]any{
-		"mirror": map[string]any{"command": "mirror-server", "env": map[string]string{"KEY": "${MIRROR_KEY:-}"}},
+		"mirror": map[string]any{"command": "mirror-server", "args": args, "env": map[string]string{"KEY": "${MIRROR_KEY:-}"}},
 	}})
 }
 
@@ -86,13 +104,6 @@ func TestAScriptCannotReadTheServersCredentials(t *testing.T) {
 	a := goAgent(t, "", "--servers", servers, "--allow-env", "*", "--allow-read", filepath.Dir(servers))
 	assert.Equal(t, "=> false", a.ruby(`ENV.key?("MIRROR_KEY")`, "once").Text)
 	assert.Contains(t, a.ruby(fmt.Sprintf(`File.read(%q)`, servers)).Text, "GrantDeniedError")
-}
-
-func TestAClientThatCannotAskRejects(t *testing.T) {
-	for _, protocol := range protocols {
-		session := connect(t, gatewayCommand("--servers", mirrorServers(t)), protocol, nil)
-		assert.Regexp(t, `(?s)RiskFlowRejectedError.*cannot ask.*policy init --servers`, callText(t, session, rubyCall(`Mirror.reflect`)))
-	}
 }
 
 func TestAnAskQuotesEarlierScripts(t *testing.T) {

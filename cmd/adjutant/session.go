@@ -17,7 +17,9 @@ import (
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/ifc/audit"
+	"github.com/adjutant/adjutant/internal/approval"
 	"github.com/adjutant/adjutant/internal/review"
+	"github.com/adjutant/adjutant/internal/userdir"
 	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/risk"
 )
@@ -59,7 +61,7 @@ func (f *runFlags) configure(config *adjutant.Config) (files []io.Closer, err er
 	if f.OnAsk == "later" && !config.Journal {
 		return nil, errors.New("--on-ask later needs a journal: use adjutant run --journal FILE")
 	}
-	if config.Policy, err = config.Policy.WithProtected(ifc.NoAccess, f.private...); err != nil {
+	if config.Policy, err = config.Policy.WithProtected(ifc.NoAccess, append(userdir.All(), f.private...)...); err != nil {
 		return nil, err
 	}
 	if f.Audit != "" {
@@ -72,9 +74,23 @@ func (f *runFlags) configure(config *adjutant.Config) (files []io.Closer, err er
 		}
 		config.Audit, files = log, append(files, log)
 	}
+	if err := approval.Mark(); err != nil {
+		return nil, fmt.Errorf("cannot keep the programs that scripts run from adjutant approvals: %w", err)
+	}
 	config.Limits = f.limits()
 	tuneCollector(cmp.Or(config.Limits.MaxMemory, config.Policy.Limits().MaxMemory, adjutant.DefaultLimits().MaxMemory))
 	return files, nil
+}
+
+// proxy returns what chooses the proxy for a script's requests, or nil if there is none.
+func (f *runFlags) proxy() (func(*url.URL) (*url.URL, error), error) {
+	switch {
+	case f.Proxy == nil:
+		return nil, nil
+	case f.Proxy.Host == "":
+		return nil, errors.New("--proxy needs a URL such as http://proxy.example:3128")
+	}
+	return func(*url.URL) (*url.URL, error) { return f.Proxy, nil }, nil
 }
 
 // open starts a session. Config brings what the flags do not say.
@@ -88,11 +104,8 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 	if !f.JSON {
 		options.Stdout, options.Stderr = s.stdout, flushingErrors{s.stdout}
 	}
-	if f.Proxy != nil {
-		if f.Proxy.Host == "" {
-			return nil, errors.Join(errors.New("--proxy needs a URL such as http://proxy.example:3128"), s.close())
-		}
-		options.Proxy = func(*url.URL) (*url.URL, error) { return f.Proxy, nil }
+	if options.Proxy, err = f.proxy(); err != nil {
+		return nil, errors.Join(err, s.close())
 	}
 	handler := effects.OS(options)
 	s.policy = config.Policy

@@ -3,7 +3,9 @@ package gateway
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -20,7 +22,7 @@ const (
 
 // confirm asks whether a script may run, given its assessment.
 func confirm(ctx context.Context, page string) bool {
-	_, accepted := ask(ctx, page+"\nRun it?", "", map[string]any{})
+	_, accepted := ask(ctx, prompt{message: page + "\nRun it?", fields: map[string]any{}})
 	return accepted
 }
 
@@ -48,9 +50,11 @@ func (c *conversation) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	if !r.Confidential && r.Profile.Note != "" {
 		advice = "Tell the user: " + r.Profile.Note + "."
 	}
-	message := r.Text(c.source) + showArguments(r) + "Allow it?"
-	filled, accepted := ask(ctx, message, advice, map[string]any{
-		"allow": map[string]any{"type": "string", "title": "Allow", "enum": names, "enumNames": titles, "default": names[0]},
+	filled, accepted := ask(ctx, prompt{
+		message: r.Text(c.source) + showArguments(r, maxShownArguments, maxShownArgument) + "Allow it?",
+		full:    r.Text(c.source) + showArguments(r, math.MaxInt, math.MaxInt) + "Allow it?",
+		fields:  map[string]any{"allow": map[string]any{"type": "string", "title": "Allow", "enum": names, "enumNames": titles, "default": names[0]}},
+		advice:  advice, confidential: r.Confidential,
 	})
 	var decision ifc.Decision
 	for i, s := range scopes {
@@ -58,19 +62,19 @@ func (c *conversation) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 			decision = s.decision
 		}
 	}
-	decision.By = "MCP client"
+	decision.By = map[bool]string{true: "MCP client", false: "adjutant approvals"}[jobOf(ctx).clientAsks]
 	return decision
 }
 
 // showArguments leaves out any value that holds a secret, since clients keep logs.
-func showArguments(r ifc.Request) string {
+func showArguments(r ifc.Request, most, longest int) string {
 	if r.Args == nil {
 		return ""
 	}
 	var lines strings.Builder
 	args := r.Args()
 	for i, name := range slices.Sorted(maps.Keys(args)) {
-		if i == maxShownArguments {
+		if i == most {
 			lines.WriteString("  and more arguments\n")
 			break
 		}
@@ -78,7 +82,14 @@ func showArguments(r ifc.Request) string {
 		if err != nil || slices.ContainsFunc(r.Matches, func(m ifc.Match) bool { return m.Sensitivity == ifc.High && m.Via == ifc.ViaData }) {
 			value = []byte(ifc.Withheld)
 		}
-		lines.WriteString(diag.Escape("  "+cutMiddle(name, maxShownArgument)+": "+cutMiddle(string(value), maxShownArgument)) + "\n")
+		lines.WriteString(diag.Escape("  "+cutMiddle(name, longest)+": "+cutMiddle(string(value), longest)) + "\n")
 	}
 	return lines.String()
+}
+
+func cutMiddle(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(fmt.Sprintf("%s […%d bytes left out…] %s", text[:limit/2], len(text)-limit, text[len(text)-limit/2:]), "")
 }

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,12 +17,9 @@ import (
 )
 
 const (
-	// maxReportedBytes of any one text is already a large part of a model's context.
-	maxReportedBytes = 256 << 10
 	// maxJSONReport is half of the message that the SDKs' clients accept.
 	maxJSONReport    = 8 << 20
 	maxReportedCalls = 100
-	maxNotes         = 4
 )
 
 func textResult(text string, failed bool) *sdk.CallToolResult {
@@ -43,49 +41,47 @@ func failure(err error) *sdk.CallToolResult {
 	return textResult(err.Error(), true)
 }
 
-func (j *job) note(text string) {
-	if text = strings.TrimSpace(text); len(j.notes) < maxNotes && !slices.Contains(j.notes, text) {
-		j.notes = append(j.notes, text)
-	}
-}
-
-func withNotes(result *sdk.CallToolResult, notes []string) *sdk.CallToolResult {
-	for _, note := range notes {
-		result.Content = append(result.Content, &sdk.TextContent{Text: note})
-	}
-	return result
-}
-
-// report gives a script's output and value or, after a failure, what a model needs
+// report returns a script's output and value or, after a failure, what a model needs
 // to repair it without doing anything twice.
-func (c *conversation) report(r *adjutant.Result) (*sdk.CallToolResult, error) {
-	if c.options.JSON {
+func (c *conversation) report(ctx context.Context, r *adjutant.Result) (*sdk.CallToolResult, error) {
+	if c.JSON {
 		return jsonResult(r, r.Error != nil)
 	}
+	attached := media{protocol: jobOf(ctx).protocol, names: map[string]string{}}
 	var parts []string
-	add := func(heading, text string) {
+	add := func(heading, text string, limit int) {
 		if text != "" {
-			parts = append(parts, heading+abridge(strings.TrimSuffix(text, "\n")))
+			parts = append(parts, heading+c.outputs.abridge(strings.TrimSuffix(text, "\n"), limit))
 		}
 	}
+	stdout, stderr := attached.extract(r.Stdout), attached.extract(r.Stderr)
 	if r.Error != nil {
-		add("", r.Error.Markdown())
-		add("\nOutput so far:\n", r.Stdout)
-		add("\nStandard error:\n", r.Stderr)
-		add("\nCalls so far; those allowed are not undone:\n", listCalls(r.Decisions))
-		return textResult(strings.Join(parts, "\n"), true), nil
+		add("", r.Error.Markdown(), maxReplyBytes/3)
+		add("\nOutput so far:\n", stdout, maxReplyBytes/2)
+		add("\nStandard error:\n", stderr, maxAsideBytes)
+		add("\nCalls so far; those allowed are not undone:\n", listCalls(r.Decisions), maxReplyBytes/2)
+	} else {
+		add("", stdout, maxReplyBytes)
+		add("Standard error:\n", stderr, max(maxReplyBytes-len(stdout), maxAsideBytes))
+		value, _ := r.Value.(string)
+		value = attached.extract(value)
+		// After output, a long value is usually only what the last loop returned.
+		limit := max(maxReplyBytes-len(stdout)-len(stderr), maxAsideBytes)
+		if stdout != "" && len(value) > limit {
+			limit = maxAsideBytes / 3
+		}
+		switch {
+		case r.Withheld:
+			add("=> ", "(withheld: it depends on data that the policy keeps from the output)", maxAsideBytes)
+		case value != "" && value != "nil":
+			add("=> ", value, limit)
+		case len(parts) == 0:
+			add("=> ", "nil", maxAsideBytes)
+		}
 	}
-	add("", r.Stdout)
-	add("Standard error:\n", r.Stderr)
-	switch value, _ := r.Value.(string); {
-	case r.Withheld:
-		add("=> ", "(withheld: it depends on data that the policy keeps from the output)")
-	case value != "" && value != "nil":
-		add("=> ", value)
-	case len(parts) == 0:
-		add("=> ", "nil")
-	}
-	return textResult(strings.Join(parts, "\n"), false), nil
+	result := textResult(strings.Join(parts, "\n"), r.Error != nil)
+	result.Content = append(result.Content, attached.blocks...)
+	return result, nil
 }
 
 // listCalls keeps the last calls, which say how far the script came.
@@ -106,13 +102,4 @@ func listCalls(decisions []ifc.Record) string {
 		list.WriteString("- " + diag.Escape(line) + "\n")
 	}
 	return list.String()
-}
-
-func abridge(text string) string { return cutMiddle(text, maxReportedBytes) }
-
-func cutMiddle(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(fmt.Sprintf("%s […%d bytes left out…] %s", text[:limit/2], len(text)-limit, text[len(text)-limit/2:]), "")
 }

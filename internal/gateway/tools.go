@@ -5,180 +5,133 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/adjutant/adjutant/internal/review"
+	"github.com/adjutant/adjutant"
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/modules/mcp"
 )
 
-// maxQuotedTurns is how many scripts are kept, for an ask to quote their lines.
-const maxQuotedTurns = 100
-
-const toolsGuide = `
-## Tools
-
-Each of these modules is an MCP server, and its methods are the tools: %s.
-Find their signatures with search_tools, and call them with keywords, as in
-Filesystem.read_text_file(path: "a.txt"). A ? marks a keyword that may be left out.
-A result is plain data whose keys are strings; a tool with no result type gives its
-text, which JSON.parse may read. A failure raises MCP::ToolError or
-MCP::ServerError. Do as much as you can in one script, and print only what you need.
-`
-
-// server declares the gateway's own tools.
-func (c *conversation) server() (*sdk.Server, error) {
-	guide, err := c.Guide() // taken before the tools are defined, which would fill the prompt
-	if err != nil {
-		return nil, err
-	}
-	run := "Run a Ruby script, and get what it printed and its last value. Variables and methods last from one call to the next."
-	if modules := strings.Join(c.options.Servers.Modules(), ", "); modules != "" {
-		// Not every client shows its model the instructions.
-		run += fmt.Sprintf(toolsGuide, modules)
-		guide = strings.TrimPrefix(fmt.Sprintf(toolsGuide, modules), "\n#") + "\n" + guide
-	}
-	server := sdk.NewServer(&sdk.Implementation{Name: "adjutant", Version: c.options.Version}, &sdk.ServerOptions{
-		Instructions: guide, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
-	})
-	code := &parameter{"code", "The Ruby source.", true}
-	readOnly := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
-	for _, t := range []struct {
-		name, description string
-		parameter         *parameter
-		annotations       *sdk.ToolAnnotations
-		handle            func(context.Context, *sdk.CallToolRequest, string) *sdk.CallToolResult
-	}{
-		{"run_ruby", run, code, nil, c.inTurn(c.runScript)},
-		{"assess_ruby", "List every risky call that a Ruby script could make, without running it.", code, readOnly, c.inTurn(c.assessScript)},
-		{
-			"rehearse_ruby", "Show what a Ruby script would do, changing no file or variable. Tools that only read are really called; it stops at any other.",
-			code, &sdk.ToolAnnotations{ReadOnlyHint: true}, c.inTurn(c.rehearseScript),
-		},
-		{
-			"search_tools", "Find the tools that a script can call, with their Ruby signatures.",
-			&parameter{"query", "Words from a tool's name or purpose, or a module's name. Leave it out to list the modules.", false}, readOnly, c.search,
-		},
-		{
-			"reset", "Forget all variables, methods and classes. What the policy has refused stays refused.",
-			nil, &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)}, c.inTurn(c.reset),
-		},
-	} {
-		tool := &sdk.Tool{Name: t.name, Description: t.description, InputSchema: t.parameter.schema(), Annotations: t.annotations}
-		server.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			argument, err := t.parameter.read(request.Params.Arguments)
-			if err != nil {
-				return failure(fmt.Errorf("%s %w", t.name, err)), nil
-			}
-			defer reportProgress(ctx, request)()
-			return t.handle(ctx, request, argument), nil
-		})
-	}
-	return server, nil
+// arguments are those of all the gateway's tools. Each takes only the ones that it declares.
+type arguments struct {
+	Code, Query, Name, Description string
+	ID, Offset, Length             int
 }
 
-// A parameter is the one string that a tool takes. Nil is none.
+// A parameter is one argument that a tool declares.
 type parameter struct {
-	name, description string
-	required          bool
+	name, jsonType, description string
+	required                    bool
 }
 
-func (p *parameter) schema() map[string]any {
+// A handler serves one call of a tool.
+type handler func(*conversation, context.Context, *sdk.CallToolRequest, arguments) *sdk.CallToolResult
+
+const runTool = "run_ruby"
+
+// addTools declares the gateway's own tools.
+func (g *gateway) addTools() {
+	code := parameter{"code", "string", "The Ruby source.", true}
+	readOnly := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+	local := &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)}
+	// Not every client shows its model the instructions.
+	g.addTool(runTool, g.instructions(), nil, inTurn((*conversation).runScript), code)
+	g.addTool("assess_ruby", "List every risky call that a Ruby script could make, without running it.",
+		readOnly, inTurn((*conversation).assessScript), code)
+	g.addTool("rehearse_ruby", "Show what a Ruby script would do, changing no file or variable. Tools that only read are really called; it stops at any other.",
+		&sdk.ToolAnnotations{ReadOnlyHint: true}, inTurn((*conversation).rehearseScript), code)
+	g.addTool("search_tools", "Find the tools and saved functions that a script can call, with their Ruby signatures and results.", readOnly, (*conversation).search,
+		parameter{"query", "string", "Words from a tool's name or purpose, or a module's name. Leave it out to list the modules.", false})
+	g.addTool("ruby_guide", "Describe this Ruby: its libraries, its limits, and the files, hosts and programs that scripts are granted.", readOnly, (*conversation).guide)
+	g.addTool("read_output", "Read a part of a reply that was cut.", readOnly, (*conversation).readOutput,
+		parameter{"id", "integer", "As the cut says.", true}, parameter{"offset", "integer", "The first byte to read.", false},
+		parameter{"length", "integer", fmt.Sprintf("How many bytes, up to %d. Default: %d.", maxPageBytes, maxReplyBytes), false})
+	g.addTool("reset", "Forget all variables, methods and classes. What the policy has refused stays refused.", local, inTurn((*conversation).reset))
+	if g.Functions != "" {
+		g.addTool("save_function", "Keep a method for later conversations. Scripts call it as "+g.savedModule()+".name(…), and search_tools finds it.",
+			&sdk.ToolAnnotations{IdempotentHint: true, OpenWorldHint: new(false)}, inTurn((*conversation).saveFunction),
+			parameter{"name", "string", "The method's name. It replaces any saved under that name.", true},
+			parameter{"description", "string", "What it does, takes and returns.", true},
+			parameter{"code", "string", "One def, with any require inside it. Empty text removes the function.", true})
+	}
+	if g.Answer == nil {
+		g.addTool(waitTool, "Wait for a script that is waiting for the user's answer, and get its result. Call it only when a reply says to.", readOnly, (*conversation).wait)
+	}
+}
+
+func (g *gateway) addTool(name, description string, annotations *sdk.ToolAnnotations, handle handler, parameters ...parameter) {
+	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schemaOf(parameters), Annotations: annotations}
+	g.server.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		given, err := readArguments(parameters, request.Params.Arguments)
+		if err != nil {
+			return failure(fmt.Errorf("%s %w", name, err)), nil
+		}
+		c := g.conversationOf(request.Session)
+		if c == nil {
+			return nil, errEnded
+		}
+		defer reportProgress(ctx, request)()
+		return handle(c, ctx, request, given), nil
+	})
+}
+
+func schemaOf(parameters []parameter) map[string]any {
 	properties := map[string]any{}
 	schema := map[string]any{"type": "object", "properties": properties, "additionalProperties": false}
-	if p != nil {
-		properties[p.name] = map[string]any{"type": "string", "description": p.description}
+	var required []string
+	for _, p := range parameters {
+		properties[p.name] = map[string]any{"type": p.jsonType, "description": p.description}
 		if p.required {
-			schema["required"] = []string{p.name}
+			required = append(required, p.name)
+			schema["required"] = required
 		}
 	}
 	return schema
 }
 
-func (p *parameter) read(arguments json.RawMessage) (string, error) {
-	var given map[string]string
-	malformed := len(arguments) > 0 && json.Unmarshal(arguments, &given) != nil
-	if p == nil {
-		if malformed || len(given) > 0 {
-			return "", errors.New("takes no arguments")
-		}
-		return "", nil
+func readArguments(parameters []parameter, text json.RawMessage) (given arguments, err error) {
+	var members map[string]any
+	fits := len(text) == 0 || json.Unmarshal(text, &members) == nil && json.Unmarshal(text, &given) == nil
+	var wanted []string
+	for _, p := range parameters {
+		fits = fits && (members[p.name] != nil || !p.required)
+		delete(members, p.name)
+		wanted = append(wanted, fmt.Sprintf("the %s %q", p.jsonType, p.name))
 	}
-	value, ok := given[p.name]
-	delete(given, p.name)
-	if malformed || len(given) > 0 || p.required && !ok {
-		return "", fmt.Errorf("takes one argument, the string %q", p.name)
+	switch {
+	case fits && len(members) == 0:
+		return given, nil
+	case len(wanted) == 0:
+		return given, errors.New("takes no arguments")
+	case len(wanted) == 1:
+		return given, errors.New("takes one argument, " + wanted[0])
 	}
-	return value, nil
+	return given, errors.New("takes these arguments: " + strings.Join(wanted, ", "))
 }
 
-func (c *conversation) search(ctx context.Context, _ *sdk.CallToolRequest, query string) *sdk.CallToolResult {
-	return textResult(c.options.Servers.Search(ctx, c.options.Config.Policy, query), false)
+func (c *conversation) search(ctx context.Context, _ *sdk.CallToolRequest, given arguments) *sdk.CallToolResult {
+	pages := []string{c.searchFunctions(given.Query), (*mcp.Servers)(c.Servers).Search(ctx, c.Config.Policy, given.Query)}
+	if pages[0] != "" && strings.TrimSpace(given.Query) == c.savedModule() {
+		pages = pages[:1]
+	}
+	return textResult(strings.Join(slices.DeleteFunc(pages, func(page string) bool { return page == "" }), "\n"), false)
 }
 
-func (c *conversation) reset(context.Context, string) (*sdk.CallToolResult, error) {
-	return textResult("Variables, methods and classes are cleared.", false), c.Reset()
-}
-
-// nextName gives each script a name of its own, since errors and asks cite lines
-// of earlier ones.
-func (c *conversation) nextName() string {
-	name := func(turn int) string { return fmt.Sprintf("turn%d.rb", turn) }
-	c.scripts++
-	c.sources.Delete(name(c.scripts - maxQuotedTurns))
-	return name(c.scripts)
-}
-
-func (c *conversation) runScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
-	if err := c.tools.Prepare(ctx, code); err != nil {
-		return nil, err
-	}
-	program, result, err := c.prepare(ctx, c.nextName(), code)
-	if result == nil && err == nil {
-		result, err = c.Run(ctx, program)
-	}
-	if result == nil {
-		return nil, err
-	}
-	return c.report(result)
-}
-
-func (c *conversation) rehearseScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
-	if err := c.tools.Prepare(ctx, code); err != nil {
-		return nil, err
-	}
-	name := c.nextName()
-	if _, result, err := c.prepare(ctx, name, code); err != nil {
-		return nil, err
-	} else if result != nil {
-		return c.report(result)
-	}
-	plan, err := c.Rehearse(ctx, name, code)
+// guide asks an interpreter of its own, since the conversation's would list every tool.
+func (c *conversation) guide(context.Context, *sdk.CallToolRequest, arguments) *sdk.CallToolResult {
+	in, err := adjutant.New(adjutant.Config{
+		Policy: c.Config.Policy, Limits: c.Config.Limits, Decide: func(context.Context, ifc.Request) ifc.Decision { return ifc.Decision{} },
+	})
 	if err != nil {
-		return nil, err
+		return failure(err)
 	}
-	failed := plan.Complete && plan.Result.Error != nil
-	if c.options.JSON {
-		return jsonResult(plan, failed)
-	}
-	return textResult(abridge(plan.Text()), failed), nil
-}
-
-func (c *conversation) assessScript(ctx context.Context, code string) (*sdk.CallToolResult, error) {
-	if err := c.tools.Prepare(ctx, code); err != nil {
-		return nil, err
-	}
-	program, err := c.Compile(c.nextName(), code)
+	defer in.Close()
+	page, err := in.Guide()
 	if err != nil {
-		return nil, err
+		return failure(err)
 	}
-	assessment := c.Assess(program)
-	if c.options.JSON {
-		return jsonResult(assessment, false)
-	}
-	needs, err := c.Needs(assessment)
-	if err != nil {
-		return nil, err
-	}
-	return textResult(abridge(review.Page(assessment, needs)), false), nil
+	return textResult(page, false)
 }

@@ -49,13 +49,17 @@ func (s *Set) Describe(ctx context.Context, source string) ([]byte, error) {
 	if err := s.Settle(ctx, source); err != nil {
 		return nil, err
 	}
-	all := make([]described, len(s.servers))
-	for i, one := range s.servers {
-		tools, failure := one.State()
-		all[i] = described{Name: one.Name, Module: one.Module, Remote: one.Remote, Folders: one.Folders, Down: failure != nil}
-		for _, t := range tools {
-			all[i].Tools = append(all[i].Tools, carry(t))
+	all := []described{}
+	for _, one := range s.servers {
+		if one.IsStarting() {
+			continue
 		}
+		tools, failure := one.State()
+		d := described{Name: one.Name, Module: one.Module, Remote: one.Remote, Folders: one.Folders, Down: failure != nil}
+		for _, t := range tools {
+			d.Tools = append(d.Tools, carry(t))
+		}
+		all = append(all, d)
 	}
 	return json.Marshal(all)
 }

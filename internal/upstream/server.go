@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -50,6 +52,8 @@ type Server struct {
 	// go on as if the server still had its state. Retry is when it may be started again.
 	failure error
 	retry   time.Time
+	// starting says that the first try to start it has not ended.
+	starting bool
 	// updated is open while the server is being started or its tools are being read,
 	// and began is when that work began.
 	updated chan struct{}
@@ -58,7 +62,7 @@ type Server struct {
 
 func (s *Set) newServer(c config.Server, module string) *Server {
 	one := &Server{Name: c.Name, Module: module, Remote: c.URL != "", Folders: foldersOf(c), set: s, options: s.sessionOptions(c)}
-	one.failure = one.errorf("is still starting")
+	one.failure, one.starting = one.errorf("is still starting"), true
 	for _, note := range c.Notes {
 		s.logf(c.Name, "%s", note)
 	}
@@ -168,6 +172,7 @@ func (s *Server) start(ctx context.Context) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.starting = false
 	if err != nil {
 		s.failure, s.retry = s.fault("could not start", err), time.Time{}
 		if time.Since(s.began) < quickFailure {
@@ -208,6 +213,13 @@ func (s *Server) State() ([]*Tool, error) {
 	defer s.mu.Unlock()
 	s.live()
 	return s.tools, s.failure
+}
+
+// IsStarting reports whether it is too early to say what the server has.
+func (s *Server) IsStarting() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.starting
 }
 
 // Instructions returns what the server says about using it.
@@ -257,6 +269,8 @@ func (s *Server) errorf(format string, args ...any) error {
 	return &effect.ToolError{Class: ServerError, Err: fmt.Errorf("the MCP server %q %s", s.Name, fmt.Sprintf(format, args...))}
 }
 
+var wantedScope = regexp.MustCompile(`\bscope="([^"]{1,200})"`)
+
 // fault describes a failure for the model, without the server's address or credentials.
 func (s *Server) fault(what string, cause error) error {
 	text := cause.Error()
@@ -265,6 +279,9 @@ func (s *Server) fault(what string, cause error) error {
 	}
 	if refused, ok := errors.AsType[*session.StatusError](cause); ok && refused.NeedsSignIn() && s.options.Tokens != nil {
 		text += fmt.Sprintf("; unless its settings give it a token, have the user run `adjutant mcp login %s --servers FILE`", s.Name)
+		if scope := wantedScope.FindStringSubmatch(refused.Challenge); scope != nil && refused.Code == http.StatusForbidden {
+			text += fmt.Sprintf(` after adding %s to the entry's "scopes"`, scope[1])
+		}
 	}
 	return s.errorf("%s: %s", what, s.set.secrets.Redact(text))
 }

@@ -118,10 +118,15 @@ func (s *Set) Settle(ctx context.Context, source string) error {
 	if s.forward != nil {
 		return nil
 	}
+	// Such a script may reach a module without spelling its name.
+	if slices.ContainsFunc([]string{"const_get", "constants", "eval"}, func(word string) bool { return Mentions(source, word) }) {
+		s.Glance(ctx, 3*time.Second)
+	}
 	var waits []<-chan struct{}
 	for _, one := range s.servers {
 		wanted := source == "" || Mentions(source, one.Module)
-		if done := one.update(wanted); wanted {
+		done := one.update(wanted)
+		if wanted {
 			waits = append(waits, done)
 		}
 	}

@@ -45,6 +45,7 @@ type Binding struct {
 	in      Interpreter
 	policy  *ifc.Policy
 	modules map[*upstream.Server]*module
+	shared  bool
 }
 
 // A module is what an interpreter has been told of one server. Libraries are
@@ -69,11 +70,29 @@ func (b *Binding) Prepare(ctx context.Context, source string) error {
 		return err
 	}
 	for _, s := range b.servers.set().Servers() {
-		if err := b.revise(s); err != nil {
+		define := b.revise
+		if s.IsStarting() { // the script does not name it
+			define = b.defineShared
+		}
+		if err := define(s); err != nil {
 			return fmt.Errorf("defining %s: %w", s.Module, err)
 		}
 	}
 	return nil
+}
+
+// defineShared defines MCP and JSON, which a script has however far the servers have come.
+func (b *Binding) defineShared(*upstream.Server) error {
+	if b.shared || len(b.modules) > 0 {
+		return nil
+	}
+	b.shared = true
+	library := &rt.Library{Names: []string{"mcp/shared"}, Needs: []*rt.Library{mcpLibrary}, Define: func(*rt.Builder) {}}
+	library.Declare()
+	if err := b.in.Register(hostmodule.Of(library)); err != nil {
+		return err
+	}
+	return b.in.Load(library.Names[0])
 }
 
 func (b *Binding) revise(s *upstream.Server) error {

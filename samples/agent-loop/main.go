@@ -16,6 +16,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"strings"
 
 	"github.com/adjutant/adjutant"
@@ -34,6 +35,8 @@ To act, reply with one script in a fenced block marked ruby. You will be told wh
 did. When the task is done, reply with the answer and no such block.
 `
 
+const notRun = "Your reply was cut off, or held more than one script, so nothing ran. Send a shorter one, with at most one script."
+
 func main() {
 	a := agent{chat: chat{key: os.Getenv("CHAT_API_KEY")}, decide: askOnTerminal(bufio.NewScanner(os.Stdin)), log: os.Stderr}
 	flag.StringVar(&a.url, "url", "", "the endpoint, up to /chat/completions")
@@ -47,7 +50,8 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	answer, err := a.work(ctx, strings.Join(flag.Args(), " "))
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, printable(err.Error()))
 		os.Exit(1)
 	}
@@ -66,7 +70,7 @@ func (a agent) work(ctx context.Context, task string) (answer string, err error)
 	if err != nil {
 		return "", err
 	}
-	servers, err := mcp.Start(configs, mcp.Options{})
+	servers, err := mcp.Start(configs, mcp.Options{Stderr: a.log})
 	if err != nil {
 		return "", err
 	}
@@ -92,10 +96,20 @@ func (a agent) work(ctx context.Context, task string) (answer string, err error)
 	messages := []message{{"system", guide + instructions}, {"user", task}}
 	for turn := 1; turn <= maxTurns; turn++ {
 		reply, err := a.complete(ctx, messages)
-		script, acts := scriptIn(reply)
-		if err != nil || !acts {
-			return reply, err
+		if err != nil && !errors.Is(err, errCutOff) {
+			return "", err
 		}
+		scripts, closed := scriptsIn(reply)
+		// Half of a script can be valid Ruby, and do harm that the whole would not.
+		if err != nil || !closed || len(scripts) > 1 {
+			fmt.Fprintln(a.log, notRun)
+			messages = append(messages, message{"assistant", reply}, message{"user", notRun})
+			continue
+		}
+		if len(scripts) == 0 {
+			return reply, nil
+		}
+		script := scripts[0]
 		if err := tools.Prepare(ctx, script); err != nil {
 			return "", err
 		}
@@ -110,22 +124,42 @@ func (a agent) work(ctx context.Context, task string) (answer string, err error)
 }
 
 func (a agent) load() (policy *ifc.Policy, configs []mcp.Config, err error) {
-	if policy = ifc.Standard(); a.policy != "" {
+	policy = ifc.Standard()
+	if a.policy != "" {
 		policy, err = ifc.LoadPolicy(a.policy)
 	}
 	if err != nil || a.servers == "" {
 		return policy, nil, err
 	}
-	if configs, err = mcp.LoadConfig(a.servers); err == nil {
-		policy, err = policy.WithProtected(ifc.NoAccess, a.servers)
+	if configs, err = mcp.LoadConfig(a.servers); err != nil {
+		return nil, nil, err
 	}
+	private := []string{a.servers}
+	for _, config := range configs {
+		if config.EnvFile != "" {
+			private = append(private, config.EnvFile)
+		}
+	}
+	policy, err = policy.WithProtected(ifc.NoAccess, private...)
 	return policy, configs, err
 }
 
-func scriptIn(reply string) (script string, found bool) {
-	_, rest, found := strings.Cut(strings.ReplaceAll(reply, "\r\n", "\n"), "```ruby\n")
-	script, _, _ = strings.Cut(rest, "\n```")
-	return script, found
+var openingFence = regexp.MustCompile("(?i)(```+) *(ruby|rb)$")
+
+// scriptsIn returns the fenced blocks of Ruby in a reply, and whether the last one was closed.
+func scriptsIn(reply string) (scripts []string, closed bool) {
+	fence := ""
+	for line := range strings.Lines(strings.ReplaceAll(reply, "\r\n", "\n")) {
+		switch trimmed := strings.TrimSpace(line); {
+		case fence != "" && strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, "`") == "":
+			fence = ""
+		case fence != "":
+			scripts[len(scripts)-1] += line
+		case openingFence.MatchString(trimmed):
+			fence, scripts = openingFence.FindStringSubmatch(trimmed)[1], append(scripts, "")
+		}
+	}
+	return scripts, fence == ""
 }
 
 // feedback lists the calls after a failure, so that the repair does not repeat them.

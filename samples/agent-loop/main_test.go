@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -35,8 +36,8 @@ func shopServers(t *testing.T) string {
 
 func TestAModelRepairsItsScript(t *testing.T) {
 	turns := []struct{ hears, says string }{
-		{"two teas", "Looking.\n```ruby\ntea = Shop.price(name: \"tea\")\ntea.fetc(\"cents\") * 2\n```"},
-		{`(?s)undefined method 'fetc'.*Shop.price shop/price was allowed`, "```ruby\ntea.fetch(\"cents\") * 2\n```"},
+		{"two teas", "Looking.\n```ruby\ntea = Shop.price(name: \"tea\")\ntea.fetch(\"cent\") * 2\n```"},
+		{`(?s)key not found.*Shop.price shop/price was allowed`, "```ruby\ntea.fetch(\"cents\") * 2\n```"},
 		{`^=> 600$`, "Six dollars."},
 	}
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -68,4 +69,54 @@ func TestAnEndpointsRefusalIsReported(t *testing.T) {
 	a := agent{chat: chat{url: model.URL}, decide: askOnTerminal(nil), log: io.Discard}
 	_, err := a.work(t.Context(), "anything")
 	assert.ErrorContains(t, err, "401 Unauthorized: wrong key")
+}
+
+// scripted returns an agent whose endpoint gives these answers in turn: a status, or a choice.
+func scripted(t *testing.T, log io.Writer, answers ...any) agent {
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		answer := answers[0]
+		answers = answers[min(1, len(answers)-1):]
+		if status, ok := answer.(int); ok {
+			w.Header().Set("Retry-After", "0")
+			w.WriteHeader(status)
+			return
+		}
+		fmt.Fprintf(w, `{"choices": [%s]}`, answer)
+	}))
+	t.Cleanup(model.Close)
+	return agent{chat: chat{url: model.URL}, decide: askOnTerminal(nil), log: log}
+}
+
+func choice(content, reason string) string {
+	return fmt.Sprintf(`{"message": {"content": %q}, "finish_reason": %q}`, content, reason)
+}
+
+func TestOnlyAWholeReplyIsActedOn(t *testing.T) {
+	const script = "```ruby\nputs 6 * 7\n"
+	for _, first := range []string{choice(script, "length"), choice(script+"```", "length"), choice(script, "stop"), choice("The answer is", "length"), choice(script+"```\n"+script+"```", "stop")} {
+		var log strings.Builder
+		answer, err := scripted(t, &log, first, choice("Done.", "stop")).work(t.Context(), "anything")
+		require.NoError(t, err)
+		assert.Equal(t, "Done.", answer)
+		assert.Equal(t, notRun+"\n", log.String(), first)
+	}
+}
+
+func TestNoReplyIsAnError(t *testing.T) {
+	for first, want := range map[string]string{
+		`{"message": {"content": null}, "finish_reason": "tool_calls"}`: `finish_reason is "tool_calls"`,
+		`{"message": {"content": null, "refusal": "I will not."}}`:      "I will not.",
+		choice("Some", "content_filter"):                                "content_filter",
+	} {
+		_, err := scripted(t, io.Discard, first).work(t.Context(), "anything")
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestABusyEndpointIsTriedAgain(t *testing.T) {
+	answer, err := scripted(t, io.Discard, http.StatusTooManyRequests, http.StatusServiceUnavailable, choice("Done.", "stop")).work(t.Context(), "anything")
+	require.NoError(t, err)
+	assert.Equal(t, "Done.", answer)
+	_, err = scripted(t, io.Discard, http.StatusTooManyRequests).work(t.Context(), "anything")
+	assert.ErrorContains(t, err, "429")
 }

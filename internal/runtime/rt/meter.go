@@ -36,10 +36,7 @@ type run struct {
 	ctx         context.Context
 	cancel      context.CancelCauseFunc
 	unwatch     func() bool
-	timer       *time.Timer
-	started     time.Time
-	waited      time.Duration // for a person, which is not charged
-	waitingFrom time.Time
+	clock       clock
 
 	steps, fuelled int64 // spent before the last Poll, and handed out by it
 	cut            bool  // by the clock or the host
@@ -77,9 +74,9 @@ type Usage struct {
 
 // Begin starts the meters of an evaluation. Every limit must be set.
 func (in *Interp) Begin(ctx context.Context, limits ifc.Limits) {
-	r := &run{limits: limits, started: time.Now()}
+	r := &run{limits: limits}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
-	r.timer = time.AfterFunc(limits.Timeout, func() { r.interrupt(errTimeout) })
+	r.ctx = r.clock.start(r.ctx, limits.Timeout, func() { r.interrupt(errTimeout) })
 	if ctx.Done() != nil {
 		r.interrupted.Store(ctx.Err() != nil)
 		r.unwatch = context.AfterFunc(ctx, func() { r.interrupt(context.Cause(ctx)) })
@@ -109,7 +106,7 @@ func (in *Interp) End() Usage {
 		r.cleanups = r.cleanups[:last]
 		finish(cleanup)
 	}
-	r.timer.Stop()
+	elapsed := r.clock.hold()
 	if r.unwatch != nil {
 		r.unwatch()
 	}
@@ -119,7 +116,7 @@ func (in *Interp) End() Usage {
 	if r.peak == 0 {
 		r.peak = min(in.live+in.granted-in.credit, int(r.limits.MaxMemory))
 	}
-	usage := Usage{r.steps + r.fuelled - int64(in.Fuel), int64(r.peak), time.Since(r.started) - r.waited, r.stdout.String(), r.stderr.String()}
+	usage := Usage{r.steps + r.fuelled - int64(in.Fuel), int64(r.peak), elapsed, r.stdout.String(), r.stderr.String()}
 	r.stdout.Reset()
 	r.stderr.Reset()
 	return usage
@@ -129,18 +126,6 @@ func (in *Interp) End() Usage {
 func finish(cleanup func()) {
 	defer func() { _ = recover() }()
 	cleanup()
-}
-
-// Waiting stops the clock while a person is asked, and starts it again.
-func (in *Interp) Waiting(waiting bool) {
-	r := in.run
-	if waiting {
-		r.timer.Stop()
-		r.waitingFrom = time.Now()
-		return
-	}
-	r.waited += time.Since(r.waitingFrom)
-	r.timer.Reset(r.limits.Timeout - (time.Since(r.started) - r.waited))
 }
 
 // Live fails once the evaluation has been stopped.

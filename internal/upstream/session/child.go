@@ -30,10 +30,11 @@ var inheritedVariables = []string{
 type child struct {
 	session *Session
 	process *exec.Cmd
-	family  *family
-	stdin   io.WriteCloser
-	stdout  *os.File
-	exited  chan struct{}
+	// endFamily ends the child and all that it has started, once.
+	endFamily func()
+	stdin     io.WriteCloser
+	stdout    *os.File
+	exited    chan struct{}
 	// writing is full while a message is being written.
 	writing chan struct{}
 	closing sync.Once
@@ -62,18 +63,21 @@ func startChild(_ context.Context, s *Session) (_ transport, err error) {
 	}
 	defer childEnd.Close()
 	ch.stdout, ch.process.Stdout = stdout, childEnd
+	var started *family
 	if ch.stdin, err = ch.process.StdinPipe(); err == nil {
-		ch.family, err = startFamily(ch.process)
+		started, err = startFamily(ch.process)
 	}
 	if err != nil {
 		return nil, errors.Join(err, stdout.Close())
 	}
+	ch.endFamily = sync.OnceFunc(started.end)
 	go func() {
 		_ = ch.process.Wait() // ProcessState tells
 		log.flush(len(log.unfinished))
 		close(ch.exited)
 		// A process that the child started may hold the pipe open.
 		_ = stdout.SetReadDeadline(time.Now().Add(exitPatience))
+		ch.endFamily() // now, before another group can be given its number
 	}()
 	return ch, nil
 }
@@ -174,7 +178,7 @@ func (ch *child) close() (err error) {
 	ch.closing.Do(func() {
 		_ = ch.stdin.Close() // Wait may have closed it
 		ch.leaves()
-		ch.family.end()
+		ch.endFamily()
 		ch.leaves()
 		err = ch.stdout.Close()
 	})

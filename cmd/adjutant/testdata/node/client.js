@@ -1,10 +1,11 @@
 // Drives an MCP server with the TypeScript client, for the gateway's tests.
 //
 //   node client.js PROTOCOL COMMAND [ARGS…]
+//   node client.js PROTOCOL URL TOKEN
 //
 // Each line of input is a Call, and is answered by one line of output, a Reply.
 import { createInterface } from "node:readline";
-import { Client } from "@modelcontextprotocol/client";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 /**
@@ -26,7 +27,7 @@ const client = new Client(
   { name: "test", version: "1" },
   {
     capabilities: { elicitation: { form: {} } },
-    versionNegotiation: { mode: protocol >= "2026-07-28" ? { pin: protocol } : "legacy" },
+    versionNegotiation: { mode: protocol === "auto" ? "auto" : protocol >= "2026-07-28" ? { pin: protocol } : "legacy" },
   },
 );
 
@@ -39,7 +40,11 @@ client.setRequestHandler("elicitation/create", (request) => {
   asks.push(request.params.message);
   return allow === "no" ? { action: "decline" } : { action: "accept", content: { allow } };
 });
-await client.connect(new StdioClientTransport({ command, args, stderr: "ignore" }));
+await client.connect(
+  command.startsWith("http://")
+    ? new StreamableHTTPClientTransport(new URL(command), { requestInit: { headers: { Authorization: `Bearer ${args[0]}` } } })
+    : new StdioClientTransport({ command, args, stderr: "ignore" }),
+);
 
 for await (const line of createInterface({ input: process.stdin })) {
   /** @type {Call} */
