@@ -16,8 +16,9 @@ func TestLibrariesWhereTheyDifferFromCRuby(t *testing.T) {
 		`require "etc"; require "io/console"; p [Etc.nprocessors, $stdout.winsize, IO.console]`: "[1, [25, 80], nil]",
 		`require "logger"; Logger.new("a.log").close; Logger.new("a.log").warn("x")
 		p File.readlines("a.log").map { it[0] }`: `["#", "W"]`,
-		`begin; require "no" + "ne"; rescue LoadError => e; p e.path; end`: `"none"`,
-		`p((Gem::Version.new("1." * 600 + "1") rescue $!.class))`:          "ArgumentError",
+		`require "readline"; require "stringio"; $stdin = StringIO.new("a\n"); p Readline.readline("> ", true), Readline::HISTORY`: "> \"a\"\n[\"a\"]",
+		`begin; require "no" + "ne"; rescue LoadError => e; p e.path; end`:                                                         `"none"`,
+		`p((Gem::Version.new("1." * 600 + "1") rescue $!.class))`:                                                                  "ArgumentError",
 	} {
 		result, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", source)
 		if assert.NoError(t, err, source) {
@@ -36,7 +37,7 @@ func TestLibrariesInRubyHaveNoFalseFindings(t *testing.T) {
 func TestAnAbsentLibrarySaysWhatToWriteInstead(t *testing.T) {
 	for name, want := range map[string]string{
 		"rspec": "minitest/autorun", "nokogiri": "rexml/document", "net/smtp": "only by HTTP",
-		"json/add/core": "to_json", "bundler/setup": "remove it", "readline": "gets", "pstore": "File.write",
+		"json/add/core": "to_json", "bundler/setup": "remove it", "sqlite3": "pstore",
 	} {
 		_, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", "require '"+name+"'")
 		var failure *adjutant.Error
@@ -55,6 +56,18 @@ class Notes < Minitest::Test
 end`)
 	assert.Contains(t, result.Stdout, "Notes#test_wrong [turn.rb:5]:\nExpected: \"b\"\n  Actual: \"a\"\n")
 	assert.Contains(t, result.Stdout, "2 runs, 2 assertions, 1 failures, 0 errors, 0 skips")
+	assert.Equal(t, 1, result.ExitCode)
+}
+
+func TestTestUnitReportsAndSetsTheExitCode(t *testing.T) {
+	result, _ := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", `require "test/unit"
+class Notes < Test::Unit::TestCase
+  def setup = File.write("a.txt", "a")
+  def test_kept = assert_equal("a", File.read("a.txt"))
+  test("wrong") { assert_equal("b", File.read("a.txt")) }
+end`)
+	assert.Contains(t, result.Stdout, "Failure: test: wrong(Notes)\nturn.rb:5:")
+	assert.Contains(t, result.Stdout, "2 tests, 2 assertions, 1 failures, 0 errors, 0 pendings, 0 omissions, 0 notifications\n50% passed")
 	assert.Equal(t, 1, result.ExitCode)
 }
 

@@ -3,6 +3,7 @@ package modules
 import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/core"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/abbrev"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/base64"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/benchmark"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/bigdecimal"
@@ -17,6 +18,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/forwardable"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/fs"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/gem"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/getoptlong"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/http"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/ipaddr"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/json"
@@ -24,6 +26,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/marshal"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/matrix"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/minitest"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/mutexm"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/observer"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/openssl"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/optparse"
@@ -32,15 +35,21 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/platform"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/prime"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/process"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/pstore"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/rake"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/readline"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/rexml"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/rss"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/securerandom"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/shellwords"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/singleton"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/strscan"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/tar"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/testunit"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/timeout"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/tsort"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/uri"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/weakref"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/yaml"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/zlib"
 )
@@ -111,6 +120,18 @@ var standard = []*rt.Library{
 	minitest.Library,
 	minitest.Autorun,
 	didyoumean.Library,
+	rss.Library,
+	rake.Library,
+	readline.Library,
+	mutexm.Library,
+	weakref.Library,
+	getoptlong.Library,
+	abbrev.Library,
+	testunit.Library,
+	testunit.Parts,
+	rexml.Streams,
+	yaml.Nodes,
+	pstore.Library,
 	openssl.Library,
 	tar.Library,
 }

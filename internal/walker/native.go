@@ -48,7 +48,7 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 	}
 	v := a.generic(b, recv, in)
 	if !b.core {
-		v = a.join(v, a.parsedInto(in))
+		v = a.join(v, a.join(a.parsedInto(in), a.revived(n, recv, in)))
 	}
 	switch {
 	case n.Name == "File.join":

@@ -1,5 +1,7 @@
 package walker
 
+import "strings"
+
 // objectsMethod follows the core methods that make or find objects of classes
 // which the call does not name.
 func (a *analysis) objectsMethod(class *object, name string, in *args) (value, bool) {
@@ -13,7 +15,7 @@ func (a *analysis) objectsMethod(class *object, name string, in *args) (value, b
 		a.dumped(in.at(0))
 		return a.join(textValue, in.at(1)), true
 	case class.text == "Marshal" && (name == "load" || name == "restore"):
-		loaded := a.loaded()
+		loaded := a.loaded("marshal_load")
 		return a.join(loaded, a.callValue(in.at(1), &args{pos: []value{loaded}, many: true, label: name})), true
 	case class.text == "ObjectSpace" && name == "each_object":
 		classes := value{objs: a.allClasses()}
@@ -50,10 +52,27 @@ func (a *analysis) dumped(v value) {
 	}
 }
 
+// revived returns the objects that a YAML loader may make, when it is permitted
+// some classes, and what the blocks of add_domain_type return.
+func (a *analysis) revived(n *Native, recv value, in *args) (v value) {
+	name, isYAML := strings.CutPrefix(n.Name, "Psych.")
+	if !isYAML || !strings.Contains(name, "load") {
+		return v
+	}
+	if blocks := a.reach(a.field(recv, "@domain_types")).callables(); len(blocks) > 0 {
+		v = a.wrap(roleYield, a.callValue(value{objs: blocks}, a.anyOf(a.plainData())))
+	}
+	trusting := strings.HasPrefix(name, "unsafe_") || name == "load_stream" || name == "__load_tree__"
+	if trusting || in.mayHaveKeyword("permitted_classes") {
+		v = a.join(v, a.loaded("init_with"))
+	}
+	return v
+}
+
 // loaded returns what Marshal.load may return. The bytes may come from another
 // run, so that is an instance of any class of the script's, whose instance
 // variables hold any plain data.
-func (a *analysis) loaded() value {
+func (a *analysis) loaded(initializer string) value {
 	a.watch(anyConstant)
 	all := a.read(a.globalCell("Marshal.dumped"))
 	for _, class := range a.heap.classes {
@@ -63,7 +82,7 @@ func (a *analysis) loaded() value {
 	}
 	all = a.wrap(roleYield, all)
 	for _, o := range all.only(kindInstance) {
-		a.hook(o, "marshal_load", all)
+		a.hook(o, initializer, all)
 		a.setField(o.value(), wildcard, a.plainData())
 	}
 	a.implicit(all, hashing)

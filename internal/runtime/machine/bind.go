@@ -52,7 +52,7 @@ func (m *machine) bind(code *rt.Code, c *call, strict bool) rt.Window {
 	}
 	if strict {
 		checkArity(vm, p, len(args), given != nil || len(c.keywords) > 0)
-	} else if len(args) == 1 && destructures(p) {
+	} else if len(args) == 1 && destructures(p) && (!takesKeywords || given == nil && len(c.keywords) == 0 && !c.noKeywords) {
 		if a, ok := vm.AsArray(args[0]); ok {
 			args = a.Values()
 		}

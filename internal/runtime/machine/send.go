@@ -15,7 +15,9 @@ type call struct {
 	// keywords names the values that follow the arguments.
 	keywordHash bool
 	keywords    []*rt.Symbol
-	block       *rt.Proc
+	// noKeywords says that the call splatted a hash of keywords, which was empty.
+	noKeywords bool
+	block      *rt.Proc
 	// shape is the label of how many arguments there are, and which keywords.
 	shape gate.Label
 }
@@ -65,7 +67,7 @@ func (m *machine) gather(f *rt.Frame, site *rt.Site, c *call) {
 	if spec.KeywordHash {
 		h := c.args()[c.argc-1].RawHash()
 		if c.shape, c.keywordHash = h.RawContent(), h.Len() > 0; !c.keywordHash {
-			c.argc--
+			c.argc, c.noKeywords = c.argc-1, true
 		}
 	}
 	if spec.Splat {

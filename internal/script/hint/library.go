@@ -12,16 +12,14 @@ import (
 func insteadOfLibrary(name string) string {
 	family, _, _ := strings.Cut(name, "/")
 	switch {
-	case name == "pstore" || family == "sqlite3":
-		return "keep the data in a file of your own, with yaml/store, or File.write and JSON.generate"
-	case family == "minitest" || family == "rspec" || name == "test/unit":
+	case family == "sqlite3":
+		return "keep the data in a file of your own, with pstore or yaml/store, or File.write and JSON.generate"
+	case family == "minitest" || family == "rspec":
 		return "use minitest/autorun, which has Minitest::Test, describe and it, but no mocks"
-	case family == "rexml" || family == "nokogiri" || family == "rss":
+	case family == "rexml" || family == "nokogiri":
 		return "use rexml/document for XML; read HTML with scan or StringScanner and CGI.unescapeHTML"
 	case family == "socket" || family == "resolv" || name == "net/smtp" || family == "httparty" || family == "faraday":
 		return "the network is reached only by HTTP: use net/http or open-uri"
-	case family == "readline" || family == "reline":
-		return "read a line with gets"
 	case family == "bundler":
 		return "remove it: gems cannot be loaded, and the standard library needs no set-up"
 	case strings.HasPrefix(name, "json/add/"):

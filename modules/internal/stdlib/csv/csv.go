@@ -19,10 +19,11 @@ type (
 )
 
 // Library is what require "csv" loads.
-var Library = &rt.Library{Names: []string{"csv"}, Needs: []*rt.Library{date.Time, fs.StringIO, strscan.Library}, Define: define}
+var Library = &rt.Library{Names: []string{"csv", "csv/core_ext/array", "csv/core_ext/string"}, Needs: []*rt.Library{date.Time, fs.StringIO, strscan.Library}, Define: define}
 
 var (
 	csvClass       = rt.NewClass(rt.ObjectClass, "CSV", rt.ObjectClass)
+	tsvClass       = rt.NewClass(csvClass, "TSV", csvClass)
 	rowClass       = rt.NewClass(csvClass, "Row", rt.ObjectClass)
 	tableClass     = rt.NewClass(csvClass, "Table", rt.ObjectClass)
 	fieldInfoClass = rt.NewClass(csvClass, "FieldInfo", rt.ObjectClass)
@@ -65,46 +66,67 @@ func define(b *rt.Builder) {
 	defineStream(b)
 	defineRow(b)
 	defineTable(b)
+	b.Class(tsvClass).Private().Def("initialize(source, **options)", func(c *call, self value, a args) value {
+		rt.Write[stream](c, self).init(c, a[0], defaultsOf(c, c.ClassOf(self).Value()).with(c, nil))
+		return self
+	}).Calls(writesHeaders)
 
 	static := class.Static()
-	static.Def("parse(source, **options, &block) -> "+allResults, func(c *call, _ value, a args) value {
-		return readAllOrEach(c, newStream(c, a[0], keywordOptions(c)))
+	static.Def("parse(source, **options, &block) -> "+allResults, func(c *call, self value, a args) value {
+		return readAllOrEach(c, newStream(c, a[0], defaultsOf(c, self).with(c, nil)))
 	}).Yields(rowResult).Calls(reads)
-	static.Def("parse_line(line, **options) -> "+rowResult, func(c *call, _ value, a args) value { return parseLine(c, a[0], nil) }).Calls(reads)
-	static.Def("read, readlines(path, **options) -> "+allResults, func(c *call, _ value, a args) value {
-		return withFile(c, a, defaultOptions, readAll)
+	static.Def("parse_line(line, **options) -> "+rowResult, func(c *call, self value, a args) value {
+		return rt.Write[stream](c, newStream(c, a[0], defaultsOf(c, self).with(c, nil))).shift(c)
+	}).Calls(reads)
+	static.Def("read, readlines(path, **options) -> "+allResults, func(c *call, self value, a args) value {
+		return withFile(c, a, defaultsOf(c, self), readAll)
 	}).Calls(opens, reads)
-	static.Def("table(path, **options) -> CSV::Table", func(c *call, _ value, a args) value {
-		o := defaultOptions
+	static.Def("table(path, **options) -> CSV::Table", func(c *call, self value, a args) value {
+		o := defaultsOf(c, self)
 		o.headers, o.converters, o.headerConverters = rt.True, rt.Intern("numeric").Value(), rt.Intern("symbol").Value()
 		return withFile(c, a, o, readAll)
 	}).Calls(opens, reads)
-	static.Def("foreach(path, mode = 'r', **options, &block) -> nil", func(c *call, _ value, a args) value {
-		return withFile(c, a, defaultOptions, readAllOrEach)
+	static.Def("foreach(path, mode = 'r', **options, &block) -> nil", func(c *call, self value, a args) value {
+		return withFile(c, a, defaultsOf(c, self), readAllOrEach)
 	}).Enumerates(nil).Yields(rowResult).Calls(opens, reads)
-	static.Def("open(path, mode = 'r', **options, &block) -> CSV | block", func(c *call, _ value, a args) value {
+	static.Def("open(path, mode = 'r', **options, &block) -> CSV | block", func(c *call, self value, a args) value {
 		if !c.HasBlock() {
-			file, o := openFile(c, a, defaultOptions)
+			file, o := openFile(c, a, defaultsOf(c, self))
 			return newStream(c, file, o)
 		}
-		return withFile(c, a, defaultOptions, (*call).Yield)
+		return withFile(c, a, defaultsOf(c, self), (*call).Yield)
 	}).Does(rt.KeepsText).Once().Yields("CSV").Calls(opens, writesHeaders)
-	static.Def("generate(text = nil, **options, &block) -> String", func(c *call, _ value, a args) value {
-		return generate(c, a.At(0), func(csv value) { c.Yield(csv) })
+	static.Def("generate(text = nil, **options, &block) -> String", func(c *call, self value, a args) value {
+		return generate(c, a.At(0), defaultsOf(c, self), func(csv value) { c.Yield(csv) })
 	}).Does(rt.KeepsText).Once().Yields("CSV")
-	static.Def("generate_lines(rows, **options) -> String", func(c *call, _ value, a args) value {
-		return generate(c, rt.Nil, func(csv value) {
+	static.Def("generate_lines(rows, **options) -> String", func(c *call, self value, a args) value {
+		return generate(c, rt.Nil, defaultsOf(c, self), func(csv value) {
 			c.Each(a[0], func(row value) bool {
 				rt.Write[stream](c, csv).write(c, row)
 				return true
 			})
 		})
 	})
-	static.Def("generate_line(row, **options) -> String", func(c *call, _ value, a args) value { return generateLine(c, a[0], nil) })
+	static.Def("filter(input = ARGF, output = $stdout, **options, &block) -> nil", filter).Does(rt.KeepsText).Yields(rowResult).Calls(reads, writes)
+	static.Def("generate_line(row, **options) -> String", func(c *call, self value, a args) value {
+		if defaults := defaultsOf(c, self); defaults.colSep != defaultOptions.colSep {
+			return generate(c, rt.Nil, defaults, func(csv value) { rt.Write[stream](c, csv).write(c, a[0]) })
+		}
+		return generateLine(c, a[0], nil)
+	})
 	static.Def("instance(target = $stdout, **options, &block) -> CSV | block", instance).Once().Yields("CSV").Calls(writesHeaders)
 	b.Kernel().Def("CSV(target = $stdout, **options, &block) -> CSV | block", instance).Once().Yields("CSV").Calls(writesHeaders)
 	b.Class(rt.ArrayClass).Def("to_csv(**options) -> String", generateLine)
 	b.Class(rt.StringClass).Def("parse_csv(**options) -> "+rowResult, parseLine)
+}
+
+// defaultsOf returns the options that a class starts from.
+func defaultsOf(c *call, class value) options {
+	o := defaultOptions
+	if c.Kind(class) == rt.KindClass && c.Interp().Inherits(c.Class(class), tsvClass) {
+		o.colSep = "\t"
+	}
+	return o
 }
 
 func ivarReader(name *rt.Symbol) rt.Func {
@@ -124,14 +146,18 @@ func generateLine(c *call, row value, _ args) value {
 		defaultOptions.appendRow(c, out, c.Array(row), rt.Nil)
 		return out.Value()
 	}
-	return generate(c, rt.Nil, func(csv value) { rt.Write[stream](c, csv).write(c, row) })
+	return generate(c, rt.Nil, defaultOptions, func(csv value) { rt.Write[stream](c, csv).write(c, row) })
 }
 
-func generate(c *call, text value, fill func(csv value)) value {
+func generate(c *call, text value, defaults options, fill func(csv value)) value {
 	if c.IsNil(text) {
 		text = c.NewBuffer(0).Value()
 	}
-	fill(newStream(c, c.String(text).Value(), keywordOptions(c)))
+	o := defaults.with(c, nil)
+	fill(newStream(c, c.String(text).Value(), o))
+	if c.Truthy(o.textEncoding) {
+		return c.Send(text, rt.Intern("encode!"), o.textEncoding)
+	}
 	return text
 }
 

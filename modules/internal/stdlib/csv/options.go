@@ -23,6 +23,9 @@ type options struct {
 	headers, skipLines, forceQuotes                      value
 	converters, headerConverters, writeConverters        value
 	nilValue, emptyValue, writeNilValue, writeEmptyValue value
+	// textEncoding is that of a string which is parsed or generated.
+	textEncoding     value
+	keepsUnconverted bool
 }
 
 var defaultOptions = options{colSep: ",", quote: `"`, maxFieldSize: -1, quoteEmpty: true}
@@ -42,6 +45,8 @@ func (o options) with(c *call, others *rt.Hash) options {
 		case o.set(c, name, v):
 		case others != nil:
 			others.Set(c, key, v)
+		case name == "encoding":
+			o.textEncoding = v
 		case !strings.HasSuffix(name, "encoding"):
 			unknown = append(unknown, c.Inspect(key))
 		}
@@ -91,6 +96,8 @@ func (o *options) set(c *call, name string, v value) bool {
 			o.backslashQuote = c.Truthy(c.Send(v, symIndex, rt.Intern("backslash_quote").Value()))
 			o.doubledQuote = c.Truthy(c.Send(v, symIndex, rt.Intern("double_quote_outside_quote").Value()))
 		}
+	case "unconverted_fields":
+		o.keepsUnconverted = c.Truthy(v)
 	case "return_headers":
 		o.returnHeaders = c.Truthy(v)
 	case "write_headers":

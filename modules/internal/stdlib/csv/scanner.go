@@ -39,7 +39,7 @@ type scanner struct {
 func (s *stream) start(c *call) {
 	s.scanner = scanner{ascii: true}
 	if c.Kind(s.io) == rt.KindString {
-		source := c.String(s.io)
+		source := s.decoded(c)
 		s.text, s.encoding, s.ascii, s.exhausted = source.Text(), source.Encoding(), source.IsASCII(), true
 	}
 	for s.rowSep == "" {
@@ -60,6 +60,23 @@ func (s *stream) start(c *call) {
 		}
 	}
 	s.started = true
+}
+
+// decoded returns the string that is parsed, as the option encoding: reads it.
+func (s *stream) decoded(c *call) *rt.String {
+	if !c.Truthy(s.textEncoding) {
+		return c.String(s.io)
+	}
+	external, internal, converts := strings.Cut(c.ToS(s.textEncoding).Text(), ":")
+	text := c.Copy(s.io)
+	if name, hasMark := strings.CutPrefix(strings.ToUpper(external), "BOM|"); hasMark {
+		external, text = name, c.NewString(strings.TrimPrefix(c.Str(text), "\uFEFF"))
+	}
+	c.Send(text, rt.Intern("force_encoding"), c.NewString(external))
+	if converts {
+		text = c.Send(text, rt.Intern("encode"), c.NewString(internal))
+	}
+	return c.String(text)
 }
 
 // fill drops what has been scanned and reads more.

@@ -90,7 +90,34 @@ func defineStream(b *rt.Builder) {
 		return c.NewStringAs(s.text[s.rowStart:s.pos], s.encoding)
 	})
 	def("col_sep() -> String", func(c *call, s *stream) value { return c.NewString(s.colSep) })
-	def("row_sep() -> String", func(c *call, s *stream) value { return c.NewString(s.lineEnd()) })
+	def("row_sep() -> String", func(c *call, s *stream) value {
+		if s.rowSep == "" && s.rows == 0 && s.isReadable(c) {
+			s.start(c)
+		}
+		return c.NewString(s.lineEnd())
+	}).Calls(reads)
+	def("converters() -> data", func(c *call, s *stream) value { return converterNames(c, s.converters, symConverters) })
+	def("header_converters() -> data", func(c *call, s *stream) value { return converterNames(c, s.headerConverters, symHeaderConverters) })
+	def("unconverted_fields?()", func(_ *call, s *stream) value { return rt.Bool(s.keepsUnconverted) })
+	def("max_field_size() -> Integer", func(_ *call, s *stream) value { return s.sizeLimit(0) })
+	def("field_size_limit() -> Integer", func(_ *call, s *stream) value { return s.sizeLimit(1) })
+	def("to_io()", func(_ *call, s *stream) value { return s.io })
+	def("encoding() -> data", func(c *call, s *stream) value {
+		if c.Kind(s.io) == rt.KindString {
+			return c.Send(s.decoded(c).Value(), rt.Intern("encoding"))
+		}
+		for _, name := range [...]string{"internal_encoding", "external_encoding"} {
+			if encoding, _ := c.TrySend(s.io, rt.Intern(name)); !c.IsNil(encoding) {
+				return encoding
+			}
+		}
+		return c.Send(rt.EncodingClass.Value(), rt.Intern("default_external"))
+	})
+	for _, name := range []string{"flock", "stat", "truncate"} {
+		class.Def(name+"(*args)", func(c *call, self value, a args) value {
+			return c.Send(readStream(c, self).io, rt.Intern(name), a...)
+		}).Calls("#" + name)
+	}
 	def("quote_char() -> String", func(c *call, s *stream) value { return c.NewString(s.quote) })
 	def("skip_lines() -> data", func(_ *call, s *stream) value { return s.skipLines })
 	def("return_headers?()", func(_ *call, s *stream) value { return rt.Bool(s.returnHeaders) })
@@ -105,7 +132,7 @@ func defineStream(b *rt.Builder) {
 		return c.Send(s.io, rt.Intern("string"))
 	})
 	def("inspect() -> String", inspectStream)
-	for _, name := range []string{"close", "closed?", "flush", "path", "sync", "sync=", "fsync", "tty?", "external_encoding"} {
+	for _, name := range []string{"close", "closed?", "flush", "path", "sync", "sync=", "fsync", "tty?", "isatty", "external_encoding", "internal_encoding", "binmode", "binmode?", "fileno"} {
 		class.Def(name+"(*args) -> data", func(c *call, self value, a args) value {
 			io := readStream(c, self).io
 			if c.Kind(io) == rt.KindString {
@@ -216,6 +243,47 @@ func (s *stream) shift(c *call) value {
 	if fields == nil {
 		return rt.Nil
 	}
+	if !s.keepsUnconverted {
+		return s.rowOf(c, fields, headed)
+	}
+	unconverted := c.ArrayOf(fields.Values()...)
+	row := s.rowOf(c, fields, headed)
+	c.Send(c.SingletonClass(row).Value(), rt.Intern("attr_reader"), symbol("unconverted_fields"))
+	c.SetIvar(row, rt.Intern("@unconverted_fields"), unconverted)
+	return row
+}
+
+// isReadable reports whether the input can be looked at for its line ending.
+func (s *stream) isReadable(c *call) bool {
+	if c.Kind(s.io) == rt.KindString {
+		return true
+	}
+	_, failed := c.Rescue(func() { c.Send(s.io, symGets, rt.Nil, rt.Int(0)) }, rt.IOError, rt.NoMethodError)
+	return !failed
+}
+
+func (s *stream) sizeLimit(extra int) value {
+	if s.maxFieldSize < 0 {
+		return rt.Nil
+	}
+	return rt.Int(s.maxFieldSize + extra)
+}
+
+// converterNames returns a list of converters, with its name in place of each that has one.
+func converterNames(c *call, list value, among *rt.Symbol) value {
+	out := c.NewArray(0)
+	for i := 0; !c.IsNil(list) && i < c.Array(list).Len(); i++ {
+		converter := c.Array(list).At(i)
+		if name := c.Send(c.Const(csvClass, among), rt.Intern("key"), converter); !c.IsNil(name) {
+			converter = name
+		}
+		out.Push(c, converter)
+	}
+	return out.Value()
+}
+
+// rowOf converts the fields that have been read.
+func (s *stream) rowOf(c *call, fields *rt.Array, headed bool) value {
 	if s.replacesEmpty || !c.IsNil(s.nilValue) {
 		for i, field := range fields.Values() {
 			fields.Set(c, i, replaceBlank(c, field, s.nilValue, s.emptyValue, s.replacesEmpty))

@@ -29,6 +29,14 @@ module REXML
       to_a.each { yield [it.expanded_name, it.value] }
     end
 
+    alias each_pair each
+    def each_key(&) = keys.each(&)
+    def each_value(&) = to_a.each(&)
+    def fetch(...) = to_h.fetch(...)
+    def slice(*names) = to_h.slice(*names)
+    def values_at(*names) = to_h.values_at(*names)
+    def to_hash = to_h
+    def get_attribute_ns(namespace, name) = to_a.find { it.name == name && it.namespace == namespace }
     def each_attribute(&) = to_a.each(&)
     def to_a = @table.values
     alias values to_a
@@ -135,7 +143,26 @@ module REXML
       elements.select { value ? it[key] == value : it[key] }.each(&)
     end
 
-    def attribute(name) = attributes.get_attribute(name)
+    def each_element_with_text(text = nil, &) = elements.select { text ? it.text == text : it.has_text? }.each(&)
+
+    def find_first_recursive
+      each_recursive { return it if yield it }
+    end
+
+    def parent? = true
+    def instructions = @children.grep(Instruction)
+    def prefixes = namespaces.keys - ["xmlns"]
+    def unshift(child) = @children.unshift(adopt(child))
+    def delete_at(index) = @children[index]&.remove
+    def delete_if = children.each { it.remove if yield it }
+    def delete_namespace(prefix = "xmlns") = tap { attributes.delete(prefix == "xmlns" ? prefix : "xmlns:#{prefix}") }
+
+    def ignore_whitespace_nodes
+      names = document&.context&.[](:ignore_whitespace_nodes)
+      names == :all || Array === names && names.include?(expanded_name)
+    end
+
+    def attribute(name, namespace = nil) = namespace ? attributes.get_attribute_ns(namespace, name) : attributes.get_attribute(name)
     def add_attribute(key, value = nil) = key.is_a?(Attribute) ? attributes.add(key) : attributes[key] = value
     def add_attributes(pairs) = pairs.each { |key, value| attributes[key] = value }
     def delete_attribute(key) = attribute(key)&.remove
@@ -205,7 +232,12 @@ module REXML
   class Document < Element
     def initialize(source = nil, context = {})
       super("", nil, context)
-      TreeReader.new(source.is_a?(String) ? source : source.read).read_into(self) if source
+      TreeReader.new(source).read_into(self) if source
+    end
+
+    def self.parse_stream(source, listener)
+      require "rexml/parsers/streamparser"
+      Parsers::StreamParser.new(source, listener).parse
     end
 
     def add(child)

@@ -8,6 +8,8 @@ module REXML
     end
   end
 
+  class UndefinedNamespaceException < ParseException; end
+
   class Child
     attr_accessor :parent
 
@@ -16,6 +18,16 @@ module REXML
     def previous_sibling = parent && (at = parent.index(self)) > 0 ? parent[at - 1] : nil
     alias next_sibling_node next_sibling
     alias previous_sibling_node previous_sibling
+    def next_sibling=(other)
+      parent.insert_after(self, other)
+    end
+
+    def previous_sibling=(other)
+      parent.insert_before(self, other)
+    end
+
+    def parent? = false
+    def index_in_parent = parent.index(self) + 1
     def remove = tap { parent&.delete(self) }
     def replace_with(other) = tap { parent.replace_child(self, other) }
     def clone = dup.tap { it.parent = nil }
@@ -30,8 +42,17 @@ module REXML
 
     def self.normalize(text) = text.to_s.gsub(/[&<>"']/, ESCAPES)
 
-    def self.unnormalize(text)
-      text.gsub(/\r\n?/, "\n").gsub(/&(?:#(\d+)|#x(\h+)|\w+);/) { $1 || $2 ? [$1&.to_i || $2.hex].pack("U") : UNESCAPES.fetch($&, $&) }
+    # What a document's own entities may add to one text, in bytes, and how deep they may nest.
+    EXPANSION_LIMIT = 10_240
+    NESTING_LIMIT = 20
+
+    def self.unnormalize(text, entities = nil, spent = [0], depth = 0)
+      text.gsub(/\r\n?/, "\n").gsub(/&(?:#(\d+)|#x(\h+)|([\w.:-]+));/) do |reference|
+        next [$1&.to_i || $2.hex].pack("U") unless $3
+        declared = entities&.[]($3) or next UNESCAPES.fetch(reference, reference)
+        raise "entity expansion has grown too large" if (spent[0] += declared.bytesize + 1) > EXPANSION_LIMIT || depth > NESTING_LIMIT
+        unnormalize(declared, entities, spent, depth + 1)
+      end
     end
 
     def initialize(text, respect_whitespace = false, parent = nil, raw = false)
@@ -40,7 +61,7 @@ module REXML
       parent&.add(self)
     end
 
-    def value = Text.unnormalize(@escaped)
+    def value = Text.unnormalize(@escaped, (document&.doctype&.declared if @escaped.include?("&")))
 
     def value=(text)
       @escaped = Text.normalize(text)
@@ -51,6 +72,7 @@ module REXML
     def <=>(other) = to_s <=> other.to_s
     def empty? = @escaped.empty?
     def inspect = @escaped.inspect
+    def xpath = "#{parent.xpath}/text()"
     def node_type = :text
   end
 
@@ -86,10 +108,13 @@ module REXML
   end
 
   class DocType < Child
-    def initialize(text)
-      @text = text
+    attr_reader :declared
+
+    def initialize(text, declared = {})
+      @text, @declared = text, declared
     end
 
+    def entity(name) = @declared[name]
     def name = @text[/[^\s\[]+/]
     def to_s = "<!DOCTYPE #{@text}>"
     def node_type = :doctype
@@ -115,6 +140,9 @@ module REXML
       @expanded_name = expanded.to_s
       @prefix, _, @name = @expanded_name.rpartition(":")
     end
+
+    def local_name = name
+    def has_name?(other) = other == (other.include?(":") ? expanded_name : name)
   end
 
   class Attribute
@@ -127,10 +155,11 @@ module REXML
       @escaped, @element = escaped, element
     end
 
-    def value = Text.unnormalize(@escaped)
+    def value = Text.unnormalize(@escaped, (element&.document&.doctype&.declared if @escaped.include?("&")))
     def to_s = @escaped
     def namespace = prefix.empty? ? "" : element.namespace(prefix)
     def remove = element.attributes.delete(expanded_name)
+    def xpath = "#{element.xpath}/@#{expanded_name}"
     def node_type = :attribute
 
     def to_string

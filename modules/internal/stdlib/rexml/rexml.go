@@ -1,5 +1,5 @@
 // Package rexml is Ruby's rexml library: XML as a tree, read from text, searched with XPath and written out.
-// A document type is kept as text: no entity that it declares is expanded, and nothing is fetched.
+// A document type is kept as text, and nothing that it names is fetched.
 package rexml
 
 import (
@@ -20,11 +20,20 @@ var (
 	format string
 	//go:embed xpath.rb
 	xpath string
+	//go:embed stream.rb
+	stream string
 )
 
 // Library is rexml.
 var Library = &rt.Library{
-	Names:  []string{"rexml/document", "rexml", "rexml/xpath", "rexml/formatters/default", "rexml/formatters/pretty"},
+	Names:  []string{"rexml/document", "rexml", "rexml/xpath", "rexml/element", "rexml/text", "rexml/parsers/baseparser", "rexml/formatters/default", "rexml/formatters/pretty"},
 	Needs:  []*rt.Library{strscan.Library},
 	Source: node + element + parse + format + xpath,
+}
+
+// Streams is the parsers that report a document's parts as they come, and build no tree.
+var Streams = &rt.Library{
+	Names:  []string{"rexml/streamlistener", "rexml/sax2listener", "rexml/parsers/streamparser", "rexml/parsers/pullparser", "rexml/parsers/sax2parser"},
+	Needs:  []*rt.Library{Library},
+	Source: stream,
 }

@@ -89,17 +89,17 @@ func (e *emitter) node(n *node, outer int, isKey bool) {
 	e.c.Step(1 + len(n.text)/bytesPerStep)
 	e.openEnded = false
 	if n.shape == alias {
-		e.word("*" + strconv.Itoa(n.children[0].anchor))
+		e.word("*" + n.children[0].anchor)
 		if isKey {
 			e.write(" ")
 		}
 		return
 	}
-	if n.anchor != 0 {
-		e.word("&" + strconv.Itoa(n.anchor))
+	if n.anchor != "" {
+		e.word("&" + n.anchor)
 	}
 	if n.tag != "" {
-		e.word(n.tag)
+		e.word(verbatim(n.tag))
 	}
 	column := outer + e.step
 	switch {
@@ -109,6 +109,8 @@ func (e *emitter) node(n *node, outer int, isKey bool) {
 		e.word("[]")
 	case len(n.children) == 0:
 		e.word("{}")
+	case n.flow:
+		e.brackets(n, max(column, e.step))
 	case n.shape == sequence:
 		for _, item := range n.children {
 			e.mark(column, "-")
@@ -119,6 +121,44 @@ func (e *emitter) node(n *node, outer int, isKey bool) {
 			e.entry(n.children[i], n.children[i+1], column)
 		}
 	}
+}
+
+// verbatim puts in angle brackets a tag that has no short form.
+func verbatim(tag string) string {
+	if tag[0] == '!' {
+		return tag
+	}
+	return "!<" + tag + ">"
+}
+
+// brackets writes a collection, and all that is in it, in flow style.
+func (e *emitter) brackets(n *node, column int) {
+	marks := "[]"
+	if n.shape == mapping {
+		marks = "{}"
+	}
+	e.word(marks[:1])
+	e.spaced = true
+	for i, child := range n.children {
+		isValue := n.shape == mapping && i%2 == 1
+		switch {
+		case isValue:
+			e.write(":")
+		case i > 0:
+			e.write(",")
+		}
+		if !isValue && e.column > e.width {
+			e.indent(column)
+		}
+		child.flow = true
+		if child.shape == literal || child.shape == folded {
+			child.shape = doubleQuoted
+		} else if child.shape == plain && (child.text == "" || strings.ContainsAny(child.text, ",[]{}")) {
+			child.shape = singleQuoted
+		}
+		e.node(child, column, n.shape == mapping && !isValue)
+	}
+	e.write(marks[1:])
 }
 
 func (e *emitter) entry(key, v *node, column int) {
@@ -132,7 +172,7 @@ func (e *emitter) entry(key, v *node, column int) {
 		e.node(key, column, false)
 		e.mark(column, ":")
 	}
-	if v.shape == sequence && simple {
+	if v.shape == sequence && simple && !v.flow {
 		column -= e.step // a list stands directly under its key
 	}
 	e.node(v, column, false)

@@ -2,7 +2,6 @@ package yaml
 
 import (
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -112,9 +111,6 @@ func (l *loader) all() value {
 }
 
 func (l *loader) refuse(class string) {
-	if l.permitsClass(l.c, class) && class != "Symbol" {
-		l.c.Raise(disallowedClass, "Tried to load class %s, but YAML here holds only plain data, symbols, dates and times: store a hash and build the object from it", class)
-	}
 	l.c.Raise(disallowedClass, "Tried to load unspecified class: %s", class)
 }
 
@@ -153,16 +149,29 @@ func writtenTag(n *yaml.Node) string {
 	return n.Tag
 }
 
-func (l *loader) value(n *yaml.Node) (v value) {
+func (l *loader) value(n *yaml.Node) value {
 	c, tag := l.c, writtenTag(n)
-	if kind, ok := strings.CutPrefix(tag, "!ruby/"); ok && kind != "symbol" && kind != "sym" {
-		kind, class, _ := strings.Cut(kind, ":")
-		if class == "" && kind != "" {
-			class = strings.ToUpper(kind[:1]) + kind[1:]
-		}
-		l.refuse(class)
-	}
 	c.Enter()
+	v, revived := rt.Nil, false
+	if tag != "" {
+		v, revived = l.revive(n, tag)
+	}
+	if !revived {
+		v = l.data(n, tag)
+	}
+	if tag != "" {
+		v = l.domainType(tag, v)
+	}
+	c.Leave()
+	if l.freeze && n.Kind != yaml.AliasNode && c.Kind(v) != rt.KindClass {
+		c.Freeze(v)
+	}
+	return v
+}
+
+// data reads a node whose tag names no class.
+func (l *loader) data(n *yaml.Node, tag string) (v value) {
+	c := l.c
 	switch n.Kind {
 	case yaml.AliasNode:
 		l.checkAliases()
@@ -182,18 +191,20 @@ func (l *loader) value(n *yaml.Node) (v value) {
 	default:
 		v = l.anchor(n, l.scalar(n, tag))
 	}
-	c.Leave()
-	if l.freeze && n.Kind != yaml.AliasNode {
-		c.Freeze(v)
-	}
 	return v
+}
+
+// text returns a scalar as it was written.
+func (l *loader) text(n *yaml.Node) string {
+	if l.disguised {
+		return reveal(n.Value, n.Style&yaml.DoubleQuotedStyle != 0)
+	}
+	return n.Value
 }
 
 func (l *loader) scalar(n *yaml.Node, tag string) value {
 	c := l.c
-	if l.disguised {
-		n.Value = reveal(n.Value, n.Style&yaml.DoubleQuotedStyle != 0)
-	}
+	n.Value = l.text(n)
 	switch tag {
 	case "":
 		if n.Style != 0 {

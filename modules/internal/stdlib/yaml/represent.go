@@ -3,6 +3,7 @@ package yaml
 import (
 	"encoding/base64"
 	"math"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,7 +31,9 @@ type node struct {
 	shape     shape
 	tag, text string
 	children  []*node
-	anchor    int
+	anchor    string
+	// flow puts a collection in brackets.
+	flow bool
 	// typed marks a scalar that would be read as a string if it were quoted.
 	typed bool
 }
@@ -51,32 +54,41 @@ type representer struct {
 	anchors int
 }
 
-func dump(c *call, documents args, options value, safe bool) value {
-	get := func(name string) (value, bool) {
-		if c.IsNil(options) {
-			return rt.Nil, false
-		}
-		return c.Hash(options).Get(c, rt.Intern(name).Value())
+// option reads one of the options of a dump, which may be nil.
+func option(c *call, options value, name string) (value, bool) {
+	if c.IsNil(options) {
+		return rt.Nil, false
 	}
+	return c.Hash(options).Get(c, rt.Intern(name).Value())
+}
+
+// newEmitter also returns the length past which a string is folded, or -1.
+func newEmitter(c *call, options value) (e *emitter, foldAt int) {
+	e, foldAt = &emitter{c: c, out: c.NewBuffer(128), step: 2, width: defaultWidth}, -1
+	if step, _ := option(c, options, "indentation"); c.Truthy(step) && c.Int(step) >= 2 && c.Int(step) <= 9 {
+		e.step = c.Int(step)
+	}
+	if width, _ := option(c, options, "line_width"); c.Truthy(width) {
+		if foldAt = c.Int(width); foldAt < 0 {
+			e.width = math.MaxInt
+		} else if foldAt > 2*e.step {
+			e.width = foldAt
+		}
+	}
+	return e, foldAt
+}
+
+func dump(c *call, documents args, options value, safe bool) value {
+	get := func(name string) (value, bool) { return option(c, options, name) }
 	flag := func(name string) bool {
 		v, _ := get(name)
 		return c.Truthy(v)
 	}
-	e := emitter{c: c, out: c.NewBuffer(128), step: 2, width: defaultWidth}
-	r := representer{rules: trusting, c: c, foldAt: -1, stringifyNames: flag("stringify_names"), seen: c.NewHash(0)}
+	e, foldAt := newEmitter(c, options)
+	r := representer{rules: trusting, c: c, foldAt: foldAt, stringifyNames: flag("stringify_names"), seen: c.NewHash(0)}
 	r.seen.CompareByIdentity(c)
 	if safe {
 		r.rules = rules{}.with(c, get)
-	}
-	if step, _ := get("indentation"); c.Truthy(step) && c.Int(step) >= 2 && c.Int(step) <= 9 {
-		e.step = c.Int(step)
-	}
-	if width, _ := get("line_width"); c.Truthy(width) {
-		if r.foldAt = c.Int(width); r.foldAt < 0 {
-			e.width = math.MaxInt
-		} else if r.foldAt > 2*e.step {
-			e.width = r.foldAt
-		}
 	}
 	for _, document := range documents {
 		r.seen.Clear()
@@ -114,9 +126,9 @@ func (r *representer) value(v value) *node {
 			c.Raise(badAlias, "Tried to dump an aliased object")
 		}
 		first := r.nodes[c.Int(at)]
-		if first.anchor == 0 {
+		if first.anchor == "" {
 			r.anchors++
-			first.anchor = r.anchors
+			first.anchor = strconv.Itoa(r.anchors)
 		}
 		return &node{shape: alias, children: []*node{first}}
 	}
@@ -186,8 +198,8 @@ func readsAsOther(c *call, text string) bool {
 }
 
 // isA reports whether v's class, or one above it, has the given name.
-func (r *representer) isA(v value, name string) bool {
-	for class := r.c.ClassOf(v); class != nil; class = class.Superclass() {
+func isA(c *call, v value, name string) bool {
+	for class := c.ClassOf(v); class != nil; class = class.Superclass() {
 		if class.Name() == name {
 			return true
 		}
@@ -201,8 +213,21 @@ func (r *representer) object(n *node, v value) {
 	if class != rt.ArrayClass && class != rt.HashClass && !r.permitsClass(c, class.Name()) {
 		c.Raise(disallowedClass, "Tried to dump unspecified class: %s", class)
 	}
-	tagged := func(kind string) string { return strings.TrimSuffix("!ruby/"+kind+":"+class.Name(), ":") }
+	tagged := func(kind string) string {
+		if tag, ok := registered(c, "@dump_tags", class.Value); ok {
+			return c.Str(tag)
+		}
+		return strings.TrimSuffix("!ruby/"+kind+":"+class.Name(), ":")
+	}
 	member := func(name string, v value) { n.children = append(n.children, r.value(c.NewString(name)), r.value(v)) }
+	variables := func() {
+		for _, name := range c.IvarNames(v) {
+			if bare, visible := strings.CutPrefix(name.String(), "@"); visible {
+				held, _ := c.Ivar(v, name)
+				member(bare, held)
+			}
+		}
+	}
 	readers := func(tag string, names ...string) {
 		n.tag = tag
 		for _, name := range names {
@@ -210,6 +235,8 @@ func (r *representer) object(n *node, v value) {
 		}
 	}
 	switch {
+	case !class.IsShared() && c.RespondTo(v, symEncodeWith, false):
+		r.coded(n, v, tagged("object"))
 	case kind == rt.KindArray:
 		n.shape = sequence
 		if class != rt.ArrayClass {
@@ -228,34 +255,40 @@ func (r *representer) object(n *node, v value) {
 		member("excl", rt.Bool(c.Range(v).Exclusive))
 	case kind == rt.KindClass:
 		n.shape, n.tag, n.text = singleQuoted, "!ruby/"+strings.ToLower(class.Name()), c.Class(v).Name()
-	case r.isA(v, "Time"):
+	case isA(c, v, "Time"):
 		n.shape, n.text = plain, r.timeText(v, c.Truthy(send(c, v, "utc?")))
-	case r.isA(v, "DateTime"):
+	case isA(c, v, "DateTime"):
 		n.shape, n.tag, n.text = plain, "!ruby/object:DateTime", r.timeText(v, c.Truthy(send(c, send(c, v, "offset"), "zero?")))
-	case r.isA(v, "Date"):
+	case isA(c, v, "Date"):
 		n.shape, n.text = plain, c.ToS(v).Text()
-	case r.isA(v, "Regexp"):
+	case isA(c, v, "Regexp"):
 		n.shape, n.tag, n.text = plain, "!ruby/regexp", c.Inspect(v)
-	case r.isA(v, "BigDecimal"):
+	case isA(c, v, "BigDecimal"):
 		n.shape, n.tag, n.text = plain, "!ruby/object:BigDecimal", c.Str(send(c, v, "_dump"))
-	case r.isA(v, "Rational"):
+	case isA(c, v, "Rational"):
 		readers(tagged("object"), "denominator", "numerator")
-	case r.isA(v, "Complex"):
+	case isA(c, v, "Complex"):
 		readers(tagged("object"), "real")
 		member("image", send(c, v, "imaginary"))
-	case r.isA(v, "Exception"):
+	case isA(c, v, "Pathname"):
+		n.tag = tagged("object")
+		member("path", send(c, v, "to_path"))
+	case isA(c, v, "Gem::Version"):
+		readers(tagged("object"), "version")
+	case isA(c, v, "Exception"):
 		readers(tagged("exception"), "message", "backtrace")
-	case r.isA(v, "Struct"):
+		variables()
+	case isA(c, v, "Struct"):
 		n.tag = tagged("struct")
 		r.entries(n, send(c, v, "to_h"), true)
-	case r.isA(v, "Data"):
+	case isA(c, v, "Data"):
 		n.tag = tagged("data")
 		r.entries(n, send(c, v, "to_h"), true)
-	case r.isA(v, "OpenStruct"):
+	case isA(c, v, "OpenStruct"):
 		n.tag = tagged("object")
 		fields, _ := c.Ivar(v, rt.Intern("@table"))
 		r.entries(n, fields, true)
-	case r.isA(v, "Set"):
+	case isA(c, v, "Set"):
 		members := c.NewHash(0)
 		c.Each(v, func(item value) bool {
 			members.Set(c, item, rt.True)
@@ -265,12 +298,7 @@ func (r *representer) object(n *node, v value) {
 		member("hash", members.Value())
 	default:
 		n.tag = strings.TrimSuffix(tagged("object"), ":Object")
-		for _, name := range c.IvarNames(v) {
-			if bare, visible := strings.CutPrefix(name.String(), "@"); visible {
-				held, _ := c.Ivar(v, name)
-				member(bare, held)
-			}
-		}
+		variables()
 	}
 }
 
@@ -289,4 +317,30 @@ func (r *representer) timeText(v value, utc bool) string {
 		zone = "Z"
 	}
 	return r.c.Str(send(r.c, v, "strftime", r.c.NewString("%Y-%m-%d %H:%M:%S.%9N "+zone)))
+}
+
+var symEncodeWith = rt.Intern("encode_with")
+
+// coded fills in n with what v's encode_with puts into a coder.
+func (r *representer) coded(n *node, v value, tag string) {
+	c := r.c
+	coder := newCoder(c, tag)
+	c.Send(v, symEncodeWith, coder)
+	n.tag = strings.Replace(c.ToS(send(c, coder, "tag")).Text(), standardTags, "!!", 1)
+	style := c.Int(send(c, coder, "style"))
+	switch c.ToS(send(c, coder, "type")).Text() {
+	case "scalar":
+		n.shape, n.text = treeNode{style: style}.shape(), c.Str(send(c, coder, "scalar"))
+	case "seq":
+		n.shape, n.flow = sequence, style == flowStyle
+		c.Each(send(c, coder, "seq"), func(item value) bool {
+			n.children = append(n.children, r.value(item))
+			return true
+		})
+	case "object":
+		*n = *r.value(send(c, coder, "object"))
+	default:
+		n.flow = style == flowStyle
+		r.entries(n, send(c, coder, "map"), false)
+	}
 }

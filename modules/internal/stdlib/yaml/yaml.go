@@ -1,11 +1,13 @@
 // Package yaml is Ruby's yaml library, Psych. Text is parsed by go.yaml.in/yaml,
 // and its scalars are then read by Psych's rules; output is laid out as Psych's is.
 //
-// Loading makes only plain data, symbols, dates and times. A tag that names any
-// other class is refused, by unsafe_load too.
+// Loading makes an object of a class only if the caller permits it, and sets no
+// instance variable that a script could not set.
 package yaml
 
 import (
+	_ "embed" // for the Ruby files
+
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/date"
 )
@@ -17,7 +19,17 @@ type (
 )
 
 // Library is what require "yaml" loads.
-var Library = &rt.Library{Names: []string{"yaml", "psych"}, Needs: []*rt.Library{date.Library}, Define: define}
+var Library = &rt.Library{Names: []string{"yaml", "psych"}, Needs: []*rt.Library{date.Library}, Define: define, Source: source}
+
+// Nodes is the syntax tree and the coder, which load when they are first named.
+var Nodes = &rt.Library{Names: []string{"psych/nodes"}, Needs: []*rt.Library{Library}, Source: nodesSource}
+
+var (
+	//go:embed psych.rb
+	source string
+	//go:embed nodes.rb
+	nodesSource string
+)
 
 var (
 	psychModule       = rt.NewModule(rt.ObjectClass, "Psych")
@@ -50,6 +62,7 @@ func define(b *rt.Builder) {
 	}
 
 	static := module.Static()
+	defineTree(static)
 	for _, form := range []struct {
 		name, keywords string
 		rules          rules

@@ -1,0 +1,17 @@
+module Psych
+  class << self
+    def const_missing(name) = name == :Nodes ? require("psych/nodes") && Nodes : name == :Coder ? require("psych/nodes") && Coder : super
+    def parse_stream(source, filename: nil, &) = Nodes::Stream.read(source, filename, &)
+    def parse(source, filename: nil) = parse_stream(source, filename:).children.first || false
+    def parse_file(path, fallback: false) = parse(File.read(path), filename: path) || fallback
+    def load_tags = @load_tags ||= {}
+    def dump_tags = @dump_tags ||= {}
+    def domain_types = @domain_types ||= {}
+    def add_tag(tag, kind) = (load_tags[tag], dump_tags[kind] = kind.name, tag)
+    def add_domain_type(domain, type, &block) = domain_types["tag:#{type}"] = domain_types["tag:#{domain}:#{type}"] = ["tag:#{domain}:#{type}", block]
+  end
+end
+
+class Object
+  def self.yaml_tag(tag) = Psych.add_tag(tag, self)
+end
