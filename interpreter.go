@@ -40,6 +40,9 @@ type Config struct {
 	// Journal has the interpreter keep a [Journal], which pausing, restoring and
 	// rehearsing need.
 	Journal bool
+	// MaxRecord lowers the bound on the bytes that one evaluation records, which is half
+	// the memory limit. An evaluation that passes it goes on, but cannot pause.
+	MaxRecord int64
 }
 
 // ValueMode says how [Result.Value] is filled.
@@ -108,6 +111,8 @@ func New(config Config) (*Interpreter, error) {
 	switch {
 	case config.Policy == nil:
 		return nil, errors.New("adjutant: Config.Policy is required; ifc.RejectAll() is the way to allow nothing")
+	case config.MaxRecord < 0:
+		return nil, errors.New("adjutant: Config.MaxRecord is negative; leave it zero for the default")
 	case config.Decide == nil:
 		return nil, errors.New("adjutant: Config.Decide is required; one that returns ifc.Decision{} denies every ask")
 	}
@@ -123,7 +128,8 @@ func New(config Config) (*Interpreter, error) {
 	in.gate = gate.Config{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit}
 	if config.Journal {
 		in.conversation = conversation.New(recorded{in}, &journal.Tape{
-			World: config.Effects, Policy: config.Policy, Ask: config.Decide, Audit: config.Audit, MaxBytes: int(limits.MaxMemory / 2),
+			World: config.Effects, Policy: config.Policy, Ask: config.Decide, Audit: config.Audit,
+			MaxBytes: int(min(cmp.Or(config.MaxRecord, math.MaxInt64), limits.MaxMemory/2)), MaxPlanBytes: int(limits.MaxMemory / 2),
 		})
 	} else {
 		in.start(config.Effects, nil)

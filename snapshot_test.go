@@ -2,6 +2,7 @@ package adjutant_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -169,6 +170,21 @@ func TestATurnPastItsRecordsBoundOnlyCannotPause(t *testing.T) {
 	result, err = b.interpreter(t).Resume(t.Context(), carried(t, in))
 	require.NoError(t, err)
 	assert.Equal(t, int64(5242880), result.Value)
+}
+
+func TestMaxRecordBoundsRunsAndNotRehearsals(t *testing.T) {
+	b := newBank(t)
+	require.NoError(t, b.world.WriteFile("big", strings.Repeat("x", 1<<20)))
+	policy, err := ifc.ParsePolicy("policy.json", []byte(journalPolicy), "/")
+	require.NoError(t, err)
+	in, err := adjutant.New(adjutant.Config{Policy: policy, Decide: b.decide, Effects: b.world, Journal: true, MaxRecord: 1 << 19})
+	require.NoError(t, errors.Join(err, in.Register(b.module())))
+	const script = `require "bank"; File.read("big").size; pay(1)`
+	assert.Equal(t, adjutant.StatusOK, mustRehearse(t, in, script).Result.Status)
+	b.answers = []ifc.Answer{ifc.Later}
+	result, _ := in.Eval(t.Context(), "turn.rb", script)
+	assert.Equal(t, adjutant.StatusRejected, result.Status)
+	assert.Contains(t, result.Decisions[1].AnsweredBy, "more than can be recorded")
 }
 
 func TestAPauseAfterManyTurns(t *testing.T) {

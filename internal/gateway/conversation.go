@@ -17,6 +17,10 @@ import (
 
 var errEnded = errors.New("the conversation has ended")
 
+// maxRecord is small because a gateway never pauses a turn. It replays one only to look
+// ahead at an ask, and a large record would keep all that a script has streamed through.
+const maxRecord = 8 << 20
+
 // A conversation is one client's interpreter, and the jobs that use it.
 type conversation struct {
 	*gateway
@@ -55,6 +59,7 @@ func (g *gateway) newConversation(ctx context.Context) (_ *conversation, err err
 	c.world = effects.OS(effects.Options{Env: g.environment(), Proxy: g.Proxy})
 	config := g.Config
 	config.Effects, config.Decide, config.Journal, config.Value = c.world, c.decide, true, adjutant.ValueAsText
+	config.MaxRecord = maxRecord
 	if g.JSON {
 		config.Value = adjutant.ValueAsGo
 	}

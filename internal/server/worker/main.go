@@ -104,6 +104,10 @@ func (p *parent) ask(ctx context.Context, r *Request, result any) error {
 		case result == nil:
 			return nil
 		}
-		return data.Decode(f.Reply, result)
+		err := data.Decode(f.Reply, result)
+		if file, ok := result.(*effect.FileResult); ok {
+			file.Data = f.content
+		}
+		return err
 	}
 }

@@ -15,8 +15,8 @@ import (
 // postDelay is how long a frame that needs no reply waits for another to be sent with.
 const postDelay = 20 * time.Millisecond
 
-// A pipe carries frames. Each is two lengths, its JSON, and then the State of its job or
-// outcome, which is too large to be worth quoting. One goroutine reads it.
+// A pipe carries frames. Each is two lengths, its JSON, and then a State or a file's
+// content, which is too large to be worth quoting. One goroutine reads it.
 type pipe struct {
 	r *bufio.Reader
 
@@ -31,15 +31,15 @@ func newPipe(r io.Reader, w io.Writer) *pipe {
 
 var errTooLarge = fmt.Errorf("a message between the server and its worker is larger than %d MiB", maxFrame>>20)
 
-// state returns the place of the frame's State, or of a spare one if it has none.
-func (f *frame) state() *[]byte {
+// bulk returns the place of the bytes that follow the frame's JSON.
+func (f *frame) bulk() *[]byte {
 	switch {
 	case f.Job != nil:
 		return &f.Job.State
 	case f.Outcome != nil:
 		return &f.Outcome.State
 	}
-	return new([]byte)
+	return &f.content
 }
 
 // send writes a frame now.
@@ -75,18 +75,18 @@ func (p *pipe) flush() error {
 }
 
 func (p *pipe) write(f *frame) error {
-	place := f.state()
-	state := *place
+	place := f.bulk()
+	bulk := *place
 	*place = nil
 	body, err := json.Marshal(f)
-	*place = state
+	*place = bulk
 	if err != nil {
 		return err
-	} else if len(body)+len(state) > maxFrame {
+	} else if len(body)+len(bulk) > maxFrame {
 		return errTooLarge
 	}
-	sizes := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(body))), uint32(len(state)))
-	for _, part := range [][]byte{sizes, body, state} {
+	sizes := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(body))), uint32(len(bulk)))
+	for _, part := range [][]byte{sizes, body, bulk} {
 		if _, err := p.w.Write(part); err != nil {
 			return err
 		}
@@ -110,7 +110,7 @@ func (p *pipe) receive() (*frame, error) {
 		return nil, err
 	}
 	if sizes[1] > 0 {
-		*f.state() = whole[sizes[0]:]
+		*f.bulk() = whole[sizes[0]:]
 	}
 	return f, nil
 }

@@ -13,7 +13,7 @@ func FuzzPipe(f *testing.F) {
 	f.Add([]byte("\xff\xff\xff\xff\x00\x00\x00\x03{}"))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		if got, err := newPipe(bytes.NewReader(input), nil).receive(); err == nil {
-			assert.True(t, bytes.Contains(input, *got.state()))
+			assert.True(t, bytes.Contains(input, *got.bulk()))
 		}
 
 		var wire bytes.Buffer

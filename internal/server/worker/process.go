@@ -159,6 +159,10 @@ func (p *Process) Run(ctx context.Context, job *Job, serve func(context.Context,
 
 func answer(result any, err error) *frame {
 	f := new(frame)
+	if file, ok := result.(effect.FileResult); ok {
+		f.content, file.Data = file.Data, nil
+		result = file
+	}
 	if err == nil {
 		f.Reply, err = json.Marshal(result)
 	}

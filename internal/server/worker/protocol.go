@@ -111,4 +111,6 @@ type frame struct {
 	Job     *Job            `json:",omitempty"`
 	Reply   json.RawMessage `json:",omitempty"`
 	Failure *Failure        `json:",omitempty"`
+	// content is the Data of a Reply that is an effect.FileResult.
+	content []byte
 }

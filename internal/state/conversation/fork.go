@@ -39,7 +39,7 @@ func (u unheard) Concurrent() effect.Handler {
 
 func (c *Conversation[R]) rehearsal(ctx context.Context, tape *journal.Tape, now time.Time, from past) (*Rehearsal[R], error) {
 	overlay := effects.NewOverlay(tape.World, now)
-	tape.World, tape.Rehearsing = unheard{overlay}, true
+	tape.World, tape.Rehearsing, tape.MaxBytes = unheard{overlay}, true, tape.MaxPlanBytes
 	r := &Rehearsal[R]{c.twin(tape), overlay}
 	if err := r.reach(ctx, from); err != nil {
 		r.Close()

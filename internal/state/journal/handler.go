@@ -282,7 +282,7 @@ func (t *Tape) obstacleToPausing() (obstacle string, resumed bool) {
 	case t.natives > 0:
 		obstacle = "inside a host's risky native"
 	case t.turn.dropped:
-		obstacle = "once its record has passed half the memory limit"
+		obstacle = "once it has read more than can be recorded"
 	case t.Unsaved:
 		obstacle = "when its interpreter could not be saved"
 	}

@@ -55,8 +55,8 @@ type Tape struct {
 	Audit  ifc.Recorder
 	// Rehearsing says that World is a copy, beyond which nothing may change.
 	Rehearsing bool
-	// MaxBytes bounds the record of one turn.
-	MaxBytes int
+	// MaxBytes bounds the record of one turn, and MaxPlanBytes that of a rehearsal.
+	MaxBytes, MaxPlanBytes int
 
 	// Enforce has the gate enforce another policy.
 	Enforce func(*ifc.Policy)
@@ -90,7 +90,7 @@ type progress struct {
 
 // Blank returns a tape with the same settings, which has recorded nothing.
 func (t *Tape) Blank() *Tape {
-	return &Tape{World: t.World, Policy: t.Policy, Ask: t.Ask, Audit: t.Audit, Rehearsing: t.Rehearsing, MaxBytes: t.MaxBytes}
+	return &Tape{World: t.World, Policy: t.Policy, Ask: t.Ask, Audit: t.Audit, Rehearsing: t.Rehearsing, MaxBytes: t.MaxBytes, MaxPlanBytes: t.MaxPlanBytes}
 }
 
 // SoFar returns the record of the turn in progress.
