@@ -37,6 +37,9 @@ func (c *compiler) compile(d *Document) {
 			c.check(d.lines[name], "an entry of "+rules.GrantNames[kind], set.Grants.Add(kind, name, p.dir))
 		}
 	}
+	for _, name := range d.Unconfined {
+		c.check(d.lines[name], "an entry of unconfined", set.Unconfined.Add(rules.RunGrant, name, p.dir))
+	}
 	for _, text := range d.Trusted {
 		trust, err := rules.NewTrust(text)
 		c.check(d.lines[text], "an entry of trusted", err)

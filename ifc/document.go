@@ -17,9 +17,11 @@ type Document struct {
 	Tracking Tracking `json:"tracking,omitzero"`
 	Grants   Grants   `json:"grants,omitzero"`
 	// Trusted lists the destinations that may be given Elevated data unasked.
-	Trusted   []string             `json:"trusted,omitempty"`
-	Patterns  []SensitivityPattern `json:"sensitivity_patterns,omitempty"`
-	FlowRules []FlowRule           `json:"risk_flow_rules,omitempty"`
+	Trusted []string `json:"trusted,omitempty"`
+	// Unconfined lists the programs that run with all the user's rights, named as in a run grant.
+	Unconfined []string             `json:"unconfined,omitempty"`
+	Patterns   []SensitivityPattern `json:"sensitivity_patterns,omitempty"`
+	FlowRules  []FlowRule           `json:"risk_flow_rules,omitempty"`
 	// ActionRules is nil for no table. An empty, closed table rejects every call.
 	ActionRules []ActionRule `json:"action_rules,omitzero"`
 	Tools       []ToolEntry  `json:"tools,omitempty"`

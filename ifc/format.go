@@ -64,6 +64,7 @@ func (l *loader) documentKeys(doc *Document) []key {
 		{"grants", "What scripts may reach at all.", l.nested(l.grantKeys(doc))},
 		{"secrets", "The hosts that each secret variable may be sent to.", l.secrets(doc)},
 		{"trusted", "Destinations that may be given Elevated data unasked, such as *@acme.example.", l.names(doc, &doc.Trusted)},
+		{"unconfined", "Programs that run with all the user's rights, and not within the grants.", l.names(doc, &doc.Unconfined)},
 		{"limits", "Bounds on one evaluation.", l.nested([]key{
 			{"timeout", `Running time, such as "10s".`, l.duration(&doc.Limits.Timeout)},
 			{"max_memory", `Live memory, such as "256MiB".`, l.size(&doc.Limits.MaxMemory)},

@@ -75,6 +75,12 @@ func (p *Policy) Grants() (all Grants) {
 // needs none. To ask whether a variable may be read, give an empty tag.
 func (p *Policy) Granted(tag risk.Tag, s Subject) bool { return p.set.Grants.Cover(tag, s.target()) }
 
+// Unconfined reports whether the policy lets a program, named as a run grant names
+// it, run with all the user's rights.
+func (p *Policy) Unconfined(program string) bool {
+	return p.set.Unconfined.Cover(risk.ExecutesCode, Subject{Kind: Program, Name: program}.target())
+}
+
 // GrantsAddress reports whether a net grant names this very address, as a
 // private or loopback one must be named. A wildcard does not count.
 func (p *Policy) GrantsAddress(addr netip.AddrPort) bool { return p.set.Grants.NameAddress(addr) }

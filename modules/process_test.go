@@ -2,14 +2,20 @@ package modules_test
 
 import (
 	"context"
+	"fmt"
 	"os"
+	"runtime"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant"
+	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/modules/effects"
+	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
 func processSandbox(t *testing.T, programs string) sandbox {
@@ -56,6 +62,83 @@ func TestAChildGetsAScrubbedEnvironment(t *testing.T) {
 	result := s.prints("[] [] test set given\n", `ENV["A"] = "set"; system({ "B" => "given" }, 'echo [$API_TOKEN] [$OTHER] $STAGE $A $B')`)
 	assert.Empty(t, result.Stderr)
 	assert.NotEmpty(t, s.eval("puts 1 if `exit 0`.empty?").Control, "a program's output is Elevated")
+}
+
+func TestProgramsAreConfined(t *testing.T) {
+	files := map[string]string{".env": "KEY=hunter2", "notes": "KEY is read\n", "pem": "-----BEGIN PRIVATE KEY-----\nMadeUpKEYa1b2c3d4e5f6g7h8\n-----END PRIVATE KEY-----\n",
+		"../outside": "beyond", "audit/key": "KEY hunter2", "audit/policy.json": "{}", "page": "fetched"}
+	s := newSandbox(t, `{"extends": "standard", "unconfined": ["head"], "grants": {"read": ["."], "write": ["."], "run": ["grep", "cat", "sh", "head"]},
+		"sensitivity_patterns": [{"kind": "File", "pattern": "page", "priority": 0, "sensitivity": "Elevated"}],
+		"risk_flow_rules": [{"tag": "ExecutesCode", "sensitivity": "Elevated", "action": "Allow"}]}`, effects.Options{}, files)
+	if result := s.eval(`system("cat", "/dev/null")`); result.Error != nil && os.Getenv("CI") == "" || runtime.GOOS != "linux" {
+		t.Skip("programs are not confined here as on Linux")
+	}
+	assert.Contains(t, s.prints("KEY is read\n", "print `grep -rh KEY .`").Stderr, "adjutant: grep was refused: reading "+s.path(".env")+" is refused: the policy marks it as secret")
+	assert.Contains(t, s.prints("", "print `cat ../outside`").Stderr, "needs --allow-read "+s.root+"/outside")
+	s.prints("", "print `grep API_KEY notes`")
+	assert.Equal(t, "no-secret-to-program", s.eval("`cat .env`").Decisions[0].Rule)
+	s.prints("beyond", "print `head ../outside`")
+	s.prints("false\n", `p system("echo x > audit/policy.json")`)
+	s.prints("mine", `Tempfile.create { |f| f.write("mine"); system("cat", f.path) }`)
+
+	s.prints("", `system("cat pag* > copy")`)
+	s.prints("", `copy = File.read("copy")`)
+	_, origins, err := s.Get("copy")
+	require.NoError(t, err)
+	assert.Contains(t, origins, ifc.Provenance{Kind: ifc.File, Origin: s.path("page"), Sensitivity: ifc.Elevated})
+}
+
+func TestASecretGoesToAProgramSealed(t *testing.T) {
+	sandbox := func(release bool) sandbox {
+		return newSandbox(t, fmt.Sprintf(`{"extends": "standard", "grants": {"env": ["API_TOKEN"], "run": ["sh"]}, "risk_flow_rules": [
+			{"tag": "ExecutesCode", "origin": {"kind": "Env"}, "via": "data", "action": "Allow", "release": %t}]}`, release),
+			effects.Options{Env: map[string]string{"API_TOKEN": "t0ken"}}, nil)
+	}
+	const source = `t = ENV["API_TOKEN"]
+		print Open3.capture2({ "T" => t }, "sh", "-c", 'read -r in; [ "$T $0 $in" = "t0ken x-t0ken t0ken" ] && echo same', "x-#{t}", stdin_data: t)[0]`
+	sandbox(true).prints("same\n", source)
+	refused := sandbox(false).eval(source)
+	require.NotNil(t, refused.Error)
+	assert.Contains(t, refused.Decisions[len(refused.Decisions)-1].Tags, risk.OpensSecret)
+}
+
+// unconfining is a system that cannot confine programs.
+type unconfining struct{ *effects.Memory }
+
+func (u unconfining) Run(ctx context.Context, cmd effect.Command) (effect.Exit, error) {
+	if !cmd.Unconfined {
+		return effect.Exit{}, &effect.Error{Code: effect.NoConfinement, Detail: "there is no Landlock"}
+	}
+	return u.Memory.Run(ctx, cmd)
+}
+
+func TestAProgramThatCannotBeConfinedAsks(t *testing.T) {
+	runs, answer, asks := 0, ifc.Deny, []string(nil)
+	count := func(effect.Command) effect.Exit { runs++; return effect.Exit{} }
+	in, err := adjutant.New(adjutant.Config{
+		Policy:  parsePolicy(t, `{"extends": "standard", "grants": {"run": ["make", "docker"]}, "unconfined": ["docker"]}`, "/"),
+		Value:   adjutant.ValueDropped,
+		Effects: unconfining{&effects.Memory{Programs: map[string]func(effect.Command) effect.Exit{"make": count, "docker": count}}},
+		Decide: func(_ context.Context, r ifc.Request) ifc.Decision {
+			asks = append(asks, r.Text(nil))
+			return ifc.Decision{Answer: answer}
+		},
+	})
+	require.NoError(t, err)
+	_, err = in.Eval(t.Context(), "a.rb", `system("make")`)
+	require.ErrorContains(t, err, "cannot be confined to the grants: there is no Landlock")
+	assert.Zero(t, runs)
+	answer = ifc.Once
+	_, err = in.Eval(t.Context(), "a.rb", `system("make")`)
+	require.NoError(t, err)
+	require.Len(t, asks, 2)
+	assert.Contains(t, asks[0], "there is no Landlock")
+
+	asks = nil
+	_, err = in.Eval(t.Context(), "a.rb", `system("docker")`)
+	require.NoError(t, err)
+	assert.Equal(t, 2, runs)
+	assert.Empty(t, asks)
 }
 
 func TestAChildEndsWithTheRun(t *testing.T) {

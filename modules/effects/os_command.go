@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/adjutant/adjutant/internal/confine"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -19,8 +20,8 @@ import (
 // still holds its output open.
 const pipeGrace = time.Second
 
-// Run implements [effect.Handler]. The child's process group is killed when the
-// child ends, passes its cap on output, or ctx ends.
+// Run implements [effect.Handler]. The child is confined to the command's bounds.
+// Its process group is killed when it ends, passes its cap on output, or ctx ends.
 func (h *Real) Run(ctx context.Context, command effect.Command) (effect.Exit, error) {
 	if strings.ContainsAny(command.Program, `/\`) {
 		if err := checkPlace(command.Program, requireRegular); err != nil {
@@ -53,9 +54,19 @@ func (h *Real) Run(ctx context.Context, command effect.Command) (effect.Exit, er
 	cmd.Cancel = func() error { return killTree(cmd.Process) }
 	cmd.WaitDelay = pipeGrace
 
-	err := cmd.Run()
-	if cmd.Process != nil {
+	var confined *confine.Child
+	var err error
+	if command.Unconfined {
+		err = cmd.Start()
+	} else {
+		confined, err = confine.Start(running, cmd, command.Bounds, childDialer{h, command.Bounds.Private})
+	}
+	if err == nil {
+		err = cmd.Wait()
 		_ = killTree(cmd.Process) // usually nothing is left
+	}
+	if confined != nil {
+		confined.Close()
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -65,13 +76,17 @@ func (h *Real) Run(ctx context.Context, command effect.Command) (effect.Exit, er
 	case cmd.ProcessState == nil:
 		return effect.Exit{}, portable(err)
 	}
-	return effect.Exit{
+	exit := effect.Exit{
 		PID:    cmd.Process.Pid,
 		Status: max(cmd.ProcessState.ExitCode(), 0),
 		Signal: exitSignal(cmd.ProcessState),
 		Stdout: stdout.data,
 		Stderr: stderr.data,
-	}, nil
+	}
+	if confined != nil {
+		confined.Report(&exit)
+	}
+	return exit, nil
 }
 
 func tooLarge(what string, limit int64) error {

@@ -45,9 +45,8 @@ func isPublic(addr netip.Addr) bool {
 		!slices.ContainsFunc(reserved(), func(p netip.Prefix) bool { return p.Contains(addr) })
 }
 
-// reachable looks host up once and keeps the addresses that may be dialled.
-// Dialling those, not the name, leaves a second answer nothing to change.
-func (h *Real) reachable(ctx context.Context, host string, granted []netip.Addr) ([]netip.Addr, error) {
+// lookup returns a host's addresses, or none.
+func (h *Real) lookup(ctx context.Context, host string) []netip.Addr {
 	var found []netip.Addr
 	addr, err := netip.ParseAddr(host)
 	switch {
@@ -58,7 +57,17 @@ func (h *Real) reachable(ctx context.Context, host string, granted []netip.Addr)
 	default:
 		found, err = net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 	}
-	if err != nil || len(found) == 0 {
+	if err != nil {
+		return nil
+	}
+	return found
+}
+
+// reachable looks host up once and keeps the addresses that may be dialled.
+// Dialling those, not the name, leaves a second answer nothing to change.
+func (h *Real) reachable(ctx context.Context, host string, granted []netip.Addr) ([]netip.Addr, error) {
+	found := h.lookup(ctx, host)
+	if len(found) == 0 {
 		return nil, &effect.Error{Code: effect.UnknownHost, Detail: "no address found for " + host}
 	}
 	var allowed []netip.Addr

@@ -119,6 +119,7 @@ func TestDescendantsDieWithTheContext(t *testing.T) {
 	failed := make(chan error, 1)
 	go func() {
 		cmd := shell(h, `sleep 60 >alive & wait`)
+		cmd.Unconfined = true // a confined program cannot open our pipe
 		cmd.Env = map[string]string{"PATH": os.Getenv("PATH")}
 		_, err := h.Run(ctx, cmd)
 		failed <- err

@@ -73,6 +73,7 @@ const (
 	BadResponse    Code = "BadResponse"    // the answer is not HTTP
 	Dropped        Code = "Dropped"        // the server closed the connection too soon
 	TooLarge       Code = "TooLarge"       // a response or a child's output passed its cap
+	NoConfinement  Code = "NoConfinement"  // this system cannot confine a program, so it was not run
 )
 
 // Error is the failure of an effect.

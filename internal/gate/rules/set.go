@@ -23,9 +23,11 @@ type Set struct {
 	// which replaying what it stored needs: no value is sealed.
 	FirstRelease bool
 
-	Grants    Grants
-	Protected []ProtectedFile
-	Trusted   []Trust
+	Grants Grants
+	// Unconfined names, as run grants, the programs that are not held to Grants.
+	Unconfined Grants
+	Protected  []ProtectedFile
+	Trusted    []Trust
 	// Facts and Classifier are what the host adds to the guards.
 	Facts      map[string]FactsFunc
 	Classifier func(ctx context.Context, call string, args map[string]any) (int, string, error)

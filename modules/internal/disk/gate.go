@@ -21,6 +21,9 @@ var errFailed = errors.New("the effect failed")
 // folder, which needs no grant.
 func (d Disk) Private(name string) bool { return d.temp != "" && subject.Within(name, d.temp) }
 
+// PrivateDir returns that folder, or an empty text if it has not been made.
+func (d Disk) PrivateDir() string { return d.temp }
+
 // TempDir is the interpreter's private folder, made on first use. The running
 // native must have the tag WritesFiles.
 func (d Disk) TempDir() string {

@@ -78,8 +78,8 @@ func validHost(host string) bool {
 	}) && !strings.ContainsFunc(host, func(r rune) bool { return r > '~' })
 }
 
-// grantedAddresses lists the addresses that a grant names, for this port.
-func grantedAddresses(policy *ifc.Policy, port int) (addrs []netip.Addr) {
+// GrantedAddresses lists the addresses that a grant names, for this port.
+func GrantedAddresses(policy *ifc.Policy, port int) (addrs []netip.Addr) {
 	for _, grant := range policy.Grants().Net {
 		addr, err := netip.ParseAddr(strings.Trim(grant, "[]"))
 		if withPort, portErr := netip.ParseAddrPort(grant); portErr == nil {
@@ -135,7 +135,7 @@ func exchange(c *rt.Call, s server, m message, body rt.Text) answer {
 	req := effect.Request{
 		Method: m.method, URL: s.origin() + rooted(path), Body: carried.send(c, "body", body, nil), Retries: s.retries,
 		Header: map[string][]string{}, OpenTimeout: s.open, ReadTimeout: s.read,
-		MaxBody: c.Limits().MaxMemory / responseShare / c.Crowding(), Private: grantedAddresses(c.Interp().Gate.Policy(), s.port),
+		MaxBody: c.Limits().MaxMemory / responseShare / c.Crowding(), Private: GrantedAddresses(c.Interp().Gate.Policy(), s.port),
 	}
 	for _, f := range m.header {
 		req.Header[f.name] = []string{strings.Join(f.values, ", ")}

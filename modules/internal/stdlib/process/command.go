@@ -1,12 +1,16 @@
 package process
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/fs"
 	"github.com/adjutant/adjutant/risk"
@@ -27,6 +31,10 @@ const (
 
 var (
 	executes = risk.Profile{Tags: []risk.Tag{risk.ExecutesCode}, Reversible: risk.No, Severity: risk.Error}
+
+	// denied is how programs report EACCES. One that succeeds and does not say this has
+	// done without what it was refused.
+	denied = []byte("ermission denied")
 
 	symWrite = rt.Intern("write")
 	symRead  = rt.Intern("read")
@@ -61,6 +69,7 @@ type invocation struct {
 	merged         bool
 	shell          bool
 	binary         bool
+	secrets        secrets
 }
 
 func argument(c *rt.Call, v rt.Value) string {
@@ -94,9 +103,13 @@ func parseInvocation(c *rt.Call, args rt.Args, captures bool) *invocation {
 			checkName(c, name)
 			if c.IsNil(value) {
 				delete(i.command.Env, name)
-			} else {
-				i.command.Env[name] = envText(c, value, "value")
+				continue
 			}
+			text, isSealed := i.secrets.hold(c, "env", value, func(command *effect.Command, text []byte) { command.Env[name] = string(text) })
+			if !isSealed {
+				text = envText(c, value, "value")
+			}
+			i.command.Env[name] = text
 		}
 	}
 	return i
@@ -114,9 +127,13 @@ func (i *invocation) parseWords(c *rt.Call, args rt.Args) {
 	words := []string{argument(c, first)}
 	i.named = c.Total()
 	size := len(words[0])
-	for _, v := range args[1:] {
-		words = append(words, argument(c, v))
-		size += len(words[len(words)-1]) + 1
+	for n, v := range args[1:] {
+		word, isSealed := i.secrets.hold(c, "arguments", v, func(command *effect.Command, text []byte) { command.Args[n] = string(text) })
+		if !isSealed {
+			word = argument(c, v)
+		}
+		words = append(words, word)
+		size += len(word) + 1
 	}
 	if size > maxCommandBytes {
 		disk.RaiseCode(c, effect.E2BIG, "", "")
@@ -146,17 +163,24 @@ func (i *invocation) parseOptions(c *rt.Call) {
 	if v, _ := c.Keyword("in"); !c.IsNil(v) && !parseSink(c, v).discard {
 		c.RaiseExcluded("the option in:", "pass stdin_data: to Open3.capture3")
 	}
-	if v, _ := c.Keyword("stdin_data"); !c.IsNil(v) {
-		if data, isStream := c.TrySend(v, symRead); isStream {
-			v = data
-		}
-		text := c.ToS(v).Text()
-		c.Charge(len(text))
-		i.command.Stdin = []byte(text)
-	}
+	input, _ := c.Keyword("stdin_data")
+	i.parseInput(c, input)
 	if v, _ := c.Keyword("chdir"); !c.IsNil(v) {
 		i.command.Dir = disk.Text(c, v)
 	}
+}
+
+func (i *invocation) parseInput(c *rt.Call, v rt.Value) {
+	_, isSealed := i.secrets.hold(c, "input", v, func(command *effect.Command, text []byte) { command.Stdin = text })
+	if isSealed || c.IsNil(v) {
+		return
+	}
+	if data, isStream := c.TrySend(v, symRead); isStream {
+		v = data
+	}
+	text := c.ToS(v).Text()
+	c.Charge(len(text))
+	i.command.Stdin = []byte(text)
 }
 
 func parseSink(c *rt.Call, v rt.Value) sink {
@@ -189,9 +213,9 @@ func (s sink) deliver(c *rt.Call, data []byte) []byte {
 	return nil
 }
 
-// files gives the labels of the files that the arguments name. That catches
-// `cat .env`; what a program opens by itself cannot be known.
-func (i *invocation) files(c *rt.Call, d disk.Disk) (l gate.Label) {
+// files returns the files that the arguments name, and their labels. So `cat .env`
+// is judged as a secret going in, where a program that found it would be refused it.
+func (i *invocation) files(c *rt.Call, d disk.Disk) (paths []string, l gate.Label) {
 	words := i.command.Args
 	if i.shell {
 		words = strings.FieldsFunc(words[1], func(r rune) bool { return strings.ContainsRune(" \t\n<>|;&()'\"", r) })
@@ -200,11 +224,20 @@ func (i *invocation) files(c *rt.Call, d disk.Disk) (l gate.Label) {
 		if !strings.HasPrefix(word, "/") {
 			word = i.command.Dir + "/" + word
 		}
-		if p, err := d.TryResolve(word, true); err == nil {
-			l = c.Interp().Labels.Join(l, d.Carried(p))
+		p, err := d.TryResolve(word, true)
+		if err != nil {
+			continue
 		}
+		carried := d.Carried(p)
+		if c.Interp().Gate.Barred(carried) {
+			if _, exists := d.Probe(p); !exists && d.Visible(p) { // a word such as API_KEY
+				continue
+			}
+			paths = append(paths, p.Name)
+		}
+		l = c.Interp().Labels.Join(l, carried)
 	}
-	return l
+	return paths, l
 }
 
 // run takes the command through the gate, runs it, and sets $?.
@@ -225,29 +258,59 @@ func (i *invocation) run(c *rt.Call) (effect.Exit, error) {
 		return effect.Exit{}, &effect.Error{Code: effect.ENOENT}
 	}
 	command.MergeOutput, command.MaxOutput = i.merged, c.Limits().MaxMemory/outputShare/c.Crowding()
-	c.AddLabel(i.files(c, d))
+	judged, carried := i.files(c, d)
+	if carried != 0 {
+		i.secrets.data = append(i.secrets.data, gate.Argument{Label: carried})
+	}
 
-	subject := ifc.Subject{Kind: ifc.Program, Name: command.Program}
-	verdict := c.Authorize(func() map[string]any {
-		args := make([]any, len(command.Args))
-		for n, arg := range command.Args {
-			args[n] = arg
-		}
-		return map[string]any{"program": command.Program, "arguments": args, "dir": command.Dir}
-	}, gate.Effect{Subject: subject, SubjectLabel: i.named})
-	d.Flush()
-	exit, err := rt.Await(c, rt.Slow{Label: c.Total(), Files: rt.RunsProgram}, func(ctx context.Context, h effect.Handler) (effect.Exit, error) {
-		return h.Run(ctx, *command)
-	})
-	c.Done(verdict, err)
-	c.CheckLive()
+	subject, known := ifc.Subject{Kind: ifc.Program, Name: command.Program}, unconfinableOf(c)
+	exit, err := i.attempt(c, subject, judged)
+	if e, ok := errors.AsType[*effect.Error](err); ok && e.Code == effect.NoConfinement && known.why == "" {
+		known.why = cmp.Or(e.Detail, "the effect handler cannot do so")
+		exit, err = i.attempt(c, subject, judged)
+	}
+	follow(c, exit)
 	if err != nil {
 		exit.Status = notFound
 	} else {
 		c.Source(subject)
 	}
 	lastStatusOf(c).status = newStatus(c, exit)
+	explain := exit.Status != 0 || exit.Signal != 0 || bytes.Contains(exit.Stderr, denied) || i.merged && bytes.Contains(exit.Stdout, denied)
 	exit.Stdout, exit.Stderr = i.stdout.deliver(c, exit.Stdout), i.stderr.deliver(c, exit.Stderr)
+	if g := c.Interp().Gate; explain && len(exit.Denials) > 0 && !g.Barred(c.Total()) && !g.ControlBarred() {
+		for _, denial := range exit.Denials {
+			c.Emit(effect.Stderr, "adjutant: "+diag.Escape(i.given+" was refused: "+denial)+"\n")
+		}
+	}
+	return exit, err
+}
+
+// attempt takes the command through the gate and runs it. Where the effect handler
+// is known not to confine programs, the gate asks.
+func (i *invocation) attempt(c *rt.Call, subject ifc.Subject, judged []string) (effect.Exit, error) {
+	d, command, e := disk.Of(c), i.command, gate.Effect{Subject: subject, SubjectLabel: i.named, Data: i.secrets.data}
+	command.Unconfined = c.Interp().Gate.Policy().Unconfined(command.Program)
+	if why := unconfinableOf(c).why; why != "" && !command.Unconfined {
+		command.Unconfined, e.Doubt = true, doubt(why)
+	}
+	verdict := c.Authorize(func() map[string]any {
+		args := make([]any, len(command.Args))
+		for n, arg := range command.Args {
+			args[n] = arg
+		}
+		return map[string]any{"program": command.Program, "arguments": args, "dir": command.Dir}
+	}, e)
+	i.secrets.reveal(c, &command, verdict)
+	d.Flush()
+	if !command.Unconfined {
+		command.Bounds = boundsOf(c, d, judged)
+	}
+	exit, err := rt.Await(c, rt.Slow{Label: c.Total(), Files: rt.RunsProgram}, func(ctx context.Context, h effect.Handler) (effect.Exit, error) {
+		return h.Run(ctx, command)
+	})
+	c.Done(verdict, err)
+	c.CheckLive()
 	return exit, err
 }
 

@@ -7,5 +7,6 @@ func init() {
 	rt.Saved[environment]("ENV")
 	rt.Saved[status]("Process::Status")
 	rt.Saved[epoch]("monotonic clock")
+	rt.Saved[unconfinable]("lack of confinement", "why")
 	rt.Saved[lastStatus]("$?")
 }
