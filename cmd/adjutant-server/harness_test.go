@@ -444,4 +444,5 @@ func alive(pid int) bool {
 const forever = `puts "begun"; loop { sleep 1 }`
 
 // lax allows every call, and grants the workspace.
-const lax = `grants: {read: ["."], write: ["."], delete: ["."]}`
+const lax = `extends: none
+grants: {read: ["."], write: ["."], delete: ["."]}`

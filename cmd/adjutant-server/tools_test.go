@@ -105,3 +105,35 @@ func TestAGuardsFactsAreNeverAFileOfTheServers(t *testing.T) {
 	_, token := a.lend(agent, may("checkout", "update_service"))
 	assert.Contains(t, token.call("checkout", "update_service", nil).text("error.message"), "facts could not be read")
 }
+
+func TestAnAgentUsesASecretOfItsWorkspaceWithoutLearningIt(t *testing.T) {
+	t.Parallel()
+	const secret = "sk-live-8Hq2Zr5Tn1"
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, r.Header.Get("Authorization") == "Bearer "+secret)
+	}))
+	t.Cleanup(site.Close)
+	d, host := newSQLite(t), strings.TrimPrefix(site.URL, "http://")
+	a := d.start("--allow-net", host).owner("a")
+	agent := a.agent("shopper", fmt.Sprintf("grants: {read: [.env]}\nsecrets: {SHOP_TOKEN: [%q]}", host))
+	assert.Nil(t, a.get("/v1/agents/"+agent).at("warnings"))
+	assert.Len(t, a.get("/v1/agents/"+a.agent("hopeful", "secrets: {SHOP_TOKEN: [other.example]}")).list("warnings"), 1)
+	a.want(204, "PUT", "/v1/agents/"+agent+"/file?path=.env", []byte("SHOP_TOKEN="+secret+"\n"))
+
+	used := a.run(agent, `require "dotenv/load"; require "net/http"; token = ENV["SHOP_TOKEN"]
+		Net::HTTP.get(URI("`+site.URL+`"), {"Authorization" => "Bearer #{token}"})`)
+	assert.Equal(t, "true", used.text("result.value"), string(used.body))
+	assert.Equal(t, "rejected", a.run(agent, `puts token`).text("status"))
+	opening := a.run(agent, `puts token.reverse.reverse`)
+	require.Equal(t, "waiting", opening.text("status"), string(opening.body))
+	t.Log(string(a.get("/v1/approvals").body))
+	a.answer(opening.text("approval"), "allow")
+	opening = a.get("/v1/runs/" + opening.text("id") + "?wait=60")
+	t.Log(string(a.get("/v1/approvals").body), string(opening.body))
+	if opening.text("approval") != "" {
+		a.answer(opening.text("approval"), "deny")
+	}
+	assert.NotContains(t, string(a.ended(opening).body), secret)
+	t.Log(string(a.ended(opening).body), string(a.get("/v1/runs/"+opening.text("id")+"/events").body))
+	assert.False(t, d.holds(secret))
+}

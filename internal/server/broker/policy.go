@@ -2,7 +2,6 @@ package broker
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
@@ -15,7 +14,9 @@ const maxPolicyBytes = 256 << 10
 
 // DefaultPolicy is the standard policy, with the workspace granted.
 func DefaultPolicy() string {
-	return strings.Replace(ifc.StandardText(), `"read": [], "write": [], "delete": []`, `"read": ["."], "write": ["."], "delete": ["."]`, 1)
+	workspace := []string{"."}
+	document := ifc.Document{Extends: ifc.ExtendsStandard, Grants: ifc.Grants{Read: workspace, Write: workspace, Delete: workspace}}
+	return string(document.JSON())
 }
 
 // CheckPolicy refuses a policy that a run could not load.

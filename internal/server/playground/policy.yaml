@@ -1,3 +1,4 @@
+extends: none
 grants: {read: ["."]}
 sensitivity_patterns:
   - {kind: File, pattern: note.txt, sensitivity: Elevated}

@@ -68,12 +68,13 @@ func previewInterpreter(note string) (*adjutant.Interpreter, error) {
 			return nil, err
 		}
 	}
-	anything, err := ifc.ParsePolicy("preview.json", []byte(`{"grants": {"read": ["."]}}`), worker.Workspace)
+	document := ifc.Document{Extends: ifc.ExtendsNone, Grants: ifc.Grants{Read: []string{"."}}}
+	anything, err := document.Policy(worker.Workspace)
 	if err != nil {
 		return nil, err
 	}
 	return adjutant.New(adjutant.Config{
 		Policy: anything, Effects: workspace, Limits: ifc.Limits{Timeout: 5 * time.Second, MaxMemory: 8 << 20},
-		Decide: func(context.Context, ifc.Request) ifc.Decision { return ifc.Decision{Answer: ifc.Once} },
+		Decide: func(context.Context, ifc.Request) ifc.Decision { return ifc.Decision{} },
 	})
 }
