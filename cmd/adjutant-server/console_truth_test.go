@@ -158,6 +158,12 @@ func TestConsoleShowsWhatBecameOfEachCall(t *testing.T) {
 	b.sees(region("Output"), "Nothing ran")
 	b.sees(`[data-line="2"]`, "Would fail here")
 
+	curious := a.agent("curious", "")
+	a.want(204, "PUT", "/v1/agents/"+curious+"/file?path=.env", []byte("hunter2"))
+	show(a.run(curious, `puts File.read(".env").reverse`))
+	b.click("Allow")
+	b.sees(".approval.pending", "curious asks to see its result", "2retnuh")
+
 	talkative := a.begin(agent, `puts "x" * 300_000; `+forever)
 	show(talkative)
 	b.sees(region("Output"), "only the start of the output")

@@ -189,7 +189,7 @@ risk_flow_rules: [{tag: ModifiesData, sensitivity: High, action: Reject}, {actio
 				a.run(agent, `kept = File.write("copy", File.read("secret")); nil`)
 				assert.Equal(t, 2, a.want(201, "POST", "/v1/agents/"+agent+"/policies", object{"policy": policy + "\n# again"}).number("policy_version"))
 				assert.Len(t, a.get("/v1/agents/"+agent+"/policies").list("policies"), 2)
-				assert.Equal(t, "NameError", a.run(agent, `kept`).text("result.error.class"))
+				assert.Equal(t, "local-variable", a.run(agent, `defined?(kept)`).text("result.value"))
 			},
 		} {
 			agent := a.agent(name, policy)

@@ -126,14 +126,11 @@ func TestAnAgentUsesASecretOfItsWorkspaceWithoutLearningIt(t *testing.T) {
 	assert.Equal(t, "rejected", a.run(agent, `puts token`).text("status"))
 	opening := a.run(agent, `puts token.reverse.reverse`)
 	require.Equal(t, "waiting", opening.text("status"), string(opening.body))
-	t.Log(string(a.get("/v1/approvals").body))
 	a.answer(opening.text("approval"), "allow")
-	opening = a.get("/v1/runs/" + opening.text("id") + "?wait=60")
-	t.Log(string(a.get("/v1/approvals").body), string(opening.body))
-	if opening.text("approval") != "" {
-		a.answer(opening.text("approval"), "deny")
-	}
-	assert.NotContains(t, string(a.ended(opening).body), secret)
-	t.Log(string(a.ended(opening).body), string(a.get("/v1/runs/"+opening.text("id")+"/events").body))
+	release := "/v1/approvals/" + a.get("/v1/runs/"+opening.text("id")+"?wait=60").text("approval")
+	assert.Equal(t, secret+"\n", a.get(release).text("held"), "the person reads what the author would get")
+	a.want(200, "POST", release, object{"answer": "deny"})
+	assert.Equal(t, "secret-opened", a.ended(opening).text("result.error.code"))
+	assert.NotContains(t, string(a.get(release).body), "held")
 	assert.False(t, d.holds(secret))
 }

@@ -673,6 +673,7 @@ components:
         request: {type: object, description: "The ask: call, profile, site, subject, rule, matches and, for a guarded call, the fork."}
         arguments: {type: object, description: One that holds High data is withheld.}
         answered_by: {type: string}
+        held: {type: string, description: "If the request has a result and is pending: the text that an allow would release to the script's author. It may hold a secret."}
         refusal: {type: string, description: Why the call was not carried out although it was allowed.}
         created: {$ref: "#/components/schemas/Time"}
         expires: {$ref: "#/components/schemas/Time"}

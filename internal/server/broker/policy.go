@@ -2,6 +2,8 @@ package broker
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
@@ -52,7 +54,10 @@ func (b *Broker) PolicyWarnings(text string) (warnings []string) {
 	for _, host := range grants.Net {
 		warn(!b.network.covers(host), "It grants the host %s, which the server's operator has not allowed in full (--allow-net).", host)
 	}
-	warn(len(grants.Env) > 0, "It grants variables, and the server gives scripts none.")
+	unbound := slices.ContainsFunc(grants.Env, func(name string) bool { // a secret's name is also a key of a .env file
+		return !slices.ContainsFunc(grants.Secrets, func(binding string) bool { return strings.HasPrefix(binding, name+"=") })
+	})
+	warn(unbound, "It grants variables, and the server gives scripts none. Put them in a .env file of the workspace.")
 	warn(len(grants.Run) > 0, "It grants programs, and the server runs none.")
 	return warnings
 }

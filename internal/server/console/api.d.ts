@@ -84,7 +84,8 @@ declare namespace API {
     run: string;
     agent_name: string;
     status: string;
-    request: { call: string; profile: Profile; site: Site; subject?: Subject; subjects?: Subject[]; rule: string; matches: Match[] | null; fork?: Fork };
+    request: { call: string; profile: Profile; site: Site; subject?: Subject; subjects?: Subject[]; rule: string; matches: Match[] | null; fork?: Fork; result?: object };
+    held?: string;
     arguments?: Record<string, unknown>;
     answered_by?: string;
     refusal?: string;

@@ -34,6 +34,10 @@ type Approval struct {
 	AnsweredBy string          `json:"answered_by,omitempty"`
 	Created    time.Time       `json:"created"`
 	Expires    time.Time       `json:"expires"`
+	// Held is the result that a pending approval would release. It may hold a secret, so it
+	// is stored only as Sealed, and only until the answer.
+	Held   string `json:"held,omitempty"`
+	Sealed []byte `json:"sealed,omitempty"`
 	// Refusal says why the call was not carried out although it was allowed.
 	Refusal string `json:"refusal,omitempty"`
 	// Digest binds it to the exact call. It is emptied when the answer is used.
@@ -43,7 +47,7 @@ type Approval struct {
 // Ask is a call for the queue.
 type Ask struct {
 	Request, Arguments json.RawMessage
-	Digest             string
+	Held, Digest       string
 	Life               time.Duration
 }
 
@@ -54,6 +58,9 @@ func (c *runChange) queue(ask Ask) (*Approval, error) {
 	}
 	if a.Expires.After(c.Grant.Expires) {
 		a.Expires = c.Grant.Expires
+	}
+	if ask.Held != "" {
+		a.Sealed = c.store.heldCipher.Seal(nil, nil, []byte(ask.Held), []byte(a.ID))
 	}
 	c.event(Event{Type: "approval", Approval: a.ID, Message: "A call waits for a person."})
 	return a, c.exec(`INSERT INTO approvals (id, owner, run, status, digest, expires, body) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
@@ -67,7 +74,23 @@ func (t *tx) approval(owner, id string) (*Approval, error) {
 
 // Approval returns an approval by its id.
 func (s *Store) Approval(ctx context.Context, owner, id string) (*Approval, error) {
-	return s.read(ctx).approval(owner, id)
+	a, err := s.read(ctx).approval(owner, id)
+	if err != nil {
+		return nil, err
+	}
+	return a, s.unseal(a)
+}
+
+func (s *Store) unseal(a *Approval) error {
+	if a.Sealed == nil {
+		return nil
+	}
+	held, err := s.heldCipher.Open(nil, nil, a.Sealed, []byte(a.ID))
+	if err != nil {
+		return Refuse(Conflict, "the approval %s was altered: revoke its run", a.ID)
+	}
+	a.Held, a.Sealed = string(held), nil
+	return nil
 }
 
 // Approvals lists an owner's approvals that come before an id, newest first. A status or a run narrows the list.
@@ -82,7 +105,11 @@ func (s *Store) Approvals(ctx context.Context, owner string, status ApprovalStat
 	if run != "" {
 		condition += ` AND run = ` + parameters.add(run)
 	}
-	return page(s.read(ctx), limit, func(a *Approval) string { return a.ID }, `SELECT body FROM approvals WHERE `+condition+` ORDER BY id DESC`, parameters...)
+	p, err := page(s.read(ctx), limit, func(a *Approval) string { return a.ID }, `SELECT body FROM approvals WHERE `+condition+` ORDER BY id DESC`, parameters...)
+	for i := 0; err == nil && i < len(p.Items); i++ {
+		err = s.unseal(&p.Items[i])
+	}
+	return p, err
 }
 
 // Answer settles a pending approval. One that is past its time expires instead.
@@ -107,7 +134,7 @@ func (s *Store) Answer(ctx context.Context, owner, id string, status ApprovalSta
 }
 
 func (c *runChange) settle(a *Approval, status ApprovalStatus, by string) error {
-	a.Status, a.AnsweredBy = status, by
+	a.Status, a.AnsweredBy, a.Sealed = status, by, nil
 	message := "The approval expired."
 	if status != Lapsed {
 		message = fmt.Sprintf("The call was %s by %s.", status, by)

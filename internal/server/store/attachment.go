@@ -2,10 +2,6 @@ package store
 
 import (
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
-	"crypto/hkdf"
-	"crypto/sha256"
 	"errors"
 )
 
@@ -38,17 +34,9 @@ func (t *tx) attachment(parent, name string) (data []byte, err error) {
 	return data, err
 }
 
-// cipher protects interpreters, whose journals hold all that their scripts read.
-func (s *Store) cipher() cipher.AEAD {
-	// With these sizes, none of the three can fail.
-	key, _ := hkdf.Key(sha256.New, s.key.Seed(), nil, "adjutant-server state", 32)
-	block, _ := aes.NewCipher(key)
-	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return aead
-}
-
+// saveState encrypts an interpreter, which holds what its scripts have read.
 func (t *tx) saveState(parent string, state []byte) error {
-	return t.attach(parent, stateName, t.store.cipher().Seal(nil, nil, state, []byte(parent)))
+	return t.attach(parent, stateName, t.store.stateCipher.Seal(nil, nil, state, []byte(parent)))
 }
 
 // State returns the interpreter of an agent or of a waiting run, or nil if it has none.
@@ -57,7 +45,7 @@ func (s *Store) State(ctx context.Context, id string) ([]byte, error) {
 	if sealed == nil {
 		return nil, err
 	}
-	state, err := s.cipher().Open(nil, nil, sealed, []byte(id))
+	state, err := s.stateCipher.Open(nil, nil, sealed, []byte(id))
 	if err != nil {
 		return nil, Refuse(Conflict, "the agent's stored interpreter was altered: reset the agent")
 	}

@@ -56,8 +56,7 @@ func (s *Store) settleKey(t *tx, o Options) error {
 			return err
 		}
 	}
-	block, _ := aes.NewCipher(s.derive("workspaces")) // with these sizes, neither can fail
-	s.fileCipher, _ = cipher.NewGCMWithRandomNonce(block)
+	s.fileCipher, s.heldCipher, s.stateCipher = s.cipherFor("workspaces"), s.cipherFor("held results"), s.cipherFor("state")
 	return t.set("public_key", own)
 }
 
@@ -125,4 +124,10 @@ func (t *tx) forgetKey() error { return t.exec(`DELETE FROM settings WHERE name 
 func (s *Store) derive(use string) []byte {
 	key, _ := hkdf.Key(sha256.New, s.key.Seed(), nil, "adjutant-server "+use, 32) // it fails only for a far greater length
 	return key
+}
+
+func (s *Store) cipherFor(use string) cipher.AEAD {
+	block, _ := aes.NewCipher(s.derive(use)) // with these sizes, neither can fail
+	aead, _ := cipher.NewGCMWithRandomNonce(block)
+	return aead
 }

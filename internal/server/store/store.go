@@ -40,9 +40,9 @@ type Store struct {
 	lock   string
 	shares shares
 
-	key        ed25519.PrivateKey
-	fileCipher cipher.AEAD
-	watched    watchers
+	key                                 ed25519.PrivateKey
+	fileCipher, heldCipher, stateCipher cipher.AEAD
+	watched                             watchers
 	// failed says that a write has failed since the last check of health.
 	failed atomic.Bool
 	// erased says that the database's files may still hold what has been erased from its tables.

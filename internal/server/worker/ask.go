@@ -19,6 +19,8 @@ const maxShownArgument = 64 << 10
 // Ask is a call that needs a person's answer.
 type Ask struct {
 	Request, Arguments json.RawMessage
+	// Held is the text of a result that is to be released. It may hold a secret, so it is not in Request.
+	Held string
 	// Digest is the same only for the same call, at the same place, for the same reasons.
 	Digest string
 }
@@ -35,15 +37,19 @@ func NewAsk(r ifc.Request) *Ask {
 			}
 		}
 	}
-	request := data.JSON(r)
-	sum := sha256.Sum256(data.JSON([]any{request, whole}))
+	sum := sha256.Sum256(data.JSON([]any{data.JSON(r), whole}))
+	var held string
+	if r.Result != nil {
+		rest := *r.Result
+		held, rest.Text, r.Result = rest.Text, "", &rest
+	}
 	// A match names one argument for each origin, which may be in others too.
 	if slices.ContainsFunc(r.Matches, func(m ifc.Match) bool { return m.Sensitivity == ifc.High && m.Via == ifc.ViaData }) {
 		for name := range shown {
 			shown[name] = data.JSON(ifc.Withheld)
 		}
 	}
-	return &Ask{Request: request, Arguments: data.JSON(shown), Digest: hex.EncodeToString(sum[:])}
+	return &Ask{Request: data.JSON(r), Held: held, Arguments: data.JSON(shown), Digest: hex.EncodeToString(sum[:])}
 }
 
 // toolGranted reports false for an ask about an MCP tool that the server would refuse to call, so that nobody is asked in vain.

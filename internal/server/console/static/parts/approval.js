@@ -9,6 +9,12 @@ import { choiceOf, futures } from "./futures.js";
 import { approvalBadge, originLabel, riskOf } from "./states.js";
 import { recountApprovals } from "./waiting.js";
 
+/** @param {API.Approval} approval */
+function heldResult({ status, held }) {
+  if (status !== "pending") return "Its text is not kept after the answer.";
+  return [notice("warn", "Read this before you allow it", "The script looked inside a secret. Its author would get this text."), h("pre", { class: "whole" }, held)];
+}
+
 /** @param {API.Approval} approval @param {(answered: API.Approval) => void} onAnswer */
 export function approvalCard(approval, onAnswer) {
   const { id, request, status } = approval;
@@ -29,11 +35,12 @@ export function approvalCard(approval, onAnswer) {
 
   return h("section", { class: `card approval ${status}`, "data-key": id, "aria-label": `Approval of ${request.call}` },
     h("header", {},
-      h("h2", {}, `${approval.agent_name} asks to call `, code(request.call)),
+      h("h2", {}, request.result ? `${approval.agent_name} asks to see its result` : [`${approval.agent_name} asks to call `, code(request.call)]),
       approvalBadge(approval)),
     facts({
       "Acts on": subjects.length > 0 && h("ul", {}, subjects.map((subject) => h("li", {}, `${subject.kind} `, code(subject.name)))),
-      Arguments: args.length ? h("pre", { class: "whole" }, JSON.stringify(approval.arguments, null, 2)) : "None",
+      Arguments: !request.result && (args.length ? h("pre", { class: "whole" }, JSON.stringify(approval.arguments, null, 2)) : "None"),
+      Result: request.result && heldResult(approval),
       Origins: request.matches?.length
         ? h("ul", {}, request.matches.map((match) => h("li", {}, originLabel(match),
           h("span", { class: "muted" }, ` by ${match.via}`, match.argument && `, in ${match.argument}`))))
