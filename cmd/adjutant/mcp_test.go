@@ -61,24 +61,16 @@ func callText(t testing.TB, session *sdk.ClientSession, params *sdk.CallToolPara
 }
 
 func TestResetKeepsWhatTheModelSaw(t *testing.T) {
-	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, ".env"), []byte("x"), 0o600))
-	flags := []string{"--servers", mirrorServers(t), "--allow-read", dir, "--allow-write", dir}
+	flags := []string{"--servers", mirrorServers(t), "--json"}
 	a, other := goAgent(t, "", flags...), goAgent(t, "", flags...)
-	write := fmt.Sprintf(`File.write(%q, "")`, filepath.Join(dir, "out"))
 	require.False(t, a.ruby(`def twice = 2; kept = 1; puts Mirror.reflect(a: 1); gets`, "once").Failed)
-	assert.Equal(t, "=> 3", a.ruby(`kept + twice`).Text)
-	assert.Equal(t, "=> [nil, nil]", other.ruby(`[defined?(kept), defined?(twice)]`).Text)
+	assert.Contains(t, a.ruby(`kept + twice`).Text, `"value":3`)
+	r := other.ruby(`[defined?(kept), defined?(twice)]`)
+	assert.Contains(t, r.Text, `"value":[null,null]`)
+	assert.NotContains(t, r.Text, "mirror/reflect", "labels do not cross to another conversation")
 
 	a(toolCall{Tool: "reset"})
-	assert.Equal(t, `=> [nil, nil, "method"]`, a.ruby(`[defined?(kept), defined?(twice), defined?(Mirror.reflect)]`).Text)
-	a.ruby(fmt.Sprintf(`x = 1 if File.read(%q) == "x"; nil`, filepath.Join(dir, ".env")))
-	a(toolCall{Tool: "reset"})
-	r := a.ruby(write)
-	assert.True(t, r.Failed)
-	require.NotEmpty(t, r.Asks)
-	assert.Contains(t, r.Asks[0], ".env (High)")
-	assert.False(t, other.ruby(write).Failed, "labels do not cross to another conversation")
+	assert.Regexp(t, `"value":\[null,null,"method"\].*"control":.*mirror/reflect`, a.ruby(`[defined?(kept), defined?(twice), defined?(Mirror.reflect)]`).Text)
 }
 
 func TestAssessAndRehearseChangeNothing(t *testing.T) {

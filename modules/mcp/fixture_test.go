@@ -173,7 +173,7 @@ func (h *host) run(source string) *adjutant.Result {
 	return result
 }
 
-// show gives a script's value as inspect does, or its error.
+// show returns a script's value as inspect does, or its error.
 func (h *host) show(source string) string {
 	h.t.Helper()
 	switch result := h.run(source); {

@@ -107,7 +107,9 @@ func TestAnUnusableFile(t *testing.T) {
 		_, err := parse([]byte(text), "servers.json")
 		assert.ErrorContains(t, err, want, text)
 	}
-	_, err := parse([]byte("\n[a"), "config.toml")
+	_, err := parse([]byte(`{"KEY": "tok\q-12345"}`), "servers.json")
+	assert.EqualError(t, err, "it is not valid JSON: line 1, column 9: text must be in double quotes, with each backslash doubled")
+	_, err = parse([]byte("\n[a"), "config.toml")
 	assert.ErrorContains(t, err, "not valid TOML: line 2")
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -264,7 +265,7 @@ func (e *entry) readTimeouts() {
 	duration := func(key string, unit time.Duration) time.Duration {
 		text := e.takeText(key)
 		n, err := strconv.ParseFloat(cmp.Or(text, "0"), 64)
-		if err != nil || !(0 <= n && n < 1e9) {
+		if err != nil || n < 0 || n >= 1e9 || math.IsNaN(n) {
 			e.fail("write a number for %q", key)
 			return 0
 		}

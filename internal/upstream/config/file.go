@@ -154,7 +154,11 @@ func decodeJSON(text []byte) (root table, err error) {
 	}
 	// A line comment must end in a newline.
 	if text, err = hujson.Standardize(append(text, '\n')); err != nil {
-		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+		complaint, _, quotesText := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), "invalid literal")
+		if quotesText { // which may be a credential
+			complaint += "text must be in double quotes, with each backslash doubled"
+		}
+		return nil, fmt.Errorf("it is not valid JSON: %s", complaint)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()

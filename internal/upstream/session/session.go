@@ -186,7 +186,7 @@ func (s *Session) roundTrip(ctx context.Context, r Request, quiet *silence) (jso
 	case <-ctx.Done():
 	}
 	// Over stateless HTTP, closing the request's stream is what cancels it.
-	if _, overHTTP := s.transport.(*streamable); s.protocol.Load() != nil && !(overHTTP && s.stateless()) {
+	if _, overHTTP := s.transport.(*streamable); s.protocol.Load() != nil && (!overHTTP || !s.stateless()) {
 		go s.tell(map[string]any{"method": "notifications/cancelled", "params": map[string]any{"requestId": number}})
 	}
 	return nil, context.Cause(ctx)
