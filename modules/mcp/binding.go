@@ -45,7 +45,8 @@ type Binding struct {
 	in      Interpreter
 	policy  *ifc.Policy
 	modules map[*upstream.Server]*module
-	shared  bool
+	// registered says that the interpreter can load mcpLibrary by name.
+	registered bool
 }
 
 // A module is what an interpreter has been told of one server. Libraries are
@@ -70,29 +71,22 @@ func (b *Binding) Prepare(ctx context.Context, source string) error {
 		return err
 	}
 	for _, s := range b.servers.set().Servers() {
-		define := b.revise
-		if s.IsStarting() { // the script does not name it
-			define = b.defineShared
+		if !b.registered { // even if it is not needed now, since a journal that is restored may load it
+			_ = b.in.Register(hostmodule.Of(mcpLibrary)) // another binding may have done so
+			b.registered = true
 		}
-		if err := define(s); err != nil {
+		var err error
+		switch {
+		case !s.IsStarting():
+			err = b.revise(s)
+		case len(b.modules) == 0: // the script does not name this server, but may use MCP or JSON
+			err = b.in.Load(mcpLibrary.Names[0])
+		}
+		if err != nil {
 			return fmt.Errorf("defining %s: %w", s.Module, err)
 		}
 	}
 	return nil
-}
-
-// defineShared defines MCP and JSON, which a script has however far the servers have come.
-func (b *Binding) defineShared(*upstream.Server) error {
-	if b.shared || len(b.modules) > 0 {
-		return nil
-	}
-	b.shared = true
-	library := &rt.Library{Names: []string{"mcp/shared"}, Needs: []*rt.Library{mcpLibrary}, Define: func(*rt.Builder) {}}
-	library.Declare()
-	if err := b.in.Register(hostmodule.Of(library)); err != nil {
-		return err
-	}
-	return b.in.Load(library.Names[0])
 }
 
 func (b *Binding) revise(s *upstream.Server) error {

@@ -217,3 +217,14 @@ func TestAnEntrysOwnPathAndToolLists(t *testing.T) {
 	config.EnabledTools, config.DisabledTools = []string{"m*"}, []string{"move"}
 	assert.Equal(t, `[:mirror]`, newHost(t, trusting(t), mcp.Options{}, config).show(`%i[mirror move read].select { Shop.respond_to?(_1) }`))
 }
+
+func TestAJournalDoesNotDependOnHowFastServersStarted(t *testing.T) {
+	slow := newHost(t, trusting(t), mcp.Options{StartTimeout: time.Hour}, child("shop", "silent"))
+	slow.run(`kept = MCP::Error`)
+	journal, err := slow.Journal()
+	require.NoError(t, err)
+	quick := newHost(t, trusting(t), mcp.Options{}, child("shop", "serve"))
+	require.NoError(t, quick.tools.Prepare(t.Context(), ""))
+	require.NoError(t, quick.Restore(t.Context(), journal))
+	assert.Equal(t, "MCP::Error", quick.show(`kept`))
+}
