@@ -50,6 +50,9 @@ func (c *clock) release() {
 
 // Waiting stops the clock while a person is asked, and starts it again.
 func (in *Interp) Waiting(waiting bool) {
+	if s := in.run.threads; waiting && s != nil {
+		s.beforeAsk()
+	}
 	if waiting {
 		in.run.clock.hold()
 	} else {

@@ -172,7 +172,7 @@ func (c *Call) overlap(slow Slow, work func(context.Context, effect.Handler, Tap
 		s.wait(nil)
 	}
 	if stopped := in.run.stopped; stopped != nil && stopped.Stop.Reason == StopPaused {
-		s.finishCalls()
+		s.finishCalls(in.run.ctx)
 		panic(stopped) // the run that resumes it logs how the call ended
 	}
 	if !e.over {
@@ -180,6 +180,9 @@ func (c *Call) overlap(slow Slow, work func(context.Context, effect.Handler, Tap
 	}
 	if e.branch != nil {
 		e.branch.Join()
+	}
+	if errors.Is(failure, errUnanswered) && in.Tape.Simulating() {
+		return in.Tape.Unsimulated("a call that is still under way")
 	}
 	if fault, ok := errors.AsType[panicked](failure); ok {
 		panic(fault.value)
@@ -229,16 +232,33 @@ func (s *scheduler) start(ctx context.Context, e *event, slow Slow, work func() 
 	}
 }
 
-// finishCalls lets the calls under way return and records them, so that the run which
-// resumes a paused one neither repeats nor loses them.
-func (s *scheduler) finishCalls() {
-	waitGroup(s.in.run.ctx, &s.traffic.running)
-	if s.in.run.ctx.Err() == nil {
-		for e := range s.traffic.unjoined {
-			e.branch.Join()
+// finishCalls lets the calls under way return, until ctx ends, and records those that did.
+// A run that goes on from this record then neither repeats nor loses them.
+func (s *scheduler) finishCalls(ctx context.Context) {
+	waitGroup(ctx, &s.traffic.running)
+	for e := range s.traffic.unjoined {
+		select {
+		case <-e.done:
+			if s.in.run.ctx.Err() == nil { // or it may have been cut short
+				e.branch.Join()
+			}
+			delete(s.traffic.unjoined, e)
+		default:
 		}
 	}
-	clear(s.traffic.unjoined)
+}
+
+// askPatience is how long an ask waits for the calls under way.
+const askPatience = 2 * time.Second
+
+// beforeAsk records the calls under way, so that a look-ahead can follow their threads
+// and one ask can cover them all.
+func (s *scheduler) beforeAsk() {
+	if len(s.traffic.unjoined) > 0 {
+		ctx, cancel := context.WithTimeout(s.in.run.ctx, askPatience)
+		defer cancel()
+		s.finishCalls(ctx)
+	}
 }
 
 // Crowding says how many times smaller than usual a slow call's reply must be, so that

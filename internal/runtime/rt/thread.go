@@ -168,7 +168,7 @@ func (s *scheduler) end() {
 	if stopped == nil {
 		r.stopped = evaluationEnded
 	} else if stopped.Stop.Reason == StopPaused {
-		s.finishCalls()
+		s.finishCalls(r.ctx)
 	}
 	for s.live.Len() > 1 {
 		s.handTo(s.live.Back().Value.(*Thread))

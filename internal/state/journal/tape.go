@@ -104,8 +104,6 @@ func (t *Tape) SoFar() (*Turn, error) {
 		return nil, ErrFull
 	case t.natives > 0:
 		return nil, errors.New("the turn is inside a host's risky native")
-	case slices.ContainsFunc(t.turn.Entries, func(e *Entry) bool { return e.Kind == kindBranch && e.Branched == nil }):
-		return nil, errors.New("another thread's call has not ended")
 	}
 	sofar := *t.turn
 	sofar.Entries, sofar.Identities = slices.Clip(sofar.Entries), slices.Clip(sofar.Identities)
