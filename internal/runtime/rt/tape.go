@@ -60,3 +60,7 @@ type NativeStep struct {
 	// Mismatch says why a value could not be decoded.
 	Mismatch string
 }
+
+// FirstRelease reports whether the turn follows a record that the first release made.
+// A native that has changed since must then do as it did, or the record would not replay.
+func (c *Call) FirstRelease() bool { return c.in.Gate.FirstRelease() }

@@ -82,7 +82,7 @@ func (d Disk) Dir() string {
 // because stored journals hold that request at this place.
 func (d Disk) WorkingDir() string {
 	start := d.c.Effects().Process().Dir
-	if d.c.Limits().MaxThreads == 0 { // a turn of a version 1 journal, when tools did not follow Dir.chdir
+	if d.c.FirstRelease() { // its tools did not follow Dir.chdir
 		return start
 	}
 	return cmp.Or(d.dir, start)

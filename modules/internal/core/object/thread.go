@@ -100,10 +100,9 @@ func defineThread(b *rt.Builder) {
 	defineFiber(b)
 }
 
-// requireThreads raises in a turn that a version 1 journal recorded, when threads were
-// left out. Such a turn has no limit on them, and must replay as it ran.
+// requireThreads raises in a turn of the first release, which left threads out.
 func requireThreads(c *call, feature, instead string) {
-	if c.Limits().MaxThreads == 0 {
+	if c.FirstRelease() {
 		c.RaiseExcluded(feature, instead)
 	}
 }

@@ -121,7 +121,7 @@ func queuePop(c *call, self value, args arguments) value {
 	q := rt.Read[queue](c, self)
 	limit, waits := queueLimit(c, args.At(0))
 	if q.size(c) == 0 {
-		switch hasThreads := c.Limits().MaxThreads > 0; { // as for requireThreads
+		switch hasThreads := !c.FirstRelease(); {
 		case !waits:
 			c.Raise(rt.ThreadError, "queue empty")
 		case !hasThreads && limit == rt.Forever && !q.closed:

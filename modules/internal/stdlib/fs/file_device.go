@@ -113,7 +113,7 @@ func openDevice(c *rt.Call, given string, m mode) device {
 
 func (f *file) create(c *rt.Call, m mode) {
 	d, op := disk.Of(c), effect.FileOp{Op: effect.Write, Flags: m.flags, Mode: m.permissions}
-	holdsBack := m.write && m.flags&(effect.Replace|effect.Append) == effect.Replace && !firstRelease(c)
+	holdsBack := m.write && m.flags&(effect.Replace|effect.Append) == effect.Replace && !c.FirstRelease()
 	if holdsBack {
 		op.Flags &^= effect.Replace
 	}

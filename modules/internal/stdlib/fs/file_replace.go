@@ -24,10 +24,6 @@ type replacement struct {
 	inRescue bool
 }
 
-// firstRelease reports whether the turn follows a record of the first release,
-// whose files were emptied at once.
-func firstRelease(c *rt.Call) bool { return c.Limits().MaxThreads == 0 }
-
 // cutShort reports whether a refusal has ended the writing of the file.
 func (f *file) cutShort(in *rt.Interp) bool {
 	r := f.replacing
