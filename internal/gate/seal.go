@@ -180,10 +180,6 @@ func (g *Gate) sealAgain() {
 	g.mem.Opened, g.mem.evaluation = 0, evaluation{}
 }
 
-// KeepFiles gives g the labels of the files that were written while the result of
-// another gate was held. It is for undoing that evaluation, whose effects remain.
-func (g *Gate) KeepFiles(from *Gate) { g.relabel(from.writtenWhileHeld()) }
-
 func (g *Gate) writtenWhileHeld() map[rules.Target][]ifc.Provenance {
 	files := map[rules.Target][]ifc.Provenance{}
 	if g.Unreleased() {

@@ -23,7 +23,9 @@ type Decoder struct {
 	strings []string
 	// pointers holds what each number points to.
 	pointers []pointee
-	waiting  []reflect.Value
+	waiting  []pending
+	// heldTypes holds the types that interfaces have held, by name.
+	heldTypes map[string]reflect.Type
 	// finishing is the work that needs what was read after it, so it is done backwards.
 	finishing []func()
 }
@@ -36,7 +38,7 @@ type pointee struct {
 
 // NewDecoder starts to read what [Encoder.Finish] returned.
 func NewDecoder(data []byte) *Decoder {
-	d := &Decoder{in: data}
+	d := &Decoder{in: data, heldTypes: map[string]reflect.Type{}}
 	d.strings = make([]string, d.Length())
 	for i := range d.strings {
 		d.strings[i] = string(d.Bytes(d.Count()))
@@ -146,9 +148,10 @@ func (d *Decoder) String() string {
 
 // Read reads what [Encoder.Write] wrote into the zero value that p points to.
 func (d *Decoder) Read(p any) {
-	d.waiting, d.finishing = append(d.waiting[:0], reflect.ValueOf(p).Elem()), d.finishing[:0]
+	root := reflect.ValueOf(p).Elem()
+	d.waiting, d.finishing = append(d.waiting[:0], pending{root, d.of(root.Type())}), d.finishing[:0]
 	for i := 0; i < len(d.waiting) && d.err == nil; i++ {
-		d.content(d.waiting[i], d.of(d.waiting[i].Type()))
+		d.content(d.waiting[i].value, d.waiting[i].layout)
 	}
 	for _, finish := range slices.Backward(d.finishing) {
 		if d.err == nil {
@@ -157,8 +160,7 @@ func (d *Decoder) Read(p any) {
 	}
 }
 
-func (d *Decoder) value(v reflect.Value) {
-	l := d.of(v.Type())
+func (d *Decoder) value(v reflect.Value, l *layout) {
 	if l.pinned {
 		d.pin(v)
 	}
@@ -198,7 +200,7 @@ func (d *Decoder) content(v reflect.Value, l *layout) {
 	if l.standIn != nil && l.special == nil {
 		standIn := reflect.New(l.standIn).Elem()
 		d.finishing = append(d.finishing, func() { d.Fail(l.retrieve(standIn, v)) })
-		d.value(standIn)
+		d.value(standIn, d.of(l.standIn))
 		return
 	}
 	switch tag, kind := d.Byte(), v.Kind(); {
@@ -222,13 +224,13 @@ func (d *Decoder) content(v reflect.Value, l *layout) {
 	case tag == tagString && kind == reflect.String:
 		v.SetString(d.String())
 	case (tag == tagList || tag == tagBytes) && (kind == reflect.Slice || kind == reflect.Array):
-		d.list(v, tag)
+		d.list(v, d.inside(l, v.Type()), tag)
 	case tag == tagMap && kind == reflect.Map:
 		d.entries(v)
 	case tag == tagStruct && kind == reflect.Struct && !l.asGob:
 		d.fields(v, l)
 	case tag == tagPointer && kind == reflect.Pointer:
-		d.pointer(v)
+		d.pointer(v, d.inside(l, v.Type()))
 	case tag == tagInterface && kind == reflect.Interface:
 		d.held(v)
 	default:
@@ -240,7 +242,7 @@ func (d *Decoder) mismatch(v reflect.Value) {
 	d.Malformed("something else stands where a %s should", v.Type())
 }
 
-func (d *Decoder) list(v reflect.Value, tag byte) {
+func (d *Decoder) list(v reflect.Value, element *layout, tag byte) {
 	n := d.Length()
 	if v.Kind() == reflect.Slice {
 		v.Set(reflect.MakeSlice(v.Type(), n, n))
@@ -252,7 +254,7 @@ func (d *Decoder) list(v reflect.Value, tag byte) {
 		copy(v.Bytes(), d.Bytes(n))
 	default:
 		for i := 0; i < n && d.err == nil; i++ {
-			d.value(v.Index(i))
+			d.value(v.Index(i), element)
 		}
 	}
 }
@@ -272,8 +274,9 @@ func (d *Decoder) entries(v reflect.Value) {
 	})
 	for n := d.Length(); n > 0 && d.err == nil; n-- {
 		pair := [2]reflect.Value{reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()}
-		d.value(pair[0])
-		d.value(pair[1])
+		for _, half := range pair {
+			d.value(half, d.of(half.Type()))
+		}
 		pairs = append(pairs, pair)
 	}
 }
@@ -290,38 +293,47 @@ func (d *Decoder) fields(v reflect.Value, l *layout) {
 			d.Malformed("a %s has no field %.40q", v.Type(), name)
 			return
 		}
-		d.value(fieldOf(v, l.fields[i].index))
+		value := usable(v.Field(l.fields[i].index))
+		d.value(value, d.ofField(&l.fields[i], value))
 	}
 }
 
-func (d *Decoder) pointer(v reflect.Value) {
+func (d *Decoder) pointer(v reflect.Value, to *layout) {
 	p := d.number(v.Type())
 	if !p.pointer.IsValid() {
 		p.pointer = reflect.New(v.Type().Elem())
-		d.waiting = append(d.waiting, p.pointer.Elem())
+		d.waiting = append(d.waiting, pending{p.pointer.Elem(), to})
 	}
 	v.Set(p.pointer)
-	if d.of(v.Type().Elem()).pinned {
+	if to.pinned {
 		p.holders = append(p.holders, v)
 	}
 }
 
 func (d *Decoder) held(v reflect.Value) {
-	name, isPointer := strings.CutPrefix(d.String(), "*")
-	var t reflect.Type
-	if d.Types != nil {
-		t = d.Types.Named(name)
-	}
-	if t != nil && isPointer {
-		t = reflect.PointerTo(t)
-	}
+	name := d.String()
+	t := d.typeNamed(name)
 	if t == nil || !t.AssignableTo(v.Type()) {
 		d.Malformed("%.40q is not a kind of %s", name, v.Type())
 		return
 	}
 	held := reflect.New(t).Elem()
 	d.finishing = append(d.finishing, func() { v.Set(held) })
-	d.value(held)
+	d.value(held, d.of(t))
+}
+
+// typeNamed returns nil for a name that no type has.
+func (d *Decoder) typeNamed(name string) reflect.Type {
+	if d.heldTypes[name] != nil || d.Types == nil {
+		return d.heldTypes[name]
+	}
+	plain, isPointer := strings.CutPrefix(name, "*")
+	t := d.Types.Named(plain)
+	if t != nil && isPointer {
+		t = reflect.PointerTo(t)
+	}
+	d.heldTypes[name] = t
+	return t
 }
 
 // Each yields every T that a pointer has led to so far.

@@ -20,14 +20,14 @@ type Encoder struct {
 	stringIDs map[string]int
 	pointers  map[address]int
 	met       []address
-	waiting   []reflect.Value // what the pointers that were just met lead to
+	waiting   []pending
 	// temporaries keeps what Convert made, so that no address is used twice.
 	temporaries []reflect.Value
 }
 
 type address struct {
 	at uintptr
-	of reflect.Type
+	of *layout
 }
 
 // Marshal returns the bytes of one value, which p points to.
@@ -85,10 +85,11 @@ func (e *Encoder) Intern(s string) int {
 // of it has been written, and the Encoder can go on.
 func (e *Encoder) Write(p any) error {
 	written, met := len(e.Out), len(e.met)
-	e.waiting, e.depth = append(e.waiting[:0], reflect.ValueOf(p).Elem()), 0
-	e.temporaries = append(e.temporaries, e.waiting[0])
+	root := reflect.ValueOf(p).Elem()
+	e.waiting, e.depth = append(e.waiting[:0], pending{root, e.of(root.Type())}), 0
+	e.temporaries = append(e.temporaries, root)
 	for i := 0; i < len(e.waiting); i++ {
-		if err := e.content(e.waiting[i], e.of(e.waiting[i].Type())); err != nil {
+		if err := e.content(e.waiting[i].value, e.waiting[i].layout); err != nil {
 			for _, a := range e.met[met:] {
 				delete(e.pointers, a)
 			}
@@ -102,13 +103,13 @@ func (e *Encoder) Write(p any) error {
 // Wrote reports whether what the pointer p leads to has been written.
 func (e *Encoder) Wrote(p any) bool {
 	v := reflect.ValueOf(p)
-	_, wrote := e.pointers[address{v.Pointer(), v.Type().Elem()}]
+	_, wrote := e.pointers[address{v.Pointer(), e.of(v.Type().Elem())}]
 	return wrote
 }
 
 // number writes the number of the addressable v, and reports whether it is new.
-func (e *Encoder) number(v reflect.Value) (fresh bool) {
-	a := address{v.UnsafeAddr(), v.Type()}
+func (e *Encoder) number(v reflect.Value, l *layout) (fresh bool) {
+	a := address{v.UnsafeAddr(), l}
 	id, known := e.pointers[a]
 	if !known {
 		if e.pointers == nil {
@@ -122,10 +123,9 @@ func (e *Encoder) number(v reflect.Value) (fresh bool) {
 }
 
 // value writes an addressable value that lies inside another.
-func (e *Encoder) value(v reflect.Value) error {
-	l := e.of(v.Type())
+func (e *Encoder) value(v reflect.Value, l *layout) error {
 	if l.pinned {
-		e.number(v)
+		e.number(v, l)
 	}
 	e.depth++
 	if e.depth > maxDepth {
@@ -150,7 +150,7 @@ func (e *Encoder) content(v reflect.Value, l *layout) error {
 		if err := l.save(v, standIn); err != nil {
 			return err
 		}
-		return e.value(standIn)
+		return e.value(standIn, e.of(l.standIn))
 	case l.asText:
 		if text, err := v.Addr().Interface().(textual).MarshalText(); err == nil {
 			e.Byte(tagString)
@@ -188,15 +188,15 @@ func (e *Encoder) byKind(v reflect.Value, l *layout) error {
 		e.Byte(tagString)
 		e.String(v.String())
 	case kind == reflect.Slice || kind == reflect.Array:
-		return e.list(v)
+		return e.list(v, e.inside(l, v.Type()))
 	case kind == reflect.Map:
 		return e.entries(v)
 	case kind == reflect.Struct:
 		return e.fields(v, l)
 	case kind == reflect.Pointer:
 		e.Byte(tagPointer)
-		if e.number(v.Elem()) {
-			e.waiting = append(e.waiting, v.Elem())
+		if to := (pending{v.Elem(), e.inside(l, v.Type())}); e.number(to.value, to.layout) {
+			e.waiting = append(e.waiting, to)
 		}
 	case kind == reflect.Interface:
 		return e.held(v.Elem())
@@ -212,7 +212,7 @@ func (e *Encoder) bytes(data []byte) {
 	e.Out = append(e.Out, data...)
 }
 
-func (e *Encoder) list(v reflect.Value) error {
+func (e *Encoder) list(v reflect.Value, element *layout) error {
 	if v.Type().Elem() == reflect.TypeFor[byte]() {
 		e.bytes(v.Bytes())
 		return nil
@@ -220,7 +220,7 @@ func (e *Encoder) list(v reflect.Value) error {
 	e.Byte(tagList)
 	e.Count(v.Len())
 	for i := range v.Len() {
-		if err := e.value(v.Index(i)); err != nil {
+		if err := e.value(v.Index(i), element); err != nil {
 			return err
 		}
 	}
@@ -242,7 +242,7 @@ func (e *Encoder) entries(v reflect.Value) error {
 	e.Count(len(pairs))
 	for _, pair := range pairs {
 		for _, half := range pair {
-			if err := e.value(half); err != nil {
+			if err := e.value(half, e.of(half.Type())); err != nil {
 				return err
 			}
 		}
@@ -253,12 +253,16 @@ func (e *Encoder) entries(v reflect.Value) error {
 // fields writes each field that is not zero after its name's number plus one, and then 0.
 func (e *Encoder) fields(v reflect.Value, l *layout) error {
 	e.Byte(tagStruct)
-	for _, f := range l.fields {
-		if field := v.Field(f.index); field.IsZero() && (field.Kind() != reflect.Struct || !e.of(field.Type()).pinned) {
+	for i := range l.fields {
+		f, value := &l.fields[i], v.Field(l.fields[i].index)
+		if value.IsZero() && !e.ofField(f, value).pinned {
 			continue
 		}
-		e.Count(e.Intern(f.name) + 1)
-		if err := e.value(fieldOf(v, f.index)); err != nil {
+		if f.number == 0 {
+			f.number = e.Intern(f.name) + 1
+		}
+		e.Count(f.number)
+		if err := e.value(usable(value), e.ofField(f, value)); err != nil {
 			return err
 		}
 	}
@@ -268,16 +272,18 @@ func (e *Encoder) fields(v reflect.Value, l *layout) error {
 
 // held writes what an interface holds, after the name of its type.
 func (e *Encoder) held(v reflect.Value) error {
-	name := e.of(v.Type()).name
-	if v.Kind() == reflect.Pointer && name == "" {
-		name = "*" + e.of(v.Type().Elem()).name
+	l := e.of(v.Type())
+	if v.Kind() == reflect.Pointer && l.name == "" && e.inside(l, v.Type()).name != "" {
+		l.name = "*" + l.inner.name
 	}
-	if name == "" || name == "*" {
+	if l.name == "" {
 		return fmt.Errorf("a %s has no name to be saved under", v.Type())
 	}
 	e.Byte(tagInterface)
-	e.String(name)
-	copied := addressable(v)
-	e.temporaries = append(e.temporaries, copied)
-	return e.value(copied)
+	e.String(l.name)
+	if v.Kind() != reflect.Pointer || l.special != nil || l.standIn != nil {
+		v = addressable(v)
+		e.temporaries = append(e.temporaries, v)
+	}
+	return e.value(v, l)
 }

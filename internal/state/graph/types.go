@@ -126,11 +126,16 @@ type layout struct {
 	// asText and asGob say that the type writes itself.
 	asText, asGob bool
 	fields        []field
+	// inner is the layout of what a pointer, a slice or an array holds, once it is needed.
+	inner *layout
 }
 
 type field struct {
 	name  string
 	index int
+	// These are filled in on first use. Number is the name's place among the strings, plus one.
+	layout *layout
+	number int
 }
 
 type (
@@ -183,6 +188,22 @@ func (ls *layouts) of(t reflect.Type) *layout {
 	return l
 }
 
+// inside returns the layout of the elements of t, whose own layout is l.
+func (ls *layouts) inside(l *layout, t reflect.Type) *layout {
+	if l.inner == nil {
+		l.inner = ls.of(t.Elem())
+	}
+	return l.inner
+}
+
+// ofField returns the layout of a field, whose value is v.
+func (ls *layouts) ofField(f *field, v reflect.Value) *layout {
+	if f.layout == nil {
+		f.layout = ls.of(v.Type())
+	}
+	return f.layout
+}
+
 func storedFields(t reflect.Type, skipped []string) (fields []field) {
 	if slices.Contains(skipped, Everything) {
 		return nil
@@ -194,19 +215,24 @@ func storedFields(t reflect.Type, skipped []string) (fields []field) {
 			name = f.Name
 		}
 		if name != "-" && name != "_" && !slices.Contains(skipped, f.Name) {
-			fields = append(fields, field{name, i})
+			fields = append(fields, field{name: name, index: i})
 		}
 	}
 	return fields
 }
 
-// fieldOf returns a field of an addressable struct, usable even if it is unexported.
-func fieldOf(v reflect.Value, index int) reflect.Value {
-	f := v.Field(index)
+// usable returns a field of an addressable struct, even if it is unexported, as a value that can be set.
+func usable(f reflect.Value) reflect.Value {
 	if f.CanSet() {
 		return f
 	}
 	return reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem()
+}
+
+// pending is what a pointer leads to, which is yet to be written or read.
+type pending struct {
+	value  reflect.Value
+	layout *layout
 }
 
 // addressable returns a copy of v that has an address.
