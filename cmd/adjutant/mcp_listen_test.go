@@ -1,6 +1,8 @@
 package main
 
 import (
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -20,8 +22,8 @@ import (
 // listening starts a gateway on a free port, and returns its address and the token that it made.
 func listening(t *testing.T, flags ...string) (address, token string) {
 	ownHome(t)
-	command, log := gatewayCommand(append(flags, "--listen", "0")...), new(transcript)
-	command.Stderr = log
+	command, stderr := gatewayCommand(append(flags, "--listen", "0")...), new(transcript)
+	command.Stderr = stderr
 	require.NoError(t, command.Start())
 	t.Cleanup(func() {
 		if runtime.GOOS == "windows" {
@@ -31,7 +33,7 @@ func listening(t *testing.T, flags ...string) (address, token string) {
 		require.NoError(t, command.Process.Signal(os.Interrupt))
 		require.NoError(t, command.Wait())
 	})
-	said := log.await(t, `listening at (http://127\.0\.0\.1:\d+/mcp) .* token in (.*)\n`)
+	said := stderr.await(t, `listening at (http://127\.0\.0\.1:\d+/mcp) .* token in (.*)\n`)
 	text, err := os.ReadFile(said[2])
 	require.NoError(t, err)
 	return said[1], strings.TrimSpace(string(text))
@@ -116,7 +118,9 @@ func TestTheProtocolsConformanceSuite(t *testing.T) {
 	target, err := url.Parse(address)
 	require.NoError(t, err)
 	// The suite cannot send a token.
-	proxy := httptest.NewServer(&httputil.ReverseProxy{Transport: bearer(token), Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL = target }})
+	proxy := httptest.NewServer(&httputil.ReverseProxy{
+		Transport: bearer(token), Rewrite: func(r *httputil.ProxyRequest) { r.Out.URL = target }, ErrorLog: log.New(io.Discard, "", 0),
+	})
 	defer proxy.Close()
 	command := exec.Command("node", suite, "server", "--url", proxy.URL)
 	command.Dir = t.TempDir()

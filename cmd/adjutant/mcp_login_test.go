@@ -113,6 +113,7 @@ func TestSigningInToAServer(t *testing.T) {
 	assert.Equal(t, called, a.ruby(call).Text, "a gateway that is running finds the tokens")
 
 	other := goAgent(t, "", flags...)
+	assert.Equal(t, called, other.ruby(call).Text) // it has started before any token is revoked
 	for _, each := range []agent{a, other, a} {
 		p.revoke(false)
 		assert.Equal(t, called, each.ruby(call).Text, "either gateway refreshes with what the other stored")
