@@ -124,6 +124,7 @@ func ExampleInterpreter_Rehearse() {
 	//
 	// Calls:
 	//   turn.rb:1  pay pay  [Ask by irreversible-change: allowed]
+	//     (cannot be undone)
 	//     | {"amount":9}
 	//
 	// The plan is complete.

@@ -40,6 +40,11 @@ type Config struct {
 	// Journal has the interpreter keep a [Journal], which pausing, restoring and
 	// rehearsing need.
 	Journal bool
+	// StateDir is where plans and journals are remembered once they have been used,
+	// with what it takes to put a plan's files back. Scripts cannot reach
+	// it. Empty means the user's state folder if Effects is effects.OS itself. For
+	// any other handler it means that nothing outlasts the call that used them.
+	StateDir string
 	// MaxRecord lowers the bound on the bytes that one evaluation records, which is half
 	// the memory limit. An evaluation that passes it goes on, but cannot pause.
 	MaxRecord int64
@@ -102,6 +107,8 @@ type core struct {
 	conversation *conversation.Conversation[*Result]
 	tape         *journal.Tape
 	journals     bool // unlike those, it can be read without acquire
+	// lasting, if set, is told of each call that cannot be undone, before it is made.
+	lasting func(call string) error
 	// config is what Fork starts from.
 	config Config
 }
@@ -122,6 +129,9 @@ func New(config Config) (*Interpreter, error) {
 	}
 	if config.Effects == nil {
 		config.Effects = newEmptyWorld()
+	}
+	if config.Policy, err = config.protectedPolicy(); err != nil {
+		return nil, err
 	}
 	modules.Core()
 	in := &Interpreter{&core{limits: limits, args: config.Args, value: config.Value, journals: config.Journal, config: config}}
@@ -151,7 +161,7 @@ func (in *Interpreter) start(world effect.Handler, previous *rt.Interp) {
 	}
 	in.rt.Init(&in.loader, world, config)
 	if in.tape != nil {
-		in.rt.Tape = in.tape
+		in.rt.Tape, in.rt.Allowed = in.tape, in.allowed
 		in.rt.MakeRepeatable(in.tape.Identity)
 	}
 }

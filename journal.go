@@ -19,6 +19,9 @@ var (
 	// ErrIncomplete is the error for applying a plan that is not complete.
 	ErrIncomplete = errors.New("the plan is incomplete: run the script instead, or give its calls simulations")
 
+	// ErrPlanFails is the error for applying a plan that ends in an error or a refusal.
+	ErrPlanFails = errors.New("the plan ends in an error or a refusal: mend the script, and rehearse again")
+
 	errNoJournal = errors.New("adjutant: the interpreter keeps no journal; set Config.Journal")
 )
 
@@ -72,23 +75,6 @@ func (in *Interpreter) Restore(ctx context.Context, j *Journal) error {
 		return fmt.Errorf("adjutant: %w", err)
 	}
 	return nil
-}
-
-// Resume is [Interpreter.Restore] for a paused journal, whose last evaluation
-// then asks again and goes on. It returns what [Interpreter.Run] does, for that
-// whole evaluation; the effect handler is given only the new output. If the policy has
-// changed, the call that was put off and all later ones must pass the new one. Resume a
-// journal once: a second time would repeat what followed the ask.
-func (in *Interpreter) Resume(ctx context.Context, j *Journal) (*Result, error) {
-	if err := in.acquireTape(); err != nil {
-		return nil, err
-	}
-	defer in.release()
-	result, err := in.conversation.Resume(ctx, j.state, in.limits)
-	if err != nil {
-		return nil, fmt.Errorf("adjutant: %w", err)
-	}
-	return in.repair(ctx, result)
 }
 
 // Fork returns a second interpreter with the same [Config], registered modules and state.

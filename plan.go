@@ -26,6 +26,7 @@ type Plan struct {
 	Script  string `json:"script"`
 	// Complete says that the script came to its end, or to an error of its own.
 	// Otherwise the result's error says where and why not, and it cannot be applied.
+	// Nor can a plan whose result is an error.
 	Complete bool          `json:"complete"`
 	Files    []PlannedFile `json:"files"`
 	// Calls lists the risky calls in order, refused ones included.
@@ -63,6 +64,11 @@ type PlannedCall struct {
 	// Arguments are those of a request, a program or a tool, as a rule's condition
 	// sees them. They are left out if any may not be shown.
 	Arguments map[string]any `json:"arguments,omitempty"`
+	// Irreversible says that neither a failure nor [Interpreter.Undo] takes the call back.
+	Irreversible bool `json:"irreversible,omitempty"`
+	// Repeated says that the rehearsal sent this request, and that applying the plan
+	// sends it once more, to check the answer.
+	Repeated bool `json:"repeated,omitempty"`
 }
 
 // planRecord is what applying a plan needs.
@@ -159,6 +165,12 @@ func (p *Plan) Text() string {
 		if fork := c.Fork; fork != nil && fork.Selected == ifc.FutureRestrict {
 			line("    (restricted by the guard %s, which rebuilt %s)", fork.Guard, strings.Join(fork.Rebuilt, ", "))
 		}
+		if c.Irreversible {
+			line("    (cannot be undone)")
+		}
+		if c.Repeated {
+			line("    (sent by the rehearsal; apply sends it once more, to check the answer)")
+		}
 		if c.Arguments != nil {
 			arguments, _ := json.Marshal(c.Arguments) // they are plain data
 			block(string(arguments))
@@ -175,7 +187,7 @@ func (p *Plan) Text() string {
 	case e == nil:
 		line("The plan is complete.")
 	case p.Complete:
-		line("The plan is complete, and ends in an error at %s: %s (%s)", place(e.File, e.Line), e.Message, e.Class)
+		line("The plan cannot be applied. It ends in an error at %s: %s (%s)", place(e.File, e.Line), e.Message, e.Class)
 	default:
 		line("The plan is incomplete. It stops at %s: %s", place(e.File, e.Line), e.Message)
 	}

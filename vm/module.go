@@ -194,7 +194,7 @@ func (f Function) declare(d rt.Definer, module string, classes map[string]*rt.Cl
 		subjects = append(subjects, subject)
 	}
 	native := d.Def(f.Signature, f.tool(module, classes).Call)
-	native.Check = f.check
+	native.Check, native.ByHost = f.check, true
 	native.Doc, native.BlockOnce, native.Subjects, native.Simulated = strings.TrimSpace(f.Doc+" "+f.types), f.BlockOnce, subjects, f.Simulated
 	if f.Profile.Risky() {
 		native.Risk(f.Profile)

@@ -41,6 +41,7 @@ type commands struct {
 	Resume    resumeCommand    `cmd:"" help:"Go on with a run that paused at an ask."`
 	Rehearse  rehearseCommand  `cmd:"" help:"Show what a script would do, changing nothing."`
 	Apply     applyCommand     `cmd:"" help:"Do exactly what a rehearsal planned."`
+	Undo      undoCommand      `cmd:"" help:"Put back the files that apply changed."`
 	Assess    assessCommand    `cmd:"" help:"List the risky calls that scripts could make, without running them."`
 	Check     checkCommand     `cmd:"" help:"Parse and compile scripts, and report what is not available here."`
 	Repl      replCommand      `cmd:"" help:"Run lines of Ruby in one interpreter."`

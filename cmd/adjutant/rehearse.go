@@ -66,26 +66,32 @@ type applyCommand struct {
 }
 
 func (a *applyCommand) Help() string {
-	return "Give the policy and grants that the rehearsal had. Nothing is done if the plan was edited, or what it read has changed."
+	return "Give the policy and grants that the rehearsal had. Nothing is done if the plan was edited, fails, or has been applied, or if what it read has changed."
 }
 
-func (a *applyCommand) Run() error {
+// openPlan reads the plan, and starts a session for it.
+func (a *applyCommand) openPlan() (*session, *adjutant.Plan, error) {
 	if err := a.noReview(); err != nil {
-		return err
+		return nil, nil, err
 	}
 	file, err := a.sealed(a.Plan, &a.runFlags)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	sealed, err := readAtMost(file.name, maxSealedBytes)
 	if err != nil {
-		return fmt.Errorf("cannot read the plan: %w", err)
+		return nil, nil, fmt.Errorf("cannot read the plan: %w", err)
 	}
 	plan, err := adjutant.OpenPlan(sealed, file.key)
 	if err != nil {
-		return refused(err)
+		return nil, nil, refused(err)
 	}
 	s, err := a.open(adjutant.Config{Journal: true})
+	return s, plan, err
+}
+
+func (a *applyCommand) Run() error {
+	s, plan, err := a.openPlan()
 	if err != nil {
 		return err
 	}

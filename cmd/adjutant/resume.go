@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
@@ -50,7 +51,7 @@ func (r *resumeCommand) Run() error {
 		return s.conclude(nil, err)
 	}
 	result, err := s.resume(file)
-	if result == nil { // nothing was done, so the journal is as good as before
+	if result == nil { // the journal stays, and is refused next time if it has been spent
 		s.handler = nil
 		return s.conclude(nil, refused(errors.Join(err, os.Rename(file.claimed(), file.name))))
 	}
@@ -132,7 +133,9 @@ func (s *session) keepIfPaused(result *adjutant.Result, file sealedFile) error {
 
 // refused gives the status of a rejection to a journal or plan that does not hold.
 func refused(err error) error {
-	if errors.Is(err, adjutant.ErrDiverged) || errors.Is(err, adjutant.ErrTampered) || errors.Is(err, adjutant.ErrIncomplete) {
+	if slices.ContainsFunc([]error{
+		adjutant.ErrDiverged, adjutant.ErrTampered, adjutant.ErrIncomplete, adjutant.ErrPlanFails, adjutant.ErrSpent, adjutant.ErrNotApplied,
+	}, func(refusal error) bool { return errors.Is(err, refusal) }) {
 		_ = report(err)
 		return exitStatus(exitRejected)
 	}

@@ -38,6 +38,8 @@ type runFlags struct {
 
 	// private lists the files that no script may touch.
 	private []string
+	// recovers says that the command itself deals with what a dead process has left.
+	recovers bool
 }
 
 // session is one interpreter on the real machine, as the flags describe it.
@@ -76,6 +78,9 @@ func (f *runFlags) configure(config *adjutant.Config) (files []io.Closer, err er
 	}
 	if err := approval.Mark(); err != nil {
 		return nil, fmt.Errorf("cannot keep the programs that scripts run from adjutant approvals: %w", err)
+	}
+	if !f.recovers {
+		recoverFiles()
 	}
 	config.Limits = f.limits()
 	tuneCollector(cmp.Or(config.Limits.MaxMemory, config.Policy.Limits().MaxMemory, adjutant.DefaultLimits().MaxMemory))

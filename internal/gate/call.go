@@ -12,6 +12,8 @@ type Call struct {
 	Name    string
 	Profile risk.Profile
 	Site    ifc.Site
+	// ByHost says that the native is a host's, and may act without the effect handler.
+	ByHost bool
 	// Effects are judged separately. With none, the call is one effect with
 	// the profile's tags and no subject.
 	Effects []Effect

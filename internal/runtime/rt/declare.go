@@ -37,6 +37,8 @@ type Native struct {
 	// Profile is nil for a pure method.
 	Profile *risk.Profile
 	Doc     string
+	// ByHost marks a method of a host's module.
+	ByHost bool
 	// Intrinsic marks a method that the VM may carry out itself.
 	Intrinsic Intrinsic
 	// LeftOut marks a method that only raises an error saying what to write

@@ -46,7 +46,7 @@ func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(m
 	in.charge(longest)
 	in.run.reported += longest
 	c.flush()
-	call := gate.Call{Name: n.Name, Profile: *n.Profile, Site: in.Site(), Effects: c.withTotal(effects), Args: args}
+	call := gate.Call{Name: n.Name, ByHost: n.ByHost, Profile: *n.Profile, Site: in.Site(), Effects: c.withTotal(effects), Args: args}
 	if restrict != nil {
 		call.Restrict = func(rebuilt map[string]any) []gate.Effect {
 			call.Effects = c.withTotal(restrict(rebuilt))
@@ -75,6 +75,9 @@ func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(m
 	result := verdict.Result
 	if !slices.ContainsFunc(call.Effects, answersByContent) {
 		result = in.Labels.Without(result, in.Labels.Without(in.Gate.Sealed(result), c.total))
+	}
+	if in.Allowed != nil {
+		c.CheckGate(in.Allowed(call))
 	}
 	c.total, in.run.rebuilt = result, verdict.Rebuilt
 	return verdict

@@ -66,6 +66,9 @@ type Interp struct {
 	// Observe, if set, is told of each call that a native takes to the gate, and
 	// again if a guard rebuilds it.
 	Observe func(call gate.Call, rebuilt bool)
+	// Allowed, if set, is told of each call that the gate has allowed, before it is
+	// made. An error ends the run.
+	Allowed func(call gate.Call) error
 	// Script is what the host says about the evaluation in progress.
 	Script Script
 	// Top holds the top-level locals between evaluations.

@@ -50,7 +50,15 @@ func Open(sealed, key []byte) (*State, error) {
 }
 
 // IsPaused reports whether the last evaluation is waiting for an answer.
-func (s *State) IsPaused() bool { return s.Paused != nil || s.first != nil && s.first.pausedAt() >= 0 }
+func (s *State) IsPaused() bool { return s.PausedTurn() != nil }
+
+// PausedTurn returns that evaluation, or nil.
+func (s *State) PausedTurn() *journal.Turn {
+	if s.first != nil && s.first.pausedAt() >= 0 {
+		return s.first.Turns[s.first.pausedAt()]
+	}
+	return s.Paused
+}
 
 // Save returns the present state.
 func (c *Conversation[R]) Save() (*State, error) {
@@ -63,6 +71,7 @@ func (c *Conversation[R]) Save() (*State, error) {
 
 // pause keeps what it takes to go on with the latest turn, in another process if need be.
 func (c *Conversation[R]) pause(ctx context.Context, turn *journal.Turn) {
+	turn.Ended = c.Tape.World.Now().UTC()
 	s, err := c.earlier(ctx)
 	if err == nil {
 		c.before = past{base: s}

@@ -156,6 +156,9 @@ func (t *Tape) File(ctx context.Context, op effect.FileOp) (effect.FileResult, e
 			_, _ = t.World.File(ctx, op) // if the folder cannot be had again, each use of it fails
 		}
 	}
+	if t.Replayed != nil && !performed && err == nil && t.current().mode == Resume {
+		t.Replayed(op, *e.File)
+	}
 	result := *e.File
 	result.Data, result.Entries = slices.Clone(result.Data), slices.Clone(result.Entries)
 	return result, err

@@ -59,8 +59,10 @@ type Turn struct {
 	Steps       int64
 	Interrupted bool
 	Paused      bool
-	Failed      bool // of a turn that is not an evaluation
-	Outcome     Digest
+	// Ended is when a turn paused, by its world's clock. The first release did not record it.
+	Ended   time.Time
+	Failed  bool // of a turn that is not an evaluation
+	Outcome Digest
 	// StoredPolicy is the policy under which a paused turn began.
 	StoredPolicy []byte
 	// FirstRelease says that the first release made the record. That one worded asks and

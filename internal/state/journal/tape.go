@@ -58,6 +58,10 @@ type Tape struct {
 	// MaxBytes bounds the record of one turn, and MaxPlanBytes that of a rehearsal.
 	MaxBytes, MaxPlanBytes int
 
+	// Replayed, if set, is told of each operation on a file that a resumed turn had
+	// carried out before it paused.
+	Replayed func(effect.FileOp, effect.FileResult)
+
 	// Enforce has the gate enforce another policy.
 	Enforce func(*ifc.Policy)
 	// Unsaved says that the state before the turn has not been kept, so it cannot pause.
@@ -90,7 +94,7 @@ type progress struct {
 
 // Blank returns a tape with the same settings, which has recorded nothing.
 func (t *Tape) Blank() *Tape {
-	return &Tape{World: t.World, Policy: t.Policy, Ask: t.Ask, Audit: t.Audit, Rehearsing: t.Rehearsing, MaxBytes: t.MaxBytes, MaxPlanBytes: t.MaxPlanBytes}
+	return &Tape{World: t.World, Policy: t.Policy, Ask: t.Ask, Audit: t.Audit, Rehearsing: t.Rehearsing, MaxBytes: t.MaxBytes, MaxPlanBytes: t.MaxPlanBytes, Replayed: t.Replayed}
 }
 
 // SoFar returns the record of the turn in progress.

@@ -35,7 +35,8 @@ type File struct {
 // Call has the fields of adjutant.PlannedCall.
 type Call struct {
 	ifc.Record
-	Arguments map[string]any
+	Arguments              map[string]any
+	Irreversible, Repeated bool
 }
 
 // View is a plan as the script's author may see it.
@@ -60,11 +61,12 @@ type Watcher struct {
 }
 
 type watched struct {
-	name      string
-	site      ifc.Site
-	label     gate.Label
-	arguments map[string]any
-	changes   []string
+	name                   string
+	site                   ifc.Site
+	label                  gate.Label
+	arguments              map[string]any
+	changes                []string
+	irreversible, repeated bool
 }
 
 // Watch starts to watch an interpreter's calls.
@@ -75,7 +77,7 @@ func Watch(in *rt.Interp) *Watcher {
 }
 
 func (w *Watcher) observe(c gate.Call, rebuilt bool) {
-	call, risky, outward := watched{name: c.Name, site: c.Site}, false, false
+	call, risky, outward := watched{name: c.Name, site: c.Site, irreversible: Irreversible(c), repeated: fetches(c)}, false, false
 	for _, e := range c.Effects {
 		tags := e.Tags
 		if len(tags) == 0 {
@@ -134,7 +136,11 @@ func (w *Watcher) listCalls(v *View, records []ifc.Record) {
 		call := Call{Record: *r}
 		if w.named[r.Subject] = true; len(w.calls) > 0 && w.calls[0].name == r.Call && w.calls[0].site.Line == r.Line {
 			seen := w.calls[0]
-			if w.calls = w.calls[1:]; seen.arguments != nil && w.shows(seen.label) {
+			w.calls = w.calls[1:]
+			if r.Outcome == ifc.Allowed {
+				call.Irreversible, call.Repeated = seen.irreversible, seen.repeated
+			}
+			if seen.arguments != nil && w.shows(seen.label) {
 				call.Arguments = seen.arguments
 			} else if seen.arguments != nil {
 				call.Withheld = true
