@@ -319,7 +319,7 @@ func TestConsoleKeepsUpWithLongListsAndManagesAnAgent(t *testing.T) {
 	b.fill("policy", lax)
 	b.click("Save the new version")
 	b.sees("summary", "Version 2", "Version 1")
-	b.sees(region("Version 2"), lax)
+	b.sees(region("Version 2"), "extends: none")
 	b.click("Start a new conversation")
 	b.fill("reason", "a new task")
 	b.press(kb.Enter)
