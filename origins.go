@@ -23,8 +23,7 @@ func (in *Interpreter) Read() []ifc.Provenance {
 	if in.rt == nil {
 		return nil
 	}
-	files, _ := in.rt.Gate.Carried("/", ifc.Site{}) // a fault in the policy stops the next call that meets it
-	return in.read.of(&in.rt.Labels, in.rt.Labels.Join(in.rt.EverRead(), files))
+	return in.read.of(&in.rt.Labels, in.rt.Labels.Join(in.rt.EverRead(), in.rt.Gate.InFiles()))
 }
 
 // originList remembers the origins of the last label that it was asked about.

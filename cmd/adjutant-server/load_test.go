@@ -44,6 +44,7 @@ func BenchmarkLoad(b *testing.B) {
 
 func load(b *testing.B, d *database) {
 	const owners = 10
+	const policy = "action_rules: [{action: Allow}]\nrisk_flow_rules: [{action: Allow}]"
 	const script = `service = Resources.read_service(name)["document"]
 		Resources.update_service(name, replicas: service["replicas"] + 1, sum: (1..1000).sum { it * it })`
 	server := d.start()
@@ -62,7 +63,7 @@ func load(b *testing.B, d *database) {
 	empty := memoryOf(server.process.Process.Pid)
 	each(func(i int, c *client, name string) {
 		c.service(name)
-		agents[i] = c.agent(name, lax)
+		agents[i] = c.agent(name, policy)
 	})
 	for range 2 { // on a busy machine, the first workers may rest before the last have started
 		each(func(i int, c *client, name string) {
