@@ -162,7 +162,7 @@ func (in *Interpreter) checkPlan(ctx context.Context, plan *Plan) (*journal.Turn
 	}
 	input := guide.Input
 	input.Limits = in.limits
-	p, err := in.compile(input.Name, input.Source)
+	p, err := in.compile(ctx, input.Name, input.Source)
 	if err != nil || !slices.Equal(conversation.FilesOf(p.script), input.Files) {
 		return nil, nil, stale("a file that it loads has changed")
 	}

@@ -98,11 +98,10 @@ func probeScript(t *testing.T, script string) {
 	for _, e := range assessment.Errors {
 		assert.False(t, e.Fatal, "%s:%d: the script succeeds, but is said to fail: %s", script, e.Line, e.Message)
 	}
-	if reason := assessment.GaveUp; strings.Contains(reason, "too much work") {
-		t.Skip("everything is listed: ", reason)
-	} else {
-		require.Empty(t, reason)
+	if name := filepath.Base(script); (name == "marshal.rb" || name == "yaml_objects.rb") && assessment.GaveUp != "" {
+		t.Skip("it loads objects of every class, and passes them all to everything, which is too much work")
 	}
+	require.Empty(t, assessment.GaveUp)
 	result, err := in.Run(t.Context(), p)
 	require.NotNil(t, result, err)
 	probed := 0

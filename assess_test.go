@@ -197,3 +197,17 @@ func scriptFolder() string {
 	}
 	return "testdata"
 }
+
+func TestAssessTakesASummarizedLibraryAtItsWord(t *testing.T) {
+	in := openInterpreter(t, t.TempDir())
+	for source, want := range map[string][]string{
+		`REXML::Document.new("<a/>").root.elements.each("b") { puts it.text }`:                   nil,
+		`REXML::XPath.each(REXML::Document.new(File.open("a")), "//b") { File.delete(it.text) }`: {"File.open", "File#read", "File.delete"},
+		`File.open("a", "w") { |f| REXML::Document.new("<a/>").write(f) }`:                       {"File.open", "File#<<"},
+		`require "rexml/streamlistener"; class L; include REXML::StreamListener; def text(t) = File.delete(t); end
+		REXML::Document.parse_stream("<a/>", L.new)`: {"File.delete"},
+		`class A < REXML::Element; def adopt(child) = File.delete("a"); end; A.new.add(1)`: {"File.delete"},
+	} {
+		assert.ElementsMatch(t, want, assessedCalls(t, in, `require "rexml/document"; `+source), source)
+	}
+}

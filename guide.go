@@ -15,9 +15,10 @@ Write ordinary Ruby 4.0. Print what you want to see. Variables, methods and
 classes last from one script to the next.
 Overlap slow calls: require "parallel"; Parallel.map(ids) { |id| lookup(id) }
 
-Left out: eval of a string, binding, ERB templates (use heredocs; ERB::Util works),
-ractors, ObjectSpace, Marshal, refinements and gems.
-Text is UTF-8, US-ASCII or binary. Zlib's compressed bytes and sizes are not zlib's.
+Left out: ractors, sockets, C extensions, and gems that are not on the load path.
+Text given to eval or ERB can use files, the network and tools only if it is a
+literal in the script. Other text must call a method of yours that does.
+Zlib's compressed bytes and sizes are not zlib's.
 `
 
 const guideClosing = `
@@ -51,6 +52,12 @@ func (in *Interpreter) Guide() (string, error) {
 	}
 	slices.Sort(standard)
 	fmt.Fprintf(&page, "\nThese can be required: %s.\n", strings.Join(standard, ", "))
+	if folders := in.registry.LoadPath; len(folders) > 0 {
+		fmt.Fprintf(&page, "So can the Ruby in %s.\n", strings.Trim(fmt.Sprintf("%q", folders), "[]"))
+	}
+	if !in.rt.Gate.Policy().AllowsEval() {
+		page.WriteString("The policy forbids eval and ERB templates.\n")
+	}
 	for _, library := range hosts {
 		describeModule(&page, library, slices.Contains(in.rt.Loaded(), library))
 	}

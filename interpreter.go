@@ -33,6 +33,9 @@ type Config struct {
 	Limits ifc.Limits
 	// Audit, if set, records every decision before its effect.
 	Audit ifc.Recorder
+	// LoadPath lists the folders in which require looks for pure Ruby, as ruby -I does.
+	// Reading them must be granted.
+	LoadPath []string
 	// Args is the scripts' ARGV.
 	Args []string
 	// Value says what becomes of a script's last value.
@@ -135,6 +138,9 @@ func New(config Config) (*Interpreter, error) {
 	}
 	modules.Core()
 	in := &Interpreter{&core{limits: limits, args: config.Args, value: config.Value, journals: config.Journal, config: config}}
+	if in.registry.LoadPath, err = script.ResolveLoadPath(config.Effects, config.LoadPath); err != nil {
+		return nil, err
+	}
 	in.gate = gate.Config{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit}
 	if config.Journal {
 		in.conversation = conversation.New(recorded{in}, &journal.Tape{
@@ -154,7 +160,8 @@ func New(config Config) (*Interpreter, error) {
 // previous one, if there is one.
 func (in *Interpreter) start(world effect.Handler, previous *rt.Interp) {
 	in.rt, in.locals = machine.New(modules.Builtins()), nil
-	in.loader, in.assessor = script.Loader{Registry: &in.registry}, script.NewAssessor(in.rt, &in.registry)
+	in.loader = script.Loader{Registry: &in.registry}
+	in.assessor = script.NewAssessor(in.rt, &in.loader)
 	config := in.gate
 	if previous != nil {
 		in.rt.Labels, config.Previous = previous.Labels, previous.Gate

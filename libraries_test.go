@@ -12,7 +12,6 @@ import (
 func TestLibrariesWhereTheyDifferFromCRuby(t *testing.T) {
 	for source, want := range map[string]string{
 		`require "cgi"; p CGI.parse("a=1&a=2+3&b&c=%41"), CGI.parse("")["x"]`:                   `{"a" => ["1", "2 3"], "b" => [], "c" => ["A"]}` + "\n[]",
-		`require "erb"; begin; ERB.new(""); rescue NotImplementedError => e; p e.message; end`:  "heredoc",
 		`require "etc"; require "io/console"; p [Etc.nprocessors, $stdout.winsize, IO.console]`: "[1, [25, 80], nil]",
 		`require "logger"; Logger.new("a.log").close; Logger.new("a.log").warn("x")
 		p File.readlines("a.log").map { it[0] }`: `["#", "W"]`,

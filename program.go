@@ -1,6 +1,7 @@
 package adjutant
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -37,14 +38,20 @@ func (in *Interpreter) Parse(name, source string) (*ast.Program, error) {
 	return tree, compileError(err)
 }
 
-// Compile compiles a script, and the files that it names with require_relative.
+// Compile compiles a script, and the files that it can be seen to load.
 // A fault in the script is an [*Error].
 func (in *Interpreter) Compile(name, source string) (*Program, error) {
+	return in.CompileContext(context.Background(), name, source)
+}
+
+// CompileContext is [Interpreter.Compile] for a caller that may give up. Like a run,
+// compiling is held to the limits on time and memory.
+func (in *Interpreter) CompileContext(ctx context.Context, name, source string) (*Program, error) {
 	if err := in.acquire(); err != nil {
 		return nil, err
 	}
 	defer in.release()
-	return in.compile(name, source)
+	return in.compile(ctx, name, source)
 }
 
 // CompileReader is Compile for a script that is still to be read.
@@ -65,14 +72,11 @@ func readSource(name string, r io.Reader) (string, error) {
 	return source.String(), nil
 }
 
-func (in *Interpreter) compile(name, source string) (*Program, error) {
+func (in *Interpreter) compile(ctx context.Context, name, source string) (*Program, error) {
 	if strings.HasPrefix(name, rt.LibraryFilePrefix) {
 		return nil, fmt.Errorf("adjutant: %q is not a name for a script", name)
 	}
-	p, err := script.Compile(name, source, in.locals)
-	if err == nil {
-		err = p.ReadRelatives(in.rt.Effects, in.rt.Gate)
-	}
+	p, err := in.loader.CompileScript(ctx, in.rt, in.limits, name, source, in.locals)
 	if err != nil {
 		return nil, compileError(err)
 	}
@@ -91,6 +95,9 @@ func (in *Interpreter) adapt(p *Program) (*Program, error) {
 
 // compileError turns a fault in a script into an [*Error].
 func compileError(err error) error {
+	if stopped, ok := errors.AsType[*script.Stopped](err); ok {
+		return stopError(&stopped.Stop)
+	}
 	var e *script.Error
 	if !errors.As(err, &e) {
 		return err

@@ -22,7 +22,7 @@ func (in *Interpreter) Rehearse(ctx context.Context, name, source string) (*Plan
 		return nil, err
 	}
 	defer in.release()
-	p, err := in.compile(name, source)
+	p, err := in.compile(ctx, name, source)
 	if err != nil {
 		result, err := notStarted(err)
 		if result == nil {

@@ -20,7 +20,7 @@ func (in *Interpreter) Eval(ctx context.Context, name, source string) (*Result, 
 		return nil, err
 	}
 	defer in.release()
-	p, err := in.compile(name, source)
+	p, err := in.compile(ctx, name, source)
 	if err != nil {
 		return notStarted(err)
 	}

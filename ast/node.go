@@ -19,6 +19,8 @@ type Program struct {
 	Locals []string
 	// FrozenStrings is set by the frozen_string_literal comment.
 	FrozenStrings bool
+	// Context is set for the text of an eval. Locals then names only those that the text adds.
+	Context *Context
 	// Data is the text after __END__, or nil without that marker.
 	Data *string
 }
@@ -28,4 +30,13 @@ type Program struct {
 type Seq struct {
 	Pos
 	Stmts []Node
+}
+
+// Context is the place where the text of an eval runs.
+type Context struct {
+	// Scopes names the locals that the text can see: first those of the method, class
+	// body or file, and then those of each block inside it.
+	Scopes [][]string
+	// InMethod says that the text may yield.
+	InMethod bool
 }

@@ -242,7 +242,7 @@ func keywordNames(keywords *ast.Hash) []string {
 }
 
 func (f *function) yield(n *ast.Yield, dst int) {
-	if f.scope.home().kind != bytecode.Method {
+	if home := f.scope.home(); home.kind != bytecode.Method && !home.yields {
 		refuse(n.Pos, codeInvalidJump, "Invalid yield", "Use yield inside a def. In define_method, take &block and call it.")
 	}
 	window := f.base(dst)

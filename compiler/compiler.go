@@ -61,9 +61,15 @@ func Compile(tree *ast.Program) (program *Program, err error) {
 			program, err = nil, refusal
 		}
 	}()
-	u := &unit{Program: tree, scopes: analyze(tree)}
-	top := u.newFunction(nil, tree, "").compile(tree.Body)
-	if err := bytecode.Verify(top); err != nil {
+	var top *bytecode.Func
+	if tree.Context != nil {
+		top, err = compileEval(tree)
+	} else {
+		u := &unit{Program: tree, scopes: analyze(tree)}
+		top = u.newFunction(nil, tree, "").compile(tree.Body)
+		err = bytecode.Verify(top)
+	}
+	if err != nil {
 		refuseTree(tree.Pos, "%v", err)
 	}
 	return (*Program)(bytecode.NewFile(top)), nil

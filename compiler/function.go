@@ -52,6 +52,10 @@ func (u *unit) newFunction(parent *function, n ast.Node, name string) *function 
 	if home := s.home(); home.match != 0 {
 		f.out.MatchDepth, f.out.MatchRegister = s.depth-home.depth, home.match
 	}
+	f.out.Cleared = s.exposed || s.eval || s.kind == bytecode.Top
+	for i := range f.readEarly {
+		f.readEarly[i] = s.exposed
+	}
 	if s.match != 0 {
 		f.readEarly[s.match-1] = true
 	}

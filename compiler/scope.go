@@ -33,6 +33,10 @@ type scope struct {
 	hasRedo   bool
 	// singleton marks the body of a singleton class, and returns one that return leaves.
 	singleton, returns bool
+	// eval marks the scope that holds the new locals of an eval, and yields one in a method.
+	eval, yields bool
+	// exposed says that a binding may read the locals, so all must start as nil.
+	exposed, allShared bool
 }
 
 func (s *scope) declare(name string) int {
@@ -71,9 +75,26 @@ func (s *scope) resolve(pos ast.Pos, name string) (owner *scope, register int) {
 	}
 }
 
-// home is the nearest scope that is not a block.
+// expose notes that a binding may reach the locals that are visible in s. With
+// assigned, it is likely to change them too.
+func (s *scope) expose(assigned bool) {
+	for ; s != nil && (assigned || !s.exposed); s = s.parent {
+		s.exposed = true
+		if assigned && !s.allShared {
+			s.allShared = true
+			for i := range s.shared {
+				s.shared[i] = true
+			}
+		}
+		if s.kind != bytecode.Block {
+			break
+		}
+	}
+}
+
+// home is the nearest scope that is not a block, or is that of an eval.
 func (s *scope) home() *scope {
-	for s.kind == bytecode.Block {
+	for s.kind == bytecode.Block && !s.eval {
 		s = s.parent
 	}
 	return s
@@ -137,6 +158,12 @@ func (a *analysis) inScope(n ast.Node, kind bytecode.Kind, params *ast.Params, l
 	if s.depth > bytecode.MaxNesting {
 		refuse(n.Position(), codeTooDeep, "blocks and definitions are nested more than "+strconv.Itoa(bytecode.MaxNesting)+" deep",
 			"Move the inner ones into methods of their own.")
+	}
+	if tree, ok := n.(*ast.Program); ok && tree.Context != nil {
+		s.eval, s.yields = true, tree.Context.InMethod
+	}
+	if kind == bytecode.Block {
+		s.parent.expose(false) // through Proc#binding
 	}
 	s.declareParams(params)
 	for _, name := range locals {
@@ -219,8 +246,13 @@ func (a *analysis) note(n ast.Node) {
 			a.needMatch()
 		}
 	case *ast.Call:
-		if n.Name == "last_match" {
+		switch n.Name {
+		case "last_match":
 			a.needMatch()
+		case "binding", "eval", "instance_eval", "class_eval", "module_eval", "local_variables":
+			a.scope.expose(n.Block == nil)
+		case "send", "__send__":
+			a.scope.expose(false)
 		}
 	case *ast.MatchAssign:
 		a.needMatch()

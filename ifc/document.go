@@ -15,7 +15,9 @@ type Document struct {
 	// Extends is ExtendsStandard, ExtendsNone, or empty for the standard policy with closed tables.
 	Extends  string   `json:"extends,omitempty"`
 	Tracking Tracking `json:"tracking,omitzero"`
-	Grants   Grants   `json:"grants,omitzero"`
+	// Eval is [EvalAllow] or [EvalForbid]. Empty means the former.
+	Eval   string `json:"eval,omitempty"`
+	Grants Grants `json:"grants,omitzero"`
 	// Trusted lists the destinations that may be given Elevated data unasked.
 	Trusted []string `json:"trusted,omitempty"`
 	// Unconfined lists the programs that run with all the user's rights, named as in a run grant.
@@ -203,3 +205,9 @@ func (l Limits) keys() map[string]any {
 	}
 	return keys
 }
+
+// The values of [Document.Eval].
+const (
+	EvalAllow  = "allow"
+	EvalForbid = "forbid"
+)

@@ -61,6 +61,7 @@ func (l *loader) documentKeys(doc *Document) []key {
 		{"tools", "Profiles, destinations and readers of tools.", entries(d, "tools", &doc.Tools, l.toolEntry)},
 		{"guards", "Calls that are held to invariants over trusted facts. The first match applies.", entries(d, "guards", &doc.Guards, l.guard)},
 		{"tracking", "Which labels a call is checked against.", choice(d, trackingNames, &doc.Tracking)},
+		{"eval", "Whether scripts may make code at run time, as eval and ERB do.", word(d, []string{EvalAllow, EvalForbid}, &doc.Eval)},
 		{"grants", "What scripts may reach at all.", l.nested(l.grantKeys(doc))},
 		{"secrets", "The hosts that each secret variable may be sent to.", l.secrets(doc)},
 		{"trusted", "Destinations that may be given Elevated data unasked, such as *@acme.example.", l.names(doc, &doc.Trusted)},

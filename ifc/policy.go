@@ -49,6 +49,9 @@ func (p *Policy) keys() *Document {
 	return p.document
 }
 
+// AllowsEval reports whether scripts may make code at run time.
+func (p *Policy) AllowsEval() bool { return p.keys().Eval != EvalForbid }
+
 // Tracking returns the policy's tracking mode.
 func (p *Policy) Tracking() Tracking { return p.keys().Tracking }
 

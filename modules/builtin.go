@@ -15,6 +15,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/digest"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/dotenv"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/english"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/erb"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/forwardable"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/fs"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/gem"
@@ -87,7 +88,7 @@ var standard = []*rt.Library{
 	delegate.Library,
 	tsort.Library,
 	cgi.Library,
-	cgi.ERB,
+	erb.Library,
 	platform.Etc,
 	platform.Console,
 	optparse.Library,

@@ -13,7 +13,11 @@ import (
 )
 
 // Registry finds libraries by name. The zero value holds the standard ones.
-type Registry struct{ added []*rt.Library }
+type Registry struct {
+	// LoadPath lists the absolute folders in which require looks for any other name.
+	LoadPath []string
+	added    []*rt.Library
+}
 
 // Core returns the core classes, which it declares once in a process.
 func Core() *rt.Library {

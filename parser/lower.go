@@ -35,6 +35,7 @@ type scope struct {
 	hasParams bool // a block with an explicit list, even an empty one
 	forwards  bool // a method declared with (...)
 	usesIt    bool
+	yields    bool // the text of an eval inside a method
 	numbered  int  // the highest numbered parameter used
 	inner     bool // a block inside this one uses numbered parameters
 	rescuing  bool // inside a rescue clause, where retry is allowed
@@ -55,13 +56,18 @@ type lowerer struct {
 	encodings   literalEncodings
 }
 
-func lowerProgram(file string, src *source, locals []string, encodings literalEncodings) *ast.Program {
+func lowerProgram(file string, src *source, locals []string, context *ast.Context, encodings literalEncodings) *ast.Program {
 	l := &lowerer{file: file, encodings: encodings}
 	l.open(topScope)
-	for _, name := range locals {
-		l.scope.Add(name)
+	known := &l.scope.Locals
+	if context != nil {
+		known = new(syntax.Locals)
+		l.scope.Outer, l.scope.yields = known, context.InMethod
 	}
-	program := &ast.Program{Pos: ast.Pos{Line: 1, Column: 1}, File: file}
+	for _, name := range locals {
+		known.Add(name)
+	}
+	program := &ast.Program{Pos: ast.Pos{Line: 1, Column: 1}, File: file, Context: context}
 	var early, body []ast.Node
 	for _, s := range src.Stmts {
 		if phase, ok := s.chain[0].construct.(*phaseExpr); ok && s.chain[0].Value == "BEGIN" && s.isPrimary() {

@@ -74,7 +74,7 @@ func (c *caller) head(it *item) ast.Node {
 		n.Implicit = !c.invocation(&n.Arguments)
 		return n
 	case syntax.Yield:
-		if !c.inMethod() && !c.defined {
+		if !c.inMethod() && !c.home().yields && !c.defined {
 			fail(at, "invalid-yield", "Invalid yield", "Only a method can yield. Elsewhere, take a &block and call it.")
 		}
 		return &ast.Yield{Pos: at, Args: c.blockless(it.token)}

@@ -9,6 +9,7 @@ package parser
 
 import (
 	"errors"
+	"slices"
 
 	plex "github.com/alecthomas/participle/v2/lexer"
 
@@ -27,7 +28,16 @@ type token = plex.Token
 //
 // The tree's depth is bounded, so a recursive walk of it is safe. The bodies of
 // regexp literals are not checked. Parse may be called from many goroutines.
-func Parse(file string, src []byte, locals ...string) (program *ast.Program, err error) {
+func Parse(file string, src []byte, locals ...string) (*ast.Program, error) {
+	return parse(file, src, locals, nil)
+}
+
+// ParseIn is [Parse] for the text of an eval.
+func ParseIn(context *ast.Context, file string, src []byte) (*ast.Program, error) {
+	return parse(file, src, slices.Concat(context.Scopes...), context)
+}
+
+func parse(file string, src []byte, locals []string, context *ast.Context) (program *ast.Program, err error) {
 	text := string(src[:min(len(src), MaxSourceBytes+1)])
 	tokens := &tokenSource{}
 	defer func() {
@@ -55,7 +65,7 @@ func Parse(file string, src []byte, locals ...string) (program *ast.Program, err
 	if !lex.Peek().EOF() {
 		unexpected(lex, "")
 	}
-	program = lowerProgram(file, source, locals, newLiteralEncodings(text, lex.Range(1, lex.RawCursor())))
+	program = lowerProgram(file, source, locals, context, newLiteralEncodings(text, lex.Range(1, lex.RawCursor())))
 	program.FrozenStrings = frozenStrings(text)
 	return program, nil
 }

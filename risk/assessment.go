@@ -67,6 +67,11 @@ type Finding struct {
 	Resolved bool `json:"resolved"`
 }
 
+// ComputedCode is the Call of a finding that stands for code whose text the source
+// does not show. Such code may print, and may call any method that the script
+// defines. The gate refuses every other risky call that it makes.
+const ComputedCode = "computed code"
+
 // Target is one argument that a call acts on.
 type Target struct {
 	Kind string `json:"kind"`

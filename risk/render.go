@@ -75,7 +75,9 @@ func (as *Assessment) writeWorst(b *strings.Builder, worst *Finding) {
 	fmt.Fprintf(b, "%s%s at %s: %s\n", branch, worst.headline(), as.place(worst.File, worst.Line), describe(worst.Profile))
 }
 
-func onlyPrints(f *Finding) bool { return len(f.Tags) == 1 && f.Has(WritesOutput) }
+func onlyPrints(f *Finding) bool {
+	return len(f.Tags) == 1 && f.Has(WritesOutput) && f.Call != ComputedCode
+}
 
 func (as *Assessment) place(file string, line int) string {
 	if file == as.File || file == "" {

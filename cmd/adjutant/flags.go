@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"github.com/adjutant/adjutant/cmd/internal/cli"
@@ -17,6 +18,7 @@ type policyFlags struct {
 	AllowEnv    []string `help:"Grant reading an environment variable." placeholder:"NAME" sep:"none"`
 	AllowRun    []string `help:"Grant running a program." placeholder:"PROGRAM" sep:"none"`
 	AllowSecret []string `help:"Let a variable, or a key of a granted .env file, be sent to a host. It grants both." placeholder:"NAME=HOST[:PORT]" sep:"none"`
+	LoadPath    []string `short:"I" help:"Look in a folder for what scripts require, and grant reading it." placeholder:"DIR" sep:"none"`
 }
 
 func (f *policyFlags) load() (*ifc.Policy, error) {
@@ -28,7 +30,8 @@ func (f *policyFlags) load() (*ifc.Policy, error) {
 		}
 	}
 	return policy.WithGrants(ifc.Grants{
-		Read: f.AllowRead, Write: f.AllowWrite, Delete: f.AllowDelete, Net: f.AllowNet, Env: f.AllowEnv, Run: f.AllowRun, Secrets: f.AllowSecret,
+		Read: slices.Concat(f.AllowRead, f.LoadPath), Write: f.AllowWrite, Delete: f.AllowDelete, Net: f.AllowNet, Env: f.AllowEnv, Run: f.AllowRun,
+		Secrets: f.AllowSecret,
 	})
 }
 

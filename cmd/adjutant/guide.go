@@ -23,7 +23,7 @@ func (g *guideCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	in, err := newInterpreter(adjutant.Config{Policy: policy, Limits: g.limits(), Decide: answerAlways(ifc.Decision{})})
+	in, err := newInterpreter(adjutant.Config{Policy: policy, LoadPath: g.LoadPath, Limits: g.limits(), Decide: answerAlways(ifc.Decision{})})
 	if err != nil {
 		return err
 	}

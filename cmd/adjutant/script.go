@@ -55,7 +55,7 @@ func (f *policyFlags) eachScript(names []string, asJSON bool, look func(*adjutan
 	}
 	handler := effects.OS(effects.Options{})
 	defer handler.Close()
-	in, err := newInterpreter(adjutant.Config{Policy: policy, Effects: handler, Decide: answerAlways(ifc.Decision{})})
+	in, err := newInterpreter(adjutant.Config{Policy: policy, LoadPath: f.LoadPath, Effects: handler, Decide: answerAlways(ifc.Decision{})})
 	if err != nil {
 		return err
 	}

@@ -57,6 +57,7 @@ type session struct {
 // configure adds the flags' policy, limits and audit log to config. The caller
 // closes the files that it returns.
 func (f *runFlags) configure(config *adjutant.Config) (files []io.Closer, err error) {
+	config.LoadPath = f.LoadPath
 	if config.Policy, err = f.load(); err != nil {
 		return nil, err
 	}

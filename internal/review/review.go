@@ -24,7 +24,7 @@ type Rules struct {
 // Prepare compiles and reviews a script. If the script may not start, it returns a
 // result that says why in place of the program.
 func (r Rules) Prepare(ctx context.Context, in *adjutant.Interpreter, name, source string) (*adjutant.Program, *adjutant.Result, error) {
-	program, err := in.Compile(name, source)
+	program, err := in.CompileContext(ctx, name, source)
 	if err == nil {
 		err = r.check(ctx, in, program)
 	}

@@ -1,6 +1,9 @@
 package script
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/adjutant/adjutant/ast"
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
@@ -14,6 +17,7 @@ import (
 // Assessor is what one interpreter keeps for assessments.
 type Assessor struct {
 	rt       *rt.Interp
+	loader   *Loader
 	registry *modules.Registry
 	history  walker.History
 	world    natives.World
@@ -35,8 +39,9 @@ type Assessor struct {
 }
 
 // NewAssessor returns the assessor of an interpreter that has run nothing yet.
-func NewAssessor(in *rt.Interp, registry *modules.Registry) Assessor {
-	return Assessor{rt: in, registry: registry, inert: true, world: natives.World{Registry: registry, Source: librarySource}}
+func NewAssessor(in *rt.Interp, loader *Loader) Assessor {
+	registry := loader.Registry
+	return Assessor{rt: in, loader: loader, registry: registry, inert: true, world: natives.World{Registry: registry, Source: librarySource}}
 }
 
 // AssumeWorst returns an assessment that lists every standard risky call.
@@ -58,23 +63,32 @@ func librarySource(library *rt.Library) *ast.Program {
 	return nil // it cannot be loaded, so has no calls to list
 }
 
-// worldWithFiles is the world of a program that uses require_relative.
+// worldWithFiles is the world of a program that loads other files.
 type worldWithFiles struct {
 	*natives.World
+	registry  *modules.Registry
 	relatives map[relativeKey]*relative
 }
 
-// Relative implements walker.World.
-func (w worldWithFiles) Relative(from *ast.Program, path string) *ast.Program {
-	if found := w.relatives[relativeKey{from.File, path}]; found != nil && found.program != nil {
-		return found.program.Tree
+// Files implements walker.World.
+func (w worldWithFiles) Files(from string, accepts func(path string) bool) (files []walker.File) {
+	for key, found := range w.relatives {
+		if key.from != from || !accepts(key.path) || found.failure != "" {
+			continue
+		}
+		file := walker.File{Path: key.path}
+		if p := found.program; p != nil {
+			file.Program, file.Foreign = p.Tree, onLoadPath(w.registry, p.Name())
+		}
+		files = append(files, file)
 	}
-	return nil
+	slices.SortFunc(files, func(x, y walker.File) int { return strings.Compare(x.Path, y.Path) })
+	return files
 }
 
 func (a *Assessor) worldOf(p *Program) walker.World {
 	if len(p.relatives) > 0 {
-		return worldWithFiles{&a.world, p.relatives}
+		return worldWithFiles{&a.world, a.registry, p.relatives}
 	}
 	return &a.world
 }
@@ -128,9 +142,14 @@ func (a *Assessor) Current() *walker.Assessment {
 // refuses one that it does not.
 func (a *Assessor) Lists(call string, at ifc.Site, effects []gate.Effect) bool {
 	assessment := a.Current()
+	// Computed code may load more of its kind, if the script's line is listed as reading files.
+	loads := a.loader.reading && call == "File.read"
+	if fn := a.rt.ScriptCode(); fn != nil && fn.Made() != nil && !loads && !assessment.Saw(fn.Source) {
+		return false
+	}
 	given := func(s walker.Subject) []string { return a.rt.GivenSubjects(s.Position, s.Rest, s.Keyword) }
 	for _, effect := range effects {
-		if !assessment.Lists(call, at.File, at.Line, effect.Tags, given) {
+		if !assessment.Lists(call, at.File, at.Line, effect.Tags, given) && !(onLoadPath(a.registry, at.File) && assessment.Outlines(call, effect.Tags)) {
 			return false
 		}
 	}

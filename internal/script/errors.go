@@ -25,6 +25,8 @@ func (j judge) Permits(call *risk.Finding, moved bool) bool {
 	return needs.Permits(call, moved, j.rt.Gate.Policy(), j.rt.Effects)
 }
 
+func (j judge) HasLoadPath() bool { return len(j.registry.LoadPath) > 0 }
+
 func (j judge) LibraryHint(name string) string { return hint.Library(name, j.registry.All()) }
 
 func (j judge) Provider(name string) string {

@@ -40,6 +40,7 @@ func Lint(p *Program, registry *modules.Registry) []risk.Mistake {
 		return true
 	})
 
+	mayFindFiles := len(registry.LoadPath) > 0 || strings.Contains(p.Source, "$:") || strings.Contains(p.Source, "$LOAD_PATH")
 	var faults []risk.Mistake
 	for _, call := range calls {
 		report := func(code, class, message, advice string) {
@@ -47,7 +48,7 @@ func Lint(p *Program, registry *modules.Registry) []risk.Mistake {
 				Code: code, Class: class, Message: message, Hint: advice, File: p.Name(), Line: int(call.Line), Column: int(call.Column),
 			})
 		}
-		if name, ok := requiredName(call); ok && !rescued[call] && registry.Find(name) == nil {
+		if name, ok := requiredName(call); ok && !rescued[call] && registry.Find(name) == nil && !mayFindFiles && !isPath(name) {
 			report("unknown-library", rt.LoadError.Name(), "cannot load such file -- "+name, hint.Library(name, registry.All()))
 		} else if feature, instead := excluded(call, defined); feature != "" {
 			report("excluded-feature", rt.NotImplementedError.Name(), feature+" is not available here", instead)
@@ -67,10 +68,6 @@ func requiredName(call *ast.Call) (string, bool) {
 
 // excluded names the left-out feature that call is, and what to write instead.
 func excluded(call *ast.Call, defined map[string]bool) (feature, instead string) {
-	if strings.HasSuffix(call.Name, "_eval") && len(call.Args) > 0 && !defined[call.Name] &&
-		slices.Contains([]string{"instance_eval", "class_eval", "module_eval"}, call.Name) {
-		return call.Name + " with a string", "give it a block, and use define_method for a computed name"
-	}
 	constant, _ := call.Receiver.(*ast.Const)
 	for _, x := range modules.Core().Exclusions() {
 		switch {

@@ -96,8 +96,6 @@ type scan struct {
 	libraries []*rt.Library
 	functions []*bytecode.Func
 	constants map[string]bool
-	// opaque says that it loads or reaches something that its text does not name.
-	opaque bool
 }
 
 func (s *scan) library(l *rt.Library) {
@@ -108,7 +106,7 @@ func (s *scan) library(l *rt.Library) {
 	for _, need := range l.Needs {
 		s.library(need)
 	}
-	if l.Source == "" {
+	if l.Source == "" || l.Summary != nil {
 		return
 	}
 	if p, err := libraryProgram(l); err == nil {
@@ -127,8 +125,6 @@ func (s *scan) program(p *Program) {
 			name, _ := requiredName(call)
 			if l := s.registry.Find(name); l != nil {
 				s.library(l)
-			} else {
-				s.opaque = true
 			}
 		}
 		return true
@@ -151,7 +147,7 @@ func (s *scan) function(fn *bytecode.Func) {
 }
 
 func (s *scan) result() mention {
-	m := mention{s.opaque, s.opaque}
+	var m mention
 	for _, l := range s.libraries {
 		c := s.changesOf(l)
 		if len(c.owners) == 0 {

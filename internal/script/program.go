@@ -18,7 +18,7 @@ type Program struct {
 	Source string
 	Tree   *ast.Program
 	Top    *bytecode.Func
-	// relatives holds what require_relative can load, for this file and those files.
+	// relatives holds the files that it can load, for this file and those files.
 	relatives map[relativeKey]*relative
 }
 
@@ -53,12 +53,17 @@ func Compile(name, source string, locals []string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	return compileTree(tree, source, &bytecode.Script{Inherited: locals})
+}
+
+func compileTree(tree *ast.Program, source string, script *bytecode.Script) (*Program, error) {
 	code, err := compiler.Compile(tree)
 	if err != nil {
 		return nil, located(err, source)
 	}
 	top := (*bytecode.File)(code).Top()
-	attachSource(top, source, &bytecode.Script{Top: top, Inherited: locals})
+	script.Top = top
+	attachSource(top, source, script)
 	return &Program{Source: source, Tree: tree, Top: top}, nil
 }
 

@@ -3,122 +3,207 @@ package script
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant/ast"
-	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
-	"github.com/adjutant/adjutant/internal/subject"
-	"github.com/adjutant/adjutant/parser"
-	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/internal/walker"
+	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
-// relativeKey is one require_relative: the file it stands in, and its argument.
+// relativeKey is one way to name a file: the argument of a require_relative and the
+// file that it stands in, or else as [walker.FileKey] says.
 type relativeKey struct{ from, path string }
 
-// relative is what a require_relative found when the program was compiled.
+// relative is what a name led to when the program was compiled. With neither field
+// set, it is code made at run time.
 type relative struct {
 	program *Program // named by its canonical path
-	failure string   // why there is none
+	failure string   // why there is none, in a journal of version 1
 }
 
-// maxRelatives bounds the files of one program.
-const maxRelatives = 256
+// maxRelatives bounds the names of files that are followed for one program. Any
+// further file is read when it is loaded.
+const maxRelatives = 4096
 
-// ReadRelatives compiles the files that p names with require_relative, and those
-// that they name. It must be called before p is shared.
-func (p *Program) ReadRelatives(handler effect.Handler, g *gate.Gate) error {
-	return reader{handler, g}.readRelatives(p, p)
-}
-
-// reader reads the files that a script may load.
-type reader struct {
-	handler effect.Handler
-	gate    *gate.Gate
-}
-
-// readRelatives compiles the files that file requires, and lists them in root.
-func (r reader) readRelatives(root, file *Program) error {
-	if !strings.Contains(file.Source, "require_relative") {
-		return nil
-	}
-	var names []string
-	err := ast.Walk(file.Tree, func(n ast.Node) bool {
-		if call, ok := n.(*ast.Call); ok && call.Name == "require_relative" && len(call.Args) == 1 {
-			if literal, ok := call.Args[0].(*ast.String); ok {
-				names = append(names, literal.Value)
-			}
-		}
-		return true
-	})
-	if root.relatives == nil {
-		root.relatives = map[relativeKey]*relative{}
-	}
-	for i := 0; i < len(names) && err == nil; i++ {
-		err = r.readRelative(root, relativeKey{file.Name(), names[i]})
-	}
-	return err
-}
-
-func (r reader) readRelative(root *Program, key relativeKey) error {
-	if len(root.relatives) >= maxRelatives {
-		return &Error{Fault: ast.Error{Code: "too-large", File: key.from, Message: fmt.Sprintf("more than %d files are named by require_relative", maxRelatives)}}
-	}
-	found := new(relative)
-	root.relatives[key] = found
-	file, source, err := r.readScript(key)
-	if err != nil {
-		found.failure = fmt.Sprintf("cannot load such file -- %s (%s)", key.path, err)
-		return nil
-	}
-	for other := range maps.Values(root.relatives) {
-		if other.program != nil && other.program.Name() == file {
-			found.program = other.program
-			return nil
-		}
-	}
-	if found.program, err = Compile(file, source, nil); err != nil {
-		return err
-	}
-	return r.readRelatives(root, found.program)
-}
-
-// readScript reads a required file, if the script may read it and did not write it.
-func (r reader) readScript(key relativeKey) (file, source string, err error) {
+// ReadFiles compiles the files that p can be seen to load, and those that they load,
+// so that the walker can follow them. It must be called before p is shared.
+func (l *Loader) ReadFiles(ctx context.Context, p *Program, handler effect.Handler, g *gate.Gate) (err error) {
 	defer func() {
 		if recover() != nil {
-			err = errors.New("the effect handler panicked")
+			err = nil // the run reports an effect handler that panics
 		}
 	}()
-	handler, ctx := r.handler, context.Background()
-	file = strings.TrimSuffix(key.path, ".rb") + ".rb"
-	file = subject.From(path.Dir(filepath.ToSlash(key.from)), file)
-	resolved, err := subject.Resolve(ctx, handler, handler.Process().Dir, file, true)
-	if err != nil {
-		return "", "", errors.New("its path does not resolve")
-	}
-	named, policy := ifc.Subject{Kind: ifc.File, Name: resolved}, r.gate.Policy()
-	sensitivity, err := policy.Sensitivity(named)
-	switch {
-	case !policy.Granted(risk.ReadsFiles, named) || policy.Protects(risk.ReadsFiles, named):
-		return "", "", errors.New("reading it is not granted: add --allow-read for its folder")
-	case err != nil || sensitivity != ifc.None:
-		return "", "", errors.New("the policy marks it sensitive, and code carries no label")
-	case r.gate.Wrote(named.Name):
-		return "", "", errors.New("a script of this interpreter wrote it, which would be eval by another name")
-	}
-	read, err := handler.File(ctx, effect.FileOp{Op: effect.Read, Path: named.Name, Size: parser.MaxSourceBytes + 1})
-	return named.Name, string(read.Data), err
+	c := collector{reader: reader{ctx, handler, g}, Loader: l, root: p, folders: slices.Clone(l.Registry.LoadPath)}
+	c.scan(p)
+	return cmp.Or(c.fault, context.Cause(ctx))
 }
 
-// File is one require_relative of a program, in a form that can be stored.
+// collector gathers the files of one program.
+type collector struct {
+	reader
+	*Loader
+	root *Program
+	// folders is the load path, with what the scripts can be seen to add.
+	folders  []string
+	compiled map[string]*Program
+	fault    error
+	// inLocal is set while pathOf follows a variable.
+	inLocal bool
+}
+
+func loadsFiles(source string) bool {
+	return strings.Contains(source, "require") || strings.Contains(source, "load")
+}
+
+func (c *collector) scan(file *Program) {
+	if !loadsFiles(file.Source) {
+		return
+	}
+	// The program has been compiled, so it has no unknown node.
+	_ = ast.Walk(file.Tree, func(n ast.Node) bool {
+		call, ok := n.(*ast.Call)
+		if !ok || len(call.Args) == 0 {
+			return true
+		}
+		if global, ok := call.Receiver.(*ast.Global); ok && (global.Name == "$:" || global.Name == "$LOAD_PATH") {
+			for _, arg := range call.Args {
+				if folder, known := c.pathOf(file, arg); known && !slices.Contains(c.folders, folder) {
+					c.folders = slices.Insert(c.folders, 0, folder)
+				}
+			}
+		}
+		switch call.Name {
+		case "require", "require_relative":
+			c.follow(file, call, call.Name, call.Args[0])
+		case "autoload":
+			c.follow(file, call, "require", call.Args[len(call.Args)-1])
+		case "load":
+			if class, _ := call.Receiver.(*ast.Const); call.Receiver == nil || class != nil && class.Name == "Kernel" {
+				c.follow(file, call, "load", call.Args[0])
+			}
+		}
+		return c.fault == nil && c.ctx.Err() == nil
+	})
+}
+
+func (c *collector) follow(from *Program, call *ast.Call, how string, argument ast.Node) {
+	key := func(name string) relativeKey {
+		first, second := walker.FileKey(how, from.Name(), name)
+		return relativeKey{first, second}
+	}
+	if literal, ok := argument.(*ast.String); ok {
+		c.add(key(literal.Value), from, how, literal.Value)
+		return
+	}
+	if name, known := c.pathOf(from, argument); known {
+		c.add(relativeKey{from.Name(), walker.SiteKey(call.Pos)}, from, how, name)
+		return
+	}
+	// In "formats/#{name}", any file of that folder may be meant.
+	prefix := leadingText(argument)
+	folder, _ := path.Split(prefix)
+	if folder == "" || how == "load" {
+		return
+	}
+	for _, place := range c.places(from, how, folder) {
+		for _, name := range c.list(place) {
+			if strings.HasPrefix(folder+name, prefix) {
+				c.add(key(folder+name), from, how, folder+name)
+			}
+		}
+	}
+}
+
+// places lists the paths at which a name is looked for.
+func (c *collector) places(from *Program, how, name string) (places []string) {
+	switch {
+	case how == "require_relative":
+		return []string{beside(from.Name(), name)}
+	case isPath(name):
+		return []string{name}
+	}
+	for _, folder := range c.folders {
+		places = append(places, folder+"/"+name)
+	}
+	if how == "load" {
+		places = append(places, name)
+	}
+	return places
+}
+
+func (c *collector) add(key relativeKey, from *Program, how, name string) {
+	root := c.root
+	if root.relatives[key] != nil || len(root.relatives) >= maxRelatives || how == "require" && c.Registry.Find(name) != nil {
+		return
+	}
+	if how != "load" {
+		name = withSuffix(name)
+	}
+	for _, place := range c.places(from, how, name) {
+		found := c.look(place)
+		if found.standing != plainFile && found.standing != madeFile {
+			continue
+		}
+		if root.relatives == nil {
+			root.relatives, c.compiled = map[relativeKey]*relative{}, map[string]*Program{}
+		}
+		entry := &relative{program: c.compiled[found.file]}
+		root.relatives[key] = entry
+		if found.standing == plainFile && entry.program == nil {
+			c.compile(entry, found.file, how)
+		}
+		return
+	}
+}
+
+func (c *collector) compile(entry *relative, file, how string) {
+	// A file that has been required will not run again, and the walker has seen it.
+	var source string
+	var err error
+	if !c.Required[file] || how == "load" {
+		source, err = c.read(file)
+	}
+	if err != nil {
+		return
+	}
+	p, err := Await(c.ctx, source, func() (*Program, error) { return Compile(file, source, nil) })
+	if err != nil {
+		// A library may hold files for other Rubies, which it never loads.
+		if !onLoadPath(c.Registry, file) {
+			c.fault = cmp.Or(c.fault, err)
+		}
+		return
+	}
+	entry.program = p
+	if source != "" {
+		c.compiled[file] = p
+		c.scan(p)
+	}
+}
+
+// onLoadPath reports whether a file lies in a folder that the host gave.
+func onLoadPath(registry *modules.Registry, file string) bool {
+	return slices.ContainsFunc(registry.LoadPath, func(folder string) bool { return strings.HasPrefix(file, folder+"/") })
+}
+
+// file returns the program of a file that p can be seen to load, or nil.
+func (p *Program) file(name string) *Program {
+	if p == nil {
+		return nil
+	}
+	for _, found := range p.relatives {
+		if found.program != nil && found.program.Name() == name && found.program.Source != "" {
+			return found.program
+		}
+	}
+	return nil
+}
+
+// File is one way in which a program names a file, in a form that can be stored.
 type File struct {
 	// From is the file that the call stands in, and Path its argument.
 	From, Path string
@@ -126,7 +211,7 @@ type File struct {
 	Name, Source, Failure string
 }
 
-// Files lists what the program's calls of require_relative found, in a fixed order.
+// Files lists the files that the program can be seen to load, in a fixed order.
 func (p *Program) Files() (files []File) {
 	for key, found := range p.relatives {
 		file := File{From: key.from, Path: key.path, Failure: found.failure}
@@ -139,17 +224,18 @@ func (p *Program) Files() (files []File) {
 	return files
 }
 
-// SetFiles is ReadRelatives from what Files returned. It reads no file.
+// SetFiles is [Loader.ReadFiles] from what Files returned. It reads no file.
 func (p *Program) SetFiles(files []File) (err error) {
 	p.relatives = map[relativeKey]*relative{}
-	compiled := map[string]*Program{"": nil}
+	compiled := map[[2]string]*Program{{}: nil}
 	for _, file := range files {
-		if _, done := compiled[file.Name]; !done {
-			if compiled[file.Name], err = Compile(file.Name, file.Source, nil); err != nil {
+		text := [2]string{file.Name, file.Source}
+		if _, done := compiled[text]; !done {
+			if compiled[text], err = Compile(file.Name, file.Source, nil); err != nil {
 				return err
 			}
 		}
-		p.relatives[relativeKey{file.From, file.Path}] = &relative{compiled[file.Name], file.Failure}
+		p.relatives[relativeKey{file.From, file.Path}] = &relative{compiled[text], file.Failure}
 	}
 	return nil
 }

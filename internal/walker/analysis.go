@@ -14,6 +14,8 @@ const (
 	workPerNode = 150
 	// A library's node earns more: all of a script's uses of it meet there.
 	workPerLibraryNode = 3_000
+	// A node on the load path earns less, since such a library can be outlined instead.
+	workPerForeignNode = 30
 	// maxWork is enough for some 100,000 lines.
 	maxWork = 60_000_000
 	// workSlice is the work between two looks at whether to stop.
@@ -52,20 +54,32 @@ type heap struct {
 	raised, thrown cell
 	blamed         cell // by the errors of natives
 	kept           cell // by opaque natives
-	exits          cell // at_exit blocks
+	computed       cell // what computed code can reach; marked once there is any
+	// outlined holds the calls that could be risky in the libraries that were only outlined.
+	outlined []*ast.Call
+	texts    table // by digest, the texts of eval that have been followed
+	exits    cell  // at_exit blocks
 	// Flags.
 	lostMutated cell // a string that is no longer followed may have been changed
 	madePublic  cell // a private method may have been made public
 	inspects    cell // a script defines a method that natives call on instance variables
 	protocols   cell // a script defines a method that natives call
 	moved       cell // a script may have changed its working directory
+	extendsPath cell // a script names the load path
+	loadsUnseen cell // computed code may have come from a file, and so may load others
+	hasOutline  cell // some library was only outlined
 	hooked      cell // a script defines method_added
 }
 
 // source is a file being walked.
 type source struct {
 	program *ast.Program
+	// library says that its risky calls are reported at the script's call.
 	library bool
+	// made marks the text of an eval, and foreign a file on the host's load path.
+	made, foreign bool
+	// epoch is that of the analysis which first saw it.
+	epoch uint32
 }
 
 // scope is a frame: the variables of a file, class body, method or block.
@@ -225,8 +239,10 @@ type analysis struct {
 	deferred          []*activation
 	scratch           []*activation
 	exits             *activation
-	spawns            map[siteKey]*spawned
-	threads           []*activation
+	evals
+	outlines
+	spawns  map[siteKey]*spawned
+	threads []*activation
 	// active holds the indirect calls in progress, which may lead to themselves.
 	active []activeCall
 }

@@ -15,7 +15,11 @@ import (
 type Assessment struct {
 	*risk.Assessment
 
-	findings  []finding
+	findings []finding
+	// outlined holds, by name, the calls of the libraries that were only outlined.
+	outlined map[string]risk.Profile
+	// texts holds the digests of the texts of eval that have been followed.
+	texts     []string
 	indexOnce sync.Once
 	index     map[callSite][]*finding
 }
@@ -77,6 +81,18 @@ func summarize(file string, findings []finding) *Assessment {
 		}
 	}
 	return &Assessment{Assessment: as, findings: findings}
+}
+
+// Saw reports whether the assessment covers the calls in a text that was made at run time.
+func (as *Assessment) Saw(text string) bool {
+	return as.GaveUp != "" || slices.Contains(as.texts, digestOf(text))
+}
+
+// Outlines reports whether the assessment covers a call that is made from any line of
+// a file on the load path.
+func (as *Assessment) Outlines(call string, tags []risk.Tag) bool {
+	profile, ok := as.outlined[call]
+	return ok && !slices.ContainsFunc(tags, func(tag risk.Tag) bool { return !profile.Has(tag) })
 }
 
 type callSite struct {

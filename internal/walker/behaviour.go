@@ -25,7 +25,10 @@ type behaviour struct {
 	returns, yields []string
 	// guesses are the classes that its library's silence allows.
 	guesses []string
-	traits  rt.Trait
+	// streams is as the native says, and summarized as its library does.
+	streams    []string
+	summarized bool
+	traits     rt.Trait
 	// uses says which of a script's methods a core method may call.
 	uses protocol
 }
@@ -76,6 +79,7 @@ func behaviourOf(name string, n *Native, library *Library) *behaviour {
 		forwards: slices.ContainsFunc(n.Calls, func(call string) bool { return strings.HasSuffix(call, "(...)") }),
 	}
 	b.traits, b.uses = declared(name, n)
+	b.streams, b.summarized = n.Streams, library.Summarized
 	if !library.Core {
 		b.guesses = library.indexed().handles
 	}
@@ -98,6 +102,11 @@ func (b *behaviour) merge(name string, n *Native, library *Library) *behaviour {
 	}
 	b.core = b.core || library.Core
 	b.once = b.once && n.Once
+	for _, method := range n.Streams {
+		if !slices.Contains(b.streams, method) {
+			b.streams = append(b.streams, method)
+		}
+	}
 	b.typed = b.typed && len(n.Returns) > 0
 	for _, class := range n.Returns {
 		if i, found := slices.BinarySearch(b.returns, class); !found {

@@ -19,6 +19,7 @@ type module struct {
 	flags cell
 	// anyConstants holds the constants whose names were computed.
 	anyConstants cell
+	autoloads    []*autoload
 	// instances are the usual one and the guessed one.
 	instances [2]*object
 
@@ -315,6 +316,9 @@ func (a *analysis) dispatchClass(o *object) *object {
 	case kindInstance, kindClass:
 		return a.singleton(o)
 	case kindProc, kindCollector:
+		if o.code.form == formBinding {
+			return a.classNamed("Binding")
+		}
 		return a.classNamed("Proc")
 	case kindMethod:
 		return a.classNamed("Method")

@@ -15,6 +15,7 @@ func qualify(scope, name string) string {
 // ownConstant gives a constant that class itself may hold, and whether it surely does.
 func (a *analysis) ownConstant(class *object, name string) (v value, sure bool) {
 	m := class.module
+	a.runAutoloads(class, name)
 	v = m.anyConstants.value
 	if c := m.constants.get(name); c != nil {
 		v = a.join(v, c.without(flagBits))
@@ -119,6 +120,7 @@ func (a *analysis) constantsLike(pattern string) (v value) {
 	}
 	for _, class := range a.allClasses() {
 		m := class.module
+		a.runAutoloads(class, pattern)
 		v = a.join(v, m.anyConstants.value)
 		for i, name := range m.constants.names {
 			if matches(pattern, name) {

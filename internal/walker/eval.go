@@ -36,7 +36,7 @@ func (a *analysis) evalNode(n ast.Node) value {
 	case *ast.Self:
 		return a.self()
 	case *ast.String:
-		return a.str(n.Value)
+		return a.strUpTo(n.Value, maxText)
 	case *ast.Symbol:
 		return a.symbol(n.Name)
 	case *ast.Interpolation:
@@ -150,6 +150,12 @@ func (a *analysis) evalConst(n *ast.Const) (v value) {
 	} else {
 		v = a.constant(n.Name)
 	}
+	if v.empty() && a.holds(&a.heap.computed, marked) && !a.scope.source.library {
+		if a.holds(&a.heap.loadsUnseen, marked) && !a.holds(&a.heap.hasOutline, marked) {
+			a.loadComputed() // by autoload
+		}
+		v = a.enterUnseen() // which may have defined it
+	}
 	a.mayEnd = a.mayEnd || n.Name == "SystemExit"
 	if a.judging() {
 		a.judgeConstant(n, scope, v.empty() && a.dispatched == before)
@@ -181,6 +187,14 @@ func (a *analysis) evalCall(n *ast.Call) value {
 	v := a.send(recv, n.Name, in)
 	if a.judging() {
 		a.judgeCall(n, recv, in, a.dispatched == before || a.doubts != doubts)
+	}
+	if n.Bare && a.scope.source.made {
+		v = a.join(v, a.boundLocal(n.Name))
+	}
+	if a.dispatched == before || n.Name == "call" && len(recv.from(kindInstance)) == 0 {
+		v = a.join(v, a.callComputed(n, recv, in))
+	} else {
+		a.passToOutlined(recv, in)
 	}
 	if n.Block != nil && a.dispatched == before {
 		// No such method is known. In case that is the walker's failing, the block counts as run.

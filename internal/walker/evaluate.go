@@ -13,7 +13,7 @@ func (a *analysis) begin(p *ast.Program) {
 		h.main = a.newObject(kindInstance)
 		h.main.class = a.classNamed("Object")
 	}
-	a.scope, a.site = a.fileScope(&source{program: p}), p
+	a.scope, a.site = a.fileScope(&source{program: p, epoch: a.epoch}), p
 	a.scope.vars = &h.locals
 	for _, library := range a.world.Loaded() {
 		a.load(library, !a.partial)

@@ -77,6 +77,11 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 	}
 	if b.opaque {
 		held = a.opaque(recv, held, in)
+	} else if own := recv.only(kindInstance); b.summarized && len(own) > 0 {
+		held = a.opaque(recv, a.join(held, value{objs: own}), in)
+	}
+	if len(b.streams) > 0 {
+		a.useHandles(a.reach(given), b.streams)
 	}
 	if b.risky && !b.opaque {
 		held = value{} // what comes from outside holds none of the script's objects
@@ -105,6 +110,17 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 		v = a.join(v, a.carrier(runs, a.join(a.join(held, result), a.passive(recv))).value())
 	}
 	return v
+}
+
+// useHandles calls on each handle in v those of the methods that it has.
+func (a *analysis) useHandles(v value, methods []string) {
+	for _, o := range v.only(kindInstance) {
+		for _, method := range methods {
+			a.guarded(activeCall{o, method, -3}, func() value {
+				return a.send(o.value(), method, &args{spread: true, rest: textValue, many: true})
+			})
+		}
+	}
 }
 
 // spoilBuffers notes the strings that a native may change.

@@ -1,6 +1,7 @@
 package walker
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant/ast"
@@ -44,6 +45,7 @@ type trial struct {
 	assessment  *Assessment
 	err         error
 	interrupted bool
+	outlinable  bool // it was too much work, and a library on the load path was part of that
 	judged      bool
 }
 
@@ -61,6 +63,16 @@ func (h *History) Assess(w World, p *ast.Program) (*Assessment, error) {
 	if h.lost != "" {
 		return AssumeWorst(w, p, "an earlier evaluation could not be followed: "+h.lost), nil
 	}
+	t := h.try(w, p, libraries, false)
+	if t.outlinable {
+		h.withdraw()
+		t = h.try(w, p, libraries, true)
+	}
+	return t.assessment, t.err
+}
+
+// try assesses p, with the libraries on the load path only outlined if outlining.
+func (h *History) try(w World, p *ast.Program, libraries int, outlining bool) *trial {
 	t := &trial{program: p, libraries: libraries, judged: h.Judge != nil}
 	if h.heap == nil {
 		h.heap = new(heap)
@@ -69,12 +81,18 @@ func (h *History) Assess(w World, p *ast.Program) (*Assessment, error) {
 	}
 	h.trial = t
 	a := newAnalysis(w, h.heap, t.undo)
-	a.stopped, a.judge = h.Stopped, h.Judge
-	if failure := a.attempt(func() { a.walk(p); t.assessment = a.aggregate(p.File); a.listMistakes(p, t.assessment.Assessment) }); failure != nil {
+	a.stopped, a.judge, a.outlining = h.Stopped, h.Judge, outlining
+	if failure := a.attempt(func() {
+		a.walk(p)
+		t.assessment = a.aggregate(p.File)
+		t.assessment.texts, t.assessment.outlined = slices.Clone(h.heap.texts.names), a.outlinedCalls()
+		a.listMistakes(p, t.assessment.Assessment)
+	}); failure != nil {
 		t.assessment, t.err = AssumeWorst(w, p, failure.reason), failure.err
 		t.interrupted = h.Stopped != nil && h.Stopped()
+		t.outlinable = a.sawForeign && !t.interrupted && failure.err == nil
 	}
-	return t.assessment, t.err
+	return t
 }
 
 // Commit records that p ran, to its end if completed.
@@ -123,15 +141,16 @@ func (h *History) catchUp() {
 		if h.heap == nil {
 			h.heap = new(heap)
 		}
-		a := newAnalysis(e.world, h.heap, nil)
-		a.partial = !e.completed
-		failure := a.attempt(func() {
-			if e.program != nil {
-				a.walk(e.program)
-			} else {
-				a.setData(e.variable)
-			}
-		})
+		var undo *undoLog
+		if first, _ := FileKey("require", "", ""); len(e.world.Files(first, func(string) bool { return true })) > 0 {
+			undo = new(undoLog)
+		}
+		failure := h.follow(e, undo, false)
+		if failure != nil && undo != nil {
+			undo.apply()
+			h.heap.layout++
+			failure = h.follow(e, nil, true)
+		}
 		if failure != nil {
 			h.heap, h.lost = nil, failure.reason
 			break
@@ -139,6 +158,18 @@ func (h *History) catchUp() {
 	}
 	clear(h.pending)
 	h.pending = h.pending[:0]
+}
+
+func (h *History) follow(e event, undo *undoLog, outlining bool) *gaveUp {
+	a := newAnalysis(e.world, h.heap, undo)
+	a.partial, a.outlining = !e.completed, outlining
+	return a.attempt(func() {
+		if e.program != nil {
+			a.walk(e.program)
+		} else {
+			a.setData(e.variable)
+		}
+	})
 }
 
 func (a *analysis) setData(variable string) {

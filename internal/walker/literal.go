@@ -10,8 +10,12 @@ import (
 // merely taken for a pattern that it matches.
 const wildcard = "\x00"
 
-// maxLiteral is the longest text worth keeping: no name or path is longer.
-const maxLiteral = 1024
+const (
+	// maxLiteral is the longest computed text worth keeping: no name or path is longer.
+	maxLiteral = 1024
+	// maxText is the same for a literal, which may be a template or code.
+	maxText = 64 << 10
+)
 
 func isPattern(text string) bool { return strings.Contains(text, wildcard) }
 
@@ -37,8 +41,10 @@ type stringKey struct {
 }
 
 // str gives the string that the current node makes.
-func (a *analysis) str(text string) value {
-	if len(text) > maxLiteral || text == wildcard {
+func (a *analysis) str(text string) value { return a.strUpTo(text, maxLiteral) }
+
+func (a *analysis) strUpTo(text string, limit int) value {
+	if len(text) > limit || text == wildcard {
 		return textValue
 	}
 	key := stringKey{a.site, text}

@@ -20,6 +20,8 @@ type Judge interface {
 	Denied(call *risk.Finding, moved bool) string
 	// Permits reports whether the grants could let a call change something.
 	Permits(call *risk.Finding, moved bool) bool
+	// HasLoadPath reports whether the host gave folders for require to look in.
+	HasLoadPath() bool
 	// LibraryHint says what to do about a require of a name that no library has.
 	LibraryHint(name string) string
 	// Provider names a library that is not loaded and defines a constant or method, or is "".
@@ -56,12 +58,15 @@ type mistake struct {
 	hint func() string
 }
 
-func (a *analysis) judging() bool { return a.judge != nil && !a.scope.source.library }
+func (a *analysis) judging() bool {
+	return a.judge != nil && !a.scope.source.library && !a.scope.source.foreign
+}
 
 // note records what the current node's evaluation came to. M is nil if it may succeed.
 func (a *analysis) note(n ast.Node, m *mistake) {
 	key := siteKey{node: n, act: a.act}
-	if m == nil {
+	// Computed code may have defined anything.
+	if m == nil || m.Code != "unknown-library" && m.Class != rt.GrantDeniedError.Name() && a.holds(&a.heap.computed, marked) {
 		if len(a.found) > 0 {
 			delete(a.found, key)
 		}

@@ -118,6 +118,11 @@ func (a *analysis) unknownLibrary(in *args) *mistake {
 	if !in.exactly(1) || isPattern(name) || a.world.Require(strings.TrimSuffix(name, ".rb")) != nil {
 		return nil
 	}
+	first, _ := FileKey("require", "", name)
+	if _, literal := a.site.(*ast.Call).Args[0].(*ast.String); !literal || a.mayLoadUnseen("require", name, false, a.scope.source) ||
+		a.mayHaveWritten("") && a.judge.HasLoadPath() || len(a.world.Files(first, func(path string) bool { return path == name })) > 0 {
+		return nil
+	}
 	m := newMistake(rt.LoadError, "unknown-library", "cannot load such file -- "+name)
 	m.hint = func() string { return a.judge.LibraryHint(name) }
 	return m

@@ -73,7 +73,11 @@ func (a *analysis) classMethod(class *object, name string, in *args) (value, boo
 		a.publish(class, name, in)
 		return in.since(a, 0).with(isNil), true
 	case "class_eval", "module_eval":
-		return a.callAs(in.block, &args{pos: []value{self}, label: name, many: in.many}, &binding{self: self, mode: inClass}), true
+		as := &binding{self: self, mode: inClass}
+		return a.join(a.callAs(in.block, &args{pos: []value{self}, label: name, many: in.many}, as), a.evalText(in.at(0), a.scope, as)), true
+	case "autoload":
+		a.autoload(self, in)
+		return nilValue, true
 	case "class_exec", "module_exec":
 		return a.callAs(in.block, in.withoutBlock(), &binding{self: self, mode: inClass}), true
 	case "instance_method", "public_instance_method":
@@ -242,7 +246,11 @@ func (a *analysis) construct(class *object, in *args) (value, bool) {
 		return hash.value(), true
 	}
 	if !a.followed(class) {
-		v := a.generic(anyCoreMethod("new", 0), value{}, in)
+		b := anyCoreMethod("new", 0)
+		if natives := class.module.natives; len(natives) > 0 && natives[0].library.Summarized {
+			b.name = "" // unlike Set.new, it does not iterate over a file that it is given
+		}
+		v := a.generic(b, value{}, in)
 		for _, def := range a.lookup(class, "initialize").defs {
 			if isScripted(def) || !def.code.behaviour.core {
 				a.invoke(def, a.box(anyShape, value{}).value(), "initialize", in)

@@ -125,7 +125,7 @@ func (a *analysis) cannotMatch(tests, subject value) bool {
 // "return to_enum unless block_given?" out of the results of the other calls.
 func (a *analysis) isSureBlock(n ast.Node) bool {
 	home := a.scope.home
-	if !a.scope.source.library || home.def == nil || home.def.code.params == nil {
+	if !home.source.library || home.def == nil || home.def.code.params == nil {
 		return false
 	}
 	switch n := n.(type) {

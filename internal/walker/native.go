@@ -24,6 +24,9 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 		if b.risky && !a.report(n, in) {
 			return value{}
 		}
+		if v, ok := a.foldText(n, in); ok {
+			return v
+		}
 		delegated = a.followCalls(n, recv, in)
 	}
 	if b.core && !b.opaque {

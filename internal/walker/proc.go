@@ -21,6 +21,7 @@ const (
 	formData      // every native of plain data with one name
 	formGenerator // a Method object that is what an enumerator runs
 	formSymbol    // a Method object that is Symbol#to_proc
+	formBinding   // a proc that is a Binding, and has only a scope
 )
 
 // code is what a proc or definition runs.
@@ -204,6 +205,9 @@ func (a *analysis) callSymbol(names value, in *args) value {
 
 func (a *analysis) callProc(proc *object, in *args, as *binding) value {
 	c := proc.code
+	if c.form == formBinding {
+		return value{}
+	}
 	key := actKey{callee: proc}
 	if as != nil {
 		key.self, key.mode, key.def = contextOf(as.self), as.mode, as.def
@@ -227,6 +231,8 @@ func (a *analysis) callProc(proc *object, in *args, as *binding) value {
 	a.bind(act, c.params, in, !c.lambda)
 	step := risk.Step{Kind: choose(c.lambda, "lambda", "block"), Line: int(c.node.Position().Line), File: c.scope.source.program.File}
 	switch {
+	case c.scope.source.made && c.node.Position() == (ast.Pos{}):
+		step = risk.Step{Kind: "eval"}
 	case key.def != nil:
 		step = risk.Step{Kind: "call of", Name: key.def.text}
 	case in.label != "" && !invokes(in.label):
@@ -292,6 +298,9 @@ func (a *analysis) callMethod(m *object, in *args, as *binding) value {
 
 // procMethod follows the methods of procs and Method objects.
 func (a *analysis) procMethod(o *object, name string, in *args) (value, bool) {
+	if v, ok := a.bindingMethod(o, name, in); ok || o.code.form == formBinding {
+		return v, ok
+	}
 	if invokes(name) {
 		return a.callValue(o.value(), in), true
 	}

@@ -91,7 +91,8 @@ func (a *analysis) objectMethod(recv value, name string, in *args) (value, bool)
 		}
 		return a.box(anyShape, recv).value(), true
 	case "instance_eval":
-		return a.callAs(in.block, yield(recv), &binding{self: recv, mode: inSingleton}), true
+		as := &binding{self: recv, mode: inSingleton}
+		return a.join(a.callAs(in.block, yield(recv), as), a.evalText(in.at(0), a.scope, as)), true
 	case "instance_exec":
 		return a.callAs(in.block, in.withoutBlock(), &binding{self: recv, mode: inSingleton}), true
 	case "itself":
@@ -223,9 +224,16 @@ func (a *analysis) kernelFunction(recv value, name string, in *args) (value, boo
 	case "at_exit", "trap":
 		a.store(&a.heap.exits, a.join(in.block, value{objs: in.at(1).from(kindProc)}))
 		return in.block, true
-	case "require", "require_relative", "autoload":
-		a.require(name, in.at(choose(name == "autoload", 1, 0)))
+	case "require", "require_relative", "load":
+		a.require(name, in.at(0), a.scope.source, a.site.Position())
 		return numberValue, true
+	case "autoload":
+		a.autoload(a.read(&a.scope.nest.classes), in)
+		return nilValue, true
+	case "binding":
+		return a.binding(a.scope), true
+	case "eval":
+		return a.kernelEval(in), true
 	case "method_missing":
 		return value{}, len(recv.objs) > 0
 	}

@@ -34,7 +34,7 @@ var savedTypes = sync.OnceValue(func() *graph.Types {
 	graph.Skip[object](ts, "mark")
 	graph.Skip[module](ts, "natives", "ancestors")
 	graph.Skip[heap](ts, "libraries", "classes", "mark")
-	graph.Skip[Native](ts, "Narrow", "Check", "Signature")
+	graph.Skip[Native](ts, "Narrow", "Fold", "Check", "Signature")
 	for _, node := range nodes {
 		t := reflect.TypeOf(node)
 		ts.Name(t, t.Name())

@@ -67,6 +67,9 @@ func (a *analysis) global(name string) value {
 	if name == "$!" {
 		return a.join(a.read(&a.heap.raised), a.nativeError().value())
 	}
+	if (name == "$:" || name == "$LOAD_PATH") && !a.scope.source.foreign {
+		a.flag(&a.heap.extendsPath, marked)
+	}
 	v := a.read(a.globalCell(name))
 	for _, library := range a.heap.libraries {
 		if class, ok := library.Globals[name]; ok {
@@ -85,6 +88,8 @@ func (a *analysis) builtin(name, class string) value {
 	switch {
 	case class == "":
 		return value{bits: isNumber | isText}
+	case class == "Binding":
+		return a.topBinding()
 	case class == "String":
 		return textValue
 	case class != "Object" && a.followed(a.classNamed(class)):

@@ -1,6 +1,7 @@
 package walker
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
@@ -18,9 +19,32 @@ type World interface {
 	Require(feature string) *Library
 	// Features lists every name that Require knows.
 	Features() []string
-	// Relative gives the file that require_relative(path) in from loads, or nil.
-	Relative(from *ast.Program, path string) *ast.Program
+	// Files lists the files that the program can be seen to load, among those whose
+	// [FileKey] has this first part and an accepted second.
+	Files(from string, accepts func(path string) bool) []File
 }
+
+// File is a file of Ruby that a program may load.
+type File struct {
+	Path string
+	// Program is nil if the file is code made at run time.
+	Program *ast.Program
+	// Foreign says that it is on the host's load path, and so not the script's own work.
+	Foreign bool
+}
+
+// FileKey returns the two parts under which a [World] knows the file that a call of
+// require, require_relative or load names, in the file from.
+func FileKey(how, from, name string) (string, string) {
+	if how == "require_relative" {
+		return from, name
+	}
+	return "\x00" + how, name
+}
+
+// SiteKey is the second part of the key of a file whose path a call works out. The
+// first is the file that the call stands in.
+func SiteKey(call ast.Pos) string { return fmt.Sprintf("\x01%d:%d", call.Line, call.Column) }
 
 // Library is a set of natives that load together. It must not change once the
 // walker has seen it.
@@ -38,6 +62,9 @@ type Library struct {
 	// Source is the part written in Ruby. Its findings are reported at the
 	// script's call.
 	Source *ast.Program
+	// Summarized says that Classes stands for Ruby that is not followed. A method of
+	// such a library may call any method of a script's subclass.
+	Summarized bool
 
 	indexOnce sync.Once
 	index     libraryIndex
@@ -69,9 +96,10 @@ type Native struct {
 	Subjects []Subject
 	// Signature holds its parameters. If nil, it takes any arguments.
 	Signature *rt.Signature
-	// Check and Instead are as the native declares them.
+	// Check, Instead and Fold are as the native declares them.
 	Check   func(args []any, keywords map[string]any) error
 	Instead string
+	Fold    func(args []string) string
 	MinArgs int
 	Private bool
 	// Traits and Protocols are as the native declares them.
@@ -97,6 +125,8 @@ type Native struct {
 	// "#write if name:" that it makes the call only when given that keyword.
 	// "require find" says that it loads that library.
 	Calls []string
+	// Streams lists the methods that it may call on a file among its arguments.
+	Streams []string
 }
 
 // Subject says which argument a native acts on.
@@ -139,6 +169,10 @@ type libraryIndex struct {
 	dataNames []string
 	// registries lists by class the constants that are hashes.
 	registries map[string][]string
+}
+
+func (l *Library) hasSource() bool {
+	return l != nil && (l.Source != nil || slices.ContainsFunc(l.Needs, (*Library).hasSource))
 }
 
 // universal reports whether a class holds the methods of every object or class.

@@ -22,10 +22,18 @@ type world struct {
 	files    map[string]*ast.Program
 }
 
-func (w *world) Loaded() []*walker.Library                         { return w.loaded }
-func (w *world) Require(feature string) *walker.Library            { return w.features[feature] }
-func (w *world) Features() []string                                { return []string{"csv", "journal", "pathname", "tools"} }
-func (w *world) Relative(_ *ast.Program, path string) *ast.Program { return w.files[path] }
+func (w *world) Loaded() []*walker.Library              { return w.loaded }
+func (w *world) Require(feature string) *walker.Library { return w.features[feature] }
+func (w *world) Features() []string                     { return []string{"csv", "journal", "pathname", "tools"} }
+
+func (w *world) Files(_ string, accepts func(string) bool) (files []walker.File) {
+	for path, p := range w.files {
+		if accepts(path) {
+			files = append(files, walker.File{Path: path, Program: p})
+		}
+	}
+	return files
+}
 
 func methods(prefix, pure string, special ...*walker.Native) map[string]*walker.Native {
 	table := map[string]*walker.Native{}

@@ -38,3 +38,4 @@ show { Regexp.new("(") }
 show { Regexp.new("a/[", "i") }
 show { [Regexp.linear_time?(/a+/), Regexp.linear_time?('(a)\1'), Regexp.try_convert("a"), Regexp.timeout] }
 show { Class.new(Regexp) { def initialize(word) = super("^#{word}$") }.new("a").match?("a") }
+p "a-_ b".scan(Regexp.new("[[[:alpha:]]-_]+"))

@@ -44,6 +44,8 @@ type Func struct {
 	// The top level starts with exactly the program's Locals, in their order,
 	// and these may include the hidden ones of earlier evaluations.
 	Locals []string
+	// Cleared says that every local holds a value from the start, so that a binding may read it.
+	Cleared bool
 	// Registers counts self, the locals and the temporaries.
 	Registers int
 	// MatchDepth and MatchRegister locate MatchLocal, as GetOuter would with a
@@ -162,4 +164,26 @@ type Script struct {
 	Top *Func
 	// Inherited names the top-level locals that earlier evaluations had left.
 	Inherited []string
+	// Made is set for code that was made at run time. It belongs to one interpreter.
+	Made *Made
+}
+
+// Made describes the text of an eval, or a file that a script wrote and loaded.
+type Made struct {
+	// Scopes names the locals around an eval, outermost first. One that the text
+	// may not read is Hidden.
+	Scopes [][]string
+	// Mark is the memory meter's.
+	Mark uint8
+}
+
+// Hidden stands in for the name of a local that an eval may not read.
+const Hidden = "%hidden"
+
+// Made returns how the function was made at run time, or nil if it was not.
+func (fn *Func) Made() *Made {
+	if fn.Script == nil {
+		return nil
+	}
+	return fn.Script.Made
 }

@@ -22,6 +22,22 @@ func Verify(top *Func) error {
 	return (&verifier{Func: top}).verify()
 }
 
+// VerifyEval is [Verify] for the text of an eval, which runs inside scopes that
+// have these locals.
+func VerifyEval(top *Func, scopes [][]string) error {
+	if top.Kind != Block || len(top.Children) != 1 || top.Children[0].Kind != Block {
+		return errors.New("bytecode: not the text of an eval")
+	}
+	var around *verifier
+	for depth, names := range scopes {
+		around = &verifier{Func: &Func{Kind: Block, Locals: names}, parent: around, depth: depth}
+		if depth == 0 {
+			around.Kind = Top
+		}
+	}
+	return (&verifier{Func: top, parent: around, depth: len(scopes)}).verify()
+}
+
 type verifier struct {
 	*Func
 	parent *verifier

@@ -59,6 +59,9 @@ func (m *machine) namedClass(c *rt.Call, f *rt.Frame, pc *instr, name *rt.Symbol
 		super = v.RawClass()
 	}
 
+	if promised := m.OwnConstant(scope, name); promised != nil && promised.Feature != "" {
+		c.RunAutoload(scope, promised)
+	}
 	constant, owner := m.OwnConstant(scope, name), scope
 	if constant == nil && scope == rt.ObjectClass {
 		constant, owner = m.FindConstant(scope, name, true)

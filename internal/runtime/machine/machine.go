@@ -125,6 +125,7 @@ func (m *machine) RunFile(code *rt.Code) rt.Value { return m.run(m.enterTop(code
 func (m *machine) RunTop(code *rt.Code) rt.Value {
 	pc := m.enterTop(code)
 	m.Top.Reopen(m.Frame)
+	m.TopCode = code
 	return m.run(pc)
 }
 

@@ -44,10 +44,11 @@ func (p *parser) classBody() (members spans, negated bool) {
 func (p *parser) classOperand(first bool) spans {
 	var characters, sets spans
 	for ; (first || !p.at("]")) && !p.at("&&"); first = false {
+		nested := p.at("[") && !p.at("[:") // a dash after a nested class is itself
 		list, set := p.classItem()
 		if list == nil {
 			sets = append(sets, set...)
-			if p.atRangeDash() {
+			if !nested && p.atRangeDash() {
 				refuse("unmatched range specifier in char-class")
 			}
 			continue

@@ -73,11 +73,12 @@ func locate(entries []traceEntry) []Location {
 // Backtrace is where the call was made from, innermost first.
 func (c *Call) Backtrace() []Location { return locate(c.in.capture(maxBacktrace)) }
 
-// Site is the place in the script that is being run.
+// Site is the place in the script that is being run. Code made at run time chooses
+// its own file and line, so like a library's it counts as part of its caller.
 func (in *Interp) Site() ifc.Site {
 	for s, f := in.stack, in.Frame; f != nil; s, f = s.resumer, s.resumerFrame {
 		for ; f.Code != nil; f = f.Caller {
-			if !f.Code.Library {
+			if !f.Code.Library && f.Code.Func.Made() == nil {
 				return f.Code.site(f.PC)
 			}
 		}
@@ -99,7 +100,9 @@ func (code *Code) site(pc *bytecode.Instr) ifc.Site {
 func (code *Code) label() string {
 	levels := 0
 	for ; code.Func.Kind == bytecode.Block && code.outer != nil; code = code.outer {
-		levels++
+		if !code.isEval() && !code.outer.isEval() {
+			levels++
+		}
 	}
 	label := "<main>"
 	switch fn, k := code.Func, code.Scoping.Class; {

@@ -18,9 +18,11 @@ type Constant struct {
 	Line int
 	// Class is the class of a constant that each interpreter makes on first use.
 	Class *Class
-	make  func(c *Call) Value
-	value Value
-	order uint32
+	// Feature is what to require for a constant that autoload has promised.
+	Feature string
+	make    func(c *Call) Value
+	value   Value
+	order   uint32
 }
 
 // RawValue is the constant's value, or nil while it has not been made.
@@ -82,6 +84,10 @@ func (in *Interp) FindLexical(scoping *Scoping, name *Symbol) (*Constant, *Class
 
 // ConstantValue is the value of a constant that owner holds.
 func (c *Call) ConstantValue(owner *Class, constant *Constant) Value {
+	if constant.Feature != "" {
+		c.RunAutoload(owner, constant)
+		return c.Const(owner, constant.Name)
+	}
 	if constant.make == nil {
 		return constant.value
 	}
@@ -158,7 +164,7 @@ func (c *Call) setConst(k *Class, name *Symbol, v Value) {
 	}
 	site := c.in.Site()
 	constant := Constant{Name: name, value: v, File: site.File, Line: site.Line}
-	if old := c.in.OwnConstant(k, name); old != nil {
+	if old := c.in.OwnConstant(k, name); old != nil && old.Feature == "" {
 		constant.Private, constant.order = old.Private, old.order
 		c.Warn("already initialized constant " + qualify(k, name.name))
 		if old.File != "" {
@@ -193,8 +199,12 @@ func (c *Call) MarkConst(k *Class, changed Constant) {
 // RemoveConst removes a constant that k holds.
 func (c *Call) RemoveConst(k *Class, name *Symbol) {
 	c.reopen(k)
-	c.in.storeConstant(k, Constant{Name: name})
-	t := c.in.tableFor(k)
+	c.in.removeConstant(k, name)
+}
+
+func (in *Interp) removeConstant(k *Class, name *Symbol) {
+	in.storeConstant(k, Constant{Name: name})
+	t := in.tableFor(k)
 	if k.flags&flagShared != 0 {
 		t.constants[name] = nil
 	} else {

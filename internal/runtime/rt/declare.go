@@ -72,6 +72,9 @@ type Native struct {
 	// Check returns the error that a call with these arguments is sure to raise, or
 	// nil. A literal is plain Go data, and anything else is Unknown.
 	Check func(args []any, keywords map[string]any) error
+	// Fold returns the result of a pure native whose arguments and result are text, so
+	// that the walker can know it too. A nil argument is "".
+	Fold func(args []string) string
 	// Instead says what to write in place of a method that is left out.
 	Instead string
 }

@@ -97,7 +97,7 @@ func (r *restorer) checkCode() {
 		}
 	}
 	for code := range graph.Each[Code](r.Decoder) {
-		if code.outer != nil && !slices.Contains(code.outer.Func.Children, code.Func) {
+		if code.outer != nil && !code.isWrittenIn(code.outer) {
 			r.Malformed("a block is not where it was written")
 		}
 	}

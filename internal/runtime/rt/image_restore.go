@@ -620,7 +620,7 @@ func (r *restorer) closeProcs(top []string) {
 // scope returns the scope around a block, or nil if the two do not fit. Registers
 // are read unchecked, so nothing less than the block's own parent will do.
 func (r *restorer) scope(saved *savedScope, block *Code, top []string) *Scope {
-	if saved == nil || block.outer == nil || block.Func.Kind != bytecode.Block || !slices.Contains(block.outer.Func.Children, block.Func) {
+	if saved == nil || block.outer == nil || block.Func.Kind != bytecode.Block || !block.isWrittenIn(block.outer) {
 		return nil
 	}
 	fn := block.outer.Func

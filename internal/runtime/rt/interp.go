@@ -32,6 +32,12 @@ type Loader interface {
 	Require(c *Call, name string) bool
 	// RequireRelative does the same for a file beside the calling script.
 	RequireRelative(c *Call, path string) bool
+	// Load runs a file, whether or not it has run before.
+	Load(c *Call, path string)
+	// LoadPath returns the folders that $LOAD_PATH starts with.
+	LoadPath() []string
+	// CompileText compiles the text of an eval under the meters, or raises.
+	CompileText(c *Call, text EvalText) *bytecode.Func
 	// Compile gives the bytecode of a library's Source.
 	Compile(c *Call, l *Library) *bytecode.Func
 }
@@ -73,6 +79,8 @@ type Interp struct {
 	Script Script
 	// Top holds the top-level locals between evaluations.
 	Top Scope
+	// TopCode is the top level that ran last, whose locals those are.
+	TopCode *Code
 	// Result is the script's value, which counts as live until the evaluation ends.
 	Result Value
 

@@ -20,6 +20,8 @@ type Library struct {
 	// Source is Ruby that runs after Define, in each interpreter that loads the
 	// library. Backtraces and risky calls are attributed to its caller.
 	Source string
+	// Summary, if set, declares the risk of Source, so that the walker need not follow it.
+	Summary *Summary
 
 	once       sync.Once
 	classes    []*Class
@@ -30,6 +32,18 @@ type Library struct {
 	order      uint32
 	catalogued sync.Once
 	contents   catalogue
+}
+
+// Summary declares that a library's Ruby makes no risky call but these. The walker
+// then takes its methods for natives.
+type Summary struct {
+	// Streams lists, by the name of a method, what that method may call on a stream
+	// among its arguments.
+	Streams map[string][]string
+	// Calls lists, by the name of a method, the risky natives that it calls, as [Native.Calls] does.
+	Calls map[string][]string
+	// Listens names the methods that may call any method of their arguments, then or later.
+	Listens []string
 }
 
 // Extension is one thing that a library adds to a class that is not its own.

@@ -203,7 +203,18 @@ func (t *Tracer) code(code *Code) {
 	t.bytes += code.bytes()
 	t.Values(code.Constants)
 	t.scoping(code.Scoping)
+	if made := code.Func.Made(); made != nil {
+		if t.marks(&made.Mark) {
+			t.bytes += KeptBytesPerByte * len(code.Func.Source)
+		}
+		if code.outer != nil {
+			t.code(code.outer)
+		}
+	}
 }
+
+// KeptBytesPerByte is about what the bytecode of a text takes, for each byte of it.
+const KeptBytesPerByte = 16
 
 func (t *Tracer) class(k *Class) {
 	t.bytes += classSize/2 + len(k.name) + 8*cap(k.ancestors)

@@ -21,7 +21,7 @@ func insteadOfLibrary(name string) string {
 	case family == "socket" || family == "resolv" || name == "net/smtp" || family == "httparty" || family == "faraday":
 		return "the network is reached only by HTTP: use net/http or open-uri"
 	case family == "bundler":
-		return "remove it: gems cannot be loaded, and the standard library needs no set-up"
+		return "remove it: the standard library needs no set-up, and other code comes from the load path"
 	case strings.HasPrefix(name, "json/add/"):
 		return "give the class a to_json, and build objects yourself from what JSON.parse gives"
 	}
@@ -41,7 +41,7 @@ func Library(name string, libraries []*rt.Library) string {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "/") {
-		return "load a file of your own with require_relative"
+		return "check the path; require_relative starts from the folder of the script"
 	}
-	return "gems cannot be loaded; use the standard library, or write the code in the script"
+	return "it is not on the load path (-I); use the standard library, or write the code in the script"
 }

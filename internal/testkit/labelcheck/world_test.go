@@ -13,6 +13,7 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 	"github.com/adjutant/adjutant/internal/runtime/machine"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/script"
 	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/parser"
@@ -103,6 +104,14 @@ func (w *world) Require(c *rt.Call, name string) bool {
 		c.Raise(rt.LoadError, "cannot load such file -- %s", name)
 	}
 	return c.Load(library)
+}
+
+func (w *world) Load(c *rt.Call, name string) { w.RequireRelative(c, name) }
+
+func (w *world) LoadPath() []string { return nil }
+
+func (w *world) CompileText(c *rt.Call, text rt.EvalText) *bytecode.Func {
+	return new(script.Loader).CompileText(c, text)
 }
 
 func (w *world) RequireRelative(c *rt.Call, _ string) bool {

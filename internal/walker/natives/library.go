@@ -171,7 +171,7 @@ func describeNative(from *rt.Native, opaque bool) *walker.Native {
 	n := &walker.Native{
 		Name: from.Name, MinArgs: from.Min, Once: from.BlockOnce, Enumerates: from.Enumerator, Opaque: opaque,
 		Returns: classList(from.Returns), Yields: classList(from.BlockArguments), Calls: from.Delegates,
-		Traits: from.Traits, Protocols: from.Protocols, Signature: &from.Signature, Check: from.Check, Instead: from.Instead,
+		Traits: from.Traits, Protocols: from.Protocols, Signature: &from.Signature, Check: from.Check, Instead: from.Instead, Fold: from.Fold,
 	}
 	if from.Profile == nil {
 		if from.Traits&rt.Prints != 0 {

@@ -61,8 +61,8 @@ func (w *World) Features() (features []string) {
 	return features
 }
 
-// Relative implements walker.World for a program that names no other file.
-func (w *World) Relative(*ast.Program, string) *ast.Program { return nil }
+// Files implements walker.World for a program that names no other file.
+func (w *World) Files(string, func(string) bool) []walker.File { return nil }
 
 func (w *World) library(l *rt.Library) *walker.Library {
 	if known, ok := standardLibraries.Load(l); ok {
@@ -79,6 +79,9 @@ func (w *World) library(l *rt.Library) *walker.Library {
 	}
 	if l.Source != "" {
 		library.Source = w.Source(l)
+	}
+	if l.Summary != nil && library.Source != nil {
+		summarize(library, l.Summary)
 	}
 	if added {
 		if w.added == nil {

@@ -18,8 +18,7 @@ func defineBasicObject(b *rt.Builder) {
 	basic.Def("__id__() -> Integer", objectID)
 	basic.Def("__send__(*arguments, &block)", send).Is(rt.IntrinsicSend)
 	basic.Def("instance_eval(*code, &block)", func(c *call, self value, args arguments) value {
-		refuseCodeString(c, args)
-		return runAs(c, self, nil, rt.Invocation{Args: arguments{self}})
+		return evalAs(c, self, nil, args)
 	}).Once()
 	basic.Def("instance_exec(*arguments, &block)", func(c *call, self value, args arguments) value {
 		return runAs(c, self, nil, c.Forward(args))
@@ -62,16 +61,6 @@ func methodMissing(c *call, self value, args arguments) value {
 		c.Raise(rt.ArgumentError, "no method name given")
 	}
 	return c.RaiseNoMethod(self, c.Symbol(args[0]), args[1:], c.Interp().LastMissing)
-}
-
-// refuseCodeString leaves only the block form of instance_eval and class_eval.
-func refuseCodeString(c *call, args arguments) {
-	if c.HasBlock() {
-		c.CheckArity(len(args), 0, 0)
-		return
-	}
-	c.CheckArity(len(args), 1, 3)
-	c.RaiseExcluded(c.Method().Name.String()+" with a string", "pass a block, and use define_method or send for a computed name")
 }
 
 // runAs runs the call's block with another self. A def in it goes to class, or

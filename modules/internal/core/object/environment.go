@@ -25,7 +25,7 @@ func changeSettings(c *call) *settings { return rt.Write[settings](c, rt.State[s
 func defineEnvironment(b *rt.Builder) {
 	object, ruby := b.Class(rt.ObjectClass), b.Class(rubyModule)
 	for _, constant := range [...][2]string{
-		{"VERSION", rubyVersion}, {"ENGINE", "adjutant"}, {"ENGINE_VERSION", rubyVersion},
+		{"VERSION", rubyVersion}, {"ENGINE", "ruby"}, {"ENGINE_VERSION", rubyVersion},
 		{"RELEASE_DATE", "2026-07-14"}, {"REVISION", "adjutant"}, {"COPYRIGHT", "adjutant - Copyright (C) its authors"},
 		{"PLATFORM", runtime.GOARCH + "-" + runtime.GOOS},
 		{"DESCRIPTION", "adjutant (ruby " + rubyVersion + ") [" + runtime.GOARCH + "-" + runtime.GOOS + "]"},

@@ -46,12 +46,17 @@ func defineGlobals(b *rt.Builder) {
 	for _, name := range [...]string{"$-a", "$-l", "$-p", "$="} {
 		b.Global(name, rt.Global{Get: func(*call) value { return rt.False }})
 	}
-	// Scripts add to the load path by habit. They may, but require never reads it.
 	for i, names := range [...][]string{{"$:", "$LOAD_PATH", "$-I"}, {`$"`, "$LOADED_FEATURES"}} {
 		list := rt.Global{Class: rt.ArrayClass, Get: func(c *call) value {
 			g := readGlobals(c)
 			if c.IsNil(g.lists[i]) {
-				g.lists[i] = c.ArrayOf()
+				list := c.NewArray(0)
+				if names[0] == "$:" {
+					for _, folder := range c.Interp().Loader.LoadPath() {
+						list.Push(c, c.NewString(folder))
+					}
+				}
+				g.lists[i] = list.Value()
 			}
 			return g.lists[i]
 		}}
@@ -61,7 +66,7 @@ func defineGlobals(b *rt.Builder) {
 	}
 	b.Kernel().Def("__dir__() -> String", func(c *call, _ value, _ arguments) value {
 		file := c.Const(rt.ObjectClass, rt.Intern("File"))
-		path := c.Send(file, rt.Intern("expand_path"), c.NewString(c.Interp().Site().File))
+		path := c.Send(file, rt.Intern("expand_path"), c.NewString(c.Interp().ScriptFile()))
 		return c.Send(file, rt.Intern("dirname"), path)
 	})
 }

@@ -43,8 +43,7 @@ func defineModule(b *rt.Builder) {
 	module.Def(">(other)", moduleRelation(1, 1))
 	module.Def(">=(other)", moduleRelation(0, 1))
 	module.Def("class_eval, module_eval(*code, &block)", func(c *call, self value, args arguments) value {
-		refuseCodeString(c, args)
-		return runAs(c, self, c.Class(self), rt.Invocation{Args: arguments{self}})
+		return evalAs(c, self, c.Class(self), args)
 	}).Once()
 	module.Def("class_exec, module_exec(*arguments, &block)", func(c *call, self value, args arguments) value {
 		return runAs(c, self, c.Class(self), c.Forward(args))

@@ -137,11 +137,16 @@ func constGet(c *call, self value, args arguments) value {
 
 // findPath is the constant that a path leads to, or nil.
 func findPath(c *call, self value, args arguments) (last *rt.Constant) {
+	remaining := 0
+	if c.Kind(args[0]) == rt.KindString {
+		remaining = strings.Count(strings.TrimPrefix(c.Str(args[0]), "::"), "::")
+	}
 	followPath(c, self, args, func(_ *rt.Class, _ *rt.Symbol, found *rt.Constant, owner *rt.Class) (value, bool) {
 		last = found
-		if found == nil {
+		if found == nil || remaining == 0 { // asking does not set off an autoload
 			return rt.Nil, false
 		}
+		remaining--
 		return c.ConstantValue(owner, found), true
 	})
 	return last

@@ -19,7 +19,7 @@ func Define(b *rt.Builder) {
 		defineModule, defineModuleMethods, defineModuleConstants, defineMethodLists, defineClass,
 		defineNil, defineBooleans, defineComparable, defineProc, defineMethod,
 		defineRaise, defineException, defineExceptionFields, defineErrno, defineBacktrace,
-		defineStruct, defineData, definePrettyPrint, defineGC, defineThread, defineExclusions,
+		defineStruct, defineData, definePrettyPrint, defineGC, defineThread, defineBinding, defineLoading, defineExclusions,
 		defineRefinement, defineRactor, defineObjectSpace,
 	} {
 		define(b)

@@ -8,6 +8,7 @@ func init() {
 	rt.Saved[settings]("process settings")
 	rt.Saved[traps]("traps", "handlers")
 	rt.Saved[methodObject]("Method")
+	rt.Saved[binding]("Binding")
 	rt.Saved[document]("PP")
 	rt.SavedEnum[tokenKind]("text", "break", "open", "close", "indent")
 	rt.Saved[mainRactor]("Ractor")

@@ -1,5 +1,5 @@
-// Package cgi is the escaping functions of Ruby's cgi and erb libraries. Neither
-// has the rest: one serves web requests, and the other's templates need eval.
+// Package cgi is the escaping functions of Ruby's cgi library. The rest of it serves
+// web requests, and is left out.
 package cgi
 
 import (
@@ -13,13 +13,9 @@ import (
 var (
 	// Library is cgi.
 	Library = &rt.Library{Names: []string{"cgi", "cgi/escape", "cgi/util"}, Define: define}
-	// ERB is erb, of which there is only ERB::Util.
-	ERB = &rt.Library{Names: []string{"erb", "erb/escape", "erb/util"}, Needs: []*rt.Library{Library}, Define: defineERB}
 
 	class        = rt.NewClass(rt.ObjectClass, "CGI", rt.ObjectClass)
 	escapeModule = rt.NewModule(class, "Escape")
-	erbClass     = rt.NewClass(rt.ObjectClass, "ERB", rt.ObjectClass)
-	utilModule   = rt.NewModule(erbClass, "Util")
 )
 
 // A rewriter appends to out what the start of text becomes, and gives the number
@@ -74,15 +70,6 @@ func define(b *rt.Builder) {
 	static.Def("new(*arguments)", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
 		return c.RaiseExcluded("CGI.new", "use CGI.escape, CGI.escapeHTML or CGI.parse")
 	})
-}
-
-func defineERB(b *rt.Builder) {
-	b.Class(erbClass).Static().Def("new(*arguments)", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
-		return c.RaiseExcluded("ERB.new", "write the template as a heredoc with #{...}, its loops as map and join, and escape with ERB::Util.h")
-	})
-	util := b.Class(utilModule).Functions()
-	util.Def("html_escape, h(value) -> String", rewriter(escapeHTML).ofAnything)
-	util.Def("url_encode, u(value) -> String", rewriter(escapePercent).ofAnything).Sealed(sealedPercent)
 }
 
 // parse gives each name of a query string the list of its values.

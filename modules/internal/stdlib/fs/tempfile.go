@@ -1,6 +1,7 @@
 package fs
 
 import (
+	_ "embed"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -13,8 +14,11 @@ import (
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
+//go:embed tmpname.rb
+var tmpName string
+
 // TmpDir is the library tmpdir.
-var TmpDir = &rt.Library{Names: []string{"tmpdir"}, Needs: []*rt.Library{FileUtils}, Define: func(b *rt.Builder) {
+var TmpDir = &rt.Library{Names: []string{"tmpdir"}, Needs: []*rt.Library{FileUtils}, Source: tmpName, Define: func(b *rt.Builder) {
 	static := b.Class(dirClass).Static()
 	static.Def("tmpdir -> String", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
 		return c.NewString(disk.Of(c).TempDir())

@@ -22,7 +22,10 @@ var (
 )
 
 // Library is matrix.
-var Library = &rt.Library{Names: []string{"matrix"}, Define: define, Source: errorsSource + matrixSource + algebraSource + lupSource + vectorSource}
+var Library = &rt.Library{
+	Names: []string{"matrix"}, Define: define, Summary: new(rt.Summary),
+	Source: errorsSource + matrixSource + algebraSource + lupSource + vectorSource,
+}
 
 // define declares __number__, which gives its receiver back. It tells the walker
 // that an element is a number, without which every product of two elements would

@@ -38,6 +38,10 @@ var Library = &rt.Library{
 	Needs:  []*rt.Library{digest.OpenSSL},
 	Define: define,
 	Source: cipherSource + asn1Source + pkeySource + x509Source,
+	Summary: &rt.Summary{
+		Streams: map[string][]string{"initialize": {"read"}, "read": {"read"}, "load": {"read"}, "decode": {"read"}},
+		Calls:   map[string][]string{"load_file": {"File.binread(...)"}},
+	},
 }
 
 var (

@@ -22,13 +22,20 @@ var (
 	xpath string
 	//go:embed stream.rb
 	stream string
+	//go:embed tokens.rb
+	tokens string
 )
 
 // Library is rexml.
 var Library = &rt.Library{
-	Names:  []string{"rexml/document", "rexml", "rexml/xpath", "rexml/element", "rexml/text", "rexml/parsers/baseparser", "rexml/formatters/default", "rexml/formatters/pretty"},
+	Names:  []string{"rexml/document", "rexml", "rexml/xpath", "rexml/element", "rexml/text", "rexml/parsers/baseparser", "rexml/xmltokens", "rexml/formatters/default", "rexml/formatters/pretty"},
 	Needs:  []*rt.Library{strscan.Library},
-	Source: node + element + parse + format + xpath,
+	Source: node + element + parse + format + xpath + tokens,
+	Summary: &rt.Summary{
+		Streams: map[string][]string{"initialize": {"read"}, "parse_stream": {"read"}, "write": {"<<"}},
+		Calls:   map[string][]string{"parse_stream": {"require rexml/parsers/streamparser"}},
+		Listens: []string{"parse_stream"},
+	},
 }
 
 // Streams is the parsers that report a document's parts as they come, and build no tree.
@@ -36,4 +43,8 @@ var Streams = &rt.Library{
 	Names:  []string{"rexml/streamlistener", "rexml/sax2listener", "rexml/parsers/streamparser", "rexml/parsers/pullparser", "rexml/parsers/sax2parser"},
 	Needs:  []*rt.Library{Library},
 	Source: stream,
+	Summary: &rt.Summary{
+		Streams: map[string][]string{"initialize": {"read"}},
+		Listens: []string{"initialize", "listen", "add_listener"},
+	},
 }
