@@ -1,6 +1,9 @@
 package walker
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // objectsMethod follows the core methods that make or find objects of classes
 // which the call does not name.
@@ -15,7 +18,7 @@ func (a *analysis) objectsMethod(class *object, name string, in *args) (value, b
 		a.dumped(in.at(0))
 		return a.join(textValue, in.at(1)), true
 	case class.text == "Marshal" && (name == "load" || name == "restore"):
-		loaded := a.loaded("marshal_load")
+		loaded := a.loaded(a.read(a.globalCell("Marshal.dumped")), a.scriptClasses(), "marshal_load")
 		return a.join(loaded, a.callValue(in.at(1), &args{pos: []value{loaded}, many: true, label: name})), true
 	case class.text == "ObjectSpace" && name == "each_object":
 		classes := value{objs: a.allClasses()}
@@ -62,23 +65,37 @@ func (a *analysis) revived(n *Native, recv value, in *args) (v value) {
 	if blocks := a.reach(a.field(recv, "@domain_types")).callables(); len(blocks) > 0 {
 		v = a.wrap(roleYield, a.callValue(value{objs: blocks}, a.anyOf(a.plainData())))
 	}
-	trusting := strings.HasPrefix(name, "unsafe_") || name == "load_stream" || name == "__load_tree__"
-	if trusting || in.mayHaveKeyword("permitted_classes") {
-		v = a.join(v, a.loaded("init_with"))
+	var classes []*object
+	anyClass := strings.HasPrefix(name, "unsafe_") || name == "load_stream" || in.openKeywords
+	for _, k := range in.keywords {
+		if k.name == "permitted_classes" {
+			permitted := a.reach(k.value)
+			classes, anyClass = permitted.only(kindClass), anyClass || permitted.bits&isText != 0 || len(permitted.literals()) > 0
+		}
+	}
+	if anyClass {
+		classes = a.scriptClasses()
+	}
+	if classes = slices.DeleteFunc(slices.Clone(classes), func(class *object) bool { return !a.followed(class) }); len(classes) > 0 {
+		v = a.join(v, a.loaded(value{}, classes, "init_with"))
 	}
 	return v
 }
 
-// loaded returns what Marshal.load may return. The bytes may come from another
-// run, so that is an instance of any class of the script's, whose instance
-// variables hold any plain data.
-func (a *analysis) loaded(initializer string) value {
+// scriptClasses lists the classes that the script itself defines.
+func (a *analysis) scriptClasses() []*object {
 	a.watch(anyConstant)
-	all := a.read(a.globalCell("Marshal.dumped"))
-	for _, class := range a.heap.classes {
-		if !class.module.isModule && class.module.attached == nil && !a.isLibraryClass(class) {
-			all = a.join(all, a.join(a.instancesOf(class), a.hook(class, "_load", textValue)))
-		}
+	return slices.DeleteFunc(slices.Clone(a.heap.classes), func(class *object) bool {
+		return class.module.isModule || class.module.attached != nil || a.isLibraryClass(class)
+	})
+}
+
+// loaded returns what a loader may make of bytes, which may come from another run.
+// Besides what is known, that is an instance of any of the classes, whose instance
+// variables hold any plain data.
+func (a *analysis) loaded(all value, classes []*object, initializer string) value {
+	for _, class := range classes {
+		all = a.join(all, a.join(a.instancesOf(class), a.hook(class, "_load", textValue)))
 	}
 	all = a.wrap(roleYield, all)
 	for _, o := range all.only(kindInstance) {

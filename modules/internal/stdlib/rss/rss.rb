@@ -132,7 +132,7 @@ module RSS
     def self.parse(source, *, **) = new(source).parse
 
     def initialize(source)
-      @source = source
+      @source = String === source ? source : source.read
     end
 
     def parse
