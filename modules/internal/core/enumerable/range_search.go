@@ -32,15 +32,13 @@ func rangeSearch(c *call, self value, _ arguments) value {
 	case s.floats:
 		low, high = floatPlace(c, r.Begin, -1), floatPlace(c, r.End, 1)
 	case endless:
-		low = c.Big(r.Begin)
-		high = s.gallop(c, low, 1)
+		low, high = s.gallop(c, c.Big(r.Begin), 1)
 	case beginless:
-		high = c.Big(r.End)
-		low = s.gallop(c, high, -1)
+		high, low = s.gallop(c, c.Big(r.End), -1)
 	default:
 		low, high = c.Big(r.Begin), c.Big(r.End)
 	}
-	if r.Exclusive && (s.floats || !endless) {
+	if r.Exclusive && (s.floats || !endless && (!beginless || high.Cmp(c.Big(r.End)) == 0)) {
 		high = offset(high, -1)
 	}
 	for !s.exact && low.Cmp(high) <= 0 {
@@ -75,14 +73,16 @@ func floatPlace(c *call, end value, sign int) *big.Int {
 	return place
 }
 
-// gallop doubles its distance from start until it has passed what is sought.
-func (s *search) gallop(c *call, start *big.Int, direction int64) *big.Int {
+// gallop takes ever longer strides from start. It returns the ends of the one that
+// passed what is sought.
+func (s *search) gallop(c *call, start *big.Int, direction int64) (from, to *big.Int) {
 	for distance := big.NewInt(direction); ; distance.Lsh(distance, 1) {
 		c.Step(len(distance.Bits()))
 		at := new(big.Int).Add(start, distance)
 		if s.liesBelow(c, at) == (direction > 0) || s.exact {
-			return at
+			return start, at
 		}
+		start = at
 	}
 }
 
