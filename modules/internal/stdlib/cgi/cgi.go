@@ -50,6 +50,12 @@ func (r rewriter) ofAnything(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 func (r rewriter) decode(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	s := c.String(args[0])
 	out := r.apply(c, s.Text(), s.Encoding())
+	if !c.IsNil(args.At(1)) {
+		if asked := c.Send(c.Copy(out), rt.Intern("force_encoding"), args[1]); c.Truthy(c.Send(asked, rt.Intern("valid_encoding?"))) {
+			return asked
+		}
+		return out
+	}
 	if utf8.ValidString(c.Str(out)) {
 		c.MutString(out).SetEncoding(rt.UTF8)
 	}

@@ -40,7 +40,7 @@ var Library = &rt.Library{
 	Source: cipherSource + asn1Source + pkeySource + x509Source,
 	Summary: &rt.Summary{
 		Streams: map[string][]string{"initialize": {"read"}, "read": {"read"}, "load": {"read"}, "decode": {"read"}},
-		Calls:   map[string][]string{"load_file": {"File.binread(...)"}},
+		Calls:   map[string][]string{"load_file": {"File.binread(...)"}, "add_file": {"File.binread(...)"}},
 	},
 }
 

@@ -1,6 +1,3 @@
-require "rexml/document"
-require "time"
-
 module RSS
   class Error < StandardError; end
   class NotWellFormedError < Error; end

@@ -95,7 +95,13 @@ func tidy(c *call, which int, text string) string {
 
 func encodeForm(c *call, _ value, args rt.Args) value {
 	out, separator := c.NewBuffer(0), ""
-	write := func(v value) { out.Append(c, escape(c, c.ToS(v).Text(), formMarks, true)) }
+	write := func(v value) {
+		text := c.ToS(v)
+		if !c.IsNil(args.At(1)) && text.Encoding() != rt.Binary {
+			text = c.String(c.Send(text.Value(), rt.Intern("encode"), args[1]))
+		}
+		out.Append(c, escape(c, text.Text(), formMarks, true))
+	}
 	field := func(key, v value) {
 		write(key)
 		if !c.IsNil(v) {
@@ -144,6 +150,9 @@ func decodeForm(c *call, _ value, args rt.Args) value {
 	}
 	decode := func(text string) value {
 		text, _ = unescape(c, text, true)
+		if !c.IsNil(args.At(1)) {
+			return c.Send(c.Send(c.NewString(text), rt.Intern("force_encoding"), args[1]), rt.Intern("scrub"))
+		}
 		return c.NewString(strings.ToValidUTF8(text, "\uFFFD"))
 	}
 	out := c.NewArray(0)

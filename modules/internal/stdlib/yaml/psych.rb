@@ -1,6 +1,8 @@
 module Psych
+  autoload :Nodes, "psych/nodes"
+  autoload :Coder, "psych/nodes"
+
   class << self
-    def const_missing(name) = name == :Nodes ? require("psych/nodes") && Nodes : name == :Coder ? require("psych/nodes") && Coder : super
     def parse_stream(source, filename: nil, &) = Nodes::Stream.read(source, filename, &)
     def parse(source, filename: nil) = parse_stream(source, filename:).children.first || false
     def parse_file(path, fallback: false) = parse(File.read(path), filename: path) || fallback
