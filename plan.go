@@ -155,7 +155,8 @@ func (p *Plan) Text() string {
 	b.WriteString("\nFiles:" + none(len(p.Files)))
 	for _, f := range p.Files {
 		line("  %s %s %s  [%s]", f.Change, f.Type, f.Path, verdict(f.Action, f.Rule))
-		if block(f.Diff); f.Note != "" {
+		block(f.Diff)
+		if f.Note != "" {
 			line("    (%s)", f.Note)
 		}
 	}
@@ -180,7 +181,8 @@ func (p *Plan) Text() string {
 		b.WriteString("\nOutput:\n")
 		block(output)
 	}
-	if b.WriteString("\n"); p.Withheld {
+	b.WriteString("\n")
+	if p.Withheld {
 		line("Some of the plan is withheld, because it depends on data that may not be shown.")
 	}
 	switch e := p.Result.Error; {

@@ -32,7 +32,8 @@ type sealedFile struct {
 // sealed finds the key for a file, and keeps scripts away from both. Without a
 // name there is no file.
 func (k *keyFlag) sealed(name string, flags *runFlags) (f sealedFile, err error) {
-	if f.name = name; name == "" {
+	f.name = name
+	if name == "" {
 		return f, nil
 	}
 	flags.private = append(flags.private, name, f.claimed())

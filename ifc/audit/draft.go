@@ -150,7 +150,8 @@ func (d *draft) addSubject(call string, e ifc.LoggedEffect) ifc.Pattern {
 	case s.Name == ifc.Withheld, e.Grant != "" && strings.Contains(s.Name, "*"):
 		d.notef("the log cannot name a subject of %s; the draft keeps the whole %s grant %s", call, list, e.Grant)
 		d.grant(list, e.Grant)
-		if p.Type, p.Pattern = "glob", e.Grant; s.Kind == ifc.File {
+		p.Type, p.Pattern = "glob", e.Grant
+		if s.Kind == ifc.File {
 			escape := strings.NewReplacer(`\`, `\\`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 			p.Pattern = escape.Replace(strings.TrimSuffix(filepath.ToSlash(e.Grant), "/")) + "/**"
 		}
