@@ -121,6 +121,7 @@ var standard = []*rt.Library{
 	minitest.Library,
 	minitest.Autorun,
 	didyoumean.Library,
+	openssl.Keys,
 	rss.Library,
 	rake.Library,
 	readline.Library,

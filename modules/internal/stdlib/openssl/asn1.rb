@@ -327,7 +327,3 @@ module OpenSSL
     end
   end
 end
-
-class Integer
-  def to_bn = OpenSSL::BN.new(self)
-end

@@ -22,6 +22,8 @@ type (
 )
 
 var (
+	//go:embed openssl.rb
+	source string
 	//go:embed cipher.rb
 	cipherSource string
 	//go:embed asn1.rb
@@ -33,9 +35,12 @@ var (
 )
 
 // Library is openssl.
-var Library = &rt.Library{
-	Names:  []string{"openssl"},
-	Needs:  []*rt.Library{digest.OpenSSL},
+var Library = &rt.Library{Names: []string{"openssl"}, Needs: []*rt.Library{digest.OpenSSL}, Source: source}
+
+// Keys is the ciphers, keys and certificates, which load when one is first named.
+var Keys = &rt.Library{
+	Names:  []string{"openssl/pkey", "openssl/cipher", "openssl/x509", "openssl/bn"},
+	Needs:  []*rt.Library{Library},
 	Define: define,
 	Source: cipherSource + asn1Source + pkeySource + x509Source,
 	Summary: &rt.Summary{

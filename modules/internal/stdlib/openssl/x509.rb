@@ -309,13 +309,4 @@ module OpenSSL
       end
     end
   end
-
-  module SSL
-    def self.verify_certificate_identity(certificate, host)
-      names = "#{certificate.find_extension("subjectAltName")&.value}".split(", ").grep(/\A(DNS|IP Address):/)
-      names = certificate.subject.to_a.select { it[0] == "CN" }.map { "DNS:#{it[1]}" } if names.empty?
-      patterns = ["DNS:#{host}", "IP Address:#{host}", "DNS:#{host.sub(/\A[^.]+(?=\.)/, "*")}"]
-      names.any? { |name| patterns.any? { it.casecmp?(name) } }
-    end
-  end
 end
