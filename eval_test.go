@@ -71,6 +71,7 @@ func TestComputedCodeMayCallWhatTheScriptDefines(t *testing.T) {
 		{`def save(to) = to.write("x"); to = Pathname("b"); eval(hide("save(to)"))`},
 		{`Object.class_eval(hide("def later = yield"))`, `later { File.write("b", "x") }`},
 		{`Object.class_eval(hide("def later = save"))`, `def save = File.write("b", "x"); later`},
+		{`def save = File.write("b", "x"); File.write("c", "save")` + "\n" + `eval(hide("1"))`, `send(:load, "c")`},
 		{`File.write("c.rb", "save"); def save = File.write("b", "x"); require_relative "c"`},
 	} {
 		dir := t.TempDir()

@@ -83,7 +83,7 @@ func (a *analysis) mayLoadUnseen(how, name string, found bool, from *source) boo
 	case onPath:
 		return !found && a.holds(&a.heap.extendsPath, marked)
 	}
-	return !found && (from.epoch != a.epoch || a.mayHaveWritten(""))
+	return !found && (how == "load" || from.epoch != a.epoch || a.mayHaveWritten(""))
 }
 
 // mayHaveWritten reports whether a call so far may make a file whose name visibly ends so.
