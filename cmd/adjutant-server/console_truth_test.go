@@ -186,7 +186,7 @@ func TestConsoleJobsOnTwoInstancesBehindPgBouncer(t *testing.T) {
 
 	b.click("Agents")
 	b.fill("name", "deployer")
-	b.fill("policy", fmt.Sprintf("grants: {net: [%q]}\naction_rules: [{call: Resources.update_service, action: Ask}, {action: Allow}]", host))
+	b.fill("policy", fmt.Sprintf("extends: none\ngrants: {net: [%q]}\naction_rules: [{call: Resources.update_service, action: Ask}, {action: Allow}]", host))
 	b.click("Add the agent")
 	b.sees("h1", "Agent deployer")
 	b.click("Resources")
