@@ -77,6 +77,7 @@ func each(form string, operands ...[]string) (all []string) {
 // receivers lists instances by class, an ordinary one first. A class that is not
 // here must have a new that takes no arguments.
 var receivers = map[string][]string{
+	"Binding":     {"binding"},
 	"Ractor":      {"Ractor.current"},
 	"Kernel":      with(`Object.new`, structures, []string{`deep(1, 4_000) { |v| knot(Object.new) { it.instance_variable_set(:@a, v) } }`}),
 	"Object":      with(`Object.new`, structures),
