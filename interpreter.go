@@ -48,6 +48,12 @@ type Config struct {
 	// it. Empty means the user's state folder if Effects is effects.OS itself. For
 	// any other handler it means that nothing outlasts the call that used them.
 	StateDir string
+	// LookAhead has one ask cover as many of a script's calls as can be foreseen. Decide must
+	// then show the person [ifc.Request.Later], as [ifc.Request.Text] does. It implies Journal.
+	LookAhead bool
+	// OtherTools says that the scripts' author may know private things from elsewhere than
+	// this interpreter, so that only a trusted destination is sent anything unasked.
+	OtherTools bool
 	// MaxRecord lowers the bound on the bytes that one evaluation records, which is half
 	// the memory limit. An evaluation that passes it goes on, but cannot pause.
 	MaxRecord int64
@@ -137,11 +143,16 @@ func New(config Config) (*Interpreter, error) {
 		return nil, err
 	}
 	modules.Core()
+	config.Journal = config.Journal || config.LookAhead
 	in := &Interpreter{&core{limits: limits, args: config.Args, value: config.Value, journals: config.Journal, config: config}}
 	if in.registry.LoadPath, err = script.ResolveLoadPath(config.Effects, config.LoadPath); err != nil {
 		return nil, err
 	}
-	in.gate = gate.Config{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit}
+	in.gate = gate.Config{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit, OtherTools: config.OtherTools}
+	if config.LookAhead {
+		config.Decide = in.askingOnce(config.Decide)
+		in.config.Decide = config.Decide
+	}
 	if config.Journal {
 		in.conversation = conversation.New(recorded{in}, &journal.Tape{
 			World: config.Effects, Policy: config.Policy, Ask: config.Decide, Audit: config.Audit,

@@ -69,6 +69,9 @@ func (r recorded) Perform(input journal.Input) error {
 		return in.reset()
 	case journal.Lower:
 		return in.rt.Gate.Lower(input.Name)
+	case journal.Told:
+		in.rt.Gate.NoteWords(input.Name)
+		return nil
 	case journal.Load:
 		work = in.loading(input.Name)
 	case journal.Set:

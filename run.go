@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/ahead"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/convert"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -63,6 +64,9 @@ func (in *Interpreter) run(ctx context.Context, p *Program) (*Result, error) {
 		return notStarted(e)
 	}
 	var result *Result
+	if in.config.LookAhead {
+		ctx = ahead.Begin(ctx)
+	}
 	if in.conversation == nil {
 		result, _ = in.evaluate(ctx, p)
 	} else {
@@ -78,8 +82,13 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 	in.assessor.Begin(p.script)
 	vm.NoteLocals()
 	vm.Begin(ctx, in.limits)
+	var opening func()
+	if look := ahead.LookOf(ctx); look != nil {
+		opening = look.End // how long it took would tell the real run of the secret
+	}
 	gateErr := vm.Gate.Begin(gate.Run{
-		Live: vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.script.Source,
+		Opening: opening,
+		Live:    vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.script.Source,
 		Assessed: in.assessor.Lists, Assessment: func() any { return in.assessor.Current().Assessment },
 	})
 
@@ -194,6 +203,9 @@ func (in *Interpreter) finish(result *Result) (*Result, error) {
 			result.Usage.Steps, result.Usage.MemoryBytes = usage.Steps, usage.Memory
 		}
 		result.Control = in.rt.Labels.Provenances(g.Control())
+	}
+	if g.HasShown() {
+		g.NoteOutput(result.Stdout + result.Stderr + result.ending())
 	}
 	if result.Decisions = g.End(string(result.Status)); result.Decisions == nil {
 		result.Decisions = []ifc.Record{}

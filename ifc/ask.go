@@ -19,6 +19,11 @@ type Request struct {
 	Rule string `json:"rule"`
 	// Matches are the origins that reach the call, worst first.
 	Matches []Match `json:"matches"`
+	// Destinations are those who would hear of the call, the most suspect first.
+	Destinations []Destination `json:"destinations,omitempty"`
+	// Later lists the script's further calls that need an answer, as far as looking ahead
+	// found them. The answer covers them too, with these arguments and no others.
+	Later []Request `json:"later,omitempty"`
 	// Fork is set if the call has a guard. The request is about the selected future.
 	Fork *Fork `json:"fork,omitempty"`
 	// Confidential says that the request shows something barred from the
@@ -32,6 +37,32 @@ type Request struct {
 	Args func() map[string]any `json:"-"`
 }
 
+// Destination is one party that a call would reach.
+type Destination struct {
+	// Address is empty for an audience that the call does not name.
+	Address  string   `json:"address,omitempty"`
+	Argument string   `json:"argument,omitempty"`
+	Standing Standing `json:"standing"`
+	// From says where the address first appeared, as in "typed by the model".
+	From string `json:"from,omitempty"`
+	// Gets lists the origins of the arguments that it cannot read already. MayGet lists
+	// the same of what steered the script or was shown to its author.
+	Gets   []Provenance `json:"gets,omitempty"`
+	MayGet []Provenance `json:"may_get,omitempty"`
+}
+
+// Standing says how a destination came to be in a call. A greater one is more suspect.
+type Standing uint8
+
+// The standings.
+const (
+	Trusted    Standing = iota // the policy lists it
+	Identified                 // the person named it, or an identity field did
+	Unnamed                    // the call does not say who hears of it
+	Typed                      // it appeared nowhere before the script
+	Planted                    // it came from free text, which anyone may have written
+)
+
 // HeldResult is a result that waits for a person to release it.
 type HeldResult struct {
 	// Text is the output, followed by the value or the error.
@@ -41,10 +72,19 @@ type HeldResult struct {
 	NeedsReading bool `json:"needs_reading,omitempty"`
 }
 
+// Unread returns a decision that was made without reading the request, or a denial if the
+// request is to release text that was made from a secret.
+func (r Request) Unread(d Decision) Decision {
+	if r.Result != nil && r.Result.NeedsReading && d.Answer != Deny {
+		return Decision{By: d.By + ", which does not release a secret"}
+	}
+	return d
+}
+
 // Answer says whether a call may go ahead, and for how long that holds.
 type Answer uint8
 
-// The answers. One that is remembered covers the same call, subject and origins.
+// The answers. One that is remembered covers the same call, subject, destinations and origins.
 const (
 	Deny Answer = iota
 	Once
@@ -59,7 +99,7 @@ type Decision struct {
 	Answer Answer
 	// WholeTool widens a remembered answer to this call on any subject, and
 	// Folder to this call on any file beneath that folder. Either then covers
-	// every Elevated origin, and never a High one.
+	// every Elevated origin, and never a High one or another destination.
 	WholeTool bool
 	Folder    string
 	// By names who answered, for the report and the audit log.

@@ -3,6 +3,7 @@ package ifc
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/syntax/diag"
@@ -11,10 +12,15 @@ import (
 // maxShownMatches keeps a question on one screen.
 const maxShownMatches = 5
 
-// Text words the request for a person: the call, and where its data came from.
-// Nothing in it can control a terminal. If source is not nil, it gives a script's
-// text by its name, and the lines that matter are quoted.
-func (r Request) Text(source func(file string) string) string {
+// Text words the request for a person: who would get what, the calls, and where their
+// data came from. Nothing in it can control a terminal. If source is not nil, it gives a
+// script's text by its name, and the lines that matter are quoted. Long arguments are cut.
+func (r Request) Text(source func(file string) string) string { return r.text(source, false) }
+
+// FullText is Text with every argument whole. If it differs, the person must be offered it.
+func (r Request) FullText(source func(file string) string) string { return r.text(source, true) }
+
+func (r Request) text(source func(file string) string, whole bool) string {
 	quote := func(at Site) []string {
 		if source != nil {
 			if line := diag.Line(source(at.File), at.Line); line != "" {
@@ -28,8 +34,15 @@ func (r Request) Text(source func(file string) string) string {
 	if r.Subject.Name != "" {
 		lines = append(lines, "  on "+r.Subject.String())
 	}
-	for _, m := range r.Matches[:min(len(r.Matches), maxShownMatches)] {
+	matches := r.Matches
+	if r.Subject.Kind == Tool && len(r.Destinations) > 0 { // the reason has named the others
+		matches = slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return m.Sensitivity != High })
+	}
+	for _, m := range matches[:min(len(matches), maxShownMatches)] {
 		origin := fmt.Sprintf("%s %s (%s)", m.Kind, m.Origin, m.Sensitivity)
+		if m.Record != "" {
+			origin = m.Record + " of " + origin
+		}
 		switch {
 		case m.Via == ViaSubject:
 			lines = append(lines, "  which is "+origin)
@@ -46,7 +59,7 @@ func (r Request) Text(source func(file string) string) string {
 	if f := r.Fork; f != nil && len(f.Rebuilt) > 0 {
 		lines = append(lines, fmt.Sprintf("  with %s rebuilt from the facts by the guard %s", strings.Join(f.Rebuilt, ", "), f.Guard))
 	}
-	if more := len(r.Matches) - maxShownMatches; more > 0 {
+	if more := len(matches) - maxShownMatches; more > 0 {
 		lines = append(lines, fmt.Sprintf("  and %d more origins", more))
 	}
 	lines = append(lines, fmt.Sprintf("  %s asks. Severity %s, reversible: %s.", r.Rule, r.Profile.Severity, r.Profile.Reversible))
@@ -62,5 +75,8 @@ func (r Request) Text(source func(file string) string) string {
 	for i, line := range lines {
 		lines[i] = diag.Escape(line)
 	}
-	return strings.Join(lines, "\n") + "\n"
+	if len(r.Later) > 0 {
+		lines = append(lines, fmt.Sprintf("The script goes on to more calls, and one answer covers all %d:", 1+len(r.Later)))
+	}
+	return strings.Join(slices.Concat(r.Reason(), lines, r.callLines(whole)), "\n") + "\n"
 }

@@ -19,6 +19,7 @@ func (f *Function) tool(module string, classes map[string]*rt.Class) *toolcall.T
 		}
 	}
 	t := &toolcall.Tool{
+		Parties: f.Parties, Entry: func(c *toolcall.Call) (string, string) { return "host", c.Method().Native.Name },
 		Server: module, Bind: bind, Form: toolcall.AsValues, Accepts: accepts, Subjects: f.subjects,
 		Invoke: perform(f.Run, false), Changes: !f.Simulated && slices.ContainsFunc(f.Profile.Tags, changesWorld),
 		ErrorClass: func(c *toolcall.Call, name string) *rt.Class {

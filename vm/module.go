@@ -67,6 +67,9 @@ type Function struct {
 	Profile risk.Profile
 	// ActsOn lists the parameters that name what the call acts on.
 	ActsOn []Subject
+	// Parties says who hears of its calls, and who can read its results. A policy's entry
+	// for host/NAME comes first. If neither says, a change that outside data steers asks.
+	Parties ifc.Parties
 	// Simulated says that it touches nothing real, so its subjects need no grant.
 	Simulated bool
 	// BlockOnce says that it calls its block at most once, so the assessment does

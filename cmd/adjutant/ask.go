@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/user"
-	"path"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,31 +23,33 @@ type asker struct {
 
 func (a *asker) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	_ = a.flush() // so that the question comes after what was printed
-	fmt.Fprint(os.Stderr, a.describe(r))
+	fmt.Fprint(os.Stderr, "\n"+r.Text(a.source))
 	decision := ifc.Decision{By: "terminal"}
 	if who, err := user.Current(); err == nil {
 		decision.By = who.Username
 	}
-	choices := "[y]es, [n]o, [r]est of this run, [a]lways"
-	// Widening covers only Elevated origins.
-	widens := len(r.Matches) == 0 || r.Matches[0].Sensitivity != ifc.High
-	if widens {
-		choices += ", any [c]all of " + diag.Escape(r.Call)
-		if r.Subject.Kind == ifc.File {
-			choices += ", the whole [f]older"
-		}
+	keys := map[string]string{"once": "y", "script": "r", "conversation": "a", "tool": "c", "folder": "f"}
+	var menu strings.Builder
+	var offered []string
+	for _, choice := range r.Choices() {
+		offered = append(offered, keys[choice.Name])
+		fmt.Fprintf(&menu, "[%s] %s\n", keys[choice.Name], diag.Escape(choice.Covers))
 	}
-	switch answer := a.read(ctx, "Allow it? "+choices+": "); {
-	case answer == "y" || answer == "yes":
-		decision.Answer = ifc.Once
-	case answer == "r":
-		decision.Answer = ifc.ForEvaluation
-	case answer == "a":
-		decision.Answer = ifc.ForInterpreter
-	case answer == "c" && widens:
-		decision.Answer, decision.WholeTool = ifc.ForInterpreter, true
-	case answer == "f" && widens && r.Subject.Kind == ifc.File:
-		decision.Answer, decision.Folder = ifc.ForInterpreter, path.Dir(r.Subject.Name)
+	full := r.FullText(a.source)
+	if full != r.Text(a.source) {
+		offered = append(offered, "v")
+		menu.WriteString("[v] View every argument in full first\n")
+	}
+	question := menu.String() + "Allow it? [" + strings.Join(offered, "/") + "/n] "
+	answer := a.read(ctx, question)
+	for answer == "v" {
+		answer = a.read(ctx, full+question)
+	}
+	for _, choice := range r.Choices() {
+		if answer == keys[choice.Name] || answer == "yes" && choice.Name == "once" {
+			choice.Decision.By = decision.By
+			return choice.Decision
+		}
 	}
 	return decision
 }
@@ -59,7 +60,7 @@ func (a *asker) postpone(_ context.Context, r ifc.Request) ifc.Decision {
 	if r.Confidential && !isTerminal(os.Stderr) { // the script's author may be reading
 		fmt.Fprintln(os.Stderr, "\nA call needs approval. Resume on a terminal to see it.")
 	} else {
-		fmt.Fprint(os.Stderr, a.describe(r))
+		fmt.Fprint(os.Stderr, "\n"+r.FullText(a.source))
 	}
 	return ifc.Decision{Answer: ifc.Later, By: "--on-ask later"}
 }
@@ -67,10 +68,7 @@ func (a *asker) postpone(_ context.Context, r ifc.Request) ifc.Decision {
 // allowUnread is --on-ask allow. It releases no text that was made from a secret, since
 // nobody has read it.
 func allowUnread(_ context.Context, r ifc.Request) ifc.Decision {
-	if r.Result != nil && r.Result.NeedsReading {
-		return ifc.Decision{By: "--on-ask allow, which does not release a secret"}
-	}
-	return ifc.Decision{Answer: ifc.Once, By: "--on-ask allow"}
+	return r.Unread(ifc.Decision{Answer: ifc.Once, By: "--on-ask allow"})
 }
 
 // firstThen has first, if there is one, answer the first ask, and rest the others.
@@ -84,12 +82,10 @@ func firstThen(first, rest ifc.DecideFunc) ifc.DecideFunc {
 	}
 }
 
-func (a *asker) describe(r ifc.Request) string {
-	return "\n" + r.Text(func(file string) string {
-		source, _ := a.sources.Load(file)
-		text, _ := source.(string)
-		return text
-	})
+func (a *asker) source(file string) string {
+	source, _ := a.sources.Load(file)
+	text, _ := source.(string)
+	return text
 }
 
 func (a *asker) confirm(ctx context.Context, question string) bool {

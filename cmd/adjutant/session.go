@@ -116,6 +116,7 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 	handler := effects.OS(options)
 	s.policy = config.Policy
 	s.handler, config.Effects = handler, handler
+	config.LookAhead = config.Decide == nil && s.prompts()
 	config.Decide = firstThen(config.Decide, s.decider())
 	if s.Interpreter, err = newInterpreter(config); err != nil {
 		return nil, errors.Join(err, s.close())
@@ -132,13 +133,18 @@ func tuneCollector(maxMemory int64) {
 	}
 }
 
+// prompts reports whether asks are put to a person at the terminal.
+func (s *session) prompts() bool {
+	return s.flags.OnAsk == "prompt" || s.flags.OnAsk == "" && isTerminal(os.Stdin) && isTerminal(os.Stderr)
+}
+
 func (s *session) decider() ifc.DecideFunc {
 	switch how := s.flags.OnAsk; {
 	case how == "allow":
 		return allowUnread
 	case how == "later":
 		return s.asker.postpone
-	case how == "prompt", how == "" && isTerminal(os.Stdin) && isTerminal(os.Stderr):
+	case s.prompts():
 		return s.asker.decide
 	}
 	return answerAlways(ifc.Decision{By: "--on-ask reject"})

@@ -63,7 +63,11 @@ func (g *Gate) needs(j *judgement) []need {
 		}
 	}
 	for _, r := range j.asks {
-		add(askedFlow{effect: r.effect, tag: r.tag}, r.Name())
+		asked := askedFlow{effect: r.effect, tag: r.tag}
+		if j.call.Effects[r.effect].Hearers != nil { // what steers it may be all that tells two calls apart
+			asked.elevated = g.labels.Join(j.data(), g.control)
+		}
+		add(asked, r.Name())
 	}
 	for _, asked := range j.asked {
 		add(asked, "")

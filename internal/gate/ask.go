@@ -51,6 +51,7 @@ func (g *Gate) request(j *judgement, open []need) ifc.Request {
 		Rule: j.Name(), Args: c.Args, Fork: g.forkFor(hostViewer, j), Confidential: g.ControlBarred(),
 	}
 	r.Matches, _ = g.matchesFor(hostViewer, j)
+	g.describeAudience(&r, j)
 	for _, m := range r.Matches {
 		r.Confidential = r.Confidential || g.hides(callerViewer, g.mem.NamedBy[m.Subject()])
 	}

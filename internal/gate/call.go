@@ -68,6 +68,8 @@ type Destination struct {
 	// Argument is the one that named it, and Label that argument's.
 	Argument string
 	Label    Label
+	// Record, if set, is the record that the call changes and that this party can read.
+	Record string
 }
 
 // Argument is the label of everything reachable from one argument.

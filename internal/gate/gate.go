@@ -39,6 +39,8 @@ type Run struct {
 	Live func() error
 	// Waiting is told when a wait for an answer starts and when it ends.
 	Waiting func(bool)
+	// Opening is told when a script looks inside a secret.
+	Opening func()
 	// MaxCalls bounds the risky calls, refused ones included; 0 is no bound.
 	MaxCalls int64
 
@@ -147,7 +149,7 @@ func (g *Gate) Lower(reason string) error {
 		return err
 	}
 	g.control, m.Shown, m.Raises, m.RaisedAt, m.Opened, m.Released, m.undo = 0, 0, nil, nil, 0, 0, nil
-	m.Parties.Seen, m.evaluation = nil, evaluation{}
+	m.Parties.Seen, m.Parties.Forgotten, m.index, m.evaluation = nil, 0, nil, evaluation{}
 	return nil
 }
 

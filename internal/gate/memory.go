@@ -42,6 +42,7 @@ type gateMemory struct {
 	undo  *checkpoint
 	runID string
 	sorter
+	traces
 	evaluation
 }
 
@@ -53,6 +54,7 @@ type evaluation struct {
 	approved  [2]Label // what a person let into the output, by data and by control
 	refusedOn map[Label]*Refusal
 	envGrants []string // for the audit log
+	shownNow  Label    // what this evaluation has given its author
 	// holding says that the result is held, because of the secrets in firstHeld. Held is
 	// the label of what has been printed since.
 	holding         bool

@@ -93,6 +93,7 @@ func (g *Gate) checkOutput(ctx context.Context, c *Call, key outputKey) (Verdict
 // noteShown remembers what an allowed call gave the caller.
 func (g *Gate) noteShown(j *judgement) {
 	m := g.memory()
+	m.shownNow = g.labels.Join(m.shownNow, g.labels.Join(j.result, g.control))
 	if !g.labels.Covers(m.Shown, j.result) {
 		m.Shown, m.ShownAt = g.labels.Join(m.Shown, j.result), j.call.Site
 	}

@@ -93,6 +93,9 @@ func (g *Gate) Opened(l Label, at ifc.Site) {
 	if sealed == 0 {
 		return
 	}
+	if g.run.Opening != nil {
+		g.run.Opening()
+	}
 	if mutant.Off != mutant.Holding {
 		g.hold(sealed)
 	}

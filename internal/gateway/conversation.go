@@ -59,13 +59,13 @@ func (g *gateway) newConversation(ctx context.Context) (_ *conversation, err err
 	c.world = effects.OS(effects.Options{Env: g.environment(), Proxy: g.Proxy})
 	config := g.Config
 	config.Effects, config.Decide, config.Journal, config.Value = c.world, c.decide, true, adjutant.ValueAsText
-	config.MaxRecord = maxRecord
+	config.MaxRecord, config.LookAhead, config.OtherTools = maxRecord, g.Answer == nil, !g.SoleTools
 	if g.JSON {
 		config.Value = adjutant.ValueAsGo
 	}
 	approve := confirm
 	if answer := g.Answer; answer != nil {
-		config.Decide = func(context.Context, ifc.Request) ifc.Decision { return *answer }
+		config.Decide = func(_ context.Context, r ifc.Request) ifc.Decision { return r.Unread(*answer) }
 		approve = func(context.Context, string) bool { return answer.Answer == ifc.Once }
 	}
 	if g.Review {

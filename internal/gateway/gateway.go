@@ -37,6 +37,8 @@ type Options struct {
 	MaxSeverity *risk.Severity
 	// Review has the person approve each script's assessment before it runs.
 	Review bool
+	// SoleTools says that the model has no tools but the gateway's, so it knows only what it was shown.
+	SoleTools bool
 	// JSON makes the tools return JSON reports in place of text.
 	JSON bool
 	// Functions is the folder of saved functions. If it is empty, none can be saved.

@@ -10,7 +10,7 @@ func (c *Call) decode(r Result) rt.Value {
 	v := c.Builtins().DecodeJSON(c.Call, r.JSON)
 	if r.Beside != nil && canHide(c.Call, v) {
 		// A call of its own leaves v the newest object of this one, and unchanged by it.
-		total := c.Total()
+		total := c.Interp().Labels.Join(c.Total(), c.resultLabel())
 		c.Measure(func(inner *rt.Call) {
 			inner.SetIvar(v, besideVariable, c.Interp().Label(inner.NewStringBytes(r.Beside, rt.UTF8), total))
 		})

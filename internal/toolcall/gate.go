@@ -48,14 +48,18 @@ func (c *Call) named() map[string]any { return c.Named }
 // plan is the one place where the gate's effects are built: one for each subject.
 func (c *Call) plan() []gate.Effect {
 	var sent []gate.Argument
+	var opened gate.Label
+	if c.hearers, opened = c.findHearers(); opened != 0 {
+		sent = append(sent, gate.Argument{Name: "record", Label: opened})
+	}
 	for _, a := range c.Arguments {
 		if !a.Target {
-			sent = append(sent, gate.Argument{Name: a.Name, Label: a.Label})
+			sent = append(sent, gate.Argument{Name: a.Name, Label: c.Interp().Labels.Join(a.Label, c.retyped(a))})
 		}
 	}
 	c.Subjects, c.effects = c.tool.Subjects(c), nil
 	for _, s := range c.Subjects {
-		e := gate.Effect{Tags: s.Tags, Subject: s.Subject, SubjectLabel: s.Label, Data: sent, Simulated: s.Simulated, Ungranted: s.Ungranted}
+		e := gate.Effect{Tags: s.Tags, Subject: s.Subject, SubjectLabel: s.Label, Data: sent, Simulated: s.Simulated, Ungranted: s.Ungranted, Hearers: c.hearers}
 		if s.Receives != 0 {
 			e.Data = append(slices.Clip(sent), gate.Argument{Name: "data", Label: s.Receives})
 		}

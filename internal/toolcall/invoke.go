@@ -30,6 +30,7 @@ func (c *Call) invoke() Result {
 // Exchange passes a request through the effect handler, where a journal records the
 // answer or supplies it. Other threads may run meanwhile, so invoke must not use the call.
 func (c *Call) Exchange(request effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
+	invoke = c.fetchingOnce(request, invoke)
 	overlaps := c.Overlaps(c.Slow())
 	result, err := rt.Await(c.Call, c.Slow(), func(ctx context.Context, handler effect.Handler) (json.RawMessage, error) {
 		return handler.Tool(ctx, request, invoke)
@@ -60,5 +61,5 @@ func (c *Call) Slow() rt.Slow {
 // a rule released, and the control label. A tool that stores data keeps them with it.
 func (c *Call) Reaching() []ifc.Provenance {
 	in := c.Interp()
-	return in.Labels.Provenances(in.Labels.Join(c.Total(), in.Gate.Control()))
+	return in.Labels.Provenances(in.Labels.Join(in.Labels.Join(c.Total(), c.resultLabel()), in.Gate.Control()))
 }

@@ -54,6 +54,9 @@ func (w *jsonWriter) value(v rt.Value, depth int) any {
 	case rt.KindHash:
 		return w.object(c.Hash(v), depth)
 	}
+	if c.ClassOf(v) == pendingClass {
+		return w.string(textOfPending(c, v))
+	}
 	if text, sealed := c.SealedText(v); sealed {
 		return w.sealedString(text)
 	}

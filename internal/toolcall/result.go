@@ -2,8 +2,11 @@ package toolcall
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/convert"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -44,9 +47,21 @@ func (c *Call) labelSources() {
 // Source says that the result comes from subject, and so takes the label that the
 // policy gives it. The tool knows that data already, so it needs no second judgement.
 func (c *Call) Source(subject ifc.Subject) {
-	c.Carry(c.LabelOf(subject))
+	c.readSource(subject)
 	c.sources = append(c.sources, subject)
 	c.judged = c.Interp().Labels.Join(c.judged, c.Total())
+}
+
+// readSource leaves the subject's own origin for finish to add, record by record. A block
+// may be given the data before that.
+func (c *Call) readSource(subject ifc.Subject) {
+	l := c.LabelOf(subject)
+	if rest, own, ok := c.Interp().Gate.Apart(l, subject); ok && c.IsRisky() && c.Block() == nil {
+		if l = rest; !slices.Contains(c.origins, own) {
+			c.origins = append(c.origins, own)
+		}
+	}
+	c.Carry(l)
 }
 
 // ReadSourcesAgain follows a wait, during which other threads may have put labelled data
@@ -54,7 +69,7 @@ func (c *Call) Source(subject ifc.Subject) {
 func (c *Call) ReadSourcesAgain() {
 	if c.Interp().Live() == nil {
 		for _, subject := range c.sources {
-			c.Carry(c.LabelOf(subject))
+			c.readSource(subject)
 		}
 	}
 }
@@ -78,13 +93,53 @@ func (c *Call) finish(r Result) rt.Value {
 		panic(r.Unwind)
 	}
 	c.AddOrigins(r.Origins)
+	c.noteFinished(r)
+	c.absorb()
+	// Records are looked for only in what is all the tool's own, and no secret.
+	apart := len(c.origins) > 0 && r.Err == nil && len(r.Origins) == 0 && c.Interp().Gate.Sealed(c.Total()) == 0 && !c.Interp().Gate.ControlBarred()
+	if !apart {
+		c.Carry(c.resultLabel())
+	}
+	var v rt.Value
 	switch {
 	case r.Err != nil:
 		return c.Fail(r.Err)
 	case r.JSON != nil:
-		return c.decode(r)
+		v = c.decode(r)
+	default:
+		v = convert.FromGo(c.Call, r.Data, func(x any) (own rt.Value, ok bool) {
+			if r.Unwrap != nil {
+				own, ok = r.Unwrap(x)
+			}
+			apart = apart && !ok
+			return own, ok
+		})
 	}
-	return convert.FromGo(c.Call, r.Data, r.Unwrap)
+	if apart {
+		c.labelRecords(v)
+	} else {
+		c.Carry(c.resultLabel())
+	}
+	return v
+}
+
+// absorb takes out of the result's label the data of other servers that this one has been
+// allowed to have, so that going on with its answer does not ask again. Its own origin takes their place.
+func (c *Call) absorb() {
+	if len(c.origins) == 0 || !c.isOpenWorld() {
+		return
+	}
+	in, own := c.Interp(), c.origins[0]
+	var foreign gate.Label
+	for e := range in.Labels.Entries(in.Labels.Without(c.Verdict.Result, in.Gate.Lasting(c.Verdict.Result, own.Subject()))) {
+		if !strings.HasPrefix(e.Provenance.Origin, c.tool.Server+"/") {
+			foreign = in.Labels.Join(foreign, in.Labels.Of(e.Provenance, e.Site))
+		}
+	}
+	if foreign != 0 {
+		c.Drop(foreign)
+		c.Carry(in.Labels.Of(own, in.Site()))
+	}
 }
 
 // Fail raises a tool's failure. The exception keeps err, for the host to find with errors.Is.

@@ -11,6 +11,13 @@ import (
 type Tool struct {
 	// Server names what serves the tool, for the bound on each server's calls.
 	Server string
+	// Name is the tool's own, and Parties what its profile says of who hears of it.
+	Name    string
+	Parties ifc.Parties
+	// Entry, if set, names the entry under tools in a policy that comes before Parties.
+	Entry func(c *Call) (server, tool string)
+	// Lists, if set, reports whether the tool's schema has an argument of this name.
+	Lists func(argument string) bool
 	// Bind names the arguments of a call, without reading them.
 	Bind func(c *Call, args rt.Args) []Argument
 	// Form says how the tool takes them.
@@ -53,6 +60,9 @@ type Call struct {
 	tool    *Tool
 	effects []gate.Effect
 	sources []ifc.Subject
+	hearers *gate.Hearers
+	// origins are those of the sources that the result is labelled with record by record.
+	origins []ifc.Provenance
 	// judged is the label of all that the tool may know without a second judgement.
 	judged gate.Label
 }
@@ -64,9 +74,13 @@ func (t *Tool) Call(rc *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	if c.IsRisky() {
 		c.Touch(self)
 		c.readArguments()
+		c.takeEntry()
 		c.authorize()
 		c.unseal()
 		c.labelSources()
+	}
+	if placeholder, ok := c.foresee(); ok {
+		return placeholder
 	}
 	return c.finish(c.invoke())
 }

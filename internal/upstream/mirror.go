@@ -17,12 +17,13 @@ func NewMirror(forward func(ctx context.Context, request []byte) (json.RawMessag
 
 // described is a server in a description, which hosts may store.
 type described struct {
-	Name    string        `json:"name"`
-	Module  string        `json:"module"`
-	Remote  bool          `json:"remote,omitempty"`
-	Folders []string      `json:"folders"`
-	Down    bool          `json:"down,omitempty"`
-	Tools   []carriedTool `json:"tools"`
+	Name     string        `json:"name"`
+	Module   string        `json:"module"`
+	Loopback bool          `json:"loopback,omitempty"`
+	Remote   bool          `json:"remote,omitempty"`
+	Folders  []string      `json:"folders"`
+	Down     bool          `json:"down,omitempty"`
+	Tools    []carriedTool `json:"tools"`
 }
 
 // A carriedTool keeps its schemas as bytes, since they are compared as such.
@@ -55,7 +56,7 @@ func (s *Set) Describe(ctx context.Context, source string) ([]byte, error) {
 			continue
 		}
 		tools, failure := one.State()
-		d := described{Name: one.Name, Module: one.Module, Remote: one.Remote, Folders: one.Folders, Down: failure != nil}
+		d := described{Name: one.Name, Module: one.Module, Remote: one.Remote, Loopback: one.Loopback, Folders: one.Folders, Down: failure != nil}
 		for _, t := range tools {
 			d.Tools = append(d.Tools, carry(t))
 		}
@@ -73,7 +74,7 @@ func (s *Set) Update(description []byte) error {
 	for _, d := range all {
 		one := s.Server(d.Name)
 		if one == nil {
-			one = &Server{Name: d.Name, Module: d.Module, Remote: d.Remote, Folders: d.Folders, set: s}
+			one = &Server{Name: d.Name, Module: d.Module, Remote: d.Remote, Loopback: d.Loopback, Folders: d.Folders, set: s}
 			s.servers = append(s.servers, one)
 		}
 		var tools []*Tool

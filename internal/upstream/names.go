@@ -7,13 +7,13 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
-	"github.com/adjutant/adjutant/internal/upstream/rank"
 	"github.com/adjutant/adjutant/modules"
 )
 
 func methodName(tool string) string {
-	name := strings.Join(rank.Words(tool), "_")
+	name := strings.Join(data.Words(tool), "_")
 	if name == "" || unicode.IsDigit([]rune(name)[0]) {
 		name = strings.TrimSuffix("tool_"+name, "_")
 	}
@@ -25,7 +25,7 @@ func methodName(tool string) string {
 
 func moduleName(server string) string {
 	var name []rune
-	for _, word := range rank.Words(server) {
+	for _, word := range data.Words(server) {
 		letters := []rune(word)
 		name = append(append(name, unicode.ToUpper(letters[0])), letters[1:]...)
 	}
@@ -85,7 +85,7 @@ var reserved = sync.OnceValue(func() reservedNames {
 	for _, library := range new(modules.Registry).All() {
 		for _, feature := range library.Names {
 			outer, _, _ := strings.Cut(feature, "/")
-			r.constants[strings.Join(rank.Words(outer), "")] = true
+			r.constants[strings.Join(data.Words(outer), "")] = true
 		}
 	}
 	return r

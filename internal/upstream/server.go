@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -33,6 +35,8 @@ type Server struct {
 	Name, Module string
 	// Remote says that it is reached by URL.
 	Remote bool
+	// Loopback says that its URL leads to this machine.
+	Loopback bool
 	// Folders lists where its relative paths may start.
 	Folders []string
 
@@ -61,7 +65,7 @@ type Server struct {
 }
 
 func (s *Set) newServer(c config.Server, module string) *Server {
-	one := &Server{Name: c.Name, Module: module, Remote: c.URL != "", Folders: foldersOf(c), set: s, options: s.sessionOptions(c)}
+	one := &Server{Name: c.Name, Module: module, Remote: c.URL != "", Loopback: isLoopback(c.URL), Folders: foldersOf(c), set: s, options: s.sessionOptions(c)}
 	one.failure, one.starting = one.errorf("is still starting"), true
 	for _, note := range c.Notes {
 		s.logf(c.Name, "%s", note)
@@ -284,4 +288,9 @@ func (s *Server) fault(what string, cause error) error {
 		}
 	}
 	return s.errorf("%s: %s", what, s.set.secrets.Redact(text))
+}
+
+func isLoopback(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
 }

@@ -55,7 +55,7 @@ func (t *tool) checkKeyword(name string, given []toolcall.Argument, isKeyword bo
 
 // check raises unless the arguments fit the tool's schema. Whether a secret fits is left to the server.
 func (t *tool) check(c *toolcall.Call) {
-	if c.HasSecrets() {
+	if c.IsProvisional() {
 		return
 	}
 	if err := t.Checker().Check(c.Named); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/party"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/toolcall"
 	"github.com/adjutant/adjutant/internal/upstream"
@@ -22,11 +23,15 @@ type tool struct {
 	*upstream.Tool
 	settings ifc.ToolSettings
 	profile  risk.Profile
+	isLocal  func(key string) bool
 }
 
 func newTool(d *upstream.Tool, policy *ifc.Policy) *tool {
 	settings := policy.Tool(d.Server.Name, d.Name)
-	return &tool{d, settings, profileOf(d, settings)}
+	if settings.Trusted {
+		settings.Parties = settings.Over(described(d).Guess())
+	}
+	return &tool{d, settings, profileOf(d, settings), localKeys(d)}
 }
 
 // origin is the tool as labels and policies name it.
@@ -41,6 +46,7 @@ func (t *tool) store() ifc.Subject { return ifc.Subject{Name: t.Server.Name} }
 // declared returns the tool as package toolcall calls it.
 func (t *tool) declared() *toolcall.Tool {
 	return &toolcall.Tool{
+		Name: t.Name, Parties: t.settings.Parties, Lists: func(name string) bool { return t.Input.Field(name) != nil },
 		Server: t.store().Name, Bind: t.bind, Check: t.check, Subjects: t.subjects, Allowed: t.allowed,
 		Invoke: t.invoke, Changes: !onlyReads(t.profile), ErrorClass: errorClass,
 	}
@@ -159,6 +165,10 @@ func (t *tool) allowed(c *toolcall.Call) {
 		}
 	}
 	if !wrote {
-		c.CheckGate(in.Gate.NoteWrite(t.store(), c.Verdict.Result))
+		kept := in.Labels.Join(c.Verdict.Result, in.Gate.Control())
+		if !party.IsDraft(t.Name) { // a draft comes back with its recipients as readers
+			kept = in.Gate.Lasting(c.Verdict.Result, t.origin())
+		}
+		c.CheckGate(in.Gate.NoteWrite(t.store(), kept))
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/party"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
 // Draft gives the standard policy with a profile for each tool, taken from the
@@ -27,6 +29,7 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 			continue
 		}
 		reading, destroying := 0, 0
+		var guesses []string
 		for _, d := range tools {
 			if strings.Contains(d.Name, "*") {
 				notes = append(notes, fmt.Sprintf("%s/%s is left unprofiled, since a policy cannot name it", one.Name, d.Name))
@@ -38,13 +41,39 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 				destroying++
 			}
 			p := profileOf(d, ifc.ToolSettings{Trusted: true})
-			doc.Tools = append(doc.Tools, ifc.ToolEntry{Tool: one.Name + "/" + d.Name, Tags: p.Tags, Reversible: p.Reversible, Severity: p.Severity, Note: p.Note})
+			entry := ifc.ToolEntry{
+				Tool: one.Name + "/" + d.Name, Tags: p.Tags, Reversible: p.Reversible, Severity: p.Severity, Note: p.Note, Parties: described(d).Guess(),
+			}
+			doc.Tools = append(doc.Tools, entry)
+			if guess := wordGuess(described(d), entry.Parties); guess != "" {
+				guesses = append(guesses, diag.Escape(d.Name)+" "+guess)
+			}
 		}
 		notes = append(notes, fmt.Sprintf("%s has %d tools: by its own word, %d only read and %d may destroy data. Check their profiles against what they do.",
 			one.Name, len(tools), reading, destroying))
+		if len(guesses) > 0 {
+			notes = append(notes, fmt.Sprintf("Who hears of %s's tools was guessed from their names and arguments: %s.", one.Name, strings.Join(guesses, "; ")))
+		}
 	}
 	if len(failures) > 0 && len(failures) == len(s.set().Servers()) {
 		return nil, nil, errors.Join(failures...)
 	}
 	return doc.JSON(), notes, nil
+}
+
+// wordGuess says what was guessed of a tool, and returns "" for one that only reads.
+func wordGuess(t party.Tool, p ifc.Parties) string {
+	var parts []string
+	add := func(applies bool, format string, names ...string) {
+		if applies {
+			parts = append(parts, strings.Replace(format, "%s", diag.Escape(strings.Join(names, ", ")), 1))
+		}
+	}
+	add(t.IsGrave(), "pays or changes access")
+	add(len(p.Destinations) > 0, "goes to %s", p.Destinations...)
+	add(len(p.Records) > 0, "reaches whoever can read %s", p.Records...)
+	add(p.UnknownAudience, "has an unknown audience")
+	add(len(p.Places) > 0, "reads from %s", p.Places...)
+	add(len(parts) == 0 && !t.ReadOnly, "changes only your own things")
+	return strings.Join(parts, " and ")
 }

@@ -2,10 +2,12 @@ package mcp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
+	"github.com/adjutant/adjutant/internal/party"
 	"github.com/adjutant/adjutant/internal/upstream"
-	"github.com/adjutant/adjutant/internal/upstream/rank"
 	"github.com/adjutant/adjutant/internal/upstream/schema"
 	"github.com/adjutant/adjutant/risk"
 )
@@ -23,7 +25,9 @@ func profileOf(d *upstream.Tool, settings ifc.ToolSettings) risk.Profile {
 	if settings.Trusted {
 		h = d.Hints
 	}
-	files := d.Input.Any(func(f schema.Field) bool { return kindOfKey(f.Name) == ifc.File && (f.May("string") || f.May("array")) })
+	files := d.Input.Any(func(f schema.Field) bool {
+		return kindOfKey(f.Name) == ifc.File && (f.May("string") || f.May("array")) && localKeys(d)(f.Name)
+	})
 	if settings.Subjects != nil {
 		files = slices.ContainsFunc(settings.Subjects, func(s ifc.ToolSubject) bool { return s.Kind == ifc.File })
 	}
@@ -41,12 +45,52 @@ func profileOf(d *upstream.Tool, settings ifc.ToolSettings) risk.Profile {
 	switch {
 	case !settings.Trusted:
 		p.Reversible, p.Severity, p.Note = risk.No, risk.Error, unprofiledNote
+	case described(d).IsGrave():
+		p.Reversible, p.Severity, p.Note = risk.No, risk.Error, "it seems to pay, or to change access or credentials"
 	case h.Destructive:
 		p.Reversible, p.Severity = risk.No, risk.Error
 	case !h.ReadOnly:
 		p.Reversible, p.Severity, p.Note = risk.Depends, risk.Warning, "the server says that it only adds"
 	}
 	return p
+}
+
+// described returns a tool as package party guesses at it.
+func described(d *upstream.Tool) party.Tool {
+	t := party.Tool{Name: d.Name, ReadOnly: d.Hints.ReadOnly, OpenWorld: d.Hints.OpenWorld}
+	var list func(prefix string, s *schema.Shape, depth int)
+	list = func(prefix string, s *schema.Shape, depth int) {
+		for _, f := range s.Fields {
+			inner := f.Shape
+			if inner != nil && inner.Items != nil {
+				inner = inner.Items
+			}
+			switch {
+			case inner != nil && len(inner.Fields) > 0 && depth < maxArgumentDepth && !party.IsRecipient(f.Name):
+				list(prefix+f.Name+".", inner, depth+1)
+			case inner == nil || !slices.Equal(inner.Types, []string{"boolean"}):
+				t.Arguments = append(t.Arguments, prefix+f.Name)
+			}
+		}
+	}
+	list("", d.Input, 0)
+	return t
+}
+
+// maxArgumentDepth is how far into a schema destinations are looked for.
+const maxArgumentDepth = 3
+
+// localKeys returns a test of whether a path under a key could be on this machine. One that a
+// remote server is given is not, nor is one in a repository or a bucket.
+func localKeys(d *upstream.Tool) func(key string) bool {
+	if d.Server.Remote && !d.Server.Loopback {
+		return func(string) bool { return false }
+	}
+	t := described(d)
+	inPlace := slices.ContainsFunc(t.Places(), func(place string) bool { return strings.Contains(place, "/") || hasWord(place, "bucket", "id") })
+	takesContent := slices.ContainsFunc(t.Arguments, func(name string) bool { return hasWord(name, "content", "contents", "sha") })
+	always := !inPlace || !t.ReadOnly && !takesContent || hasWord(d.Name, "upload", "download")
+	return func(key string) bool { return always || hasWord(key, "local", "output", "save") }
 }
 
 // onlyReads reports whether a tool with this profile changes nothing.
@@ -57,5 +101,5 @@ func onlyReads(p risk.Profile) bool {
 }
 
 func hasWord(name string, among ...string) bool {
-	return slices.ContainsFunc(rank.Words(name), func(word string) bool { return slices.Contains(among, word) })
+	return slices.ContainsFunc(data.Words(name), func(word string) bool { return slices.Contains(among, word) })
 }

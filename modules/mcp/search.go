@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/upstream"
 	"github.com/adjutant/adjutant/internal/upstream/rank"
 )
@@ -87,10 +88,10 @@ func (s *Servers) find(query string) (found []*upstream.Tool, matching int) {
 	}
 	var all []*upstream.Tool
 	var documents []*rank.Document
-	spelt := strings.Join(rank.Words(query), "_")
+	spelt := strings.Join(data.Words(query), "_")
 	for _, one := range s.set().Servers() {
 		tools, _ := one.State()
-		method := strings.TrimPrefix(spelt, strings.Join(rank.Words(one.Module), "_")+"_")
+		method := strings.TrimPrefix(spelt, strings.Join(data.Words(one.Module), "_")+"_")
 		for _, d := range tools {
 			all, documents = append(all, d), append(documents, d.Document())
 			if d.Method == method || d.Method == spelt || d.Name == query {

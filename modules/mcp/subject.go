@@ -16,7 +16,6 @@ import (
 	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/internal/toolcall"
 	"github.com/adjutant/adjutant/internal/upstream/config"
-	"github.com/adjutant/adjutant/internal/upstream/rank"
 )
 
 const (
@@ -36,7 +35,7 @@ type mention struct {
 
 // kindOfKey guesses what an argument names from its own name, and returns 0 for nothing.
 func kindOfKey(key string) ifc.Kind {
-	parts := rank.Words(key)
+	parts := data.Words(key)
 	if n := len(parts); n > 1 && (parts[n-1] == "name" || parts[n-1] == "names") {
 		parts = parts[:n-1]
 	}
@@ -126,6 +125,9 @@ func (f *subjectFinder) add(kind ifc.Kind, key, text string, sure bool) {
 // addFile notes each file that the server could take name for: from each of its
 // folders, and with .. applied before links and after them.
 func (f *subjectFinder) addFile(key, name string, sure bool) {
+	if f.settings.Subjects == nil && f.settings.Root == "" && !f.isLocal(key) {
+		return
+	}
 	name = filepath.ToSlash(config.ExpandHome(name))
 	folders := f.Server.Folders
 	if f.settings.Root != "" {

@@ -115,3 +115,10 @@ func (s *Set) Trusts(address string) bool {
 		return !strings.HasPrefix(t.glob, "*") && doublestar.MatchUnvalidated(t.glob, separate(bare))
 	})
 }
+
+// NamesOrigins reports whether a rule of the policy's own could tell one tool's data from another's.
+func (s *Set) NamesOrigins() bool {
+	return slices.ContainsFunc(s.own().Flows, func(r FlowRule) bool {
+		return r.Origin.Selective() && r.Origin.kind != File && r.Origin.kind != Env && r.Action == Reject
+	})
+}

@@ -104,6 +104,15 @@ func (in *Interp) label(v Value, l gate.Label) Value {
 	return v.RawRelabel(in.Labels.Join(v.RawLabel(), l))
 }
 
+// LabelContent joins l into the content label of a new Array or Hash.
+func (c *Call) LabelContent(v Value, l gate.Label) {
+	h := v.RawHeader()
+	h.label = c.in.Labels.Join(h.label, l)
+}
+
+// Drop takes l out of the call's total, because the gate has let the call be rid of it.
+func (c *Call) Drop(l gate.Label) { c.total = c.in.Labels.Without(c.total, l) }
+
 // Labelled is v with the call's total on it, for a value that leaves the call
 // by some way other than its result, a block or a mutation.
 func (c *Call) Labelled(v Value) Value { return c.in.Label(v, c.total) }

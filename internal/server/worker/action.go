@@ -33,6 +33,7 @@ func (a action) call(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	u := &use{action: a}
 	tool := toolcall.Tool{
 		Server: resource.Module, Bind: bindFields, Check: u.check, Subjects: u.subjects, Invoke: u.invoke, Changes: a.effect != resource.Read,
+		Entry:      func(*toolcall.Call) (string, string) { return "resources", u.resource },
 		ErrorClass: func(*toolcall.Call, string) *rt.Class { return resourceError },
 	}
 	return tool.Call(c, self, args)

@@ -29,6 +29,7 @@ const (
 	Get
 	Lower
 	Reset
+	Told
 )
 
 // Input is what the host gave for a turn.

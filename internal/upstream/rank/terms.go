@@ -9,25 +9,9 @@ import (
 	"github.com/kljensen/snowball/english"
 	"github.com/kljensen/snowball/russian"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/adjutant/adjutant/internal/data"
 )
-
-// Words splits a name or a text at punctuation and at the humps of camelCase, in lower case.
-func Words(text string) []string {
-	return split(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-}
-
-func split(text string, inWord func(rune) bool) []string {
-	var spaced []rune
-	letters := []rune(text)
-	for i, r := range letters {
-		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(letters[i-1]) ||
-			i+2 < len(letters) && unicode.IsLower(letters[i+1]) && unicode.IsLower(letters[i+2])) {
-			spaced = append(spaced, ' ')
-		}
-		spaced = append(spaced, unicode.ToLower(r))
-	}
-	return strings.FieldsFunc(string(spaced), func(r rune) bool { return !inWord(r) })
-}
 
 // fillers are the words that say nothing about a tool.
 var fillers = strings.Fields("a an and are as at be by can do for from how i in into is it me my of on or our please that the this to we with you your")
@@ -48,7 +32,7 @@ func terms(text string, document bool) (found []string) {
 		}
 		return r
 	}, norm.NFKD.String(text)))
-	for _, word := range split(text, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.M) }) {
+	for _, word := range data.Split(text, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.M) }) {
 		for letters := []rune(word); len(letters) > 0; {
 			unspaced := isUnspaced(letters[0])
 			end := slices.IndexFunc(letters, func(r rune) bool { return isUnspaced(r) != unspaced })

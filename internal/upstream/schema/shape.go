@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/data"
-	"github.com/adjutant/adjutant/internal/upstream/rank"
 )
 
 // maxShapeDepth and maxShapeNodes bound what is read of a schema, which may refer to itself.
@@ -141,7 +140,7 @@ func (s *Shape) Field(key string) (found *Field) {
 		return &s.Fields[i]
 	}
 	for i, f := range s.Fields {
-		if strings.Join(rank.Words(f.Name), "_") == key {
+		if strings.Join(data.Words(f.Name), "_") == key {
 			if found != nil {
 				return nil
 			}

@@ -147,6 +147,11 @@ func exchange(c *rt.Call, s server, m message, body rt.Text) answer {
 		delete(req.Header, "accept-encoding") // the handler sends it, and unpacks the body
 	}
 	subject := ifc.Subject{Kind: ifc.Host, Name: s.address()}
+	for argument, text := range []string{s.host + rooted(m.path), body.Masked()} {
+		if l := c.Interp().Gate.Retyped("", text, argument == 0 && strings.Contains(text, "?"), c.Total() == 0); l != 0 {
+			carried.data = append(carried.data, gate.Argument{Name: []string{"url", "body"}[argument], Label: l})
+		}
+	}
 	verdict := c.Authorize(func() map[string]any {
 		return map[string]any{"method": req.Method, "url": s.origin() + rooted(m.path), "host": s.host, "port": s.port, "path": rooted(m.path), "body": body.Masked()}
 	}, gate.Effect{Subject: subject, SubjectLabel: s.named, Data: carried.data, Secure: s.isSecure()})

@@ -1,0 +1,147 @@
+package ahead
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
+)
+
+// A plan is the calls that one look found.
+type plan struct {
+	calls    []*call
+	decision ifc.Decision
+	// results holds the real results that the placeholders stand for, as they arrive.
+	results map[string]any
+}
+
+// A call is one that was foreseen, or a real one to compare with those.
+type call struct {
+	name string
+	args any
+	// reach lists its subjects and destinations.
+	reach   []string
+	request ifc.Request
+	// placeholder names its result.
+	placeholder string
+	// asked says that it needs an answer, claimed that a real call has had that answer,
+	// and done that a real call has given its result.
+	asked, claimed, done bool
+}
+
+func callOf(r ifc.Request) *call {
+	args := r.Args()
+	c := &call{name: r.Call, args: normal(args), request: r, asked: true}
+	shown, _ := c.args.(map[string]any)
+	c.request.Args = func() map[string]any { return shown }
+	for _, s := range r.Subjects {
+		c.reach = append(c.reach, s.String())
+	}
+	for _, d := range r.Destinations {
+		c.reach = append(c.reach, d.Address)
+	}
+	slices.Sort(c.reach)
+	return c
+}
+
+// normal returns a copy of v that holds only what JSON does.
+func normal(v any) (plain any) {
+	_ = data.Decode(data.JSON(v), &plain) // it is JSON
+	return plain
+}
+
+func (c *call) text() string { return string(data.JSON(c.args)) }
+
+func (c *call) size() int { return len(c.text()) }
+
+func (c *call) same(other *call) bool {
+	return c.name == other.name && reflect.DeepEqual(c.args, other.args)
+}
+
+func eachScalar(v any, visit func(string)) {
+	data.Map(v, func(leaf any) any {
+		visit(fmt.Sprint(leaf))
+		return leaf
+	})
+}
+
+// A placeholder is written as a call's name and number and the keys that were taken from
+// its result: ‹Tracker.create_issue#1["number"]›. A script that types one only gets asked again.
+var written = regexp.MustCompile(`‹([^‹›\[\]]+#\d+)((?:\[[^‹›\[\]]*\])*)›`)
+
+// Write returns the text of a part of a result. It reports false for keys that cannot be written.
+func Write(placeholder string, keys []any) (string, bool) {
+	text := "‹" + placeholder
+	for _, key := range keys {
+		text += "[" + string(data.JSON(key)) + "]"
+	}
+	text += "›"
+	return text, written.FindString(text) == text
+}
+
+// Mentions reports whether a text depends on a result that has not been had.
+func Mentions(text string) bool { return strings.ContainsAny(text, "‹›") }
+
+// resolve returns what a written placeholder stands for, if that has arrived.
+func (p *plan) resolve(text string) (any, bool) {
+	parts := written.FindStringSubmatch(text)
+	v, arrived := p.results[parts[1]]
+	for key := range strings.FieldsFuncSeq(parts[2], func(r rune) bool { return r == '[' || r == ']' }) {
+		var name string
+		var index int
+		switch inside := v.(type) {
+		case map[string]any:
+			arrived = arrived && json.Unmarshal([]byte(key), &name) == nil
+			v = inside[name]
+		case []any:
+			if v = nil; json.Unmarshal([]byte(key), &index) == nil && index >= -len(inside) && index < len(inside) {
+				v = inside[(index+len(inside))%len(inside)]
+			}
+		default:
+			return nil, false
+		}
+	}
+	return v, arrived
+}
+
+func (p *plan) matches(foreseen, real *call) bool {
+	return foreseen.name == real.name && p.fits(foreseen.args, real.args)
+}
+
+// fits reports whether a real value is a foreseen one, with the real results for its placeholders.
+func (p *plan) fits(foreseen, real any) bool {
+	switch foreseen := foreseen.(type) {
+	case []any:
+		list, ok := real.([]any)
+		return ok && slices.EqualFunc(foreseen, list, p.fits)
+	case map[string]any:
+		object, ok := real.(map[string]any)
+		return ok && maps.EqualFunc(foreseen, object, p.fits)
+	case string:
+		return foreseen == real || Mentions(foreseen) && p.fillsTo(foreseen, real)
+	}
+	return foreseen == real
+}
+
+func (p *plan) fillsTo(text string, real any) bool {
+	if written.FindString(text) == text {
+		if v, arrived := p.resolve(text); arrived && reflect.DeepEqual(v, real) {
+			return true
+		}
+	}
+	whole := true
+	filled := written.ReplaceAllStringFunc(text, func(placeholder string) string {
+		v, arrived := p.resolve(placeholder)
+		if whole = whole && arrived; v == nil {
+			return ""
+		}
+		return fmt.Sprint(v)
+	})
+	return whole && filled == real
+}

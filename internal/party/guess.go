@@ -1,0 +1,94 @@
+package party
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/ifc"
+)
+
+// Tool is what a server says of one of its tools.
+type Tool struct {
+	Name string
+	// Arguments lists those that can hold text or a number. A nested one is written as a.b.
+	Arguments           []string
+	ReadOnly, OpenWorld bool
+}
+
+func last(argument string) string { return argument[strings.LastIndex(argument, ".")+1:] }
+
+func (t Tool) arguments(is func(key string) bool) (found []string) {
+	for _, argument := range t.Arguments {
+		if is(last(argument)) {
+			found = append(found, argument)
+		}
+	}
+	return found
+}
+
+var owners = words(`owner org organization namespace`)
+
+// Places returns the arguments that name a place which others can see into. One that has
+// an owner is joined to it, as in owner/repo.
+func (t Tool) Places() []string {
+	found := t.arguments(IsPlace)
+	if owner := t.arguments(owners.ends); len(found) == 1 && len(owner) == 1 {
+		return []string{owner[0] + "/" + found[0]}
+	}
+	return found
+}
+
+// Guess returns who seems to hear of a tool's calls. Where it cannot tell, the audience is unknown.
+func (t Tool) Guess() ifc.Parties {
+	p := ifc.Parties{Destinations: []string{}}
+	placed, inChannels := t.Places(), t.arguments(channels.ends)
+	if t.ReadOnly {
+		if t.OpenWorld {
+			p.Destinations = append(p.Destinations, t.arguments(locators.ends)...)
+		}
+		p.Places = slices.Concat(placed, inChannels)
+		return p
+	}
+	if isOwnView(t.Name) && (!t.OpenWorld || len(placed)+len(inChannels) == 0) {
+		return p
+	}
+	reaches := t.OpenWorld || Reaches(t.Name) || t.IsGrave()
+	if !reaches {
+		placed, inChannels = nil, nil // they are records, which are the person's own unless a result says otherwise
+	}
+	p.Destinations = append(p.Destinations, placed...)
+	isTaken := func(key string) bool {
+		return slices.ContainsFunc(p.Destinations, func(d string) bool { return slices.Contains(strings.Split(d, "/"), key) })
+	}
+	p.Destinations = append(p.Destinations, t.arguments(func(key string) bool {
+		return !isTaken(key) && !origins.in(key) && (IsRecipient(key) || reaches && (contacts.ends(key) || channels.ends(key)))
+	})...)
+	carries := len(t.arguments(func(key string) bool { return !IsID(key) })) > 0
+	if len(placed)+len(inChannels) == 0 {
+		p.Records = t.arguments(func(key string) bool {
+			return !isTaken(key) && !origins.in(key) && !IsPaging(key) && (containers.ends(key) || IsID(key) && (carries || reaches))
+		})
+	}
+	// With no recipient given, a payment or a post still reaches somebody.
+	p.UnknownAudience = len(p.Destinations) == 0 && (t.IsGrave() || len(p.Records) == 0 && t.OpenWorld)
+	return p
+}
+
+// origins name where a call comes from, or make it safe to repeat.
+var origins = words(`from sender source idempotency`)
+
+// IsGrave reports whether a tool seems to pay, or to change access or credentials.
+func (t Tool) IsGrave() bool {
+	if t.ReadOnly || isOwnView(t.Name) || remarks.in(t.Name) {
+		return false
+	}
+	return paying.in(t.Name) && !harmless.in(t.Name) || access.in(t.Name) || accounts.in(t.Name) && len(t.arguments(contactDetails.ends)) > 0 ||
+		len(t.arguments(credentials.ends)) > 0
+}
+
+var (
+	remarks        = words(`note comment tag label categorize`)
+	harmless       = words(`address sort reading`)
+	contactDetails = words(`email phone address street`)
+	credentials    = words(`password passcode`)
+)

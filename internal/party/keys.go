@@ -1,0 +1,190 @@
+package party
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/adjutant/adjutant/internal/data"
+)
+
+// This file is the vocabulary from which names are guessed at. Words are singular.
+
+type vocabulary map[string]bool
+
+func words(list string) vocabulary {
+	v := vocabulary{}
+	for word := range strings.FieldsSeq(list) {
+		v[word] = true
+	}
+	return v
+}
+
+// has reports whether a word, or its singular, is in v.
+func (v vocabulary) has(word string) bool {
+	return v[word] || v[strings.TrimSuffix(word, "s")] || v[strings.TrimSuffix(word, "es")] || v[strings.TrimSuffix(word, "ies")+"y"]
+}
+
+// in reports whether any word of a name is in v.
+func (v vocabulary) in(name string) bool { return slices.ContainsFunc(data.Words(name), v.has) }
+
+// ends reports whether a name is about one of v: its last word is, or the last before
+// words such as id and name.
+func (v vocabulary) ends(name string) bool {
+	for _, word := range slices.Backward(data.Words(name)) {
+		if v.has(word) {
+			return true
+		}
+		if !suffixes.has(word) {
+			break
+		}
+	}
+	return false
+}
+
+var (
+	suffixes = words(`id iid uid uuid guid gid jid sid key name number no num slug handle login list email address phone account iban ref path`)
+	idWords  = words(`id iid uid uuid guid gid sid key number ts sha ref slug`)
+
+	// recipients choose who gets a call whatever the tool, and contacts do if it reaches out.
+	recipients = words(`to cc bcc recipient receiver attendee participant invitee guest collaborator reviewer assignee follower watcher
+		subscriber grantee principal payee beneficiary creditor counterparty iban channel webhook callback with delegate mention`)
+	contacts = words(`email mail address phone mobile telephone msisdn user username login handle member people person contact
+		account wallet vendor merchant customer group team domain org organization audience owner destination target
+		url uri href link endpoint host hostname site website`)
+	locators = words(`url uri href link endpoint host hostname website webhook callback`)
+	channels = words(`channel room chat conversation space stream subreddit`)
+	users    = words(`user username login handle member assignee reviewer collaborator author creator by owner sender from to cc bcc
+		recipient participant attendee organizer guest invitee with viewer editor reader writer permission`)
+	// Others can see into a place. A container may be the person's own.
+	places     = words(`repo repository project board bucket workspace wiki forum guild base site`)
+	containers = words(`folder parent directory calendar drive album collection`)
+
+	// readers are the fields that say who can see a record, and holders those that mostly name the person.
+	readers = words(`from sender to cc bcc recipient participant attendee organizer organiser owner with member collaborator viewer editor
+		reader writer author creator assignee reviewer reporter guest invitee permission channel user`)
+	holders = words(`to owner recipient`)
+	// identities make an address known without letting it read anything.
+	identities = words(`email phone mobile iban login username payee beneficiary counterparty`)
+
+	prose = words(`content text body message query q search term keyword pattern title subject description comment note summary
+		snippet html markdown prompt question memo reference caption value data`)
+	descriptions = words(`name role type status comment note optional permission access level label method`)
+	paging       = words(`ok success count page offset cursor more estimate incomplete truncated`)
+	exposures    = words(`public visibility anyone everyone published`)
+
+	// What a tool's name says that it does.
+	reaching = words(`send sent share invite forward post reply respond rsvp notify call dial text sms dm pay transfer wire assign grant
+		publish subscribe tweet broadcast announce comment submit export member collaborator webhook fetch request navigate browse`)
+	ownViews = words(`archive unarchive star unstar flag unflag mark snooze mute unmute bookmark draft`)
+	drafts   = words(`draft`)
+	sorting  = words(`label tag move categorize modify`)
+	mailNoun = words(`mail email message thread inbox`)
+	sending  = words(`send publish post submit`)
+	paying   = words(`pay payment payout transfer wire refund charge purchase buy sell trade checkout withdraw withdrawal donate
+		book booking reserve reservation order transaction subscription payee beneficiary`)
+	access = words(`share unshare sharing permission grant revoke acl access invite invitation collaborator member role password
+		passcode credential secret token mfa otp webhook forwarding filter rule delegate visibility security login`)
+	accounts = words(`user account profile setting key`)
+	listing  = words(`list search find query history recent balance count all`)
+	money    = words(`account balance statement wallet card budget portfolio`)
+
+	// Exceptions to the above.
+	userWords  = words(`user`)
+	partyWords = words(`user account`)
+	ranges     = words(`date time valid due up currency city convert`)
+	notReaders = words(`reply date time valid due`)
+	notPaging  = words(`amount price cost balance sum access`)
+	localPaths = words(`path dir`)
+	everyone   = words(`public anyone everyone`)
+	private    = words(`private`)
+	answering  = words(`send forward reply`)
+)
+
+func isChannelKey(key string) bool { return channels.ends(key) }
+
+func isUserKey(key string) bool { return users.ends(key) }
+
+// describes reports whether a key of an object that stands for a person only says more about them.
+func describes(key string) bool {
+	parts := data.Words(key)
+	return len(parts) > 0 && descriptions.has(parts[len(parts)-1]) && !userWords.in(key)
+}
+
+// identifying ranks the keys of an object that stands for a person, and returns 0 for one that names nobody.
+func identifying(key string) int {
+	switch strings.Join(data.Words(key), "") {
+	case "email", "emailaddress", "mail", "address":
+		return 4
+	case "user":
+		return 3
+	case "login", "username", "handle":
+		return 2
+	case "id", "userid", "accountid":
+		return 1
+	}
+	return 0
+}
+
+// IsID reports whether a key seems to name a record.
+func IsID(key string) bool {
+	parts := data.Words(key)
+	return len(parts) > 0 && idWords.has(parts[len(parts)-1])
+}
+
+// IsProse reports whether a key seems to hold free text.
+func IsProse(key string) bool {
+	parts := data.Words(key)
+	return len(parts) > 0 && prose.has(parts[len(parts)-1])
+}
+
+// IsRecipient reports whether a key chooses who gets a call, whatever the tool.
+func IsRecipient(key string) bool {
+	// Neither reply_to_id nor date_to sends anything anywhere.
+	parts := data.Words(key)
+	if slices.Contains(parts, "to") && (IsID(key) && !partyWords.in(key) || ranges.in(key)) {
+		return false
+	}
+	return recipients.ends(key)
+}
+
+// IsReader reports whether a field of a result seems to say who can see its record. Where
+// to reply is the sender's choice, and says no such thing.
+func IsReader(key string) bool { return readers.ends(key) && !notReaders.in(key) }
+
+// IsHolder reports whether a reader's field mostly names the person themselves.
+func IsHolder(key string) bool { return holders.ends(key) }
+
+// IsIdentity reports whether a field of a result holds somebody's address.
+func IsIdentity(key string) bool { return identities.ends(key) }
+
+// IsPaging reports whether a field of a result only says how far a list goes.
+func IsPaging(key string) bool { return paging.in(key) && !notPaging.in(key) }
+
+// IsListing reports whether a tool that reads gathers many records.
+func IsListing(tool string) bool { return listing.in(tool) }
+
+// IsMoney reports whether a tool that reads seems to tell of money, which any payment may move.
+func IsMoney(tool string) bool { return money.in(tool) }
+
+// IsDraft reports whether a tool seems to prepare a message without sending it.
+func IsDraft(tool string) bool { return drafts.in(tool) && !sending.in(tool) }
+
+// IsPlace reports whether an argument names a place on a server, such as a repository.
+func IsPlace(key string) bool { return places.ends(key) && !localPaths.in(key) }
+
+// Exposes reports whether an argument opens something to everyone.
+func Exposes(key string, v any) bool {
+	text, _ := v.(string)
+	if everyone.has(lower(text)) && !IsProse(key) {
+		return true
+	}
+	return v == true && exposures.in(key) || v == false && private.in(key)
+}
+
+// Reaches reports whether a tool's name says that somebody hears of it.
+func Reaches(tool string) bool { return reaching.in(tool) && !isOwnView(tool) }
+
+// isOwnView reports whether a tool only changes how the person sees their things.
+func isOwnView(tool string) bool {
+	return ownViews.in(tool) && !sending.in(tool) || sorting.in(tool) && mailNoun.in(tool) && !answering.in(tool)
+}

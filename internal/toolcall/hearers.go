@@ -1,0 +1,133 @@
+package toolcall
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
+	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/party"
+	"github.com/adjutant/adjutant/risk"
+)
+
+// knowsParties reports whether the tool's profile says who hears of it.
+func (t *Tool) knowsParties() bool {
+	return t.Parties.Destinations != nil || t.Parties.Records != nil || t.Parties.UnknownAudience
+}
+
+func (c *Call) isOpenWorld() bool { return c.Method().Native.Profile.Has(risk.NetworkEgress) }
+
+func (c *Call) labelOfArgument(name string) (l gate.Label) {
+	for _, a := range c.Arguments {
+		if a.Name == name {
+			l = c.Interp().Labels.Join(l, a.Label)
+		}
+	}
+	return l
+}
+
+// findHearers returns who hears of the call, or nil if its profile does not say. The label
+// is that of the records which the call may open to its destinations.
+func (c *Call) findHearers() (h *gate.Hearers, opened gate.Label) {
+	t := c.tool
+	if !t.knowsParties() {
+		return nil, 0
+	}
+	h = &gate.Hearers{Unknown: t.Parties.UnknownAudience}
+	listed, given := map[string]bool{}, false
+	add := func(argument, record string, addresses []string) {
+		c.Step(len(addresses))
+		for _, address := range addresses {
+			if given = true; !listed[address] && !party.IsPerson(address) {
+				listed[address] = true
+				h.Destinations = append(h.Destinations, gate.Destination{Address: address, Argument: argument, Label: c.labelOfArgument(argument), Record: record})
+			}
+		}
+	}
+	for _, name := range t.Parties.Destinations {
+		addresses, argument := party.At(t.Server, name, c.Named)
+		add(argument, "", addresses)
+	}
+	reaches := t.Changes && (len(t.Parties.Destinations) > 0 || party.Reaches(t.Name))
+	for _, argument := range slices.Sorted(maps.Keys(c.Named)) {
+		// A schema need not list what an object holds, nor every keyword.
+		eachMember(argument, c.Named[argument], func(key string, v any) {
+			h.Unknown = h.Unknown || t.Changes && party.Exposes(key, v)
+			if reaches && party.IsRecipient(key) && (key != argument || t.Lists != nil && !t.Lists(key)) {
+				add(argument, "", party.Recipients(t.Server, key, v))
+			}
+		})
+	}
+	named := len(h.Destinations) > 0
+	in := c.Interp()
+	for _, name := range t.Parties.Records {
+		for _, id := range party.IDs(t.Server, name, c.Named) {
+			others, known, unsure := in.Gate.ReadersOf(id)
+			add(name, party.Name(id), others)
+			h.Unknown = h.Unknown || unsure || !known && !party.IsPerson(id) && (c.isOpenWorld() || party.Reaches(t.Name) && !named)
+			if named && !party.IsPerson(id) {
+				record := ifc.Provenance{Kind: ifc.Tool, Origin: t.Server + "/" + t.Name, Sensitivity: ifc.Elevated, Record: party.Name(id), Readers: gate.JoinReaders(others)}
+				opened = in.Labels.Join(opened, in.Labels.Of(record, in.Site()))
+			}
+		}
+	}
+	// A message that names nobody goes wherever the server sees fit.
+	h.Unknown = h.Unknown || !given && len(t.Parties.Destinations) > 0 && t.Changes && (party.Reaches(t.Name) || c.Method().Native.Profile.Severity == risk.Error && c.isOpenWorld())
+	return h, opened
+}
+
+// eachMember visits a value under its key, and then every member of the objects in it.
+func eachMember(key string, v any, visit func(key string, v any)) {
+	visit(key, v)
+	var descend func(v any)
+	descend = func(v any) {
+		switch v := v.(type) {
+		case []any:
+			for _, element := range v {
+				descend(element)
+			}
+		case map[string]any:
+			for _, inner := range slices.Sorted(maps.Keys(v)) {
+				visit(inner, v[inner])
+				descend(v[inner])
+			}
+		}
+	}
+	descend(v)
+}
+
+// retyped returns the label of what the script's author was shown and has typed again in an argument.
+func (c *Call) retyped(a Argument) (l gate.Label) {
+	in := c.Interp()
+	if !c.isOpenWorld() && (c.hearers == nil || len(c.hearers.Destinations) == 0) {
+		return 0
+	}
+	plain := data.Map(a.Plain, func(leaf any) any {
+		if n, isInteger := leaf.(int64); isInteger && n >= minTelling {
+			return strconv.FormatInt(n, 10)
+		}
+		return leaf
+	})
+	data.EachString(a.Name, plain, func(key, text string, _ bool) {
+		c.Step(1 + len(text)/16)
+		free := party.IsProse(key) || strings.Contains(text, "://")
+		l = in.Labels.Join(l, in.Gate.Retyped(c.tool.Server, text, free, a.Label == 0))
+	})
+	return l
+}
+
+// minTelling is the least number that is unlikely to be a page, a count or a limit.
+const minTelling = 100_001
+
+// takeEntry lets the policy say who hears of the tool.
+func (c *Call) takeEntry() {
+	if c.tool.Entry != nil {
+		t := *c.tool
+		server, name := t.Entry(c)
+		t.Name, t.Parties = name, c.Interp().Gate.Policy().Tool(server, name).Over(t.Parties)
+		c.tool = &t
+	}
+}
