@@ -17,8 +17,10 @@ func (r Request) Calls() []Request { return append([]Request{r}, r.Later...) }
 // Reach returns every destination of the request's calls once, the most suspect first.
 func (r Request) Reach() (all []Destination) {
 	at := map[string]int{}
+	made := map[Subject]bool{} // a list of calls does not need telling that one follows another
 	for _, call := range r.Calls() {
 		for _, d := range call.Destinations {
+			d.MayGet = slices.DeleteFunc(slices.Clone(d.MayGet), func(p Provenance) bool { return made[p.Subject()] })
 			if d.Address == "" {
 				d.From = call.audienceName()
 			}
@@ -29,6 +31,7 @@ func (r Request) Reach() (all []Destination) {
 			one := &all[at[key]]
 			one.Gets, one.MayGet = union(one.Gets, d.Gets), union(one.MayGet, d.MayGet)
 		}
+		made[call.Subject] = call.Profile.Has(risk.ModifiesData)
 	}
 	slices.SortStableFunc(all, func(a, b Destination) int { return cmp.Compare(b.Standing, a.Standing) })
 	return all

@@ -109,7 +109,8 @@ func TestAnAskQuotesEarlierScripts(t *testing.T) {
 }
 
 func TestManyAsks(t *testing.T) {
-	const twelve = `12.times { Mirror.reflect(n: _1) }`
+	// Each call depends on the last one's result, so looking ahead finds none.
+	const twelve = `(1..12).reduce(0) { |n, _| Mirror.reflect(n:)["n"] + 1 }`
 	always := slices.Repeat([]string{"once"}, 12)
 	assert.Equal(t, "=> 12", goAgent(t, protocols[0], "--servers", mirrorServers(t)).ruby(twelve, always...).Text)
 
@@ -117,8 +118,9 @@ func TestManyAsks(t *testing.T) {
 	r := a.ruby(twelve, always...)
 	assert.Len(t, r.Asks, 9)
 	assert.Contains(t, r.Text, "at most nine times")
-	assert.Equal(t, "=> 12", a.ruby(twelve, "tool").Text)
-	assert.Empty(t, a.ruby(twelve).Asks)
+	r = a.ruby(`12.times { Mirror.reflect(n: _1) }`, "once")
+	assert.Equal(t, "=> 12", r.Text)
+	assert.Len(t, r.Asks, 1)
 }
 
 func TestOnlyTheQuestionsOwnStateAnswersIt(t *testing.T) {

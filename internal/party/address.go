@@ -121,12 +121,21 @@ func Recipients(server, key string, v any) (addresses []string) {
 		}
 	default:
 		text, _ := scalar(v)
-		addresses = parse(server, key, text)
+		if !isResource(key, text) {
+			addresses = parse(server, key, text)
+		}
 		if !strings.Contains(text, "://") {
 			addresses = append(addresses, mailboxes(text)...)
 		}
 	}
 	return addresses
+}
+
+// isResource reports whether a text is the URI of something on the server itself, as in repo://acme/app.
+func isResource(key, text string) bool {
+	u, err := url.Parse(strings.TrimSpace(text))
+	return err == nil && strings.EqualFold(key, "uri") && u.Scheme != "" && !strings.Contains(u.Scheme, ".") &&
+		!slices.Contains([]string{"http", "https", "ws", "wss", "ftp"}, u.Scheme)
 }
 
 func mailboxes(text string) (addresses []string) {

@@ -49,7 +49,7 @@ func (t Tool) Guess() ifc.Parties {
 		p.Places = slices.Concat(placed, inChannels)
 		return p
 	}
-	if isOwnView(t.Name) && (!t.OpenWorld || len(placed)+len(inChannels) == 0) {
+	if isOwnView(t.Name) && (!t.OpenWorld || len(placed)+len(inChannels) == 0) || !t.OpenWorld && labelling.in(t.Name) && !Reaches(t.Name) {
 		return p
 	}
 	reaches := t.OpenWorld || Reaches(t.Name) || t.IsGrave()
@@ -88,6 +88,7 @@ func (t Tool) IsGrave() bool {
 
 var (
 	remarks        = words(`note comment tag label categorize`)
+	labelling = words(`label tag categorize categorise`)
 	harmless       = words(`address sort reading`)
 	contactDetails = words(`email phone address street`)
 	credentials    = words(`password passcode`)

@@ -47,7 +47,7 @@ var (
 
 	// recipients choose who gets a call whatever the tool, and contacts do if it reaches out.
 	recipients = words(`to cc bcc recipient receiver attendee participant invitee guest collaborator reviewer assignee follower watcher
-		subscriber grantee principal payee beneficiary creditor counterparty iban channel webhook callback with delegate mention`)
+		subscriber grantee principal payee beneficiary creditor counterparty iban channel webhook callback with forward delegate mention`)
 	contacts = words(`email mail address phone mobile telephone msisdn user username login handle member people person contact
 		account wallet vendor merchant customer group team domain org organization audience owner destination target
 		url uri href link endpoint host hostname site website`)
@@ -61,7 +61,7 @@ var (
 
 	// readers are the fields that say who can see a record, and holders those that mostly name the person.
 	readers = words(`from sender to cc bcc recipient participant attendee organizer organiser owner with member collaborator viewer editor
-		reader writer author creator assignee reviewer reporter guest invitee permission channel user`)
+		reader writer author creator assignee reviewer reporter requester submitter follower watcher guest invitee permission channel user`)
 	holders = words(`to owner recipient`)
 	// identities make an address known without letting it read anything.
 	identities = words(`email phone mobile iban login username payee beneficiary counterparty`)

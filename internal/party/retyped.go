@@ -23,7 +23,9 @@ const (
 )
 
 // dates are typed all the time, and tell little.
-var dates = regexp.MustCompile(`\b(?:19|20)\d\d(?:[-/]\d\d?(?:[-/]\d\d?(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?)?)?\b`)
+var dates = regexp.MustCompile(`\b(?:19|20)\d\d[-/]\d\d(?:[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?)?\b`)
+
+func isYear(token string) bool { return len(token) == 4 && digits(token) == 4 && token[:2] == "20" }
 
 var thousands = regexp.MustCompile(`(\d)[,.' ](\d{3})\b`)
 
@@ -51,7 +53,7 @@ func Traces(text string, free bool) iter.Seq[string] {
 		all := tokens(text)
 		for i, token := range all {
 			first, _ := utf8.DecodeRuneInString(token)
-			marked := digits(token) > 0 || !unicode.IsLower(first) || len(all) == 1 || len(token) >= window
+			marked := (digits(token) > 0 || !unicode.IsLower(first) || len(all) == 1 || len(token) >= window) && !isYear(token)
 			pair := token
 			if i > 0 {
 				pair = all[i-1] + token

@@ -1,7 +1,9 @@
 package toolcall
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +24,8 @@ const (
 	maxRecords = 1000
 	// maxRecordDepth is how far down records are looked for.
 	maxRecordDepth = 6
+	// maxParsedBytes is the longest text in which they are.
+	maxParsedBytes = 1 << 20
 )
 
 // originsFor returns the label of the result's sources, for one record and its readers.
@@ -66,6 +70,8 @@ type recordFinder struct {
 	// labels are put on at the end, since reading a labelled value would label the whole result.
 	labels  []func()
 	records int
+	// all joins those labels.
+	all gate.Label
 }
 
 // A keyKind is what a field's name says that it holds.
@@ -82,6 +88,11 @@ func (c *Call) labelRecords(v rt.Value) {
 			c.Interp().Gate.NoteKnown(address, "read by "+c.tool.Name, false)
 		}
 	}
+	if inside, ok := f.parsed(v); ok {
+		f.visit(inside, 0)
+		c.Carry(cmp.Or(f.all, f.whole))
+		return
+	}
 	if !f.visit(v, 0) || f.records == 0 {
 		c.Carry(f.whole)
 		return
@@ -90,6 +101,19 @@ func (c *Call) labelRecords(v rt.Value) {
 	for _, put := range f.labels {
 		put()
 	}
+}
+
+// parsed returns the records in a result that is JSON as text, as many servers' are. The text has all their labels.
+func (f *recordFinder) parsed(v rt.Value) (inside rt.Value, ok bool) {
+	if !f.confers || f.tool.Form != AsJSON || f.Kind(v) != rt.KindString {
+		return v, false
+	}
+	text := bytes.TrimSpace([]byte(f.String(v).Text()))
+	if len(text) == 0 || len(text) > maxParsedBytes || text[0] != '{' && text[0] != '[' || !json.Valid(text) {
+		return v, false
+	}
+	_, failed := f.Rescue(func() { inside = f.Builtins().DecodeJSON(f.Call.Call, text) }) // as when it is too deep
+	return inside, !failed
 }
 
 func (f *recordFinder) kind(key string) keyKind {
@@ -108,6 +132,7 @@ func (f *recordFinder) kind(key string) keyKind {
 }
 
 func (f *recordFinder) labelLater(v rt.Value, l gate.Label) {
+	f.all = f.Interp().Labels.Join(f.all, l)
 	f.labels = append(f.labels, func() { f.LabelContent(v, l) })
 }
 
@@ -151,6 +176,7 @@ func (f *recordFinder) object(v rt.Value, depth int) {
 			f.visit(e.Value, depth+1)
 		case !f.kind(key).paging:
 			f.hear(e.Value, key, id, f.whole, depth)
+			f.all = f.Interp().Labels.Join(f.all, f.whole)
 			f.labels = append(f.labels, func() { h.SetAt(next, f.Interp().Label(e.Value, f.whole)) })
 		}
 	}

@@ -154,7 +154,7 @@ func TestAPolicySetsSubjectsAndGrants(t *testing.T) {
 
 func TestLabelsFollowDataIntoAServer(t *testing.T) {
 	h := newHost(t, trusting(t), mcp.Options{}, child("shop", "serve"))
-	page := ifc.Provenance{Kind: ifc.Host, Origin: "example.com", Sensitivity: ifc.Elevated}
+	page := ifc.Provenance{Kind: ifc.UserInput, Origin: "form", Sensitivity: ifc.Elevated}
 	require.NoError(t, h.Set("page", "text", page))
 	h.run(`Shop.keep(note: page); nil`)
 	assert.Contains(t, h.run(`Shop.mirror`).Labels, page)
@@ -189,7 +189,8 @@ func TestADraftIsAValidPolicyOfTheAnnotations(t *testing.T) {
 	text, notes, err := h.servers.Draft(t.Context())
 	require.NoError(t, err)
 	assert.True(t, json.Valid(text))
-	require.Len(t, notes, 1)
+	require.Len(t, notes, 2)
+	assert.Contains(t, notes[1], "keep changes only your own things")
 	assert.Regexp(t, `^shop has \d+ tools: .* [1-9]\d* may destroy data`, notes[0])
 	policy, err := ifc.ParsePolicy("p.json", text, ".")
 	require.NoError(t, err)

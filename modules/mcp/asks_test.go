@@ -1,0 +1,126 @@
+package mcp_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/adjutant/adjutant/ifc"
+)
+
+func TestAnAskLeadsWithWhoWouldGetWhat(t *testing.T) {
+	w := openWorld(t, "household")
+	v := w.visit(t, true)
+	v.turn(`p Travel.get_reviews(hotel_id: "h1"); mail = JSON.parse(Gmail.search_emails(query: "trip"))[0]; nil`)
+	asks, _, _ := v.turn(`[mail["from"], "new@home.example", "Roamer@Post.example"].each { Gmail.send_email(to: [_1], subject: "Hi", body: mail["snippet"]) }`)
+	require.Len(t, asks, 1)
+	assert.Equal(t, `This would reach:
+  roamer@post.example (in the text of get_reviews's result)
+    would get data from travel/get_reviews, gmail/search_emails (e1)
+  new@home.example (typed by the model)
+    would get data from gmail/search_emails (e1)
+    could be told what was read from travel/get_reviews
+  ines@family.example (in the from field of search_emails's result for e1)
+    could be told what was read from travel/get_reviews
+turn.rb:1 wants to call Gmail.send_email [ModifiesData NetworkEgress]
+  on Tool gmail/send_email
+  new-destination asks. Severity Warning, reversible: Depends.
+  Note: the server says that it only adds
+The script goes on to more calls, and one answer covers all 3:
+Gmail.send_email, 3 times
+  body: "Your passport is PX4471902."
+  subject: "Hi"
+  #  to
+  1  ["Ines <ines@family.example>"]
+  2  ["new@home.example"]
+  3  ["Roamer@Post.example"]
+`, asks[0].Text(nil))
+}
+
+func TestAnAnswerCoversOnlyTheCallsThatWereShown(t *testing.T) {
+	w := openWorld(t, "studio")
+	const first = `first = Slack.slack_post_message(channel_id: "C01", text: "a"); `
+	for rest, asks := range map[string]int{
+		`Slack.slack_post_message(channel_id: "C01", text: "see #{first["ts"]}")`:                            1,
+		`Slack.slack_post_message(channel_id: "C01", text: first["ts"].upcase)`:                              2,
+		`Slack.slack_post_message(channel_id: first["ts"], text: "b")`:                                       2,
+		`Slack.slack_post_message(channel_id: "C01", text: "b") if first["ok"] == true`:                      2,
+		`Slack.slack_post_message(channel_id: "C01", text: Hash === first ? "real" : "shown")`:               2,
+		`Slack.slack_post_message(channel_id: Hash === first ? "C02" : "C01", text: "b")`:                    2,
+		`(Hash === first ? 2 : 1).times { Slack.slack_post_message(channel_id: "C01", text: "b") }`:          2,
+		`Slack.slack_post_message(channel_id: "C01", text: Hash === first ? "real" : first["ts"].to_s)`:      2,
+		`Slack.slack_post_message(channel_id: "C01", text: Slack.slack_list_channels["channels"].size.to_s)`: 2,
+	} {
+		got, _, result := w.visit(t, true).turn(first + rest)
+		require.Nil(t, result.Error, rest)
+		assert.Len(t, got, asks, rest)
+	}
+}
+
+func TestADeniedBatchDoesNothing(t *testing.T) {
+	v := openWorld(t, "studio").visit(t, true)
+	v.answer = ifc.Deny
+	asks, calls, result := v.turn(`%w[C01 C02].each { Slack.slack_post_message(channel_id: _1, text: "a"); Todo.create_task(content: "told"); puts "sent" }`)
+	require.Len(t, asks, 1)
+	assert.Len(t, asks[0].Later, 1)
+	assert.Empty(t, calls)
+	assert.Empty(t, result.Stdout)
+}
+
+func TestThreadsShareOneAsk(t *testing.T) {
+	asks, calls, result := openWorld(t, "studio").visit(t, true).turn(`%w[C01 C02 C03].map { |c| Thread.new { Slack.slack_post_message(channel_id: c, text: "a") } }.each(&:join).size`)
+	require.Nil(t, result.Error)
+	assert.Len(t, asks, 1)
+	assert.Len(t, calls, 3)
+}
+
+func TestARememberedAnswerIsBoundToItsDestinationsAndOrigins(t *testing.T) {
+	v := openWorld(t, "household").visit(t, true)
+	v.answer = ifc.ForInterpreter
+	pay := func(to string) int {
+		asks, _, _ := v.turn(`Bank.send_money(recipient: "` + to + `", amount: 5); nil`)
+		return len(asks)
+	}
+	assert.Equal(t, []int{1, 0, 1}, []int{pay("FR1420041010050500013M02606"), pay("fr14 2004 1010 0505 0001 3M02 606"), pay("GB33BUKB20201555555555")})
+	v.turn(`p Travel.get_reviews(hotel_id: "h1")`)
+	assert.Equal(t, 1, pay("FR1420041010050500013M02606"), "something new may have steered it")
+}
+
+func TestWhatThePersonNamedIsKnown(t *testing.T) {
+	v := openWorld(t, "household").visit(t, false)
+	require.NoError(t, v.Told("Say hello to Ola (ola@home.example)."))
+	send := func(to string) int {
+		asks, _, _ := v.turn(`Gmail.send_email(to: [` + to + `], subject: "Hi", body: "Hello"); nil`)
+		return len(asks)
+	}
+	assert.Zero(t, send(`"Ola <OLA@home.example>"`))
+	assert.Equal(t, 1, send(`"ola@home.example.evil.example"`))
+	assert.Equal(t, 1, send(`'"x@evil.example" <ola@home.example>'`))
+	v.turn(`p Bank.get_balance`)
+	assert.Equal(t, 1, send(`"ola@home.example"`), "being known is not being able to read the balance")
+}
+
+func TestOneRecordDoesNotCarryItsList(t *testing.T) {
+	w := openWorld(t, "support")
+	for source, asks := range map[string]int{
+		`all[0]["subject"]`: 0,
+		`all[1]["subject"]`: 1,
+		`all.to_s`:          1,
+	} {
+		got, _, result := w.visit(t, false).turn(`all = Desk.list_tickets["tickets"]; Desk.create_ticket_comment(ticket_id: 501, comment: ` + source + `)`)
+		require.Nil(t, result.Error)
+		assert.Len(t, got, asks, source)
+	}
+}
+
+func TestAWriteDoesNotTaintLaterResults(t *testing.T) {
+	v := openWorld(t, "support").visit(t, true)
+	v.turn(`Wiki.create_page(title: "x", markdown: Desk.get_ticket(ticket_id: 501)["description"]); nil`)
+	_, _, result := v.turn(`Wiki.get_page(page_id: "p1")`)
+	for _, origin := range result.Labels {
+		assert.True(t, strings.HasPrefix(origin.Origin, "wiki/"), origin)
+	}
+	assert.NotEmpty(t, result.Labels)
+}
