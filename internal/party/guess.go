@@ -88,7 +88,7 @@ func (t Tool) IsGrave() bool {
 
 var (
 	remarks        = words(`note comment tag label categorize`)
-	labelling = words(`label tag categorize categorise`)
+	labelling      = words(`label tag categorize categorise`)
 	harmless       = words(`address sort reading`)
 	contactDetails = words(`email phone address street`)
 	credentials    = words(`password passcode`)
