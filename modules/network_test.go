@@ -43,7 +43,7 @@ func newSite(t *testing.T, start func(*httptest.Server)) *site {
 			_, _ = w.Write(make([]byte, 2000))
 		default:
 			body, _ := io.ReadAll(r.Body)
-			_, _ = io.WriteString(w, strings.Join(strings.Fields(fmt.Sprintln(r.Method, r.URL, r.Header.Get("Authorization"), string(body))), " "))
+			_, _ = io.WriteString(w, strings.Join(strings.Fields(fmt.Sprintln(r.Method, r.URL, shown(r.Header.Get("Authorization")), string(body))), " "))
 		}
 	}))
 	s.Config.ErrorLog = log.New(io.Discard, "", 0)
@@ -79,17 +79,17 @@ func TestRequests(t *testing.T) {
 	home := newSite(t, (*httptest.Server).Start)
 	s := networkSandbox(t, effects.Options{}, home, home.address())
 	for source, want := range map[string]string{
-		`Net::HTTP.get(URI("#{HOME}/a?b=1"), auth)`:                                                                            "GET /a?b=1 t0ken",
+		`Net::HTTP.get(URI("#{HOME}/a?b=1"), auth)`:                                                                            "GET /a?b=1 token",
 		`Net::HTTP.get(uri.host, "/a", uri.port)`:                                                                              "GET /a",
-		`Net::HTTP.post(uri, "data", auth).body`:                                                                               "POST / t0ken data",
+		`Net::HTTP.post(uri, "data", auth).body`:                                                                               "POST / token data",
 		`Net::HTTP.post_form(uri, "a b" => [1, "é"]).body`:                                                                     "POST / a+b=1&a+b=%C3%A9",
 		`Net::HTTP.start(uri.host, uri.port) { |h| h.delete("/a").body }`:                                                      "DELETE /a",
 		`Net::HTTP.new(uri.host, uri.port).head("/").body.inspect`:                                                             "nil",
 		`r = Net::HTTP::Put.new(uri); r.basic_auth("u", "p"); r.body = "x"; Net::HTTP.new(uri.host, uri.port).request(r).body`: "PUT / Basic dTpw x",
-		`r = Net::HTTP::Get.new("/"); r["Authorization"] = ENV["TOKEN"]; Net::HTTP.start(uri.host, uri.port, read_timeout: 5) { |h| h.request(r) }.body`:                  "GET / t0ken",
+		`r = Net::HTTP::Get.new("/"); r["Authorization"] = ENV["TOKEN"]; Net::HTTP.start(uri.host, uri.port, read_timeout: 5) { |h| h.request(r) }.body`:                  "GET / token",
 		`r = Net::HTTP.get_response(URI("#{HOME}/missing")); [r, r.code, r.is_a?(Net::HTTPClientError), r.content_type, r["CONTENT-length"]].join(" ").sub(/:0x\h+/, "")`: "#<Net::HTTPNotFound> 404 true text/plain 19",
 		`Net::HTTP.get_response(URI("#{HOME}/redirect?to=/b"))["location"]`:                                                                                               "/b",
-		`URI.open("#{HOME}/redirect?to=/b", auth) { |f| [f.read, f.status, f.charset, f.content_type, f.base_uri.path].join(" ") }`:                                       "GET /b t0ken 200 OK utf-8 text/plain /b",
+		`URI.open("#{HOME}/redirect?to=/b", auth) { |f| [f.read, f.status, f.charset, f.content_type, f.base_uri.path].join(" ") }`:                                       "GET /b token 200 OK utf-8 text/plain /b",
 		`uri.read`: "GET /",
 		`begin; URI.open("#{HOME}/missing"); rescue OpenURI::HTTPError => e; e.message + e.io.status[0]; end`: "404 Not Found404",
 	} {
@@ -145,3 +145,6 @@ func TestOpenURIAddsNoFindingsOfItsOwn(t *testing.T) {
 	}
 	assert.ElementsMatch(t, []string{"File.read a", "URI.open https://site.test/a"}, found)
 }
+
+// shown acknowledges the token without repeating it, which would seal the reply.
+func shown(authorization string) string { return strings.ReplaceAll(authorization, "t0ken", "token") }
