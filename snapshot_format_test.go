@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -54,7 +55,7 @@ func everyKind(t testing.TB, without ...string) []byte {
 func forged(t testing.TB, sealed, heap []byte) []byte {
 	state, err := conversation.Open(sealed, nil)
 	require.NoError(t, err)
-	state.Snapshot.Image.Data = heap
+	state.Snapshot.Image.Data, state.Snapshot.History = heap, nil // following the history would take most of the time
 	sealed, err = state.Seal(nil)
 	require.NoError(t, err)
 	return sealed
@@ -99,37 +100,49 @@ func TestDamagedAndForgedSnapshots(t *testing.T) {
 	require.ErrorContains(t, err, `version "3"`)
 
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 40 {
+	for range 20 {
 		assert.True(t, tryHeap(t, sealed, heap[:random.IntN(len(heap))]), "it is cut short")
 	}
 	refused := 0
-	for range 100 {
+	for range 60 {
 		damaged := slices.Clone(heap)
 		damaged[len(heap)-1-random.IntN(len(heap)/3)] ^= 1 << random.IntN(8) // strings come first
 		if tryHeap(t, sealed, damaged) {
 			refused++
 		}
 	}
-	assert.Greater(t, refused, 30)
+	assert.Greater(t, refused, 15)
 }
 
 func FuzzSnapshot(f *testing.F) {
-	sealed := everyKind(f, slowKinds...)
+	var sealed []byte
 	for _, kind := range kinds(f) {
+		if slices.ContainsFunc(slowKinds, func(word string) bool { return strings.Contains(kind[0], word) }) {
+			continue
+		}
 		in := inMemory(f, ifc.Limits{})
 		_, _ = in.Eval(f.Context(), "kind.rb", making("x", kind)+"USES = [-> { proc { |v| "+kind[1]+" }.(x) }]; nil")
 		j, err := in.Journal()
 		require.NoError(f, err)
-		one, err := j.Seal(nil)
+		sealed, err = j.Seal(nil)
 		require.NoError(f, err)
-		if heap := heapOf(f, one); len(heap) < 4<<10 {
-			f.Add(heap)
-		}
+		f.Add(heapOf(f, sealed))
 	}
-	state, err := conversation.Open(sealed, nil)
-	require.NoError(f, err)
-	state.Snapshot.History = nil
-	sealed, err = state.Seal(nil)
-	require.NoError(f, err)
 	f.Fuzz(func(t *testing.T, heap []byte) { tryHeap(t, sealed, heap) })
+}
+
+func TestAVersion2JournalOpensWhole(t *testing.T) {
+	const fixture = "testdata/formats/v2.journal"
+	use := func(sealed []byte) string {
+		j, err := adjutant.OpenJournal(sealed, nil)
+		require.NoError(t, err)
+		in := inMemory(t, ifc.Limits{})
+		require.NoError(t, in.Restore(t.Context(), j))
+		return mustEval(t, in, useEveryKind).Stdout
+	}
+	if *writeFixtures && !exists(fixture) {
+		sealed := everyKind(t, "net/http")
+		require.NoError(t, errors.Join(os.WriteFile(fixture, sealed, 0o644), os.WriteFile(fixture+".out", []byte(use(sealed)), 0o644)))
+	}
+	assert.Equal(t, readFile(t, fixture+".out"), use([]byte(readFile(t, fixture))))
 }

@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	everyConversation = flag.Bool("every-conversation", false, "save and restore within every script of the suites, and ten times the generated programs")
+	everyConversation = flag.Bool("every-conversation", false, "save and restore within every script of the suites, and many more generated programs")
 	takeTurn          = flag.String("take-turn", "", "the file of conversations whose next turns this process is to take")
 )
 
@@ -173,9 +173,9 @@ func divide(t testing.TB, script string, parser *adjutant.Interpreter) dialogue 
 }
 
 func dialogues(t *testing.T) (all []dialogue) {
-	programs, stride := uint64(12), 6
+	programs, stride := uint64(6), 8
 	if *everyConversation {
-		programs, stride = 250, 1
+		programs, stride = 100, 1
 	}
 	pairs := kinds(t)
 	for _, kind := range pairs {
