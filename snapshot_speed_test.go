@@ -2,6 +2,7 @@ package adjutant_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant"
+	"github.com/adjutant/adjutant/internal/testkit/footprint"
 )
 
 // BenchmarkConversation rehearses, runs and saves one turn of a conversation whose heap is steady,
@@ -31,9 +33,11 @@ func BenchmarkConversation(b *testing.B) {
 				turn(i)
 			}
 			b.ReportAllocs()
+			report := footprint.Watch(b, os.Getpid())
 			for i := earlier; b.Loop(); i++ {
 				written = turn(i)
 			}
+			report()
 			var memory runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&memory)
@@ -52,7 +56,7 @@ func sealJournal(b *testing.B, in *adjutant.Interpreter) []byte {
 }
 
 // BenchmarkRows saves and restores rows, sealing included. If CRuby is installed, it also
-// reports the mean time that Marshal takes for the same rows.
+// reports the mean processor time that Marshal takes for the same rows.
 func BenchmarkRows(b *testing.B) {
 	for _, count := range []int{10_000, 100_000} {
 		rows := fmt.Sprintf(`rows = Array.new(%d) { {"id" => _1, "name" => "user #{_1}", "score" => _1 * 0.5, "tags" => [:a, "b"]} }; nil`, count)
@@ -60,6 +64,7 @@ func BenchmarkRows(b *testing.B) {
 		_, err := in.Eval(b.Context(), "rows.rb", rows)
 		require.NoError(b, err)
 		b.Run(fmt.Sprint("save ", count), func(b *testing.B) {
+			defer footprint.Watch(b, os.Getpid())()
 			for b.Loop() {
 				require.NoError(b, in.Set("changed", 1))
 				sealJournal(b, in)
@@ -68,6 +73,7 @@ func BenchmarkRows(b *testing.B) {
 		})
 		b.Run(fmt.Sprint("restore ", count), func(b *testing.B) {
 			sealed := sealJournal(b, in)
+			defer footprint.Watch(b, os.Getpid())()
 			for b.Loop() {
 				j, err := adjutant.OpenJournal(sealed, sealKey)
 				require.NoError(b, err)
@@ -79,9 +85,9 @@ func BenchmarkRows(b *testing.B) {
 }
 
 func reportMarshal(b *testing.B, rows, work string) {
-	said, err := exec.Command("ruby", "-e", fmt.Sprintf(`%s; bytes = Marshal.dump(rows); now = -> { Process.clock_gettime(Process::CLOCK_MONOTONIC, :nanosecond) }
+	said, err := exec.Command("ruby", "-e", fmt.Sprintf(`%s; bytes = Marshal.dump(rows); now = -> { Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID, :nanosecond) }
 		start = now.(); %d.times { %s }; p (now.() - start) / %[2]d`, rows, b.N, work)).Output()
 	if nanoseconds, bad := strconv.ParseFloat(strings.TrimSpace(string(said)), 64); err == nil && bad == nil {
-		b.ReportMetric(nanoseconds, "Marshal-ns/op")
+		b.ReportMetric(nanoseconds, "Marshal-cpu-ns/op")
 	}
 }

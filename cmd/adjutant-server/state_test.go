@@ -6,11 +6,12 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/adjutant/adjutant/internal/testkit/footprint"
 )
 
 // These tokens open the fixtures v1.server-state, and nothing else.
@@ -100,7 +101,8 @@ func BenchmarkRunOfASteadyAgent(b *testing.B) {
 	for _, earlier := range []int{10, 1000} {
 		b.Run(fmt.Sprint("after ", earlier), func(b *testing.B) {
 			d := newSQLite(b)
-			a := d.start().owner("ann")
+			server := d.start()
+			a := server.owner("ann")
 			agent := a.agent("steady", "")
 			a.run(agent, `File.write("big.txt", "x" * 100_000)`)
 			var last reply
@@ -112,15 +114,12 @@ func BenchmarkRunOfASteadyAgent(b *testing.B) {
 			for i := range earlier {
 				run(i)
 			}
+			report := footprint.Watch(b, server.process.Process.Pid, last.number("worker.pid"))
 			for i := earlier; b.Loop(); i++ {
 				run(i)
 			}
+			report()
 			b.ReportMetric(float64(d.count(`SELECT LENGTH(data) FROM attachments WHERE name = 'state'`)), "B-state/op")
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", last.number("worker.pid")))
-			if found := regexp.MustCompile(`VmRSS:\s+(\d+)`).FindSubmatch(status); found != nil {
-				resident, _ := strconv.ParseFloat(string(found[1]), 64)
-				b.ReportMetric(resident, "KiB-worker")
-			}
 		})
 	}
 }

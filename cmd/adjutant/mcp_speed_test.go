@@ -2,13 +2,12 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"regexp"
-	"strconv"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
+
+	"github.com/adjutant/adjutant/internal/testkit/footprint"
 )
 
 // BenchmarkGatewayTurn rehearses and runs one turn of a conversation whose heap is steady,
@@ -27,13 +26,9 @@ func BenchmarkGatewayTurn(b *testing.B) {
 			for i := range earlier {
 				turn(i)
 			}
+			defer footprint.Watch(b, command.Process.Pid)()
 			for i := earlier; b.Loop(); i++ {
 				turn(i)
-			}
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
-			if found := regexp.MustCompile(`VmRSS:\s+(\d+)`).FindSubmatch(status); found != nil {
-				resident, _ := strconv.ParseFloat(string(found[1]), 64)
-				b.ReportMetric(resident, "KiB-resident")
 			}
 		})
 	}
