@@ -48,7 +48,9 @@ func TestAForkSharesNoState(t *testing.T) {
 	assert.Equal(t, []any{[]any{"a page\n", int64(1)}, int64(4), "y"}, result.Value)
 	assert.NotEmpty(t, result.Labels)
 	require.NoError(t, fork.Close())
-	assert.Equal(t, []any{int64(1), "x"}, mustEval(t, in, `[list.size, text[0]]`).Value)
+	result = mustEval(t, in, `[list, text[0]]`)
+	assert.Equal(t, []any{[]any{"a page\n"}, "x"}, result.Value)
+	assert.Equal(t, []ifc.Provenance{{Kind: ifc.File, Origin: "/workspace/page.txt", Sensitivity: ifc.Elevated}}, result.Labels)
 }
 
 func TestWhatCannotBeSavedSaysSoAndHarmsNothing(t *testing.T) {

@@ -23,8 +23,10 @@ type saver struct {
 	image Image
 	err   error
 
-	objects []*Header
-	numbers map[*Header]int
+	// An object holds its own number while it is saved, since a map of them all would take
+	// half the time. Only a shared class, which must not be written, is in shared.
+	objects []numbered
+	shared  map[*Header]int
 	shells  []byte
 	bodies  int // how many objects have been looked at for one
 
@@ -35,6 +37,12 @@ type saver struct {
 	shapes       map[*Shape]int
 	scopes       map[*Scope]*savedScope
 	scripts      map[*bytecode.Script]savedScript
+}
+
+// numbered is an object that has a shell, and the label that its number stands in for.
+type numbered struct {
+	*Header
+	ownLabel gate.Label
 }
 
 type savedScript struct {
@@ -48,6 +56,7 @@ type savedScript struct {
 // the caller's own data, which may hold labels and is saved as a payload is.
 func (in *Interp) Save(locals []string, extra any) (*Image, error) {
 	s := newSaver(in)
+	defer s.unnumber()
 	s.write(s.roots(locals))
 	s.write(extra)
 	s.drain()
@@ -72,7 +81,7 @@ func (in *Interp) Save(locals []string, extra any) (*Image, error) {
 
 func newSaver(in *Interp) *saver {
 	s := &saver{
-		in: in, numbers: map[*Header]int{}, labelNumbers: map[gate.Label]int{}, symbols: map[*Symbol]int{}, texts: map[*byte]int{},
+		in: in, shared: map[*Header]int{}, labelNumbers: map[gate.Label]int{}, symbols: map[*Symbol]int{}, texts: map[*byte]int{},
 		shapes: map[*Shape]int{}, scopes: map[*Scope]*savedScope{}, scripts: map[*bytecode.Script]savedScript{},
 	}
 	s.Types, s.Func, s.Special = &savedTypes, s.function, map[reflect.Type]func(reflect.Value) error{}
@@ -177,8 +186,8 @@ func variablesOf(o *Object) savedVariables {
 func (s *saver) identities() *savedIdentities {
 	in, saved := s.in, new(savedIdentities)
 	isSaved := func(h *Header) bool {
-		_, ok := s.numbers[h]
-		return ok
+		_, isShared := s.shared[h]
+		return isShared || h.flags&flagNumbered != 0
 	}
 	for {
 		before := len(s.objects)
@@ -259,16 +268,29 @@ func (s *saver) symbol(name *Symbol) {
 
 // number returns the number of an object's shell, which it writes the first time.
 func (s *saver) number(h *Header) int {
-	if n, ok := s.numbers[h]; ok {
-		return n
+	if h.flags&flagNumbered != 0 {
+		return int(h.label)
 	}
-	if h.flags&flagShared != 0 {
-		s.sharedShell(h.Value().RawClass())
-	} else {
+	if h.flags&flagShared == 0 {
 		s.shell(h)
+		s.objects = append(s.objects, numbered{h, h.label})
+		h.flags, h.label = h.flags|flagNumbered, gate.Label(len(s.objects)-1)
+		return int(h.label)
 	}
-	s.numbers[h], s.objects = len(s.objects), append(s.objects, h)
-	return len(s.objects) - 1
+	if _, known := s.shared[h]; !known {
+		s.sharedShell(h.Value().RawClass())
+		s.shared[h], s.objects = len(s.objects), append(s.objects, numbered{Header: h})
+	}
+	return s.shared[h]
+}
+
+// unnumber gives the objects their labels back.
+func (s *saver) unnumber() {
+	for _, object := range s.objects {
+		if object.flags&flagNumbered != 0 {
+			object.flags, object.label = object.flags&^flagNumbered, object.ownLabel
+		}
+	}
 }
 
 func (s *saver) toShell(numbers ...int) {
@@ -357,7 +379,7 @@ func (s *saver) text(text string) int {
 // drain writes the bodies of the objects that have only a shell.
 func (s *saver) drain() {
 	for ; s.bodies < len(s.objects); s.bodies++ {
-		if h := s.objects[s.bodies]; h.flags&flagShared == 0 {
+		if h := s.objects[s.bodies].Header; h.flags&flagShared == 0 {
 			s.body(h)
 		}
 	}

@@ -295,6 +295,7 @@ const (
 	flagKind1  // these bits mean something different for each kind
 	flagKind2
 	flagKind3
+	flagNumbered // is being saved, and holds its number in place of its label
 )
 
 // Value is an unlabelled reference to the object.
