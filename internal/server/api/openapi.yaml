@@ -670,7 +670,7 @@ components:
         run: {type: string}
         agent_name: {type: string}
         status: {$ref: "#/components/schemas/ApprovalStatus"}
-        request: {type: object, description: "The ask: call, profile, site, subject, rule, matches and, for a guarded call, the fork."}
+        request: {type: object, description: "The ask: call, profile, site, subject, rule, matches, destinations, the reason as lines of text and, for a guarded call, the fork."}
         arguments: {type: object, description: One that holds High data is withheld.}
         answered_by: {type: string}
         held: {type: string, description: "If the request has a result and is pending: the text that an allow would release to the script's author. It may hold a secret."}

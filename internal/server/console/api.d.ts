@@ -84,7 +84,7 @@ declare namespace API {
     run: string;
     agent_name: string;
     status: string;
-    request: { call: string; profile: Profile; site: Site; subject?: Subject; subjects?: Subject[]; rule: string; matches: Match[] | null; fork?: Fork; result?: object };
+    request: { call: string; profile: Profile; site: Site; subject?: Subject; subjects?: Subject[]; rule: string; matches: Match[] | null; fork?: Fork; result?: object; reason?: string[] };
     held?: string;
     arguments?: Record<string, unknown>;
     answered_by?: string;

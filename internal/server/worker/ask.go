@@ -49,7 +49,11 @@ func NewAsk(r ifc.Request) *Ask {
 			shown[name] = data.JSON(ifc.Withheld)
 		}
 	}
-	return &Ask{Request: data.JSON(r), Held: held, Arguments: data.JSON(shown), Digest: hex.EncodeToString(sum[:])}
+	worded := struct {
+		ifc.Request
+		Reason []string `json:"reason,omitempty"`
+	}{r, r.Reason()}
+	return &Ask{Request: data.JSON(worded), Held: held, Arguments: data.JSON(shown), Digest: hex.EncodeToString(sum[:])}
 }
 
 // toolGranted reports false for an ask about an MCP tool that the server would refuse to call, so that nobody is asked in vain.

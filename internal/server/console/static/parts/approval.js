@@ -37,6 +37,7 @@ export function approvalCard(approval, onAnswer) {
     h("header", {},
       h("h2", {}, request.result ? `${approval.agent_name} asks to see its result` : [`${approval.agent_name} asks to call `, code(request.call)]),
       approvalBadge(approval)),
+    request.reason && h("pre", { class: "whole" }, request.reason.join("\n")),
     facts({
       "Acts on": subjects.length > 0 && h("ul", {}, subjects.map((subject) => h("li", {}, `${subject.kind} `, code(subject.name)))),
       Arguments: !request.result && (args.length ? h("pre", { class: "whole" }, JSON.stringify(approval.arguments, null, 2)) : "None"),

@@ -1,0 +1,95 @@
+package party
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/adjutant/adjutant/ifc"
+)
+
+func TestAddressesAreComparedAfterParsing(t *testing.T) {
+	for text, want := range map[string]string{
+		`Sam <SAM@Customer.example>`:                "sam@customer.example",
+		`a@x.example, b@y.example`:                  "a@x.example b@y.example",
+		`"x@evil.example" <sam@customer.example>`:   "sam@customer.example x@evil.example",
+		`sam@customer.example <x@evil.example>`:     "s:@sam@customer.example%20<x@evil.example> sam@customer.example x@evil.example",
+		"\u212Aim@acme.example":                     "\u212Aim@acme.example",
+		`https://acme.example@Evil.example/path?q=`: "evil.example:443",
+		`de89 3704 0044 0532 0130 00`:               "DE89370400440532013000",
+		`+44 (7700) 900-123`:                        "+447700900123",
+		`#general`:                                  "s:#general",
+		`U024`:                                      "s:@U024",
+	} {
+		assert.Equal(t, want, strings.Join(slices.Compact(slices.Sorted(slices.Values(Recipients("s", "to", text)))), " "), text)
+	}
+}
+
+func TestOnlyAnAddressIsAnIdentity(t *testing.T) {
+	assert.Equal(t, []string{"sam@customer.example"}, Identities("s", "from", `"x@evil.example" <sam@customer.example>`))
+	assert.Equal(t, []string{"a@x.example"}, Identities("s", "owner", map[string]any{"email": "a@x.example", "id": "7", "name": "b@y.example"}))
+	assert.Empty(t, Identities("s", "owner", map[string]any{"name": "b@y.example"}))
+	assert.False(t, IsReader("reply_to"))
+	assert.True(t, IsReader("sharedWith"))
+}
+
+func TestGuesses(t *testing.T) {
+	none := []string{}
+	for described, want := range map[string]ifc.Parties{
+		"open send_mail to cc subject body":                    {Destinations: []string{"to", "cc"}},
+		"open sendMail message.toRecipients message.body":      {Destinations: []string{"message.toRecipients"}},
+		"open add_issue_comment owner repo issue_number body":  {Destinations: []string{"owner/repo"}},
+		"open reply_to_message message_id body":                {Destinations: none, Records: []string{"message_id"}},
+		"open create_post text":                                {Destinations: none, UnknownAudience: true},
+		"open create_draft to body":                            {Destinations: none},
+		"open send_draft draft_id":                             {Destinations: none, Records: []string{"draft_id"}},
+		"closed create_contact name email":                     {Destinations: none},
+		"closed move_file file_id folder_id":                   {Destinations: none, Records: []string{"folder_id"}},
+		"closed transfer from_account to_account amount":       {Destinations: []string{"to_account"}},
+		"closed buy_ticket fare":                               {Destinations: none, UnknownAudience: true},
+		"read fetch url":                                       {Destinations: []string{"url"}},
+		"read list_events date_from date_to":                   {Destinations: none},
+		"read conversations_history channel_id oldest latest":  {Destinations: none, Places: []string{"channel_id"}},
+		"read get_file_contents owner repo path":               {Destinations: none, Places: []string{"owner/repo"}},
+		"closed create_event title start attendees":            {Destinations: []string{"attendees"}},
+		"closed set_reminder text date_from date_to repeating": {Destinations: none},
+	} {
+		parts := strings.Fields(described)
+		tool := Tool{Name: parts[1], Arguments: parts[2:], ReadOnly: parts[0] == "read", OpenWorld: parts[0] != "closed"}
+		assert.Equal(t, want, tool.Guess(), described)
+	}
+}
+
+func TestRetypedTextIsFound(t *testing.T) {
+	shown := slices.Collect(ShownTraces("Invoice 2291 of 2027-01-05: USD 48,200 for Project Falcon, to DE89370400440532013000. From sam@acme.example."))
+	found := func(text string, free bool) bool {
+		return slices.ContainsFunc(Readings(text), func(reading string) bool {
+			return slices.ContainsFunc(slices.Collect(Traces(reading, free)), func(trace string) bool { return slices.Contains(shown, trace) })
+		})
+	}
+	for _, text := range []string{"de89 3704 0044", "0532-0130-00", "48200", "REU4OTM3MDQwMDQ0MDUzMjAxMzAwMA==", "44453839333730343030", "sam%40acme.example"} {
+		assert.True(t, found(text, false), text)
+	}
+	assert.True(t, found("is Falcon late", true))
+	for _, text := range []string{"acme", "2027-01-05", "README.md", "invoice"} {
+		assert.False(t, found(text, false), text)
+	}
+}
+
+func FuzzAddresses(f *testing.F) {
+	f.Add(`Sam <sam@x.example>, "a b"@y.example`)
+	f.Add("https://x.example:8/ +31 6 1234 5678 #general")
+	f.Fuzz(func(t *testing.T, text string) {
+		recipients := Recipients("s", "to", text)
+		for _, address := range slices.Concat(recipients, Named(text)) {
+			assert.Len(t, strings.Fields(address), 1, "readers are kept as words")
+			assert.NotEqual(t, "*", address)
+		}
+		assert.Subset(t, recipients, Identities("s", "to", text))
+		for trace := range Traces(text, true) {
+			assert.NotEmpty(t, trace)
+		}
+	})
+}
