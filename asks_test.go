@@ -30,7 +30,7 @@ func TestAHostsFunctionsHaveDestinationsAndReaders(t *testing.T) {
 				c.Source(ifc.Subject{Kind: ifc.Tool, Name: "inbox"})
 		},
 	}, {
-		Signature: "mail(to, body)", Profile: risk.Profile{Tags: []risk.Tag{risk.ModifiesData, risk.NetworkEgress}, Reversible: risk.Depends},
+		Signature: "mail(to, body)", Profile: risk.Profile{Tags: []risk.Tag{risk.ModifiesData, risk.NetworkEgress}, Severity: risk.Warning},
 		Parties: ifc.Parties{Destinations: []string{"to"}},
 		Run: func(c *vm.Call) (any, error) {
 			var to string
