@@ -23,6 +23,9 @@ func (s *Set) Action(e *Effect, tag risk.Tag, readers func() []string) Ruling {
 	if own.HasActions && !s.Open {
 		return Ruling{Action: Reject, By: ByNoAction}
 	}
+	if !s.Open && s.Guard(e.Call) != nil {
+		return Ruling{} // the guard is the policy's own word on the call, and says when to ask
+	}
 	r, _ := s.standard().action(e, tag, readers)
 	return r
 }
