@@ -39,13 +39,16 @@ func (in *Interpreter) Rehearse(ctx context.Context, name, source string) (*Plan
 	runtime := twin.Machine().Parts().Interp
 	watcher := rehearsal.Watch(runtime)
 	result, turn, halted := twin.Evaluate(ctx, p.script, in.settings(), journal.Live, nil)
+	if runtime.Gate.Unreleased() {
+		halted = nil // whether the script got as far as a halt depends on the secret
+	}
 	if incomplete, ok := errors.AsType[*journal.Incomplete](halted); ok {
 		halt(runtime.Gate, result, StatusIncomplete, "no-simulation", incomplete)
 	} else if halted != nil {
 		halt(runtime.Gate, result, StatusLimit, "journal-limit", halted)
 	}
 	changes := twin.Overlay.Changes()
-	view := watcher.View(changes, result.Decisions)
+	view := watcher.View(changes, result.Decisions, in.rt.Gate.Survey())
 	in.conversation.Show(view.Shown)
 	return newPlan(name, result, view, planRecord{
 		Policy: in.tape.Policy.Digest(), Head: in.conversation.Head(), Time: now, Turn: turn, Files: rehearsal.Fingerprints(changes),

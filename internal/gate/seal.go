@@ -134,6 +134,15 @@ func (g *Gate) Holding() bool { return g.mem != nil && g.mem.holding }
 // state then depends on a secret, and every later result is held until that is undone.
 func (g *Gate) Unreleased() bool { return g.mem != nil && g.mem.undo != nil }
 
+// Told returns the label of all that the evaluation has told its author. If a held result
+// was not released, that is what it had told before the holding began.
+func (g *Gate) Told() Label {
+	if g.Unreleased() {
+		return g.labels.Join(g.mem.undo.memory.Control, g.mem.undo.memory.Shown)
+	}
+	return g.Released()
+}
+
 // Release decides whether the author may see a held result, whose text is given. All of it
 // must have passed CheckOutput. It may be called after the script was stopped.
 func (g *Gate) Release(ctx context.Context, script, text string) error {

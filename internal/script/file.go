@@ -67,10 +67,22 @@ func (r reader) look(file string) sighting {
 		return sighting{}
 	}
 	if sensitivity, err := r.gate.Policy().Sensitivity(named); err != nil || sensitivity != ifc.None ||
-		r.gate.Wrote(named.Name) || !strings.HasSuffix(named.Name, ".rb") {
+		r.gate.Wrote(named.Name) || !strings.HasSuffix(named.Name, ".rb") || r.holdsSecret(named.Name) {
 		return sighting{named.Name, madeFile}
 	}
 	return sighting{named.Name, plainFile}
+}
+
+// holdsSecret reports whether a file is labelled for what it holds, for what an earlier
+// interpreter wrote to it, or for a link that leads to it. Code carries no label, and a
+// syntax error quotes it, so such a file must be read as data.
+func (r reader) holdsSecret(file string) bool {
+	if !r.gate.SeesContent() {
+		return false
+	}
+	source, _ := r.read(file) // whoever loads it reports that it cannot be read
+	origins, err := r.gate.Survey()(file, []byte(source), true)
+	return err != nil || len(origins) > 0
 }
 
 func (r reader) read(file string) (string, error) {

@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 
@@ -137,7 +138,11 @@ type disk struct {
 }
 
 func (d *disk) ask(op effect.FileOp, into any) error {
-	result, err := d.in.Effects.File(d.in.run.ctx, op)
+	ctx := context.Background() // for a survey between evaluations
+	if d.in.Gate.Running() {
+		ctx = d.in.run.ctx
+	}
+	result, err := d.in.Effects.File(ctx, op)
 	if err != nil || len(result.Data) == 0 {
 		return err
 	}

@@ -5,6 +5,7 @@ package rehearsal
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -58,6 +59,11 @@ type Watcher struct {
 	// record of those that changed each path.
 	named    map[string]bool
 	verdicts map[string]*ifc.Record
+	// survey and sensitivityBefore judge files as they were before the script, which may
+	// have cleared a file's label by replacing it. Replaced holds those versions by path.
+	survey            gate.Survey
+	sensitivityBefore func(path string, content io.ReaderAt) ifc.Sensitivity
+	replaced          map[string]*effects.Version
 }
 
 type watched struct {
@@ -72,6 +78,7 @@ type watched struct {
 // Watch starts to watch an interpreter's calls.
 func Watch(in *rt.Interp) *Watcher {
 	w := &Watcher{in: in, room: maxArgumentBytes, named: map[string]bool{}, verdicts: map[string]*ifc.Record{}}
+	w.sensitivityBefore, w.replaced = in.Gate.Files(), map[string]*effects.Version{}
 	in.Observe = w.observe
 	return w
 }
@@ -108,12 +115,13 @@ func (w *Watcher) observe(c gate.Call, rebuilt bool) {
 
 func onlyOutput(tags []risk.Tag) bool { return len(tags) == 1 && tags[0] == risk.WritesOutput }
 
-// View gives the plan, once the script has ended. The interpreter is of no
-// further use.
-func (w *Watcher) View(changes []effects.Change, records []ifc.Record) View {
+// View returns the plan, once the script has ended. Survey judges the real files. The
+// interpreter is of no further use.
+func (w *Watcher) View(changes []effects.Change, records []ifc.Record, survey gate.Survey) View {
 	var v View
 	g := w.in.Gate
-	if g.ControlBarred() {
+	w.survey = survey
+	if g.Holding() || g.ControlBarred() {
 		// Which files and calls there are could spell out the secret.
 		for _, r := range records {
 			v.Calls = append(v.Calls, Call{Record: r})
@@ -123,7 +131,7 @@ func (w *Watcher) View(changes []effects.Change, records []ifc.Record) View {
 		w.listCalls(&v, records)
 		w.listFiles(&v, changes)
 	}
-	v.Shown = w.in.Labels.Provenances(w.in.Labels.Join(w.shown, g.Released()))
+	v.Shown = w.in.Labels.Provenances(w.in.Labels.Join(w.shown, g.Told()))
 	return v
 }
 
@@ -166,6 +174,9 @@ func (w *Watcher) shows(l gate.Label) bool {
 
 func (w *Watcher) listFiles(v *View, changes []effects.Change) {
 	var unnamed *File
+	for _, c := range changes {
+		w.replaced[c.Path] = c.Before
+	}
 	for _, c := range changes {
 		if !w.showsName(c) {
 			if unnamed == nil {
@@ -231,7 +242,28 @@ func (w *Watcher) showsContent(p string, v *effects.Version) bool {
 		return true
 	}
 	l, err := w.in.Gate.Carried(p, ifc.Site{})
-	return err == nil && (v.From == "" || w.readable(v.From)) && w.shows(l)
+	if err != nil || v.From != "" && !w.readable(v.From) {
+		return false
+	}
+	if v.From != "" {
+		l = w.in.Labels.Join(l, w.labelBefore(v.From, v))
+	}
+	return w.shows(l)
+}
+
+// labelBefore returns the label that the real file p has. Some of its content is in v.
+func (w *Watcher) labelBefore(p string, v *effects.Version) (l gate.Label) {
+	if before := w.replaced[p]; before != nil {
+		v = before
+	}
+	origins, err := w.survey(p, v.Data, v.Whole)
+	if len(origins) == 0 && w.sensitivityBefore(p, nil) == ifc.High || err != nil {
+		origins = append(origins, ifc.Provenance{Kind: ifc.File, Origin: p, Sensitivity: ifc.High, ByContent: true})
+	}
+	for _, origin := range origins {
+		l = w.in.Labels.Join(l, w.in.Labels.Of(origin, ifc.Site{}))
+	}
+	return l
 }
 
 func (w *Watcher) file(c effects.Change) File {
