@@ -167,6 +167,11 @@ func (g *Gate) NoteWrite(s ifc.Subject, content Label) error {
 		content = 0
 	}
 	t := targetOf(s)
+	if t.Kind == rules.File && g.memory().contents[t.Name] == rules.HoldsSecret {
+		// What is left of a key that is changed in place may no longer look like one.
+		own, _, _ := g.classify(s, t) // the call was judged by it, so it does not fail
+		content = g.labels.Join(content, g.labels.Of(own, ifc.Site{}))
+	}
 	g.noteWrite(t, content)
 	if g.Unreleased() {
 		put(&g.mem.undo.wrote, t, true)

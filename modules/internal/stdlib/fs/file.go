@@ -95,6 +95,9 @@ func changeOpenFile(c *rt.Call, s *stream, op effect.FileOp) rt.Value {
 		return rt.Int(0)
 	}
 	if orphan := f.detached(c); orphan == nil {
+		if op.Op == effect.Truncate {
+			sniff(c, f.path, mode{})
+		}
 		d := disk.Of(c)
 		d.Perform([]gate.Effect{d.Writing(f.path, 0)}, func() { d.Do("", f.path, op) })
 	} else if op.Op == effect.Truncate {

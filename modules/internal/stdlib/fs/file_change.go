@@ -110,6 +110,9 @@ func changeEach(c *rt.Call, args []rt.Value, where string, operation func() effe
 	p := newPlan(c)
 	targets, op := p.paths(args, true), operation()
 	for _, target := range targets {
+		if op.Op == effect.Truncate {
+			sniff(c, target, mode{})
+		}
 		p.add(func() { p.Do(where, target, op) }, p.Writing(target, 0))
 	}
 	p.run()

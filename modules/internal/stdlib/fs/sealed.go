@@ -108,8 +108,8 @@ func (f *file) noteContent(c *rt.Call, offset int, data []byte) {
 	f.fetchedTo, f.fetchedLast = offset+len(data), append(f.fetchedLast[:0], data[max(len(data)-rules.KeyOverlap, 0):]...)
 }
 
-// sniff looks inside a file that is about to be opened for changes in place. Otherwise a
-// script could overwrite the first line of a key, and then read the rest.
+// sniff looks inside a file that is about to be changed in place. Otherwise a script could
+// overwrite the first line of a key, or cut off its end, and then read the rest.
 func sniff(c *rt.Call, p disk.Path, m mode) {
 	d, g := disk.Of(c), c.Interp().Gate
 	if m.flags&(effect.Replace|effect.Exclusive) != 0 || !m.read && m.flags&effect.Append != 0 || !g.SeesContent() || !d.Visible(p) {
