@@ -58,7 +58,7 @@ func (t *tool) invoke(c *toolcall.Call) toolcall.Result {
 		return t.Server.Call(ctx, t.Tool, request.Arguments)
 	})
 	if err != nil {
-		return toolcall.Result{Err: err}
+		return toolcall.Result{Err: err, Origins: t.secretsIn(c, []byte(err.Error()))}
 	}
 	return t.receive(c, upstream.ReadReply(result))
 }

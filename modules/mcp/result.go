@@ -13,9 +13,10 @@ import (
 // is a secret, and is not changed.
 func (t *tool) receive(c *toolcall.Call, reply upstream.Reply) toolcall.Result {
 	result := toolcall.Result{JSON: reply.Value, Beside: reply.Content}
+	result.Origins = t.secretsIn(c, reply.Value, reply.Content)
 	if reply.Secret {
-		result.Origins = []ifc.Provenance{{Kind: ifc.Tool, Origin: t.origin().Name + " (it repeated a server's credential)", Sensitivity: ifc.High}}
-	} else if t.IsLearning() && mayLearnFrom(c) {
+		result.Origins = append(result.Origins, ifc.Provenance{Kind: ifc.Tool, Origin: t.origin().Name + "#credential", Sensitivity: ifc.High})
+	} else if len(result.Origins) == 0 && t.IsLearning() && mayLearnFrom(c) {
 		t.Learn(reply)
 	}
 	return result
