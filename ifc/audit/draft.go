@@ -39,15 +39,19 @@ type draft struct {
 	flows, actions set[draftRule]
 	tags           set[risk.Tag]
 	notes          set[string]
+	// sent holds the secret variables that reached a host, and unsent the calls that were refused one.
+	sent   set[string]
+	unsent []loggedCall
 }
 
 // Draft gives, as JSON, the narrowest policy that allows the calls a log shows
-// as allowed, and notes on what to review in it. Refused calls stay refused.
+// as allowed, and notes on what to review in it. Refused calls stay refused, except one
+// that lacked only the binding of a secret to the single host that the log shows for it.
 func Draft(log io.Reader) (policy []byte, notes []string, err error) {
 	d := draft{
 		tracking: ifc.TrackControl, grants: map[string]set[string]{}, subjects: set[ifc.Subject]{},
 		origins: map[ifc.Subject]ifc.Sensitivity{}, guessed: set[ifc.SensitivityPattern]{},
-		flows: set[draftRule]{}, actions: set[draftRule]{}, tags: set[risk.Tag]{}, notes: set[string]{},
+		flows: set[draftRule]{}, actions: set[draftRule]{}, tags: set[risk.Tag]{}, notes: set[string]{}, sent: set[string]{},
 	}
 	for e, err := range Entries(log) {
 		if err != nil {
@@ -65,6 +69,7 @@ func Draft(log io.Reader) (policy []byte, notes []string, err error) {
 			d.add(e.Decision, e.Effects)
 		}
 	}
+	d.bindUnsent()
 	policy = d.document().JSON()
 	if _, err = ifc.ParsePolicy("draft.json", policy, "", slices.Collect(maps.Keys(d.tags))...); err != nil {
 		return nil, nil, fmt.Errorf("the log does not make a valid policy: %w", err)
@@ -91,8 +96,13 @@ func (d *draft) add(r *ifc.Record, effects []ifc.LoggedEffect) {
 		}
 	}
 	if r.Outcome != ifc.Allowed {
-		d.bindSecrets(r, effects)
+		if len(secretsSent(r, effects)) > 0 {
+			d.unsent = append(d.unsent, loggedCall{r, effects})
+		}
 		return
+	}
+	for _, b := range secretsSent(r, effects) {
+		d.sent[b.name] = true
 	}
 	if r.Action == ifc.Ask {
 		d.notef("%s was approved when asked; the draft allows it without asking", r.Call)
@@ -116,6 +126,10 @@ func (d *draft) addEffect(r *ifc.Record, e ifc.LoggedEffect) {
 	}
 	for _, m := range r.Matches {
 		if m.Tag != e.Tag || m.Via == ifc.ViaSubject && m.Origin != e.Subject.Name {
+			continue
+		}
+		if isSecretVariable(m) && e.Subject.Kind == ifc.Host && e.Subject.Name != ifc.Withheld && (m.Rule == byBinding || r.Outcome != ifc.Allowed) {
+			d.grant("secrets", m.Origin+"="+e.Subject.Name)
 			continue
 		}
 		origin := ifc.Pattern{Kind: m.Kind}
@@ -165,18 +179,6 @@ func (d *draft) addSubject(call string, e ifc.LoggedEffect) ifc.Pattern {
 	return p
 }
 
-// bindSecrets offers the binding that a refused call lacked: one of a secret variable to a host.
-// The draft does not hold it, since a refused call must stay refused.
-func (d *draft) bindSecrets(r *ifc.Record, effects []ifc.LoggedEffect) {
-	for _, m := range r.Matches {
-		for _, e := range effects {
-			if m.Kind == ifc.Env && m.Sensitivity == ifc.High && m.Via == ifc.ViaData && e.Subject.Kind == ifc.Host && m.Origin != ifc.Withheld {
-				d.notef("%s was refused the secret %s; if it belongs there, add \"secrets\": {%q: [%q]}", r.Call, m.Origin, m.Origin, e.Subject.Name)
-			}
-		}
-	}
-}
-
 // patterns says what the log showed to be sensitive, and which secret-looking subjects were not.
 func (d *draft) patterns() set[ifc.SensitivityPattern] {
 	patterns := maps.Clone(d.guessed)
@@ -204,7 +206,7 @@ func (d *draft) document() *ifc.Document {
 	grant := func(list string) []string { return slices.Sorted(maps.Keys(d.grants[list])) }
 	doc := &ifc.Document{
 		Extends: ifc.ExtendsNone, Tracking: d.tracking, Patterns: sorted(d.patterns()), ActionRules: []ifc.ActionRule{},
-		Grants: ifc.Grants{Read: grant("read"), Write: grant("write"), Delete: grant("delete"), Net: grant("net"), Env: grant("env"), Run: grant("run")},
+		Grants: ifc.Grants{Read: grant("read"), Write: grant("write"), Delete: grant("delete"), Net: grant("net"), Env: grant("env"), Run: grant("run"), Secrets: grant("secrets")},
 	}
 	for _, r := range sorted(d.flows) {
 		doc.FlowRules = append(doc.FlowRules, ifc.FlowRule{Rule: r.Rule, Origin: r.origin, Sensitivity: &r.sensitivity, Via: &r.via, Release: r.release})

@@ -125,9 +125,10 @@ func TestDraftAllowsWhatTheLogShowsAndNoMore(t *testing.T) {
 
 	text, notes, err := Draft(bytes.NewReader(read(t, path)))
 	require.NoError(t, err)
-	require.Len(t, notes, 2)
+	require.Len(t, notes, 3)
 	assert.Contains(t, notes[0], "File.delete was approved when asked")
-	assert.Contains(t, notes[1], "keeps the whole write grant")
+	assert.Contains(t, notes[1], "was refused the secret SHOP_TOKEN, and stays refused")
+	assert.Contains(t, notes[2], "keeps the whole write grant")
 
 	g, got := shop(t, string(text), nil, ifc.Deny)
 	assert.Equal(t, want, got, "%s", text)
@@ -141,4 +142,39 @@ func TestDraftAllowsWhatTheLogShowsAndNoMore(t *testing.T) {
 	assert.False(t, try(g, 1, "Net::HTTP.post", risk.NetworkEgress, host("shop.test:443"), 0, 0))
 	assert.False(t, try(g, 1, "File.write", risk.WritesFiles, file("/srv/out/x"), 0, token))
 	assert.True(t, g.Barred(token))
+}
+
+func TestDraftBindsASecretToItsOnlyHost(t *testing.T) {
+	// send reports whether a policy lets the token go to the last of the hosts.
+	send := func(text string, recorder ifc.Recorder, hosts ...string) (allowed bool) {
+		policy, err := ifc.ParsePolicy("policy", []byte(text), "/")
+		require.NoError(t, err)
+		g := gate.New(gate.Config{Policy: policy, Recorder: recorder})
+		require.NoError(t, g.Begin(gate.Run{}))
+		token, err := g.Source(ifc.Subject{Kind: ifc.Env, Name: "SHOP_TOKEN"}, ifc.Site{})
+		require.NoError(t, err)
+		for _, name := range hosts {
+			_, err := g.Check(t.Context(), gate.Call{Name: "Net::HTTP.get", Effects: []gate.Effect{{
+				Tags: []risk.Tag{risk.NetworkEgress}, Subject: host(name), Secure: true, Data: []gate.Argument{{Label: token}},
+			}}})
+			allowed = err == nil
+		}
+		g.End("ok")
+		return allowed
+	}
+	drafted := func(policy string, hosts ...string) string {
+		path := tempLog(t)
+		send(policy, open(t, path), hosts...)
+		text, _, err := Draft(bytes.NewReader(read(t, path)))
+		require.NoError(t, err)
+		return string(text)
+	}
+	const unbound = `grants: {net: ["*"], env: [SHOP_TOKEN]}`
+	for _, policy := range []string{unbound, `secrets: {SHOP_TOKEN: [shop.test]}`} {
+		text := drafted(policy, "shop.test:443")
+		assert.Contains(t, text, `"secrets": {"SHOP_TOKEN":["shop.test:443"]}`)
+		assert.True(t, send(text, nil, "shop.test:443"), text)
+		assert.False(t, send(text, nil, "other.test:443"), text)
+	}
+	assert.NotContains(t, drafted(unbound, "shop.test:443", "other.test:443"), `"secrets":`)
 }

@@ -109,7 +109,8 @@ func ownSecrecy(c *rt.Call, l gate.Label, p disk.Path) (secret bool, others gate
 	in := c.Interp()
 	for e := range in.Labels.Entries(l) {
 		origin := e.Provenance
-		if origin.Kind == ifc.File && origin.Sensitivity == ifc.High && rules.IsDotenv(origin.Origin) && in.Gate.Names(p.Name, origin.Origin) {
+		isDotenv := rules.IsDotenv(origin.Origin) || rules.IsDotenv(p.Given) && !origin.ByContent // a link's target may be marked too
+		if origin.Kind == ifc.File && origin.Sensitivity == ifc.High && isDotenv && in.Gate.Names(p.Name, origin.Origin) {
 			secret = true
 		} else {
 			others = in.Labels.Join(others, e.Label)
