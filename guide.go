@@ -27,8 +27,14 @@ const guideClosing = `
 Every call that touches a file, the network, a program or a tool is judged, by
 what it does and by where its data came from. A refused call raises
 GrantDeniedError or RiskFlowRejectedError. Rewording it will not help: tell the
-user what was refused. Pass a secret straight to where it is needed; printing it,
-or branching on it, gets later calls refused.
+user what was refused.
+`
+
+const guideSecrets = `
+Secrets, such as .env files, private keys and variables named like *_TOKEN, are sealed:
+you can use one but not see it. Interpolation, +, strip, Base64, URL and JSON encoding,
+digests and HMAC keep it sealed, and nil? and empty? work. Anything else needs approval,
+and then hides the script's result. require "dotenv/load" puts the keys of .env in ENV.
 `
 
 // Guide gives a short Markdown page for a model's prompt: what it may call in
@@ -80,11 +86,28 @@ func (in *Interpreter) Guide() (string, error) {
 	fmt.Fprintf(&page, "- One script may take %s, hold %s, print %s and make %d risky calls.\n",
 		in.limits.Timeout, rt.Size(in.limits.MaxMemory), rt.Size(in.limits.MaxOutput), in.limits.MaxCalls)
 	page.WriteString(guideClosing)
-	dotEnv := ifc.Subject{Kind: ifc.File, Name: in.rt.Effects.Process().Dir + "/.env"}
-	if sensitivity, _ := in.rt.Gate.Policy().Sensitivity(dotEnv); sensitivity == ifc.High { // a tie counts as High
-		page.WriteString("Files such as .env count as secrets, and even writing one may need approval.\n")
-	}
+	describeSecrets(&page, in.rt.Gate.Policy(), in.rt.Effects.Process().Dir)
 	return page.String(), nil
+}
+
+func describeSecrets(page *strings.Builder, policy *ifc.Policy, dir string) {
+	bindings := policy.Grants().Secrets
+	sensitivity, _ := policy.Sensitivity(ifc.Subject{Kind: ifc.File, Name: dir + "/.env"}) // a tie counts as High
+	switch {
+	case sensitivity != ifc.High && len(bindings) == 0:
+		return
+	case policy.Tracking() == ifc.TrackData:
+		page.WriteString("Pass a secret, such as a key in .env, straight to where it is needed. Do not print it.\n")
+	default:
+		page.WriteString(guideSecrets)
+	}
+	for _, binding := range bindings {
+		name, host, _ := strings.Cut(binding, "=")
+		fmt.Fprintf(page, "- ENV[%q] may be sent to %s.\n", name, host)
+	}
+	if len(bindings) == 0 {
+		page.WriteString("No secret is bound to a host. The user can bind one with --allow-secret NAME=HOST.\n")
+	}
 }
 
 func describeModule(page *strings.Builder, library *rt.Library, loaded bool) {
