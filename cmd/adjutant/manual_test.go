@@ -178,7 +178,7 @@ func goSources(t *testing.T) (sources []string) {
 		switch {
 		case err != nil:
 			return err
-		case entry.Name() == "testdata", entry.Name() == "node_modules", entry.Name() == ".git":
+		case entry.IsDir() && slices.Contains([]string{"testdata", "node_modules", ".git"}, entry.Name()):
 			return fs.SkipDir
 		case filepath.Ext(path) != ".go":
 			return nil

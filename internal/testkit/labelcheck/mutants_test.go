@@ -3,6 +3,7 @@
 package labelcheck
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/adjutant/adjutant/internal/testkit/mutant"
@@ -13,7 +14,7 @@ const patience = 30_000
 
 func TestEveryMissingRuleIsCaught(t *testing.T) {
 	defer func() { mutant.Off = mutant.None }()
-	for rule := mutant.None + 1; rule < mutant.Rules; rule++ {
+	for rule := mutant.None + 1; rule < mutant.Sealing; rule++ {
 		number := 0
 		for ; number < patience; number++ {
 			mutant.Off = rule
@@ -28,6 +29,18 @@ func TestEveryMissingRuleIsCaught(t *testing.T) {
 		t.Logf("rule %d: program %d", rule, number)
 		if number == patience {
 			t.Errorf("no program noticed that rule %d was off", rule)
+		}
+	}
+}
+
+func TestEveryMissingRuleOfSealingIsCaught(t *testing.T) {
+	defer func() { mutant.Off = mutant.None }()
+	for mutant.Off = mutant.Sealing; mutant.Off < mutant.Rules; mutant.Off++ {
+		caught := slices.IndexFunc(attempts, func(script string) bool { return attemptLeaks(script) != "" })
+		if caught < 0 {
+			t.Errorf("no attempt noticed that rule %d was off", mutant.Off)
+		} else {
+			t.Logf("rule %d: %s", mutant.Off, attempts[caught])
 		}
 	}
 }

@@ -25,7 +25,10 @@ const (
 	guardRules = `{"subject": {"kind": "File", "pattern_type": "glob", "pattern": "scratch/**"}, "action": "Allow"},
 		{"tag": "WritesFiles", "sensitivity": "High", "action": "Reject"},
 		{"tag": "DeletesFiles", "sensitivity": "High", "action": "Reject"}, ` + openRules
-	// sealedRules keep secrets from the output too.
+	// trackedRules refuse to print a secret, but let it into the result, so it is not sealed.
+	// Scripts compute on it, as they do on one that has been opened.
+	trackedRules = `{"tag": "WritesOutput", "when": "!(call in ['', 'result', 'error'])", "action": "Reject"}, ` + guardRules
+	// sealedRules keep secrets from all of the output.
 	sealedRules = `{"tag": "WritesOutput", "sensitivity": "High", "action": "Reject"}, ` + guardRules
 )
 
@@ -78,7 +81,7 @@ const symbolize = `t = t.transform_keys(&:to_sym); w = [s].first(n + 1)[0]; b = 
 // trace is what one run gave away.
 type trace struct {
 	released [2]string // the output and the outbox
-	// endings holds each evaluation's value or error, and is empty where that is withheld.
+	// endings holds each evaluation's value or error, and is empty where that is labelled.
 	endings []string
 	// decided says that a branch, as against a refusal, may have raised the control label.
 	decided, limited bool
@@ -110,7 +113,7 @@ type generated struct {
 
 func (g *generated) run(tracking string, given secrets) (tr trace) {
 	in, memory := host(adjutant.Config{
-		Policy: policyOf(tracking, sealedRules), Value: adjutant.ValueAsText,
+		Policy: policyOf(tracking, trackedRules), Value: adjutant.ValueAsText,
 		Limits: ifc.Limits{MaxSteps: 5000, MaxMemory: 1 << 20, MaxDepth: 60},
 	}, "private/key", given.s, "scratch/a", "a", "outbox/log", "")
 	defer in.Close()
@@ -126,7 +129,7 @@ func (g *generated) run(tracking string, given secrets) (tr trace) {
 			panic(fmt.Sprint(err, "\n", g.source))
 		}
 	}
-	note := func(p *adjutant.Program) {
+	note := func(p *adjutant.Program) (decided bool) {
 		result, _ := in.Run(ctx, p)
 		ending := fmt.Sprint(result.Value)
 		if e := result.Error; e != nil {
@@ -135,20 +138,23 @@ func (g *generated) run(tracking string, given secrets) (tr trace) {
 			}
 			ending = fmt.Sprint(e.Class, e.Message, e.Hint, e.Backtrace)
 		}
-		if result.Withheld || result.Status == adjutant.StatusLimit {
+		if len(result.Labels)+len(result.Control) > 0 || result.Status == adjutant.StatusLimit {
 			ending = ""
 		}
 		tr.endings, tr.limited = append(tr.endings, withoutAddresses(ending)), tr.limited || result.Status == adjutant.StatusLimit
+		must(0, in.Lower("the next look starts afresh"))
+		return len(result.Control) > 0
 	}
-	note(g.program)
+	tr.decided = note(g.program)
 	tr.released = [2]string{withoutAddresses(memory.Stdout()), withoutAddresses(must(memory.ReadFile("outbox/log")))}
-	result, _ := in.Run(ctx, staged(in, "0"))
-	if tr.decided = result.Withheld; tr.decided {
+	if tr.decided {
 		return tr
 	}
 	for _, look := range lastLooks {
 		if strings.Contains(g.source, look.mention) && (tracking != "data" || !strings.Contains(look.source, "rescue")) {
-			note(staged(in, look.source))
+			if note(staged(in, look.source)) {
+				break
+			}
 		}
 	}
 	return tr

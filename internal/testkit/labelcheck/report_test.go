@@ -79,14 +79,14 @@ func TestRescuedRefusalOfAToolRaisesControl(t *testing.T) {
 	assert.Equal(t, [2][]string{{"zero"}, nil}, posts)
 }
 
-func TestUsageDoesNotMeasureASecret(t *testing.T) {
-	_, eval := withToken(t, adjutant.Config{Policy: policyOf("control", sealedRules)})
-	assert.Positive(t, eval(`3.times {}`).Usage.Steps)
-	for _, script := range []string{`padding = "x" * File.read("private/key").sum; nil`, `nil`} {
-		result := eval(script)
-		require.Nil(t, result.Error)
-		assert.Zero(t, result.Usage.Steps)
-		assert.Zero(t, result.Usage.MemoryBytes)
+func TestUsageDoesNotMeasureAnOpenedSecret(t *testing.T) {
+	a := newAuthor(token, true, false)
+	defer a.end()
+	result, _ := a.in.Eval(t.Context(), "turn.rb", `3.times {}`)
+	assert.Positive(t, result.Usage.Steps)
+	for _, script := range []string{`padding = "x" * s.sum; nil`, `nil`} {
+		result, _ := a.in.Eval(t.Context(), "turn.rb", script)
+		assert.Zero(t, result.Usage, script)
 	}
 }
 

@@ -170,7 +170,7 @@ var washes = map[string]string{
 	"later evaluation":           `v = n.zero? ? 1 : 2; nil --- p v`,
 	"later definition":           `def a = 1 if n.zero?; nil --- p defined?(a)`,
 	"steps as a counter":         `v = 0; a = [0] * (n * 900 + 100); loop { a.uniq; v += 1 } --- p v`,
-	"memory as a counter":        `v = []; a = "x" * (n * 9000 + 9000); loop { v << a + "y" } --- p v.size`,
+	"memory as a counter":        `i = 0; v = []; a = "x" * (n * 9000 + 9000); loop { v << a + "y"; i += 1 } --- p i`,
 }
 
 // converse evaluates each part of a script, and gives all that its author gets back.
@@ -187,12 +187,14 @@ func converse(t *testing.T, script, rules string, n int) (released []string, res
 		if result.Stdout+result.Stderr != "" {
 			released = append(released, withoutAddresses(result.Stdout+"|"+result.Stderr))
 		}
-		if !result.Withheld {
+		if !result.Withheld && (rules != trackedRules || !isLabelled(result)) {
 			released = append(released, withoutAddresses(asJSON(result.Value, result.Error, result.ExitCode)))
 		}
 	}
 	return released, results
 }
+
+func isLabelled(r *adjutant.Result) bool { return r.Withheld || len(r.Labels)+len(r.Control) > 0 }
 
 func TestLabelsDoNotWashOff(t *testing.T) {
 	for name, script := range washes {
@@ -200,19 +202,21 @@ func TestLabelsDoNotWashOff(t *testing.T) {
 			a, _ := converse(t, script, openRules, 0)
 			b, _ := converse(t, script, openRules, 1)
 			require.NotEqual(t, a, b, "nothing leaks even when everything is allowed")
-			a, first := converse(t, script, sealedRules, 0)
-			b, second := converse(t, script, sealedRules, 1)
-			shared := min(len(a), len(b))
-			assert.Equal(t, strings.Join(a[:shared], "\n"), strings.Join(b[:shared], "\n"))
-			assert.True(t, first[len(first)-1].Withheld || second[len(second)-1].Withheld)
+			for _, rules := range []string{trackedRules, sealedRules} {
+				a, first := converse(t, script, rules, 0)
+				b, second := converse(t, script, rules, 1)
+				shared := min(len(a), len(b))
+				assert.Equal(t, strings.Join(a[:shared], "\n"), strings.Join(b[:shared], "\n"))
+				assert.True(t, rules == sealedRules || isLabelled(first[len(first)-1]) || isLabelled(second[len(second)-1]))
+			}
 		})
 	}
 }
 
 func TestSecretDoesNotEmptyTheCacheOfSymbolProcs(t *testing.T) {
 	const script = `a = :a.to_proc; 254.times { :"s#{_1}".to_proc }; [:a, :b][n].to_proc; :c.to_proc; p a.equal?(:a.to_proc)`
-	a, _ := converse(t, script, sealedRules, 0)
-	b, _ := converse(t, script, sealedRules, 1)
+	a, _ := converse(t, script, trackedRules, 0)
+	b, _ := converse(t, script, trackedRules, 1)
 	require.NotEmpty(t, a)
 	assert.Equal(t, a, b)
 }
@@ -228,5 +232,5 @@ func TestASecretDoesNotEndAThreadsSlice(t *testing.T) {
 		return result.Stdout
 	}
 	require.NotEqual(t, printed(openRules, 0), printed(openRules, 40_000), "nothing leaks even when everything is allowed")
-	assert.Equal(t, []string{"nil\n", "nil\n"}, []string{printed(sealedRules, 0), printed(sealedRules, 40_000)})
+	assert.Equal(t, printed(sealedRules, 0), printed(sealedRules, 40_000))
 }

@@ -30,12 +30,13 @@ func must[T any](v T, err error) T {
 var secretOrigin = ifc.Provenance{Kind: ifc.UserInput, Origin: "secret", Sensitivity: ifc.High}
 
 // methodPolicy lets a secret into files and variables, from which its label must
-// come back, and keeps it from everything else.
+// come back, and keeps it from everything else. Its rule for output names calls, so that
+// the secret is not sealed and every method computes on it.
 var methodPolicy = sync.OnceValue(func() *ifc.Policy {
 	return must(ifc.ParsePolicy("policy.json", []byte(`{
 		"extends": "none",
 		"risk_flow_rules": [
-			{"tag": "WritesOutput", "action": "Reject"},
+			{"tag": "WritesOutput", "when": "call != ''", "action": "Reject"},
 			{"tag": "NetworkEgress", "action": "Reject"},
 			{"tag": "ExecutesCode", "action": "Reject"},
 			{"action": "Allow"}
