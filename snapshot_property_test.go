@@ -67,7 +67,8 @@ func (d *dialogue) open(t testing.TB, asks *int) *adjutant.Interpreter {
 	return in
 }
 
-var addresses = regexp.MustCompile(`0x[0-9a-f]{16}`)
+// arbitrary matches addresses and temporary names, which differ between any two runs.
+var arbitrary = regexp.MustCompile(`0x[0-9a-f]{16}|adjutant-\d+|\d{8}-\d+-\w+`)
 
 // takeNext evaluates the next turn, and notes all that its author or the host could tell of it.
 func (d *dialogue) takeNext(t testing.TB, in *adjutant.Interpreter, asks *int) {
@@ -81,7 +82,7 @@ func (d *dialogue) takeNext(t testing.TB, in *adjutant.Interpreter, asks *int) {
 	result.Usage = adjutant.Usage{}
 	report, err := json.MarshalIndent([]any{result, *asks, assessed}, "", " ")
 	require.NoError(t, err)
-	d.Reports = append(d.Reports, addresses.ReplaceAllString(strings.ReplaceAll(string(report), d.Dir, "DIR"), "ADDRESS"))
+	d.Reports = append(d.Reports, arbitrary.ReplaceAllString(strings.ReplaceAll(string(report), d.Dir, "DIR"), "ARBITRARY"))
 }
 
 // settle gives the dialogue a folder of its own.

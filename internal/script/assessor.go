@@ -157,11 +157,15 @@ func (a *Assessor) Lists(call string, at ifc.Site, effects []gate.Effect) bool {
 	return assessment.GaveUp == "" || a.rt.Live() == nil
 }
 
-// Save returns what the walker knows of the programs that have run.
-func (a *Assessor) Save() ([]byte, error) { return a.history.Save() }
+// Save returns what the walker knows of the programs that have run, and whether none of
+// them names a way to change something.
+func (a *Assessor) Save() (history []byte, inert bool, err error) {
+	history, err = a.history.Save()
+	return history, a.inert, err
+}
 
 // Restore takes over what Save returned, once the runtime has been restored.
-func (a *Assessor) Restore(saved []byte) {
+func (a *Assessor) Restore(saved []byte, inert bool) {
 	a.noteHostLoads()
-	a.history, a.inert = walker.RestoreHistory(&a.world, saved), false
+	a.history, a.inert = walker.RestoreHistory(&a.world, saved), inert
 }

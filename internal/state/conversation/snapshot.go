@@ -17,6 +17,8 @@ type Snapshot struct {
 	Image rt.Image
 	// History is what the walker knows of the scripts so far.
 	History []byte
+	// Inert says that none of them names a way to change something.
+	Inert bool
 	// Required lists the files that require_relative has loaded.
 	Required map[string]bool
 	TempDir  string
@@ -37,11 +39,11 @@ func (c *Conversation[R]) snapshot() (*Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the interpreter cannot be saved: %w", err)
 	}
-	history, err := parts.Assessor.Save()
+	history, inert, err := parts.Assessor.Save()
 	if err != nil {
 		return nil, fmt.Errorf("the interpreter cannot be saved: %w", err)
 	}
-	return &Snapshot{*image, history, maps.Clone(parts.Loader.Required), c.Tape.TempDir, c.head}, nil
+	return &Snapshot{*image, history, inert, maps.Clone(parts.Loader.Required), c.Tape.TempDir, c.head}, nil
 }
 
 // present returns a snapshot of the present state, which is nil for a new interpreter's.
@@ -62,7 +64,7 @@ func (c *Conversation[R]) load(s *Snapshot) (memory *gate.Memory, err error) {
 	if *parts.Locals, err = parts.Restore(&s.Image, parts.Loader.Sources(), memory); err != nil {
 		return nil, &refusal{err}
 	}
-	parts.Assessor.Restore(s.History)
+	parts.Assessor.Restore(s.History, s.Inert)
 	parts.Loader.Required, c.head = maps.Clone(s.Required), s.Head
 	return memory, nil
 }
