@@ -6,7 +6,8 @@ import (
 )
 
 // Shown returns the origins of all that the scripts' author may know by now: the
-// control label, and whatever was printed or returned.
+// control label, and whatever was printed or returned. What a script did after it opened
+// a secret counts only once its result is released.
 //
 // Call it between evaluations, or from the effect handler's Write or File or from the
 // audit recorder, to store labels ahead of an effect. Do not change the slice.
@@ -14,7 +15,7 @@ func (in *Interpreter) Shown() []ifc.Provenance {
 	if in.rt == nil {
 		return nil
 	}
-	return in.shown.of(&in.rt.Labels, in.rt.Gate.Released())
+	return in.shown.of(&in.rt.Labels, in.rt.Gate.Told())
 }
 
 // Read returns the origins of all that scripts have computed with or put in files,

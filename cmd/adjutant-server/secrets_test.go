@@ -30,7 +30,7 @@ func TestTheServerAnswersAlikeForTwoSecrets(t *testing.T) {
 		assert.Equal(t, "secret-opened", a.ended(opening).text("result.error.code"))
 		note(opening.text("id"))
 		note(a.run(agent, `1 + 1`).text("id"))
-		return seen
+		return append(seen, a.get("/v1/agents/"+agent).at("control"))
 	}
 	assert.Equal(t, converse("first", "abc-kb-12345"), converse("second", "Zkq/+0000xyz"))
 }
