@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/ifc/audit"
 	"github.com/adjutant/adjutant/internal/hostmodule"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/modules"
 	"github.com/adjutant/adjutant/modules/sample"
@@ -129,7 +131,7 @@ func (c *policyExplain) Run() error {
 	if err != nil {
 		return err
 	}
-	question, err := c.question()
+	question, err := c.question(policy)
 	if err != nil {
 		return err
 	}
@@ -144,7 +146,7 @@ func (c *policyExplain) Run() error {
 	return err
 }
 
-func (c *policyExplain) question() (q ifc.Question, err error) {
+func (c *policyExplain) question(policy *ifc.Policy) (q ifc.Question, err error) {
 	q = ifc.Question{Call: c.Call, Profile: risk.Profile{Tags: c.Tag}, Argument: c.Argument}
 	if len(c.Tag) == 0 {
 		if q.Profile, err = profileOf(c.Call); err != nil {
@@ -157,21 +159,40 @@ func (c *policyExplain) question() (q ifc.Question, err error) {
 		}
 	}
 	if c.Subject != "" {
-		if q.Subject, err = ifc.ParseSubject(c.Subject); err != nil {
+		if q.Subject, err = parseSubject(policy, c.Subject); err != nil {
 			return q, err
 		}
 	}
-	if q.Data, err = parseSubjects(c.Data); err == nil {
-		q.Control, err = parseSubjects(c.Control)
+	if q.Data, err = parseSubjects(policy, c.Data); err == nil {
+		q.Control, err = parseSubjects(policy, c.Control)
 	}
 	return q, err
 }
 
-func parseSubjects(texts []string) ([]ifc.Subject, error) {
+// parseSubject reads KIND:NAME. As at the gate, a link counts under its own name if
+// that is more sensitive than its target's.
+func parseSubject(policy *ifc.Policy, text string) (ifc.Subject, error) {
+	target, err := ifc.ParseSubject(text)
+	if err != nil || target.Kind != ifc.File {
+		return target, err
+	}
+	_, name, _ := strings.Cut(text, ":")
+	written := ifc.Subject{Kind: ifc.File}
+	if written.Name, err = subject.Absolute(name, ""); err != nil {
+		return target, err
+	}
+	own, _ := policy.Sensitivity(written) // a tie counts as High, and Explain reports it
+	if other, _ := policy.Sensitivity(target); own > other {
+		return written, nil
+	}
+	return target, nil
+}
+
+func parseSubjects(policy *ifc.Policy, texts []string) ([]ifc.Subject, error) {
 	subjects := make([]ifc.Subject, len(texts))
 	for i, text := range texts {
 		var err error
-		if subjects[i], err = ifc.ParseSubject(text); err != nil {
+		if subjects[i], err = parseSubject(policy, text); err != nil {
 			return nil, err
 		}
 	}
