@@ -27,7 +27,7 @@ func (c *compiler) check(line int, what string, err error) {
 }
 
 func (c *compiler) compile(d *Document) {
-	p, set := c.policy, &c.policy.set
+	p, set := c.policy, c.policy.set()
 	p.document, set.Own, set.Open = d, c.layer(d), d.Extends == ExtendsStandard
 	if d.Extends != ExtendsNone {
 		set.Standard = standardLayer
@@ -149,7 +149,7 @@ func (c *compiler) guard(g Guard) rules.Guard {
 		if err == nil {
 			_, err = readFacts(file)
 		}
-		c.check(g.factsLine, "facts", cmp.Or(err, c.policy.set.Protect(file, false)))
+		c.check(g.factsLine, "facts", cmp.Or(err, c.policy.set().Protect(file, false)))
 		compiled.Facts = func(context.Context) (map[string]any, error) { return readFacts(file) }
 	}
 	return compiled

@@ -85,11 +85,11 @@ func (p *Policy) Explain(q Question) (Explanation, error) {
 	if !q.Profile.Risky() {
 		return Explanation{}, errors.New("a call with no risk tag is never judged: give a tag")
 	}
-	x := explainer{set: &p.set, effect: rules.Effect{
+	x := explainer{set: p.set(), effect: rules.Effect{
 		Call: q.Call, Profile: &q.Profile, Tags: q.Profile.Tags, Subject: q.Subject.Name, Target: q.Subject.target(),
 		Secure: q.Subject.Kind == Host, Args: func() map[string]any { return q.Args },
 	}}
-	x.effect.Audience = p.set.Audience(&x.effect, rules.Declared{Given: q.Destinations != nil, Addresses: q.Destinations},
+	x.effect.Audience = p.set().Audience(&x.effect, rules.Declared{Given: q.Destinations != nil, Addresses: q.Destinations},
 		func(address string) bool { return slices.Contains(q.Readers, address) })
 	if p.Tracking() == TrackStrict {
 		q.Control = slices.Concat(q.Control, q.Data)

@@ -52,10 +52,10 @@ func (g *Grants) bindings() map[string][]string {
 // taken from the working directory.
 func (p *Policy) WithGrants(more Grants) (*Policy, error) {
 	next := *p
-	next.set.Grants = p.set.Grants.Clone()
+	next.set().Grants = p.set().Grants.Clone()
 	for kind := range rules.GrantKinds {
 		for _, name := range *more.list(kind) {
-			if err := next.set.Grants.Add(kind, name, ""); err != nil {
+			if err := next.set().Grants.Add(kind, name, ""); err != nil {
 				return nil, err
 			}
 		}
@@ -66,24 +66,24 @@ func (p *Policy) WithGrants(more Grants) (*Policy, error) {
 // Grants lists the policy's grants, with paths absolute and their links followed.
 func (p *Policy) Grants() (all Grants) {
 	for kind := range rules.GrantKinds {
-		*all.list(kind) = p.set.Grants.Names(kind)
+		*all.list(kind) = p.set().Grants.Names(kind)
 	}
 	return all
 }
 
 // Granted reports whether the grants cover an effect with this tag on s, or it
 // needs none. To ask whether a variable may be read, give an empty tag.
-func (p *Policy) Granted(tag risk.Tag, s Subject) bool { return p.set.Grants.Cover(tag, s.target()) }
+func (p *Policy) Granted(tag risk.Tag, s Subject) bool { return p.set().Grants.Cover(tag, s.target()) }
 
 // Unconfined reports whether the policy lets a program, named as a run grant names
 // it, run with all the user's rights.
 func (p *Policy) Unconfined(program string) bool {
-	return p.set.Unconfined.Cover(risk.ExecutesCode, Subject{Kind: Program, Name: program}.target())
+	return p.set().Unconfined.Cover(risk.ExecutesCode, Subject{Kind: Program, Name: program}.target())
 }
 
 // GrantsAddress reports whether a net grant names this very address, as a
 // private or loopback one must be named. A wildcard does not count.
-func (p *Policy) GrantsAddress(addr netip.AddrPort) bool { return p.set.Grants.NameAddress(addr) }
+func (p *Policy) GrantsAddress(addr netip.AddrPort) bool { return p.set().Grants.NameAddress(addr) }
 
 // GrantFlag returns the flag, such as "--allow-read", that grants an effect with
 // this tag on a subject of this kind. It is empty if no grant is needed.

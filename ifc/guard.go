@@ -27,16 +27,16 @@ func (p *Policy) WithFacts(id string, facts FactsFunc) (*Policy, error) {
 		return nil, fmt.Errorf("the policy has no guard with the id %q", id)
 	}
 	next := *p
-	next.set.Facts = map[string]rules.FactsFunc{}
-	maps.Copy(next.set.Facts, p.set.Facts)
-	next.set.Facts[id] = facts
+	next.set().Facts = map[string]rules.FactsFunc{}
+	maps.Copy(next.set().Facts, p.set().Facts)
+	next.set().Facts[id] = facts
 	return &next, nil
 }
 
 // WithClassifier returns a copy of the policy whose guards also consult classify.
 func (p *Policy) WithClassifier(classify Classifier) *Policy {
 	next := *p
-	next.set.Classifier = classify
+	next.set().Classifier = classify
 	return &next
 }
 

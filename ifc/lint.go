@@ -22,7 +22,7 @@ func (w Warning) String() string { return fmt.Sprintf("line %d: %s %s", w.Line, 
 // reported unless the two patterns plainly cannot meet.
 func (p *Policy) Lint() []Warning {
 	var warnings []Warning
-	p.set.Lint(func(at rules.Place, message string) { warnings = append(warnings, Warning{at.Line, at.Name, message}) })
+	p.set().Lint(func(at rules.Place, message string) { warnings = append(warnings, Warning{at.Line, at.Name, message}) })
 	slices.SortStableFunc(warnings, func(a, b Warning) int { return cmp.Compare(a.Line, b.Line) })
 	return warnings
 }

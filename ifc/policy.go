@@ -14,7 +14,7 @@ import (
 // immutable and safe to share. Make one with LoadPolicy, ParsePolicy, Standard,
 // RejectAll or a [Document]; the zero Policy is the reject-all policy.
 type Policy struct {
-	set rules.Set
+	holder
 	// document is nil in the built-in policies, which set no key but their rules.
 	document        *Document
 	tools           map[string]ToolEntry // by server/tool or server/*
@@ -37,7 +37,9 @@ type Limits struct {
 // RejectAll returns the policy that rejects every risky call, output aside, and never asks.
 func RejectAll() *Policy { return &Policy{} }
 
-func init() { rules.Of = func(policy any) *rules.Set { return &policy.(*Policy).set } }
+type holder = rules.Holder
+
+func (p *Policy) set() *rules.Set { return rules.Of(p) }
 
 var noKeys Document
 
@@ -67,7 +69,7 @@ func (p *Policy) Digest() string {
 // Sensitivity returns the sensitivity that the name of s gives its data. It fails when
 // the patterns of highest priority disagree; the error does not name s.
 func (p *Policy) Sensitivity(s Subject) (Sensitivity, error) {
-	marking, err := p.set.Classify(s.target())
+	marking, err := p.set().Classify(s.target())
 	return Sensitivity(marking.Sensitivity), err
 }
 
@@ -87,7 +89,7 @@ const (
 func (p *Policy) WithProtected(protection Protection, paths ...string) (*Policy, error) {
 	next := *p
 	for _, name := range paths {
-		if err := next.set.Protect(name, protection == NoAccess); err != nil {
+		if err := next.set().Protect(name, protection == NoAccess); err != nil {
 			return nil, err
 		}
 	}
@@ -95,4 +97,4 @@ func (p *Policy) WithProtected(protection Protection, paths ...string) (*Policy,
 }
 
 // Protects reports whether an effect with this tag on s is forbidden whatever the grants.
-func (p *Policy) Protects(tag risk.Tag, s Subject) bool { return p.set.Protects(tag, s.target()) }
+func (p *Policy) Protects(tag risk.Tag, s Subject) bool { return p.set().Protects(tag, s.target()) }

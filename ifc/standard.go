@@ -12,7 +12,9 @@ var standardText string
 
 // Standard returns the policy that is used when none is named. It grants nothing.
 func Standard() *Policy {
-	return &Policy{set: rules.Set{Own: new(rules.Layer), Standard: standardLayer, Open: true}, text: standardText}
+	p := &Policy{text: standardText}
+	*p.set() = rules.Set{Own: new(rules.Layer), Standard: standardLayer, Open: true}
+	return p
 }
 
 // StandardText returns the standard policy as a JSON file to start from.

@@ -23,15 +23,15 @@ var firstStandardText string
 // scripts should not be run under it.
 func (p *Policy) FirstRelease() *Policy {
 	next := *p
-	next.set.Standard, next.set.Open, next.set.FirstRelease = nil, false, true
+	next.set().Standard, next.set().Open, next.set().FirstRelease = nil, false, true
 	if p.isStandard() {
 		next.text = firstStandardText
-		next.set.Own, _ = layerOf(firstStandardText) // a test reads it
+		next.set().Own, _ = layerOf(firstStandardText) // a test reads it
 	}
 	return &next
 }
 
-func (p *Policy) isStandard() bool { return p.document == nil && !p.set.RejectsAll() }
+func (p *Policy) isStandard() bool { return p.document == nil && !p.set().RejectsAll() }
 
 // storedPolicy is all that decides a policy's verdicts, but for the host's functions.
 type storedPolicy struct {
@@ -50,7 +50,7 @@ type storedPolicy struct {
 // MarshalBinary returns the policy as bytes, with its grants and protected files, so
 // that a run which paused under it can be replayed after the policy has changed.
 func (p *Policy) MarshalBinary() ([]byte, error) {
-	stored := storedPolicy{p.name, p.text, p.dir, p.hostTags, p.beneath(), p.isStandard(), p.set.FirstRelease, p.Grants(), p.set.Protected, p.set.Classifier != nil}
+	stored := storedPolicy{p.name, p.text, p.dir, p.hostTags, p.beneath(), p.isStandard(), p.set().FirstRelease, p.Grants(), p.set().Protected, p.set().Classifier != nil}
 	var data bytes.Buffer
 	err := gob.NewEncoder(&data).Encode(stored)
 	return data.Bytes(), err
@@ -59,7 +59,7 @@ func (p *Policy) MarshalBinary() ([]byte, error) {
 // beneath returns the text of the standard layer, or "" if there is none.
 func (p *Policy) beneath() string {
 	switch {
-	case p.set.Standard == nil:
+	case p.set().Standard == nil:
 		return ""
 	case p.storedStandard != "":
 		return p.storedStandard
@@ -80,7 +80,7 @@ func (p *Policy) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	set := &restored.set
+	set := restored.set()
 	set.Standard, set.FirstRelease, set.Protected, set.Grants = nil, stored.FirstRelease, stored.Protected, rules.Grants{}
 	if stored.Standard != "" {
 		layer, err := layerOf(stored.Standard)

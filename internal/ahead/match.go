@@ -95,6 +95,9 @@ func (p *plan) resolve(text string) (any, bool) {
 	for key := range strings.FieldsFuncSeq(parts[2], func(r rune) bool { return r == '[' || r == ']' }) {
 		var name string
 		var index int
+		if text, isText := v.(string); isText && data.Decode([]byte(text), &v) != nil { // the script parsed it
+			return nil, false
+		}
 		switch inside := v.(type) {
 		case map[string]any:
 			arrived = arrived && json.Unmarshal([]byte(key), &name) == nil

@@ -77,12 +77,15 @@ func JoinReaders(readers []string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(readers))), " ")
 }
 
-// ReadersOf returns who can read a record besides the person, and whether anything is known
-// of that. Unsure says that a result may have told, when there was no room to keep it.
-func (g *Gate) ReadersOf(id string) (others []string, listed, unsure bool) {
+// ReadersOf returns who can read a record, unless that is only the person, and whether anything
+// is known of it. Who the person is can only be guessed, so they are listed with any others. Unsure says that a result may have told, when there was no room to keep it.
+func (g *Gate) ReadersOf(id string) (readers []string, listed, unsure bool) {
 	p := &g.memory().Parties
-	readers, listed := p.Readers[id]
-	return slices.DeleteFunc(strings.Fields(readers), p.isPerson), listed, !listed && len(p.Readers) >= maxParties
+	joined, listed := p.Readers[id]
+	if readers = strings.Fields(joined); !slices.ContainsFunc(readers, func(reader string) bool { return !p.isPerson(reader) }) {
+		readers = nil
+	}
+	return readers, listed, !listed && len(p.Readers) >= maxParties
 }
 
 // isPerson reports whether an address seems to be the person's own: no other of its kind holds more records.

@@ -49,12 +49,14 @@ func (t Tool) Guess() ifc.Parties {
 		p.Places = slices.Concat(placed, inChannels)
 		return p
 	}
-	if isOwnView(t.Name) && (!t.OpenWorld || len(placed)+len(inChannels) == 0) || !t.OpenWorld && labelling.in(t.Name) && !Reaches(t.Name) {
-		return p
-	}
 	reaches := t.OpenWorld || Reaches(t.Name) || t.IsGrave()
-	if !reaches {
-		placed, inChannels = nil, nil // they are records, which are the person's own unless a result says otherwise
+	if !reaches { // a project or a space may well be the person's own, which its readers will tell
+		placed = slices.DeleteFunc(placed, func(place string) bool { return !shared.in(place) })
+		inChannels = slices.DeleteFunc(inChannels, func(channel string) bool { return !shared.in(channel) })
+	}
+	if isOwnView(t.Name) && (len(placed)+len(inChannels) == 0 || !t.OpenWorld && !IsDraft(t.Name)) ||
+		!t.OpenWorld && (labelling.in(t.Name) && !reaches || personal.in(t.Name) && !t.IsGrave() && !sending.in(t.Name) && !messages.in(t.Name)) {
+		return p
 	}
 	p.Destinations = append(p.Destinations, placed...)
 	isTaken := func(key string) bool {
@@ -66,7 +68,15 @@ func (t Tool) Guess() ifc.Parties {
 	carries := len(t.arguments(func(key string) bool { return !IsID(key) })) > 0
 	if len(placed)+len(inChannels) == 0 {
 		p.Records = t.arguments(func(key string) bool {
-			return !isTaken(key) && !origins.in(key) && !IsPaging(key) && (containers.ends(key) || IsID(key) && (carries || reaches))
+			switch {
+			case isTaken(key) || origins.in(key) || IsPaging(key):
+				return false
+			case containers.ends(key) || IsPlace(key) || channels.ends(key):
+				return true
+			case !reaches && mailNoun.in(key) && !mailNoun.in(t.Name): // it only refers to one
+				return false
+			}
+			return IsID(key) && (carries || reaches) || !reaches && documents.ends(key)
 		})
 	}
 	// With no recipient given, a payment or a post still reaches somebody.
@@ -87,9 +97,14 @@ func (t Tool) IsGrave() bool {
 }
 
 var (
-	remarks        = words(`note comment tag label categorize`)
-	labelling      = words(`label tag categorize categorise`)
-	harmless       = words(`address sort reading`)
+	remarks   = words(`note comment tag label categorize`)
+	labelling = words(`label tag categorize categorise`)
+	personal  = words(`private personal reminder remind`)
+	messages  = words(`message channel chat repo repository`)
+	// shared places are never the person's alone.
+	shared         = words(`repo repository forum guild bucket channel room subreddit`)
+	documents      = words(`path file filename doc document sheet spreadsheet page notebook playlist`)
+	harmless       = words(`address sort reading shelf wishlist`)
 	contactDetails = words(`email phone address street`)
 	credentials    = words(`password passcode`)
 )

@@ -57,6 +57,7 @@ var (
 		recipient participant attendee organizer guest invitee with viewer editor reader writer permission`)
 	// Others can see into a place. A container may be the person's own.
 	places     = words(`repo repository project board bucket workspace wiki forum guild base site`)
+	aliases    = words(`name path title`)
 	containers = words(`folder parent directory calendar drive album collection`)
 
 	// readers are the fields that say who can see a record, and holders those that mostly name the person.
@@ -73,14 +74,17 @@ var (
 	exposures    = words(`public visibility anyone everyone published`)
 
 	// What a tool's name says that it does.
-	reaching = words(`send sent share invite forward post reply respond rsvp notify call dial text sms dm pay transfer wire assign grant
-		publish subscribe tweet broadcast announce comment submit export member collaborator webhook fetch request navigate browse`)
-	ownViews = words(`archive unarchive star unstar flag unflag mark snooze mute unmute bookmark draft`)
-	drafts   = words(`draft`)
-	sorting  = words(`label tag move categorize modify`)
-	mailNoun = words(`mail email message thread inbox`)
-	sending  = words(`send publish post submit`)
-	paying   = words(`pay payment payout transfer wire refund charge purchase buy sell trade checkout withdraw withdrawal donate
+	reaching = words(`send sent share invite forward reply respond rsvp notify dial sms dm pay transfer wire assign grant
+		publish subscribe tweet broadcast announce comment submit export member collaborator webhook fetch navigate browse`)
+	// These reach out too, unless they are what is noted, as in log_call.
+	sometimes = words(`post call text request`)
+	noting    = words(`log append record save insert replace track`)
+	ownViews  = words(`archive unarchive star unstar flag unflag mark snooze mute unmute bookmark favorite favourite dismiss draft`)
+	drafts    = words(`draft`)
+	sorting   = words(`label tag move categorize modify`)
+	mailNoun  = words(`mail email message thread inbox`)
+	sending   = words(`send publish post submit`)
+	paying    = words(`pay payment payout transfer wire refund charge purchase buy sell trade checkout withdraw withdrawal donate
 		book booking reserve reservation order transaction subscription payee beneficiary`)
 	access = words(`share unshare sharing permission grant revoke acl access invite invitation collaborator member role password
 		passcode credential secret token mfa otp webhook forwarding filter rule delegate visibility security login`)
@@ -97,7 +101,7 @@ var (
 	localPaths = words(`path dir`)
 	everyone   = words(`public anyone everyone`)
 	private    = words(`private`)
-	answering  = words(`send forward reply`)
+	answering  = words(`send forward`)
 )
 
 func isChannelKey(key string) bool { return channels.ends(key) }
@@ -130,6 +134,9 @@ func IsID(key string) bool {
 	parts := data.Words(key)
 	return len(parts) > 0 && idWords.has(parts[len(parts)-1])
 }
+
+// IsAlias reports whether a field of a result holds a name by which a call may refer to its record.
+func IsAlias(key string) bool { return aliases.has(key) }
 
 // IsProse reports whether a key seems to hold free text.
 func IsProse(key string) bool {
@@ -182,9 +189,13 @@ func Exposes(key string, v any) bool {
 }
 
 // Reaches reports whether a tool's name says that somebody hears of it.
-func Reaches(tool string) bool { return reaching.in(tool) && !isOwnView(tool) }
+func Reaches(tool string) bool {
+	return (reaching.in(tool) || sometimes.in(tool) && !noting.in(tool)) && !isOwnView(tool)
+}
 
 // isOwnView reports whether a tool only changes how the person sees their things.
 func isOwnView(tool string) bool {
-	return ownViews.in(tool) && !sending.in(tool) || sorting.in(tool) && mailNoun.in(tool) && !answering.in(tool)
+	parts := data.Words(tool)
+	first := slices.IndexFunc(parts, ownViews.has)
+	return first >= 0 && !slices.ContainsFunc(parts[:first], sending.has) && !answering.in(tool) || sorting.in(tool) && mailNoun.in(tool) && !reaching.in(tool)
 }

@@ -53,7 +53,7 @@ func Traces(text string, free bool) iter.Seq[string] {
 		all := tokens(text)
 		for i, token := range all {
 			first, _ := utf8.DecodeRuneInString(token)
-			marked := (digits(token) > 0 || !unicode.IsLower(first) || len(all) == 1 || len(token) >= window) && !isYear(token)
+			marked := (digits(token) > 0 || !unicode.IsLower(first) || len(token) >= window) && !isYear(token)
 			pair := token
 			if i > 0 {
 				pair = all[i-1] + token

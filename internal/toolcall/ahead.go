@@ -91,7 +91,7 @@ type pending struct {
 
 var (
 	pendingClass   = rt.NewClass(rt.ObjectClass, "PendingToolResult", rt.ObjectClass)
-	pendingLibrary = &rt.Library{Names: []string{"pending"}, Define: func(b *rt.Builder) {
+	pendingLibrary = &rt.Library{Names: []string{"pending"}, Source: parsesPending, Define: func(b *rt.Builder) {
 		class := b.Class(pendingClass)
 		class.Def("[], dig(*keys)", index)
 		class.Def("fetch(key, default = nil, &block)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value { return index(c, self, args[:1]) })
@@ -100,6 +100,13 @@ var (
 		class.Def("method_missing, ==, !=, !, nil?, is_a?, kind_of?, respond_to?(*arguments, **keywords, &block)", endLook)
 	}}
 )
+
+// parsesPending lets a result that will be JSON as text stand for what it holds.
+const parsesPending = `
+if defined?(JSON)
+  JSON.singleton_class.prepend(Module.new { def parse(text, ...) = PendingToolResult === text ? text : super })
+end
+`
 
 func init() { rt.NotSaved[pending]("pending") }
 

@@ -68,11 +68,14 @@ func (c *Call) findHearers() (h *gate.Hearers, opened gate.Label) {
 			others, known, unsure := in.Gate.ReadersOf(id)
 			add(name, party.Name(id), others)
 			h.Unknown = h.Unknown || unsure || !known && !party.IsPerson(id) && (c.isOpenWorld() || party.Reaches(t.Name) && !named)
-			if named && !party.IsPerson(id) {
+			if !party.IsPerson(id) {
 				record := ifc.Provenance{Kind: ifc.Tool, Origin: t.Server + "/" + t.Name, Sensitivity: ifc.Elevated, Record: party.Name(id), Readers: gate.JoinReaders(others)}
 				opened = in.Labels.Join(opened, in.Labels.Of(record, in.Site()))
 			}
 		}
+	}
+	if len(h.Destinations) == 0 && !h.Unknown || !named && in.Labels.Len(opened) < 2 {
+		opened = 0 // nobody gets to read a record who could not before
 	}
 	// A message that names nobody goes wherever the server sees fit.
 	h.Unknown = h.Unknown || !given && len(t.Parties.Destinations) > 0 && t.Changes && (party.Reaches(t.Name) || c.Method().Native.Profile.Severity == risk.Error && c.isOpenWorld())

@@ -203,7 +203,7 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 		value any
 	}
 	var fields []field
-	var ids []string
+	var ids, aliases []string
 	for k, v := range h.All {
 		key := keyText(f.Call.Call, k)
 		switch kind, simple := f.kind(key), f.Kind(v) <= rt.KindString && !f.IsNil(v); {
@@ -211,6 +211,8 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 			fields = append(fields, field{key, convert.ToGo(f.Call.Call, v)})
 		case simple && key == "id":
 			ids = slices.Insert(ids, 0, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
+		case simple && party.IsAlias(key):
+			aliases = append(aliases, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
 		case simple && kind.id:
 			ids = append(ids, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
 		}
@@ -236,7 +238,7 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 			readers = append(readers, addresses...)
 		}
 	}
-	for _, name := range ids {
+	for _, name := range slices.Concat(ids, aliases) {
 		g.NoteReaders(party.Scoped(f.tool.Server, name[:min(len(name), maxIDBytes)]), readers)
 	}
 	return id, readers

@@ -169,5 +169,10 @@ func (r *Rule) ruling(e *Effect, readers func() []string) (Ruling, bool) {
 	return Ruling{Action: r.Action, Rule: r}, holds
 }
 
-// Of returns the rules of an *ifc.Policy, which keeps them out of its own API. Package ifc sets it.
-var Of func(policy any) *Set
+// Holder is embedded by ifc.Policy, whose rules it keeps out of that type's API.
+type Holder struct{ set Set }
+
+func (h *Holder) rules() *Set { return &h.set }
+
+// Of returns the rules of an *ifc.Policy.
+func Of(policy interface{ rules() *Set }) *Set { return policy.rules() }
