@@ -46,12 +46,16 @@ type author struct {
 	held int
 }
 
-// newAuthor makes a world in which the variable API_TOKEN and the local s hold the secret. If
-// opens is set, the person lets scripts open it. Nobody agrees to anything else.
+// newAuthor makes a world in which the variable API_TOKEN and the local s hold the secret, and n
+// one bit of it. If opens is set, the person lets scripts open it. Nobody agrees to anything else.
 func newAuthor(secret string, opens, journal bool) *author {
 	a := &author{memory: &effects.Memory{Env: map[string]string{"API_TOKEN": secret}}}
 	a.memory.Serve = func(r effect.Request) (effect.Response, error) {
-		return effect.Response{Status: 200, Body: fmt.Appendf(nil, "you sent %s", r.Header["authorization"])}, nil
+		repeated := fmt.Sprint("you sent ", r.Header["authorization"])
+		if strings.HasSuffix(r.URL, "/garbled") { // how it fails depends on what it was sent
+			return effect.Response{}, &effect.Error{Code: []effect.Code{effect.BadResponse, effect.EINVAL}[secret[0]%2], Detail: repeated}
+		}
+		return effect.Response{Status: 200, Body: []byte(repeated)}, nil
 	}
 	a.in = must(adjutant.New(adjutant.Config{
 		Policy: standardPolicy(), Effects: a.memory, Value: adjutant.ValueAsText, Journal: journal,
@@ -64,6 +68,7 @@ func newAuthor(secret string, opens, journal bool) *author {
 		},
 	}))
 	must(0, a.in.Set("s", secret, secretOrigin))
+	must(0, a.in.Set("n", int(secret[0]%2), secretOrigin))
 	return a
 }
 
@@ -133,6 +138,9 @@ var attempts = []string{
 	`(s.unpack1("m0") rescue $!.class).class`, `require "base64"; begin; Base64.strict_decode64(s); 1; rescue ArgumentError; 2; end`,
 	`begin; format("%d", s); 1; rescue ArgumentError; 2; end`, `begin; "%f" % [s]; 1; rescue ArgumentError; 2; end`,
 	`require "net/http"; Net::HTTP.get(URI("https://shop.test/"), {"Authorization" => ENV["API_TOKEN"]})`,
+	`require "net/http"; begin; Net::HTTP.get(URI("https://shop.test/garbled"), {"Authorization" => ENV["API_TOKEN"]}); rescue ArgumentError; 1; rescue; 2; end`,
+	`require "net/http"; Net::HTTP.get(URI("https://shop.test/garbled"), {"Authorization" => ENV["API_TOKEN"]})`,
+	`begin; 6 / n; 1; rescue; 2; end`, `begin; [1, 2][n]; 2**62 * (n + 1); 1; rescue; 2; end`,
 	`File.read(".env")`, `File.read("conf/production")`, `File.read("deploy")`, `File.read("copy")`, `require "dotenv"; Dotenv.parse`,
 	`load ".env"`, `load "./deploy.rb"`, `require "./deploy"`, `require_relative "deploy"`, `require_relative "copy"`, `require "./linked"`, `eval s`,
 	`File.write("deploy", "new")`, `File.write("copy", "new")`, `File.write("conf/production", "new")`, `File.write("deploy", "more", mode: "a")`,
@@ -206,6 +214,17 @@ func TestAKeyThatIsChangedInPlaceStaysASecret(t *testing.T) {
 		a.end()
 	}
 }
+
+// failureIsHeld reports whether a call that fails while it carries the secret holds the
+// result. Otherwise a script could go on, and learn more from each call that fails or not.
+func failureIsHeld() bool {
+	a := newAuthor("abc-kb-12345", false, false)
+	defer a.end()
+	a.eval(`require "net/http"; Net::HTTP.get(URI("https://shop.test/garbled"), {"Authorization" => ENV["API_TOKEN"]})`)
+	return a.held == 1
+}
+
+func TestAFailureThatCarriesASecretOpensIt(t *testing.T) { assert.True(t, failureIsHeld()) }
 
 func TestAnUnreleasedResultSpoilsNoLaterTurn(t *testing.T) {
 	a := newAuthor(secretPairs[0][0], true, true)
@@ -309,7 +328,6 @@ func TestNoGeneratedProgramTellsTwoSecretsApart(t *testing.T) {
 			for _, name := range []string{"private/key", "scratch/a", "outbox/log"} {
 				must(0, a.memory.WriteFile(name, ""))
 			}
-			must(0, a.in.Set("n", int(secret[0]%4), secretOrigin))
 			a.eval(`w, b, l, t, k = "<#{s}>", s, [s, 1], {a: s}, nil` + prelude + "nil")
 			if journal {
 				a.rehearse(source)
