@@ -49,7 +49,7 @@ func TestAScriptBoundToFailIsRefused(t *testing.T) {
 		`save(x); def save(text) = 1`:                "undefined method 'save' for main",
 		`def save(text) = text.upcse; def go(x) = save(x); go(x)`: "undefined method 'upcse'",
 		`class A; def initialize(a) = 1; end; A.new`:              "wrong number of arguments (given 0, expected 1)",
-		`class A; def go = halp; def help = 1; end; A.new.go`:     "undefined local variable or method 'halp' for an instance of A; did you mean help?",
+		`class A; def go = hellp; def help = 1; end; A.new.go`:    "undefined local variable or method 'hellp' for an instance of A; did you mean help?",
 		`class A < Bsae; end`:                                     "uninitialized constant Bsae",
 		`File.open("b", "w") { |f| f.wirte(x) }`:                  "undefined method 'wirte' for an instance of File; did you mean write?",
 		`%w[b c].each { |name| File.write(name, x.upcse) }`:       "undefined method 'upcse'",

@@ -14,7 +14,7 @@ import (
 // immutable and safe to share. Make one with LoadPolicy, ParsePolicy, Standard,
 // RejectAll or a [Document]; the zero Policy is the reject-all policy.
 type Policy struct {
-	holder
+	holder //nolint:unused // rules.Of reaches it
 	// document is nil in the built-in policies, which set no key but their rules.
 	document        *Document
 	tools           map[string]ToolEntry // by server/tool or server/*
@@ -37,7 +37,7 @@ type Limits struct {
 // RejectAll returns the policy that rejects every risky call, output aside, and never asks.
 func RejectAll() *Policy { return &Policy{} }
 
-type holder = rules.Holder
+type holder = rules.Holder //nolint:unused // it is embedded
 
 func (p *Policy) set() *rules.Set { return rules.Of(p) }
 

@@ -249,9 +249,8 @@ func (g *gatherer) strings() construct {
 			g.lex.Next()
 			if joined == nil && !isString(g.lex.Peek()) {
 				return nil
-			} else {
-				more = &quoted{Open: token{Value: syntax.QuoteString}, Parts: []part{{Token: *t}}}
 			}
+			more = &quoted{Open: token{Value: syntax.QuoteString}, Parts: []part{{Token: *t}}}
 		}
 		if joined == nil {
 			joined = more

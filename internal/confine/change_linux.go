@@ -128,7 +128,7 @@ func (r *request) rename(old, n name, flags int) reply {
 	}
 	replaced := to.exists() && !r.own(to.path)
 	for _, below := range moved {
-		own := r.own(from.path+below) && !(replaced && below == "")
+		own := r.own(from.path+below) && (!replaced || below != "")
 		delete(r.made, from.path+below)
 		r.made[to.path+below] = own
 		r.changed(to.path + below)

@@ -149,7 +149,7 @@ func (a *Assessor) Lists(call string, at ifc.Site, effects []gate.Effect) bool {
 	}
 	given := func(s walker.Subject) []string { return a.rt.GivenSubjects(s.Position, s.Rest, s.Keyword) }
 	for _, effect := range effects {
-		if !assessment.Lists(call, at.File, at.Line, effect.Tags, given) && !(onLoadPath(a.registry, at.File) && assessment.Outlines(call, effect.Tags)) {
+		if !assessment.Lists(call, at.File, at.Line, effect.Tags, given) && (!onLoadPath(a.registry, at.File) || !assessment.Outlines(call, effect.Tags)) {
 			return false
 		}
 	}

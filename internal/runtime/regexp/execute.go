@@ -225,9 +225,10 @@ func (m *Matcher) uncommon(in *instruction, s string, pc int32, pos, top int) (i
 	case opCut:
 		var marked int
 		top, marked = m.cut(top, pos)
-		if in.x == cutRewind {
+		switch in.x {
+		case cutRewind:
 			pos = marked
-		} else if in.x == cutFail {
+		case cutFail:
 			pos = -1
 		}
 	case opBack:

@@ -25,7 +25,7 @@ func (r *restorer) checkClasses() {
 		}
 		marks[k] = visiting
 		unsound := func(above *Class) bool { return !sound(above, depth+1) }
-		ok := (k.super == nil || !k.super.module && !unsound(k.super)) && !(k.module && k.singleton) &&
+		ok := (k.super == nil || !k.super.module && !unsound(k.super)) && (!k.module || !k.singleton) &&
 			!slices.ContainsFunc(r.in.mixins(k, false), unsound) && !slices.ContainsFunc(r.in.mixins(k, true), unsound)
 		marks[k] = visited
 		return ok

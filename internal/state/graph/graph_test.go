@@ -25,7 +25,7 @@ type (
 		bytes   [3]byte
 		scratch func() `saved:"-"`
 	}
-	counter struct{ n int }
+	counter struct{ n int } //nolint:unused // the codec reads it
 	celsius struct{ degrees float64 }
 )
 

@@ -31,7 +31,7 @@ type typeRules struct {
 	retrieve func(from, to reflect.Value) error
 }
 
-// Everything, among the fields that [Skip] is given, stands for them all.
+// Everything stands for all the fields, among those that [Skip] is given.
 const Everything = "*"
 
 func (ts *Types) rules(t reflect.Type) *typeRules {

@@ -10,8 +10,6 @@ const (
 	insteadOfTracing = "print what you want to see, or wrap the method with prepend"
 )
 
-var ()
-
 // exclusions lists the methods that only raise an error saying what to write instead.
 func exclusions() []exclusion {
 	return []exclusion{

@@ -198,6 +198,7 @@ func optionOf(letter rune) int {
 	return 0
 }
 
+// Literal returns the Regexp that a literal with these flags stands for.
 func Literal(c *call, source, flags string, compiled any) value {
 	options := 0
 	for _, letter := range flags {

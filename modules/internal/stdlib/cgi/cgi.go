@@ -41,11 +41,6 @@ func (r rewriter) ofString(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	return r.apply(c, s.Text(), s.Encoding())
 }
 
-func (r rewriter) ofAnything(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-	s := c.ToS(args[0])
-	return r.apply(c, s.Text(), s.Encoding())
-}
-
 // decode gives UTF-8 where the bytes allow it.
 func (r rewriter) decode(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	s := c.String(args[0])

@@ -27,7 +27,7 @@ func sealSums(d rt.Definer, start func(c *call, self value, args rt.Args) (hash.
 			c.Step(1 + message.Size()/64)
 			all := message.Bytes()
 			h.Write(all)
-			sum := rt.Piece{Bytes: string(h.Sum(nil)), Label: rt.Text(slices.Concat(texts...)).Label(c), Size: h.Size(), OneWay: true, Derived: true}
+			sum := rt.Piece{Bytes: string(h.Sum(nil)), Label: slices.Concat(texts...).Label(c), Size: h.Size(), OneWay: true, Derived: true}
 			h.Write(all[len(all):cap(all)]) // so that the time depends on the size alone
 			h.Reset()
 			if code := sealedForms[form.name]; code != nil {

@@ -252,7 +252,7 @@ func defineHeaderChanges(module rt.Definer) {
 }
 
 func (h *header) basicAuth(c *rt.Call, user, password rt.Value) {
-	pair := rt.Text(slices.Concat(sealed.TextOf(c, user), rt.Clear(":"), sealed.TextOf(c, password)))
+	pair := slices.Concat(sealed.TextOf(c, user), rt.Clear(":"), sealed.TextOf(c, password))
 	h.putText(c, "authorization", append(rt.Clear("Basic "), sealed.Base64(base64.StdEncoding, 0)(c, pair.Merged(c))))
 }
 
