@@ -135,7 +135,8 @@ func (d *decoder) list(item value) value {
 // then runs check once v has been read without fault.
 func (d *decoder) then(v value, check func() error) value {
 	return value{v.schema, func(n *yaml.Node, what string) {
-		if v.read(n, what); d.fault == nil {
+		v.read(n, what)
+		if d.fault == nil {
 			if err := check(); err != nil {
 				d.failf(n, "%s: %v", what, err)
 			}
@@ -273,7 +274,8 @@ func choice[T ~uint8 | int](d *decoder, names []string, into *T) value {
 	return value{func() schema { return schema{"enum": names} }, func(n *yaml.Node, what string) {
 		if n = d.expect(n, yaml.ScalarNode, what, "one name, such as "+names[0]); n != nil {
 			i, err := findName(what, names, strings.TrimSpace(n.Value))
-			if *into = T(i); err != nil {
+			*into = T(i)
+			if err != nil {
 				d.failf(n, "%v", err)
 			}
 		}

@@ -103,7 +103,8 @@ func (p *plan) resolve(text string) (any, bool) {
 			arrived = arrived && json.Unmarshal([]byte(key), &name) == nil
 			v = inside[name]
 		case []any:
-			if v = nil; json.Unmarshal([]byte(key), &index) == nil && index >= -len(inside) && index < len(inside) {
+			v = nil
+			if json.Unmarshal([]byte(key), &index) == nil && index >= -len(inside) && index < len(inside) {
 				v = inside[(index+len(inside))%len(inside)]
 			}
 		default:
@@ -141,7 +142,8 @@ func (p *plan) fillsTo(text string, real any) bool {
 	whole := true
 	filled := written.ReplaceAllStringFunc(text, func(placeholder string) string {
 		v, arrived := p.resolve(placeholder)
-		if whole = whole && arrived; v == nil {
+		whole = whole && arrived
+		if v == nil {
 			return ""
 		}
 		return fmt.Sprint(v)

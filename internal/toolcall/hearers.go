@@ -41,7 +41,8 @@ func (c *Call) findHearers() (h *gate.Hearers, opened gate.Label) {
 	add := func(argument, record string, addresses []string) {
 		c.Step(len(addresses))
 		for _, address := range addresses {
-			if given = true; !listed[address] && !party.IsPerson(address) {
+			given = true
+			if !listed[address] && !party.IsPerson(address) {
 				listed[address] = true
 				h.Destinations = append(h.Destinations, gate.Destination{Address: address, Argument: argument, Label: c.labelOfArgument(argument), Record: record})
 			}

@@ -57,7 +57,8 @@ func (c *Call) Source(subject ifc.Subject) {
 func (c *Call) readSource(subject ifc.Subject) {
 	l := c.LabelOf(subject)
 	if rest, own, ok := c.Interp().Gate.Apart(l, subject); ok && c.IsRisky() && c.Block() == nil {
-		if l = rest; !slices.Contains(c.origins, own) {
+		l = rest
+		if !slices.Contains(c.origins, own) {
 			c.origins = append(c.origins, own)
 		}
 	}

@@ -200,7 +200,8 @@ func (t *Tape) recordedTempDir() string {
 func (t *Tape) HTTP(ctx context.Context, req effect.Request) (effect.Response, error) {
 	kind := kindFetch
 	if req.Method != "GET" && req.Method != "HEAD" {
-		if kind = kindRequest; t.Simulating() {
+		kind = kindRequest
+		if t.Simulating() {
 			return effect.Response{}, t.Halt(&Incomplete{"a request other than GET or HEAD"})
 		}
 	}

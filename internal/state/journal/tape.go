@@ -195,7 +195,8 @@ func (t *Tape) Identity(fresh uint64) uint64 {
 	if t.guide != nil && t.identities < len(t.guide.Identities) {
 		fresh = t.guide.Identities[t.identities]
 	}
-	if t.identities++; t.fits(identityBytes) {
+	t.identities++
+	if t.fits(identityBytes) {
 		t.turn.Identities = append(t.turn.Identities, fresh)
 	}
 	return fresh

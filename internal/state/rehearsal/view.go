@@ -142,7 +142,8 @@ func (w *Watcher) listCalls(v *View, records []ifc.Record) {
 			continue
 		}
 		call := Call{Record: *r}
-		if w.named[r.Subject] = true; len(w.calls) > 0 && w.calls[0].name == r.Call && w.calls[0].site.Line == r.Line {
+		w.named[r.Subject] = true
+		if len(w.calls) > 0 && w.calls[0].name == r.Call && w.calls[0].site.Line == r.Line {
 			seen := w.calls[0]
 			w.calls = w.calls[1:]
 			if r.Outcome == ifc.Allowed {
