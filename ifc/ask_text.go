@@ -35,7 +35,7 @@ func (r Request) text(source func(file string) string, whole bool) string {
 		lines = append(lines, "  on "+r.Subject.String())
 	}
 	matches := r.Matches
-	if r.Subject.Kind == Tool && len(r.Destinations) > 0 { // the reason has named the others
+	if slices.ContainsFunc(r.Destinations, func(d Destination) bool { return d.Address != "" }) && r.Subject.Kind == Tool { // the reason has named the others
 		matches = slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return m.Sensitivity != High })
 	}
 	for _, m := range matches[:min(len(matches), maxShownMatches)] {

@@ -52,7 +52,7 @@ func TestGatewayWithTheReferenceServers(t *testing.T) {
 				dir, servers := referenceServers(t)
 				a := start(t, protocol, "--servers", servers, "--policy", policy)
 				assert.Equal(t, protocol, a.ruby("1").Protocol)
-				fiveTurnsAskOnce(t, a)
+				fiveTurnsNeverAsk(t, a)
 				twoServersInOneScript(t, a)
 				threeAsksInOneRun(t, a, dir)
 				largeIntegersStayWhole(t, a)
@@ -63,7 +63,7 @@ func TestGatewayWithTheReferenceServers(t *testing.T) {
 	}
 }
 
-func fiveTurnsAskOnce(t *testing.T, a agent) {
+func fiveTurnsNeverAsk(t *testing.T, a agent) {
 	asks := 0
 	for _, turn := range []string{
 		`names = Filesystem.list_directory(path: ".").scan(/\w+\.txt/).sort; found = {}; names`,
@@ -76,7 +76,7 @@ func fiveTurnsAskOnce(t *testing.T, a agent) {
 		require.False(t, r.Failed, r.Text)
 		asks += len(r.Asks)
 	}
-	assert.Equal(t, 1, asks)
+	assert.Zero(t, asks, "the notes and the graph are the person's own")
 }
 
 func twoServersInOneScript(t *testing.T, a agent) {
@@ -88,8 +88,8 @@ func twoServersInOneScript(t *testing.T, a agent) {
 }
 
 func threeAsksInOneRun(t *testing.T, a agent, dir string) {
-	r := a.ruby(`%w[x y z].each { Filesystem.write_file(path: "#{_1}.out", content: "hello"); puts _1 }`, "once", "once", "no")
-	require.Len(t, r.Asks, 3)
+	r := a.ruby(`%w[x y z].each { Filesystem.write_file(path: "#{_1}.out", content: "hello").upcase; puts _1 }`, "once", "once", "no")
+	require.Len(t, r.Asks, 3, "looking ahead ends where a result is used")
 	assert.Regexp(t, `(?s)Filesystem.write_file.*content: "hello".*path: "y.out"`, r.Asks[1])
 	assert.True(t, r.Failed)
 	assert.Regexp(t, `(?s)RiskFlowRejectedError.*Output so far:\nx\ny\n.*\(allowed\).*\(allowed\).*\(rejected\)`, r.Text)

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/gate/echo"
 	"github.com/adjutant/adjutant/internal/gate/rules"
 	"github.com/adjutant/adjutant/internal/subject"
@@ -37,19 +39,32 @@ func (t *tool) secretsIn(c *toolcall.Call, texts ...[]byte) (origins []ifc.Prove
 	if len(files) == 0 {
 		return origins
 	}
-	survey, text := in.Gate.Survey(), string(reply)
+	survey, text, probes := in.Gate.Survey(), string(reply), probes(c)
 	for _, file := range files {
 		content := readSecretFile(c, file)
 		var values echo.Finder
 		values.AddSettings(string(content), paths)
 		c.Step(1 + len(text)/64) // not by the values, whose number and lengths must not show
-		if values.In(text) {
+		if values.In(text) || probes {
 			found, err := survey(file, content, len(content) < maxSecretFileBytes)
 			c.CheckGate(err)
 			origins = append(origins, found...)
 		}
 	}
 	return origins
+}
+
+// wholeWords matches a search for a few words of four letters or more, or for files by their ending.
+var wholeWords = regexp.MustCompile(`^(?:[*/]*\*\.\pL+|[*/]*(?:[\pL_ ]*\pL{4}[\pL_ ]*\|){0,3}[\pL_ ]*\pL{4}[\pL_ :]*\*?(?:\.\pL+)?)$`)
+
+// probes reports whether a call searches for a pattern that could test a secret a character
+// at a time. Even finding nothing would then tell of it, so the result is sealed whatever it is.
+func probes(c *toolcall.Call) (found bool) {
+	data.EachString("", c.Named, func(key, text string, _ bool) {
+		found = found || text != "" && hasWord(key, "pattern", "patterns", "query", "q", "regex", "regexp", "search", "term", "keyword", "needle") &&
+			!hasWord(key, "exclude", "ignore") && !wholeWords.MatchString(text)
+	})
+	return found
 }
 
 // secretFilesBeneath lists the secret files in the folders that a call names. It also

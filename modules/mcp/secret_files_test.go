@@ -31,3 +31,15 @@ func TestAResultThatRepeatsASecretFileIsSealed(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchThatCouldProbeASecretIsSealedWhateverItFinds(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, ".env"), []byte("KEY=k3y-alpha-7731\n"), 0o600))
+	for pattern, sealed := range map[string]bool{
+		"KEY=a": true, "^KEY=[a-m]": true, "k3": true, "7731": true, "TODO|k": true,
+		"TODO": false, "TODO|FIXME": false, "def total": false, "**/*.md": false, "config.json": false,
+	} {
+		h := answering(`{"content":[{"type":"text","text":"no matches"}]}`).host(t)
+		assert.Equal(t, sealed, h.run(fmt.Sprintf(`Shop.echo(path: %q, pattern: %q)`, dir, pattern)).Withheld, pattern)
+	}
+}

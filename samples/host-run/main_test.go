@@ -15,11 +15,14 @@ func Example() {
 	fmt.Fprintln(person, "y")
 	main()
 	// Output:
+	// order cannot be undone.
 	// turn.rb:1 wants to call order [ModifiesData]
 	//   on Tool order
 	//   with data from Tool stock (Elevated), read at turn.rb:1
 	//   steered by Tool stock (Elevated), which decided a branch at turn.rb:1
 	//   which is Tool order (Elevated)
 	//   irreversible-change asks. Severity Warning, reversible: No.
+	//   count: 10
+	//   item: "tea"
 	// Allow it? [y/n] ordered [10 tea]
 }
