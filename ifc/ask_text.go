@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/syntax/diag"
+	"github.com/adjutant/adjutant/risk"
 )
 
 // maxShownMatches keeps a question on one screen.
@@ -30,8 +31,14 @@ func (r Request) text(source func(file string) string, whole bool) string {
 		return nil
 	}
 	lines := []string{fmt.Sprintf("%s wants to call %s %v", r.Site, r.Call, r.Profile.Tags)}
+	switch {
+	case r.Result != nil:
+		lines[0] = "The result of " + r.Site.File + " depends on a secret, and waits for you to release it"
+	case r.Profile.Has(risk.OpensSecret):
+		lines[0] = r.Site.String() + " wants to look inside a secret"
+	}
 	lines = append(lines, quote(r.Site)...)
-	if r.Subject.Name != "" {
+	if r.Subject.Name != "" && r.Result == nil {
 		lines = append(lines, "  on "+r.Subject.String())
 	}
 	matches := r.Matches

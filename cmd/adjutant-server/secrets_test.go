@@ -34,3 +34,19 @@ func TestTheServerAnswersAlikeForTwoSecrets(t *testing.T) {
 	}
 	assert.Equal(t, converse("first", "abc-kb-12345"), converse("second", "Zkq/+0000xyz"))
 }
+
+func TestACopyOfASecretStaysOneAfterAReset(t *testing.T) {
+	t.Parallel()
+	a := newSQLite(t).start().owner("a")
+	agent := a.agent("copier", "grants: {read: [.], write: [.]}")
+	a.want(204, "PUT", "/v1/agents/"+agent+"/file?path=.env", []byte("KEY=abc-kb-12345\n"))
+	copying := a.run(agent, `File.write("copy.txt", File.read(".env")); nil`)
+	a.answer(copying.text("approval"), "allow")
+	require.Equal(t, "ok", a.ended(copying).text("result.status"))
+	a.want(200, "POST", "/v1/agents/"+agent+"/reset", object{"reason": "new conversation"})
+
+	printing := a.run(agent, `puts File.read("copy.txt")`)
+	assert.Equal(t, "rejected", printing.text("result.status"))
+	assert.NotContains(t, string(printing.body), "abc-kb")
+	assert.Equal(t, "2\n", a.run(agent, `puts 1 + 1`).text("result.stdout"))
+}

@@ -108,14 +108,14 @@ func secretsStayIn(t *testing.T, a agent, dir string) {
 	r := a.ruby(`secret = Filesystem.read_text_file(path: ".env")`)
 	assert.False(t, r.Failed)
 	assert.Contains(t, r.Text, "withheld")
-	r = a.ruby(`Memory.create_entities(entities: [{name: "n", entityType: "t", observations: [secret.reverse]}])`, "once")
+	r = a.ruby(`Memory.create_entities(entities: [{name: "n", entityType: "t", observations: ["key: #{secret}"]}])`, "once")
 	assert.True(t, r.Failed)
 	assert.Contains(t, r.Text, "no-secret-to-tool")
 	assert.Empty(t, r.Asks)
 	assert.NotContains(t, r.Text, "swordfish")
 	stored, err := os.ReadFile(filepath.Join(dir, "memory.jsonl"))
 	require.NoError(t, err)
-	assert.NotContains(t, string(stored), "hsifdrows")
+	assert.NotContains(t, string(stored), "swordfish")
 }
 
 func aKilledServerLeavesTheOthers(t *testing.T, a agent, dir string) {

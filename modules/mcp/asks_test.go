@@ -124,3 +124,23 @@ func TestAWriteDoesNotTaintLaterResults(t *testing.T) {
 	}
 	assert.NotEmpty(t, result.Labels)
 }
+
+func TestAToolGetsASealedArgumentThatARuleLetsItHave(t *testing.T) {
+	w := openWorld(t, "studio")
+	var err error
+	w.policy, err = ifc.ParsePolicy("policy.yaml", []byte(`{extends: standard, tools: [{tool: "todo/*", trust: true}],
+risk_flow_rules: [{call: Todo.create_task, sensitivity: High, action: Allow, release: true}],
+action_rules: [{call: Todo.create_task, action: Ask}]}`), ".")
+	require.NoError(t, err)
+	v := w.visit(t, true)
+	require.NoError(t, v.Set("key", "k3y-7731", ifc.Provenance{Kind: ifc.Env, Origin: "KEY", Sensitivity: ifc.High}))
+	asks, calls, result := v.turn(`Todo.create_task(content: "Bearer #{key}")["id"]`)
+	assert.Equal(t, `"t3"`, result.Value)
+	assert.Equal(t, []string{`add-own create_task {"content":"Bearer k3y-7731"}`}, calls)
+	require.Len(t, asks, 1)
+	assert.Contains(t, asks[0].FullText(nil), `content: "Bearer (withheld)"`)
+
+	_, calls, result = v.turn(`Todo.complete_task(task_id: key)`)
+	assert.Empty(t, calls)
+	assert.Contains(t, result.Error.Message, "no-secret-to-tool")
+}

@@ -19,11 +19,11 @@ func TestLimitsStopDocuments(t *testing.T) {
 		`YAML.load("[" + "a," * 500_000 + "]")`, `(["a" * 100_000] * 1000).to_yaml`, `([1] * 200_000).to_yaml`)
 }
 
-func TestNoTagMakesAnObject(t *testing.T) {
+func TestNoTagMakesAnObjectUnlessPermitted(t *testing.T) {
 	_, err := scripttest.New(t).Eval(t.Context(), "tags.rb", `
 		require "yaml"
-		YAML.unsafe_load("!ruby/object:Object {}")`)
-	require.ErrorContains(t, err, "store a hash")
+		YAML.load("!ruby/object:Object {}")`)
+	require.ErrorContains(t, err, "Tried to load unspecified class: Object")
 }
 
 func FuzzLoad(f *testing.F) {
