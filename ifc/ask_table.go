@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -58,7 +59,8 @@ func (r Request) callLines(whole bool) (lines []string) {
 			names = append(names, call.Call)
 		}
 		row := call.shownArguments(whole)
-		if call.Subject.Kind != Tool && call.Subject.Name != "" && len(r.Later) > 0 {
+		isShown := len(call.Subjects) == 1 && slices.Contains(slices.Collect(maps.Values(row)), strconv.Quote(call.Subject.Name))
+		if call.Subject.Kind != Tool && call.Subject.Name != "" && len(r.Later) > 0 && !isShown {
 			var subjects []string
 			for _, s := range call.Subjects {
 				subjects = append(subjects, s.Name)

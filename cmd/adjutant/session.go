@@ -117,6 +117,9 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 	s.policy = config.Policy
 	s.handler, config.Effects = handler, handler
 	config.LookAhead = config.Decide == nil && s.prompts()
+	if config.LookAhead && !config.Journal {
+		config.MaxRecord = maxAheadRecord
+	}
 	config.Decide = firstThen(config.Decide, s.decider())
 	if s.Interpreter, err = newInterpreter(config); err != nil {
 		return nil, errors.Join(err, s.close())
@@ -132,6 +135,9 @@ func tuneCollector(maxMemory int64) {
 		debug.SetMemoryLimit(2*min(maxMemory, 1<<60) + 64<<20)
 	}
 }
+
+// maxAheadRecord bounds what a run records only for looking ahead. Past it, each call asks by itself.
+const maxAheadRecord = 8 << 20
 
 // prompts reports whether asks are put to a person at the terminal.
 func (s *session) prompts() bool {

@@ -25,7 +25,7 @@ type plan struct {
 type call struct {
 	name string
 	args any
-	// reach lists its subjects and destinations.
+	// reach lists its subjects and destinations, and the origins of data that args may not show.
 	reach   []string
 	request ifc.Request
 	// placeholder names its result.
@@ -46,7 +46,13 @@ func callOf(r ifc.Request) *call {
 	for _, d := range r.Destinations {
 		c.reach = append(c.reach, d.Address)
 	}
+	for _, m := range r.Matches {
+		if m.Via == ifc.ViaData && r.Subject.Kind != ifc.Tool { // Args may leave out content or headers
+			c.reach = append(c.reach, "from "+m.Subject().String())
+		}
+	}
 	slices.Sort(c.reach)
+	c.reach = slices.Compact(c.reach)
 	return c
 }
 
