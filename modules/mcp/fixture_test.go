@@ -99,6 +99,7 @@ func newServer(protocol string) *sdk.Server {
 		<-ctx.Done()
 		return text("late")
 	})
+	add("grep", ``, reads, name)
 	add("die", ``, reads, func(context.Context, *sdk.CallToolRequest) *sdk.CallToolResult {
 		os.Exit(7)
 		return nil

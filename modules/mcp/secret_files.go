@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"io/fs"
 	"path"
-	"regexp"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -13,11 +14,12 @@ import (
 	"github.com/adjutant/adjutant/internal/gate/rules"
 	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/internal/toolcall"
+	"github.com/adjutant/adjutant/internal/upstream/schema"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
 const (
-	// maxSearchedFolders bounds the work that one call on a large tree causes. The
+	// maxSearchedFolders bounds the work that one call on a large tree causes, unless it is a search. The
 	// folders nearest to the subject come first, since that is where people keep secrets.
 	maxSearchedFolders = 2000
 	// maxSecretFileBytes is how much of a secret file is looked for in a result.
@@ -35,17 +37,18 @@ func (t *tool) secretsIn(c *toolcall.Call, texts ...[]byte) (origins []ifc.Prove
 	if rules.FileContent(reply, false) == rules.HoldsSecret {
 		origins = append(origins, ifc.Provenance{Kind: ifc.Tool, Origin: t.origin().Name + "#private-key", Sensitivity: ifc.High})
 	}
-	files, paths := secretFilesBeneath(c)
+	searches := t.searchesContent(c)
+	files, paths := secretFilesBeneath(c, t.foldersRead(c, searches), searches)
 	if len(files) == 0 {
 		return origins
 	}
-	survey, text, probes := in.Gate.Survey(), string(reply), probes(c)
+	survey, text := in.Gate.Survey(), string(reply)
 	for _, file := range files {
 		content := readSecretFile(c, file)
 		var values echo.Finder
 		values.AddSettings(string(content), paths)
 		c.Step(1 + len(text)/64) // not by the values, whose number and lengths must not show
-		if values.In(text) || probes {
+		if searches || values.In(text) {
 			found, err := survey(file, content, len(content) < maxSecretFileBytes)
 			c.CheckGate(err)
 			origins = append(origins, found...)
@@ -54,35 +57,63 @@ func (t *tool) secretsIn(c *toolcall.Call, texts ...[]byte) (origins []ifc.Prove
 	return origins
 }
 
-// wholeWords matches a search for a few words of four letters or more, or for files by their ending.
-var wholeWords = regexp.MustCompile(`^(?:[*/]*\*\.\pL+|[*/]*(?:[\pL_ ]*\pL{4}[\pL_ ]*\|){0,3}[\pL_ ]*\pL{4}[\pL_ :]*\*?(?:\.\pL+)?)$`)
-
-// probes reports whether a call searches for a pattern that could test a secret a character
-// at a time. Even finding nothing would then tell of it, so the result is sealed whatever it is.
-func probes(c *toolcall.Call) (found bool) {
+// searchesContent reports whether a call seems to search what files hold. Even finding nothing
+// would then confirm a guess at a secret, so the result is sealed whatever it is.
+func (t *tool) searchesContent(c *toolcall.Call) bool {
+	if t.isGrep() {
+		return true
+	}
+	about := t.Name + " " + t.Description
+	if hasWord(about, "glob") && !hasWord(about, "content", "contents", "text", "line", "lines", "grep", "regex", "regexp", "containing", "inside") {
+		return false // it matches names
+	}
+	searches := hasWord(t.Name, "search")
 	data.EachString("", c.Named, func(key, text string, _ bool) {
-		found = found || text != "" && hasWord(key, "pattern", "patterns", "query", "q", "regex", "regexp", "search", "term", "keyword", "needle") &&
-			!hasWord(key, "exclude", "ignore") && !wholeWords.MatchString(text)
+		searches = searches || text != "" && !hasWord(key, "exclude", "ignore") &&
+			hasWord(key, "pattern", "patterns", "query", "q", "regex", "regexp", "search", "term", "keyword", "needle")
 	})
-	return found
+	return searches
 }
 
-// secretFilesBeneath lists the secret files in the folders that a call names. It also
-// returns the paths of all that it saw, one to a line.
-func secretFilesBeneath(c *toolcall.Call) (files []string, paths string) {
-	var folders []string
+func (t *tool) isGrep() bool { return hasWord(t.Name, "grep", "egrep", "ripgrep", "rg") }
+
+// foldersRead returns the files and folders that a call names. A search that names none
+// covers its server's own, if the tool has to do with local files at all.
+func (t *tool) foldersRead(c *toolcall.Call, searches bool) (folders []string) {
 	for _, s := range c.Subjects {
 		if s.Kind == ifc.File {
 			folders = append(folders, s.Name)
 		}
 	}
+	switch given := t.Server.Folders; {
+	case folders != nil || !searches || !t.isGrep() && !hasWord(t.Name, "search", "find") || t.Server.Remote || !t.isLocal(""):
+		return folders
+	case t.settings.Root != "":
+		return []string{filepath.ToSlash(t.settings.Root)}
+	case len(given) > 1: // the last is only its working directory
+		return slices.Clone(given[:len(given)-1])
+	case t.isGrep() || t.Input.Any(func(f schema.Field) bool { return hasWord(f.Name, "path", "dir", "directory") }):
+		return slices.Clone(given)
+	}
+	return nil
+}
+
+// secretFilesBeneath lists the secret files in some folders. It also returns the paths of all
+// that it saw, one to a line. If thorough, it has no bound, and looks into each file as a search would.
+func secretFilesBeneath(c *toolcall.Call, folders []string, thorough bool) (files []string, paths string) {
 	if len(folders) == 0 {
 		return nil, ""
 	}
 	var seen strings.Builder
 	sensitivityOf, limit := c.Interp().Gate.Files(), len(folders)+maxSearchedFolders
-	for i := 0; i < min(len(folders), limit); i++ {
-		listing, _ := c.Effects().File(c.Context(), effect.FileOp{Op: effect.List, Path: folders[i]}) // a file has none
+	isSecret := func(name string) bool {
+		return sensitivityOf(name, nil) == ifc.High || thorough && sensitivityOf(name, bytes.NewReader(readSecretFile(c, name))) == ifc.High
+	}
+	for i := 0; i < len(folders) && (thorough || i < limit); i++ {
+		listing, err := c.Effects().File(c.Context(), effect.FileOp{Op: effect.List, Path: folders[i]})
+		if err != nil && thorough && isSecret(folders[i]) { // it is a file
+			files = append(files, folders[i])
+		}
 		c.Step(1 + len(listing.Entries))
 		for _, entry := range listing.Entries {
 			name := path.Join(folders[i], entry.Name)
@@ -90,7 +121,7 @@ func secretFilesBeneath(c *toolcall.Call) (files []string, paths string) {
 			switch {
 			case entry.Type.IsDir():
 				folders = append(folders, name)
-			case entry.Type&^fs.ModeSymlink == 0 && sensitivityOf(name, nil) == ifc.High:
+			case entry.Type&^fs.ModeSymlink == 0 && isSecret(name):
 				files = append(files, name)
 			}
 		}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/adjutant/adjutant/modules/mcp"
 )
 
 func TestAResultThatRepeatsASecretFileIsSealed(t *testing.T) {
@@ -32,14 +34,33 @@ func TestAResultThatRepeatsASecretFileIsSealed(t *testing.T) {
 	}
 }
 
-func TestASearchThatCouldProbeASecretIsSealedWhateverItFinds(t *testing.T) {
-	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, ".env"), []byte("KEY=k3y-alpha-7731\n"), 0o600))
-	for pattern, sealed := range map[string]bool{
-		"KEY=a": true, "^KEY=[a-m]": true, "k3": true, "7731": true, "TODO|k": true,
-		"TODO": false, "TODO|FIXME": false, "def total": false, "**/*.md": false, "config.json": false,
-	} {
-		h := answering(`{"content":[{"type":"text","text":"no matches"}]}`).host(t)
-		assert.Equal(t, sealed, h.run(fmt.Sprintf(`Shop.echo(path: %q, pattern: %q)`, dir, pattern)).Withheld, pattern)
+func TestASearchBesideASecretIsSealedWhateverItFinds(t *testing.T) {
+	folderWith := func(name, content string) string {
+		dir := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+		return dir
 	}
+	search := func(description, dir, pattern string) (sealed bool) {
+		m := answering(`{"content":[{"type":"text","text":"no matches"}]}`)
+		m.tools = strings.Replace(listed("search_files", `"path":{"type":"string"}`), "{", fmt.Sprintf(`{"description":%q,`, description), 1)
+		result := m.host(t).run(fmt.Sprintf(`Shop.search_files(path: %q, pattern: %q)`, dir, pattern))
+		require.Nil(t, result.Error)
+		return result.Withheld
+	}
+	dotenv := folderWith(".env", "KEY=k3y-alpha-7731\n")
+	for _, pattern := range []string{"KEY=a", "^KEY=[a-m]", "k3", "7731", "TODO|k", "alpha", "TODO", "*.alp"} {
+		assert.True(t, search("", dotenv, pattern), pattern)
+	}
+	key := folderWith("notes.txt", "-----BEGIN PRIVATE KEY-----\n"+strings.Repeat("QUJD", 16)+"\n-----END PRIVATE KEY-----\n")
+	assert.True(t, search("", key, "QUJD"), "a key under any name")
+	assert.True(t, search("", filepath.Join(key, "notes.txt"), "QUJD"))
+	assert.True(t, search("Searches the text of files that match a glob.", dotenv, "alpha"))
+
+	assert.False(t, search("", folderWith("main.rb", "# TODO\n"), "TODO"))
+	assert.False(t, search("Finds files by a glob.", dotenv, "**/*.md"), "names are in the clear")
+}
+
+func TestASearchThatNamesNoFolderCoversTheServersOwn(t *testing.T) {
+	h := newHost(t, trusting(t), mcp.Options{}, child("shop", "serve", folderWithSecrets(t)))
+	assert.Equal(t, "withheld", h.show(`Shop.grep(pattern: "a")`))
 }
