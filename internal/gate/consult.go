@@ -49,7 +49,7 @@ func (g *Gate) suspect(ctx context.Context, call string, args map[string]any) (s
 	fields, _ := g.consulted(ctx, call, func() (answer any, _ error) {
 		answer = map[string]any{"suspicion": int64(maxRisk), "reason": classifierFailed}
 		defer func() { _ = recover() }() // a panic leaves that answer in place
-		if n, why, err := g.rules.Classifier(ctx, call, cloneData(args).(map[string]any)); err == nil {
+		if n, why, err := g.rules.Classifier(ctx, call, cloneArgs(args)); err == nil {
 			answer = map[string]any{"suspicion": int64(min(max(n, 0), maxRisk)), "reason": why}
 		}
 		return answer, nil

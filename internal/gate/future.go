@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/gate/rules"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
@@ -48,7 +49,7 @@ func (g *Gate) fork(ctx context.Context, c *Call) *forking {
 	}
 	proposed := proposal{args: map[string]any{}, labels: map[string]Label{}}
 	if c.Args != nil {
-		proposed.args = cloneData(c.Args()).(map[string]any)
+		proposed.args = cloneArgs(c.Args())
 	}
 	for _, e := range c.Effects {
 		for _, arg := range e.Data {
@@ -57,7 +58,7 @@ func (g *Gate) fork(ctx context.Context, c *Call) *forking {
 	}
 	f := g.score(ctx, guard, c, proposed)
 	if f.Selected == ifc.FutureRestrict {
-		c.Effects, c.restricted = c.Restrict(cloneData(f.rebuilt).(map[string]any)), true
+		c.Effects, c.restricted = c.Restrict(cloneArgs(f.rebuilt)), true
 		c.Effects = completeEffects(*c)
 	}
 	return f
@@ -250,21 +251,7 @@ func (f *forking) message(call string) string {
 	return fmt.Sprintf("%s was blocked by the guard %s: it violates %s", call, f.Guard, strings.Join(broken, ", "))
 }
 
-// cloneData copies the maps and slices of plain Go data.
-func cloneData(v any) any {
-	switch v := v.(type) {
-	case map[string]any:
-		entries := make(map[string]any, len(v))
-		for key, entry := range v {
-			entries[key] = cloneData(entry)
-		}
-		return entries
-	case []any:
-		list := slices.Clone(v)
-		for i := range list {
-			list[i] = cloneData(list[i])
-		}
-		return list
-	}
-	return v
+// cloneArgs copies the maps and slices of a call's arguments.
+func cloneArgs(args map[string]any) map[string]any {
+	return data.Map(args, func(leaf any) any { return leaf }).(map[string]any)
 }

@@ -52,9 +52,6 @@ func SavedFunc[F any](name string, fn F) {
 	savedFuncs.add(name, funcIdentity(reflect.ValueOf(&fn).Elem()), fn)
 }
 
-// SavedTypes yields the types that have been declared, by name.
-func SavedTypes(yield func(string, reflect.Type) bool) { savedTypes.All(yield) }
-
 // funcIdentity tells the closures of one function apart, unlike reflect.Value.Pointer.
 func funcIdentity(fn reflect.Value) unsafe.Pointer {
 	return *(*unsafe.Pointer)(fn.Addr().UnsafePointer())

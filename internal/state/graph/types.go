@@ -89,15 +89,6 @@ func (ts *Types) NameOf(t reflect.Type) string {
 // Named returns the type that has a name, or nil.
 func (ts *Types) Named(name string) reflect.Type { return ts.byName[name] }
 
-// All yields every type that has a name.
-func (ts *Types) All(yield func(string, reflect.Type) bool) {
-	for name, t := range ts.byName {
-		if !yield(name, t) {
-			return
-		}
-	}
-}
-
 // The tags that start each value.
 const (
 	tagNil       = 'n'
