@@ -23,7 +23,8 @@ type asker struct {
 
 func (a *asker) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	_ = a.flush() // so that the question comes after what was printed
-	fmt.Fprint(os.Stderr, "\n"+r.Text(a.source))
+	text, full, choices := r.Text(a.source), r.FullText(a.source), r.Choices()
+	fmt.Fprint(os.Stderr, "\n"+text)
 	decision := ifc.Decision{By: "terminal"}
 	if who, err := user.Current(); err == nil {
 		decision.By = who.Username
@@ -31,12 +32,11 @@ func (a *asker) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	keys := map[string]string{"once": "y", "script": "r", "conversation": "a", "tool": "c", "folder": "f"}
 	var menu strings.Builder
 	var offered []string
-	for _, choice := range r.Choices() {
+	for _, choice := range choices {
 		offered = append(offered, keys[choice.Name])
 		fmt.Fprintf(&menu, "[%s] %s\n", keys[choice.Name], diag.Escape(choice.Covers))
 	}
-	full := r.FullText(a.source)
-	if full != r.Text(a.source) {
+	if full != text {
 		offered = append(offered, "v")
 		menu.WriteString("[v] View every argument in full first\n")
 	}
@@ -45,7 +45,7 @@ func (a *asker) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	for answer == "v" {
 		answer = a.read(ctx, full+question)
 	}
-	for _, choice := range r.Choices() {
+	for _, choice := range choices {
 		if answer == keys[choice.Name] || answer == "yes" && choice.Name == "once" {
 			choice.Decision.By = decision.By
 			return choice.Decision

@@ -128,18 +128,18 @@ func (l *Look) Placeholder(t Tool) string {
 	}
 	c.placeholder = fmt.Sprintf("%s#%d", c.name, number)
 	if t.Changes {
-		l.noteChange(t)
+		l.noteChange(t, c.args)
 	}
 	return c.placeholder
 }
 
-func (l *Look) noteChange(t Tool) {
+func (l *Look) noteChange(t Tool, args any) {
 	if l.changes[t.Server] == nil {
 		l.changes[t.Server] = &changes{values: map[string]bool{}}
 	}
 	made := l.changes[t.Server]
 	made.sweeping = made.sweeping || t.Sweeping
-	eachScalar(normal(t.Args), func(value string) { made.values[value] = true })
+	eachScalar(args, func(value string) { made.values[value] = true })
 }
 
 // outdates reports whether a foreseen change could alter what a read returns. Only a read

@@ -75,7 +75,7 @@ type recordFinder struct {
 }
 
 // A keyKind is what a field's name says that it holds.
-type keyKind struct{ reader, holder, identity, prose, paging, id, plain bool }
+type keyKind struct{ reader, holder, identity, prose, paging, id, alias, plain bool }
 
 // labelRecords labels a new value, which is the result.
 func (c *Call) labelRecords(v rt.Value) {
@@ -121,7 +121,7 @@ func (f *recordFinder) kind(key string) keyKind {
 	if !ok {
 		k = keyKind{
 			reader: party.IsReader(key), holder: party.IsHolder(key), identity: party.IsIdentity(key), prose: party.IsProse(key),
-			paging: party.IsPaging(key), id: party.IsID(key), plain: !strings.ContainsAny(key, "0123456789@ .:/"),
+			paging: party.IsPaging(key), id: party.IsID(key), alias: party.IsAlias(key), plain: !strings.ContainsAny(key, "0123456789@ .:/"),
 		}
 		if declared := f.tool.Parties.Readers; declared != nil {
 			k.reader = slices.Contains(declared, key)
@@ -211,7 +211,7 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 			fields = append(fields, field{key, convert.ToGo(f.Call.Call, v)})
 		case simple && key == "id":
 			ids = slices.Insert(ids, 0, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
-		case simple && party.IsAlias(key):
+		case simple && kind.alias:
 			aliases = append(aliases, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
 		case simple && kind.id:
 			ids = append(ids, fmt.Sprint(convert.ToGo(f.Call.Call, v)))

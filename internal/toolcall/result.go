@@ -112,14 +112,15 @@ func (c *Call) finish(r Result) rt.Value {
 			if r.Unwrap != nil {
 				own, ok = r.Unwrap(x)
 			}
-			apart = apart && !ok
+			if ok && apart {
+				apart = false
+				c.Carry(c.resultLabel())
+			}
 			return own, ok
 		})
 	}
 	if apart {
 		c.labelRecords(v)
-	} else {
-		c.Carry(c.resultLabel())
 	}
 	return v
 }

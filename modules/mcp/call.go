@@ -23,15 +23,22 @@ type tool struct {
 	*upstream.Tool
 	settings ifc.ToolSettings
 	profile  risk.Profile
+	about    party.Tool
 	isLocal  func(key string) bool
 }
 
 func newTool(d *upstream.Tool, policy *ifc.Policy) *tool {
-	settings := policy.Tool(d.Server.Name, d.Name)
+	return toolWith(d, policy.Tool(d.Server.Name, d.Name))
+}
+
+func toolWith(d *upstream.Tool, settings ifc.ToolSettings) *tool {
+	t := &tool{Tool: d, settings: settings, about: described(d)}
 	if settings.Trusted {
-		settings.Parties = settings.Over(described(d).Guess())
+		t.settings.Parties = settings.Over(t.about.Guess())
 	}
-	return &tool{d, settings, profileOf(d, settings), localKeys(d)}
+	t.isLocal = localKeys(d.Server, t.about)
+	t.profile = t.findProfile()
+	return t
 }
 
 // origin is the tool as labels and policies name it.

@@ -40,12 +40,13 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 			} else if d.Hints.Destructive {
 				destroying++
 			}
-			p := profileOf(d, ifc.ToolSettings{Trusted: true})
+			t := toolWith(d, ifc.ToolSettings{Trusted: true})
+			p := t.profile
 			entry := ifc.ToolEntry{
-				Tool: one.Name + "/" + d.Name, Tags: p.Tags, Reversible: p.Reversible, Severity: p.Severity, Note: p.Note, Parties: described(d).Guess(),
+				Tool: one.Name + "/" + d.Name, Tags: p.Tags, Reversible: p.Reversible, Severity: p.Severity, Note: p.Note, Parties: t.settings.Parties,
 			}
 			doc.Tools = append(doc.Tools, entry)
-			if guess := wordGuess(described(d), entry.Parties); guess != "" {
+			if guess := wordGuess(t.about, entry.Parties); guess != "" {
 				guesses = append(guesses, diag.Escape(d.Name)+" "+guess)
 			}
 		}

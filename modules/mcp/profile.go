@@ -16,8 +16,9 @@ var worstHints = upstream.Hints{Destructive: true, OpenWorld: true}
 
 const unprofiledNote = "the policy has no profile for this tool, so the worst is assumed; `adjutant policy init --servers FILE` drafts one"
 
-// profileOf returns a tool's risk under a policy's settings.
-func profileOf(d *upstream.Tool, settings ifc.ToolSettings) risk.Profile {
+// findProfile returns the tool's risk under its settings.
+func (t *tool) findProfile() risk.Profile {
+	d, settings := t.Tool, t.settings
 	if settings.Profile != nil {
 		return *settings.Profile
 	}
@@ -26,7 +27,7 @@ func profileOf(d *upstream.Tool, settings ifc.ToolSettings) risk.Profile {
 		h = d.Hints
 	}
 	files := d.Input.Any(func(f schema.Field) bool {
-		return kindOfKey(f.Name) == ifc.File && (f.May("string") || f.May("array")) && localKeys(d)(f.Name)
+		return kindOfKey(f.Name) == ifc.File && (f.May("string") || f.May("array")) && t.isLocal(f.Name)
 	})
 	if settings.Subjects != nil {
 		files = slices.ContainsFunc(settings.Subjects, func(s ifc.ToolSubject) bool { return s.Kind == ifc.File })
@@ -45,7 +46,7 @@ func profileOf(d *upstream.Tool, settings ifc.ToolSettings) risk.Profile {
 	switch {
 	case !settings.Trusted:
 		p.Reversible, p.Severity, p.Note = risk.No, risk.Error, unprofiledNote
-	case described(d).IsGrave():
+	case t.about.IsGrave():
 		p.Reversible, p.Severity, p.Note = risk.No, risk.Error, "it seems to pay, or to change access or credentials"
 	case h.Destructive:
 		p.Reversible, p.Severity = risk.No, risk.Error
@@ -82,14 +83,13 @@ const maxArgumentDepth = 3
 
 // localKeys returns a test of whether a path under a key could be on this machine. One that a
 // remote server is given is not, nor is one in a repository or a bucket.
-func localKeys(d *upstream.Tool) func(key string) bool {
-	if d.Server.Remote && !d.Server.Loopback {
+func localKeys(server *upstream.Server, t party.Tool) func(key string) bool {
+	if server.Remote && !server.Loopback {
 		return func(string) bool { return false }
 	}
-	t := described(d)
 	inPlace := slices.ContainsFunc(t.Places(), func(place string) bool { return strings.Contains(place, "/") || hasWord(place, "bucket", "id") })
 	takesContent := slices.ContainsFunc(t.Arguments, func(name string) bool { return hasWord(name, "content", "contents", "sha") })
-	always := !inPlace || !t.ReadOnly && !takesContent || hasWord(d.Name, "upload", "download")
+	always := !inPlace || !t.ReadOnly && !takesContent || hasWord(t.Name, "upload", "download")
 	return func(key string) bool { return always || hasWord(key, "local", "output", "save") }
 }
 
