@@ -56,26 +56,31 @@ func (r Request) audienceName() string {
 // Reason returns the lines that a question opens with: who would get what. Nothing in
 // them can control a terminal.
 func (r Request) Reason() (lines []string) {
-	var rests []string
-	addresses := map[string][]string{}
+	// Destinations of which the same is said share their lines.
+	type wording struct{ from, gets, mayGet string }
+	var wordings []wording
+	addresses := map[wording][]string{}
 	for _, d := range r.Reach() {
-		rest := diag.Escape(d.From) + d.wordGets()
+		mayGet := slices.DeleteFunc(slices.Clone(d.MayGet), func(p Provenance) bool { return slices.Contains(d.Gets, p) })
+		w := wording{d.From, wordOrigins(d.Gets), wordOrigins(mayGet)}
 		if d.Address != "" {
-			rest = " (" + diag.Escape(d.From) + ")" + d.wordGets()
+			w.from = " (" + d.From + ")"
 		}
-		if addresses[rest] == nil {
-			rests = append(rests, rest)
+		if addresses[w] == nil {
+			wordings = append(wordings, w)
 		}
-		addresses[rest] = append(addresses[rest], d.Address)
+		addresses[w] = append(addresses[w], d.Address)
 	}
-	if len(rests) > 0 {
+	if len(wordings) > 0 {
 		lines = append(lines, "This would reach:")
 	}
-	for _, rest := range rests {
-		first, gets, _ := strings.Cut(rest, gap)
-		lines = append(lines, "  "+diag.Escape(strings.Join(addresses[rest], ", "))+first)
-		for line := range strings.FieldsFuncSeq(gets, func(r rune) bool { return string(r) == gap }) {
-			lines = append(lines, "    "+line)
+	for _, w := range wordings {
+		lines = append(lines, "  "+diag.Escape(strings.Join(addresses[w], ", ")+w.from))
+		if w.gets != "" {
+			lines = append(lines, "    would get data from "+w.gets)
+		}
+		if w.mayGet != "" {
+			lines = append(lines, "    could be told what was read from "+w.mayGet)
 		}
 	}
 	var grave []string
@@ -88,19 +93,6 @@ func (r Request) Reason() (lines []string) {
 		lines = append(lines, diag.Escape(strings.Join(grave, " and "))+" cannot be undone.")
 	}
 	return lines
-}
-
-// gap separates the lines about one destination. No text of a tool's can hold it, since that is escaped.
-const gap = "\n"
-
-func (d Destination) wordGets() (text string) {
-	if len(d.Gets) > 0 {
-		text += gap + "would get data from " + wordOrigins(d.Gets)
-	}
-	if rest := slices.DeleteFunc(slices.Clone(d.MayGet), func(p Provenance) bool { return slices.Contains(d.Gets, p) }); len(rest) > 0 {
-		text += gap + "could be told what was read from " + wordOrigins(rest)
-	}
-	return text
 }
 
 // maxShownRecords keeps a list of records on one line.
