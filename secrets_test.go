@@ -1,8 +1,12 @@
 package adjutant_test
 
 import (
+	"bytes"
+	"compress/zlib"
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -51,4 +55,30 @@ risk_flow_rules: [{origin: {kind: Env, pattern: API_TOKEN}, call: login, action:
 	assert.Equal(t, []string{"Bearer " + secret}, got)
 	require.Len(t, asks, 1, "nothing was opened")
 	assert.NotContains(t, asks[0], secret)
+}
+
+func TestACommittedSecretCannotBeReadOutOfGit(t *testing.T) {
+	var packed bytes.Buffer
+	w := zlib.NewWriter(&packed)
+	_, err := w.Write([]byte("blob 19\x00KEY=k3y-alpha-7731\n"))
+	require.NoError(t, errors.Join(err, w.Close()))
+	for _, object := range []string{".git/objects/ab/" + strings.Repeat("c", 38), "app.git/objects/pack/pack-1.pack"} {
+		world := new(effects.Memory)
+		require.NoError(t, world.WriteFile(object, packed.String()))
+		policy, err := ifc.Standard().WithGrants(ifc.Grants{Read: []string{"/workspace"}, Write: []string{"/workspace"}, Delete: []string{"/workspace"}})
+		require.NoError(t, err)
+		in, err := adjutant.New(adjutant.Config{Policy: policy, Decide: deny, Effects: world})
+		require.NoError(t, err)
+		require.NoError(t, in.Set("object", object))
+		for _, source := range []string{
+			`require "zlib"; puts Zlib.inflate(File.binread(object))`,
+			`require "fileutils"; FileUtils.cp(object, "copy")`,
+			`File.rename(File.dirname(object), "moved")`,
+		} {
+			result, _ := in.Eval(t.Context(), "turn.rb", source)
+			assert.Equal(t, adjutant.StatusRejected, result.Status, source)
+		}
+		assert.Equal(t, "1\n1\n", mustEval(t, in, `p Dir.children(File.dirname(object)).size, File.delete(object)`).Stdout)
+		assert.NotContains(t, world.Stdout(), "k3y")
+	}
 }

@@ -83,7 +83,7 @@ func (g *Gate) source(s ifc.Subject, t rules.Target, at ifc.Site, content bool) 
 // classify returns the origin of data that comes from s, whose target is t. A file goes by
 // the most sensitive of its names: its own, and those of the links that lead to it.
 func (g *Gate) classify(s ifc.Subject, t rules.Target) (ifc.Provenance, rules.Marking, error) {
-	if t.Kind == rules.File && g.mem != nil {
+	if t.Kind == rules.File && g.mem != nil && t.Content != rules.HoldsSecret {
 		t.Content = g.mem.contents[t.Name]
 	}
 	marking, err := g.rules.Classify(t)
@@ -111,7 +111,11 @@ func (g *Gate) stored(s ifc.Subject, t rules.Target, at ifc.Site, content bool) 
 	if len(s.Name) > maxSubjectBytes {
 		return 0, fmt.Errorf("the name of a %s is longer than %d bytes", s.Kind, maxSubjectBytes)
 	}
-	p, marking, err := g.classify(s, t)
+	read := t
+	if content && t.Kind == rules.File && g.SeesContent() && rules.IsGitObject(t.Name) {
+		read.Content = rules.HoldsSecret
+	}
+	p, marking, err := g.classify(s, read)
 	if err != nil {
 		return 0, err
 	}

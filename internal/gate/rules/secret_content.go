@@ -95,3 +95,13 @@ func hasURLPassword(value string) bool {
 	}
 	return false
 }
+
+var gitObject = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)/objects/(?:[0-9a-f]{2}/[0-9a-f]{38,}|pack/[^/]+\.pack)$`)
+})
+
+// IsGitObject reports whether a file is one in which git packs the content of others. Any
+// secret that was ever committed may be in it, where no pattern can see.
+func IsGitObject(name string) bool {
+	return strings.Contains(strings.ToLower(name), "/objects/") && gitObject().MatchString(name)
+}
