@@ -1,7 +1,6 @@
 package confine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -70,7 +70,7 @@ func (n *network) serveProxy(ctx context.Context) (stop func(), err error) {
 // ServeHTTP answers a request to the proxy.
 func (n *network) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	host := r.URL.Hostname()
-	port, err := strconv.Atoi(cmp.Or(r.URL.Port(), map[string]string{"http": "80", "https": "443"}[r.URL.Scheme]))
+	port, err := strconv.Atoi(subject.Port(r.URL))
 	if err != nil || host == "" || strings.ContainsFunc(host, func(c rune) bool { return c > '~' || c == '%' }) {
 		http.Error(w, "a request to this proxy names a host in ASCII, and a port", http.StatusBadRequest)
 		return

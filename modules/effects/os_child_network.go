@@ -2,7 +2,6 @@ package effects
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/base64"
@@ -14,6 +13,8 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+
+	"github.com/adjutant/adjutant/internal/subject"
 )
 
 // childDialer connects for a confined program as the handler does for a script,
@@ -39,7 +40,7 @@ func (d childDialer) Lookup(ctx context.Context, host string) []netip.Addr {
 }
 
 func (d childDialer) RoundTrip(req *http.Request) (*http.Response, error) {
-	port, _ := strconv.Atoi(cmp.Or(req.URL.Port(), map[string]string{"http": "80", "https": "443"}[req.URL.Scheme]))
+	port, _ := strconv.Atoi(subject.Port(req.URL))
 	proxy, err := d.proxyFor(req.Context(), req.URL, d.granted(port))
 	if err != nil {
 		return nil, err
@@ -64,11 +65,10 @@ func (d childDialer) Dial(ctx context.Context, host string, port int) (net.Conn,
 
 // tunnel reaches an address through the host's proxy.
 func (d childDialer) tunnel(ctx context.Context, proxy *url.URL, address string) (net.Conn, error) {
-	usual, known := map[string]string{"http": "80", "https": "443"}[proxy.Scheme]
-	if !known {
+	if proxy.Scheme != "http" && proxy.Scheme != "https" {
 		return nil, errors.New("a program can use only an http or https proxy")
 	}
-	conn, err := (&net.Dialer{Timeout: defaultTimeout}).DialContext(ctx, "tcp", net.JoinHostPort(proxy.Hostname(), cmp.Or(proxy.Port(), usual)))
+	conn, err := (&net.Dialer{Timeout: defaultTimeout}).DialContext(ctx, "tcp", net.JoinHostPort(proxy.Hostname(), subject.Port(proxy)))
 	if err != nil {
 		return nil, err
 	}

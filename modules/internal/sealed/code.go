@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
@@ -41,12 +42,15 @@ const maxEscape = 6
 
 // Escaping returns a coder that replaces each byte with what spell returns for it.
 func Escaping(spell func(b byte) string) Coder {
-	return func(c *rt.Call, p rt.Piece) rt.Piece {
-		var table [256][maxEscape]byte
-		var lengths [256]int
+	spellings := sync.OnceValues(func() (*[256][maxEscape]byte, *[256]int) {
+		table, lengths := new([256][maxEscape]byte), new([256]int)
 		for b := range table {
 			lengths[b] = copy(table[b][:], spell(byte(b)))
 		}
+		return table, lengths
+	})
+	return func(c *rt.Call, p rt.Piece) rt.Piece {
+		table, lengths := spellings()
 		size := rt.Product(p.Size, slices.Max(lengths[:]))
 		pay(c, size)
 		out, at, end := make([]byte, size+maxEscape), 0, 0
@@ -116,14 +120,17 @@ func Base64(alphabet *base64.Encoding, width int) Coder {
 	}
 }
 
+// base64Letters keeps the letters of either alphabet, as the standard one spells them.
+var base64Letters = Escaping(func(b byte) string {
+	if b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z' || strings.IndexByte("+/-_", b) >= 0 {
+		return strings.NewReplacer("-", "+", "_", "/").Replace(string(b))
+	}
+	return ""
+})
+
 // Unbase64 decodes either alphabet, and passes over every other byte.
 func Unbase64(c *rt.Call, p rt.Piece) rt.Piece {
-	letters := Escaping(func(b byte) string {
-		if b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z' || strings.IndexByte("+/-_", b) >= 0 {
-			return strings.NewReplacer("-", "+", "_", "/").Replace(string(b))
-		}
-		return ""
-	})(c, p).Bytes
+	letters := base64Letters(c, p).Bytes
 	data, _ := base64.RawStdEncoding.DecodeString(letters) // a last letter by itself holds no byte
 	return recoded(p, string(data), p.Size*3/4)
 }

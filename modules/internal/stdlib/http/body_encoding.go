@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/charset"
 )
 
 var (
@@ -47,9 +48,9 @@ func encodeBody(c *rt.Call, response, encoding rt.Value) {
 // declaredEncoding follows the rules of Net::HTTP's response_body_encoding.
 func declaredEncoding(h header, body string) string {
 	media := strings.ToLower(h.mediaType())
-	switch charset := strings.Trim(h.typeParameters().get("charset"), `"`); {
-	case charset != "":
-		return charset
+	switch declared := strings.Trim(h.typeParameters().get("charset"), `"`); {
+	case declared != "":
+		return declared
 	case strings.HasPrefix(body, "\xFE\xFF"):
 		return "UTF-16BE"
 	case strings.HasPrefix(body, "\xFF\xFE"):
@@ -62,7 +63,7 @@ func declaredEncoding(h header, body string) string {
 	switch meta := metaCharset().FindStringSubmatch(body); {
 	case meta != nil:
 		return meta[1]
-	case !strings.ContainsFunc(body, func(r rune) bool { return r >= utf8.RuneSelf }):
+	case charset.IsASCII(body):
 		return "US-ASCII"
 	case utf8.ValidString(body):
 		return "UTF-8"
