@@ -89,3 +89,19 @@ func BenchmarkLabelledFiles(b *testing.B) {
 		}
 	}
 }
+
+func TestAForkLooksAheadByItself(t *testing.T) {
+	policy, err := ifc.ParsePolicy("policy.yaml", []byte(`{extends: standard, grants: {write: [.]}, action_rules: [{call: File.write, action: Ask}]}`), "/workspace")
+	require.NoError(t, err)
+	var later []int
+	parent, err := adjutant.New(adjutant.Config{Policy: policy, LookAhead: true, Decide: func(_ context.Context, r ifc.Request) ifc.Decision {
+		later = append(later, len(r.Later))
+		return ifc.Decision{Answer: ifc.Once}
+	}})
+	require.NoError(t, err)
+	fork, err := parent.Fork(t.Context())
+	require.NoError(t, err)
+	require.NoError(t, parent.Close())
+	mustEval(t, fork, `%w[a b c].each { File.write(_1, "x") }`)
+	assert.Equal(t, []int{2}, later)
+}

@@ -151,7 +151,6 @@ func New(config Config) (*Interpreter, error) {
 	in.gate = gate.Config{Policy: config.Policy, Decide: config.Decide, Recorder: config.Audit, OtherTools: config.OtherTools}
 	if config.LookAhead {
 		config.Decide = in.askingOnce(config.Decide)
-		in.config.Decide = config.Decide
 	}
 	if config.Journal {
 		in.conversation = conversation.New(recorded{in}, &journal.Tape{
