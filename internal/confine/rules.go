@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/internal/userdir"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -34,14 +35,12 @@ func newPathSet(lists ...[]string) pathSet {
 }
 
 func (s pathSet) holds(p string) bool {
-	for !s[p] {
-		i := strings.LastIndexByte(p, '/')
-		if i < 0 || p == "/" {
-			return false
+	for folder := range subject.Lineage(p) {
+		if s[folder] {
+			return true
 		}
-		p = p[:max(i, 1)]
 	}
-	return true
+	return false
 }
 
 // rules decide what one program may do, and remember what it did.
@@ -70,23 +69,12 @@ func newRules(bounds effect.Bounds, program, scratch string) *rules {
 		made:    map[string]bool{}, read: map[string]bool{}, wrote: map[string]bool{}, reached: map[string]bool{},
 	}
 	for _, dir := range userdir.All() {
-		r.kept[canonicalAhead(dir)] = true
+		r.kept[subject.ResolveLinks(dir)] = true
 	}
 	return r
 }
 
-// canonicalAhead follows the links in as much of a path as exists.
-func canonicalAhead(p string) string {
-	i := strings.LastIndexByte(p, '/')
-	if resolved := canonical(p); resolved != p || i <= 0 {
-		return resolved
-	}
-	return canonicalAhead(p[:i]) + p[i:]
-}
-
-func (r *rules) inScratch(p string) bool {
-	return p == r.scratch || strings.HasPrefix(p, r.scratch+"/")
-}
+func (r *rules) inScratch(p string) bool { return subject.Within(p, r.scratch) }
 
 // own reports whether the program itself made the file at p.
 func (r *rules) own(p string) bool { return r.made[p] || r.inScratch(p) }

@@ -3,7 +3,6 @@ package conversation
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -121,9 +120,6 @@ func (c *Conversation[R]) rewind(ctx context.Context, s *State) (paused *journal
 // Resume restores a paused state, and goes on with its evaluation under limits.
 // After an error the conversation is as new.
 func (c *Conversation[R]) Resume(ctx context.Context, s *State, limits ifc.Limits) (report R, err error) {
-	if !s.IsPaused() {
-		return report, errors.New("the journal is not paused; Restore reads any journal")
-	}
 	defer func() {
 		if err != nil {
 			c.clear()
