@@ -113,9 +113,9 @@ func readArguments(parameters []parameter, text json.RawMessage) (given argument
 }
 
 func (c *conversation) search(ctx context.Context, _ *sdk.CallToolRequest, given arguments) *sdk.CallToolResult {
-	pages := []string{c.searchFunctions(given.Query), (*mcp.Servers)(c.Servers).Search(ctx, c.Config.Policy, given.Query)}
-	if pages[0] != "" && strings.TrimSpace(given.Query) == c.savedModule() {
-		pages = pages[:1]
+	pages := []string{c.searchFunctions(given.Query)}
+	if pages[0] == "" || strings.TrimSpace(given.Query) != c.savedModule() {
+		pages = append(pages, (*mcp.Servers)(c.Servers).Search(ctx, c.Config.Policy, given.Query))
 	}
 	return textResult(strings.Join(slices.DeleteFunc(pages, func(page string) bool { return page == "" }), "\n"), false)
 }
