@@ -2,10 +2,10 @@ package process
 
 import (
 	"io"
-	"net"
 	"net/netip"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -38,7 +38,7 @@ func boundsOf(c *rt.Call, d disk.Disk, judged []string) effect.Bounds {
 		b.Read, b.Write, b.Delete = append(b.Read, private), append(b.Write, private), append(b.Delete, private)
 	}
 	b.Host = func(host string, port int) bool {
-		return policy.Granted(risk.NetworkEgress, ifc.Subject{Kind: ifc.Host, Name: net.JoinHostPort(host, strconv.Itoa(port))})
+		return policy.Granted(risk.NetworkEgress, ifc.Subject{Kind: ifc.Host, Name: address(host, port)})
 	}
 	b.Private = func(port int) []netip.Addr { return http.GrantedAddresses(policy, port) }
 	b.File = func(path string, access effect.Access, content io.ReaderAt) effect.FileRuling {
@@ -73,4 +73,11 @@ func follow(c *rt.Call, exit effect.Exit) {
 	for _, path := range exit.Wrote {
 		c.CheckGate(c.Interp().Gate.NoteWrite(fileAt(path), c.Total()))
 	}
+}
+
+func address(host string, port int) string {
+	if strings.Contains(host, ":") {
+		host = "[" + host + "]"
+	}
+	return host + ":" + strconv.Itoa(port)
 }
