@@ -37,8 +37,12 @@ func (r *request) may(f *file, access effect.Access, content io.ReaderAt) bool {
 	return r.permits(r.refusal(f.path, access, content))
 }
 
-// mayRead is may for a file's content.
+// mayRead is may for a file's content, and for that of any files which git has stored in it.
 func (r *request) mayRead(f *file) bool {
+	return r.mayReadAsFile(f) && r.permits(refusalOf(f.path, r.committed(f)))
+}
+
+func (r *request) mayReadAsFile(f *file) bool {
 	if !f.is(unix.S_IFREG) {
 		return r.may(f, effect.Reading, nil)
 	}
@@ -121,6 +125,8 @@ func (r *request) open(n name, flags, mode int) reply {
 		return denied
 	case f.path == "/etc/hosts" && !writes && !r.granted[effect.Reading].holds(f.path):
 		return reply{later: func(r *request) reply { return give(memoryFile(r.network.hostsFile(r.ctx))) }}
+	case !writes && f.path != "/etc/hosts":
+		return give(r.openToRead(f, flags))
 	case reads && !r.mayRead(f), writes && !r.may(f, effect.Writing, nil):
 		return denied
 	}

@@ -86,7 +86,8 @@ func (c *Child) seatbelt() (string, error) {
 func (c *Child) searchGrants() (unreadable, fixed []string, err error) {
 	unreadable = slices.Sorted(maps.Keys(c.kept))
 	fixed = slices.Clone(unreadable)
-	searched, seen := 0, pathSet{}
+	searched, seen, guard := 0, pathSet{}, c.newGuard()
+	defer guard.Close()
 	visit := func(p string, entry fs.DirEntry, err error) error {
 		searched++
 		switch {
@@ -102,7 +103,7 @@ func (c *Child) searchGrants() (unreadable, fixed []string, err error) {
 				content = f
 			}
 		}
-		hidden := c.objection(p, effect.Reading, content) != ""
+		hidden := c.objection(p, effect.Reading, content) != "" || content != nil && guard.Check(c.ctx, p, content).Why != ""
 		if hidden {
 			unreadable = append(unreadable, canonical(p))
 		}

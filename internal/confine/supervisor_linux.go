@@ -4,6 +4,7 @@ package confine
 
 import (
 	"errors"
+	"os"
 	"runtime"
 	"strings"
 	"sync"
@@ -11,6 +12,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/adjutant/adjutant/internal/confine/history"
 )
 
 // A supervisor answers the calls of one program and its descendants. It takes
@@ -24,6 +27,10 @@ type supervisor struct {
 	// session is the program's, once it has started.
 	session atomic.Int64
 	working sync.WaitGroup
+
+	history *history.Guard
+	// blanked holds the copies of packs that git has been given, by their paths.
+	blanked map[string]*os.File
 }
 
 func newSupervisor(c *Child) (*supervisor, error) {
@@ -35,7 +42,7 @@ func newSupervisor(c *Child) (*supervisor, error) {
 	if err != nil {
 		return nil, errors.Join(err, unix.Close(stop))
 	}
-	return &supervisor{Child: c, listener: -1, stop: stop, descriptors: descriptors}, nil
+	return &supervisor{Child: c, listener: -1, stop: stop, descriptors: descriptors, history: c.newGuard(), blanked: map[string]*os.File{}}, nil
 }
 
 // close makes every later call of a surviving process fail with ENOSYS.
@@ -43,6 +50,10 @@ func (s *supervisor) close() {
 	_, _ = unix.Write(s.stop, []byte{1, 0, 0, 0, 0, 0, 0, 0})
 	s.working.Wait()
 	closeAll(s.listener, s.stop, s.descriptors)
+	s.history.Close()
+	for _, copied := range s.blanked {
+		_ = copied.Close()
+	}
 	for p := range s.made {
 		if strings.HasPrefix(p, semaphores) {
 			_ = unix.Unlink(p)
