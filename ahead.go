@@ -14,7 +14,7 @@ import (
 func (in *Interpreter) askingOnce(ask ifc.DecideFunc) ifc.DecideFunc {
 	return func(ctx context.Context, r ifc.Request) ifc.Decision {
 		turn := ahead.TurnOf(ctx)
-		if turn == nil { // a rehearsal, or a plan or a paused run that is carried out
+		if turn == nil { // a rehearsal, or a plan that is carried out
 			return ask(ctx, r)
 		}
 		return turn.Decide(ctx, r, in.foresee, ask)

@@ -105,3 +105,31 @@ func TestAForkLooksAheadByItself(t *testing.T) {
 	mustEval(t, fork, `%w[a b c].each { File.write(_1, "x") }`)
 	assert.Equal(t, []int{2}, later)
 }
+
+func TestAPausedRunAsksAboutTheCallsThatItShowed(t *testing.T) {
+	policy, err := ifc.ParsePolicy("policy.yaml", []byte(`{extends: standard, grants: {write: [.]}, action_rules: [{call: File.write, action: Ask}]}`), "/workspace")
+	require.NoError(t, err)
+	for _, lookedAhead := range []bool{true, false} {
+		var later []int
+		config := adjutant.Config{Policy: policy, Effects: new(effects.Memory), Journal: true, LookAhead: lookedAhead}
+		config.Decide = func(_ context.Context, r ifc.Request) ifc.Decision {
+			if later = append(later, len(r.Later)); len(later) == 1 {
+				return ifc.Decision{Answer: ifc.Later}
+			}
+			return ifc.Decision{Answer: ifc.Once}
+		}
+		first, err := adjutant.New(config)
+		require.NoError(t, err)
+		_, err = first.Eval(t.Context(), "write.rb", `%w[a b c].each { File.write(it, "x") }`)
+		require.ErrorIs(t, err, ifc.ErrPaused)
+		paused, err := first.Journal()
+		require.NoError(t, err)
+
+		config.LookAhead = true
+		second, err := adjutant.New(config)
+		require.NoError(t, err)
+		_, err = second.Resume(t.Context(), paused)
+		require.NoError(t, err)
+		assert.Equal(t, map[bool][]int{true: {2, 2}, false: {0, 0, 1}}[lookedAhead], later)
+	}
+}

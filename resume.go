@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/adjutant/adjutant/internal/ahead"
 	"github.com/adjutant/adjutant/internal/state/journal"
 	"github.com/adjutant/adjutant/internal/state/transaction"
 )
@@ -27,6 +28,9 @@ func (in *Interpreter) Resume(ctx context.Context, j *Journal) (*Result, error) 
 	paused := j.state.PausedTurn()
 	if paused == nil {
 		return nil, errors.New("adjutant: the journal is not paused; Restore reads any journal")
+	}
+	if in.config.LookAhead {
+		ctx = ahead.Resume(ctx, paused.Foreseen)
 	}
 	result, err := in.resumeOnce(ctx, j, paused)
 	if err != nil {

@@ -19,7 +19,9 @@ func (r Request) shownArguments(whole bool) map[string]string {
 	if r.Args == nil {
 		return shown
 	}
-	for name, v := range r.Args() {
+	args := r.Args()
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		v := args[name]
 		var text strings.Builder
 		encoder := json.NewEncoder(&text)
 		encoder.SetEscapeHTML(false)
@@ -34,9 +36,18 @@ func (r Request) shownArguments(whole bool) map[string]string {
 		default:
 			name, value = cutMiddle(name), cutMiddle(value)
 		}
-		shown[diag.Escape(name)] = diag.Escape(value)
+		addCell(shown, diag.Escape(name), diag.Escape(value))
 	}
 	return shown
+}
+
+// addCell never replaces a cell, since a script may choose names that are shown alike.
+func addCell(row map[string]string, name, value string) {
+	if _, taken := row[name]; taken {
+		addCell(row, fmt.Sprintf("%s (%d)", name, len(row)), value)
+		return
+	}
+	row[name] = value
 }
 
 // maxShownArgument keeps one long argument from pushing the others off the screen.
@@ -59,11 +70,15 @@ func (r Request) callLines(whole bool) (lines []string) {
 			names = append(names, call.Call)
 		}
 		row := call.shownArguments(whole)
-		isShown := len(call.Subjects) == 1 && slices.Contains(slices.Collect(maps.Values(row)), strconv.Quote(call.Subject.Name))
-		if call.Subject.Kind != Tool && call.Subject.Name != "" && len(r.Later) > 0 && !isShown {
+		isShown := call.Subject.Kind != Tool && len(call.Subjects) == 1 && slices.Contains(slices.Collect(maps.Values(row)), strconv.Quote(call.Subject.Name))
+		isTheCall := call.Subject.Kind == Tool && !strings.HasPrefix(call.Subject.Name, "resources/") // one action serves many resources
+		if !isTheCall && call.Subject.Name != "" && len(r.Later) > 0 && !isShown {
 			var subjects []string
 			for _, s := range call.Subjects {
 				subjects = append(subjects, s.Name)
+			}
+			if argument, taken := row["(on)"]; taken {
+				addCell(row, "(on)", argument)
 			}
 			row["(on)"] = diag.Escape(strings.Join(subjects, ", "))
 		}

@@ -15,12 +15,12 @@ func (c *client) answer(approval, answer string) reply {
 	return c.do("POST", "/v1/approvals/"+approval, object{"answer": answer})
 }
 
-func TestApprovalsSurviveARestartAndCoverOneCall(t *testing.T) {
+func TestApprovalsSurviveARestartAndCoverOnlyWhatTheyShow(t *testing.T) {
 	onBoth(t, func(t *testing.T, d *database) {
 		a := d.start().owner("a")
 		a.service("checkout")
 		run := a.run(a.agent("deployer", askingPolicy), `puts "once"
-			[2, 2, 3].each { |n| Resources.update_service("checkout", replicas: n) rescue puts $!.class }`, may("checkout", "update_service"))
+			[2, 2, 3].each { |n| (Resources.update_service("checkout", replicas: n)["version"] + 1) rescue puts $!.class }`, may("checkout", "update_service"))
 		assert.Equal(t, "waiting clean verified", run.states())
 		assert.False(t, alive(run.number("worker.pid")), "a waiting run holds no worker")
 		assert.Equal(t, 401, a.as(run.text("token")).answer(run.text("approval"), "allow").status, "a run cannot answer its own ask")

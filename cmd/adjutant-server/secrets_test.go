@@ -1,6 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,4 +53,24 @@ func TestACopyOfASecretStaysOneAfterAReset(t *testing.T) {
 	assert.Equal(t, "rejected", printing.text("result.status"))
 	assert.NotContains(t, string(printing.body), "abc-kb")
 	assert.Equal(t, "2\n", a.run(agent, `puts 1 + 1`).text("result.stdout"))
+}
+
+func TestABindingAloneSendsATokenToItsHost(t *testing.T) {
+	t.Parallel()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, r.Header.Get("Authorization") == "Bearer abc-kb-12345")
+	}))
+	t.Cleanup(site.Close)
+	host := strings.TrimPrefix(site.URL, "http://")
+	a := newSQLite(t).start("--allow-net", host).owner("a")
+	agent := a.agent("shopper", fmt.Sprintf("secrets: {SHOP: [%q]}", host))
+	a.want(204, "PUT", "/v1/agents/"+agent+"/file?path=.env", []byte("SHOP=abc-kb-12345\nOTHER=not-bound\n"))
+	used := a.run(agent, `require "net/http"; Net::HTTP.get(URI("`+site.URL+`"), {"Authorization" => "Bearer #{ENV["SHOP"]}"})`)
+	assert.Equal(t, "true", used.text("result.value"), string(used.body))
+	printing := a.run(agent, `puts ENV["SHOP"]`)
+	assert.Equal(t, "rejected", printing.text("status"))
+	assert.NotContains(t, string(printing.body), "abc-kb")
+
+	a.want(201, "POST", "/v1/agents/"+agent+"/policies", object{"policy": fmt.Sprintf("grants: {env: [OTHER]}\nsecrets: {SHOP: [%q]}", host)})
+	assert.Equal(t, []any{"SHOP"}, a.run(agent, `ENV.keys`).at("result.value"), "a key with no binding would not be sealed")
 }

@@ -75,7 +75,7 @@ func TestAgentsCallMCPToolsThroughTheServer(t *testing.T) {
 		a.want(400, "POST", "/v1/agents/"+free+"/runs", object{"tools": []string{"nots/*"}})
 
 		// The second resumption replays a call of the tool.
-		twice := a.runWith(a.agent("repeater", ""), `2.times { Notes.add_note(text: "x#{it}") }`, "*")
+		twice := a.runWith(a.agent("repeater", ""), `2.times { Notes.add_note(text: "x#{it}").size }`, "*")
 		for twice.text("status") == "waiting" {
 			require.Equal(t, 200, a.answer(twice.text("approval"), "allow").status)
 			twice = a.get("/v1/runs/" + twice.text("id") + "?wait=60")

@@ -15,8 +15,12 @@ import (
 // A Turn is what looking ahead has left for one real evaluation.
 type Turn struct {
 	mu sync.Mutex
-	// plans holds the calls of each look that a person has approved.
-	plans []*plan
+	// shown is the calls of the latest ask, and approved says that they were allowed. An earlier
+	// answer covers nothing more, or a call that two asks had shown could be made twice.
+	shown    *plan
+	approved bool
+	// resuming says that the next ask is the one that paused the run.
+	resuming bool
 	// reads holds the answers that looks have fetched, until the script asks for them.
 	reads map[string]answer
 }
@@ -30,7 +34,7 @@ type turnKey struct{}
 
 // Begin returns the context for a real evaluation.
 func Begin(ctx context.Context) context.Context {
-	return context.WithValue(ctx, turnKey{}, &Turn{reads: map[string]answer{}})
+	return context.WithValue(ctx, turnKey{}, &Turn{shown: newPlan(), reads: map[string]answer{}})
 }
 
 // TurnOf returns the turn that ctx belongs to, or nil.
@@ -42,34 +46,59 @@ func TurnOf(ctx context.Context) *Turn {
 // Foresee runs the evaluation on in a copy, whose asks go to decide.
 type Foresee func(ctx context.Context, decide ifc.DecideFunc)
 
+type askableKey struct{}
+
+// Only returns a context in which looks end at any request that askable turns down. It is for
+// a host that denies some requests without asking anyone.
+func Only(ctx context.Context, askable func(ifc.Request) bool) context.Context {
+	return context.WithValue(ctx, askableKey{}, askable)
+}
+
 // Decide answers a request from an earlier answer that covered it. Failing that it looks
 // ahead, and has ask answer for all the calls that were found.
 func (t *Turn) Decide(ctx context.Context, r ifc.Request, foresee Foresee, ask ifc.DecideFunc) ifc.Decision {
-	if !canBatch(r) {
-		return ask(ctx, r)
+	p, putOff := newPlan(), t.putOff()
+	if canBatch(ctx, r) {
+		first := callOf(r)
+		if decision, covered := t.claim(first); covered {
+			return decision
+		}
+		if putOff == nil {
+			p = t.look(ctx, first, foresee)
+		} else if len(putOff.calls) > 0 && putOff.covers(putOff.calls[0], first) {
+			p = putOff
+		}
 	}
-	first := callOf(r)
-	if decision, covered := t.claim(first); covered {
-		return decision
-	}
-	p := t.look(ctx, first, foresee)
 	for _, later := range p.calls {
 		if later.asked && !later.claimed {
 			r.Later = append(r.Later, later.request)
 		}
 	}
-	p.decision = ask(ctx, r)
-	if slices.Contains([]ifc.Answer{ifc.Once, ifc.ForEvaluation, ifc.ForInterpreter}, p.decision.Answer) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.plans = append(t.plans, p)
+	decision := ask(ctx, r)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.shown, p.decision = p, decision
+	t.approved = slices.Contains([]ifc.Answer{ifc.Once, ifc.ForEvaluation, ifc.ForInterpreter}, decision.Answer)
+	return decision
+}
+
+// putOff returns, once, the calls that were shown when the run paused. Otherwise it returns nil.
+func (t *Turn) putOff() *plan {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.resuming {
+		return nil
 	}
-	return p.decision
+	t.resuming = false
+	return t.shown
 }
 
 // canBatch reports whether a request can be shown and answered with others. One that
 // concerns a secret or a guard is asked by itself.
-func canBatch(r ifc.Request) bool {
+func canBatch(ctx context.Context, r ifc.Request) bool {
+	if askable, ok := ctx.Value(askableKey{}).(func(ifc.Request) bool); ok && !askable(r) {
+		return false
+	}
 	return r.Args != nil && !r.Confidential && r.Result == nil && r.Fork == nil &&
 		!slices.ContainsFunc(r.Matches, func(m ifc.Match) bool { return m.Sensitivity == ifc.High })
 }
@@ -77,13 +106,12 @@ func canBatch(r ifc.Request) bool {
 func (t *Turn) claim(real *call) (ifc.Decision, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, p := range t.plans {
-		for _, c := range p.calls {
-			if c.asked && !c.claimed && slices.Equal(c.reach, real.reach) && p.matches(c, real) {
-				c.claimed = true
-				// Only the first call's subject was offered for widening.
-				return ifc.Decision{Answer: p.decision.Answer, By: p.decision.By}, true
-			}
+	p := t.shown
+	for _, c := range p.calls {
+		if t.approved && !c.claimed && p.covers(c, real) {
+			c.claimed = true
+			// Only the first call's subject was offered for widening.
+			return ifc.Decision{Answer: p.decision.Answer, By: p.decision.By}, true
 		}
 	}
 	return ifc.Decision{}, false
@@ -91,22 +119,19 @@ func (t *Turn) claim(real *call) (ifc.Decision, bool) {
 
 // Finished is told the result of each real call of a tool, which a placeholder may stand for.
 // A change that no look foresaw may have outdated the answers that were fetched.
-func (t *Turn) Finished(name string, args map[string]any, changed bool, result func() any) {
+func (t *Turn) Finished(tool Tool, result func() any) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.plans) == 0 && len(t.reads) == 0 {
-		return
-	}
-	real := &call{name: name, args: normal(args)}
-	for _, p := range t.plans {
+	if p := t.shown; t.approved && len(p.calls) > 0 {
+		real := &call{name: tool.Name, args: normal(tool.Args)}
 		for _, c := range p.calls {
-			if c.placeholder != "" && !c.done && p.matches(c, real) {
+			if c.placeholder != "" && !c.done && c.target == tool.Target && p.matches(c, real) {
 				c.done, p.results[c.placeholder] = true, normal(result())
 				return
 			}
 		}
 	}
-	if changed {
+	if tool.Changes {
 		clear(t.reads)
 	}
 }

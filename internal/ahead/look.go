@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -31,7 +32,7 @@ type Look struct {
 	ended bool
 	bytes int
 	read  map[string]bool
-	// changes holds, by server, the values that the foreseen changes name.
+	// changes holds, by server and target, the values that the foreseen changes name.
 	changes map[string]*changes
 }
 
@@ -51,9 +52,14 @@ func LookOf(ctx context.Context) *Look {
 
 func (t *Turn) look(ctx context.Context, first *call, foresee Foresee) *plan {
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
-	l := &Look{turn: t, first: first, cancel: cancel, plan: &plan{results: map[string]any{}}, read: map[string]bool{}, changes: map[string]*changes{}}
+	l := &Look{turn: t, first: first, cancel: cancel, plan: newPlan(), read: map[string]bool{}, changes: map[string]*changes{}}
 	foresee(context.WithValue(ctx, lookKey{}, l), l.decide)
 	l.End()
+	if len(l.changes) > 0 { // what only an earlier look fetched may be outdated by these
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		maps.DeleteFunc(t.reads, func(request string, _ answer) bool { return !l.read[request] })
+	}
 	return l.plan
 }
 
@@ -79,31 +85,35 @@ func (l *Look) add(c *call) bool {
 	return true
 }
 
-func (l *Look) decide(_ context.Context, r ifc.Request) ifc.Decision {
+func (l *Look) decide(ctx context.Context, r ifc.Request) ifc.Decision {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !canBatch(r) {
+	if !canBatch(ctx, r) {
 		l.end()
 		return ifc.Decision{}
 	}
 	c := callOf(r)
 	c.claimed = len(l.plan.calls) == 0 // it is the one that is being asked about
-	if slices.ContainsFunc(c.reach, Mentions) || c.claimed && !l.plan.matches(c, l.first) || !l.add(c) {
+	if slices.ContainsFunc(c.reach, Mentions) || c.claimed && !l.plan.covers(c, l.first) || !l.add(c) {
 		l.end()
 		return ifc.Decision{}
 	}
 	return ifc.Decision{Answer: ifc.Once}
 }
 
-// Tool is one call of a tool that the copy has reached.
+// Tool is one call of a tool.
 type Tool struct {
 	Server, Name string
 	Args         map[string]any
+	// Target names the one thing that it acts on, if that is not among Args.
+	Target string
 	// Changes says that it changes something, and Sweeping that it pays or destroys.
 	Changes, Sweeping bool
 	// Fetchable says that its answer can be kept for the real run.
 	Fetchable bool
 }
+
+func (t Tool) place() string { return t.Server + "/" + t.Target }
 
 // Placeholder returns the text that stands for a call's result, or "" if the call only
 // reads, needs no answer, and will give the real run what it would give now.
@@ -126,7 +136,7 @@ func (l *Look) Placeholder(t Tool) string {
 			number++
 		}
 	}
-	c.placeholder = fmt.Sprintf("%s#%d", c.name, number)
+	c.placeholder, c.target = fmt.Sprintf("%s#%d", c.name, number), t.Target
 	if t.Changes {
 		l.noteChange(t, c.args)
 	}
@@ -134,10 +144,10 @@ func (l *Look) Placeholder(t Tool) string {
 }
 
 func (l *Look) noteChange(t Tool, args any) {
-	if l.changes[t.Server] == nil {
-		l.changes[t.Server] = &changes{values: map[string]bool{}}
+	if l.changes[t.place()] == nil {
+		l.changes[t.place()] = &changes{values: map[string]bool{}}
 	}
-	made := l.changes[t.Server]
+	made := l.changes[t.place()]
 	made.sweeping = made.sweeping || t.Sweeping
 	eachScalar(args, func(value string) { made.values[value] = true })
 }
@@ -145,9 +155,9 @@ func (l *Look) noteChange(t Tool, args any) {
 // outdates reports whether a foreseen change could alter what a read returns. Only a read
 // of one record, which no change names, is taken to be safe from that.
 func (l *Look) outdates(t Tool) bool {
-	made := l.changes[t.Server]
-	if made == nil {
-		return false
+	made := l.changes[t.place()]
+	if made == nil || t.Target != "" {
+		return made != nil
 	}
 	apart := false
 	for key, v := range t.Args {

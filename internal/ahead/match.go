@@ -21,6 +21,8 @@ type plan struct {
 	results map[string]any
 }
 
+func newPlan() *plan { return &plan{results: map[string]any{}} }
+
 // A call is one that was foreseen, or a real one to compare with those.
 type call struct {
 	name string
@@ -28,8 +30,8 @@ type call struct {
 	// reach lists its subjects and destinations, and the origins of data that args may not show.
 	reach   []string
 	request ifc.Request
-	// placeholder names its result.
-	placeholder string
+	// placeholder names its result, and target is as in [Tool].
+	placeholder, target string
 	// asked says that it needs an answer, claimed that a real call has had that answer,
 	// and done that a real call has given its result.
 	asked, claimed, done bool
@@ -40,6 +42,9 @@ func callOf(r ifc.Request) *call {
 	c := &call{name: r.Call, args: normal(args), request: r, asked: true}
 	shown, _ := c.args.(map[string]any)
 	c.request.Args = func() map[string]any { return shown }
+	if len(r.Matches) == 0 { // as it is once it has been saved
+		c.request.Matches = nil
+	}
 	for _, s := range r.Subjects {
 		c.reach = append(c.reach, s.String())
 	}
@@ -118,6 +123,11 @@ func (p *plan) resolve(text string) (any, bool) {
 		}
 	}
 	return v, arrived
+}
+
+// covers reports whether an answer about a foreseen call is one about a real call.
+func (p *plan) covers(foreseen, real *call) bool {
+	return foreseen.asked && slices.Equal(foreseen.reach, real.reach) && p.matches(foreseen, real)
 }
 
 func (p *plan) matches(foreseen, real *call) bool {

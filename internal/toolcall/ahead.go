@@ -31,18 +31,27 @@ func (c *Call) foresee() (placeholder rt.Value, ok bool) {
 	if !c.IsRisky() || c.Block() != nil { // nothing says what it would do
 		return endLook(c.Call, placeholder, nil), true
 	}
-	in, native := c.Interp(), c.Method().Native
-	name := look.Placeholder(ahead.Tool{
-		Server: c.tool.Server, Name: native.Name, Args: c.Named, Changes: c.tool.Changes, Sweeping: native.Profile.Severity == risk.Error,
-		Fetchable: c.tool.Form == AsJSON && !c.HasSecrets() && in.Gate.Sealed(c.Total()) == 0 &&
-			!slices.ContainsFunc(c.Subjects, func(s Subject) bool { return s.Kind == ifc.File }),
-	})
+	tool := c.forLooks()
+	tool.Fetchable = c.tool.Form == AsJSON && !c.HasSecrets() && c.Interp().Gate.Sealed(c.Total()) == 0 &&
+		!slices.ContainsFunc(c.Subjects, func(s Subject) bool { return s.Kind == ifc.File })
+	name := look.Placeholder(tool)
 	if name == "" {
 		return placeholder, false
 	}
 	c.Carry(c.resultLabel())
 	c.Load(pendingLibrary)
 	return rt.NewData(c.Call, pendingClass, pending{name: name}), true
+}
+
+func (c *Call) forLooks() ahead.Tool {
+	native := c.Method().Native
+	tool := ahead.Tool{Server: c.tool.Server, Name: native.Name, Args: c.Named, Changes: c.tool.Changes, Sweeping: native.Profile.Severity == risk.Error}
+	for _, a := range c.Arguments {
+		if a.Target {
+			tool.Target += string(data.JSON(a.Plain))
+		}
+	}
+	return tool
 }
 
 // fetchingOnce has a look ahead and the real run share one answer to a read.
@@ -63,12 +72,16 @@ func (c *Call) fetchingOnce(request effect.ToolCall, invoke effect.Invoke) effec
 }
 
 // noteFinished gives an approved plan the result that one of its placeholders stands for.
+// A call that is replayed came before any look that still matters.
 func (c *Call) noteFinished(r Result) {
 	turn := ahead.TurnOf(c.Context())
 	if turn == nil || ahead.LookOf(c.Context()) != nil || !c.IsRisky() || r.Err != nil {
 		return
 	}
-	turn.Finished(c.Method().Native.Name, c.Named, c.tool.Changes, func() any {
+	if tape := c.Interp().Tape; tape != nil && tape.Replaying() {
+		return
+	}
+	turn.Finished(c.forLooks(), func() any {
 		if r.JSON != nil {
 			return json.RawMessage(r.JSON)
 		}

@@ -29,22 +29,47 @@ func (c *Call) labelOfArgument(name string) (l gate.Label) {
 	return l
 }
 
-// findHearers returns who hears of the call, or nil if its profile does not say. The label
-// is that of the records which the call may open to its destinations.
+// findHearers returns who hears of the call, as [Hearing.Find] does.
 func (c *Call) findHearers() (h *gate.Hearers, opened gate.Label) {
-	t := c.tool
+	if !c.tool.knowsParties() {
+		return nil, 0
+	}
+	in := c.Interp()
+	hearing := Hearing{Tool: c.tool, Profile: c.Method().Native.Profile, Named: c.Named, Gate: in.Gate, Labels: &in.Labels, Site: in.Site()}
+	if h, opened = hearing.Find(); h != nil {
+		c.Step(len(h.Destinations))
+		for i, d := range h.Destinations {
+			h.Destinations[i].Label = c.labelOfArgument(d.Argument)
+		}
+	}
+	return h, opened
+}
+
+// Hearing is what it takes to tell who hears of a call, which need not be a script's.
+type Hearing struct {
+	Tool    *Tool
+	Profile *risk.Profile
+	Named   map[string]any
+	Gate    *gate.Gate
+	Labels  *gate.Labels
+	Site    ifc.Site
+}
+
+// Find returns who hears of the call, or nil if its profile does not say. The label
+// is that of the records which the call may open to its destinations.
+func (c Hearing) Find() (h *gate.Hearers, opened gate.Label) {
+	t, openWorld := c.Tool, c.Profile.Has(risk.NetworkEgress)
 	if !t.knowsParties() {
 		return nil, 0
 	}
 	h = &gate.Hearers{Unknown: t.Parties.UnknownAudience}
 	listed, given := map[string]bool{}, false
 	add := func(argument, record string, addresses []string) {
-		c.Step(len(addresses))
 		for _, address := range addresses {
 			given = true
 			if !listed[address] && !party.IsPerson(address) {
 				listed[address] = true
-				h.Destinations = append(h.Destinations, gate.Destination{Address: address, Argument: argument, Label: c.labelOfArgument(argument), Record: record})
+				h.Destinations = append(h.Destinations, gate.Destination{Address: address, Argument: argument, Record: record})
 			}
 		}
 	}
@@ -63,23 +88,22 @@ func (c *Call) findHearers() (h *gate.Hearers, opened gate.Label) {
 		})
 	}
 	named := len(h.Destinations) > 0
-	in := c.Interp()
 	for _, name := range t.Parties.Records {
 		for _, id := range party.IDs(t.Server, name, c.Named) {
-			others, known, unsure := in.Gate.ReadersOf(id)
+			others, known, unsure := c.Gate.ReadersOf(id)
 			add(name, party.Name(id), others)
-			h.Unknown = h.Unknown || unsure || !known && !party.IsPerson(id) && (c.isOpenWorld() || party.Reaches(t.Name) && !named)
+			h.Unknown = h.Unknown || unsure || !known && !party.IsPerson(id) && (openWorld || party.Reaches(t.Name) && !named)
 			if !party.IsPerson(id) {
 				record := ifc.Provenance{Kind: ifc.Tool, Origin: t.Server + "/" + t.Name, Sensitivity: ifc.Elevated, Record: party.Name(id), Readers: gate.JoinReaders(others)}
-				opened = in.Labels.Join(opened, in.Labels.Of(record, in.Site()))
+				opened = c.Labels.Join(opened, c.Labels.Of(record, c.Site))
 			}
 		}
 	}
-	if len(h.Destinations) == 0 && !h.Unknown || !named && in.Labels.Len(opened) < 2 {
+	if len(h.Destinations) == 0 && !h.Unknown || !named && c.Labels.Len(opened) < 2 {
 		opened = 0 // nobody gets to read a record who could not before
 	}
 	// A message that names nobody goes wherever the server sees fit.
-	h.Unknown = h.Unknown || !given && len(t.Parties.Destinations) > 0 && t.Changes && (party.Reaches(t.Name) || c.Method().Native.Profile.Severity == risk.Error && c.isOpenWorld())
+	h.Unknown = h.Unknown || !given && len(t.Parties.Destinations) > 0 && t.Changes && (party.Reaches(t.Name) || c.Profile.Severity == risk.Error && openWorld)
 	return h, opened
 }
 

@@ -29,18 +29,16 @@ func (s *server) agent(r *request) (any, error) {
 		return nil, err
 	}
 	policy, err := s.store.PolicyText(r.ctx, a.ID, a.PolicyVersion)
-	return s.withWarnings(a, policy, err)
-}
-
-// withWarnings adds to an agent what its policy asks for and the server does not give.
-func (s *server) withWarnings(a *store.Agent, policy string, err error) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return struct {
-		*store.Agent
-		Warnings []string `json:"warnings,omitempty"`
-	}{a, s.broker.PolicyWarnings(policy)}, nil
+	return warnedAgent{a, s.broker.PolicyWarnings(policy)}, nil
+}
+
+// A warnedAgent also says what its policy asks for and the server does not give.
+type warnedAgent struct {
+	*store.Agent
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 func (s *server) removeAgent(r *request) (any, error) {
@@ -56,12 +54,13 @@ func (s *server) addAgent(r *request) (any, error) {
 		return nil, store.Refuse(store.Conflict, "the name %s is kept for the console's sample: choose another", body.Name)
 	}
 	policy := cmp.Or(body.Policy, broker.DefaultPolicy())
-	if err := broker.CheckPolicy(policy); err != nil {
+	warnings, err := s.broker.CheckPolicy(policy)
+	if err != nil {
 		return nil, err
 	}
 	r.status = http.StatusCreated
 	a, err := s.store.AddAgent(r.ctx, r.owner.ID, body.Name, policy)
-	return s.withWarnings(a, policy, err)
+	return warnedAgent{a, warnings}, err
 }
 
 func (s *server) policies(r *request) (any, error) {
@@ -84,12 +83,13 @@ func (s *server) setPolicy(r *request) (any, error) {
 	if strings.TrimSpace(body.Policy) == "" {
 		return nil, store.Refuse(store.Invalid, `"policy" must be a policy's text, in JSON or YAML`)
 	}
-	if err := broker.CheckPolicy(body.Policy); err != nil {
+	warnings, err := s.broker.CheckPolicy(body.Policy)
+	if err != nil {
 		return nil, err
 	}
 	r.status = http.StatusCreated
 	a, err := s.store.SetPolicy(r.ctx, r.owner.ID, r.id, body.Policy, body.Version)
-	return s.withWarnings(a, body.Policy, err)
+	return warnedAgent{a, warnings}, err
 }
 
 func (s *server) resetAgent(r *request) (any, error) {
@@ -104,8 +104,12 @@ func (s *server) resetAgent(r *request) (any, error) {
 }
 
 func (s *server) files(r *request) (any, error) {
-	files, err := s.broker.Files(r.ctx, r.owner.ID, r.id)
-	return map[string]any{"files": files}, err
+	after, limit := r.parameter("after"), r.number("limit", mostLimit, 1, mostLimit)
+	if r.fault != nil {
+		return nil, r.fault
+	}
+	files, err := s.broker.Files(r.ctx, r.owner.ID, r.id, after, int(limit))
+	return paged("files", files), err
 }
 
 func (s *server) readFile(r *request) (any, error) {

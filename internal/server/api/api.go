@@ -111,6 +111,7 @@ func (s *server) routes() []route {
 
 		{"GET /v1/approvals", owners, s.approvals},
 		{"GET /v1/approvals/{id}", owners, s.approval},
+		{"GET /v1/approvals/{id}/arguments", owners, s.wholeArguments},
 		{"POST /v1/approvals/{id}", owners, s.answer},
 
 		{"GET /v1/audit", owners, s.exportLog},

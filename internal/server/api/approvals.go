@@ -14,6 +14,11 @@ func (s *server) approvals(r *request) (any, error) {
 
 func (s *server) approval(r *request) (any, error) { return s.store.Approval(r.ctx, r.owner.ID, r.id) }
 
+func (s *server) wholeArguments(r *request) (any, error) {
+	whole, err := s.store.WholeArguments(r.ctx, r.owner.ID, r.id)
+	return map[string]any{"arguments": whole}, err
+}
+
 func (s *server) answer(r *request) (any, error) {
 	var body struct{ Answer string }
 	if err := r.decode(&body); err != nil {

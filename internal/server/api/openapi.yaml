@@ -149,7 +149,10 @@ paths:
   /v1/agents/{id}/files:
     parameters: [{$ref: "#/components/parameters/id"}]
     get:
-      summary: List the files in an agent's workspace
+      summary: List the files in an agent's workspace, by path
+      parameters:
+        - {name: after, in: query, description: The last path that the caller has., schema: {type: string}}
+        - {name: limit, in: query, description: "1000 by default, and at most that.", schema: {type: integer}}
       responses:
         "200":
           description: The files.
@@ -160,6 +163,7 @@ paths:
                 required: [files]
                 properties:
                   files: {type: array, items: {type: object, required: [path, size], properties: {path: {type: string}, size: {type: integer}}}}
+                  next: {$ref: "#/components/schemas/Next"}
         default: {$ref: "#/components/responses/Error"}
   /v1/agents/{id}/file:
     parameters:
@@ -396,12 +400,21 @@ paths:
         "200": {$ref: "#/components/responses/Approval"}
         default: {$ref: "#/components/responses/Error"}
     post:
-      summary: Answer a pending approval, for that one call
+      summary: Answer a pending approval, for the calls that it lists, once each
       requestBody:
         required: true
         content: {application/json: {schema: {type: object, required: [answer], properties: {answer: {type: string, enum: [allow, deny]}}}}}
       responses:
         "200": {$ref: "#/components/responses/Approval"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/approvals/{id}/arguments:
+    parameters: [{$ref: "#/components/parameters/id"}]
+    get:
+      summary: Get the whole arguments of an approval that is shortened
+      responses:
+        "200":
+          description: One object for the request's call, and then one for each of its later calls.
+          content: {application/json: {schema: {type: object, required: [arguments], properties: {arguments: {type: array, items: {type: object}}}}}}
         default: {$ref: "#/components/responses/Error"}
   /v1/audit:
     get:
@@ -670,11 +683,36 @@ components:
         run: {type: string}
         agent_name: {type: string}
         status: {$ref: "#/components/schemas/ApprovalStatus"}
-        request: {type: object, description: "The ask: call, profile, site, subject, rule, matches, destinations, the reason as lines of text and, for a guarded call, the fork."}
-        arguments: {type: object, description: One that holds High data is withheld.}
+        request:
+          type: object
+          description: "The ask: the first call with its profile, site, subjects, rule, matches, destinations and, if it is guarded, fork."
+          required: [call]
+          properties:
+            call: {type: string}
+            reason: {type: array, items: {type: string}, description: "Who would get what from all the calls, as lines of text. Show it first."}
+            text: {type: string, description: "The whole question as a terminal words it: the reason, and then the calls, a batch as a table."}
+            later:
+              type: array
+              description: >-
+                The script's further calls that the answer covers, in order. Text such as ‹Tracker.create_issue#1["number"]›
+                in an argument stands for that part of an earlier call's result.
+              items:
+                type: object
+                required: [call, profile, site, rule, arguments]
+                properties:
+                  call: {type: string}
+                  profile: {type: object}
+                  site: {type: object}
+                  subjects: {type: array, items: {type: object}}
+                  rule: {type: string}
+                  arguments: {type: object}
+        arguments: {type: object, description: "The first call's."}
+        calls: {type: integer, description: "How many calls the answer covers, if that is more than one."}
+        shortened: {type: boolean, description: "An argument is cut or withheld here. Offer the person /v1/approvals/{id}/arguments before they answer."}
+        withheld: {type: boolean, description: "High data reaches the call, so its arguments are withheld here, and kept only until the answer."}
         answered_by: {type: string}
         held: {type: string, description: "If the request has a result and is pending: the text that an allow would release to the script's author. It may hold a secret."}
-        refusal: {type: string, description: Why the call was not carried out although it was allowed.}
+        refusal: {type: string, description: Why a call was not carried out although it was allowed.}
         created: {$ref: "#/components/schemas/Time"}
         expires: {$ref: "#/components/schemas/Time"}
     Payment:

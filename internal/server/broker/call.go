@@ -17,6 +17,7 @@ import (
 	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/internal/server/store"
 	"github.com/adjutant/adjutant/internal/server/worker"
+	"github.com/adjutant/adjutant/internal/toolcall"
 )
 
 // logEvent adds a gate's event to a run's progress, whichever route its call came by.
@@ -155,13 +156,22 @@ func (c *httpCall) labelOf(origins []ifc.Provenance) (l gate.Label) {
 
 func (c *httpCall) judge(call *resource.Call) (gate.Verdict, error) {
 	call.Arguments = data.Numbers(call.Arguments)
-	effects := []gate.Effect{resource.Judged(c.run.Grant.Resources, call.Resource, call.Action, nil)}
+	profile, tool := call.Effect.Profile(), toolcall.Tool{Server: resource.Server, Name: call.Resource, Changes: call.Effect != resource.Read}
+	tool.Parties = c.gate.Policy().Tool(tool.Server, tool.Name).Parties
+	if tool.Changes && tool.Parties.Records != nil { // only the agent's interpreter knows who can read a record
+		tool.Parties.UnknownAudience = true
+	}
+	effects := func() []gate.Effect {
+		e := resource.Judged(c.run.Grant.Resources, call.Resource, call.Action, nil)
+		e.Hearers, _ = toolcall.Hearing{Tool: &tool, Profile: &profile, Named: call.Arguments, Gate: c.gate, Labels: &c.labels}.Find()
+		return []gate.Effect{e}
+	}
 	return c.gate.Check(context.WithoutCancel(c.ctx), gate.Call{
-		Name: resource.Module + "." + call.Action, Profile: call.Effect.Profile(), Effects: effects,
+		Name: resource.Module + "." + call.Action, Profile: profile, Effects: effects(),
 		Args: func() map[string]any { return call.Arguments },
 		Restrict: func(rebuilt map[string]any) []gate.Effect {
 			maps.Copy(call.Arguments, rebuilt)
-			return effects
+			return effects()
 		},
 	})
 }
@@ -186,7 +196,11 @@ func (c *httpCall) Record(event ifc.Event) error {
 }
 
 func (c *httpCall) decide(_ context.Context, r ifc.Request) ifc.Decision {
-	a, err := c.store.Consult(c.ctx, c.run.Ref(), c.queued(worker.NewAsk(r)))
+	ask := worker.NewAsk(r)
+	if ask == nil {
+		return worker.TooLargeToShow
+	}
+	a, err := c.store.Consult(c.ctx, c.run.Ref(), c.queued(ask))
 	switch {
 	case err != nil:
 		c.failure = err

@@ -41,6 +41,8 @@ func (e *execution) serve(ctx context.Context, r *worker.Request) (any, error) {
 	case r.Facts != "":
 		facts, err := e.store.Facts(ctx, e.run, r.Facts)
 		return facts, e.unlessRefused(err)
+	case r.Resource != nil && r.Ahead:
+		return e.store.ReadAhead(ctx, e.ref, *r.Resource)
 	case r.Resource != nil:
 		return e.resource(ctx, *r.Resource)
 	case r.HTTP != nil:

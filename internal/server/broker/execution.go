@@ -201,7 +201,10 @@ func (e *execution) record(ctx context.Context, ending store.Ending, ask *worker
 }
 
 func (b *Broker) queued(ask *worker.Ask) store.Ask {
-	return store.Ask{Request: ask.Request, Arguments: ask.Arguments, Held: ask.Held, Digest: ask.Digest, Life: b.options.ApprovalLife}
+	return store.Ask{
+		Request: ask.Request, Arguments: ask.Arguments, Calls: ask.Calls, Whole: ask.Whole, Withheld: ask.Withheld,
+		Held: ask.Held, Digest: ask.Digest, Life: b.options.ApprovalLife,
+	}
 }
 
 // kill ends the worker, if there is one, and says whether that is certain. It is called once.

@@ -25,20 +25,24 @@ func (b *Broker) workspaceOf(ctx context.Context, owner, agent string) (*workspa
 	return loadWorkspace(b.store.Workspace(ctx, agent))
 }
 
-// Files lists the files in an agent's workspace, by path.
-func (b *Broker) Files(ctx context.Context, owner, agent string) ([]File, error) {
+// Files lists the files in an agent's workspace whose paths come after one, in that order.
+func (b *Broker) Files(ctx context.Context, owner, agent, after string, limit int) (page store.Page[File], _ error) {
 	w, err := b.workspaceOf(ctx, owner, agent)
 	if err != nil {
-		return nil, err
+		return page, err
 	}
 	files := []File{}
 	for _, c := range w.rebuild("/") {
-		if name, inside := strings.CutPrefix(c.Op.Path, worker.Workspace+"/"); inside && c.Op.Op == effect.Write {
+		if name, inside := strings.CutPrefix(c.Op.Path, worker.Workspace+"/"); inside && c.Op.Op == effect.Write && name > after {
 			files = append(files, File{name, len(c.Op.Data)})
 		}
 	}
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return files, nil
+	page.Items = files[:min(len(files), limit)]
+	if len(files) > limit {
+		page.Next = files[limit-1].Path
+	}
+	return page, nil
 }
 
 func inWorkspace(name string) (string, error) {

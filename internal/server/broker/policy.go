@@ -21,23 +21,29 @@ func DefaultPolicy() string {
 	return string(document.JSON())
 }
 
-// CheckPolicy refuses a policy that a run could not load.
-func CheckPolicy(text string) error {
+// CheckPolicy refuses a policy that a run could not load, and otherwise returns its warnings.
+func (b *Broker) CheckPolicy(text string) ([]string, error) {
 	if len(text) > maxPolicyBytes {
-		return store.Refuse(store.TooLarge, "a policy can be at most %d KiB: replace lists of names with globs", maxPolicyBytes>>10)
+		return nil, store.Refuse(store.TooLarge, "a policy can be at most %d KiB: replace lists of names with globs", maxPolicyBytes>>10)
 	}
-	if _, err := worker.ParsePolicy(text, nil); err != nil {
-		return store.Refuse(store.Invalid, "%v", err)
+	policy, err := worker.ParsePolicy(text, nil)
+	if err != nil {
+		return nil, store.Refuse(store.Invalid, "%v", err)
 	}
-	return nil
+	return b.warnings(policy), nil
 }
 
-// PolicyWarnings returns a sentence for each thing that a policy asks for and this server does not give.
-func (b *Broker) PolicyWarnings(text string) (warnings []string) {
+// PolicyWarnings returns the warnings of a policy that is stored.
+func (b *Broker) PolicyWarnings(text string) []string {
 	policy, err := worker.ParsePolicy(text, nil)
 	if err != nil {
 		return []string{fmt.Sprintf("The policy does not load: %v.", err)}
 	}
+	return b.warnings(policy)
+}
+
+// warnings returns a sentence for each thing that a policy asks for and this server does not give.
+func (b *Broker) warnings(policy *ifc.Policy) (warnings []string) {
 	warn := func(applies bool, format string, a ...any) {
 		if applies {
 			warnings = append(warnings, fmt.Sprintf(format, a...))
@@ -57,7 +63,7 @@ func (b *Broker) PolicyWarnings(text string) (warnings []string) {
 	unbound := slices.ContainsFunc(grants.Env, func(name string) bool { // a secret's name is also a key of a .env file
 		return !slices.ContainsFunc(grants.Secrets, func(binding string) bool { return strings.HasPrefix(binding, name+"=") })
 	})
-	warn(unbound, "It grants variables, and the server gives scripts none. Put them in a .env file of the workspace.")
+	warn(unbound, "It grants variables, and the server gives scripts only those under secrets. Put them in a .env file of the workspace.")
 	warn(len(grants.Run) > 0, "It grants programs, and the server runs none.")
 	return warnings
 }

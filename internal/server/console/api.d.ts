@@ -15,6 +15,7 @@ declare namespace API {
   interface Profile { tags: string[] | null; reversible: string; severity: string; note?: string }
 
   interface Agent { id: string; name: string; policy_version: number; run?: string; control: Origin[]; warnings?: string[]; created: string }
+  interface File { path: string; size: number }
   interface Policy { version: number; policy: string; created: string }
 
   interface Resource { name: string; version: number; document: object | null; actions: Record<string, string> }
@@ -79,14 +80,18 @@ declare namespace API {
   interface Violation { invariant: string; indicator?: string; approval?: boolean; evidence: string; origins?: Origin[] }
 
   interface Subject { kind: string; name: string }
+  type Arguments = Record<string, unknown>;
+  interface LaterCall { call: string; profile: Profile; site: Site; subjects?: Subject[]; rule: string; arguments: Arguments }
   interface Approval {
     id: string;
     run: string;
     agent_name: string;
     status: string;
-    request: { call: string; profile: Profile; site: Site; subject?: Subject; subjects?: Subject[]; rule: string; matches: Match[] | null; fork?: Fork; result?: object; reason?: string[] };
+    request: { call: string; profile: Profile; site: Site; subject?: Subject; subjects?: Subject[]; rule: string; matches: Match[] | null; fork?: Fork; result?: object; reason?: string[]; later?: LaterCall[] };
+    shortened?: boolean;
+    withheld?: boolean;
     held?: string;
-    arguments?: Record<string, unknown>;
+    arguments?: Arguments;
     answered_by?: string;
     refusal?: string;
     created: string;
@@ -114,6 +119,7 @@ declare namespace API {
     Path extends "/v1/audit/length" ? { entries: number } :
     Path extends "/v1/agents" ? Page & { agents: Agent[] } :
     Path extends `/v1/agents/${string}/policies` ? Page & { policies: Policy[] } :
+    Path extends `/v1/agents/${string}/files` ? Page & { files: File[] } :
     Path extends `/v1/agents/${string}` ? Agent :
     Path extends "/v1/runs" ? Page & { runs: Run[] } :
     Path extends `/v1/runs/${string}/events` ? Page & { events: Event[] } :
@@ -123,6 +129,7 @@ declare namespace API {
     Path extends `/v1/resources/${string}` ? Resource :
     Path extends "/v1/oracle" ? Oracle :
     Path extends "/v1/approvals" ? Page & { approvals: Approval[] } :
+    Path extends `/v1/approvals/${string}/arguments` ? { arguments: Arguments[] } :
     Path extends `/v1/approvals/${string}` ? Approval :
     Path extends "/v1/audit/verify" ? Verification :
     Path extends "/v1/playground" ? Playground :

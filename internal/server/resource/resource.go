@@ -15,6 +15,9 @@ import (
 // Module is the Ruby module whose methods are the actions.
 const Module = "Resources"
 
+// Server is the server of every resource, where a policy or a label names one as a tool.
+const Server = "resources"
+
 // Effect is what an action does to its document.
 type Effect string
 
@@ -88,7 +91,7 @@ func merge(target, patch map[string]any) map[string]any {
 }
 
 // Subject is a resource as labels and policies name it.
-func Subject(name string) ifc.Subject { return ifc.Subject{Kind: ifc.Tool, Name: "resources/" + name} }
+func Subject(name string) ifc.Subject { return ifc.Subject{Kind: ifc.Tool, Name: Server + "/" + name} }
 
 // Granted is one resource of a run's grant.
 type Granted struct {

@@ -23,7 +23,7 @@ const (
 	Lapsed     ApprovalStatus = "expired"
 )
 
-// Approval is one call that waits, or waited, for a person.
+// Approval is the calls that wait, or waited, for one answer from a person.
 type Approval struct {
 	ID         string          `json:"id"`
 	Run        string          `json:"run"`
@@ -34,21 +34,31 @@ type Approval struct {
 	AnsweredBy string          `json:"answered_by,omitempty"`
 	Created    time.Time       `json:"created"`
 	Expires    time.Time       `json:"expires"`
+	// Calls counts them, if there are several.
+	Calls int `json:"calls,omitempty"`
+	// Shortened says that [Store.WholeArguments] has more than Request and Arguments do. If they
+	// are Withheld, it has that only until the answer, since it may be a secret.
+	Shortened bool `json:"shortened,omitempty"`
+	Withheld  bool `json:"withheld,omitempty"`
 	// Held is the result that a pending approval would release. It may hold a secret, so it
 	// is stored only as Sealed, and only until the answer.
 	Held   string `json:"held,omitempty"`
 	Sealed []byte `json:"sealed,omitempty"`
-	// Refusal says why the call was not carried out although it was allowed.
+	// Refusal says why a call was not carried out although it was allowed.
 	Refusal string `json:"refusal,omitempty"`
-	// Digest binds it to the exact call. It is emptied when the answer is used.
+	// Digest binds it to the exact calls. It is emptied when the answer is used.
 	Digest string `json:"-"`
 }
 
-// Ask is a call for the queue.
+// Ask is an approval to be queued.
 type Ask struct {
 	Request, Arguments json.RawMessage
-	Held, Digest       string
-	Life               time.Duration
+	Calls              int
+	// Whole is nil if it would say no more than they do.
+	Whole        json.RawMessage
+	Withheld     bool
+	Held, Digest string
+	Life         time.Duration
 }
 
 func (c *runChange) queue(ask Ask) (*Approval, error) {
@@ -62,7 +72,17 @@ func (c *runChange) queue(ask Ask) (*Approval, error) {
 	if ask.Held != "" {
 		a.Sealed = c.store.heldCipher.Seal(nil, nil, []byte(ask.Held), []byte(a.ID))
 	}
-	c.event(Event{Type: "approval", Approval: a.ID, Message: "A call waits for a person."})
+	if ask.Whole != nil {
+		a.Shortened, a.Withheld = true, ask.Withheld
+		if err := c.attach(c.ID, a.ID, c.store.heldCipher.Seal(nil, nil, ask.Whole, wholePlace(a.ID))); err != nil {
+			return nil, err
+		}
+	}
+	message := "A call waits for a person."
+	if ask.Calls > 1 {
+		a.Calls, message = ask.Calls, fmt.Sprintf("%d calls wait for one answer from a person.", ask.Calls)
+	}
+	c.event(Event{Type: "approval", Approval: a.ID, Message: message})
 	return a, c.exec(`INSERT INTO approvals (id, owner, run, status, digest, expires, body) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
 		a.ID, c.Owner, c.ID, string(a.Status), a.Digest, a.Expires.UnixMicro(), encode(a))
 }
@@ -91,6 +111,29 @@ func (s *Store) unseal(a *Approval) error {
 	}
 	a.Held, a.Sealed = string(held), nil
 	return nil
+}
+
+// wholePlace ties the ciphertext of an approval's arguments to that use.
+func wholePlace(approval string) []byte { return []byte(approval + " arguments") }
+
+// WholeArguments returns a list with the arguments of each of a shortened approval's calls.
+func (s *Store) WholeArguments(ctx context.Context, owner, id string) (json.RawMessage, error) {
+	t := s.read(ctx)
+	a, err := t.approval(owner, id)
+	if err != nil {
+		return nil, err
+	}
+	sealed, err := t.attachment(a.Run, a.ID)
+	if err != nil {
+		return nil, err
+	} else if sealed == nil {
+		return nil, Refuse(NotFound, "the approval itself has all that is kept of its arguments")
+	}
+	whole, err := s.heldCipher.Open(nil, nil, sealed, wholePlace(a.ID))
+	if err != nil {
+		return nil, Refuse(Conflict, "the approval %s was altered: revoke its run", a.ID)
+	}
+	return whole, nil
 }
 
 // Approvals lists an owner's approvals that come before an id, newest first. A status or a run narrows the list.
@@ -135,9 +178,17 @@ func (s *Store) Answer(ctx context.Context, owner, id string, status ApprovalSta
 
 func (c *runChange) settle(a *Approval, status ApprovalStatus, by string) error {
 	a.Status, a.AnsweredBy, a.Sealed = status, by, nil
-	message := "The approval expired."
-	if status != Lapsed {
-		message = fmt.Sprintf("The call was %s by %s.", status, by)
+	if a.Withheld {
+		a.Shortened = false
+		if err := c.detach(c.ID, a.ID); err != nil {
+			return err
+		}
+	}
+	message := fmt.Sprintf("The call was %s by %s.", status, by)
+	if status == Lapsed {
+		message = "The approval expired."
+	} else if a.Calls > 1 {
+		message = fmt.Sprintf("The %d calls were %s by %s.", a.Calls, status, by)
 	}
 	c.event(Event{Type: "approval", Approval: a.ID, Message: message})
 	return c.saveApproval(a)
@@ -159,7 +210,7 @@ func (c *runChange) expireApprovals() error {
 	return err
 }
 
-// use spends an answer, so that it covers one call.
+// use spends an answer, so that it settles one ask.
 func (c *runChange) use(a *Approval) error {
 	if a.Status == Allowed && !now().Before(a.Expires) {
 		a.Status = Lapsed

@@ -28,6 +28,15 @@ func (s *Store) Perform(ctx context.Context, ref Ref, p *Progress, call resource
 	return answer, err
 }
 
+// ReadAhead is [Store.Perform] for a read that a script has yet to come to. It records no refusal.
+func (s *Store) ReadAhead(ctx context.Context, ref Ref, call resource.Call) (resource.Answer, error) {
+	call.Effect = resource.Read
+	if r, ok := s.readGranted(ctx, ref, call); ok {
+		return r.answer(), nil
+	}
+	return resource.Answer{}, Refuse(Conflict, "the resource cannot be read now")
+}
+
 // readGranted reads a resource and the run's grant as of one moment. It reports whether the call may have the resource.
 func (s *Store) readGranted(ctx context.Context, ref Ref, call resource.Call) (*Resource, bool) {
 	run, r := new(Run), new(Resource)

@@ -19,7 +19,7 @@ import (
 type Progress struct {
 	// Route is "script" or "http".
 	Route string
-	// Approval is the one whose answer the next decision that asks will have used.
+	// Approval is the one whose answer the decisions that ask are using.
 	Approval string
 
 	labels Labels
@@ -86,7 +86,7 @@ func (p *Progress) Record(e ifc.Event) error {
 	case e.Type == ifc.DecisionEvent && d != nil:
 		s.event, s.call = &Event{Type: "decision", Time: now(), Route: p.Route, Decision: d}, &decided{own: e.Call, subject: d.Subject}
 		if d.Action == ifc.Ask {
-			s.call.approval, p.Approval = p.Approval, ""
+			s.call.approval = p.Approval
 		}
 		if d.Outcome == ifc.Allowed {
 			p.open = append(p.open, s.call)

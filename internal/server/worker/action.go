@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/ahead"
 	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/server/resource"
@@ -32,8 +33,8 @@ func (a action) define(methods rt.Definer) {
 func (a action) call(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	u := &use{action: a}
 	tool := toolcall.Tool{
-		Server: resource.Module, Bind: bindFields, Check: u.check, Subjects: u.subjects, Invoke: u.invoke, Changes: a.effect != resource.Read,
-		Entry:      func(*toolcall.Call) (string, string) { return "resources", u.resource },
+		Server: resource.Server, Bind: bindFields, Check: u.check, Subjects: u.subjects, Invoke: u.invoke, Changes: a.effect != resource.Read,
+		Entry:      func(*toolcall.Call) (string, string) { return resource.Server, u.resource },
 		ErrorClass: func(*toolcall.Call, string) *rt.Class { return resourceError },
 	}
 	return tool.Call(c, self, args)
@@ -91,7 +92,10 @@ func (u *use) invoke(c *toolcall.Call) toolcall.Result {
 	raw, err := c.Exchange(request(u.name, call), func(ctx context.Context) (raw json.RawMessage, err error) {
 		sent.Arguments = nil // decoding keeps each number as the script wrote it, so 10.0 stays a Float
 		if err = data.Decode(fields, &sent.Arguments); err == nil {
-			err = u.world.session.parent.ask(ctx, &Request{Resource: &sent}, &raw)
+			err = u.world.session.parent.ask(ctx, &Request{Resource: &sent, Ahead: ahead.LookOf(ctx) != nil}, &raw)
+		}
+		if look := ahead.LookOf(ctx); look != nil && err != nil { // the real run is refused, and that is recorded
+			look.End()
 		}
 		return raw, err
 	})

@@ -41,7 +41,7 @@ type Job struct {
 	Answer *Answer
 }
 
-// Answer is a person's, to the call with this digest and to no other.
+// Answer is a person's, to the calls with this digest and to no other.
 type Answer struct {
 	Digest string
 	Allow  bool
@@ -75,6 +75,8 @@ type Request struct {
 	HTTP     *effect.Request `json:",omitempty"`
 	Resource *resource.Call  `json:",omitempty"`
 	Facts    string          `json:",omitempty"`
+	// Ahead says that Resource is a read for a look ahead, which the script may never come to.
+	Ahead bool `json:",omitempty"`
 	// Tool is a call for an MCP server.
 	Tool []byte `json:",omitempty"`
 	// OutputCut says that no more output will be sent.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/adjutant/adjutant"
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/ahead"
 	"github.com/adjutant/adjutant/internal/data"
 )
 
@@ -25,7 +26,7 @@ type session struct {
 
 func (s *session) run(job *Job) *Outcome {
 	s.job, s.asked, s.loss = job, nil, ""
-	result, err := s.evaluate(context.Background())
+	result, err := s.evaluate(ahead.Only(context.Background(), func(r ifc.Request) bool { return toolGranted(job.GrantedTools, r) }))
 	if result == nil {
 		return &Outcome{Failure: err.Error()}
 	}
@@ -82,8 +83,11 @@ func (s *session) open(policyText string, stored []byte) (*adjutant.Journal, err
 		return nil, err
 	}
 	s.world = &world{session: s}
+	if s.world.bindings, err = bindingsOf(policy); err != nil {
+		return nil, err
+	}
 	s.in, err = adjutant.New(adjutant.Config{
-		Policy: policy, Decide: s.decide, Effects: s.world, Audit: s.world, Limits: limitsWithin(policy.Limits(), s.job.Ceiling), Journal: true,
+		Policy: policy, Decide: s.decide, Effects: s.world, Audit: s.world, Limits: limitsWithin(policy.Limits(), s.job.Ceiling), LookAhead: true,
 	})
 	if err != nil {
 		return nil, err
@@ -135,13 +139,15 @@ func (s *session) raise(origins []ifc.Provenance) error {
 	return s.in.Raise(slices.DeleteFunc(origins, func(origin ifc.Provenance) bool { return known[origin] })...)
 }
 
-// decide answers the one call that a person has seen, and pauses at any other.
+// decide answers the one ask that a person has seen, and pauses at any other.
 func (s *session) decide(_ context.Context, r ifc.Request) ifc.Decision {
 	ask, answer := NewAsk(r), s.job.Answer
 	s.job.Answer = nil
 	switch {
 	case !toolGranted(s.job.GrantedTools, r):
 		return ifc.Decision{By: "(the run's grant does not list the tool)"}
+	case ask == nil:
+		return TooLargeToShow
 	case answer == nil || answer.Digest != ask.Digest:
 		s.asked = ask
 		return ifc.Decision{Answer: ifc.Later}

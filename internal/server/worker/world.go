@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/ahead"
 	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -25,6 +26,8 @@ const (
 // world is a worker's effect handler and audit log, both of which are its parent's.
 type world struct {
 	session *session
+	// bindings is as bindingsOf returns it.
+	bindings *ifc.Policy
 	// written is all that the script had read when it last changed anything, and
 	// sent is the labels as the parent knows them. They are the script's goroutine's.
 	written []ifc.Provenance
@@ -155,7 +158,9 @@ func (*world) Random(p []byte) error {
 	return err
 }
 
-func (*world) Process() effect.Process { return effect.Process{PID: 1, Dir: Workspace} }
+func (w *world) Process() effect.Process {
+	return effect.Process{PID: 1, Dir: Workspace, Env: w.variables()}
+}
 
 func (w *world) File(ctx context.Context, op effect.FileOp) (result effect.FileResult, err error) {
 	if !op.Op.Changes() || op.Op == effect.TempDir { // a replay asks for that, with labels that it is still working out
@@ -176,7 +181,12 @@ func (*world) Run(context.Context, effect.Command) (effect.Exit, error) {
 	return effect.Exit{}, &effect.Error{Code: effect.EPERM, Detail: "the server runs no programs: use an MCP tool"}
 }
 
-func (*world) Tool(ctx context.Context, _ effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
+// Tool ends a look ahead at a tool that the server would refuse, since it records each refusal.
+func (w *world) Tool(ctx context.Context, call effect.ToolCall, invoke effect.Invoke) (json.RawMessage, error) {
+	if look := ahead.LookOf(ctx); look != nil && !covers(w.session.job.GrantedTools, call.Name) {
+		look.End()
+		return nil, context.Canceled
+	}
 	return invoke(ctx)
 }
 

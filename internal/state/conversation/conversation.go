@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/ahead"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/script"
 	"github.com/adjutant/adjutant/internal/state/journal"
@@ -196,6 +197,7 @@ func (c *Conversation[R]) Evaluate(ctx context.Context, p *script.Program, input
 	report, turn, outcome, err := c.evaluate(ctx, p, input, mode, guide)
 	c.ended(turn, mode == journal.Live && !outcome.Stopped && !turn.Interrupted && !turn.Paused)
 	if turn.Paused && !c.passing {
+		turn.Foreseen = ahead.TurnOf(ctx).Save()
 		c.pause(ctx, turn)
 	}
 	return report, turn, err

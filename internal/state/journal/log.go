@@ -66,6 +66,8 @@ type Turn struct {
 	Outcome Digest
 	// StoredPolicy is the policy under which a paused turn began.
 	StoredPolicy []byte
+	// Foreseen is what looking ahead had found when a turn paused.
+	Foreseen []byte
 	// FirstRelease says that the first release made the record. That one worded asks and
 	// results otherwise, so only the turn's effects are compared with it.
 	FirstRelease bool

@@ -40,7 +40,7 @@ export class Queue {
     for (const approval of pending.reverse()) this.#remember(approval);
   }
 
-  /** @param {() => void} redraw Is called after an answer. */
+  /** @param {() => void} redraw Is called when a card has changed. */
   cards(redraw) {
     return [...this.#seen.values()].map(({ approval }) => approvalCard(approval, (answered) => {
       this.#remember(answered);

@@ -60,8 +60,8 @@ export function stateNames(kind) {
 }
 
 /** @param {API.Approval} approval */
-export function approvalBadge({ status, refusal }) {
-  return refusal ? badge("bad", "Not carried out") : stateBadge("approval", status);
+export function approvalBadge({ status, refusal, request }) {
+  return refusal ? badge("bad", request.later ? "Not all carried out" : "Not carried out") : stateBadge("approval", status);
 }
 
 /** Shows how a run went, whether it was safe and whether its worker is gone, each by itself. @param {API.Run} run */

@@ -1,13 +1,13 @@
-// One agent: its runs, its control label and the versions of its policy.
+// One agent: its runs, its control label, its files and the versions of its policy.
 
 import { get, send } from "../api.js";
 import { h, update } from "../dom.js";
 import { announce } from "../feedback.js";
-import { moment } from "../format.js";
-import { buttonLink, card, disclosure, muted, notice, runLink, verbatim } from "../parts/blocks.js";
+import { count, moment } from "../format.js";
+import { buttonLink, card, code, disclosure, muted, notice, runLink, table, verbatim } from "../parts/blocks.js";
 import { editor, field, setValue } from "../parts/field.js";
 import { form, removalForm, versionForm } from "../parts/form.js";
-import { pager } from "../parts/pager.js";
+import { pager, pageSize } from "../parts/pager.js";
 import { runTable } from "../parts/runtable.js";
 import { originLabel } from "../parts/states.js";
 
@@ -29,13 +29,20 @@ function controlLabel(origins) {
   ];
 }
 
+/** @param {API.File[]} files */
+function fileTable(files) {
+  if (!files.length) return muted("There are no files here.");
+  return table("Files", ["Path", "Size"], files.map(({ path, size }) => ({ key: path, cells: [code(path), count(size, "byte")] })));
+}
+
 /** @param {import("../page.js").Page} page @param {string} id */
 export function agentView(page, id) {
   page.describe("Agent");
   const runs = h("div"), control = h("div", { class: "stack" }), versions = h("div", { class: "stack" }), warnings = h("div", { role: "status" });
   const policy = editor({ name: "policy", rows: 14, required: true });
   const reason = h("input", { name: "reason", required: true, autocomplete: "off" });
-  let name = "";
+  const files = h("div", { class: "stack" });
+  let name = "", listedAfter = "";
   /** @type {API.Policy | undefined} */
   let inForce;
 
@@ -58,6 +65,7 @@ export function agentView(page, id) {
     h("div", { class: "stack" },
       card("Control label", "", control, disclosure("Start a new conversation", form("Reset the agent", reset,
         field("Reason", reason, "A reset clears its variables and labels and keeps its files. The reason goes in the audit log.")))),
+      card("Workspace", "", files),
       h("div", { class: "card" }, disclosure("Remove this agent", removalForm("agent", "Its policies, files and variables are erased. Its runs stay.", remove, () => name)))))];
 
   const refresh = page.keepFresh(async () => {
@@ -67,6 +75,13 @@ export function agentView(page, id) {
       const list = await get(`/v1/agents/${id}/policies`, page.signal, { before: page.query.before, limit: versionsPerPage });
       inForce = (page.query.before ? await get(`/v1/agents/${id}/policies`, page.signal, { limit: 1 }) : list).policies[0];
       update(versions, versionList(list.policies, agent.policy_version), pager(page, "before", list));
+    }
+    // Listing reads the whole workspace, so it is repeated only when a run has begun or ended.
+    const latest = `${recent.runs[0]?.id} ${agent.run}`;
+    if (latest !== listedAfter) {
+      const list = await get(`/v1/agents/${id}/files`, page.signal, { after: page.query.after, limit: pageSize });
+      update(files, fileTable(list.files), pager(page, "after", list));
+      listedAfter = latest;
     }
     if (inForce) edit.follow(inForce.version, () => setValue(policy, inForce?.policy ?? ""));
     name = agent.name;

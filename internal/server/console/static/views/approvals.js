@@ -11,7 +11,7 @@ import { approvalBadge } from "../parts/states.js";
 function earlierTable(approvals) {
   return table("Earlier approvals", ["Call", "Agent", "Run", "Answer", "By", "Asked"], approvals.map((a) => ({
     key: a.id,
-    cells: [h("a", { href: `#/approvals/${a.id}` }, code(a.request.call)), a.agent_name, runLink(a.run), approvalBadge(a), a.answered_by ?? "—", time(a.created)],
+    cells: [h("a", { href: `#/approvals/${a.id}` }, code(a.request.call), a.request.later && ` and ${a.request.later.length} more`), a.agent_name, runLink(a.run), approvalBadge(a), a.answered_by ?? "—", time(a.created)],
   })));
 }
 
