@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant"
 )
@@ -52,7 +53,7 @@ func TestPureLibrariesGetAnExactAssessment(t *testing.T) {
 func TestAnAbsentLibrarySaysWhatToWriteInstead(t *testing.T) {
 	for name, want := range map[string]string{
 		"rspec": "minitest/autorun", "nokogiri": "rexml/document", "net/smtp": "only by HTTP",
-		"json/add/core": "to_json", "bundler/setup": "remove it", "sqlite3": "pstore",
+		"bundler/setup": "remove it", "sqlite3": "pstore",
 	} {
 		_, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", "require '"+name+"'")
 		var failure *adjutant.Error
@@ -95,4 +96,23 @@ func TestAFailingExitBlockDoesNotHideTheScriptsError(t *testing.T) {
 		_, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", source)
 		assert.ErrorContains(t, err, want, source)
 	}
+}
+
+// CRuby 4.0 has no minitest/mock to compare with.
+func TestMocksAndStubs(t *testing.T) {
+	result, err := openInterpreter(t, t.TempDir()).Eval(t.Context(), "turn.rb", `require "minitest/mock"
+mock = Minitest::Mock.new.expect(:save, :saved, [String], force: true).expect(:close, nil)
+p mock.save("a", force: true), (mock.save("b") rescue $!.message), (mock.verify rescue $!.message), (mock.other rescue $!.class)
+p Time.stub(:now, Time.utc(2020)) { Time.now.year }, Time.now.year > 2020
+p File.stub(:read, ->(name) { File.write(name, "abc") }) { File.read("a") }, File.read("a")`)
+	require.NoError(t, err)
+	assert.Equal(t, `:saved
+"No more expects available for :save: [\"b\"] {}"
+"expected close() => nil"
+NoMethodError
+2020
+true
+3
+"abc"
+`, result.Stdout)
 }

@@ -3,6 +3,7 @@ package modules
 import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/core"
+	"github.com/adjutant/adjutant/modules/internal/core/object"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/abbrev"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/base64"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/benchmark"
@@ -66,7 +67,7 @@ var always = []func(*rt.Builder){
 }
 
 // standard lists what require can load in every interpreter, by name.
-var standard = []*rt.Library{
+var standard = append([]*rt.Library{
 	yaml.Library,
 	yaml.Store,
 	csv.Library,
@@ -90,6 +91,7 @@ var standard = []*rt.Library{
 	cgi.Library,
 	erb.Library,
 	platform.Etc,
+	platform.Socket,
 	platform.Console,
 	optparse.Library,
 	optparse.Date,
@@ -120,6 +122,8 @@ var standard = []*rt.Library{
 	rexml.Library,
 	minitest.Library,
 	minitest.Autorun,
+	minitest.Mock,
+	object.Ractors,
 	didyoumean.Library,
 	openssl.Keys,
 	rss.Library,
@@ -136,4 +140,4 @@ var standard = []*rt.Library{
 	pstore.Library,
 	openssl.Library,
 	tar.Library,
-}
+}, json.Additions...)

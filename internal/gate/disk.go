@@ -32,6 +32,7 @@ type diskView struct {
 	looked   map[string]bool     // the folders whose links are in leadsTo
 	leadsTo  map[string][]string // the links that lead to each path
 	contents map[string]rules.Content
+	authored map[string]*authorship
 	secrets  map[string][]ifc.Provenance // nil until it is read
 }
 
@@ -113,6 +114,23 @@ func aliasesIn(leadsTo map[string][]string, file string) (names []string) {
 		}
 	}
 	return names
+}
+
+// IsSecretName reports whether a file at this path would be a secret for its name, or for
+// that of a link which the gate knows. It does not look at the disk.
+func (g *Gate) IsSecretName(file string) bool {
+	key := subject.Key(file)
+	return slices.ContainsFunc(append(aliasesIn(g.memory().leadsTo, key), key), func(name string) bool {
+		marking, _ := g.rules.Classify(rules.Target{Kind: rules.File, Name: name}) // a tie counts as High
+		return marking.Sensitivity == rules.High
+	})
+}
+
+// MakesSecret reports whether writing data with this label makes its file a secret.
+func (g *Gate) MakesSecret(content Label) bool { return g.secretsWritten(content) != 0 }
+
+func (g *Gate) secretsWritten(content Label) Label {
+	return g.labels.Join(g.barred(exposure{content, ifc.ViaData}), g.memory().Opened)
 }
 
 // SeesContent reports whether what a file holds can make it a secret.

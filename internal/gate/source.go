@@ -20,23 +20,35 @@ type Written struct {
 	Beneath Label // everything noted anywhere under a folder
 }
 
+// An aspect is what is read of a subject.
+type aspect uint8
+
+const (
+	itsContent aspect = iota
+	itsMetadata
+	authoredContent
+)
+
 // Source returns the label of data that comes from s at a site: the policy's
 // sensitivity, joined with whatever was written there. It serves for a file's content
 // and for a folder's listing. Under TrackStrict, what is not sealed raises the control
 // label. An error is fatal to the run.
 func (g *Gate) Source(s ifc.Subject, at ifc.Site) (Label, error) {
-	return g.source(s, targetOf(s), at, true)
+	return g.source(s, targetOf(s), at, itsContent)
 }
 
 // Metadata is Source for a file's size, mode and times.
 func (g *Gate) Metadata(s ifc.Subject, at ifc.Site) (Label, error) {
-	return g.source(s, targetOf(s), at, false)
+	if g.authorship(s.Name) != nil {
+		return g.source(s, targetOf(s), at, authoredContent)
+	}
+	return g.source(s, targetOf(s), at, itsMetadata)
 }
 
 // Variable is Source for a variable with this value, which may itself show it to be a secret.
 func (g *Gate) Variable(name, value string, at ifc.Site) (Label, error) {
 	s := ifc.Subject{Kind: ifc.Env, Name: name}
-	return g.source(s, g.variableTarget(name, value), at, true)
+	return g.source(s, g.variableTarget(name, value), at, itsContent)
 }
 
 func (g *Gate) variableTarget(name, value string) rules.Target {
@@ -66,8 +78,8 @@ func (g *Gate) IsPlain(name, value string) bool {
 	return err == nil && marking.Sensitivity == rules.None
 }
 
-func (g *Gate) source(s ifc.Subject, t rules.Target, at ifc.Site, content bool) (Label, error) {
-	l, err := g.stored(s, t, at, content)
+func (g *Gate) source(s ifc.Subject, t rules.Target, at ifc.Site, what aspect) (Label, error) {
+	l, err := g.stored(s, t, at, what)
 	if g.Policy().Tracking() == ifc.TrackStrict {
 		g.Raise(g.labels.Without(l, g.Sealed(l)), at)
 	}
@@ -107,12 +119,12 @@ func (g *Gate) classify(s ifc.Subject, t rules.Target) (ifc.Provenance, rules.Ma
 	return p, marking, nil
 }
 
-func (g *Gate) stored(s ifc.Subject, t rules.Target, at ifc.Site, content bool) (Label, error) {
+func (g *Gate) stored(s ifc.Subject, t rules.Target, at ifc.Site, what aspect) (Label, error) {
 	if len(s.Name) > maxSubjectBytes {
 		return 0, fmt.Errorf("the name of a %s is longer than %d bytes", s.Kind, maxSubjectBytes)
 	}
 	read := t
-	if content && t.Kind == rules.File && g.SeesContent() && rules.IsGitObject(t.Name) {
+	if what == itsContent && t.Kind == rules.File && g.SeesContent() && rules.IsGitObject(t.Name) {
 		read.Content = rules.HoldsSecret
 	}
 	p, marking, err := g.classify(s, read)
@@ -122,7 +134,7 @@ func (g *Gate) stored(s ifc.Subject, t rules.Target, at ifc.Site, content bool) 
 	if s.Kind == ifc.Program { // labels cannot follow data through another program
 		p.Sensitivity = max(p.Sensitivity, ifc.Elevated)
 	}
-	if !content && marking.ContentOnly() {
+	if what == itsMetadata && marking.ContentOnly() || what == authoredContent && p.Sensitivity == ifc.High {
 		p.Sensitivity = ifc.None
 	}
 	g.noteName(p, 0)
@@ -152,7 +164,7 @@ func (g *Gate) Existence(s ifc.Subject) Label {
 // are tried on path alone, so a caller joins in each file beneath a folder.
 func (g *Gate) Carried(path string, at ifc.Site) (Label, error) {
 	s := ifc.Subject{Kind: ifc.File, Name: path}
-	l, err := g.stored(s, targetOf(s), at, true)
+	l, err := g.stored(s, targetOf(s), at, itsContent)
 	if err != nil {
 		return 0, err
 	}
@@ -183,7 +195,7 @@ func (g *Gate) NoteWrite(s ifc.Subject, content Label) error {
 	if s.Kind != ifc.File {
 		return nil
 	}
-	return g.keep(s.Name, t, g.labels.Join(g.barred(exposure{content, ifc.ViaData}), g.mem.Opened))
+	return g.keep(s.Name, t, g.secretsWritten(content))
 }
 
 func (g *Gate) noteWrite(t rules.Target, content Label) {

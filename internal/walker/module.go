@@ -6,6 +6,10 @@ import "slices"
 func (a *analysis) classMethod(class *object, name string, in *args) (value, bool) {
 	self := class.value()
 	a.ancestors(class)
+	if name == "new" && (class.text == "Ractor" || class.text == "Ractor::Port") {
+		a.load(a.world.Require("ractor"), true)
+		return a.send(self, "__new__", in), true
+	}
 	switch name {
 	case "new":
 		return a.construct(class, in)

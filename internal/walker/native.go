@@ -51,7 +51,7 @@ func (a *analysis) callNative(def *object, recv value, in *args) value {
 	}
 	v := a.generic(b, recv, in)
 	if !b.core {
-		v = a.join(v, a.join(a.parsedInto(in), a.revived(n, recv, in)))
+		v = a.join(v, a.join(a.parsedInto(in), a.join(a.revived(n, recv, in), a.created(n, in))))
 	}
 	switch {
 	case n.Name == "File.join":

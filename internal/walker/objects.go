@@ -82,6 +82,28 @@ func (a *analysis) revived(n *Native, recv value, in *args) (v value) {
 	return v
 }
 
+// created returns what the json_create of any class may make for a JSON parser.
+func (a *analysis) created(n *Native, in *args) (v value) {
+	name, isJSON := strings.CutPrefix(n.Name, "JSON")
+	if !isJSON || strings.Contains(name, "generate") || strings.HasSuffix(name, "dump") {
+		return v
+	}
+	asked := in.openKeywords || len(in.pos) > 1 || slices.ContainsFunc(in.keywords, func(k keyword) bool { return k.name == "create_additions" })
+	if !asked && !strings.HasSuffix(name, "load") {
+		return v
+	}
+	made := a.globalCell("JSON.created")
+	for _, class := range a.allClasses() {
+		if class.module.attached == nil {
+			a.store(made, a.hook(class, "json_create", a.wrap(roleYield, a.read(made))))
+		}
+	}
+	if v = a.read(made); v.flat() {
+		return v
+	}
+	return a.wrap(roleYield, v)
+}
+
 // scriptClasses lists the classes that the script itself defines.
 func (a *analysis) scriptClasses() []*object {
 	a.watch(anyConstant)

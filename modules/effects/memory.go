@@ -50,7 +50,8 @@ type Memory struct {
 	used           int64
 	locks          map[string]heldLock // by holder
 	base           effect.Handler      // set if these are an Overlay's files
-	superuser      bool                // as the base's process is
+	uid, gid       int64
+	superuser      bool // as the base's process is
 }
 
 var _ effect.Handler = (*Memory)(nil)

@@ -22,9 +22,11 @@ const (
 
 // A node is a file, a folder or a link, whose text is its data.
 type node struct {
-	id      uint64
-	mode    fs.FileMode
-	changed time.Time
+	id uint64
+	// twins counts its names beyond the first.
+	twins, device, uid, gid int64
+	mode                    fs.FileMode
+	changed                 time.Time
 	// The other times of effect.Info. Reading moves none of them.
 	accessed, altered, born time.Time
 	data                    []byte
@@ -35,7 +37,7 @@ type node struct {
 
 func (m *Memory) newNode(mode fs.FileMode) *node {
 	m.lastID++
-	n := &node{id: m.lastID, mode: mode, changed: m.now(), unguarded: m.superuser}
+	n := &node{id: m.lastID, mode: mode, changed: m.now(), unguarded: m.superuser, uid: m.uid, gid: m.gid}
 	n.accessed, n.altered, n.born = n.changed, n.changed, n.changed
 	if mode.IsDir() {
 		n.children = map[string]*node{}
@@ -45,6 +47,7 @@ func (m *Memory) newNode(mode fs.FileMode) *node {
 
 func (n *node) info() effect.Info {
 	info := effect.Info{Mode: n.mode, Size: int64(len(n.data)), ModTime: n.changed, AccessTime: n.accessed, ChangeTime: n.altered, BirthTime: n.born, ID: n.id}
+	info.Links, info.Device, info.UID, info.GID = n.twins+1, n.device, n.uid, n.gid
 	if n.below != nil && (n.remote() || n.mode.IsDir()) {
 		info.Size = n.below.size
 	} else if n.mode.IsDir() {
@@ -179,6 +182,8 @@ func (m *Memory) file(op effect.FileOp) (result effect.FileResult, err error) {
 		}
 	case effect.Mkdir:
 		_, err = m.create(at, fs.ModeDir|op.Mode.Perm()&^memoryUmask)
+	case effect.Link:
+		err = m.link(at, op.Target)
 	case effect.Symlink:
 		err = m.symlink(at, op.Target)
 	case effect.Remove, effect.Rmdir:
@@ -252,6 +257,21 @@ func (m *Memory) symlink(at slot, text string) error {
 	return err
 }
 
+func (m *Memory) link(at slot, target string) error {
+	file, err := m.find(target)
+	if err == nil {
+		err = file.node.require(requireLinkable, 0)
+	}
+	if err == nil && at.node != nil {
+		err = failure(effect.EEXIST)
+	}
+	if err = cmp.Or(err, at.writable()); err == nil {
+		file.node.twins++
+		m.set(at, file.node)
+	}
+	return err
+}
+
 func (m *Memory) resize(n *node, size int64) error {
 	if size == 0 {
 		n.below = nil // nothing of the base's is left
@@ -321,7 +341,11 @@ func (m *Memory) remove(at slot, folder bool) error {
 	if len(at.node.children) > 0 {
 		return failure(effect.ENOTEMPTY)
 	}
-	m.used -= int64(len(at.node.data))
+	if at.node.twins > 0 && !folder {
+		at.node.twins--
+	} else {
+		m.used -= int64(len(at.node.data))
+	}
 	m.set(at, nil)
 	return nil
 }

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/x509"
@@ -166,6 +167,9 @@ func (h *Real) Process() effect.Process { return h.process() }
 
 func (h *Real) describeProcess() effect.Process {
 	p := effect.Process{PID: os.Getpid(), Superuser: os.Geteuid() == 0, Env: h.options.Env}
+	p.UID, p.GID = int64(max(os.Geteuid(), 0)), int64(max(os.Getegid(), 0)) // Windows has -1
+	p.User = cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME"))
+	p.Host, _ = os.Hostname() // which is empty if it fails
 	if p.Env == nil {
 		p.Env = map[string]string{}
 		for _, pair := range os.Environ() {

@@ -85,6 +85,14 @@ func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
 			err = at.rename(to)
 			_ = to.dir.Close()
 		}
+	case effect.Link:
+		var file place
+		if file, err = locate(op.Target); err == nil {
+			if err = file.check(requireLinkable); err == nil {
+				err = file.link(at)
+			}
+			_ = file.dir.Close()
+		}
 	case effect.Symlink:
 		err = at.dir.Symlink(op.Target, at.name)
 	case effect.Chmod:
@@ -147,7 +155,8 @@ func (h *Real) tempDir(earlier string) (dir string, err error) {
 }
 
 func describe(info fs.FileInfo) effect.Info {
-	described := effect.Info{Mode: info.Mode(), Size: info.Size(), ModTime: info.ModTime(), ID: fileID(info)}
+	described := effect.Info{Mode: info.Mode(), Size: info.Size(), ModTime: info.ModTime()}
+	addIdentity(&described, info)
 	addTimes(&described, info)
 	return described
 }
@@ -240,6 +249,13 @@ func (p place) remove(folder bool) error {
 		return err
 	}
 	return p.dir.Remove(p.name)
+}
+
+func requireLinkable(mode fs.FileMode) error {
+	if mode.IsDir() {
+		return failure(effect.EPERM)
+	}
+	return requireRegular(mode)
 }
 
 func requireRemovable(mode fs.FileMode, folder bool) error {

@@ -29,11 +29,11 @@ func errnoCode(errno syscall.Errno) effect.Code {
 	return effect.Code(unix.ErrnoName(errno))
 }
 
-func fileID(info fs.FileInfo) uint64 {
+func addIdentity(to *effect.Info, info fs.FileInfo) {
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
-		return stat.Ino
+		to.ID, to.UID, to.GID = stat.Ino, int64(stat.Uid), int64(stat.Gid)
+		to.Device, to.Links = int64(stat.Dev), int64(stat.Nlink) //nolint:gosec // they are only compared and shown
 	}
-	return 0
 }
 
 // withFolder lends the folder's descriptor, for the calls that os.Root offers
@@ -50,6 +50,12 @@ func (p place) withFolder(use func(fd int) error) error {
 func (p place) rename(to place) error {
 	return p.withFolder(func(fromFD int) error {
 		return to.withFolder(func(toFD int) error { return unix.Renameat(fromFD, p.name, toFD, to.name) })
+	})
+}
+
+func (p place) link(to place) error {
+	return p.withFolder(func(fromFD int) error {
+		return to.withFolder(func(toFD int) error { return unix.Linkat(fromFD, p.name, toFD, to.name, 0) })
 	})
 }
 

@@ -65,7 +65,10 @@ func errnoCode(errno syscall.Errno) effect.Code {
 	return ""
 }
 
-func fileID(fs.FileInfo) uint64 { return 0 }
+func addIdentity(*effect.Info, fs.FileInfo) {}
+
+// link is refused, since a file that has two names could not be told from one that has one.
+func (place) link(place) error { return failure(effect.EOPNOTSUPP) }
 
 // rename goes by name. Both folders are held open meanwhile.
 func (p place) rename(to place) error {

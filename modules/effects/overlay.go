@@ -31,7 +31,8 @@ type Overlay struct {
 // is dated now, so that making the same ones again gives the same view.
 func NewOverlay(base effect.Handler, now time.Time) *Overlay {
 	o := &Overlay{Handler: base, touched: map[string]bool{}}
-	o.files.Start, o.files.superuser = now, base.Process().Superuser
+	process := base.Process()
+	o.files.Start, o.files.superuser, o.files.uid, o.files.gid = now, process.Superuser, process.UID, process.GID
 	o.files.base, o.files.lastID = base, 1<<62 // clear of the base's numbers
 	o.files.root = &node{mode: fs.ModeDir | 0o755, children: map[string]*node{}, below: &below{path: "/", size: folderSize}}
 	return o
@@ -74,6 +75,9 @@ func (o *Overlay) File(ctx context.Context, op effect.FileOp) (result effect.Fil
 		return result, err
 	}
 	o.touched[op.Path] = true
+	if op.Op == effect.Link { // a change under either name will show under both
+		o.touched[op.Target] = true
+	}
 	if op.Op == effect.Rename {
 		for pending := []string{""}; len(pending) > 0; pending = pending[1:] {
 			o.touched[op.Path+pending[0]], o.touched[op.Target+pending[0]] = true, true
@@ -175,6 +179,7 @@ func (m *Memory) child(dir *node, name string) (*node, error) {
 		info := stat.Info
 		n := &node{id: info.ID, mode: info.Mode, changed: info.ModTime, unguarded: m.superuser, below: &below{path: p, size: info.Size}}
 		n.accessed, n.altered, n.born = info.AccessTime, info.ChangeTime, info.BirthTime
+		n.twins, n.device, n.uid, n.gid = max(info.Links-1, 0), info.Device, info.UID, info.GID
 		dir.children[name] = n
 		if info.Mode.IsDir() {
 			n.children = map[string]*node{}

@@ -19,3 +19,4 @@ p OpenSSL::KDF.pbkdf2_hmac("secret", salt: "salt", iterations: 50, length: 45, h
 p OpenSSL::PKCS5.pbkdf2_hmac("secret", "salt", 2, 20, OpenSSL::Digest.new("SHA1")).unpack1("H*")
 p((OpenSSL::KDF.pbkdf2_hmac("a", salt: "b", iterations: 0, length: 4, hash: "sha1") rescue $!.class))
 p OpenSSL::Random.random_bytes(5).then { [it.size, it.encoding] }
+p Digest::RMD160.hexdigest("abc"), OpenSSL::Digest.hexdigest("RIPEMD160", "abc"), OpenSSL::Digest.hexdigest("SHA3-224", "abc")

@@ -27,3 +27,14 @@ p File.read("moved.log")
 $stderr = $stdout
 closed = StringIO.new.tap(&:close)
 p Logger.new(closed).info("lost"), (Logger.new(closed, reraise_write_errors: [IOError]).info("lost") rescue $!)
+
+File.write("empty.log", "")
+Logger.new("empty.log", formatter: plain).info("no header")
+p File.read("empty.log")
+log = Logger.new("headed.log", 3, 120, formatter: plain)
+20.times { log.info("event number #{it}") }
+Dir["headed.log*"].sort.each { |name| p [name, File.readlines(name).map { it[0, 15] }] }
+log = Logger.new(File.open("handle.log", "a").tap { it.sync = true }, 2, 20, formatter: plain, skip_header: true)
+5.times { log.info("event number #{it}") }
+Dir["handle.log*"].sort.each { p [it, File.read(it)] }
+log.with_level(:error) { p log.level, Thread.new { log.level }.value }

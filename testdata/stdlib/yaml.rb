@@ -48,3 +48,4 @@ show { YAML.dump(1,header: true) }
 show { YAML.safe_dump({a: 1}) }
 show { YAML.safe_dump([x,x]) }
 show { YAML.dump_stream(1,[2],nil,{}) }
+puts({ "a" => [1, nil, "x", [], :s], 2 => { "c" => "l\nm" } }.to_yaml(canonical: true))

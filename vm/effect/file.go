@@ -53,6 +53,8 @@ const (
 	Rename Op = "rename"
 	// Symlink makes Path a link whose text is Target.
 	Symlink Op = "symlink"
+	// Link makes Path a second name of the regular file at the canonical path Target.
+	Link Op = "link"
 	// Chmod sets the permission bits to Mode.
 	Chmod Op = "chmod"
 	// Touch sets the time of last modification to Time, and that of last access to
@@ -119,6 +121,12 @@ type Info struct {
 	BirthTime  time.Time `json:"birth_time,omitzero"`
 	// ID tells this file from one that later takes its name. Zero is unknown.
 	ID uint64 `json:"id,omitempty"`
+	// Device is the disk on which ID counts, and Links how many names the file has. Zero is unknown.
+	Device int64 `json:"device,omitempty"`
+	Links  int64 `json:"links,omitempty"`
+	// UID and GID are the numbers of the file's owner and group.
+	UID int64 `json:"uid,omitempty"`
+	GID int64 `json:"gid,omitempty"`
 }
 
 // Entry is one name in a folder.

@@ -61,6 +61,12 @@ type Process struct {
 	PID int `json:"pid"`
 	// Superuser says that the permissions of files do not bind it.
 	Superuser bool `json:"superuser,omitempty"`
+	// UID and GID are the numbers of its user and group, and User and Host the names of
+	// the user and the machine. A name is empty if scripts are not to know it.
+	UID  int64  `json:"uid,omitempty"`
+	GID  int64  `json:"gid,omitempty"`
+	User string `json:"user,omitempty"`
+	Host string `json:"host,omitempty"`
 	// Dir is the working directory, as a canonical path.
 	Dir string `json:"dir"`
 	// Env holds every variable, granted or not. It is read-only.

@@ -8,6 +8,11 @@ import (
 	"github.com/adjutant/adjutant/internal/syntax/diag"
 )
 
+const onlyHTTP = "the network is reached only by HTTP: use net/http or open-uri"
+
+// socketClasses lists what CRuby's socket library has, and ours leaves undefined.
+var socketClasses = []string{"TCPSocket", "TCPServer", "UDPSocket", "UNIXSocket", "UNIXServer", "IPSocket", "Addrinfo"}
+
 // insteadOfLibrary says what to write in place of a library that scripts often ask for.
 func insteadOfLibrary(name string) string {
 	family, _, _ := strings.Cut(name, "/")
@@ -15,15 +20,13 @@ func insteadOfLibrary(name string) string {
 	case family == "sqlite3":
 		return "keep the data in a file of your own, with pstore or yaml/store, or File.write and JSON.generate"
 	case family == "minitest" || family == "rspec":
-		return "use minitest/autorun, which has Minitest::Test, describe and it, but no mocks"
+		return "use minitest/autorun, which has Minitest::Test, describe and it, and minitest/mock"
 	case family == "rexml" || family == "nokogiri":
 		return "use rexml/document for XML; read HTML with scan or StringScanner and CGI.unescapeHTML"
-	case family == "socket" || family == "resolv" || name == "net/smtp" || family == "httparty" || family == "faraday":
-		return "the network is reached only by HTTP: use net/http or open-uri"
+	case family == "resolv" || name == "net/smtp" || family == "httparty" || family == "faraday":
+		return onlyHTTP
 	case family == "bundler":
 		return "remove it: the standard library needs no set-up, and other code comes from the load path"
-	case strings.HasPrefix(name, "json/add/"):
-		return "give the class a to_json, and build objects yourself from what JSON.parse gives"
 	}
 	return ""
 }

@@ -30,6 +30,9 @@ func Exception(c *rt.Call, libraries []*rt.Library, exception rt.Value, details 
 		}
 	} else if name, ok := c.Ivar(exception, rt.FieldName); ok && c.Kind(name) == rt.KindSymbol {
 		wanted = c.Symbol(name).String()
+		if slices.Contains(socketClasses, wanted) {
+			return onlyHTTP
+		}
 		if library := providerOf(c, libraries, receiver, c.Symbol(name)); library != "" {
 			return `add require "` + library + `"`
 		}

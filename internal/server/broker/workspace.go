@@ -65,6 +65,9 @@ func (w *workspace) do(op effect.FileOp) (effect.FileResult, error) {
 }
 
 func (w *workspace) perform(op effect.FileOp) (effect.FileResult, error) {
+	if op.Op == effect.Link { // a rewritten list would make two files of it
+		return effect.FileResult{}, &effect.Error{Code: effect.EOPNOTSUPP, Detail: "a workspace has no hard links: copy the file"}
+	}
 	if op.Op == effect.TempDir && op.Target == "" {
 		op.Target = "/tmp/" + store.NewID("adjutant")
 	}

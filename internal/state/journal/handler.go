@@ -105,7 +105,7 @@ func (t *Tape) Process() effect.Process {
 	if p.process == nil {
 		e, _ := t.exchange(context.Background(), &Entry{Kind: kindProcess}, func(e *Entry) error {
 			whole := t.World.Process()
-			e.Process = &effect.Process{PID: whole.PID, Dir: whole.Dir, Env: map[string]string{}}
+			e.Process = &effect.Process{PID: whole.PID, UID: whole.UID, GID: whole.GID, User: whole.User, Host: whole.Host, Dir: whole.Dir, Env: map[string]string{}}
 			granted := map[string]string{}
 			for name, value := range whole.Env {
 				if t.Policy.Granted("", ifc.Subject{Kind: ifc.Env, Name: name}) {

@@ -91,6 +91,8 @@ func (g *PauseGuard) wouldLose(ctx context.Context, op effect.FileOp) string {
 	switch {
 	case op.Op == effect.Rename && g.hasChanged(ctx, op.Target):
 		return op.Target
+	case op.Op == effect.Link:
+		g.changed[op.Path] = g.hasChanged(ctx, op.Target)
 	case op.Op == effect.Rename:
 		g.changed[op.Target] = changed
 	case changed && (overwrites || op.Op == effect.Truncate || op.Op == effect.Remove):

@@ -107,11 +107,15 @@ func (t *Transaction) Concurrent() effect.Handler { return concurrent(t, t.Handl
 
 // File implements [effect.Handler].
 func (t *Transaction) File(ctx context.Context, op effect.FileOp) (effect.FileResult, error) {
-	if !op.Op.Changes() {
-		return t.Handler.File(ctx, op)
-	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if !op.Op.Changes() {
+		result, err := t.Handler.File(ctx, op)
+		if !t.unguarded && result.Info.Links > 1 { // the saved links are none of the script's business
+			result.Info.Links -= int64(len(t.linked[result.Info.ID]))
+		}
+		return result, err
+	}
 	if op.Op != effect.TempDir && !t.unguarded {
 		err := t.guard(op)
 		if err != nil && t.Lenient {
@@ -152,6 +156,8 @@ func (t *Transaction) guard(op effect.FileOp) error {
 	case err != nil:
 	case rewrites:
 		err = t.unlinkSaved(op.Path)
+	case op.Op == effect.Link: // a write under the new name will change the old
+		err = t.save(op.Target, true)
 	case op.Op == effect.Rename:
 		err = t.saveMove(op.Path, op.Target)
 	}

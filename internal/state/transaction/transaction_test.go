@@ -47,7 +47,7 @@ func write(name, text string) effect.FileOp {
 
 func (b bench) try(h effect.Handler, op effect.FileOp) error {
 	op.Path = b.root + "/" + op.Path
-	if op.Op == effect.Rename {
+	if op.Op == effect.Rename || op.Op == effect.Link {
 		op.Target = b.root + "/" + op.Target
 	}
 	_, err := h.File(b.Context(), op)
@@ -94,7 +94,8 @@ func (b bench) scramble(h effect.Handler, random *rand.Rand) {
 		ops := []effect.FileOp{
 			write(name(), fmt.Sprint("new ", i%10)), {Op: effect.Write, Flags: effect.Append, Data: []byte("+")}, {Op: effect.Truncate, Size: 2},
 			{Op: effect.Mkdir, Mode: 0o755}, {Op: effect.Remove}, {Op: effect.Rmdir}, {Op: effect.Rename, Target: name()}, {Op: effect.Rename, Target: name()},
-			{Op: effect.Symlink, Target: "b"}, {Op: effect.Chmod, Mode: []fs.FileMode{0o500, 0o700}[i%2]}, {Op: effect.Touch, Time: time.Unix(int64(i), 0)},
+			{Op: effect.Symlink, Target: "b"}, {Op: effect.Link, Target: name()},
+			{Op: effect.Chmod, Mode: []fs.FileMode{0o500, 0o700}[i%2]}, {Op: effect.Touch, Time: time.Unix(int64(i), 0)},
 		}
 		op := ops[random.IntN(len(ops))]
 		op.Path = name()

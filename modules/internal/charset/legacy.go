@@ -110,7 +110,15 @@ var legacies = [...]legacy{
 	{names: "GB18030", table: simplifiedchinese.GB18030, forms: []form{gbkForm, {"\x81\x84\x90\xe3", "09", "\x81\xfe", "09"}}},
 	{names: "Big5", table: traditionalchinese.Big5, forms: big5Forms, assigned: big5Assigned, standard: big5Standard},
 	{names: "CP950", table: traditionalchinese.Big5, forms: big5Forms, assigned: big5Assigned, standard: big5Standard},
+	{names: "ISO-2022-JP ISO2022-JP", table: charmap.ISO8859_1}, // see ISO2022JP
 }
+
+// ISO2022JP is EUC-JP in seven bits, with escapes that switch between its sets. It is
+// converted by way of EUCJP, and is otherwise only bytes.
+const (
+	EUCJP     = firstLegacy + 39
+	ISO2022JP = firstLegacy + 47
+)
 
 func init() {
 	for i := range legacies {

@@ -8,6 +8,7 @@ package disk
 
 import (
 	"cmp"
+	"io/fs"
 	"path"
 	"strings"
 
@@ -25,7 +26,9 @@ type state struct {
 	dir     string
 	temp    string
 	handles []Handle
-	links   []string // where the script has put a symbolic link; some may be gone
+	twins   map[string]*twinSet
+	umask   *fs.FileMode // nil until the script sets it
+	links   []string     // where the script has put a symbolic link; some may be gone
 }
 
 // Disk is one native call's view of the file system.
@@ -158,8 +161,11 @@ func (d Disk) Try(op effect.FileOp) (effect.FileResult, error) {
 	if op.Op == effect.Chmod {
 		d.c.Decide() // which later calls on the file fail
 	}
-	if op.Op == effect.Symlink || op.Op == effect.Rename {
+	if op.Op == effect.Symlink || op.Op == effect.Link || op.Op == effect.Rename {
 		d.c.Settle(rt.MayRead) // text that a tool was sent could come to name a guarded file
+	}
+	if d.umask != nil && (op.Op == effect.Mkdir || op.Op == effect.Write && op.Flags&effect.Create != 0) {
+		return d.createMasked(op)
 	}
 	if op.Op.Changes() {
 		return d.change(op)

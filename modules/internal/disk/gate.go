@@ -59,6 +59,32 @@ func (d Disk) Carried(p Path) gate.Label {
 	return l
 }
 
+// CarriedAway is Carried for a copy or a move, which takes only what the file holds now.
+func (d Disk) CarriedAway(p Path) gate.Label {
+	in, carried := d.c.Interp(), d.Carried(p)
+	size, wrote := in.Gate.AuthoredSize(p.Name)
+	if !wrote || !in.Gate.MakesSecret(carried) {
+		return carried
+	}
+	now, err := d.Try(effect.FileOp{Op: effect.Read, Path: p.Name, Size: size + 1})
+	if err == nil && in.Gate.Authored(p.Name, now.Data) {
+		carried, err = in.Gate.CarriedOfAuthored(p.Name, in.Site())
+		d.c.CheckGate(err)
+	}
+	return carried
+}
+
+// ContentLabel returns the label of what has been read from p. Authored says that the
+// gate found it to be what the script wrote there.
+func (d Disk) ContentLabel(p Path, authored bool) gate.Label {
+	if !authored {
+		return d.c.LabelOf(p.Subject())
+	}
+	l, err := d.c.Interp().Gate.SourceOfAuthored(p.Subject(), d.c.Interp().Site())
+	d.c.CheckGate(err)
+	return l
+}
+
 // Exists says that the call's result depends on whether p exists, and as what.
 func (d Disk) Exists(p Path) { d.c.AddLabel(d.c.Interp().Gate.Existence(p.Subject())) }
 
@@ -84,9 +110,10 @@ func (d Disk) Judge(effects []gate.Effect, body func()) {
 // Perform is Judge for effects that change files, whose labels then follow
 // them. They are noted first, since body may fail half-way.
 func (d Disk) Perform(effects []gate.Effect, body func()) {
-	effects = d.throughLinks(effects)
+	effects = d.throughLinks(d.throughTwins(effects))
 	d.Judge(effects, func() {
 		in := d.c.Interp()
+		d.keepSecretsFromTwins(effects)
 		for _, e := range effects {
 			writes := slices.Contains(e.Tags, risk.WritesFiles)
 			if writes || slices.Contains(e.Tags, risk.DeletesFiles) {

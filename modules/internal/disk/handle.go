@@ -48,10 +48,17 @@ func (d Disk) change(op effect.FileOp) (effect.FileResult, error) {
 		}
 	}
 	result, err := d.call(op)
-	if err == nil {
-		for _, h := range d.handles {
-			h.Changed(op)
-		}
+	if err != nil {
+		return result, err
 	}
-	return result, err
+	for _, h := range d.handles {
+		h.Changed(op)
+	}
+	if op.Op == effect.Rename {
+		d.c.Interp().Gate.NoteCopied(op.Path, op.Target)
+	}
+	if op.Op == effect.Rename || op.Op == effect.Remove {
+		d.c.Interp().Gate.NoteCopied("", op.Path)
+	}
+	return result, nil
 }

@@ -28,6 +28,7 @@ func (d Disk) Linking(link Path, text string) (carried gate.Label) {
 	}
 	target, _ := d.route(link.Name, text)
 	for _, e := range d.Tree(Path{Given: text, Name: target}) {
+		d.refuseSecretName(e.Path, link.Name+e.Below)
 		carried = d.c.Interp().Labels.Join(carried, d.Carried(e.Path))
 	}
 	return carried
@@ -36,7 +37,7 @@ func (d Disk) Linking(link Path, text string) (carried gate.Label) {
 // CarriedTo is the label that a copy or move of from takes to dest, where a
 // relative link leads somewhere new.
 func (d Disk) CarriedTo(from Entry, dest Path) gate.Label {
-	carried := d.Carried(from.Path)
+	carried := d.CarriedAway(from.Path)
 	if from.Type&fs.ModeSymlink != 0 {
 		if text, ok := d.linkText(from.Name); ok {
 			return d.c.Interp().Labels.Join(carried, d.Linking(dest, text))

@@ -16,7 +16,6 @@ func exclusions() []exclusion {
 		{rt.KernelModule, false, "test", "use File.exist?, File.directory? and the like"},
 		{rt.KernelModule, false, "gem", "use the standard library, which adjutant guide lists"},
 		{rt.KernelModule, false, "set_trace_func, trace_var, untrace_var", insteadOfTracing},
-		{ractorClass, false, "new", insteadOfThread},
 		{objectSpaceModule, false, "count_objects, _id2ref", "keep your own list of the objects"},
 	}
 }

@@ -1,9 +1,25 @@
 package object
 
-import "github.com/adjutant/adjutant/internal/runtime/rt"
+import (
+	_ "embed" // for ractor.rb
 
-// There is only the main ractor. Libraries that find the class use it to freeze
-// their constants and to keep their caches.
+	"github.com/adjutant/adjutant/internal/runtime/rt"
+)
+
+// This file is the main ractor, which libraries use to freeze their constants and to
+// keep their caches. Any other is a thread, and is in ractor.rb.
+
+//go:embed ractor.rb
+var ractorSource string
+
+// Ractors loads when a script first makes a ractor or a port.
+var Ractors = &rt.Library{Names: []string{"ractor"}, Source: ractorSource}
+
+// withRactors is new, which ractor.rb carries out.
+func withRactors(c *call, self value, args arguments) value {
+	c.Load(Ractors)
+	return c.SendWith(self, rt.Intern("__new__"), c.Forward(args))
+}
 
 var (
 	ractorClass = rt.NewClass(rt.ObjectClass, "Ractor", rt.ObjectClass)
@@ -24,8 +40,10 @@ func currentRactor(c *call, _ value, _ arguments) value {
 func defineRactor(b *rt.Builder) {
 	b.Class(ractorError)
 	b.Class(rt.NewClass(ractorClass, "IsolationError", ractorError))
-	ractor := b.Class(ractorClass).Allocator(rt.NoAllocator)
+	ractor := b.Class(ractorClass)
 	static := ractor.Static()
+	static.Def("new(*arguments, &block)", withRactors)
+	b.Class(rt.NewClass(ractorClass, "Port", rt.ObjectClass)).Static().Def("new(*arguments)", withRactors)
 	static.Def("current, main()", currentRactor)
 	static.Def("main?()", returns(rt.True))
 	static.Def("count() -> Integer", returns(rt.Int(1)))
@@ -62,13 +80,21 @@ func defineRactor(b *rt.Builder) {
 
 func localName(c *call, key value) *rt.Symbol { return c.NewSymbol("." + c.Symbol(key).String()) }
 
+// localsOf returns the ractor that self is, or else the main one.
+func localsOf(c *call, self value) value {
+	if c.Kind(self) == rt.KindClass {
+		return currentRactor(c, self, nil)
+	}
+	return self
+}
+
 func ractorLocal(c *call, self value, args arguments) value {
-	v, _ := c.Ivar(currentRactor(c, self, nil), localName(c, args[0]))
+	v, _ := c.Ivar(localsOf(c, self), localName(c, args[0]))
 	return v
 }
 
 func setRactorLocal(c *call, self value, args arguments) value {
-	c.SetIvar(currentRactor(c, self, nil), localName(c, args[0]), args[1])
+	c.SetIvar(localsOf(c, self), localName(c, args[0]), args[1])
 	return args[1]
 }
 

@@ -30,17 +30,25 @@ func stringEncode(c *call, self value, args arguments) value {
 	k := conversion{c: c, from: s.Encoding(), to: s.Encoding()}
 	k.readOptions()
 	k.readEncodings(args)
+	return c.Adopt(k.run(s), c.ClassOf(self))
+}
+
+func (k *conversion) run(s *rt.String) value {
+	c := k.c
+	if k.from != k.to && (k.from == charset.ISO2022JP || k.to == charset.ISO2022JP) {
+		return k.runShifted(s)
+	}
 	plain := k.xml == "" && k.newline == ""
 	switch {
 	case plain && k.from == k.to && (!k.replaceInvalid || !isUnicode(k.from) && k.from != rt.USASCII && !charset.IsMultibyte(k.from)),
 		plain && s.IsASCII() && !charset.IsWide(k.from) && !charset.IsWide(k.to):
 		out := plainCopy(c, s)
 		c.String(out).SetEncoding(k.to)
-		return c.Adopt(out, c.ClassOf(self))
+		return out
 	}
 	k.out = newBuffer(c, s.Len(), k.to)
 	k.convert(k.settleByteOrder(s.Text()))
-	return c.Adopt(k.out.Value(), c.ClassOf(self))
+	return k.out.Value()
 }
 
 func (k *conversion) readEncodings(args arguments) {
@@ -124,10 +132,10 @@ func (k *conversion) settleByteOrder(text string) string {
 		return enc
 	}
 	k.reading, k.writing = bigEndian(k.from), bigEndian(k.to)
-	if isDummy(k.to) && (text != "" || k.xml == "attr") {
+	if needsMark(k.to) && (text != "" || k.xml == "attr") {
 		k.write(byteOrderMark)
 	}
-	for isDummy(k.from) && text != "" {
+	for needsMark(k.from) && text != "" {
 		k.c.Step(1)
 		for _, enc := range [...]rt.Encoding{k.reading, k.reading + 1} {
 			if code, size := decode(enc, text); code == byteOrderMark {

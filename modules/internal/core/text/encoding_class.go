@@ -101,7 +101,9 @@ func defineEncoding(b *rt.Builder) {
 	})
 	class.Def("inspect() -> String", encodingInspect)
 	class.Def("dummy?()", func(c *call, self value, _ arguments) value { return rt.Bool(isDummy(encodingOf(c, self))) })
-	class.Def("ascii_compatible?()", func(c *call, self value, _ arguments) value { return rt.Bool(!charset.IsWide(encodingOf(c, self))) })
+	class.Def("ascii_compatible?()", func(c *call, self value, _ arguments) value {
+		return rt.Bool(!charset.IsWide(encodingOf(c, self)) && !isDummy(encodingOf(c, self)))
+	})
 
 	static := class.Static()
 	static.Undef("new")
@@ -131,6 +133,7 @@ func defineEncoding(b *rt.Builder) {
 		}
 	}
 	defineConversionErrors(b)
+	defineConverter(b)
 }
 
 func constantChar(r rune) rune {
@@ -276,9 +279,6 @@ func setDefaultInternal(c *call, _ value, args arguments) value {
 
 func encodingConstMissing(c *call, self value, args arguments) value {
 	name := c.Symbol(args[0])
-	if name.String() == "Converter" {
-		c.RaiseExcluded("Encoding::Converter", "use String#encode")
-	}
 	refuseExcluded(c, name.String())
 	return c.RaiseUninitialized(c.Class(self), name)
 }

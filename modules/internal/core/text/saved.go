@@ -4,6 +4,7 @@ import "github.com/adjutant/adjutant/internal/runtime/rt"
 
 // What snapshots keep of this package.
 func init() {
+	rt.Saved[converter]("Encoding::Converter")
 	rt.Saved[stringPool]("interned strings")
 	rt.Saved[encodingObjects]("Encoding.list")
 	rt.Saved[encodingObject]("Encoding")

@@ -12,6 +12,8 @@ import (
 	"hash"
 	"slices"
 
+	"golang.org/x/crypto/ripemd160" //nolint:gosec,staticcheck // scripts ask for it by name
+
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
@@ -21,7 +23,7 @@ type (
 )
 
 // Library is digest.
-var Library = &rt.Library{Names: []string{"digest", "digest/md5", "digest/sha1", "digest/sha2"}, Define: define}
+var Library = &rt.Library{Names: []string{"digest", "digest/md5", "digest/sha1", "digest/sha2", "digest/rmd160"}, Define: define}
 
 var (
 	module      = rt.NewModule(rt.ObjectClass, "Digest")
@@ -54,6 +56,9 @@ var algorithms = [...]struct {
 	{"SHA3-256", func() hash.Hash { return sha3.New256() }, nil},
 	{"SHA3-384", func() hash.Hash { return sha3.New384() }, nil},
 	{"SHA3-512", func() hash.Hash { return sha3.New512() }, nil},
+	{"SHA3-224", func() hash.Hash { return sha3.New224() }, nil},
+	{"SHA512-224", sha512.New512_224, nil},
+	{"RIPEMD160", ripemd160.New, rt.NewClass(module, "RMD160", base)},
 }
 
 // A state is the payload of a digest or an HMAC.

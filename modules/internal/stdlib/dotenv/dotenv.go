@@ -90,8 +90,11 @@ func (how loading) read(c *rt.Call, name rt.Value) []variable {
 	}
 	c.Charge(2 * len(result.Data))
 	c.Step(len(result.Data) / 16)
-	g.NoteContent(p.Name, result.Data, true)
-	secret, kept := ownSecrecy(c, c.LabelOf(p.Subject()), p)
+	authored := g.Authored(p.Name, result.Data)
+	if !authored {
+		g.NoteContent(p.Name, result.Data, true)
+	}
+	secret, kept := ownSecrecy(c, d.ContentLabel(p, authored), p)
 	variables := parse(string(result.Data), func(name string) (string, gate.Label) { return process.Inherited(c, name) }, c.Interp().Labels.Join)
 	for i := range variables {
 		v := &variables[i]

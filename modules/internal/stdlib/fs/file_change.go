@@ -15,9 +15,6 @@ import (
 
 var symToI = rt.Intern("to_i")
 
-// usualUmask is what File.umask answers. The real one is the host's business.
-const usualUmask = 0o022
-
 func defineFileChanges(b *rt.Builder) {
 	static := b.Class(fileClass).Static()
 	static.Def("delete, unlink(*paths) -> Integer", fileDelete).Risk(deletes).ActsOn(ifc.File, -1)
@@ -31,8 +28,8 @@ func defineFileChanges(b *rt.Builder) {
 	static.Def("symlink(target, link) -> Integer", fileSymlink).Risk(copies)
 	static.Def("chmod(mode, *paths) -> Integer", fileChmod).Risk(writes)
 	static.Def("utime(atime, mtime, *paths) -> Integer", fileUtime).Risk(writes)
-	static.Def("umask -> Integer", returning(rt.Int(usualUmask)))
-	exclude(static, "use File.symlink, or copy the file", "link")
+	static.Def("link(file, link) -> Integer", fileLink).Risk(copies).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
+	static.Def("umask(mask = nil) -> Integer", fileUmask)
 	exclude(static, "leave the owner, and a link's own mode and times, as they are", "chown lchown lchmod lutime")
 	exclude(static, "use a regular file", "mkfifo")
 }
@@ -151,6 +148,7 @@ func (p *plan) moveEffects(tree []disk.Entry, to disk.Path) (effects []gate.Effe
 			dest = to.Child(from.Below)
 		}
 		effects = append(effects, p.Effect(from.Path, risk.DeletesFiles), p.Writing(dest, p.CarriedTo(from, dest)))
+		p.Moving(from.Path, dest)
 		// Moving a file to where it can be read is reading it.
 		if p.Granted(dest, risk.ReadsFiles) && !p.Granted(from.Path, risk.ReadsFiles) {
 			effects = append(effects, p.Effect(from.Path, risk.ReadsFiles))
@@ -203,4 +201,35 @@ func fileSymlink(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	p.symlink(disk.Text(c, args[0]), link, false)
 	p.run()
 	return rt.Int(0)
+}
+
+// link plans a hard link.
+func (p *plan) link(file, link disk.Path, replace bool) {
+	effects := p.Twinning(file, link)
+	if _, exists := p.Probe(link); exists && replace {
+		p.remove(link, effect.Remove, true)
+	}
+	p.add(func() {
+		_, err := p.Try(effect.FileOp{Op: effect.Link, Path: link.Name, Target: file.Name})
+		if effect.CodeOf(err) == effect.EEXIST {
+			p.Check(err, "syserr_fail2_in", link.Given)
+		}
+		p.Check(err, "rb_file_s_link", pair(file.Given, link.Given))
+	}, effects...)
+}
+
+func fileLink(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+	p := newPlan(c)
+	p.link(p.Path(args[0], true), p.Path(args[1], false), false)
+	p.run()
+	return rt.Int(0)
+}
+
+func fileUmask(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+	d := disk.Of(c)
+	old := d.Umask()
+	if len(args) > 0 {
+		d.SetUmask(fs.FileMode(c.Int(args[0]) & anyoneMay))
+	}
+	return rt.Int(int(old))
 }

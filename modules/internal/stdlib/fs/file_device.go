@@ -36,6 +36,8 @@ type file struct {
 	ahead   readAhead // from position on
 	atEnd   bool      // the last fetch came up short
 	sourced bool      // what is ahead has had its label read
+	// authored says that all that has been fetched is what the script itself wrote.
+	authored bool
 
 	// fetchedTo is where the last fetch ended, and fetchedLast its last bytes.
 	fetchedTo   int
@@ -174,7 +176,11 @@ func (f *file) fetch(c *rt.Call, where string) {
 }
 
 // source gives the call the file's label, which is no news to the gate.
-func (f *file) source(c *rt.Call) { f.sourceAs(c, c.LabelOf(f.path.Subject())) }
+func (f *file) source(c *rt.Call) { f.sourceAs(c, f.label(c)) }
+
+func (f *file) label(c *rt.Call) gate.Label {
+	return disk.Of(c).ContentLabel(f.path, f.authored && !f.lost)
+}
 
 func (f *file) sourceAs(c *rt.Call, l gate.Label) {
 	in, last := c.Interp(), &f.judged[forReading]
@@ -302,7 +308,7 @@ func (f *file) writeCarrying(c *rt.Call, text string, carried gate.Label) {
 	})
 }
 
-func (f *file) writeBehind(ctx context.Context, handler effect.Handler) error {
+func (f *file) writeBehind(ctx context.Context, in *rt.Interp, handler effect.Handler) error {
 	if len(f.behind) == 0 && !f.replacing.pending {
 		return nil
 	}
@@ -314,7 +320,10 @@ func (f *file) writeBehind(ctx context.Context, handler effect.Handler) error {
 	if f.replacing.pending {
 		op.Flags, f.replacing, f.behind = effect.Replace, replacement{}, nil
 	}
-	_, err := handler.File(ctx, op)
+	result, err := handler.File(ctx, op)
+	if err == nil {
+		in.Gate.NoteAuthored(op.Path, op.Data, result.Info.Size)
+	}
 	return err
 }
 
@@ -323,7 +332,7 @@ func (f *file) Flush(c *rt.Call) {
 	if len(f.behind) > 0 || f.replacing.pending {
 		c.CheckLive()
 	}
-	if err := f.writeBehind(c.Context(), c.Effects()); err != nil {
+	if err := f.writeBehind(c.Context(), c.Interp(), c.Effects()); err != nil {
 		disk.Raise(c, err, "io_write", f.path.Given)
 	}
 }
@@ -367,7 +376,7 @@ func (f *file) finish(ctx context.Context, in *rt.Interp, handler effect.Handler
 	if f.cutShort(in) {
 		f.behind, f.replacing = nil, replacement{}
 	}
-	err := f.writeBehind(ctx, handler)
+	err := f.writeBehind(ctx, in, handler)
 	if err == nil && f.hasFinalMode {
 		_, err = handler.File(ctx, effect.FileOp{Op: effect.Chmod, Path: f.path.Name, Mode: f.finalMode})
 	}

@@ -48,7 +48,7 @@ func nonZero(n int64, wanted bool) rt.Value {
 	return rt.Int(n)
 }
 
-// The permissions are the owner's: the effect handler has no notion of users.
+// The permissions are the owner's, whoever asks.
 func fileTests() []fileTest {
 	return []fileTest{
 		hasType("file?", 0), hasType("directory?", fs.ModeDir), hasType("symlink?", fs.ModeSymlink),
@@ -90,6 +90,16 @@ func defineFileTests(b *rt.Builder) {
 		onPath(b, t.name, "-> data", reads, t.onPath, static, module)
 		stat.Def(t.name+" -> data", ofStat(func(_ *rt.Call, i effect.Info) rt.Value { return t.ask(i) }))
 	}
+	for name, owns := range map[string]func(effect.Info, effect.Process) bool{
+		"owned?":    func(i effect.Info, p effect.Process) bool { return i.UID == p.UID },
+		"grpowned?": func(i effect.Info, p effect.Process) bool { return i.GID == p.GID },
+	} {
+		answer := func(c *rt.Call, i effect.Info) rt.Value { return rt.Bool(owns(i, c.Effects().Process())) }
+		stat.Def(name, ofStat(answer))
+		onPath(b, name, "", reads, func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+			return fileTest{name, func(i effect.Info) rt.Value { return answer(c, i) }, rt.False, true}.onPath(c, self, args)
+		}, static, module)
+	}
 	exists := fileTest{ask: func(effect.Info) rt.Value { return rt.True }, missing: rt.False}
 	onPath(b, "exist?", "", reads, exists.onPath, static, module)
 	onPath(b, "exist? | ", "", reads, hasType("", fs.ModeDir).onPath, b.Class(dirClass).Static())
@@ -122,10 +132,21 @@ func defineFileTests(b *rt.Builder) {
 	stat.Def("inspect -> String", ofStat(func(c *rt.Call, i effect.Info) rt.Value {
 		return c.NewString(fmt.Sprintf("#<File::Stat ino=%d, mode=0%o, size=%d, mtime=%s>", i.ID, unixMode(i.Mode), i.Size, c.Inspect(fileTime("mtime")(c, i))))
 	}))
-	const noOwners = "a file's type, size, mode and times are all that is known of it"
-	exclude(stat, noOwners, "uid gid owned? grpowned? nlink dev rdev blocks blksize")
-	exclude(static, noOwners, "owned? grpowned?")
+	for name, read := range map[string]func(effect.Info) int64{
+		"nlink":   func(i effect.Info) int64 { return max(i.Links, 1) },
+		"uid":     func(i effect.Info) int64 { return i.UID },
+		"gid":     func(i effect.Info) int64 { return i.GID },
+		"dev":     func(i effect.Info) int64 { return i.Device },
+		"blksize": func(effect.Info) int64 { return blockBytes },
+		"blocks":  func(i effect.Info) int64 { return (i.Size + blockBytes - 1) / blockBytes * (blockBytes / 512) },
+	} {
+		stat.Def(name+" -> Integer", ofStat(func(_ *rt.Call, i effect.Info) rt.Value { return rt.Int(read(i)) }))
+	}
+	exclude(stat, "devices are refused", "rdev")
 }
+
+// blockBytes is the unit in which common file systems give out space.
+const blockBytes = 4096
 
 func newStat(c *rt.Call, i effect.Info) rt.Value { return rt.NewData(c, statClass, i) }
 
@@ -202,10 +223,17 @@ func describing(where string, follow bool, answer func(*rt.Call, effect.Info) rt
 func fileIdentical(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	d := disk.Of(c)
 	a, b := d.Path(args[0], true), d.Path(args[1], true)
-	exists := false
-	d.Judge([]gate.Effect{d.Effect(a, risk.ReadsFiles), d.Effect(b, risk.ReadsFiles)}, func() { _, exists = d.Probe(a) })
+	same := false
+	d.Judge([]gate.Effect{d.Effect(a, risk.ReadsFiles), d.Effect(b, risk.ReadsFiles)}, func() {
+		first, exists := d.Probe(a)
+		if same = exists && a.Name == b.Name; !same && first.Links > 1 && first.ID != 0 {
+			second, _ := d.Probe(b)
+			same = first.ID == second.ID && first.Device == second.Device
+		}
+	})
 	d.Exists(a)
-	return rt.Bool(exists && a.Name == b.Name)
+	d.Exists(b)
+	return rt.Bool(same)
 }
 
 func fileReadLink(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {

@@ -166,7 +166,8 @@ func writeWhole(binary string) rt.Func {
 		writing := d.Writing(p, carried)
 		d.Perform([]gate.Effect{writing}, func() {
 			c.Charge(size)
-			d.Do("rb_sysopen", p, effect.FileOp{Op: effect.Write, Flags: m.flags, Mode: m.permissions, Offset: int64(offset), Data: []byte(data)})
+			op := effect.FileOp{Op: effect.Write, Flags: m.flags, Mode: m.permissions, Offset: int64(offset), Data: []byte(data)}
+			c.Interp().Gate.NoteAuthored(p.Name, op.Data, d.Do("rb_sysopen", p, op).Info.Size)
 			if m.flags&effect.Replace != 0 {
 				d.Replaced(writing)
 			}

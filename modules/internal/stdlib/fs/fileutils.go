@@ -3,6 +3,7 @@ package fs
 import (
 	"bytes"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/disk"
+	"github.com/adjutant/adjutant/modules/internal/paths"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -36,7 +38,6 @@ func defineFileUtils(b *rt.Builder) {
 	module.Def("compare_file, identical?, cmp(a, b) -> Boolean", compareFiles).Risk(reads)
 	module.Def("uptodate?(path, sources)", upToDate).Risk(reads)
 	module.Def("copy_stream(source, destination) -> Integer", copyStream).Risk(copies).Calls("#read", "#write")
-	exclude(module, "use FileUtils.ln_s or FileUtils.cp", "ln link cp_lr link_entry")
 	exclude(module, "leave the owner as it is", "chown chown_R")
 }
 
@@ -76,8 +77,8 @@ func defineCommands(module rt.Definer, verbose, noop bool) {
 	command("touch", "list, mtime: nil, nocreate: nil", "touch", writes, func(c *rt.Call, args rt.Args) {
 		planEach(c, args[0], true, (*plan).touch)
 	}).ActsOn(ifc.File, 0)
-	command("rmdir", "list", "rmdir", deletes, func(c *rt.Call, args rt.Args) {
-		planEach(c, args[0], false, func(p *plan, dir disk.Path) { p.remove(dir, effect.Rmdir, false) })
+	command("rmdir", "list, parents: nil", "rmdir", deletes, func(c *rt.Call, args rt.Args) {
+		planEach(c, args[0], false, (*plan).removeFolder)
 	}).ActsOn(ifc.File, 0)
 	command("rm, remove", "list, force: nil", "rm", deletes, func(c *rt.Call, args rt.Args) {
 		removeFiles(c, args[0], forced(c))
@@ -104,14 +105,23 @@ func defineCommands(module rt.Definer, verbose, noop bool) {
 	command("cp_r", "source, destination, preserve: nil, dereference_root: true, remove_destination: nil", "cp -r", copiesTree, toEach(true, (*plan).copyTree)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
 	command("copy_entry", "source, destination, preserve = false", "cp -r", copiesTree, exactly((*plan).copyTree)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
 	command("mv, move", "source, destination, force: nil, secure: nil", "mv", moves, toEach(false, (*plan).move)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
-	command("ln_s, symlink", "source, destination, force: nil", "ln -s", moves, toEach(false, func(p *plan, from, to disk.Path) {
-		p.symlink(from.Given, to, forced(p.c))
-	})).Narrow = func(_ []any, keywords map[string]any) risk.Profile {
+	unlessForced := func(_ []any, keywords map[string]any) risk.Profile {
 		if _, ok := keywords["force"]; ok {
 			return moves
 		}
 		return copies
 	}
+	command("ln, link", "source, destination, force: nil", "ln", moves, toEach(false, func(p *plan, from, to disk.Path) {
+		p.link(p.Resolve(from.Given, true), to, forced(p.c))
+	})).Narrow = unlessForced
+	command("cp_lr", "source, destination", "cp -lr", copiesTree, toEach(true, (*plan).linkTree))
+	command("link_entry", "source, destination", "cp -lr", copiesTree, exactly((*plan).linkTree))
+	command("ln_s, symlink", "source, destination, force: nil, relative: false", "ln -s", moves, toEach(false, func(p *plan, from, to disk.Path) {
+		p.symlink(linkText(p, from, to, p.c.Flag("relative", false)), to, forced(p.c))
+	})).Narrow = unlessForced
+	command("ln_sr", "source, destination, force: nil", "ln -sr", moves, toEach(false, func(p *plan, from, to disk.Path) {
+		p.symlink(linkText(p, from, to, true), to, forced(p.c))
+	})).Narrow = unlessForced
 	command("ln_sf", "source, destination", "ln -sf", moves, toEach(false, func(p *plan, from, to disk.Path) {
 		p.symlink(from.Given, to, true)
 	}))
@@ -154,6 +164,27 @@ func (p *plan) removeTree(root disk.Path, force bool) {
 		p.remove(e.Path, removalOf(e.Type), force, risk.Recursive)
 	}
 	slices.Reverse(p.effects[first:]) // a report names the first
+}
+
+// removeFolder plans rmdir. With the keyword parents it goes on upwards, through the
+// names that were given, for as long as they are empty.
+func (p *plan) removeFolder(dir disk.Path) {
+	p.remove(dir, effect.Rmdir, false)
+	for above := paths.Dir(dir.Given); p.c.Flag("parents", false) && above != paths.Dir(above); above = paths.Dir(above) {
+		parent := p.Resolve(above, false)
+		if !p.Granted(parent, risk.DeletesFiles) {
+			return
+		}
+		p.remove(parent, effect.Rmdir, true)
+	}
+}
+
+func linkText(p *plan, target, link disk.Path, relative bool) string {
+	if !relative {
+		return target.Given
+	}
+	text, _ := paths.Relative(p.Resolve(target.Given, true).Name, path.Dir(link.Name)) // both are canonical
+	return text
 }
 
 func (p *plan) touch(target disk.Path) {

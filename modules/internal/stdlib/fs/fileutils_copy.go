@@ -63,7 +63,7 @@ func (p *plan) copyFile(from, to disk.Path) {
 		if change != nil {
 			p.Do("apply2files", to, effect.FileOp{Op: effect.Chmod, Mode: change(p.Stat("apply2files", to).Mode)})
 		}
-	}, p.Effect(from, risk.ReadsFiles), p.Writing(to, p.Carried(from)))
+	}, p.Effect(from, risk.ReadsFiles), p.Writing(to, p.CarriedAway(from)))
 }
 
 func (p *plan) copyBytes(from, to disk.Path, preserve bool) {
@@ -76,6 +76,7 @@ func (p *plan) copyBytes(from, to disk.Path, preserve bool) {
 		write.Data, write.Mode = chunk.Data, source.Mode.Perm()|ownerMay
 		copied = p.Do("rb_sysopen", to, write).Info
 	}
+	p.c.Interp().Gate.NoteCopied(from.Name, to.Name)
 	if preserve {
 		p.keepMetadata(to, source)
 	} else if !existed && source.Mode&ownerMay != ownerMay {
@@ -121,6 +122,26 @@ func (p *plan) copyTree(root, dest disk.Path) {
 		}
 		p.add(func() { p.copyEntry(from, to, preserve) },
 			p.Effect(from.Path, risk.ReadsFiles, risk.Recursive), p.Writing(to, p.CarriedTo(from, to), risk.Recursive))
+	}
+}
+
+// linkTree plans new folders that hold hard links to the files of the old.
+func (p *plan) linkTree(root, dest disk.Path) {
+	p.refuseSame(root, dest)
+	if subject.Within(dest.Name, root.Name) {
+		p.c.Raise(rt.ArgumentError, "cannot link directory %s to itself %s", root.Given, dest.Given)
+	}
+	for _, from := range p.Tree(root) {
+		to := dest
+		if from.Below != "" {
+			to = dest.Child(from.Below)
+		}
+		if from.Type.IsRegular() {
+			p.link(from.Path, to, false)
+		} else {
+			p.add(func() { p.copyEntry(from, to, false) },
+				p.Effect(from.Path, risk.ReadsFiles, risk.Recursive), p.Writing(to, p.CarriedTo(from, to), risk.Recursive))
+		}
 	}
 }
 

@@ -23,7 +23,7 @@ func announce(c *rt.Call, shell string, args rt.Args) {
 func withSwitches(c *rt.Call, shell string) string {
 	line := c.NewBuffer(0)
 	line.Append(c, shell)
-	for _, letter := range [...][2]string{{"force", "f"}, {"preserve", "p"}, {"nocreate", "c"}} {
+	for _, letter := range [...][2]string{{"force", "f"}, {"preserve", "p"}, {"parents", "p"}, {"relative", "r"}, {"nocreate", "c"}} {
 		if !c.Flag(letter[0], false) {
 			continue
 		}

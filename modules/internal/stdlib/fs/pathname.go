@@ -52,6 +52,9 @@ func definePathname(b *rt.Builder) {
 		return newPathname(c, disk.Text(c, args[0]))
 	})
 	class.Static().Def("pwd, getwd -> Pathname", asPathname(dirPwd))
+	class.Static().Def("mktmpdir(&block) -> Pathname | block", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
+		return withTempDir(c, nil, newPathname)
+	}).Risk(creates).Once().Yields("Pathname")
 	definePathnameText(class)
 
 	class.Def("realpath(base = nil) -> Pathname", asPathname(onSelf(realPath(true)))).Risk(reads)
@@ -98,8 +101,9 @@ func definePathname(b *rt.Builder) {
 	class.Def("chmod(mode) -> Integer", last(fileChmod)).Risk(writes)
 	class.Def("utime(atime, mtime) -> Integer", last(fileUtime)).Risk(writes)
 	class.Def("make_symlink(target) -> Integer", last(fileSymlink)).Risk(copies)
-	exclude(class, "use make_symlink, or copy the file", "make_link")
-	exclude(class, "a file's owner and device are not known", "chown lchown lchmod lutime owned? grpowned? mountpoint? sysopen")
+	class.Def("make_link(file) -> Integer", last(fileLink)).Risk(copies)
+	exclude(class, "leave the owner, and a link's own mode and times, as they are", "chown lchown lchmod lutime")
+	exclude(class, "devices and descriptors are not known", "mountpoint? sysopen")
 }
 
 func definePathnameText(class rt.Definer) {

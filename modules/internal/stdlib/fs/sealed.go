@@ -21,7 +21,7 @@ func (s *stream) takeSealed(c *rt.Call) (rt.Value, bool) {
 	if !isFile || f.position != 0 || f.lost || s.encoding.converts() {
 		return rt.Nil, false
 	}
-	l := c.LabelOf(f.path.Subject())
+	l := f.label(c)
 	if c.Interp().Gate.Sealed(l) == 0 {
 		f.sourceAs(c, l)
 		f.sourced = true
@@ -96,6 +96,12 @@ func (f *file) noteContent(c *rt.Call, offset int, data []byte) {
 	if !g.SeesContent() {
 		return
 	}
+	if offset == 0 || len(data) > 0 {
+		f.authored = offset == 0 && g.Authored(f.path.Name, data)
+	}
+	if f.authored {
+		return
+	}
 	if offset > 0 && offset != f.fetchedTo {
 		from := max(offset-keyLookBack, 0)
 		before, _ := disk.Of(c).Try(effect.FileOp{Op: effect.Read, Path: f.path.Name, Offset: int64(from), Size: int64(offset - from)})
@@ -115,7 +121,7 @@ func sniff(c *rt.Call, p disk.Path, m mode) {
 	if m.flags&(effect.Replace|effect.Exclusive) != 0 || !m.read && m.flags&effect.Append != 0 || !g.SeesContent() || !d.Visible(p) {
 		return
 	}
-	if head, err := d.Try(effect.FileOp{Op: effect.Read, Path: p.Name, Size: readChunk}); err == nil {
+	if head, err := d.Try(effect.FileOp{Op: effect.Read, Path: p.Name, Size: readChunk}); err == nil && !g.Authored(p.Name, head.Data) {
 		g.NoteContent(p.Name, head.Data, false)
 	}
 }

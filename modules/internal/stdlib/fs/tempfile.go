@@ -147,15 +147,19 @@ func discardAfter(c *rt.Call, name string, tree bool, body func() rt.Value) (res
 }
 
 func makeTempDir(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+	return withTempDir(c, args, newString)
+}
+
+func withTempDir(c *rt.Call, args rt.Args, wrap func(*rt.Call, string) rt.Value) rt.Value {
 	name := tempName(c, args, "d")
 	p := newPlan(c)
 	dir := p.Resolve(name, false)
 	p.mkdir(dir, 0o700)
 	p.run()
 	if !c.HasBlock() {
-		return c.NewString(name)
+		return wrap(c, name)
 	}
-	return discardAfter(c, dir.Name, true, func() rt.Value { return c.Yield(c.NewString(name)) })
+	return discardAfter(c, dir.Name, true, func() rt.Value { return c.Yield(wrap(c, name)) })
 }
 
 func openTempfile(c *rt.Call, args rt.Args) (*file, mode) {

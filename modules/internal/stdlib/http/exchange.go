@@ -17,6 +17,7 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/modules/internal/sealed"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/platform"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -125,7 +126,7 @@ func fresh(c *rt.Call, build func(*rt.Call) rt.Value) rt.Value {
 // exchange takes one request through the gate and makes it.
 func exchange(c *rt.Call, s server, m message, body rt.Text) answer {
 	if !validHost(s.host) || s.port < 1 || s.port > maxPort {
-		c.Raise(resolutionError, "Failed to open TCP connection to %.300s (not a host and port: give a name in ASCII or an address, without a scheme or path)", s.address())
+		c.Raise(platform.ResolutionError, "Failed to open TCP connection to %.300s (not a host and port: give a name in ASCII or an address, without a scheme or path)", s.address())
 	}
 	if strings.ContainsAny(m.method+m.path, "\r\n") {
 		c.Raise(rt.ArgumentError, "A Request-Line must not contain CR or LF")
@@ -190,7 +191,7 @@ func raiseFailure(c *rt.Call, s server, err error) {
 	case effect.PrivateAddress:
 		c.CheckGate(&gate.Refusal{Grant: true, Label: s.named, Message: privateMessage(c, s, detail)})
 	case effect.UnknownHost:
-		c.Raise(resolutionError, "%s (getaddrinfo: Name or service not known)", opening)
+		c.Raise(platform.ResolutionError, "%s (getaddrinfo: Name or service not known)", opening)
 	case effect.OpenTimeout:
 		c.Raise(constant(c, "Net", "OpenTimeout"), "%s (execution expired)", opening)
 	case effect.ReadTimeout:

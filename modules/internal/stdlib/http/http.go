@@ -9,6 +9,7 @@ import (
 	_ "embed" // for net_http.rb
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/platform"
 	"github.com/adjutant/adjutant/risk"
 )
 
@@ -18,6 +19,7 @@ var netHTTPSource string
 // NetHTTP is the library net/http.
 var NetHTTP = &rt.Library{
 	Names:  []string{"net/http", "net/https"},
+	Needs:  []*rt.Library{platform.Socket},
 	Define: defineNetHTTP,
 	Source: netHTTPSource,
 }
@@ -25,23 +27,17 @@ var NetHTTP = &rt.Library{
 var (
 	netModule = rt.NewModule(rt.ObjectClass, "Net")
 
-	socketError     = rt.NewClass(rt.ObjectClass, "SocketError", rt.StandardError)
-	socketClass     = rt.NewClass(rt.ObjectClass, "Socket", rt.ObjectClass)
-	resolutionError = rt.NewClass(socketClass, "ResolutionError", socketError)
-	badResponse     = rt.NewClass(netModule, "HTTPBadResponse", rt.StandardError)
-	headerError     = rt.NewClass(netModule, "HTTPHeaderSyntaxError", rt.StandardError)
+	badResponse = rt.NewClass(netModule, "HTTPBadResponse", rt.StandardError)
+	headerError = rt.NewClass(netModule, "HTTPHeaderSyntaxError", rt.StandardError)
 
 	fetches = risk.Profile{Tags: []risk.Tag{risk.NetworkEgress}}
 	sends   = risk.Profile{Tags: []risk.Tag{risk.NetworkEgress}, Reversible: risk.No, Severity: risk.Warning}
 )
 
 func defineNetHTTP(b *rt.Builder) {
-	for _, class := range []*rt.Class{socketError, resolutionError, badResponse, headerError} {
+	for _, class := range []*rt.Class{badResponse, headerError} {
 		b.Class(class)
 	}
-	b.Class(socketClass).Allocator(func(c *rt.Call, _ *rt.Class) rt.Value {
-		return c.RaiseExcluded("Socket", "use Net::HTTP")
-	})
 	defineHeader(b)
 	defineRequests(b)
 	defineResponses(b)

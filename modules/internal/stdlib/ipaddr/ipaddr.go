@@ -5,10 +5,11 @@ import (
 	_ "embed"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/platform"
 )
 
 //go:embed ipaddr.rb
 var source string
 
 // Library is ipaddr.
-var Library = &rt.Library{Names: []string{"ipaddr"}, Source: source}
+var Library = &rt.Library{Names: []string{"ipaddr"}, Needs: []*rt.Library{platform.Socket}, Source: source}

@@ -1,10 +1,3 @@
-# Only the address families, which IPAddr.new takes with a number.
-class Socket
-  AF_UNSPEC = 0
-  AF_INET = 2
-  AF_INET6 = 10
-end
-
 class IPAddr
   include Comparable
 

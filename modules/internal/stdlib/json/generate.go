@@ -19,6 +19,8 @@ type generator struct {
 	c     *call
 	chunk []byte
 	out   *rt.String
+	// asJSON is a coder's block, or nil.
+	asJSON value
 }
 
 func newGenerator(c *call, f format) generator {
@@ -118,6 +120,8 @@ func (g *generator) custom(v value) {
 	switch {
 	case c.IsA(v, fragmentClass):
 		g.write(c.Str(c.Send(v, symJSON)))
+	case c.Truthy(g.asJSON):
+		g.replace(v, false)
 	case g.strict:
 		g.fail(v, "%s not allowed in JSON", c.ClassOf(v))
 	case !c.RespondTo(v, symToJSON, false):
@@ -305,6 +309,8 @@ func (g *generator) hash(h *rt.Hash) {
 		switch kind := g.c.Kind(e.Key); {
 		case kind == rt.KindSymbol || kind == rt.KindString:
 			g.builtIn(e.Key, kind)
+		case g.c.Truthy(g.asJSON):
+			g.replace(e.Key, true)
 		case g.strict:
 			g.fail(e.Key, "%s not allowed as object key in JSON", g.c.ClassOf(e.Key))
 		default:

@@ -1,7 +1,5 @@
 // Package json is Ruby's json library: a parser that builds Ruby values in one
 // pass, and a generator that honours a class's own to_json.
-//
-// A document never names a class to instantiate: create_additions is ignored.
 package json
 
 import (
@@ -91,6 +89,8 @@ func define(b *rt.Builder) {
 	b.Kernel().Def("JSON(value, options = nil) -> data", parseOrGenerate)
 
 	defineState(b)
+	defineAdditions(b)
+	defineCoder(b)
 	b.Class(rt.ObjectClass).Def("to_json(state = nil, *rest) -> String", func(c *call, self value, a args) value {
 		return generateOwn(c, c.ToS(self).Value(), compact.with(c, a.At(0)))
 	})
@@ -119,7 +119,7 @@ func parseOrGenerate(c *call, _ value, a args) value {
 }
 
 func jsonLoad(c *call, _ value, a args) value {
-	source, options := a[0], parseOptions{maxNesting: defaultMaxNesting, allowNaN: true, allowBlank: true}
+	source, options := a[0], parseOptions{maxNesting: defaultMaxNesting, allowNaN: true, allowBlank: true, additions: true}
 	if c.Kind(a.At(1)) == rt.KindHash {
 		options = options.with(c, a[1])
 	} else {

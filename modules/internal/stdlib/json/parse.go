@@ -12,6 +12,7 @@ type parseOptions struct {
 	maxNesting                                     int
 	symbolize, freeze, allowNaN, allowBlank        bool
 	trailingComma, controlCharacters, noDuplicates bool
+	additions                                      bool
 	objectClass, arrayClass, decimalClass, visitor value
 }
 
@@ -42,6 +43,8 @@ func (o parseOptions) with(c *call, options value) parseOptions {
 			o.decimalClass = v
 		case "on_load":
 			o.visitor = v
+		case "create_additions":
+			o.additions = c.Truthy(v)
 		}
 	})
 	return o
@@ -90,8 +93,9 @@ func parse(c *call, text value, options parseOptions) value {
 		source = c.String(c.Send(source.Value(), rt.Intern("encode"), c.NewString("UTF-8")))
 	}
 	p := parser{parseOptions: options, c: c, text: source.Text(), pending: make([]value, 0, 32)}
-	p.finishes = p.freeze || c.Truthy(p.visitor)
-	if c.Truthy(p.visitor) || c.Truthy(p.objectClass) || c.Truthy(p.arrayClass) || c.Truthy(p.decimalClass) {
+	p.additions = p.additions && mayNameClasses(c, p.text, p.symbolize)
+	p.finishes = p.freeze || p.additions || c.Truthy(p.visitor)
+	if p.additions || c.Truthy(p.visitor) || c.Truthy(p.objectClass) || c.Truthy(p.arrayClass) || c.Truthy(p.decimalClass) {
 		p.held = c.NewArray(0)
 	}
 	c.Step(len(p.text) / bytesPerStep)
@@ -172,6 +176,9 @@ func (p *parser) value() (v value) {
 }
 
 func (p *parser) finish(v value) value {
+	if p.additions {
+		v = create(p.c, v)
+	}
 	if p.c.Truthy(p.visitor) {
 		v = p.c.Send(p.visitor, symCall, v)
 	}

@@ -1,5 +1,6 @@
 class Logger
   VERSION = "1.7.0"
+  ProgName = "logger.rb/v#{VERSION}"
 
   class Error < RuntimeError; end
   class ShiftingError < Error; end
@@ -55,9 +56,9 @@ class Logger
     def due?(file) = @due ? Time.now >= @due : @age > 0 && file.size > @size
 
     # Renames the file, and returns a new one in its place.
-    def rotate
+    def rotate(header)
       @due ? archive : renumber
-      File.open(@path, "a")
+      File.open(@path, "a").tap { it.write(header) }
     end
 
     private
@@ -102,7 +103,7 @@ class Logger
     end
 
     def write(text)
-      attempt("shifting") { use(@rotation.rotate) if @rotation&.due?(@dev) }
+      attempt("shifting") { use(@rotation.rotate(header)) if @rotation&.due?(@dev) }
       attempt("writing") { @dev.write(text) }
     end
 
@@ -118,9 +119,11 @@ class Logger
       # Written so that the risk walker, which takes every branch, sees that a
       # stream leads to no file: it has neither to_str nor open.
       case target
-      when String then target.to_str&.then(&->(path) { start(path, File.open(path, "a")) })
-      when Pathname then target.open("a")&.then(&->(file) { start(target.to_s, file) })
-      else @dev = target
+      when String then target.to_str&.then(&->(path) { start(path, open_log(path)) })
+      when Pathname then target.cleanpath&.then(&->(_) { start(target.to_s, open_log(target.to_s)) })
+      else
+        @dev = target
+        @rotation = @age&.then { Rotation.new(target.path, it, @size, @suffix, target) if File === target }
       end
       self
     end
@@ -139,18 +142,26 @@ class Logger
       @dev = file
       file.binmode if @binmode
       file.sync = true
-      file.write("# Logfile created on #{Time.now} by logger.rb/v1.7.0\n") if !@skip_header && file.size.zero?
+    end
+
+    def header = @skip_header ? "" : "# Logfile created on #{Time.now} by #{ProgName}\n"
+
+    # Only a new file gets the header.
+    def open_log(path)
+      File.write(path, header, mode: "wx")
+      File.open(path, "a")
+    rescue Errno::EEXIST
+      File.open(path, "a")
     end
 
     def attempt(action)
       yield
-    rescue IOError, SystemCallError, EncodingError => e
-      raise if @reraised.any? { it === e }
+    rescue StandardError => e
+      raise if GrantDeniedError === e || RiskFlowRejectedError === e || @reraised.any? { it === e }
       warn "log #{action} failed. #{e.message}"
     end
   end
 
-  attr_reader :level
   attr_accessor :progname, :formatter
 
   def initialize(logdev, shift_age = nil, shift_size = nil, level: DEBUG, progname: nil, formatter: nil, datetime_format: nil,
@@ -164,6 +175,8 @@ class Logger
     @logdev = LogDevice.new(logdev, shift_age:, shift_size:, shift_period_suffix:, binmode:, reraise_write_errors:, skip_header:)
   end
 
+  def level = @overrides&.[](Fiber.current) || @level
+
   def level=(severity)
     @level = Severity.coerce(severity)
   end
@@ -171,11 +184,11 @@ class Logger
   alias sev_threshold= level=
 
   def with_level(severity)
-    previous = level
-    self.level = severity
+    previous = (@overrides ||= {})[Fiber.current]
+    @overrides[Fiber.current] = Severity.coerce(severity)
     yield
   ensure
-    self.level = previous
+    previous ? @overrides[Fiber.current] = previous : @overrides.delete(Fiber.current)
   end
 
   def datetime_format = @default_formatter.datetime_format

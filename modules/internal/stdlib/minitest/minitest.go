@@ -15,14 +15,19 @@ var (
 	run string
 	//go:embed spec.rb
 	spec string
+	//go:embed mock.rb
+	mock string
 )
 
 // Library is minitest.
 var Library = &rt.Library{
-	Names:  []string{"minitest", "minitest/test", "minitest/spec"},
+	Names:  []string{"minitest", "minitest/test", "minitest/spec", "minitest/pride"},
 	Needs:  []*rt.Library{fs.StringIO},
 	Source: assertions + run + spec,
 }
 
 // Autorun is minitest/autorun, which runs the tests when the script ends.
-var Autorun = &rt.Library{Names: []string{"minitest/autorun"}, Needs: []*rt.Library{Library}, Source: "Minitest.autorun"}
+var Autorun = &rt.Library{Names: []string{"minitest/autorun"}, Needs: []*rt.Library{Library, Mock}, Source: "Minitest.autorun"}
+
+// Mock is minitest/mock. Minitest 6 leaves it to a gem, but scripts expect it with autorun, as in 5.
+var Mock = &rt.Library{Names: []string{"minitest/mock"}, Needs: []*rt.Library{Library}, Source: mock}

@@ -1,6 +1,6 @@
-// Package platform is the little that scripts ask of Ruby's etc, io/console and
-// rbconfig libraries. The answers describe what a script has, and tell it
-// nothing about the machine beyond RUBY_PLATFORM.
+// Package platform is the little that scripts ask of Ruby's etc, io/console, rbconfig
+// and socket libraries. The answers describe what a script has. Of the machine they
+// tell only RUBY_PLATFORM, and the names that the effect handler gives.
 package platform
 
 import (
@@ -11,22 +11,14 @@ import (
 )
 
 var (
-	// Etc is etc, with nprocessors only.
-	Etc = &rt.Library{Names: []string{"etc"}, Define: defineEtc}
 	// Console is io/console, for a script that has no terminal.
 	Console = &rt.Library{Names: []string{"io/console", "io/console/size"}, Define: defineConsole}
 
-	etcModule    = rt.NewModule(rt.ObjectClass, "Etc")
 	configModule = rt.NewModule(rt.ObjectClass, "RbConfig")
 )
 
 // The size that programs assume when there is no terminal to ask.
 const rows, columns = 25, 80
-
-func defineEtc(b *rt.Builder) {
-	// A script has no threads, so one processor is all that it can use.
-	b.Class(etcModule).Static().Def("nprocessors() -> Integer", func(*rt.Call, rt.Value, rt.Args) rt.Value { return rt.Int(1) })
-}
 
 func defineConsole(b *rt.Builder) {
 	size := func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return c.ArrayOf(rt.Int(rows), rt.Int(columns)) }

@@ -48,7 +48,10 @@ func Define(b *rt.Builder) {
 	b.Global("$$", rt.Global{Class: rt.IntegerClass, Get: pid})
 	static := module.Static()
 	static.Def("pid -> Integer", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return pid(c) })
+	static.Def("uid, euid -> Integer", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return rt.Int(c.Effects().Process().UID) })
+	static.Def("gid, egid -> Integer", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return rt.Int(c.Effects().Process().GID) })
 	static.Def("clock_gettime(clock, unit = :float_second) -> Numeric", clockGetTime)
+	defineTimes(b)
 	for _, name := range []string{"exit", "exit!", "abort"} {
 		static.Def(name+"(*args) -> nil", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 			return c.Send(rt.KernelModule.Value(), rt.Intern(name), args...)
@@ -82,6 +85,16 @@ func exclude(d rt.Definer, names, instead string) {
 // epoch is when the script first read a clock that only goes forwards.
 type epoch struct{ start time.Time }
 
+// forwards reads such a clock, in nanoseconds. Starting from the date keeps a reading
+// from telling when the first was taken.
+func forwards(c *rt.Call, now time.Time) int64 {
+	e := rt.Read[epoch](c, rt.State[epoch](c))
+	if e.start.IsZero() {
+		e.start = now
+	}
+	return e.start.UnixNano() + int64(now.Sub(e.start))
+}
+
 // clockGetTime counts CPU time as time passed, since the host's process may be
 // running many scripts.
 func clockGetTime(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
@@ -93,12 +106,7 @@ func clockGetTime(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	switch c.Int(args[0]) {
 	case clockRealTime:
 	case clockMonotonic, clockMonotonicRaw, clockProcessCPU, clockThreadCPU:
-		e := rt.Read[epoch](c, rt.State[epoch](c))
-		if e.start.IsZero() {
-			// Starting from the date keeps a reading from telling when the first was taken.
-			e.start = now
-		}
-		nanoseconds = e.start.UnixNano() + int64(now.Sub(e.start))
+		nanoseconds = forwards(c, now)
 	default:
 		disk.RaiseCode(c, effect.EINVAL, "", "clock_gettime")
 	}

@@ -30,6 +30,8 @@ type emitter struct {
 	spaced bool
 	// openEnded says that the last scalar keeps its trailing blank lines.
 	openEnded bool
+	// canonical puts every scalar in quotes, and every entry on its own line in brackets.
+	canonical bool
 }
 
 func (e *emitter) write(text string) {
@@ -72,7 +74,12 @@ func (e *emitter) document(root *node, header bool) {
 		e.lineBreak()
 	}
 	e.write("---")
-	e.node(root, -e.step, false)
+	if e.canonical {
+		e.lineBreak()
+		e.canonicalNode(root, 0)
+	} else {
+		e.node(root, -e.step, false)
+	}
 	e.indent(0)
 }
 
@@ -95,12 +102,7 @@ func (e *emitter) node(n *node, outer int, isKey bool) {
 		}
 		return
 	}
-	if n.anchor != "" {
-		e.word("&" + n.anchor)
-	}
-	if n.tag != "" {
-		e.word(verbatim(n.tag))
-	}
+	e.properties(n)
 	column := outer + e.step
 	switch {
 	case n.shape < sequence:
@@ -120,6 +122,48 @@ func (e *emitter) node(n *node, outer int, isKey bool) {
 		for i := 0; i < len(n.children); i += 2 {
 			e.entry(n.children[i], n.children[i+1], column)
 		}
+	}
+}
+
+// canonicalNode writes n where lines start at a column.
+func (e *emitter) canonicalNode(n *node, column int) {
+	if n.shape < sequence {
+		if n.typed && n.text == "" {
+			n.tag, n.typed = "!!null", false
+		}
+		n.shape = doubleQuoted
+	}
+	if n.shape == alias || len(n.children) == 0 {
+		e.node(n, column, false)
+		return
+	}
+	e.c.Step(1)
+	e.properties(n)
+	marks := "[]"
+	if n.shape == mapping {
+		marks = "{}"
+	}
+	e.word(marks[:1])
+	for i, child := range n.children {
+		e.indent(column + e.step)
+		if n.shape == mapping {
+			e.write("?:"[i%2:][:1])
+		}
+		e.canonicalNode(child, column+e.step)
+		if n.shape == sequence || i%2 == 1 {
+			e.write(",")
+		}
+	}
+	e.indent(column)
+	e.write(marks[1:])
+}
+
+func (e *emitter) properties(n *node) {
+	if n.anchor != "" {
+		e.word("&" + n.anchor)
+	}
+	if n.tag != "" {
+		e.word(verbatim(n.tag))
 	}
 }
 

@@ -68,6 +68,8 @@ func newEmitter(c *call, options value) (e *emitter, foldAt int) {
 	if step, _ := option(c, options, "indentation"); c.Truthy(step) && c.Int(step) >= 2 && c.Int(step) <= 9 {
 		e.step = c.Int(step)
 	}
+	canonical, _ := option(c, options, "canonical")
+	e.canonical = c.Truthy(canonical)
 	if width, _ := option(c, options, "line_width"); c.Truthy(width) {
 		if foldAt = c.Int(width); foldAt < 0 {
 			e.width = math.MaxInt
