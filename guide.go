@@ -15,7 +15,7 @@ Write ordinary Ruby 4.0. Print what you want to see. Variables, methods and
 classes last from one script to the next.
 Overlap slow calls: require "parallel"; Parallel.map(ids) { |id| lookup(id) }
 
-Left out: ractors, sockets, C extensions, and gems that are not on the load path.
+Left out: sockets, C extensions, and gems that are not on the load path.
 Text given to eval or ERB can use files, the network and tools only if it is a
 literal in the script. Other text must call a method of yours that does.
 Zlib's compressed bytes and sizes are not zlib's.

@@ -64,6 +64,7 @@ var always = []func(*rt.Builder){
 	gem.Define,
 	platform.Define,
 	marshal.Define,
+	didyoumean.Define,
 }
 
 // standard lists what require can load in every interpreter, by name.

@@ -14,11 +14,27 @@ import (
 
 const (
 	standardPolicy = `{"extends": "standard", "grants": {"read": ["."], "write": ["."], "delete": ["."]}}`
-	someKey        = "-----BEGIN PRIVATE KEY-----\nMC4CAQAwBQYDK2VwBCIEIAbcdefghijk\n-----END PRIVATE KEY-----\n"
+	// writingPolicy stands for a person who approves each change to a secret file.
+	writingPolicy = `{"extends": "standard", "grants": {"read": ["."], "write": ["."], "delete": ["."]}, "risk_flow_rules": [
+		{"tag": "WritesFiles", "via": "subject", "sensitivity": "High", "action": "Allow"},
+		{"tag": "DeletesFiles", "via": "subject", "sensitivity": "High", "action": "Allow"}]}`
+	someKey = "-----BEGIN PRIVATE KEY-----\nMC4CAQAwBQYDK2VwBCIEIAbcdefghijk\n-----END PRIVATE KEY-----\n"
 )
 
+func TestAScriptMakesItsOwnKeyFileUnasked(t *testing.T) {
+	s := newSandbox(t, standardPolicy, effects.Options{}, map[string]string{"old.pem": someKey, ".ssh/known": ""})
+	require.NoError(t, s.Set("key", someKey))
+	s.prints("3\n", `File.open("a.pem", "w") { it << key }; File.chmod(0o600, "a.pem"); p File.readlines("a.pem").size; File.delete("a.pem")`)
+	s.prints("a: 1\n", `File.write("secrets.yml", "a: 1"); puts File.read("secrets.yml")`)
+	s.prints("A=1\n", `require "tmpdir"; Dir.mktmpdir { File.write("#{it}/.env", "A=1"); puts File.read("#{it}/.env") }`)
+	before := s.contents()
+	s.raises(flowRejected, `File.write("old.pem", "")`, `File.delete("old.pem")`, `File.write("secrets.yml", "")`,
+		`File.write(".env", "")`, `File.write(".npmrc", "")`, `File.write(".ssh/new.pem", "")`, `File.write("database.yml", "")`)
+	assert.Equal(t, before, s.contents())
+}
+
 func TestAScriptReadsBackWhatItWroteUnderASecretsName(t *testing.T) {
-	s := newSandbox(t, standardPolicy, effects.Options{}, nil)
+	s := newSandbox(t, writingPolicy, effects.Options{}, nil)
 	require.NoError(t, s.Set("key", someKey))
 	s.prints("A=1\n4\n", `File.write(".env", "A=1\n"); puts File.read(".env"), File.size(".env")`)
 	s.prints("3\n", `File.open(".env", "w") { it.puts "A=1", "B=2" }; File.write(".env", "C=3", mode: "a"); p File.readlines(".env").size`)
@@ -35,7 +51,7 @@ func TestWritingToASecretsNameRevealsNoSecret(t *testing.T) {
 		`File.rename(".env", "kept"); File.write(".env", "A=1"); File.rename("kept", ".env"); puts File.read(".env")`,
 		`FileUtils.cp("notes", "copy"); puts File.read("copy")`,
 	} {
-		s := newSandbox(t, standardPolicy, effects.Options{}, map[string]string{".env": "KEY=k3y-alpha\n", "notes": someKey})
+		s := newSandbox(t, writingPolicy, effects.Options{}, map[string]string{".env": "KEY=k3y-alpha\n", "notes": someKey})
 		result := s.eval(source)
 		assert.NotNil(t, result.Error, source)
 		assert.Empty(t, result.Stdout, source)
@@ -44,7 +60,7 @@ func TestWritingToASecretsNameRevealsNoSecret(t *testing.T) {
 
 func TestAFileThatSomeoneElseFillsInIsASecretAgain(t *testing.T) {
 	for _, use := range []string{`puts File.read(".env")`, `FileUtils.cp(".env", "copy"); puts File.read("copy")`} {
-		s := newSandbox(t, standardPolicy, effects.Options{}, nil)
+		s := newSandbox(t, writingPolicy, effects.Options{}, nil)
 		require.NoError(t, s.Register(fillIn(s.path(".env"))))
 		result := s.eval(`require "person"; File.write(".env", "KEY=000"); fill_in; ` + use)
 		assert.NotNil(t, result.Error, use)
@@ -69,7 +85,7 @@ func TestAHardLinkNeedsBothGrantsOnItsFile(t *testing.T) {
 
 func TestASecretNeverHasTwoNames(t *testing.T) {
 	s := newSandbox(t, `{"extends": "standard", "grants": {"read": ["."], "write": ["."], "delete": ["."]},
-		"risk_flow_rules": [{"tag": "WritesFiles", "origin": {"kind": "File", "pattern": ".env"}, "action": "Allow", "release": true}]}`,
+		"risk_flow_rules": [{"tag": "WritesFiles", "sensitivity": "High", "action": "Allow"}]}`,
 		effects.Options{}, map[string]string{".env": "KEY=k3y", "a": "a", "audit/policy.json": "{}"})
 	s.prints("", `File.link("a", "b")`)
 	before := s.contents()

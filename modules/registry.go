@@ -31,7 +31,7 @@ func Builtins() rt.Builtins { return builtins.New() }
 // builtIn lists what CRuby lets a script require although it is there already.
 var builtIn = &rt.Library{Names: []string{
 	"set", "pp", "pathname", "rational", "complex", "enumerator", "monitor", "rubygems", "rubygems/version",
-	"rbconfig", "thread", "io/wait", "prettyprint",
+	"rbconfig", "thread", "io/wait", "prettyprint", "fiber", "enumerator/lazy", "ruby2_keywords", "rubygems/requirement",
 }}
 
 // Add registers a library, refusing a name that is taken.

@@ -43,6 +43,9 @@ type Effect struct {
 	Data []Argument
 	// Simulated says that the effect reaches nothing of the host's, so needs no grant.
 	Simulated bool
+	// Own says that changing the file loses and steers nothing of anyone else's, although
+	// it is named as secrets are: the script is making it, or wrote all that it holds.
+	Own bool
 	// Ungranted, if set, says that a grant of the host's own does not cover the
 	// effect, and what to do about it. The call is denied as for any other grant.
 	Ungranted string

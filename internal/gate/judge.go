@@ -223,11 +223,14 @@ func (g *Gate) controlAt(tag risk.Tag) Label {
 
 func (g *Gate) judgeFlows(j *judgement, index int) error {
 	e := &j.call.Effects[index]
-	own, _, err := g.classify(e.Subject, j.effects[index].Target)
+	own, marking, err := g.classify(e.Subject, j.effects[index].Target)
 	if err != nil {
 		return err
 	}
 	g.noteName(own, e.SubjectLabel)
+	if e.Own && marking.ContentOnly() && !slices.ContainsFunc(g.aliases(j.effects[index].Target.Name), rules.IsReadByName) {
+		own.Sensitivity = ifc.None
+	}
 	data := g.dataOf(e)
 	if own.Sensitivity == ifc.None && data|e.SubjectLabel|g.control == 0 {
 		return nil

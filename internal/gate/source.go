@@ -39,9 +39,6 @@ func (g *Gate) Source(s ifc.Subject, at ifc.Site) (Label, error) {
 
 // Metadata is Source for a file's size, mode and times.
 func (g *Gate) Metadata(s ifc.Subject, at ifc.Site) (Label, error) {
-	if g.authorship(s.Name) != nil {
-		return g.source(s, targetOf(s), at, authoredContent)
-	}
 	return g.source(s, targetOf(s), at, itsMetadata)
 }
 

@@ -138,6 +138,11 @@ func (a *analysis) autoload(classes value, in *args) {
 
 // runAutoloads follows the files of a class's constants whose names fit a pattern.
 func (a *analysis) runAutoloads(class *object, pattern string) {
+	for _, part := range class.module.natives {
+		if feature, promised := part.Autoloads[pattern]; promised {
+			a.load(a.world.Require(feature), true)
+		}
+	}
 	for _, promised := range class.module.autoloads {
 		if class.module.constants.get(promised.name) == nil && matches(pattern, promised.name) {
 			a.guarded(activeCall{class, promised.name, -2}, func() value {

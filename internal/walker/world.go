@@ -84,6 +84,8 @@ type Class struct {
 	Constants map[string]string
 	// Aliases gives the full name of the class that a constant is another name for.
 	Aliases map[string]string
+	// Autoloads gives the library that the first use of a constant requires.
+	Autoloads map[string]string
 }
 
 // Native describes one method written in Go.

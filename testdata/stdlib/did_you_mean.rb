@@ -1,4 +1,3 @@
-require "did_you_mean"
 
 words = %w[Germany France Georgia Greece status stats start commit checkout a ab] + [""]
 checker = DidYouMean::SpellChecker.new(dictionary: words)

@@ -29,3 +29,12 @@ try { a.each(:x) {} }
 lup = Matrix[[1, 2, 3], [4, 5, 6], [7, 8, 10]].lup
 p lup.to_a, lup.pivots, lup.det, lup.solve([1, 2, 3]), lup.solve(Matrix.identity(3)), Matrix[[1, 2], [2, 4]].lup.singular?
 p Matrix[[1, 2, 3], [4, 5, 6]].lup.to_a
+
+tidy = ->(number) { number.rect.map { it.round(8) + 0.0 } }
+[Matrix[[2, 1], [1, 3]], Matrix[[4, 1, 2], [1, 3, 0], [2, 0, 5]], Matrix.identity(3), Matrix[[0.9, 0.5, 0.1], [0.1, 0.3, 0.4], [0, 0.2, 0.5]],
+ Matrix[[0, 0, 1], [1, 0, 0], [0, 1, 0]], Matrix[[1, 3, 5], [1/3r, 1, 2], [1/5r, 1/2r, 1]], Matrix[[7]]].each do |matrix|
+  v, d, v_inv = found = matrix.eigen
+  p found.eigenvalues.map(&tidy).sort
+  p (v * d * v_inv - matrix).all? { it.abs < 1e-9 } if found.eigenvalues.all?(&:real?)
+end
+p Matrix[[2, 1], [1, 3]].eigensystem.eigenvectors.map { it.round(6) }

@@ -44,3 +44,18 @@ Minitest.seed = 1
     puts result.failure.message if result.result_code == "F"
   end
 end
+
+class MoreAssertions < Minitest::Test
+  def before_setup = print("before ")
+  def after_teardown = puts("after")
+
+  def test_all
+    refute_in_delta 1, 2
+    refute_path_exists "none"
+    assert_pattern { [1] => [Integer] }
+    refute_pattern { [1] => [String] }
+    p assert_throws(:done) { throw :done, 5 }
+    assert_path_exists "none"
+  end
+end
+MoreAssertions.new("test_all").run.then { p it.assertions, it.failures.map(&:message), it.time.class }

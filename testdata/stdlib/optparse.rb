@@ -45,3 +45,17 @@ begin
 rescue OptionParser::InvalidOption => e
   puts e.message
 end
+
+{
+  %w[--count 3] => ->(o) { o.on("--count", Integer) },
+  %w[--dry_run] => ->(o) { o.on("--dry_run") },
+  %w[--port 9] => ->(o) { o.on("--port P") { raise OptionParser::InvalidArgument, "#{it} is too low" } },
+  %w[--port=9] => ->(o) { o.on("--port P") { raise OptionParser::InvalidArgument } },
+  %w[--halp] => ->(o) { o.on("--format F") },
+  %w[--part 1/2] => ->(o) { o.on("--part P", Rational) }
+}.each do |argv, declare|
+  found = {}
+  p((OptionParser.new(&declare).parse(argv, into: found) rescue $!.message), found)
+end
+puts OptionParser.new("Use") { it.on("-a", "--a_name_that_is_longer_than_its_column=VALUE", "one", "two") }
+p %w[-a rest].extend(OptionParser::Arguable).getopts("a")

@@ -19,3 +19,5 @@ show { [URI.encode_www_form(a: [1, 2], "b c": "é&~*", d: nil), URI.encode_www_f
 show { URI.decode_www_form_component("%") }
 show { [URI::RFC2396_PARSER.escape("a b/é%"), URI::DEFAULT_PARSER.escape("a&b", /&/), URI::DEFAULT_PARSER.unescape("a%20+%"), URI.extract("see http://a.b/c?d#e, or mailto:x@y.z", %w[http]), "a@b.c".match?(URI::MailTo::EMAIL_REGEXP)] }
 show { [URI("http://A") == URI("http://a:80/"), { URI("http://a") => 1 }[URI("http://a")]] }
+p "see http://u@a.b:80/c?d=1#e, or (mailto:a@b.c) and ftp://x_y/z.".scan(URI::RFC2396_PARSER.make_regexp)
+p URI.extract("at https://a.b/c_(d). And http://[::1]/x|y, HTTP://e.f", %w[http https]), URI("mailto:a@b.c?subject=Hi%20you&body=x").to_mailtext

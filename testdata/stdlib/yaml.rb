@@ -49,3 +49,14 @@ show { YAML.safe_dump({a: 1}) }
 show { YAML.safe_dump([x,x]) }
 show { YAML.dump_stream(1,[2],nil,{}) }
 puts({ "a" => [1, nil, "x", [], :s], 2 => { "c" => "l\nm" } }.to_yaml(canonical: true))
+
+class Listener < Psych::Handler
+  def event_location(line, *) = @line = line
+  def scalar(text, *) = print("#{@line}:#{text} ")
+  def start_sequence(*) = print("[")
+  def end_sequence = puts("]")
+end
+Psych::Parser.new(Listener.new).parse("a: 1\nb:\n  - x\n")
+tree = (Psych::Visitors::YAMLTree.create.tap { it << { "a" => [1, "b"] } }).tree
+tree.grep(Psych::Nodes::Sequence) { it.style = Psych::Nodes::Sequence::FLOW }
+puts tree.yaml

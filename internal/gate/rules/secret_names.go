@@ -207,3 +207,26 @@ func IsDotenv(name string) bool {
 	rest, isEnv := strings.CutPrefix(base, ".env")
 	return isEnv && (rest == "" || isSeparator(rune(rest[0]))) || strings.HasSuffix(base, ".env") || base == ".dev.vars" || base == ".flaskenv"
 }
+
+// IsReadByName reports whether a file is a secret that programs look for under its name or in
+// its folder, such as .env or .ssh/config. Making one can change what they do. Any other secret,
+// such as server.key, is only named for what it holds.
+func IsReadByName(name string) bool {
+	h, name := usual(), strings.ToLower(name)
+	base := path.Base(name)
+	if !h.isFile(name, Unseen) {
+		return false
+	}
+	if h.isFile(path.Dir(name)+"/plain", Unseen) || h.nested[path.Base(path.Dir(name))+"/"+base] || isSystemSecret(name) {
+		return true
+	}
+	for ; base != ""; base = h.withoutBackupEnding(base) {
+		if base[0] == '.' || h.files[base] || IsDotenv(base) || strings.Contains(base, "tfvars") || strings.Contains(base, "tfstate") || strings.Contains(base, "kubeconfig") {
+			return true
+		}
+	}
+	return false
+}
+
+// IsSecretName reports whether the built-in list makes a file a secret for its name.
+func IsSecretName(name string) bool { return usual().isFile(strings.ToLower(name), Unseen) }

@@ -13,6 +13,11 @@ func (c *Call) Autoload(k *Class, name *Symbol, feature string) {
 	c.in.storeConstant(k, Constant{Name: name, Feature: feature})
 }
 
+// Autoload declares a constant whose first use requires a library.
+func (d Definer) Autoload(name, feature string) {
+	d.storeConstant(&Constant{Name: Intern(name), Feature: feature})
+}
+
 // RunAutoload requires the feature of a constant that owner holds. The constant is
 // absent meanwhile, so that the feature can define it, and waits again if that fails.
 func (c *Call) RunAutoload(owner *Class, constant *Constant) {

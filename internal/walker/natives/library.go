@@ -138,6 +138,8 @@ func (d *describer) include(k, module *rt.Class) {
 func (d *describer) constant(k *rt.Class, constant *rt.Constant) {
 	class, name, v := d.class(k), constant.Name.String(), constant.RawValue()
 	switch {
+	case constant.Feature != "":
+		put(&class.Autoloads, name, constant.Feature)
 	case constant.Class != nil:
 		put(&class.Constants, name, className(constant.Class))
 	case v.RawKind() == rt.KindClass:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/adjutant/adjutant/internal/gate"
+	"github.com/adjutant/adjutant/internal/gate/rules"
 	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -62,16 +63,33 @@ func (d Disk) Carried(p Path) gate.Label {
 // CarriedAway is Carried for a copy or a move, which takes only what the file holds now.
 func (d Disk) CarriedAway(p Path) gate.Label {
 	in, carried := d.c.Interp(), d.Carried(p)
-	size, wrote := in.Gate.AuthoredSize(p.Name)
-	if !wrote || !in.Gate.MakesSecret(carried) {
+	if !in.Gate.MakesSecret(carried) || !d.isAuthored(p) {
 		return carried
 	}
-	now, err := d.Try(effect.FileOp{Op: effect.Read, Path: p.Name, Size: size + 1})
-	if err == nil && in.Gate.Authored(p.Name, now.Data) {
-		carried, err = in.Gate.CarriedOfAuthored(p.Name, in.Site())
-		d.c.CheckGate(err)
-	}
+	carried, err := in.Gate.CarriedOfAuthored(p.Name, in.Site())
+	d.c.CheckGate(err)
 	return carried
+}
+
+// isAuthored reports whether p still holds what the script wrote there. It is for planning, as Probe is.
+func (d Disk) isAuthored(p Path) bool {
+	g := d.c.Interp().Gate
+	size, wrote := g.AuthoredSize(p.Name)
+	if !wrote {
+		return false
+	}
+	now, err := d.Try(effect.FileOp{Op: effect.Read, Path: p.Name, Size: size + 1})
+	return err == nil && g.Authored(p.Name, now.Data)
+}
+
+// isOwn works out [gate.Effect.Own].
+func (d Disk) isOwn(p Path, tags []risk.Tag) bool {
+	changes := slices.Contains(tags, risk.WritesFiles) || slices.Contains(tags, risk.DeletesFiles)
+	if !changes || !rules.IsSecretName(p.Name) || d.c.FirstRelease() || !d.Visible(p) || rules.IsReadByName(p.Name) && !d.Private(p.Name) {
+		return false
+	}
+	info, exists := d.Probe(p)
+	return !exists || info.Mode.IsRegular() && info.Size == 0 || d.isAuthored(p)
 }
 
 // ContentLabel returns the label of what has been read from p. Authored says that the
@@ -110,6 +128,9 @@ func (d Disk) Judge(effects []gate.Effect, body func()) {
 // Perform is Judge for effects that change files, whose labels then follow
 // them. They are noted first, since body may fail half-way.
 func (d Disk) Perform(effects []gate.Effect, body func()) {
+	for i := range effects {
+		effects[i].Own = d.isOwn(Path{Name: effects[i].Subject.Name}, effects[i].Tags)
+	}
 	effects = d.throughLinks(d.throughTwins(effects))
 	d.Judge(effects, func() {
 		in := d.c.Interp()

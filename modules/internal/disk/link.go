@@ -129,7 +129,7 @@ func (d Disk) throughLinks(effects []gate.Effect) []gate.Effect {
 		}
 		for _, name := range names[1:] {
 			d.c.Charge(entryCost + len(name))
-			e.Subject.Name, e.Simulated = name, true // the link itself is not touched, so needs no grant
+			e.Subject.Name, e.Simulated, e.Own = name, true, false // the link itself is not touched, so needs no grant
 			all = append(all, e)
 		}
 	}

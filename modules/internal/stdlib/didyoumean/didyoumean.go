@@ -10,8 +10,11 @@ import (
 //go:embed spelling.rb
 var source string
 
+// Define declares the module, which CRuby has without require.
+func Define(b *rt.Builder) { b.Class(rt.ObjectClass).Autoload("DidYouMean", "did_you_mean") }
+
 // Library is did_you_mean.
 var Library = &rt.Library{
 	Names:  []string{"did_you_mean", "did_you_mean/levenshtein", "did_you_mean/jaro_winkler", "did_you_mean/spell_checker"},
-	Source: source,
+	Source: source, Summary: new(rt.Summary),
 }

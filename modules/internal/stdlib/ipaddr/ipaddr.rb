@@ -100,6 +100,17 @@ class IPAddr
   def ipv4_compat? = ipv6? && @addr >> 32 == 0 && @addr > 1
   def native = ipv4_mapped? || ipv4_compat? ? self.class.new(@addr & IN4MASK, Socket::AF_INET) : self
 
+  def ipv4_compat
+    raise InvalidAddressError, "not an IPv4 address: #{@addr}" unless ipv4?
+    self.class.new(@addr, Socket::AF_INET6).mask(96 + prefix)
+  end
+
+  def zone_id=(zone)
+    raise InvalidAddressError, "not an IPv6 address" unless ipv6?
+    raise InvalidAddressError, "invalid zone identifier for address" unless zone.nil? || zone.match?(/\A%\w+\z/)
+    @zone_id = zone
+  end
+
   def ipv4_mapped
     raise InvalidAddressError, "not an IPv4 address: #{@addr}" unless ipv4?
     self.class.new(0xffff << 32 | @addr, Socket::AF_INET6).mask(96 + prefix)
@@ -138,7 +149,8 @@ class IPAddr
   def within?(network, length) = (@addr & IN4MASK) >> (32 - length) == network
   def coerce_other(other) = IPAddr === other ? other : String === other ? self.class.new(other) : self.class.new(other, family)
   def spell(number) = ipv4? ? [number].pack("N").bytes.join(".") : number.to_s(16).rjust(32, "0").scan(/..../).join(":")
-  def invalid(text) = raise(InvalidAddressError, "invalid address: #{text}")
+  # CRuby names the address only if it has the shape of one.
+  def invalid(text = "") = raise(InvalidAddressError, "invalid address: #{text}")
 
   def nibbles
     raise InvalidAddressError, "not an IPv6 address: #{@addr}" unless ipv6?
@@ -166,7 +178,7 @@ class IPAddr
   end
 
   def parse_ipv4(text)
-    invalid(text) unless text.match?(/\A\d+\.\d+\.\d+\.\d+\z/)
+    invalid unless text.match?(/\A\d+\.\d+\.\d+\.\d+\z/)
     text.split(".").inject(0) do |number, part|
       invalid(text) if part.to_i > 255
       raise InvalidAddressError, "zero-filled number in IPv4 address is ambiguous: #{text}" if part.match?(/\A0./)
@@ -178,7 +190,7 @@ class IPAddr
     hexadecimal = text.sub(/(?<=:)\d+\.[\d.]+\z/) { |tail| parse_ipv4(tail).divmod(0x10000).map { |half| half.to_s(16) }.join(":") }
     head, tail = hexadecimal.split("::", 2).map { |side| side.split(":", -1) }
     groups = tail ? head + ["0"] * [8 - head.size - tail.size, 1].max + tail : head
-    invalid(text) unless groups.size == 8 && groups.all?(/\A\h{1,4}\z/)
+    invalid unless groups.size == 8 && groups.all?(/\A\h{1,4}\z/)
     groups.inject(0) { |number, group| number << 16 | group.hex }
   end
 end

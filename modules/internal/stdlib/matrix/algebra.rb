@@ -88,7 +88,7 @@ class Matrix
   end
   alias inv inverse
 
-  def eigensystem = raise(NotImplementedError, "Matrix#eigensystem is not available here: find an eigenvector by repeated multiplication")
+  def eigensystem = EigenvalueDecomposition.new(self)
   alias eigen eigensystem
   def lup = LUPDecomposition.new(self)
   alias lup_decomposition lup

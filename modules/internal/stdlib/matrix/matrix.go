@@ -1,5 +1,4 @@
-// Package matrix is Ruby's matrix library: Matrix and Vector, without the
-// eigenvalue decomposition.
+// Package matrix is Ruby's matrix library: Matrix and Vector.
 package matrix
 
 import (
@@ -17,6 +16,8 @@ var (
 	algebraSource string
 	//go:embed lup.rb
 	lupSource string
+	//go:embed eigen.rb
+	eigenSource string
 	//go:embed vector.rb
 	vectorSource string
 )
@@ -24,7 +25,7 @@ var (
 // Library is matrix.
 var Library = &rt.Library{
 	Names: []string{"matrix"}, Define: define, Summary: new(rt.Summary),
-	Source: errorsSource + matrixSource + algebraSource + lupSource + vectorSource,
+	Source: errorsSource + matrixSource + algebraSource + lupSource + eigenSource + vectorSource,
 }
 
 // define declares __number__, which gives its receiver back. It tells the walker

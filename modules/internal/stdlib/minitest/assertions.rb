@@ -59,6 +59,40 @@ module Minitest
       assert_that(gap <= delta, message) { "Expected |#{expected} - #{actual}| (#{gap}) to be <= #{delta}" }
     end
 
+    def refute_in_delta(expected, actual, delta = 0.001, message = nil)
+      gap = (expected - actual).abs
+      assert_that(gap > delta, message) { "Expected |#{expected} - #{actual}| (#{gap}) to not be <= #{delta}" }
+    end
+
+    def refute_in_epsilon(expected, actual, epsilon = 0.001, message = nil) = refute_in_delta(expected, actual, [expected.abs, actual.abs].min * epsilon, message)
+    def assert_path_exists(path, message = nil) = assert_that(File.exist?(path), message) { "Expected path '#{path}' to exist" }
+    def refute_path_exists(path, message = nil) = assert_that(!File.exist?(path), message) { "Expected path '#{path}' to not exist" }
+    def mu_pp(object) = object.inspect
+
+    def assert_pattern
+      yield
+      pass
+    rescue NoMatchingPatternError => error
+      flunk error.message
+    end
+
+    def refute_pattern
+      yield
+      flunk "NoMatchingPatternError expected, but nothing was raised."
+    rescue NoMatchingPatternError
+      pass
+    end
+
+    def assert_throws(tag, message = nil)
+      thrown = true
+      value = catch(tag) do
+        yield
+        thrown = false
+      end
+      assert_that(thrown, message) { "Expected #{tag.inspect} to have been thrown" }
+      value
+    end
+
     def assert_in_epsilon(expected, actual, epsilon = 0.001, message = nil)
       assert_in_delta(expected, actual, [expected.abs, actual.abs].min * epsilon, message)
     end

@@ -21,7 +21,7 @@ var (
 
 // Library is minitest.
 var Library = &rt.Library{
-	Names:  []string{"minitest", "minitest/test", "minitest/spec", "minitest/pride"},
+	Names:  []string{"minitest", "minitest/test", "minitest/spec", "minitest/assertions", "minitest/pride"},
 	Needs:  []*rt.Library{fs.StringIO},
 	Source: assertions + run + spec,
 }

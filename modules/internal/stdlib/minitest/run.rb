@@ -1,11 +1,18 @@
 module Minitest
-  class Test
+  VERSION = "6.0.0"
+
+  class Runnable
+    def self.runnables = subclasses.reverse.flat_map { [it, *it.runnables] }
+  end
+
+  class Test < Runnable
     include Assertions
-    attr_reader :name, :failure
+    attr_reader :name, :failure, :time
 
     def self.runnable_methods = public_instance_methods.grep(/\Atest_/).map(&:to_s).sort
     def self.i_suck_and_my_tests_are_order_dependent! = nil
     def self.parallelize_me! = nil
+    def self.make_my_diffs_pretty! = nil
 
     def initialize(name)
       @name = name
@@ -13,17 +20,29 @@ module Minitest
 
     def setup = nil
     def teardown = nil
+    def before_setup = nil
+    def after_setup = nil
+    def before_teardown = nil
+    def after_teardown = nil
+    def failures = [failure].compact
+    def klass = self.class.name
     def passed? = failure.nil?
     def skipped? = failure.is_a?(Skip)
     def error? = !passed? && !failure.is_a?(Assertion)
     def result_code = passed? ? "." : skipped? ? "S" : error? ? "E" : "F"
 
     def run
+      started = Time.now
       noting_failure do
+        before_setup
         setup
+        after_setup
         __send__(name)
       end
+      noting_failure { before_teardown }
       noting_failure { teardown }
+      noting_failure { after_teardown }
+      @time = Time.now - started
       self
     end
 
@@ -48,7 +67,7 @@ module Minitest
     def run(_arguments = [])
       out, started = $stdout, Time.now
       out.print "Run options: --seed #{seed.to_i}\n\n# Running:\n\n"
-      tests = suites(Test).flat_map do |suite|
+      tests = Test.runnables.flat_map do |suite|
         suite.runnable_methods.map { |name| suite.new(name).run.tap { out.print it.result_code } }
       end
       out.print report(tests, Time.now - started)
@@ -57,8 +76,6 @@ module Minitest
     end
 
     private
-
-    def suites(base) = base.subclasses.reverse.flat_map { [it, *suites(it)] }
 
     def report(tests, seconds)
       codes, assertions = tests.map(&:result_code), tests.sum(&:assertions)

@@ -23,6 +23,17 @@ module Minitest
     def must_be(name, *rest) = rest.empty? ? @spec.assert_predicate(@target, name) : @spec.assert_operator(@target, name, *rest)
     def wont_be(name, *rest) = rest.empty? ? @spec.refute_predicate(@target, name) : @spec.refute_operator(@target, name, *rest)
     def must_raise(*kinds) = @spec.assert_raises(*kinds, &@target)
+    def must_throw(tag) = @spec.assert_throws(tag, &@target)
+    def must_pattern_match = @spec.assert_pattern(&@target)
+    def must_be_silent = @spec.assert_silent(&@target)
+    def must_be_within_epsilon(expected, *rest) = @spec.assert_in_epsilon(expected, @target, *rest)
+    def wont_be_kind_of(kind, message = nil) = @spec.refute_kind_of(kind, @target, message)
+    def wont_be_instance_of(kind, message = nil) = @spec.refute_instance_of(kind, @target, message)
+    def wont_be_same_as(expected, message = nil) = @spec.refute_same(expected, @target, message)
+    def wont_respond_to(name, message = nil) = @spec.refute_respond_to(@target, name, message)
+    def wont_be_close_to(expected, *rest) = @spec.refute_in_delta(expected, @target, *rest)
+    def path_must_exist = @spec.assert_path_exists(@target)
+    def path_wont_exist = @spec.refute_path_exists(@target)
     def must_output(*expected) = @spec.assert_output(*expected, &@target)
   end
 

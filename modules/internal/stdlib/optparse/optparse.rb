@@ -9,6 +9,7 @@ class OptionParser
     end
 
     def reason = @reason || self.class::Reason
+    def set_option(word, attached) = tap { attached ? args[0] = word : args.unshift(word) }
     def recover(argv) = argv.unshift(*args)
     def to_s = "#{reason}: #{args.join(" ")}#{"\nDid you mean?  #{@suggestions.join("\n               ")}" if @suggestions&.any?}"
     def inspect = "#<#{self.class}: #{args.join(" ")}>"
@@ -46,17 +47,16 @@ class OptionParser
         when Proc, Method then @block = spec
         when :NONE, :REQUIRED, :OPTIONAL then @style = spec.downcase
         when String then declare(spec)
-        when Array then @type = spec.to_h { |choice| Array === choice ? [choice[0].to_s, choice[1]] : [choice.to_s, choice] }
+        when Array, Set then @type = spec.to_h { |choice| Array === choice ? [choice[0].to_s, choice[1]] : [choice.to_s, choice] }
         when Hash then @type = spec.transform_keys(&:to_s)
         when Range then @range = spec
         when Regexp then @type = spec
         else
-          known = converters.key?(spec) || [Object, String, Integer, Float, Numeric, Array, Regexp, TrueClass, FalseClass].include?(spec)
+          known = converters.key?(spec) || [Object, String, Integer, Float, Numeric, Rational, Array, Regexp, TrueClass, FalseClass].include?(spec)
           raise ArgumentError, "unsupported argument type: #{spec}" unless known
           @type = spec
         end
       end
-      @style = :required if @type && @style == :none && ![TrueClass, FalseClass].include?(@type)
     end
 
     def switch_name = (long.first || short.first).sub(/\A-+(?:\[no-\])?/, "")
@@ -70,19 +70,22 @@ class OptionParser
         left << "" if size >= room && !short.empty?
         left[-1] += (left.last.empty? ? "    " : ", ") + name
       end
-      left[0] += left.size > 1 ? "#{arg}," : arg.to_s
-      lines = []
-      lines << left.shift while left.first.to_s.size > width
-      [left.size, desc.size].max.times { |i| lines << (desc[i].to_s.empty? ? left[i].to_s : "#{left[i].to_s.ljust(width)} #{desc[i]}") }
+      left[0] += left.size > 1 ? "#{arg.sub(/\A(\[?)=/, '\1')}," : arg if arg
+      lines, right = [], desc.dup
+      while left.any? { it.size > width }
+        name = left.shift
+        lines << (name.size < width && right.any? ? "#{name.ljust(width)} #{right.shift}" : name)
+      end
+      [left.size, right.size].max.times { |i| lines << (right[i] ? "#{left[i].to_s.ljust(width)} #{right[i]}" : left[i]) }
       lines.map { |line| "#{indent}#{line}\n" }
     end
 
     private def declare(spec)
       case spec
-      when /\A(--(?:\[no-\])?[^\[\]=\s]*)(.+)?/ then @long << $1.tr("_", "-")
+      when /\A(--(?:\[no-\])?[^\[\]=\s]*)(.+)?/ then @long << $1
       when /\A(-.)(.+)?/ then @short << $1
       when /\A()(=.*)/ then nil
-      else return @desc << spec
+      else return spec.empty? || @desc << spec
       end
       return unless $2
       @arg = $2
@@ -141,6 +144,20 @@ class OptionParser
   def permute(*argv, into: nil) = permute!(argv.flatten, into:)
   def parse(*argv, into: nil) = permute!(argv.flatten, into:)
   def parse!(argv = default_argv, into: nil) = permute!(argv, into:)
+  def environment(name = program_name, into: nil)
+    require "shellwords"
+    (ENV[name] || ENV[name.upcase])&.then { parse(Shellwords.split(it), into:) }
+  end
+
+  def candidate(word) = (@long.keys.map { "--#{it}" } + @short.keys.map { "-#{it}" }).select { it.start_with?(word) }
+
+  def load(path, into: nil)
+    parse(File.readlines(path, chomp: true), into:)
+    true
+  rescue Errno::ENOENT, Errno::ENOTDIR
+    false
+  end
+
   def terminate(word = nil) = throw(:terminate, word)
 
   def self.getopts(...) = new.getopts(...)
@@ -190,7 +207,7 @@ class OptionParser
     return switch.desc.join("\n") if switch.short.empty? && switch.long.empty?
     switch.short.each { |name| @short[name[1]] = [switch, !switch.long.first&.start_with?("--no-")] }
     switch.long.each do |name|
-      name = name[2..].downcase
+      name = name[2..].downcase.tr("_", "-")
       if name.start_with?("[no-]")
         @long[name[5..]] = [switch, true]
         @long["no-#{name[5..]}"] = [switch, false]
@@ -223,18 +240,9 @@ class OptionParser
     end
     terminate(word) unless raise_unknown
     error = InvalidOption.new(word)
-    error.suggestions = @long.keys.select { |key| edits(key, name) <= (name.size + 3) / 4 } if name.size > 1
+    names = @long.keys | %w[help version]
+    error.suggestions = names & DidYouMean::SpellChecker.new(dictionary: names).correct(name)
     raise error
-  end
-
-  # How many characters must be added, dropped or changed to make one name the other.
-  def edits(from, to)
-    row = (0..to.size).to_a
-    from.each_char do |char|
-      above, row = row, [row[0] + 1]
-      to.size.times { |i| row << [row[i] + 1, above[i + 1] + 1, above[i] + (char == to[i] ? 0 : 1)].min }
-    end
-    row.last
   end
 
   def parse_long(word, argv, into)
@@ -255,6 +263,7 @@ class OptionParser
   end
 
   def apply(switch, value, word, text, argv, into)
+    attached = !text.nil?
     if value && switch.style != :none
       words = [word]
       if text.nil? && (switch.style == :required || switch.style == :placed && !argv.first&.match?(/\A-./))
@@ -263,30 +272,33 @@ class OptionParser
       end
       value = text && convert(switch.type, text, words)
       raise InvalidArgument.new(*words) unless text.nil? || switch.covers?(value)
+    elsif value && [String, Integer, Float, Numeric, Array].include?(switch.type)
+      value = nil # a type alone does not make an option take an argument
     end
-    value = switch.block.arity.zero? ? switch.block.call : switch.block.call(value) if switch.block
+    value = naming(word, attached) { switch.block.arity.zero? ? switch.block.call : switch.block.call(value) } if switch.block
     into[switch.switch_name.to_sym] = value if into
   end
 
   def convert(type, text, words)
     pattern, converter = @converters[type]
     groups = pattern ? convert(pattern, text, words) : text
-    return converter ? run_converter(converter, groups, words) : groups if @converters.key?(type)
+    return converter ? naming(words.first, words.size == 1) { converter.call(*groups) } : groups if @converters.key?(type)
     type = TRUTHS if type == TrueClass || type == FalseClass
     value = Hash === type ? type.fetch(complete(type, text, AmbiguousArgument, words.join(" ")), nil) : parse_value(type, text)
     value.nil? ? raise(InvalidArgument.new(*words)) : value
   end
 
-  def run_converter(converter, groups, words)
-    converter.call(*groups)
+  # An error from a script's block says which option it is about.
+  def naming(word, attached)
+    yield
   rescue ParseError => error
-    words.size > 1 ? error.args.unshift(words.first) : error.args[0] = words.first
-    raise
+    raise error.set_option(word, attached)
   end
 
   def parse_value(type, text)
     if type == Integer then Integer(text, exception: false)
     elsif type == Float then text.to_f if text.match?(DecimalNumeric)
+    elsif type == Rational || type == Numeric && text.include?("/") then Rational(text, exception: false)
     elsif type == Numeric || type == DecimalNumeric then parse_value(Integer, text) || parse_value(Float, text)
     elsif type == DecimalInteger then text.to_i if text.match?(type)
     elsif type == OctalInteger then text.oct if text.match?(type)
@@ -300,3 +312,18 @@ class OptionParser
 end
 
 OptParse = OptionParser
+
+module OptionParser::Arguable
+  attr_writer :options
+
+  def options
+    @options ||= OptionParser.new.tap { it.default_argv = self }
+    block_given? ? yield(@options) : @options
+  end
+
+  def order!(**settings, &) = options.order!(self, **settings, &)
+  def permute!(**settings) = options.permute!(self, **settings)
+  def parse!(**settings) = options.parse!(self, **settings)
+  def getopts(*specs, **settings) = options.getopts(self, *specs, **settings)
+end
+ARGV.extend(OptionParser::Arguable)

@@ -25,6 +25,7 @@ module URI
     def inspect = "#<#{self.class} #{self}>"
     def decoded_user = user && URI.decode_uri_component(user)
     def decoded_password = password && URI.decode_uri_component(password)
+    def find_proxy(_environment = nil) = nil # the host sets any proxy
     def coerce(other) = [URI(other), self]
 
     def userinfo=(text)
@@ -74,6 +75,11 @@ module URI
       super(opaque: "#{Array(to).join(",")}#{"?#{headers}" unless headers.to_s.empty?}")
     end
 
+    def to_mailtext
+      body, fields = [["to", to], *headers].map { |name, text| [name, URI.decode_www_form_component(text)] }.partition { it[0] == "body" }
+      "#{fields.map { |name, text| "#{name.capitalize}: #{text}\n" }.join}\n#{body.dig(0, 1)}\n"
+    end
+
     def to = opaque.to_s.partition("?").first
     def headers = (opaque ? opaque.partition("?").last : query).split(/[&;]/).map { |field| field.split("=", 2) }
   end
@@ -97,13 +103,19 @@ module URI
     end
 
     def make_regexp(schemes = nil)
-      scheme = schemes ? "(?i:#{Regexp.union(schemes).source})" : "[a-zA-Z][-+.a-zA-Z0-9]*"
-      character = '(?:[-\w.!~*\'();/?:@&=+$,\[\]]|%\h\h)'
-      Regexp.new("(?:#{scheme}):#{character}*(?:\\##{character}*)?")
+      wanted = "(?=(?i:#{Regexp.union(schemes).source}):)" if schemes
+      run = ->(marks) { "(?:[-\\w.!~*'()#{marks}]|%\\h\\h)" }
+      any = run[';/?:@&=+$,\[\]']
+      server = "(?:(#{run[";:&=+$,"]}*)@)?(?:((?:[-.a-zA-Z0-9]|%\\h\\h)+|\\[[\\h:.]+\\])(?::(\\d*))?)?"
+      levels = "(?://(?:#{server}|(#{run["$,;:@&=+"]}+))|(?!//))(/#{run[":@&=+$,;/"]}*)?(?:\\?(#{any}*))?"
+      Regexp.new("#{wanted}([a-zA-Z][-+.a-zA-Z0-9]*):(?:(#{run[";?:@&=+$,"]}#{any}*)|#{levels})(?:\\#(#{any}*))?")
     end
 
+    def regexp = { ABS_URI: /\A\s*#{make_regexp}\s*\z/, UNSAFE: %r{[^-_.!~*'()a-zA-Z\d;/?:@&=+$,\[\]]}, ESCAPED: /%\h\h/ }
+
     def extract(text, schemes = nil, &block)
-      found = text.scan(make_regexp(schemes))
+      found = []
+      text.scan(make_regexp(schemes)) { found << $& }
       return found unless block
       found.each(&block)
       nil

@@ -1,6 +1,9 @@
 module Psych
   autoload :Nodes, "psych/nodes"
   autoload :Coder, "psych/nodes"
+  autoload :Handler, "psych/nodes"
+  autoload :Parser, "psych/nodes"
+  autoload :Visitors, "psych/nodes"
 
   class << self
     def parse_stream(source, filename: nil, &) = Nodes::Stream.read(source, filename, &)

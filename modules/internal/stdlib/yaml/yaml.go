@@ -21,14 +21,16 @@ type (
 // Library is what require "yaml" loads.
 var Library = &rt.Library{Names: []string{"yaml", "psych"}, Needs: []*rt.Library{date.Library}, Define: define, Source: source}
 
-// Nodes is the syntax tree and the coder, which load when they are first named.
-var Nodes = &rt.Library{Names: []string{"psych/nodes"}, Needs: []*rt.Library{Library}, Source: nodesSource}
+// Nodes is the syntax tree, its events and the coder, which load when they are first named.
+var Nodes = &rt.Library{Names: []string{"psych/nodes"}, Needs: []*rt.Library{Library}, Source: nodesSource + eventsSource}
 
 var (
 	//go:embed psych.rb
 	source string
 	//go:embed nodes.rb
 	nodesSource string
+	//go:embed events.rb
+	eventsSource string
 )
 
 var (
