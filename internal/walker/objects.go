@@ -98,6 +98,11 @@ func (a *analysis) created(n *Native, in *args) (v value) {
 			a.store(made, a.hook(class, "json_create", a.wrap(roleYield, a.read(made))))
 		}
 	}
+	for _, class := range a.scriptClasses() { // json/add gives one to each struct and exception
+		if defs := a.lookup(a.dispatchClass(class), "json_create").defs; len(defs) > 0 && !slices.ContainsFunc(defs, isScripted) {
+			a.store(made, a.send(class.value(), "new", a.anyOf(a.plainData())))
+		}
+	}
 	if v = a.read(made); v.flat() {
 		return v
 	}

@@ -52,7 +52,7 @@ end
   %w[--port 9] => ->(o) { o.on("--port P") { raise OptionParser::InvalidArgument, "#{it} is too low" } },
   %w[--port=9] => ->(o) { o.on("--port P") { raise OptionParser::InvalidArgument } },
   %w[--halp] => ->(o) { o.on("--format F") },
-  %w[--part 1/2] => ->(o) { o.on("--part P", Rational) }
+  %w[--part 1/2] => ->(o) { o.on("--part P", Numeric) }
 }.each do |argv, declare|
   found = {}
   p((OptionParser.new(&declare).parse(argv, into: found) rescue $!.message), found)

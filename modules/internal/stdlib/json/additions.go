@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/bigdecimal"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/date"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/ostruct"
 )
 
 // With create_additions, an object that names a class under the key JSON.create_id is
@@ -54,9 +57,8 @@ func create(c *call, object value) value {
 	return c.Send(class, symCreate, object)
 }
 
-// additionSource is given what to require, a class, its fields, and how to make one from them.
-const additionSource = `require "%s"
-class %s
+// additionSource is given a class, its fields, and how to make one from them.
+const additionSource = `class %s
   def as_json(*) = { JSON.create_id => self.class.name, %s }
   def to_json(*state) = as_json.to_json(*state)
   def self.json_create(o) = %s
@@ -70,31 +72,32 @@ func additions() []*rt.Library {
 	core := &rt.Library{Names: []string{"json/add/core"}}
 	all := []*rt.Library{core}
 	for _, a := range []struct {
-		name                         string
-		inCore                       bool
-		needs, class, fields, create string
+		name                  string
+		inCore                bool
+		needs                 *rt.Library
+		class, fields, create string
 	}{
-		{"bigdecimal", false, "bigdecimal", "BigDecimal", `"b" => _dump`, `_load(o["b"])`},
-		{"complex", false, "json", "Complex", `"r" => real, "i" => imag`, `Complex(o["r"], o["i"])`},
-		{"date", true, "date", "Date", `"y" => year, "m" => month, "d" => day, "sg" => start`, `civil(o["y"], o["m"], o["d"], o["sg"])`},
+		{"bigdecimal", false, bigdecimal.Library, "BigDecimal", `"b" => _dump`, `_load(o["b"])`},
+		{"complex", false, Library, "Complex", `"r" => real, "i" => imag`, `Complex(o["r"], o["i"])`},
+		{"date", true, date.Library, "Date", `"y" => year, "m" => month, "d" => day, "sg" => start`, `civil(o["y"], o["m"], o["d"], o["sg"])`},
 		{
-			"date_time", true, "date", "DateTime",
+			"date_time", true, date.Library, "DateTime",
 			`"y" => year, "m" => month, "d" => day, "H" => hour, "M" => min, "S" => sec, "of" => offset.to_s, "sg" => start`,
 			`civil(o["y"], o["m"], o["d"], o["H"], o["M"], o["S"], o["of"].to_r, o["sg"])`,
 		},
-		{"exception", true, "json", "Exception", `"m" => message, "b" => backtrace`, `new(o["m"]).tap { it.set_backtrace(o["b"]) }`},
-		{"ostruct", false, "ostruct", "OpenStruct", `"t" => to_h`, `new(o["t"])`},
-		{"range", true, "json", "Range", `"a" => [self.begin, self.end, exclude_end?]`, `new(*o["a"])`},
-		{"rational", false, "json", "Rational", `"n" => numerator, "d" => denominator`, `Rational(o["n"], o["d"])`},
-		{"regexp", true, "json", "Regexp", `"o" => options, "s" => source`, `new(o["s"], o["o"])`},
-		{"set", false, "json", "Set", `"a" => to_a`, `new(o["a"])`},
-		{"struct", true, "json", "Struct", `"v" => values`, `new(*o["v"])`},
-		{"symbol", true, "json", "Symbol", `"s" => to_s`, `o["s"].to_sym`},
-		{"time", true, "json", "Time", `"s" => to_i, "n" => nsec`, `at(o["s"], o["n"], :nsec)`},
+		{"exception", true, Library, "Exception", `"m" => message, "b" => backtrace`, `new(o["m"]).tap { it.set_backtrace(o["b"]) }`},
+		{"ostruct", false, ostruct.Library, "OpenStruct", `"t" => to_h`, `new(o["t"])`},
+		{"range", true, Library, "Range", `"a" => [self.begin, self.end, exclude_end?]`, `new(*o["a"])`},
+		{"rational", false, Library, "Rational", `"n" => numerator, "d" => denominator`, `Rational(o["n"], o["d"])`},
+		{"regexp", true, Library, "Regexp", `"o" => options, "s" => source`, `new(o["s"], o["o"])`},
+		{"set", false, Library, "Set", `"a" => to_a`, `new(o["a"])`},
+		{"struct", true, Library, "Struct", `"v" => values`, `new(*o["v"])`},
+		{"symbol", true, Library, "Symbol", `"s" => to_s`, `o["s"].to_sym`},
+		{"time", true, Library, "Time", `"s" => to_i, "n" => nsec`, `at(o["s"], o["n"], :nsec)`},
 	} {
 		library := &rt.Library{
-			Names: []string{"json/add/" + a.name}, Needs: []*rt.Library{Library},
-			Source: fmt.Sprintf(additionSource, a.needs, a.class, a.fields, a.create),
+			Names: []string{"json/add/" + a.name}, Needs: []*rt.Library{Library, a.needs}, Summary: new(rt.Summary),
+			Source: fmt.Sprintf(additionSource, a.class, a.fields, a.create),
 		}
 		if all = append(all, library); a.inCore {
 			core.Needs = append(core.Needs, library)

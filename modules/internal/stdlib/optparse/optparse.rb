@@ -52,7 +52,7 @@ class OptionParser
         when Range then @range = spec
         when Regexp then @type = spec
         else
-          known = converters.key?(spec) || [Object, String, Integer, Float, Numeric, Rational, Array, Regexp, TrueClass, FalseClass].include?(spec)
+          known = converters.key?(spec) || [Object, String, Integer, Float, Numeric, Array, Regexp, TrueClass, FalseClass].include?(spec)
           raise ArgumentError, "unsupported argument type: #{spec}" unless known
           @type = spec
         end
@@ -298,7 +298,7 @@ class OptionParser
   def parse_value(type, text)
     if type == Integer then Integer(text, exception: false)
     elsif type == Float then text.to_f if text.match?(DecimalNumeric)
-    elsif type == Rational || type == Numeric && text.include?("/") then Rational(text, exception: false)
+    elsif type == Numeric && text.include?("/") then Rational(text, exception: false)
     elsif type == Numeric || type == DecimalNumeric then parse_value(Integer, text) || parse_value(Float, text)
     elsif type == DecimalInteger then text.to_i if text.match?(type)
     elsif type == OctalInteger then text.oct if text.match?(type)
