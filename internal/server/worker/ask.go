@@ -18,9 +18,9 @@ import (
 const (
 	// maxWhole bounds the arguments of an ask's calls. Nobody is asked about more.
 	maxWhole = 8 << 20
-	// The queue keeps maxQueued bytes of each argument of a lone call. The calls of a batch
-	// share that, down to leastQueued each.
-	maxQueued, leastQueued = 64 << 10, 400
+	// The queue keeps maxQueued bytes of each argument of a lone call. In a batch it keeps
+	// maxCell, so that one call does not push the others off the screen.
+	maxQueued, maxCell = 64 << 10, 400
 )
 
 // TooLargeToShow is the denial of a request for which there is no [Ask].
@@ -104,7 +104,10 @@ func argumentsOf(r ifc.Request) arguments {
 
 // shorten cuts or withholds what the queue must not keep, and reports whether there was any.
 func (ask *Ask) shorten(calls []arguments) (shortened bool) {
-	room := max(maxQueued/len(calls), leastQueued)
+	room := maxQueued
+	if len(calls) > 1 {
+		room = maxCell
+	}
 	for _, call := range calls {
 		for name, value := range call {
 			switch {
