@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -49,6 +50,13 @@ func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
 		result.Path, err = h.tempDir(op.Target)
 		return result, err
 	}
+	if result, done, err := fileDirectly(&op); done {
+		return result, err
+	}
+	return h.fileByWalking(op)
+}
+
+func (h *Real) fileByWalking(op effect.FileOp) (result effect.FileResult, err error) {
 	at, err := locate(op.Path)
 	if err != nil {
 		return result, err
@@ -108,6 +116,13 @@ func (h *Real) file(op effect.FileOp) (result effect.FileResult, err error) {
 }
 
 func resolveReal(p string, follow bool) (string, error) {
+	if resolved, ok := resolveDirectly(p, follow); ok {
+		return resolved, nil
+	}
+	return resolveByWalking(p, follow)
+}
+
+func resolveByWalking(p string, follow bool) (string, error) {
 	resolved, err := resolve(p, follow, func(p string) (string, bool) {
 		text, err := os.Readlink(filepath.FromSlash(p))
 		return text, err == nil
@@ -166,6 +181,10 @@ func (p place) list() ([]effect.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	return listAndClose(f)
+}
+
+func listAndClose(f *os.File) ([]effect.Entry, error) {
 	defer func() { _ = f.Close() }()
 	found, err := f.ReadDir(-1)
 	entries := make([]effect.Entry, len(found))
@@ -186,11 +205,32 @@ func (p place) read(offset, size int64) (effect.FileResult, error) {
 		return effect.FileResult{}, err
 	}
 	defer func() { _ = f.Close() }()
-	// The stated size is only a hint: the file may grow, and some report none.
-	expected := max(min(size, info.Size()-offset), 0)
-	buf := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
-	_, err = buf.ReadFrom(io.NewSectionReader(f, offset, size))
-	return effect.FileResult{Data: buf.Bytes(), Info: describe(info)}, err
+	data, err := readPart(f, offset, size, info.Size())
+	return effect.FileResult{Data: data, Info: describe(info)}, err
+}
+
+// readPart reads up to size bytes. The file's stated size is only a hint: it may grow,
+// and some report none.
+func readPart(f io.ReaderAt, offset, size, stated int64) ([]byte, error) {
+	size = min(size, math.MaxInt64-offset)
+	room := int64(bytes.MinRead) // some files of the kernel's must be read in one piece
+	if stated > 0 {
+		room = max(stated-offset, 0) + 1 // one more finds the end
+	}
+	data := make([]byte, 0, min(size, room))
+	for int64(len(data)) < size {
+		if len(data) == cap(data) {
+			data = slices.Grow(data, bytes.MinRead)
+		}
+		n, err := f.ReadAt(data[len(data):min(int64(cap(data)), size)], offset+int64(len(data)))
+		data = data[:len(data)+n]
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return data, nil
 }
 
 func (p place) openToWrite(op effect.FileOp) (*os.File, error) {
