@@ -295,3 +295,10 @@ func TestADroppedInterpreterLeaksNoGoroutine(t *testing.T) {
 		return parked() <= before
 	}, time.Minute, 10*time.Millisecond)
 }
+
+func TestATableKeepsItsFieldsAcrossAFork(t *testing.T) {
+	in := standard(t, adjutant.Config{Journal: true})
+	mustEval(t, in, `require "csv"; table = CSV.parse("a,b\n1,\n3,4\n", headers: true); kept = table[0]["a"]; nil`)
+	restored := must(in.Fork(t.Context()))
+	assert.Equal(t, "a,b\n1!,\n3,4\n", mustEval(t, restored, `kept << "!"; table.to_csv`).Value)
+}

@@ -120,7 +120,7 @@ var families = []family{
 	familyOf("uri", 12, `URI("http://shop.test/a?b=1") ¦ URI("https://u:p@shop.test:8/#c") ¦ URI("mailto:a@shop.test") ¦ URI("a/b")`),
 	familyOf("digest", 4, `Digest::SHA256.new ¦ Digest::MD5.new << "a" ¦ Digest::SHA1.new << $hole`),
 	familyOf("csv", 4, `CSV.new("a,b\n1,2\n") ¦ CSV.new("a\n3\n", headers: true) ¦ CSV.new($hole)`),
-	familyOf("csv", 4, `CSV::Row.new(["a", "b"], [1, $hole]) ¦ CSV::Row.new([$hole], [1])`),
+	familyOf("csv", 4, `CSV::Row.new(["a", "b"], [1, $hole]) ¦ CSV::Row.new([$hole], [1]) ¦ CSV.parse("a,b\n1,2\n", headers: true)[0]`),
 	familyOf("csv", 4, `CSV.parse("a,b\n1,2\n", headers: true) ¦ CSV::Table.new([CSV::Row.new(["a"], [$hole])])`),
 	familyOf("net/http", 4, `Net::HTTP.new("shop.test") ¦ Net::HTTP.new("shop.test", 81)`),
 	familyOf("net/http", 8, `Net::HTTP::Get.new("/a") ¦ Net::HTTP::Post.new("/b", {"a" => $hole})`),

@@ -1,6 +1,6 @@
 // Package csv is Ruby's csv library. The reader works through its input a chunk
 // at a time, so a file of any size streams; rows that were read together share
-// their headers. Files are reached only through File's Ruby methods.
+// their headers, and a table's keep their fields in pages. Files are reached only through File's Ruby methods.
 package csv
 
 import (

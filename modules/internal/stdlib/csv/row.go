@@ -11,10 +11,54 @@ import (
 type row struct {
 	headers, fields value
 	isHeader        bool
+	// A packed row has a page in place of fields, and is this line of it.
+	packed bool
+	line   uint32
 }
 
 // CopyPayload implements rt.Copier.
-func (r *row) CopyPayload(c *call) { r.fields = c.Copy(r.fields) }
+func (r *row) CopyPayload(c *call) { r.fields, r.packed = r.values(c), false }
+
+// Trace implements rt.Traceable.
+func (r *row) Trace(t *rt.Tracer) {
+	t.Value(r.headers)
+	t.Value(r.fields)
+}
+
+// at returns field i, or nil if there is none.
+func (r *row) at(c *call, i int) value {
+	if r.packed {
+		return rt.Read[page](c, r.fields).field(c, int(r.line), i)
+	}
+	return c.Array(r.fields).At(i)
+}
+
+// values returns a fresh array of the fields.
+func (r *row) values(c *call) value {
+	if !r.packed {
+		return c.Copy(r.fields)
+	}
+	out := c.NewArray(r.size(c))
+	for i := range r.size(c) {
+		out.Push(c, r.at(c, i))
+	}
+	return out.Value()
+}
+
+// view returns the fields in an array that must not be changed.
+func (r *row) view(c *call) value {
+	if r.packed {
+		return r.values(c)
+	}
+	return r.fields
+}
+
+// changeRow is rt.Write for a row, which then has fields of its own.
+func changeRow(c *call, v value) *row {
+	r := rt.Write[row](c, v)
+	r.fields, r.packed = r.view(c), false
+	return r
+}
 
 // makeRow takes over fields, and pads it or a copy of headers to match the other.
 func makeRow(c *call, headers value, fields *rt.Array, isHeader bool) row {
@@ -24,7 +68,7 @@ func makeRow(c *call, headers value, fields *rt.Array, isHeader bool) row {
 		headers = c.Copy(headers)
 		c.Array(headers).Resize(c, fields.Len())
 	}
-	return row{headers, fields.Value(), isHeader}
+	return row{headers: headers, fields: fields.Value(), isHeader: isHeader}
 }
 
 func newRow(c *call, headers value, fields *rt.Array, isHeader bool) value {
@@ -43,7 +87,7 @@ func defineRow(b *rt.Builder) {
 	}
 	change := func(declaration string, fn func(r *row, c *call, a args)) *rt.Native {
 		return class.Def(declaration+" -> self", func(c *call, self value, a args) value {
-			fn(rt.Write[row](c, self), c, a)
+			fn(changeRow(c, self), c, a)
 			return self
 		})
 	}
@@ -64,7 +108,7 @@ func defineRow(b *rt.Builder) {
 		return rt.Nil
 	})
 	get("has_key?, key?, member?, include?, header?(header)", func(r *row, c *call, a args) value { return rt.Bool(r.find(c, a) >= 0) })
-	get("field?(value)", func(r *row, c *call, a args) value { return rt.Bool(indexOf(c, r.fields, a[0], 0) >= 0) })
+	get("field?(value)", func(r *row, c *call, a args) value { return rt.Bool(indexOf(c, r.view(c), a[0], 0) >= 0) })
 	get("header_row?()", func(r *row, _ *call, _ args) value { return rt.Bool(r.isHeader) })
 	get("field_row?()", func(r *row, _ *call, _ args) value { return rt.Bool(!r.isHeader) })
 	get("size, length() -> Integer", func(r *row, c *call, _ args) value { return rt.Int(r.size(c)) })
@@ -82,10 +126,10 @@ func defineRow(b *rt.Builder) {
 		})
 		return out.Value()
 	})
-	get("to_csv, to_s(**options) -> String", func(r *row, c *call, _ args) value { return generateLine(c, r.fields, nil) })
+	get("to_csv, to_s(**options) -> String", func(r *row, c *call, _ args) value { return generateLine(c, r.view(c), nil) })
 	get("==(other)", func(r *row, c *call, a args) value {
 		if other, ok := rt.As[row](c, a[0]); ok {
-			return rt.Bool(c.Equal(r.headers, other.headers) && c.Equal(r.fields, other.fields))
+			return rt.Bool(c.Equal(r.headers, other.headers) && c.Equal(r.view(c), other.view(c)))
 		}
 		return rt.Bool(c.Equal(r.pairs(c, nil), a[0]))
 	})
@@ -93,7 +137,7 @@ func defineRow(b *rt.Builder) {
 	class.Def("each, each_pair(&block) -> self", func(c *call, self value, _ args) value {
 		r := rt.Read[row](c, self)
 		for i := 0; i < r.size(c); i++ {
-			if v := c.YieldPair(c.Array(r.headers).At(i), c.Array(r.fields).At(i)); v.IsUnwinding() {
+			if v := c.YieldPair(c.Array(r.headers).At(i), r.at(c, i)); v.IsUnwinding() {
 				return v
 			}
 		}
@@ -101,10 +145,10 @@ func defineRow(b *rt.Builder) {
 	}).Enumerates(rowSize).Yields("data")
 	class.Def("[]=(header, from = 0, value = nil)", func(c *call, self value, a args) value {
 		c.CheckArity(len(a), 2, 3)
-		rt.Write[row](c, self).store(c, a[:len(a)-1], a[len(a)-1])
+		changeRow(c, self).store(c, a[:len(a)-1], a[len(a)-1])
 		return a[len(a)-1]
 	})
-	class.Def("delete(header, from = 0) -> Array", func(c *call, self value, a args) value { return rt.Write[row](c, self).delete(c, a) })
+	class.Def("delete(header, from = 0) -> Array", func(c *call, self value, a args) value { return changeRow(c, self).delete(c, a) })
 	change("<<(field)", (*row).push)
 	change("push(*fields)", (*row).push)
 	change("delete_if(&block)", func(r *row, c *call, _ args) {
@@ -119,7 +163,12 @@ func defineRow(b *rt.Builder) {
 
 func rowSize(c *call, self value, _ args) value { return rt.Int(rt.Read[row](c, self).size(c)) }
 
-func (r *row) size(c *call) int { return c.Array(r.fields).Len() }
+func (r *row) size(c *call) int {
+	if r.packed {
+		return rt.Read[page](c, r.fields).width
+	}
+	return c.Array(r.fields).Len()
+}
 
 func indexOf(c *call, array, wanted value, from int) int {
 	items := c.Array(array)
@@ -155,10 +204,10 @@ func (r *row) position(c *call, a args) int {
 
 func (r *row) field(c *call, a args) value {
 	if c.Kind(a[0]) == rt.KindRange {
-		return c.Send(r.fields, symIndex, a[0])
+		return c.Send(r.view(c), symIndex, a[0])
 	}
 	if i := r.position(c, a); i >= 0 {
-		return c.Array(r.fields).At(i)
+		return r.at(c, i)
 	}
 	return rt.Nil
 }
@@ -166,7 +215,7 @@ func (r *row) field(c *call, a args) value {
 func (r *row) fetch(c *call, a args) value {
 	switch i := r.find(c, a[:1]); {
 	case i >= 0:
-		return c.Array(r.fields).At(i)
+		return r.at(c, i)
 	case c.HasBlock():
 		return c.Yield(a[0])
 	case len(a) == 1:
@@ -177,7 +226,7 @@ func (r *row) fetch(c *call, a args) value {
 
 func (r *row) valuesAt(c *call, a args) value {
 	if len(a) == 0 {
-		return c.Copy(r.fields)
+		return r.values(c)
 	}
 	out := c.NewArray(len(a))
 	for i, which := range a {
@@ -185,7 +234,7 @@ func (r *row) valuesAt(c *call, a args) value {
 		case rt.KindRange:
 			ends := c.Range(which)
 			positions := c.NewRange(r.rangeEnd(c, ends.Begin), r.rangeEnd(c, ends.End), ends.Exclusive)
-			out.Append(c, c.Array(c.Send(r.fields, rt.Intern("values_at"), positions)).Values()...)
+			out.Append(c, c.Array(c.Send(r.view(c), rt.Intern("values_at"), positions)).Values()...)
 		case rt.KindArray:
 			pair := c.Array(which)
 			out.Push(c, r.field(c, args{pair.At(0), pair.At(1)}[:min(max(pair.Len(), 1), 2)]))
@@ -205,7 +254,7 @@ func (r *row) rangeEnd(c *call, end value) value {
 }
 
 func (r *row) pair(c *call, i int) value {
-	return c.ArrayOf(c.Array(r.headers).At(i), c.Array(r.fields).At(i))
+	return c.ArrayOf(c.Array(r.headers).At(i), r.at(c, i))
 }
 
 func (r *row) pairs(c *call, _ args) value {
@@ -218,14 +267,14 @@ func (r *row) pairs(c *call, _ args) value {
 
 // toHash keeps the first field under each header.
 func (r *row) toHash(c *call, _ args) value {
-	headers, fields := c.Array(r.headers), c.Array(r.fields)
+	headers := c.Array(r.headers)
 	out := c.NewHash(headers.Len())
 	for i := 0; i < headers.Len(); i++ {
 		c.Step(1)
 		before := out.Len()
 		slot := out.Slot(c, headers.At(i))
 		if out.Len() > before {
-			*slot = fields.At(i)
+			*slot = r.at(c, i)
 		}
 	}
 	return out.Value()
@@ -301,7 +350,7 @@ func inspectRow(c *call, self value, _ args) value {
 		} else {
 			out.Append(c, c.Inspect(header))
 		}
-		out.Append(c, ":"+c.Inspect(c.Array(r.fields).At(i)))
+		out.Append(c, ":"+c.Inspect(r.at(c, i)))
 	}
 	out.AppendByte(c, '>')
 	return out.Value()

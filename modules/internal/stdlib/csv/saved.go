@@ -6,7 +6,8 @@ import "github.com/adjutant/adjutant/internal/runtime/rt"
 func init() {
 	rt.Saved[table]("CSV::Table")
 	rt.Saved[row]("CSV::Row")
-	rt.Saved[stream]("CSV")
+	rt.Saved[page]("CSV page")
+	rt.Saved[stream]("CSV", "cells")
 	rt.SavedEnum[mode](modeNames[:]...)
 	rt.SavedFunc("CSV converter", convertField)
 }

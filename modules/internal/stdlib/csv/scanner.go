@@ -36,6 +36,17 @@ type scanner struct {
 	quoted []bool
 }
 
+// A cell is a field that has been scanned. One that is empty and was not quoted is nil.
+type cell struct {
+	text   string
+	quoted bool
+}
+
+func (f cell) isNil() bool { return f.text == "" && !f.quoted }
+
+// cellCost is what a cell takes in a list that grows by doubling.
+const cellCost = 48
+
 func (s *stream) start(c *call) {
 	s.scanner = scanner{ascii: true}
 	if c.Kind(s.io) == rt.KindString {
@@ -106,12 +117,32 @@ func (s *stream) atEnd(c *call) bool {
 
 // next gives the fields of the next row, or nil at the end.
 func (s *stream) next(c *call) *rt.Array {
+	if !s.advance(c) {
+		return nil
+	}
+	return s.cellValues(c)
+}
+
+func (s *stream) cellValues(c *call) *rt.Array {
+	fields := c.NewArray(s.width)
+	for _, f := range s.cells {
+		if f.isNil() {
+			fields.Push(c, rt.Nil)
+		} else {
+			fields.Push(c, c.NewStringAs(f.text, s.encoding))
+		}
+	}
+	return fields
+}
+
+// advance scans the next row into cells, and reports false at the end.
+func (s *stream) advance(c *call) bool {
 	for !s.atEnd(c) {
 		if c.Truthy(s.skipLines) && s.skipLine(c) {
 			continue
 		}
 		start := s.pos
-		row, fault := s.scanRow(c)
+		fault := s.scanRow(c)
 		c.Step(1 + (s.pos-start)/bytesPerStep)
 		if !s.exhausted && s.pos+len(s.colSep)+len(s.rowSep)+utf8.UTFMax > len(s.text) {
 			s.pos = start
@@ -126,12 +157,12 @@ func (s *stream) next(c *call) *rt.Array {
 			s.fail(c, encodingError, "Invalid byte sequence in UTF-8")
 		}
 		// Padding after the last line break is not a row.
-		if row.Len() > 0 || !s.skipBlanks && strings.HasSuffix(s.text[start:s.pos], s.rowSep) {
-			s.rows, s.width = s.rows+1, row.Len()
-			return row
+		if len(s.cells) > 0 || !s.skipBlanks && strings.HasSuffix(s.text[start:s.pos], s.rowSep) {
+			s.rows, s.width = s.rows+1, len(s.cells)
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
 // skipLine passes the next line if skip_lines matches it.
@@ -173,9 +204,9 @@ func (s *scanner) take(token string) bool {
 	return found
 }
 
-func (s *stream) scanRow(c *call) (row *rt.Array, fault string) {
-	row = c.NewArray(s.width)
-	s.quoted = s.quoted[:0]
+func (s *stream) scanRow(c *call) (fault string) {
+	clear(s.cells) // or they would keep earlier text alive
+	s.cells, s.quoted = s.cells[:0], s.quoted[:0]
 	for {
 		c.Step(1)
 		s.skipPadding()
@@ -183,16 +214,17 @@ func (s *stream) scanRow(c *call) (row *rt.Array, fault string) {
 		if !quoted {
 			field = s.unquotedField()
 		} else if field, fault = s.quotedField(c); fault != "" {
-			return nil, fault
+			return fault
 		}
 		if s.maxFieldSize >= 0 && len(field) > s.maxFieldSize && utf8.RuneCountInString(field) > s.maxFieldSize {
-			return nil, fmt.Sprintf("Field size exceeded: %d > %d", utf8.RuneCountInString(field), s.maxFieldSize)
+			return fmt.Sprintf("Field size exceeded: %d > %d", utf8.RuneCountInString(field), s.maxFieldSize)
 		}
 		more := s.take(s.colSep)
-		if quoted || field != "" {
-			row.Push(c, c.NewStringAs(field, s.encoding))
-		} else if more || row.Len() > 0 {
-			row.Push(c, rt.Nil)
+		if quoted || field != "" || more || len(s.cells) > 0 {
+			if len(s.cells) == cap(s.cells) {
+				c.Charge(cellCost * len(s.cells))
+			}
+			s.cells = append(s.cells, cell{field, quoted})
 		}
 		if s.wantsInfo {
 			s.quoted = append(s.quoted, quoted)
@@ -201,9 +233,9 @@ func (s *stream) scanRow(c *call) (row *rt.Array, fault string) {
 			continue
 		}
 		if s.take(s.rowSep) || s.pos == len(s.text) {
-			return row, ""
+			return ""
 		}
-		return nil, s.describeFault(quoted, field == "")
+		return s.describeFault(quoted, field == "")
 	}
 }
 

@@ -23,6 +23,8 @@ type stream struct {
 	writtenNames value
 	// gathered is the rows of a read that is under way.
 	gathered value
+	// cells is the fields of the row that was scanned last.
+	cells []cell
 }
 
 func newStream(c *call, io value, o options) value {
@@ -311,8 +313,18 @@ func readAll(c *call, csv value) value {
 	// The rows are kept where the memory meter finds them while converters run.
 	rows := c.NewArray(0)
 	s.gathered = rows.Value()
-	for row := s.shift(c); !c.IsNil(row); row = s.shift(c) {
-		rows.Push(c, row)
+	if c.Truthy(s.headers) && c.IsNil(s.names) {
+		s.readHeaders(c)
+	}
+	var room pageRoom
+	for more := true; more; {
+		if s.packs(c) {
+			more = s.readPage(c, rows, &room)
+		} else if row := s.shift(c); c.IsNil(row) {
+			more = false
+		} else {
+			rows.Push(c, row)
+		}
 	}
 	s.gathered = rt.Nil
 	if c.Truthy(s.headers) {

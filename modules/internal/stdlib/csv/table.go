@@ -70,7 +70,7 @@ func defineTable(b *rt.Builder) {
 		out := c.Array(c.ArrayOf(t.names(c).Value()))
 		t.eachRow(c, rt.Read[row], func(_ int, r *row) {
 			if !r.isHeader {
-				out.Push(c, c.Copy(r.fields))
+				out.Push(c, r.values(c))
 			}
 		})
 		return out.Value()
@@ -137,7 +137,7 @@ func (t *table) meansRows(c *call, indexes ...value) bool {
 	return true
 }
 
-// eachRow visits the rows, reached by rt.Read or rt.Write.
+// eachRow visits the rows, reached by rt.Read or changeRow.
 func (t *table) eachRow(c *call, reach func(*call, value) *row, visit func(i int, r *row)) {
 	for i, rows := 0, c.Array(t.rows); i < rows.Len(); i++ {
 		c.Step(1)
@@ -207,7 +207,7 @@ func (t *table) store(c *call, index args, v value) {
 		names.Push(c, index[0])
 		t.headers = names.Value()
 	}
-	t.eachRow(c, rt.Write[row], func(i int, r *row) {
+	t.eachRow(c, changeRow, func(i int, r *row) {
 		switch {
 		case r.isHeader:
 			r.store(c, index, index[0])
@@ -228,7 +228,7 @@ func (t *table) delete(c *call, index args) value {
 	remaining.delete(c, index)
 	t.headers = remaining.headers
 	out := c.NewArray(0)
-	t.eachRow(c, rt.Write[row], func(_ int, r *row) {
+	t.eachRow(c, changeRow, func(_ int, r *row) {
 		removed := r.delete(c, index)
 		if !c.IsNil(removed) {
 			removed = c.Array(removed).At(1)
@@ -272,8 +272,8 @@ func (t *table) write(c *call, out value, o options, withHeaders bool, limit int
 		s.write(c, t.names(c).Value())
 	}
 	for i, rows := 0, c.Array(t.rows); i < min(limit, rows.Len()); i++ {
-		if r := rt.Read[row](c, rows.At(i)); !r.isHeader {
-			s.write(c, r.fields)
+		if !rt.Read[row](c, rows.At(i)).isHeader {
+			s.write(c, rows.At(i))
 		}
 	}
 }

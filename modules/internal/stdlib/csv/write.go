@@ -34,7 +34,10 @@ func (s *stream) write(c *call, row value) {
 
 func (s *stream) fieldsOf(c *call, v value) *rt.Array {
 	if r, ok := rt.As[row](c, v); ok {
-		return c.Array(r.fields)
+		if r.packed && c.IsNil(s.writeConverters) && (!c.Truthy(s.headers) || !c.IsNil(s.writtenNames)) {
+			return rt.Read[page](c, r.fields).peek(c, int(r.line))
+		}
+		return c.Array(r.view(c))
 	}
 	switch kind := c.Kind(v); {
 	case kind == rt.KindArray:
