@@ -8,12 +8,12 @@ import (
 	"maps"
 	"net/mail"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/adjutant/adjutant/internal/lazy"
 	"github.com/adjutant/adjutant/internal/subject"
 )
 
@@ -22,9 +22,9 @@ import (
 // chat:#general is a channel, chat:@U024 a user, and tracker:acme/app a place.
 
 var (
-	mailbox = regexp.MustCompile(`[^\s@<>()\[\],;:"'\\]+@[^\s@<>()\[\],;:"'\\/?#]+`)
-	iban    = regexp.MustCompile(`^[A-Za-z]{2}\d\d(?: ?[A-Za-z0-9]){11,30}$`)
-	phone   = regexp.MustCompile(`^\+\d(?:[ ().-]*\d){6,14}$`)
+	mailbox = lazy.Regexp(`[^\s@<>()\[\],;:"'\\]+@[^\s@<>()\[\],;:"'\\/?#]+`)
+	iban    = lazy.Regexp(`^[A-Za-z]{2}\d\d(?: ?[A-Za-z0-9]){11,30}$`)
+	phone   = lazy.Regexp(`^\+\d(?:[ ().-]*\d){6,14}$`)
 )
 
 // lower changes only ASCII letters, since Unicode's rules would make one address of two.
@@ -52,9 +52,9 @@ func parse(server, key, text string) (addresses []string) {
 	switch {
 	case text == "":
 		return nil
-	case iban.MatchString(text):
+	case iban().MatchString(text):
 		return []string{strings.ToUpper(strings.ReplaceAll(text, " ", ""))}
-	case phone.MatchString(text):
+	case phone().MatchString(text):
 		return []string{"+" + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")}
 	case text[0] == '#' || text[0] == '@':
 	case isChannelKey(key):
@@ -139,7 +139,7 @@ func isResource(key, text string) bool {
 }
 
 func mailboxes(text string) (addresses []string) {
-	for _, found := range mailbox.FindAllString(text, -1) {
+	for _, found := range mailbox().FindAllString(text, -1) {
 		addresses = append(addresses, escape(lower(strings.TrimRight(found, ".!"))))
 	}
 	return addresses
@@ -178,7 +178,7 @@ const maxIdentityBytes = 8 << 10
 // a server is returned with an empty server.
 func Named(words string) []string {
 	addresses := mailboxes(words)
-	for _, found := range numbers.FindAllString(words, -1) {
+	for _, found := range numbers().FindAllString(words, -1) {
 		addresses = append(addresses, parse("", "", found)...)
 	}
 	for _, word := range strings.Fields(words) {
@@ -194,7 +194,7 @@ func Named(words string) []string {
 	return addresses
 }
 
-var numbers = regexp.MustCompile(`\b[A-Z]{2}\d\d(?: ?[A-Z0-9]){11,30}\b|\+\d(?:[ ().-]*\d){6,14}`)
+var numbers = lazy.Regexp(`\b[A-Z]{2}\d\d(?: ?[A-Z0-9]){11,30}\b|\+\d(?:[ ().-]*\d){6,14}`)
 
 // Unscoped returns an address as [Named] would.
 func Unscoped(address string) string {

@@ -5,10 +5,11 @@ import (
 	"encoding/hex"
 	"iter"
 	"net/url"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/adjutant/adjutant/internal/lazy"
 )
 
 // A model can type again what it was shown, and no label follows that. A trace is a bit
@@ -23,14 +24,14 @@ const (
 )
 
 // dates are typed all the time, and tell little.
-var dates = regexp.MustCompile(`\b(?:19|20)\d\d[-/]\d\d(?:[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?)?\b`)
+var dates = lazy.Regexp(`\b(?:19|20)\d\d[-/]\d\d(?:[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?)?\b`)
 
 func isYear(token string) bool { return len(token) == 4 && digits(token) == 4 && token[:2] == "20" }
 
-var thousands = regexp.MustCompile(`(\d)[,.' ](\d{3})\b`)
+var thousands = lazy.Regexp(`(\d)[,.' ](\d{3})\b`)
 
 func tokens(text string) []string {
-	text = thousands.ReplaceAllString(dates.ReplaceAllString(text, " "), "$1$2")
+	text = thousands().ReplaceAllString(dates().ReplaceAllString(text, " "), "$1$2")
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
@@ -95,7 +96,7 @@ func ShownTraces(text string) iter.Seq[string] {
 	}
 }
 
-var encoded = regexp.MustCompile(`[A-Za-z0-9+/_-]{12,}`)
+var encoded = lazy.Regexp(`[A-Za-z0-9+/_-]{12,}`)
 
 // Readings returns a text, and what it holds in URL, Base64 or hexadecimal encoding.
 func Readings(text string) []string {
@@ -103,7 +104,7 @@ func Readings(text string) []string {
 	if plain, err := url.QueryUnescape(text); err == nil && plain != text {
 		readings = append(readings, plain)
 	}
-	for _, run := range encoded.FindAllString(text, -1) {
+	for _, run := range encoded().FindAllString(text, -1) {
 		for _, decode := range []func(string) ([]byte, error){hex.DecodeString, base64.RawStdEncoding.DecodeString, base64.RawURLEncoding.DecodeString} {
 			if plain, err := decode(run); err == nil && utf8.Valid(plain) {
 				readings = append(readings, string(plain))

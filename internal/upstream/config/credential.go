@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/lazy"
 )
 
 const (
@@ -23,20 +23,20 @@ const (
 var (
 	// secretName matches names that the standard policy does not mark, since they are
 	// those of headers, flags and parameters.
-	secretName = regexp.MustCompile(`(^|_)(authorization|auth|cookie|bearer|pat|pwd|pass|sig|signature|credentials?)$|(key|token|secret|password|passwd)$`)
+	secretName = lazy.Regexp(`(^|_)(authorization|auth|cookie|bearer|pat|pwd|pass|sig|signature|credentials?)$|(key|token|secret|password|passwd)$`)
 	// publicName matches the names of settings that only tell of a secret, and of
 	// identifiers, which look random and which results repeat all the time.
-	publicName = regexp.MustCompile(`[a-z](Id|ID)$|(?i)(^|[_-])(ids?|uuid|sid|model|region|version|sha|commit|digest|bucket|project|` +
+	publicName = lazy.Regexp(`[a-z](Id|ID)$|(?i)(^|[_-])(ids?|uuid|sid|model|region|version|sha|commit|digest|bucket|project|` +
 		`account|workspace|user|username|email|name|type|mode|method|scopes?|header|file|path|dir|folder|url|uri|endpoint|host|public[_-]?key)$`)
 	// tokenPrefix matches the tokens that are known by how they start.
-	tokenPrefix = regexp.MustCompile(`^(sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ntn_|hf_|npm_|lin_api_|eyJ)[\w.=-]{12,}$`)
+	tokenPrefix = lazy.Regexp(`^(sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ntn_|hf_|npm_|lin_api_|eyJ)[\w.=-]{12,}$`)
 	// setting matches one part of a connection string or a cookie, or a flag in a command line.
-	setting      = regexp.MustCompile(`([A-Za-z][\w-]*)=([^;&\s]+)`)
-	alphanumeric = regexp.MustCompile(`[A-Za-z0-9]+`)
-	uuid         = regexp.MustCompile(`(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	setting      = lazy.Regexp(`([A-Za-z][\w-]*)=([^;&\s]+)`)
+	alphanumeric = lazy.Regexp(`[A-Za-z0-9]+`)
+	uuid         = lazy.Regexp(`(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	// plainWord matches a word or a number as people write them.
-	plainWord  = regexp.MustCompile(`^([A-Z]?[a-z]{1,15}|[A-Z]{1,16}|[0-9]{1,11})$`)
-	consonants = regexp.MustCompile(`(?i)[^aeiouy0-9]{5}`)
+	plainWord  = lazy.Regexp(`^([A-Z]?[a-z]{1,15}|[A-Z]{1,16}|[0-9]{1,11})$`)
+	consonants = lazy.Regexp(`(?i)[^aeiouy0-9]{5}`)
 )
 
 // Credentials returns the values in the server's configuration that would let someone
@@ -59,7 +59,7 @@ func (s Server) Credentials() []string {
 			name, arg = arg[:cut], strings.TrimSpace(arg[cut+1:])
 		}
 		// Most arguments are packages, paths and identifiers, so looking random is not enough.
-		if isSecretName(name) || tokenPrefix.MatchString(arg) || strings.ContainsAny(arg, ":=") {
+		if isSecretName(name) || tokenPrefix().MatchString(arg) || strings.ContainsAny(arg, ":=") {
 			f.value(name, arg)
 		}
 	}
@@ -71,7 +71,7 @@ type finder struct{ found []string }
 
 // secret adds a value that is used as a secret, unless it is too plain to be one.
 func (f *finder) secret(value string) bool {
-	if len(value) < minCredential || plainWord.MatchString(value) && !consonants.MatchString(value) {
+	if len(value) < minCredential || plainWord().MatchString(value) && !consonants().MatchString(value) {
 		return false
 	}
 	f.found = append(f.found, value)
@@ -93,8 +93,8 @@ func (f *finder) value(name, value string) {
 		}
 		return
 	}
-	for _, pair := range setting.FindAllStringSubmatch(value, -1) {
-		if strings.EqualFold(name, "cookie") || isSecretName(pair[1]) && !publicName.MatchString(pair[1]) {
+	for _, pair := range setting().FindAllStringSubmatch(value, -1) {
+		if strings.EqualFold(name, "cookie") || isSecretName(pair[1]) && !publicName().MatchString(pair[1]) {
 			f.secret(strings.Trim(pair[2], `"'`))
 		}
 	}
@@ -104,9 +104,9 @@ func (f *finder) value(name, value string) {
 		for _, word := range words {
 			f.address(word, strings.Contains(strings.ToLower(name), "hook"))
 		}
-	case tokenPrefix.MatchString(value):
+	case tokenPrefix().MatchString(value):
 		f.secret(value)
-	case publicName.MatchString(name), isPath(value):
+	case publicName().MatchString(name), isPath(value):
 	case len(words) == 2 && slices.Contains([]string{"bearer", "basic", "token", "apikey", "bot"}, strings.ToLower(words[0])):
 		f.secret(words[1])
 		if decoded, err := base64.StdEncoding.DecodeString(words[1]); err == nil && strings.EqualFold(words[0], "basic") {
@@ -136,7 +136,7 @@ func (f *finder) address(text string, secretPath bool) {
 		f.value(key, values[0])
 	}
 	for segment := range strings.SplitSeq(u.Path, "/") {
-		if secretPath && (looksRandom(segment) || uuid.MatchString(segment) || tokenPrefix.MatchString(segment)) {
+		if secretPath && (looksRandom(segment) || uuid().MatchString(segment) || tokenPrefix().MatchString(segment)) {
 			f.secret(segment)
 		}
 	}
@@ -145,7 +145,7 @@ func (f *finder) address(text string, secretPath bool) {
 func isSecretName(name string) bool {
 	name = strings.ToLower(strings.ReplaceAll(strings.TrimLeft(name, "-"), "-", "_"))
 	sensitivity, _ := ifc.Standard().Sensitivity(ifc.Subject{Kind: ifc.Env, Name: name}) // its patterns cannot tie
-	return sensitivity == ifc.High || secretName.MatchString(name)
+	return sensitivity == ifc.High || secretName().MatchString(name)
 }
 
 // isPath tells a path from a key in Base64, which can start with a slash too.
@@ -155,7 +155,7 @@ func isPath(value string) bool {
 }
 
 func looksRandom(value string) bool {
-	return slices.ContainsFunc(alphanumeric.FindAllString(value, -1), func(run string) bool {
+	return slices.ContainsFunc(alphanumeric().FindAllString(value, -1), func(run string) bool {
 		return len(run) >= minRandom && strings.ContainsAny(run, "0123456789") && strings.Trim(run, "0123456789") != ""
 	})
 }

@@ -9,13 +9,14 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/joho/godotenv"
+
+	"github.com/adjutant/adjutant/internal/lazy"
 )
 
 // harmlessKeys describe a server, or let a client ask less. Ignoring them grants nothing.
@@ -23,7 +24,7 @@ var harmlessKeys = strings.Fields(`alwaysallow alwaysload autoapprove autostart 
 	required source supportsparalleltoolcalls title trust version`)
 
 // restrictingKey matches the other keys that may hold a server back.
-var restrictingKey = regexp.MustCompile(`sandbox|deny|denied|block|disable|disallow|exclude|forbid|restrict|readonly|allow|permission|whitelist|blacklist|filter`)
+var restrictingKey = lazy.Regexp(`sandbox|deny|denied|block|disable|disallow|exclude|forbid|restrict|readonly|allow|permission|whitelist|blacklist|filter`)
 
 // An entry is one server's object while it is being read.
 type entry struct {
@@ -289,7 +290,7 @@ func (e *entry) judgeUnread() {
 		value, name := e.unread[key], spelling(key)
 		switch {
 		case value == nil, slices.Contains(harmlessKeys, name), strings.IndexAny(key, "_$/") == 0:
-		case !restrictingKey.MatchString(name) || strings.HasPrefix(key, "tools."):
+		case !restrictingKey().MatchString(name) || strings.HasPrefix(key, "tools."):
 			e.Notes = append(e.Notes, fmt.Sprintf("%q has no effect here", key))
 		case value != false || strings.Contains(name, "allow"):
 			e.fail("%q restricts it in a way that Adjutant cannot apply: remove the key to run it without that", key)

@@ -3,9 +3,10 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/adjutant/adjutant/internal/lazy"
 )
 
 // These bound what is read of one result, and what is kept of many.
@@ -17,7 +18,7 @@ const (
 
 // fieldName matches the keys that a programmer chose. An object with any other key
 // is a table of data, and data is for scripts alone to read.
-var fieldName = regexp.MustCompile(`^[@$_]{0,2}[A-Za-z][A-Za-z_]{0,39}[0-9]{0,3}$`)
+var fieldName = lazy.Regexp(`^[@$_]{0,2}[A-Za-z][A-Za-z_]{0,39}[0-9]{0,3}$`)
 
 // Learn returns the shape of a value that a tool returned. It keeps no data: only
 // types, and the keys of records.
@@ -58,7 +59,7 @@ func learnObject(value json.RawMessage, depth int) *Shape {
 	object := &Shape{Types: []string{"object"}}
 	isRecord := depth < maxLearntDepth
 	eachMember(value, func(name string, member json.RawMessage) {
-		isRecord = isRecord && fieldName.MatchString(name)
+		isRecord = isRecord && fieldName().MatchString(name)
 		if isRecord && len(object.Fields) < maxLearntFields {
 			object.Fields = append(object.Fields, Field{name, true, learn(member, depth+1)})
 		}
