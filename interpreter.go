@@ -40,6 +40,9 @@ type Config struct {
 	Args []string
 	// Value says what becomes of a script's last value.
 	Value ValueMode
+	// BriefResults leaves the output and the decisions out of each [Result], which spares
+	// memory. The effect handler, the audit log and a rehearsal still get them.
+	BriefResults bool
 	// Journal has the interpreter keep a [Journal], which pausing, restoring and
 	// rehearsing need.
 	Journal bool

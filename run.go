@@ -82,13 +82,16 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 	in.assessor.Begin(p.script)
 	vm.NoteLocals()
 	vm.Begin(ctx, in.limits)
+	if in.isBrief() {
+		vm.KeepOutput(gate.MaxNotedOutput + 1)
+	}
 	var opening func()
 	if look := ahead.LookOf(ctx); look != nil {
 		opening = look.End // how long it took would tell the real run of the secret
 	}
 	gateErr := vm.Gate.Begin(gate.Run{
-		Opening: opening,
-		Live:    vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.script.Source,
+		Opening: opening, DropRecords: in.isBrief(),
+		Live: vm.Live, Waiting: vm.Waiting, MaxCalls: in.limits.MaxCalls, Script: p.Name(), Source: p.script.Source,
 		Assessed: in.assessor.Lists, Assessment: func() any { return in.assessor.Current().Assessment },
 	})
 
@@ -115,6 +118,9 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 	in.loader.Running = nil
 	return in.finish(result)
 }
+
+// isBrief reports whether the evaluation's output and decisions go unread. A rehearsal watches the gate.
+func (in *Interpreter) isBrief() bool { return in.config.BriefResults && in.rt.Observe == nil }
 
 // runAtExit runs the at_exit blocks and kills the threads, unless a stop ended the script. An exit or a
 // stop in one takes the place of u. So does an error, unless u is an error already:
@@ -205,7 +211,11 @@ func (in *Interpreter) finish(result *Result) (*Result, error) {
 		result.Control = in.rt.Labels.Provenances(g.Control())
 	}
 	if g.HasShown() {
-		g.NoteOutput(result.Stdout + result.Stderr + result.ending())
+		head := func(text string) string { return text[:min(len(text), gate.MaxNotedOutput+1)] }
+		g.NoteOutput(head(result.Stdout) + head(result.Stderr) + result.ending())
+	}
+	if in.isBrief() {
+		result.Stdout, result.Stderr = "", ""
 	}
 	if result.Decisions = g.End(string(result.Status)); result.Decisions == nil {
 		result.Decisions = []ifc.Record{}

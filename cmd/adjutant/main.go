@@ -36,8 +36,15 @@ Examples:
 	adjutant assess job.rb
 	adjutant run --allow-read data --allow-write out job.rb`
 
+// runOnly is all of the grammar that adjutant run needs. Building the rest would be
+// a large part of a short script's time.
+type runOnly struct {
+	Run     runCommand       `cmd:"" help:"Run a script."`
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
 type commands struct {
-	Run       runCommand       `cmd:"" help:"Run a script."`
+	runOnly
 	Resume    resumeCommand    `cmd:"" help:"Go on with a run that paused at an ask."`
 	Rehearse  rehearseCommand  `cmd:"" help:"Show what a script would do, changing nothing."`
 	Apply     applyCommand     `cmd:"" help:"Do exactly what a rehearsal planned."`
@@ -51,8 +58,7 @@ type commands struct {
 	Policy    policyCommand    `cmd:"" help:"Write, check and explain policies."`
 	Audit     auditCommand     `cmd:"" help:"Make keys for audit logs, and read them."`
 
-	Completion cli.Completion   `cmd:"" help:"Print a shell's completion script."`
-	Version    kong.VersionFlag `help:"Print the version."`
+	Completion cli.Completion `cmd:"" help:"Print a shell's completion script."`
 }
 
 // exitStatus ends the process with a status, once the reason has been printed.
@@ -61,10 +67,12 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	var grammar any = new(commands)
 	if len(os.Args) > 1 && os.Args[1] == "run" {
+		grammar = new(runOnly)
 		tuneCollector(adjutant.DefaultLimits().MaxMemory) // so that none runs during start-up
 	}
-	command, err := cli.Parse(new(commands), "adjutant", description)
+	command, err := cli.Parse(grammar, "adjutant", description)
 	if err == nil {
 		err = command.Run()
 	}

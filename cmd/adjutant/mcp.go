@@ -84,7 +84,7 @@ func (*mcpServeCommand) Run(c *mcpCommand) (err error) {
 		fmt.Fprintf(os.Stderr, "adjutant: with no policy, every tool call asks: run `adjutant policy init --servers %s policy.json`, and add --policy policy.json\n", c.Servers)
 	}
 	connections := c.connections()
-	connections.Elicits = true
+	connections.Elicits, connections.MaxMemory = true, maxMemory(&options.Config)
 	if options.Servers, err = upstream.Start(configs, connections); err != nil {
 		return err
 	}

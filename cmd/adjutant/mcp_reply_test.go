@@ -34,6 +34,12 @@ func TestALongReplyIsCutAndCanBeReadWhole(t *testing.T) {
 	assert.True(t, a(toolCall{"read_output", map[string]any{"id": 99}, nil}).Failed)
 }
 
+func TestAResultTooLargeForTheMemoryFailsOnlyItsCall(t *testing.T) {
+	a := goAgent(t, "", "--servers", mirrorServers(t, "wordy"), "--on-ask", "allow", "--max-memory", "16MiB")
+	r := a.ruby(`[(Mirror.flood rescue $!.message), Mirror.reflect(a: 1)]`)
+	assert.Contains(t, r.Text, `larger than 4 MiB: ask it for less, or raise --max-memory", {"a" => 1}]`)
+}
+
 func TestMediaGoAsBlocksThroughTheOutputGate(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, ".env"), []byte("KEY=swordfish"), 0o600))

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,7 +17,8 @@ import (
 )
 
 // mirrorServer is an MCP server whose tool, reflect, returns its arguments. With the
-// argument "full" it also has a prompt, and a tool that asks the person.
+// argument "full" it also has a prompt, and a tool that asks the person. With "wordy"
+// it has one whose result is large.
 func mirrorServer() {
 	options := new(sdk.ServerOptions)
 	if len(os.Args) > 2 {
@@ -28,6 +30,11 @@ func mirrorServer() {
 	}, func(_ context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		return &sdk.CallToolResult{StructuredContent: r.Params.Arguments}, nil
 	})
+	if slices.Contains(os.Args, "wordy") {
+		server.AddTool(&sdk.Tool{Name: "flood", InputSchema: map[string]any{"type": "object"}}, func(context.Context, *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: strings.Repeat("x", 5<<20)}}}, nil
+		})
+	}
 	if slices.Contains(os.Args, "full") {
 		server.AddPrompt(&sdk.Prompt{Name: "greet", Description: "Greets.", Arguments: []*sdk.PromptArgument{{Name: "who"}}},
 			func(_ context.Context, r *sdk.GetPromptRequest) (*sdk.GetPromptResult, error) {

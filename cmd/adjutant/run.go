@@ -58,7 +58,7 @@ func (f *runFlags) config(args []string) adjutant.Config {
 	if f.JSON {
 		return adjutant.Config{Args: args, Value: adjutant.ValueAsGo}
 	}
-	return adjutant.Config{Args: args, Value: adjutant.ValueDropped}
+	return adjutant.Config{Args: args, Value: adjutant.ValueDropped, BriefResults: true}
 }
 
 // conclude ends the session, and reports how its one evaluation went.
@@ -92,7 +92,7 @@ func (r *scriptArgs) script() (name, source string, args []string, err error) {
 // printResult prints the report, or else the error if there is one to explain.
 func printResult(result *adjutant.Result, asJSON bool) error {
 	if asJSON {
-		return printJSONLine(result)
+		return result.WriteJSON(os.Stdout)
 	}
 	if result.Error != nil && result.Error.Code != "exit" && result.Status != adjutant.StatusPaused {
 		fmt.Fprint(os.Stderr, result.Error.Text(useColor(os.Stderr)))

@@ -84,8 +84,12 @@ func (f *runFlags) configure(config *adjutant.Config) (files []io.Closer, err er
 		recoverFiles()
 	}
 	config.Limits = f.limits()
-	tuneCollector(cmp.Or(config.Limits.MaxMemory, config.Policy.Limits().MaxMemory, adjutant.DefaultLimits().MaxMemory))
+	tuneCollector(maxMemory(config))
 	return files, nil
+}
+
+func maxMemory(config *adjutant.Config) int64 {
+	return cmp.Or(config.Limits.MaxMemory, config.Policy.Limits().MaxMemory, adjutant.DefaultLimits().MaxMemory)
 }
 
 // proxy returns what chooses the proxy for a script's requests, or nil if there is none.
@@ -132,7 +136,8 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 func tuneCollector(maxMemory int64) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(int(min(max(2*(maxMemory>>20), 100), 600))) // a tight limit keeps the process small too
-		debug.SetMemoryLimit(2*min(maxMemory, 1<<60) + 64<<20)
+		// The collector overshoots, so it is given less than the twice that the process keeps within.
+		debug.SetMemoryLimit(max(min(maxMemory, 1<<60)/4*7+8<<20, 32<<20))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -37,4 +38,14 @@ func AppendString(out []byte, s string) []byte {
 		}
 	}
 	return append(out, '"')
+}
+
+// Part is a json.RawMessage that is not copied out of the text given to json.Unmarshal,
+// which must therefore never change.
+type Part []byte
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (p *Part) UnmarshalJSON(text []byte) error {
+	*p = slices.Clip(text)
+	return nil
 }

@@ -43,6 +43,8 @@ type Run struct {
 	Opening func()
 	// MaxCalls bounds the risky calls, refused ones included; 0 is no bound.
 	MaxCalls int64
+	// DropRecords says that nobody will read what End returns.
+	DropRecords bool
 
 	// Script, Source and Assessment are for the audit log, which keeps the
 	// script's name, a digest of its text, and the assessment as JSON.
@@ -67,6 +69,7 @@ type Gate struct {
 	control    Label
 	calls      int
 	records    []ifc.Record
+	spare      *workspace
 	err        error // a failure of the audit log, which lasts until the next Begin
 	mem        *gateMemory
 }
@@ -185,7 +188,7 @@ func (g *Gate) End(status string) []ifc.Record {
 		_ = g.record(ifc.Event{Type: ifc.EndEvent, Status: status, EnvGrants: g.memory().envGrants}) // kept for Err
 	}
 	records := g.records
-	g.run, g.running, g.records = Run{}, false, nil
+	g.run, g.running, g.records, g.spare = Run{}, false, nil, nil
 	return records
 }
 
@@ -219,9 +222,9 @@ func (g *Gate) Check(ctx context.Context, c Call) (Verdict, error) {
 	}
 	c.Effects = completeEffects(c)
 	if key, ok := g.outputKey(&c); ok {
-		return g.checkOutput(ctx, &c, key)
+		return g.checkOutput(ctx, c, key)
 	}
-	return g.check(ctx, &c)
+	return g.check(ctx, c)
 }
 
 // completeEffects fills in what a Call may leave out, without changing the caller's slice.
@@ -241,13 +244,25 @@ func completeEffects(c Call) []Effect {
 	return effects
 }
 
-func (g *Gate) check(ctx context.Context, c *Call) (Verdict, error) {
+// A workspace is the memory in which one call is judged. It serves the next too,
+// unless the host or a guard was shown the call and so may still hold it.
+type workspace struct {
+	call      Call
+	judgement judgement
+}
+
+func (g *Gate) check(ctx context.Context, call Call) (Verdict, error) {
 	if g.run.MaxCalls > 0 && int64(g.calls) >= g.run.MaxCalls {
 		return Verdict{}, ErrTooManyCalls
 	}
 	g.calls++
 	number := g.calls
-	j, stopped := g.settle(ctx, c, nil)
+	w := g.spare
+	if g.spare = nil; w == nil {
+		w = new(workspace)
+	}
+	w.call = call
+	j, stopped := g.settle(ctx, &w.call, &w.judgement, nil)
 	if j == nil {
 		return Verdict{}, stopped
 	}
@@ -260,7 +275,7 @@ func (g *Gate) check(ctx context.Context, c *Call) (Verdict, error) {
 			j.allowed, stopped = false, err
 		}
 	}
-	if !g.Holding() {
+	if !g.Holding() && !g.run.DropRecords {
 		g.records = append(g.records, g.recordFor(callerViewer, j))
 	}
 	switch {
@@ -273,19 +288,21 @@ func (g *Gate) check(ctx context.Context, c *Call) (Verdict, error) {
 	if j.fork != nil {
 		verdict.Rebuilt = j.fork.Rebuilt
 	}
-	if g.config.Recorder != nil && !j.output && c.Name != ifc.Opening {
+	if g.config.Recorder != nil && !j.output && call.Name != ifc.Opening {
 		verdict.gate, verdict.number = g, number
+	}
+	if j == &w.judgement && j.Action == rules.Allow && j.fork == nil {
+		g.spare = w
 	}
 	return verdict, nil
 }
 
-// settle judges a call and gets whatever answer it needs. The judgement is nil if
+// settle judges a call into j and gets whatever answer it needs. The judgement is nil if
 // the policy could not make one. Approved is the call's judgement under a policy that has
 // just been replaced, or nil.
-func (g *Gate) settle(ctx context.Context, c *Call, approved *judgement) (j *judgement, stopped error) {
+func (g *Gate) settle(ctx context.Context, c *Call, j, approved *judgement) (_ *judgement, stopped error) {
 	fork := g.fork(ctx, c)
-	j, err := g.judge(c)
-	if err != nil {
+	if err := g.judge(c, j); err != nil {
 		return nil, err
 	}
 	if fork != nil {
@@ -298,7 +315,7 @@ func (g *Gate) settle(ctx context.Context, c *Call, approved *judgement) (j *jud
 		g.replaced = false
 		stopped = g.ask(ctx, j)
 		if j.allowed && g.replaced {
-			return g.settle(ctx, c, j)
+			return g.settle(ctx, c, new(judgement), j)
 		}
 	}
 	if j.allowed && fork != nil {

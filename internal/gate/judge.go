@@ -96,15 +96,15 @@ func (j *judgement) byFlow() bool {
 func (j *judgement) data() Label { return j.reaching[ifc.ViaData] }
 
 // judge applies, in order, the assessment, the grants, the action rules and
-// the flow rules. It neither asks nor records.
-func (g *Gate) judge(c *Call) (*judgement, error) {
-	j := &judgement{call: c, effects: make([]rules.Effect, len(c.Effects))}
+// the flow rules. It neither asks nor records. It overwrites j, reusing its memory.
+func (g *Gate) judge(c *Call, j *judgement) error {
+	*j = judgement{call: c, effects: slices.Grow(j.effects[:0], len(c.Effects))[:len(c.Effects)], pairs: j.pairs[:0]}
 	risky, args := false, j.readArgs
 	for i := range c.Effects {
 		e := &c.Effects[i]
 		if len(e.Subject.Name) > maxSubjectBytes {
 			j.ruling, j.effect = rejectedBy(rules.ByLongName), i
-			return j, nil
+			return nil
 		}
 		j.effects[i] = rules.Effect{
 			Call: c.Name, Profile: &c.Profile, Tags: e.Tags, Subject: e.Subject.Name, Target: targetOf(e.Subject), Secure: e.Secure, Args: args,
@@ -124,14 +124,14 @@ func (g *Gate) judge(c *Call) (*judgement, error) {
 		g.judgeGrants(j)
 	}
 	if j.Action == rules.Reject {
-		return j, nil
+		return nil
 	}
 	if risky {
 		g.judgeActions(j)
 	}
 	for i := range c.Effects {
 		if err := g.judgeFlows(j, i); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	slices.SortStableFunc(j.pairs, func(a, b pair) int {
@@ -142,7 +142,7 @@ func (g *Gate) judge(c *Call) (*judgement, error) {
 	}
 	// An origin leaves the result only if every pair that it is in as data released it.
 	j.result = g.labels.Without(j.data(), g.labels.Without(j.released, j.kept))
-	return j, nil
+	return nil
 }
 
 func (g *Gate) dataOf(e *Effect) (data Label) {
@@ -180,14 +180,15 @@ func (g *Gate) judgeGrants(j *judgement) {
 }
 
 func (g *Gate) judgeActions(j *judgement) {
-	for i, e := range j.call.Effects {
+	for i := range j.call.Effects {
+		e := &j.call.Effects[i]
 		consider := func(r ruling) {
 			j.consider(r)
 			if r.Action == rules.Ask {
 				j.asks = append(j.asks, r)
 			}
 		}
-		readers := func() []string { return g.commonReaders(g.labels.Join(g.dataOf(&e), g.control)) }
+		readers := func() []string { return g.commonReaders(g.labels.Join(g.dataOf(e), g.control)) }
 		for _, tag := range e.Tags {
 			if j.Action != rules.Reject {
 				consider(ruling{g.rules.Action(&j.effects[i], tag, readers), tag, i})

@@ -75,7 +75,7 @@ func (g *Gate) outputKey(c *Call) (outputKey, bool) {
 	return key, true
 }
 
-func (g *Gate) checkOutput(ctx context.Context, c *Call, key outputKey) (Verdict, error) {
+func (g *Gate) checkOutput(ctx context.Context, c Call, key outputKey) (Verdict, error) {
 	if key.data|key.control == 0 {
 		return Verdict{}, nil
 	}

@@ -50,7 +50,8 @@ func (g *Gate) HasSecrets() bool {
 // RefuseOutput returns a refusal if the policy rejects sealed data at the output, whoever is asked.
 func (g *Gate) RefuseOutput(ctx context.Context, call string, at ifc.Site, sealed Label) error {
 	c := outputCall(call, at, sealed)
-	if j, err := g.judge(&c); err != nil || j.Action != rules.Reject {
+	var j judgement
+	if err := g.judge(&c, &j); err != nil || j.Action != rules.Reject {
 		return err
 	}
 	_, err := g.Check(ctx, c)
@@ -152,7 +153,7 @@ func (g *Gate) Release(ctx context.Context, script, text string) error {
 	if err := g.live(); err != nil {
 		return err
 	}
-	_, err := g.check(ctx, &Call{
+	_, err := g.check(ctx, Call{
 		Name: ifc.Release, Profile: risk.Profile{Tags: outputTags, Severity: risk.Warning}, Site: ifc.Site{File: script},
 		Effects: []Effect{{Tags: outputTags, Subject: stdout, Data: []Argument{{Label: data}}}},
 		held:    &ifc.HeldResult{Text: text},
@@ -160,9 +161,11 @@ func (g *Gate) Release(ctx context.Context, script, text string) error {
 	if err == nil {
 		m.Released, m.undo = g.labels.Join(m.Released, g.labels.Join(data, g.control)), nil
 		// The calls in between are left out, since their order was not shown to the person.
-		g.records = append(g.records, ifc.Record{
-			Call: ifc.Release, File: script, Tags: outputTags, Subject: stdout.Name, Outcome: ifc.Allowed, Matches: []ifc.Match{}, Withheld: true,
-		})
+		if !g.run.DropRecords {
+			g.records = append(g.records, ifc.Record{
+				Call: ifc.Release, File: script, Tags: outputTags, Subject: stdout.Name, Outcome: ifc.Allowed, Matches: []ifc.Match{}, Withheld: true,
+			})
+		}
 	}
 	return err
 }

@@ -40,11 +40,14 @@ func (g *Gate) HasShown() bool {
 	return g.mem != nil && g.mem.shownNow != 0 && !g.rules.FirstRelease && !g.Holding()
 }
 
+// MaxNotedOutput is how much of a text NoteOutput remembers. Of more, it notes that there was more.
+const MaxNotedOutput = maxSeenBytes / 2
+
 // NoteOutput remembers the text that the evaluation has given its author.
 func (g *Gate) NoteOutput(text string) {
 	m, p := g.mem, &g.mem.Parties
-	if len(text) > maxSeenBytes/2 {
-		text, p.Forgotten = text[:maxSeenBytes/2], g.labels.Join(p.Forgotten, m.shownNow)
+	if len(text) > MaxNotedOutput {
+		text, p.Forgotten = text[:MaxNotedOutput], g.labels.Join(p.Forgotten, m.shownNow)
 	}
 	p.Seen, m.index = append(p.Seen, Seen{Text: strings.Clone(text), Label: m.shownNow}), nil
 	size := 0

@@ -29,9 +29,21 @@ func textResult(text string, failed bool) *sdk.CallToolResult {
 func jsonResult(v any, failed bool) (*sdk.CallToolResult, error) {
 	text, err := json.Marshal(v)
 	if err == nil && len(text) > maxJSONReport {
-		err = fmt.Errorf("the script ran, but its report is larger than %d MiB: print and return less", maxJSONReport>>20)
+		err = errLargeReport
 	}
 	return textResult(string(text), failed), err
+}
+
+var errLargeReport = fmt.Errorf("the script ran, but its report is larger than %d MiB: print and return less", maxJSONReport>>20)
+
+// boundedText refuses a report as soon as it is too large.
+type boundedText struct{ text strings.Builder }
+
+func (b *boundedText) Write(p []byte) (int, error) {
+	if b.text.Len()+len(p) > maxJSONReport {
+		return 0, errLargeReport
+	}
+	return b.text.Write(p)
 }
 
 func failure(err error) *sdk.CallToolResult {
@@ -45,7 +57,9 @@ func failure(err error) *sdk.CallToolResult {
 // to repair it without doing anything twice.
 func (c *conversation) report(ctx context.Context, r *adjutant.Result) (*sdk.CallToolResult, error) {
 	if c.JSON {
-		return jsonResult(r, r.Error != nil)
+		var report boundedText
+		err := r.WriteJSON(&report)
+		return textResult(strings.TrimSuffix(report.text.String(), "\n"), r.Error != nil), err
 	}
 	attached := media{protocol: jobOf(ctx).protocol, names: map[string]string{}}
 	var parts []string

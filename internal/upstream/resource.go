@@ -62,11 +62,13 @@ func readResource(ctx context.Context, current *session.Session, arguments json.
 	if json.Unmarshal(raw, &result) != nil {
 		return nil, errors.New("its answer is not a resource")
 	}
+	values := make([]json.RawMessage, len(result.Contents))
 	for i, part := range result.Contents {
 		var known struct{ Text json.RawMessage }
+		values[i] = json.RawMessage(part)
 		if json.Unmarshal(part, &known) == nil && known.Text != nil {
-			result.Contents[i] = known.Text
+			values[i] = known.Text
 		}
 	}
-	return oneOrList(result.Contents), nil
+	return oneOrList(values), nil
 }

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/adjutant/adjutant/internal/data"
 )
 
 // A Reply is a tool's result as a script gets it.
@@ -50,16 +52,16 @@ func ReadReply(text json.RawMessage) Reply {
 // An envelope is the protocol's wrapping of a tool's result.
 type envelope struct {
 	Content           blocks
-	StructuredContent json.RawMessage
+	StructuredContent data.Part
 	IsError           bool
 }
 
 // blocks is a list of content, for which some servers send one block or bare text.
-type blocks []json.RawMessage
+type blocks []data.Part
 
 func (b *blocks) UnmarshalJSON(text []byte) error {
-	if json.Unmarshal(text, (*[]json.RawMessage)(b)) != nil {
-		*b = blocks{bytes.Clone(text)}
+	if json.Unmarshal(text, (*[]data.Part)(b)) != nil {
+		*b = blocks{text}
 	}
 	return nil
 }
@@ -73,15 +75,15 @@ func (e *envelope) reply() Reply {
 	for i, block := range e.Content {
 		values[i] = blockValue(block)
 	}
-	structured := e.StructuredContent
+	structured := json.RawMessage(e.StructuredContent)
 	if len(structured) == 0 || string(structured) == "null" {
 		return Reply{Value: oneOrList(values)}
 	}
-	var fields map[string]json.RawMessage
+	var fields map[string]data.Part
 	if json.Unmarshal(structured, &fields) == nil && len(fields) == 1 {
 		for key, inner := range fields {
 			if isWrapper(key) {
-				structured = inner
+				structured = json.RawMessage(inner)
 			}
 		}
 	}
@@ -128,10 +130,10 @@ func list(values []json.RawMessage) json.RawMessage {
 }
 
 // blockValue returns a block's text or its resource, or any other block whole.
-func blockValue(raw json.RawMessage) json.RawMessage {
+func blockValue(raw []byte) []byte {
 	var block struct {
 		Type           string
-		Text, Resource json.RawMessage
+		Text, Resource data.Part
 	}
 	switch err := json.Unmarshal(raw, &block); {
 	case err == nil && block.Type == "text" && block.Text != nil:

@@ -10,12 +10,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/adjutant/adjutant/internal/lazy"
 	"github.com/adjutant/adjutant/internal/upstream/config"
 	"github.com/adjutant/adjutant/internal/upstream/oauth"
 	"github.com/adjutant/adjutant/internal/upstream/session"
@@ -76,10 +76,16 @@ func (s *Set) newServer(c config.Server, module string) *Server {
 	return one
 }
 
+// leastMessageBytes leaves room for a list of tools under any limit on memory.
+const leastMessageBytes = 4 << 20
+
 func (s *Set) sessionOptions(c config.Server) *session.Options {
 	o := &session.Options{
 		Server: c, Version: s.options.Version, Patience: cmp.Or(c.CallTimeout, s.options.CallTimeout), Elicits: s.options.Elicits,
 		Stderr: s.options.Stderr, Secrets: &s.secrets, Transport: s.options.Transport,
+	}
+	if limit := s.options.MaxMemory; limit > 0 {
+		o.MaxMessage = int(min(max(limit/4, leastMessageBytes), session.MaxMessageBytes))
 	}
 	o.StartTimeout = cmp.Or(c.StartTimeout, s.options.StartTimeout)
 	if s.options.SignedIn && c.URL != "" {
@@ -273,7 +279,7 @@ func (s *Server) errorf(format string, args ...any) error {
 	return &effect.ToolError{Class: ServerError, Err: fmt.Errorf("the MCP server %q %s", s.Name, fmt.Sprintf(format, args...))}
 }
 
-var wantedScope = regexp.MustCompile(`\bscope="([^"]{1,200})"`)
+var wantedScope = lazy.Regexp(`\bscope="([^"]{1,200})"`)
 
 // fault describes a failure for the model, without the server's address or credentials.
 func (s *Server) fault(what string, cause error) error {
@@ -283,7 +289,7 @@ func (s *Server) fault(what string, cause error) error {
 	}
 	if refused, ok := errors.AsType[*session.StatusError](cause); ok && refused.NeedsSignIn() && s.options.Tokens != nil {
 		text += fmt.Sprintf("; unless its settings give it a token, have the user run `adjutant mcp login %s --servers FILE`", s.Name)
-		if scope := wantedScope.FindStringSubmatch(refused.Challenge); scope != nil && refused.Code == http.StatusForbidden {
+		if scope := wantedScope().FindStringSubmatch(refused.Challenge); scope != nil && refused.Code == http.StatusForbidden {
 			text += fmt.Sprintf(` after adding %s to the entry's "scopes"`, scope[1])
 		}
 	}

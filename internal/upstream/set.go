@@ -35,6 +35,8 @@ type Options struct {
 	SignedIn                  bool
 	// Elicits tells servers that they may put questions to the session.Person of a call.
 	Elicits bool
+	// MaxMemory, if set, is the scripts' limit, of which a message may take a quarter.
+	MaxMemory int64
 }
 
 // A Set is some servers. It is safe for concurrent use. An mcp.Servers is a Set with

@@ -33,8 +33,7 @@ func (t *tool) secretsIn(c *toolcall.Call, texts ...[]byte) (origins []ifc.Prove
 	if !in.Gate.SeesContent() || in.Live() != nil {
 		return nil
 	}
-	reply := bytes.Join(texts, []byte("\n"))
-	if rules.FileContent(reply, false) == rules.HoldsSecret {
+	if slices.ContainsFunc(texts, func(text []byte) bool { return rules.FileContent(text, false) == rules.HoldsSecret }) {
 		origins = append(origins, ifc.Provenance{Kind: ifc.Tool, Origin: t.origin().Name + "#private-key", Sensitivity: ifc.High})
 	}
 	searches := t.searchesContent(c)
@@ -42,7 +41,7 @@ func (t *tool) secretsIn(c *toolcall.Call, texts ...[]byte) (origins []ifc.Prove
 	if len(files) == 0 {
 		return origins
 	}
-	survey, text := in.Gate.Survey(), string(reply)
+	survey, text := in.Gate.Survey(), string(bytes.Join(texts, []byte("\n")))
 	for _, file := range files {
 		content := readSecretFile(c, file)
 		var values echo.Finder

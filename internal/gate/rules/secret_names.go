@@ -87,10 +87,12 @@ func holdsSecret(t Target) bool {
 	return usual().isFile(strings.ToLower(t.Name), t.Content)
 }
 
-func isSeparator(r rune) bool { return strings.ContainsRune("._- ()", r) }
+func isSeparator(r rune) bool {
+	return r == '.' || r == '_' || r == '-' || r == ' ' || r == '(' || r == ')'
+}
 
 func (h *homes) isVariable(name string) bool {
-	words := strings.FieldsFunc(name, isSeparator)
+	words := wordsOf(name, nil)
 	if len(words) == 0 || name == "pwd" {
 		return false
 	}
@@ -111,22 +113,24 @@ func (h *homes) isFile(name string, content Content) bool {
 	if isSystemSecret(name) {
 		return true
 	}
-	names := strings.Split(name, "/")
-	base := names[len(names)-1]
+	folder, base := path.Split(name)
 	if strings.HasSuffix(base, ".pub") || content == OnlyPublic && (h.keyExtensions[extension(base)] || extension(base) == "crt") {
 		return false
 	}
-	for i, one := range names {
-		if h.folders[one] || i > 0 && h.nested[names[i-1]+"/"+one] {
+	start, previous := 0, 0
+	for one := range strings.SplitSeq(name, "/") {
+		if h.folders[one] || start > 0 && h.nested[name[previous:start+len(one)]] {
 			return true
 		}
+		start, previous = start+len(one)+1, start
 	}
+	parent := folder[strings.LastIndexByte(strings.TrimSuffix(folder, "/"), '/')+1:] // with its slash
 	// A copy is as secret as its original, so endings come off one at a time.
 	for base = strings.TrimRight(strings.Trim(base, "#"), "~"); base != ""; base = h.withoutBackupEnding(base) {
 		if h.isTemplate(base) {
 			return false
 		}
-		if h.isFileName(base) || len(names) > 1 && h.nested[names[len(names)-2]+"/"+base] {
+		if h.isFileName(base) || parent != "" && h.nested[parent+base] {
 			return true
 		}
 	}
@@ -142,8 +146,25 @@ func isSystemSecret(name string) bool {
 
 func extension(base string) string { return strings.TrimPrefix(path.Ext(base), ".") }
 
+// wordsOf appends the words of a name to room, which spares the usual name an allocation.
+func wordsOf(name string, room []string) []string {
+	start := 0
+	for i := 0; i <= len(name); i++ {
+		if i < len(name) && !isSeparator(rune(name[i])) {
+			continue
+		}
+		if i > start {
+			room = append(room, name[start:i])
+		}
+		start = i + 1
+	}
+	return room
+}
+
+const usualWords = 8
+
 func (h *homes) isTemplate(base string) bool {
-	words := strings.FieldsFunc(base, isSeparator)
+	words := wordsOf(base, make([]string, 0, usualWords))
 	return len(words) > 1 && slices.ContainsFunc(words, func(w string) bool { return h.templates[w] }) &&
 		(h.templates[words[len(words)-1]] || len(words) <= 3 && !strings.Contains(base, "example.com") && !h.keyExtensions[extension(base)])
 }
@@ -186,7 +207,7 @@ func (h *homes) isFileName(base string) bool {
 	if h.extensions[extension(stem)] {
 		return true // such as prod.tfvars.json
 	}
-	words := strings.FieldsFunc(stem, isSeparator)
+	words := wordsOf(stem, make([]string, 0, usualWords))
 	for i, word := range words {
 		pair := word
 		if i > 0 {

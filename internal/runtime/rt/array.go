@@ -36,7 +36,7 @@ func (in *Interp) RawNewArray(n int) *Array {
 		x := new(inlineArray[[8]Value])
 		a, x.elems = &x.Array, x.buf[:0]
 	default:
-		a = &Array{elems: make([]Value, 0, n)}
+		a = &Array{elems: allocate[Value](0, n)}
 	}
 	a.class, a.kind = ArrayClass, KindArray
 	return a
@@ -117,7 +117,7 @@ func (a *Array) Grow(c *Call, n int) {
 	}
 	room := max(Sum(len(a.elems), n), grown(len(a.elems), valueSize), 4)
 	c.Charge(Product(room-cap(a.elems), valueSize))
-	a.elems, a.front = append(make([]Value, 0, room), a.elems...), 0
+	a.elems, a.front = append(allocate[Value](0, room), a.elems...), 0
 }
 
 // Resize drops elements from the end, or adds nils there.
@@ -173,7 +173,7 @@ func (a *Array) Unshift(c *Call, values ...Value) {
 		// Room at the end is kept, or pushing and unshifting by turns would copy each time.
 		front, back := n+len(a.elems)/2, min(cap(a.elems)-len(a.elems), len(a.elems))+1
 		c.Charge((front + 1) * valueSize)
-		all := make([]Value, front+len(a.elems), front+len(a.elems)+back)
+		all := allocate[Value](front+len(a.elems), front+len(a.elems)+back)
 		copy(all[front:], a.elems)
 		a.elems, a.front = all[front:], front
 	}

@@ -47,19 +47,25 @@ func (c *Call) AuthorizeRestrictable(args func() map[string]any, restrict func(m
 	in.run.reported += longest
 	c.flush()
 	call := gate.Call{Name: n.Name, ByHost: n.ByHost, Profile: *n.Profile, Site: in.Site(), Effects: c.withTotal(effects), Args: args}
+	var restricted *gate.Call // apart from call, which can then stay on the stack
 	if restrict != nil {
+		later := new(call)
 		call.Restrict = func(rebuilt map[string]any) []gate.Effect {
-			call.Effects = c.withTotal(restrict(rebuilt))
+			later.Effects = c.withTotal(restrict(rebuilt))
 			if in.Observe != nil {
-				in.Observe(call, true)
+				in.Observe(*later, true)
 			}
-			return call.Effects
+			return later.Effects
 		}
+		later.Restrict, restricted = call.Restrict, later
 	}
 	if in.Observe != nil {
 		in.Observe(call, false)
 	}
 	verdict, err := in.Gate.Check(in.run.ctx, call)
+	if restricted != nil {
+		call = *restricted
+	}
 	if err != nil {
 		// Whether a label is there at all can depend on the secret, so a refusal does.
 		for _, e := range call.Effects {
@@ -91,8 +97,13 @@ func answersByContent(e gate.Effect) bool {
 
 // withTotal adds to each effect whatever of the call's total its Data lacks.
 func (c *Call) withTotal(effects []gate.Effect) []gate.Effect {
-	if effects = slices.Clone(effects); len(effects) == 0 {
+	switch {
+	case len(effects) == 0:
 		effects = []gate.Effect{{}}
+	case c.total == 0:
+		return effects
+	default:
+		effects = slices.Clone(effects)
 	}
 	for i := range effects {
 		e := &effects[i]

@@ -177,7 +177,7 @@ func (h *Hash) makeRoom(c *Call) {
 	}
 	room := max(grown(len(h.entries), entrySize), 4)
 	c.Charge((room - cap(h.entries)) * entrySize)
-	h.entries = append(make([]Entry, 0, room), h.entries...)
+	h.entries = append(allocate[Entry](0, room), h.entries...)
 }
 
 func (h *Hash) compact() {

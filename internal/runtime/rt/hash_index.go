@@ -148,7 +148,7 @@ func (h *Hash) newIndex(c *Call) {
 func (x *hashIndex) insert(c *Call, code uint32, position, live int) {
 	if old := x.slots; 2*live > len(old) {
 		c.Charge(8 * len(old))
-		x.slots = make([]uint64, 2*len(old))
+		x.slots = allocate[uint64](2*len(old), 2*len(old))
 		for _, slot := range old {
 			if slot != 0 {
 				x.place(slot)

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -38,10 +38,12 @@ type run struct {
 	unwatch     func() bool
 	clock       clock
 
-	steps, fuelled int64 // spent before the last Poll, and handed out by it
-	cut            bool  // by the clock or the host
-	cutAfter       int64 // steps
-	stdout, stderr strings.Builder
+	steps, fuelled int64     // spent before the last Poll, and handed out by it
+	cut            bool      // by the clock or the host
+	cutAfter       int64     // steps
+	stdout, stderr []byte    // what is kept of the output
+	printed        int       // bytes of output, held or not
+	keepsOutput    int       // the most bytes that are kept of each stream
 	held           []printed // what was printed while the result was held
 	heldBytes      int
 	rebuilt        []string
@@ -74,7 +76,7 @@ type Usage struct {
 
 // Begin starts the meters of an evaluation. Every limit must be set.
 func (in *Interp) Begin(ctx context.Context, limits ifc.Limits) {
-	r := &run{limits: limits}
+	r := &run{limits: limits, keepsOutput: math.MaxInt}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	r.ctx = r.clock.start(r.ctx, limits.Timeout, func() { r.interrupt(errTimeout) })
 	if ctx.Done() != nil {
@@ -116,9 +118,8 @@ func (in *Interp) End() Usage {
 	if r.peak == 0 {
 		r.peak = min(in.live+in.granted-in.credit, int(r.limits.MaxMemory))
 	}
-	usage := Usage{r.steps + r.fuelled - int64(in.Fuel), int64(r.peak), elapsed, r.stdout.String(), r.stderr.String()}
-	r.stdout.Reset()
-	r.stderr.Reset()
+	usage := Usage{r.steps + r.fuelled - int64(in.Fuel), int64(r.peak), elapsed, textOf(r.stdout), textOf(r.stderr)}
+	r.stdout, r.stderr = nil, nil
 	return usage
 }
 

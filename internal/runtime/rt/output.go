@@ -18,11 +18,15 @@ func (c *Call) Emit(stream effect.Stream, text string) {
 		c.CheckGate(in.Gate.CheckOutput(in.run.ctx, name, in.Site(), c.total))
 	}
 	r := in.run
-	room := r.limits.MaxOutput - int64(r.stdout.Len()+r.stderr.Len()+r.heldBytes)
+	room := r.limits.MaxOutput - int64(r.printed)
 	fits := text[:min(int64(len(text)), room)]
 	if len(fits) < len(text) {
 		fits = strings.ToValidUTF8(fits, "")
 	}
+	if in.Gate.Holding() || len(*r.kept(stream)) < r.keepsOutput {
+		in.charge(len(fits))
+	}
+	r.printed += len(fits)
 	if in.Gate.Holding() {
 		r.hold(stream, fits)
 	} else if err := in.write(stream, fits); err != nil {
@@ -33,12 +37,29 @@ func (c *Call) Emit(stream effect.Stream, text string) {
 	}
 }
 
-func (in *Interp) write(stream effect.Stream, text string) error {
+// KeepOutput has the evaluation keep only so many bytes of each stream for its [Usage].
+func (in *Interp) KeepOutput(bytes int) { in.run.keepsOutput = bytes }
+
+func (r *run) kept(stream effect.Stream) *[]byte {
 	if stream == effect.Stderr {
-		in.run.stderr.WriteString(text)
-	} else {
-		in.run.stdout.WriteString(text)
+		return &r.stderr
 	}
+	return &r.stdout
+}
+
+// outputBytes is the memory that the output takes until the evaluation ends.
+func (r *run) outputBytes() int { return cap(r.stdout) + cap(r.stderr) + r.heldBytes }
+
+// textOf takes over bytes that will not change again.
+func textOf(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
+
+func (in *Interp) write(stream effect.Stream, text string) error {
+	kept := in.run.kept(stream)
+	part := text[:min(len(text), in.run.keepsOutput-len(*kept))]
+	if need := len(*kept) + len(part); need > cap(*kept) {
+		*kept = append(allocate[byte](0, max(need, grown(len(*kept), 1))), *kept...)
+	}
+	*kept = append(*kept, part...)
 	return in.Effects.Write(stream, unsafe.Slice(unsafe.StringData(text), len(text)))
 }
 

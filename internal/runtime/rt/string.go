@@ -69,7 +69,7 @@ func (in *Interp) allocString(n int) *String {
 	case n <= 128:
 		s = newInline[[128]byte](128)
 	default:
-		s = &String{ptr: unsafe.SliceData(make([]byte, n)), room: uint32(n)}
+		s = &String{ptr: unsafe.SliceData(allocate[byte](n, n)), room: uint32(n)}
 	}
 	s.class, s.kind = StringClass, KindString
 	return s
@@ -258,7 +258,7 @@ func (s *String) Grow(c *Call, n int) {
 	c.in.checkStringSize(need)
 	room := min(max(need, grown(int(s.size), 1), 24), MaxStringBytes)
 	c.Charge(room - int(s.room))
-	buf := make([]byte, room)
+	buf := allocate[byte](room, room)
 	copy(buf, s.view())
 	s.ptr, s.room = unsafe.SliceData(buf), uint32(room)
 	s.flags |= flagPrivate

@@ -257,10 +257,7 @@ func (t *Tracer) table(table *table) {
 	}
 }
 
-var (
-	valueType  = reflect.TypeFor[Value]()
-	headerType = reflect.TypeFor[interface{ RawContent() gate.Label }]()
-)
+var valueType = reflect.TypeFor[Value]()
 
 // maxPayloadDepth stops the walk at a payload's links into the host's world.
 const maxPayloadDepth = 12
@@ -304,14 +301,17 @@ func (t *Tracer) payload(v reflect.Value, depth int) {
 
 func (t *Tracer) pointer(v reflect.Value, depth int) {
 	p, element := v.UnsafePointer(), v.Type().Elem()
-	switch {
-	case p == nil:
-	case v.Type().Implements(headerType):
+	if p == nil {
+		return
+	}
+	target := reflect.NewAt(element, p).Interface() // v itself may be a field that is not exported
+	switch _, hasHeader := target.(interface{ RawContent() gate.Label }); {
+	case hasHeader:
 		t.object((*Header)(p))
 	case depth > 0 && (foreign(element) || !t.first(p)):
 	default:
 		t.bytes += int(element.Size())
-		if traceable, ok := reflect.NewAt(element, p).Interface().(Traceable); ok {
+		if traceable, ok := target.(Traceable); ok {
 			traceable.Trace(t)
 		} else {
 			t.payload(v.Elem(), depth+1)
@@ -338,7 +338,7 @@ func foreign(t reflect.Type) bool {
 // coroutines that nothing can resume.
 func (in *Interp) measure() int {
 	t := in.newTracer()
-	t.bytes = in.permanentBytes + in.Labels.Bytes() + in.run.reported
+	t.bytes = in.permanentBytes + in.Labels.Bytes() + in.run.reported + in.run.outputBytes()
 	t.Values([]Value{in.Main(), in.LastError, in.outlets[0].redirected, in.outlets[1].redirected})
 	t.scope(&in.Top)
 	in.Top.mark = in.mark

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -128,15 +127,22 @@ func (o *Options) program() string {
 }
 
 func (ch *child) read() {
-	lines := bufio.NewScanner(ch.stdout)
-	lines.Buffer(make([]byte, 64<<10), MaxMessageBytes)
-	for lines.Scan() {
-		ch.session.receive(lines.Bytes(), nil)
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		ch.session.fail(errTooLarge)
-	} else {
-		ch.session.fail(ch.explain(errors.New("it closed its output")))
+	s := ch.session
+	for lines := newLineReader(ch.stdout, s.options.maxMessage()); ; {
+		switch line, whole, err := lines.next(); {
+		case isTooLarge(err):
+			s.fail(err)
+			return
+		case err != nil:
+			s.fail(ch.explain(errors.New("it closed its output")))
+			return
+		case whole:
+			s.receive(line, nil)
+		default:
+			if id, isReply := salvage(line); isReply {
+				s.reply(id, nil, nil, tooLarge(lines.limit))
+			}
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -34,6 +35,8 @@ type Options struct {
 	Version string
 	// Patience bounds a call's wait for an answer or for progress.
 	Patience time.Duration
+	// MaxMessage, if set, lowers MaxMessageBytes.
+	MaxMessage int
 	// Elicits tells the server that it may put questions to a [Person].
 	Elicits bool
 	// Stderr takes the log of a server on stdio. Nil drops it.
@@ -47,6 +50,10 @@ type Options struct {
 
 	// pace outlasts a session, as the server's limit does.
 	pace pace
+}
+
+func (o *Options) maxMessage() int {
+	return min(cmp.Or(o.MaxMessage, MaxMessageBytes), MaxMessageBytes)
 }
 
 func (o *Options) clientInfo() any {

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -22,13 +21,20 @@ type place struct {
 }
 
 // readEvents passes a stream's events to visit until that returns false or the stream ends.
-func (p *place) readEvents(stream io.Reader, visit func(name string, data []byte) bool) error {
-	lines := bufio.NewScanner(stream)
-	lines.Buffer(nil, MaxMessageBytes)
+func (p *place) readEvents(stream io.Reader, limit int, visit func(name string, data []byte) bool) error {
+	lines := newLineReader(stream, limit)
 	name, id := "", p.lastID
 	var data []byte
-	for lines.Scan() {
-		field, value, _ := bytes.Cut(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")), []byte(":"))
+	for {
+		line, whole, err := lines.next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		} else if !whole {
+			return tooLarge(limit)
+		}
+		field, value, _ := bytes.Cut(bytes.TrimPrefix(line, []byte("\ufeff")), []byte(":"))
 		value = bytes.TrimPrefix(value, []byte(" "))
 		switch string(field) {
 		case "event":
@@ -40,12 +46,16 @@ func (p *place) readEvents(stream io.Reader, visit func(name string, data []byte
 				p.retry = time.Duration(ms) * time.Millisecond
 			}
 		case "data":
-			data = append(append(data, value...), '\n')
-			if len(data) > MaxMessageBytes {
-				return errTooLarge
+			if data == nil {
+				data = value
+			} else {
+				data = append(data, value...)
+			}
+			if data = append(data, '\n'); len(data) > limit {
+				return tooLarge(limit)
 			}
 		}
-		if len(lines.Bytes()) > 0 {
+		if len(line) > 0 {
 			continue
 		}
 		p.lastID = id
@@ -54,14 +64,11 @@ func (p *place) readEvents(stream io.Reader, visit func(name string, data []byte
 		}
 		name, data = "", nil
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return errTooLarge
-	}
 	// A last event may lack its blank line. One that was cut off is sent again, if it can be.
-	if len(data) > 1 && lines.Err() == nil && p.lastID == "" {
+	if len(data) > 1 && p.lastID == "" {
 		visit(name, data)
 	}
-	return lines.Err()
+	return nil
 }
 
 func isMessage(event string) bool { return event == "" || event == "message" }

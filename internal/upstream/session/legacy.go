@@ -27,7 +27,7 @@ func openLegacy(ctx context.Context, s *Session) (_ transport, err error) {
 func (t *legacy) read() {
 	defer t.stream.Body.Close()
 	s, base := t.session, t.stream.Request.URL
-	err := new(place).readEvents(t.stream.Body, func(name string, data []byte) bool {
+	err := new(place).readEvents(t.stream.Body, t.session.options.maxMessage(), func(name string, data []byte) bool {
 		switch {
 		case isMessage(name):
 			s.receive(data, nil)
@@ -42,7 +42,7 @@ func (t *legacy) read() {
 		}
 		return true
 	})
-	if errors.Is(err, errTooLarge) {
+	if isTooLarge(err) {
 		s.fail(err)
 		return
 	}

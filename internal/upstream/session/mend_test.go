@@ -61,6 +61,6 @@ func FuzzMend(f *testing.F) {
 			assert.Equal(t, before, after)
 		}
 		salvage([]byte(text))
-		assert.NoError(t, new(place).readEvents(strings.NewReader(text), func(string, []byte) bool { return true }))
+		assert.NoError(t, new(place).readEvents(strings.NewReader(text), MaxMessageBytes, func(string, []byte) bool { return true }))
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+
+	"github.com/adjutant/adjutant/internal/data"
 )
 
 const (
@@ -17,8 +19,9 @@ var errMalformed = errors.New("its reply is not JSON, so the result is lost; it 
 
 // An incoming message is a request, a notification or a reply.
 type incoming struct {
-	ID, Params, Result, Error json.RawMessage
-	Method                    string
+	ID, Params, Error json.RawMessage
+	Result            data.Part
+	Method            string
 }
 
 func encode(message map[string]any) ([]byte, error) {
@@ -34,7 +37,7 @@ func encode(message map[string]any) ([]byte, error) {
 var messageStart = regexp.MustCompile(`\{\s*"(jsonrpc|result|id|error)"\s*:`)
 
 // receive acts on one line or event from the server. Owner is the request on whose
-// stream it came, if the transport has such streams.
+// stream it came, if the transport has such streams. A reply keeps a part of text.
 func (s *Session) receive(text []byte, owner *call) {
 	text = bytes.TrimSpace(text)
 	var batch []incoming
@@ -96,7 +99,7 @@ func (s *Session) dispatch(m incoming, owner *call) {
 			s.reply(string(m.ID), owner, nil, refusal(m.Error))
 		}
 	case m.Method == "" && m.Result != nil:
-		s.reply(string(m.ID), owner, m.Result, nil)
+		s.reply(string(m.ID), owner, json.RawMessage(m.Result), nil)
 	case m.Method == "":
 	case m.ID != nil && string(m.ID) != "null":
 		go s.answer(m, owner)

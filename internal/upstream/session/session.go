@@ -27,9 +27,24 @@ import (
 // meter can count it.
 const MaxMessageBytes = 64 << 20
 
+// tooLarge is the error for a message past a limit of this many bytes.
+type tooLarge int
+
+func (limit tooLarge) Error() string {
+	text := fmt.Sprintf("it sent a message larger than %d MiB", limit>>20)
+	if limit < MaxMessageBytes {
+		text += ": ask it for less, or raise --max-memory"
+	}
+	return text
+}
+
+func isTooLarge(err error) bool {
+	_, is := errors.AsType[tooLarge](err)
+	return is
+}
+
 var (
-	errTooLarge = fmt.Errorf("it sent a message larger than %d MiB", MaxMessageBytes>>20)
-	errClosed   = errors.New("the host has closed it")
+	errClosed = errors.New("the host has closed it")
 
 	// ErrExpired is the error of a request that the server turned away because it has
 	// forgotten the session. The request did nothing, so a new session may repeat it.

@@ -60,10 +60,11 @@ func (t *streamable) send(ctx context.Context, m *outgoing) error {
 		return t.follow(ctx, response, m.call)
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, MaxMessageBytes+1))
+	limit := s.options.maxMessage()
+	body, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
 	switch {
-	case len(body) > MaxMessageBytes:
-		return errTooLarge
+	case len(body) > limit:
+		return tooLarge(limit)
 	case err != nil:
 		return fmt.Errorf("its reply broke off, and it may have acted: %w", err)
 	}
@@ -94,14 +95,14 @@ func (t *streamable) diagnose(ctx context.Context, m *outgoing, refused *StatusE
 func (t *streamable) follow(ctx context.Context, response *http.Response, c *call) error {
 	var at place
 	for {
-		err := at.readEvents(response.Body, func(name string, data []byte) bool {
+		err := at.readEvents(response.Body, t.session.options.maxMessage(), func(name string, data []byte) bool {
 			if isMessage(name) {
 				t.session.receive(data, c)
 			}
 			return !c.finished()
 		})
 		_ = response.Body.Close() // it was only read
-		if c.finished() || errors.Is(err, errTooLarge) {
+		if c.finished() || isTooLarge(err) {
 			return err
 		}
 		if at.lastID == "" || t.session.stateless() || !sleep(ctx, cmp.Or(at.retry, defaultRetry)) {
@@ -146,7 +147,7 @@ func (t *streamable) listen(ctx context.Context) {
 			if err != nil {
 				return
 			}
-			_ = at.readEvents(response.Body, func(name string, data []byte) bool { // it is opened again
+			_ = at.readEvents(response.Body, t.session.options.maxMessage(), func(name string, data []byte) bool { // it is opened again
 				if isMessage(name) {
 					s.receive(data, nil)
 				}

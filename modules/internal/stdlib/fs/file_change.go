@@ -3,6 +3,7 @@ package fs
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -48,7 +49,12 @@ func newPlan(c *rt.Call) *plan { return &plan{Disk: disk.Of(c), c: c} }
 
 func (p *plan) add(step func(), effects ...gate.Effect) {
 	p.c.Charge(len(effects) * effectCost)
-	p.steps, p.effects = append(p.steps, step), append(p.effects, effects...)
+	p.steps = append(p.steps, step)
+	if p.effects == nil {
+		p.effects = slices.Clip(effects)
+	} else {
+		p.effects = append(p.effects, effects...)
+	}
 }
 
 // effectCost is roughly the memory of one planned effect and its judgement.
@@ -141,7 +147,8 @@ func fileUtime(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 }
 
 // moveEffects judges a move on every entry that it takes along.
-func (p *plan) moveEffects(tree []disk.Entry, to disk.Path) (effects []gate.Effect) {
+func (p *plan) moveEffects(tree []disk.Entry, to disk.Path) []gate.Effect {
+	effects := make([]gate.Effect, 0, 2*len(tree))
 	for _, from := range tree {
 		dest := to
 		if from.Below != "" {
