@@ -93,6 +93,7 @@ var standard = append([]*rt.Library{
 	erb.Library,
 	platform.Etc,
 	platform.Socket,
+	gem.Dependency,
 	platform.Console,
 	optparse.Library,
 	optparse.Date,

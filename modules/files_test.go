@@ -195,3 +195,9 @@ func TestLabelsFollowFilesAndStreams(t *testing.T) {
 		s.raises(flowRejected, leak)
 	}
 }
+
+func TestNoScriptMakesAProgramRunAsItsOwner(t *testing.T) {
+	s := newSandbox(t, openPolicy, effects.Options{}, map[string]string{"a": "a"})
+	s.raises("Errno::EPERM", `File.chmod(0o4755, "a")`, `FileUtils.chmod("g+s", "a")`, `FileUtils.install("a", "b", mode: 0o4755)`)
+	s.prints("[false, false]\n", `p [File.setuid?("a"), File.setgid?("a")]`)
+}

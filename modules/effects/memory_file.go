@@ -192,7 +192,7 @@ func (m *Memory) file(op effect.FileOp) (result effect.FileResult, err error) {
 		err = m.rename(at, op)
 	case effect.Chmod:
 		if err = n.require(requireFileOrFolder, 0); err == nil {
-			n.mode, n.altered = n.mode.Type()|op.Mode.Perm(), m.now()
+			n.mode, n.altered = n.mode.Type()|settable(op.Mode, n.mode), m.now()
 		}
 	case effect.Touch:
 		if err = n.require(requireFileOrFolder, 0); err == nil {

@@ -104,7 +104,7 @@ func (h *Real) fileByWalking(op effect.FileOp) (result effect.FileResult, err er
 	case effect.Symlink:
 		err = at.dir.Symlink(op.Target, at.name)
 	case effect.Chmod:
-		err = at.chmod(op.Mode.Perm())
+		err = at.chmod(op.Mode)
 	case effect.Touch:
 		if err = at.check(requireFileOrFolder); err == nil {
 			err = at.touch(cmp.Or(op.Accessed, op.Time), op.Time)
@@ -289,6 +289,14 @@ func (p place) remove(folder bool) error {
 		return err
 	}
 	return p.dir.Remove(p.name)
+}
+
+// settable returns the part of mode that a file of this kind may be given.
+func settable(mode, kind fs.FileMode) fs.FileMode {
+	if kind.IsDir() {
+		return mode & (fs.ModePerm | fs.ModeSticky | fs.ModeSetgid)
+	}
+	return mode.Perm()
 }
 
 func requireLinkable(mode fs.FileMode) error {

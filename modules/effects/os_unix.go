@@ -74,17 +74,17 @@ func (p place) touch(accessed, modified time.Time) error {
 }
 
 func (p place) chmod(mode fs.FileMode) error {
-	f, _, err := p.open(os.O_RDONLY, requireFileOrFolder)
+	f, info, err := p.open(os.O_RDONLY, requireFileOrFolder)
 	if err == nil {
-		return errors.Join(f.Chmod(mode), f.Close())
+		return errors.Join(f.Chmod(settable(mode, info.Mode())), f.Close())
 	}
 	if !errors.Is(err, syscall.EACCES) {
 		return err
 	}
 	return p.withFolder(func(fd int) error {
-		err := unix.Fchmodat(fd, p.name, uint32(mode), unix.AT_SYMLINK_NOFOLLOW)
+		err := unix.Fchmodat(fd, p.name, uint32(mode.Perm()), unix.AT_SYMLINK_NOFOLLOW)
 		if errors.Is(err, unix.EOPNOTSUPP) {
-			return chmodByDescriptor(fd, p.name, mode)
+			return chmodByDescriptor(fd, p.name, mode.Perm())
 		}
 		return err
 	})

@@ -83,7 +83,7 @@ func (p place) chmod(mode fs.FileMode) error {
 	if err := p.check(requireFileOrFolder); err != nil {
 		return err
 	}
-	return p.dir.Chmod(p.name, mode)
+	return p.dir.Chmod(p.name, mode.Perm())
 }
 
 func isolate(cmd *exec.Cmd) {

@@ -18,3 +18,7 @@ try { Gem::Requirement.default.satisfied_by?("1") }
 p Gem::Requirement.new(">= 1.0", "< 2") == Gem::Requirement.new("< 2", ">= 1")
 p RbConfig::CONFIG["host_os"].class
 p Gem.ruby_version == Gem::Version.new(RUBY_VERSION), Gem.win_platform? == RUBY_PLATFORM.match?(/windows|mingw/)
+
+dependency = Gem::Dependency.new("a", "~> 1.2", :development)
+p dependency, dependency.to_s, %w[1.3 2.0 1.4.rc1].map { dependency.match?("a", it) }, dependency.merge(Gem::Dependency.new("a", "< 1.5")).to_s
+p Gem::Requirement.parse(">= 1"), "1.2-b".match?(/\A#{Gem::Version::VERSION_PATTERN}\z/)

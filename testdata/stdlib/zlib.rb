@@ -30,3 +30,4 @@ p Zlib::GzipReader.new(StringIO.new(Zlib.gzip(""))).then { [it.orig_name, it.com
   inflater.close
   p inflater.closed?
 end
+p Zlib.crc32_combine(Zlib.crc32("one"), Zlib.crc32("three"), 5)

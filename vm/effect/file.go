@@ -55,7 +55,7 @@ const (
 	Symlink Op = "symlink"
 	// Link makes Path a second name of the regular file at the canonical path Target.
 	Link Op = "link"
-	// Chmod sets the permission bits to Mode.
+	// Chmod sets the permission bits to Mode, and on a folder the sticky and setgid bits too.
 	Chmod Op = "chmod"
 	// Touch sets the time of last modification to Time, and that of last access to
 	// Accessed, or to Time if that is zero.

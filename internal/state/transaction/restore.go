@@ -185,7 +185,7 @@ func (t *Transaction) finish(p string, saved, now *version) error {
 			return err
 		}
 	}
-	if now.Info.Mode.Perm() == saved.Info.Mode.Perm() {
+	if now.Info.Mode == saved.Info.Mode {
 		return nil
 	}
 	return t.change(effect.FileOp{Op: effect.Chmod, Path: p, Mode: saved.Info.Mode})

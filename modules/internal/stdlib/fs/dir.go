@@ -187,9 +187,19 @@ func dirMkdir(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 // grant cannot be looked at, and is taken to be there.
 func makePaths(c *rt.Call, args []rt.Value) {
 	p := newPlan(c)
-	targets, mode := p.paths(args, true), permissionsOption(c, "mode", anyoneMay)
-	planned := map[string]bool{}
-	var present []gate.Effect
+	present := p.makePaths(p.paths(args, true), permissionsOption(c, "mode", anyoneMay))
+	if len(p.effects) == 0 {
+		p.Judge(present, func() {})
+	}
+	p.run()
+}
+
+// makePaths plans the folders that are missing, and returns an effect for each target that is there.
+func (p *plan) makePaths(targets []disk.Path, mode fs.FileMode) (present []gate.Effect) {
+	if p.planned == nil {
+		p.planned = map[string]bool{}
+	}
+	planned := p.planned
 	for _, target := range targets {
 		var missing []disk.Path
 		for dir := target; !planned[dir.Name] && !subject.Within(p.Dir(), dir.Name); {
@@ -207,8 +217,5 @@ func makePaths(c *rt.Call, args []rt.Value) {
 			present = append(present, p.Effect(target, risk.WritesFiles))
 		}
 	}
-	if len(p.effects) == 0 {
-		p.Judge(present, func() {})
-	}
-	p.run()
+	return present
 }

@@ -43,6 +43,8 @@ type plan struct {
 	steps   []func()
 	// preserve says that copies keep their times and modes.
 	preserve bool
+	// planned holds the folders that it will make.
+	planned map[string]bool
 }
 
 func newPlan(c *rt.Call) *plan { return &plan{Disk: disk.Of(c), c: c} }
@@ -123,9 +125,13 @@ func changeEach(c *rt.Call, args []rt.Value, where string, operation func() effe
 }
 
 func fileChmod(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-	return changeEach(c, args[1:], "apply2files", func() effect.FileOp {
-		return effect.FileOp{Op: effect.Chmod, Mode: permissionsOf(c, c.Integer(args[0]), 0)}
-	})
+	p := newPlan(c)
+	targets, mode := p.paths(args[1:], true), modeOf(c, args[0])
+	for _, target := range targets {
+		p.add(func() { setMode(p.Disk, c, "apply2files", target, mode) }, p.Writing(target, 0))
+	}
+	p.run()
+	return rt.Int(len(targets))
 }
 
 func timeOf(c *rt.Call, v rt.Value) time.Time {

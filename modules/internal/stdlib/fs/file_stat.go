@@ -197,7 +197,7 @@ func fileType(c *rt.Call, i effect.Info) rt.Value {
 
 func unixMode(mode fs.FileMode) int {
 	_, bits := typeOf(mode)
-	for i, special := range []fs.FileMode{fs.ModeSticky, fs.ModeSetgid, fs.ModeSetuid} {
+	for i, special := range specialModes {
 		if mode&special != 0 {
 			bits |= 0o1000 << i
 		}

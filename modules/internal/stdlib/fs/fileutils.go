@@ -56,8 +56,13 @@ func defineCommands(module rt.Definer, verbose, noop bool) {
 			} else if shell != "mkdir -p" {
 				return rt.Nil
 			}
-			if strings.HasPrefix(parameters, "list") {
+			switch {
+			case strings.HasPrefix(parameters, "list"):
 				return collect(c, textsOf(c, args[0]), newString)
+			case strings.HasPrefix(parameters, "mode, list"):
+				return collect(c, textsOf(c, args[1]), newString)
+			case shell == "mv" || strings.HasPrefix(shell, "ln"):
+				return rt.Int(0)
 			}
 			return rt.Nil
 		})
@@ -100,7 +105,15 @@ func defineCommands(module rt.Definer, verbose, noop bool) {
 	}).ActsOn(ifc.File, 0)
 
 	command("cp, copy", "source, destination, preserve: nil", "cp", copies, toEach(true, (*plan).copyFile)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
-	command("install", "source, destination, mode: nil, preserve: nil", "install -c", copies, toEach(true, (*plan).copyFile)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
+	command("install", "source, destination, mode: nil, preserve: nil", "install -c", copies, func(c *rt.Call, args rt.Args) {
+		if strings.HasSuffix(disk.Text(c, args[1]), "/") { // a folder, even if it is not there yet
+			args = rt.Args{c.ArrayOf(listOf(c, args[0])...), args[1]}
+		}
+		toEach(true, func(p *plan, from, to disk.Path) {
+			p.makePaths([]disk.Path{{Given: paths.Dir(to.Given), Name: path.Dir(to.Name), Label: to.Label}}, anyoneMay)
+			p.copyFile(from, to)
+		})(c, args)
+	}).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
 	command("copy_file", "source, destination, preserve = false", "cp", copies, exactly((*plan).copyFile)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
 	command("cp_r", "source, destination, preserve: nil, dereference_root: true, remove_destination: nil", "cp -r", copiesTree, toEach(true, (*plan).copyTree)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
 	command("copy_entry", "source, destination, preserve = false", "cp -r", copiesTree, exactly((*plan).copyTree)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
@@ -200,7 +213,7 @@ func (p *plan) touch(target disk.Path) {
 
 func (p *plan) chmod(target disk.Path, change func(fs.FileMode) fs.FileMode, more ...risk.Tag) {
 	p.add(func() {
-		p.Do("apply2files", target, effect.FileOp{Op: effect.Chmod, Mode: change(p.Stat("apply2files", target).Mode)})
+		setMode(p.Disk, p.c, "apply2files", target, change(p.Stat("apply2files", target).Mode))
 	}, p.Writing(target, 0, more...))
 }
 
@@ -213,58 +226,6 @@ func chmodTrees(c *rt.Call, args rt.Args) {
 			}
 		}
 	})
-}
-
-// parseChmod reads a number, or clauses such as "u+x,go=r".
-func parseChmod(c *rt.Call, v rt.Value) func(fs.FileMode) fs.FileMode {
-	if c.Kind(v) != rt.KindString {
-		mode := permissionsOf(c, c.Integer(v), 0)
-		return func(fs.FileMode) fs.FileMode { return mode }
-	}
-	text := c.Str(v)
-	if _, ok := applyChmod(text, 0); !ok {
-		c.Raise(rt.ArgumentError, "invalid file mode: %s", text)
-	}
-	return func(old fs.FileMode) fs.FileMode {
-		c.Step(len(text))
-		mode, _ := applyChmod(text, old)
-		return mode
-	}
-}
-
-func applyChmod(text string, old fs.FileMode) (mode fs.FileMode, ok bool) {
-	mode = old.Perm()
-	for clause := range strings.SplitSeq(text, ",") {
-		var who fs.FileMode
-		var operator rune
-		for _, letter := range clause {
-			if i := strings.IndexRune("ugoa", letter); i >= 0 && operator == 0 {
-				who |= [...]fs.FileMode{0o700, 0o070, 0o007, anyoneMay}[i]
-				continue
-			}
-			if who == 0 {
-				who = anyoneMay
-			}
-			i := strings.IndexRune("rwxX", letter)
-			switch {
-			case letter == '=':
-				operator, mode = '+', mode&^who
-			case letter == '+' || letter == '-':
-				operator = letter
-			case i < 0 || operator == 0:
-				return 0, false
-			case letter == 'X' && !old.IsDir() && old&0o111 == 0:
-			case operator == '+':
-				mode |= who & (0o444 >> min(i, 2))
-			default:
-				mode &^= who & (0o444 >> min(i, 2))
-			}
-		}
-		if operator == 0 {
-			return 0, false
-		}
-	}
-	return mode, true
 }
 
 func compareFiles(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {

@@ -61,7 +61,7 @@ func (p *plan) copyFile(from, to disk.Path) {
 	p.add(func() {
 		p.copyBytes(from, to, preserve)
 		if change != nil {
-			p.Do("apply2files", to, effect.FileOp{Op: effect.Chmod, Mode: change(p.Stat("apply2files", to).Mode)})
+			setMode(p.Disk, p.c, "apply2files", to, change(p.Stat("apply2files", to).Mode))
 		}
 	}, p.Effect(from, risk.ReadsFiles), p.Writing(to, p.CarriedAway(from)))
 }

@@ -1,6 +1,10 @@
 package fs
 
 import (
+	"math"
+	"slices"
+	"time"
+
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/core/object"
 	"github.com/adjutant/adjutant/modules/internal/disk"
@@ -37,6 +41,61 @@ func definePipes(b *rt.Builder) {
 	b.Class(waitReadableModule)
 	b.Class(notReadableError).Include(waitReadableModule)
 	b.Class(IOClass).Static().Def("pipe(external = nil, internal = nil, **options, &block) -> Array<IO> | block", ioPipe).Once().Yields("IO")
+	b.Class(rt.NewClass(IOClass, "TimeoutError", rt.IOError))
+	b.Class(IOClass).Static().Def("select(readers, writers = nil, failing = nil, timeout = nil) -> Array", ioSelect)
+	b.Class(IOClass).Def("wait_readable(timeout = nil) -> IO", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		if waitForInput(c, rt.Args{self}, args.At(0)).Len() == 0 {
+			return rt.Nil
+		}
+		return self
+	})
+	b.Class(IOClass).Def("wait_writable(timeout = nil) -> self", returnSelf)
+}
+
+// ioSelect finds every writer ready, since no write waits.
+func ioSelect(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+	list := func(v rt.Value) []rt.Value {
+		if c.IsNil(v) {
+			return nil
+		}
+		return slices.Clone(c.Array(v).Values())
+	}
+	writers, timeout := list(args.At(1)), args.At(3)
+	if len(writers) > 0 {
+		timeout = rt.Int(0)
+	}
+	ready := waitForInput(c, list(args[0]), timeout)
+	if ready.Len()+len(writers) == 0 {
+		return rt.Nil
+	}
+	return c.ArrayOf(ready.Value(), c.ArrayOf(writers...), c.ArrayOf())
+}
+
+// pollInterval is how often a wait on several pipes looks at them.
+const pollInterval = time.Millisecond
+
+// waitForInput returns the streams that can be read without waiting, once there is one or time is up.
+func waitForInput(c *rt.Call, streams []rt.Value, timeout rt.Value) *rt.Array {
+	ready, left := c.NewArray(0), math.Inf(1)
+	if !c.IsNil(timeout) {
+		left = c.Float(timeout)
+	}
+	for ; ; left -= pollInterval.Seconds() {
+		for _, v := range streams {
+			c.Step(1)
+			d, isPipe := reader(c, v).device.(pipeDevice)
+			if isPipe {
+				c.Touch(d.shared)
+			}
+			if !isPipe || d.pipe.unread.text() != "" || d.pipe.writerClosed {
+				ready.Push(c, v)
+			}
+		}
+		if ready.Len() > 0 || !(left > 0) {
+			return ready
+		}
+		c.WaitUntil(new(rt.Waiters), pollInterval, func() bool { return false })
+	}
 }
 
 func ioPipe(c *rt.Call, _ rt.Value, args rt.Args) (result rt.Value) {

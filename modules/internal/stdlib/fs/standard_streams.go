@@ -79,9 +79,9 @@ func defineStandardStreams(b *rt.Builder) {
 		return converted
 	})
 	exclude(class, "there are no descriptors: use read, write and seek",
-		"advise autoclose= close_on_exec= fcntl ioctl pwrite sysseek timeout timeout= wait wait_priority wait_readable wait_writable")
+		"advise autoclose= close_on_exec= fcntl ioctl timeout timeout= wait wait_priority")
 	exclude(class, "assign another stream to $stdout, $stderr or $stdin", "reopen")
-	exclude(class.Static(), "use File.open for a file and StringIO for a buffer", "new open for_fd sysopen select")
+	exclude(class.Static(), "use File.open for a file and StringIO for a buffer", "new open for_fd sysopen")
 
 	object := b.Class(rt.ObjectClass)
 	for descriptor, name := range []string{"STDIN", "STDOUT", "STDERR"} {

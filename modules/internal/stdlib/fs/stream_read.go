@@ -35,6 +35,10 @@ func defineReading(d rt.Definer, p risk.Profile) {
 	def("eof?, eof", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 		return rt.Bool(reader(c, self).device.peek(c, 1) == "")
 	})
+	def("sysseek(offset, whence = IO::SEEK_SET) -> Integer", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		streamSeek(c, self, args)
+		return rt.Int(streamOf(c, self).seeker(c).tell(c))
+	})
 	def("seek(offset, whence = IO::SEEK_SET) -> Integer", streamSeek)
 	def("set_encoding_by_bom -> data", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
 		if s := reader(c, self); s.skipBOM(c) {

@@ -17,6 +17,13 @@ func defineWriting(d rt.Definer, p risk.Profile) {
 	def := risky(d, p)
 	def("write(*values) -> Integer", streamWrite)
 	def("syswrite, write_nonblock(value, exception: true) -> Integer", streamWrite)
+	def("pwrite(value, offset) -> Integer", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		text, offset := c.ToS(args[0]).Value(), c.Int(args[1])
+		d := writer(c, self).seeker(c)
+		defer d.seek(d.tell(c))
+		seekTo(c, self, offset, 0)
+		return streamWrite(c, self, rt.Args{text})
+	})
 	def("<<(value) -> self", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		put(c, self, c.ToS(args[0]))
 		return self

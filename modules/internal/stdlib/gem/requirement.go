@@ -37,6 +37,11 @@ func defineRequirement(b *rt.Builder) {
 		}
 		return rt.NewData(c, c.Class(self), r)
 	})
+	d.Static().Def("parse(text) -> Array", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+		k := parseConstraint(c, args[0])
+		return c.ArrayOf(c.NewString(k.operator), rt.NewData(c, versionClass, k.version))
+	})
+	b.Class(module).Autoload("Dependency", "rubygems/dependency")
 	reader := func(declaration string, get func(c *rt.Call, r *requirement) rt.Value) {
 		d.Def(declaration, func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return get(c, rt.Read[requirement](c, self)) })
 	}

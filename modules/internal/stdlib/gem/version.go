@@ -42,6 +42,7 @@ func Define(b *rt.Builder) {
 		return newVersion(c, c.Str(c.Const(rt.ObjectClass, rt.Intern("RUBY_VERSION"))))
 	})
 	d := b.Class(versionClass).Include(rt.ComparableModule).Allocator(rt.NoAllocator)
+	d.StringConst("VERSION_PATTERN", `[0-9]+(?>\.[0-9a-zA-Z]+)*(-[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*)?`)
 	d.Static().Def("new(version) -> Gem::Version", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		return rt.NewData(c, c.Class(self), mustParse(c, c.ToS(args[0]).Text()))
 	})

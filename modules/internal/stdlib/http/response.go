@@ -88,7 +88,14 @@ func defineResponses(b *rt.Builder) {
 		*rt.Write[message](c, self) = message{status: status, reason: c.ToS(args[2]).Text()}
 		return rt.Nil
 	})
-	fields(class, true, "body", "uri")
+	fields(class, true, "uri")
+	class.Def("body, entity", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return bodyOf(c, self) })
+	class.Def("body=(text)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		c.SetIvar(self, fieldBody, args[0])
+		return args[0]
+	})
+	class.LazyConst("CODE_TO_OBJ", rt.HashClass, func(c *rt.Call) rt.Value { return statusTable(c, 100, 600) })
+	class.LazyConst("CODE_CLASS_TO_OBJ", rt.HashClass, func(c *rt.Call) rt.Value { return statusTable(c, 1, 6) })
 	class.Def("body_encoding=(encoding)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		encodeBody(c, self, args[0])
 		return args[0]
@@ -139,8 +146,27 @@ func raiseStatus(c *rt.Call, m *message, self rt.Value) rt.Value {
 	return c.RaiseValue(exception)
 }
 
+func statusTable(c *rt.Call, from, to int) rt.Value {
+	table := c.NewHash(0)
+	eachStatus(func(status int, _ []string) {
+		if from <= status && status < to {
+			table.Set(c, c.NewString(strconv.Itoa(status)), statusClasses()[status].Value())
+		}
+	})
+	return table.Value()
+}
+
+// bodyOf also finds the body of a response that a script has faked by setting @body.
+func bodyOf(c *rt.Call, response rt.Value) rt.Value {
+	body, ok := c.Ivar(response, fieldBody)
+	if !ok {
+		body, _ = c.Ivar(response, rt.Intern("@body"))
+	}
+	return body
+}
+
 func readBody(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
-	body, _ := c.Ivar(self, fieldBody)
+	body := bodyOf(c, self)
 	switch {
 	case c.IsNil(body):
 	case c.HasBlock():

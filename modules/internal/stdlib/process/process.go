@@ -48,6 +48,7 @@ func Define(b *rt.Builder) {
 	b.Global("$$", rt.Global{Class: rt.IntegerClass, Get: pid})
 	static := module.Static()
 	static.Def("pid -> Integer", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return pid(c) })
+	static.Def("argv0 -> String", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return c.Global(rt.Intern("$0")) })
 	static.Def("uid, euid -> Integer", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return rt.Int(c.Effects().Process().UID) })
 	static.Def("gid, egid -> Integer", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return rt.Int(c.Effects().Process().GID) })
 	static.Def("clock_gettime(clock, unit = :float_second) -> Numeric", clockGetTime)

@@ -27,6 +27,7 @@ module Zlib
   class VersionError < Error; end
   class InProgressError < Error; end
 
+  def self.crc32_combine(first, second, length) = crc32("\0" * length, first) ^ crc32("\0" * length) ^ second
   def self.zlib_version = ZLIB_VERSION
   def self.deflate(bytes, level = nil, &) = Deflate.new(level).deflate(bytes.to_str, FINISH, &)
 
