@@ -12,8 +12,9 @@ import (
 // What CRuby does too is in testdata/stdlib. These have no counterpart there.
 func TestLibrariesWhereTheyDifferFromCRuby(t *testing.T) {
 	for source, want := range map[string]string{
-		`require "cgi"; p CGI.parse("a=1&a=2+3&b&c=%41"), CGI.parse("")["x"]`:                   `{"a" => ["1", "2 3"], "b" => [], "c" => ["A"]}` + "\n[]",
-		`require "etc"; require "io/console"; p [Etc.nprocessors, $stdout.winsize, IO.console]`: "[1, [25, 80], nil]",
+		`require "cgi"; p CGI.parse("a=1&a=2+3&b&c=%41"), CGI.parse("")["x"]`:                                                       `{"a" => ["1", "2 3"], "b" => [], "c" => ["A"]}` + "\n[]",
+		`require "etc"; require "io/console"; p [Etc.nprocessors, $stdout.winsize, IO.console]`:                                     "[1, [25, 80], nil]",
+		`require "ripper"; begin; Ripper.sexp("1").flatten.first == :program; rescue NotImplementedError => e; puts e.message; end`: "use Ripper.lex",
 		`require "logger"; Logger.new("a.log").close; Logger.new("a.log").warn("x")
 		p File.readlines("a.log").map { it[0] }`: `["#", "W"]`,
 		`require "readline"; require "stringio"; $stdin = StringIO.new("a\n"); p Readline.readline("> ", true), Readline::HISTORY`: "> \"a\"\n[\"a\"]",

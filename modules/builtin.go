@@ -41,6 +41,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/rake"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/readline"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/rexml"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/ripper"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/rss"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/securerandom"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/shellwords"
@@ -93,6 +94,8 @@ var standard = append([]*rt.Library{
 	erb.Library,
 	platform.Etc,
 	platform.Socket,
+	ipaddr.Resolv,
+	ripper.Library,
 	gem.Dependency,
 	platform.Console,
 	optparse.Library,

@@ -157,7 +157,7 @@ func callsOf(n *rt.Native) (calls []string) {
 // throughHandle reports whether a method uses a stream that was judged when it was opened.
 func throughHandle(name string) bool {
 	return strings.HasPrefix(name, "File#") || strings.HasPrefix(name, "IO#") ||
-		slices.Contains([]string{"Tempfile#size", "ARGF.seek", "ARGF.pread"}, name)
+		slices.Contains([]string{"Tempfile#size", "ARGF.seek", "ARGF.sysseek", "ARGF.pread"}, name)
 }
 
 func TestNoNativeReachesTheHandlerAroundTheGate(t *testing.T) {

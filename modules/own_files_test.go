@@ -27,9 +27,10 @@ func TestAScriptMakesItsOwnKeyFileUnasked(t *testing.T) {
 	s.prints("3\n", `File.open("a.pem", "w") { it << key }; File.chmod(0o600, "a.pem"); p File.readlines("a.pem").size; File.delete("a.pem")`)
 	s.prints("a: 1\n", `File.write("secrets.yml", "a: 1"); puts File.read("secrets.yml")`)
 	s.prints("A=1\n", `require "tmpdir"; Dir.mktmpdir { File.write("#{it}/.env", "A=1"); puts File.read("#{it}/.env") }`)
+	s.prints("A=1\n", `File.write(".env.staging", "A=1"); puts File.read(".env.staging")`)
 	before := s.contents()
 	s.raises(flowRejected, `File.write("old.pem", "")`, `File.delete("old.pem")`, `File.write("secrets.yml", "")`,
-		`File.write(".env", "")`, `File.write(".npmrc", "")`, `File.write(".ssh/new.pem", "")`, `File.write("database.yml", "")`)
+		`File.write(".env", "")`, `File.write(".env.test.local", "")`, `File.write(".npmrc", "")`, `File.write(".ssh/new.pem", "")`, `File.write("database.yml", "")`)
 	assert.Equal(t, before, s.contents())
 }
 

@@ -16,3 +16,5 @@ p net.include?("10.0.0.3"), net.include?(IPAddr.new("10.0.0.0/8")), net === "::1
 p net.succ, net | 5, net & "255.0.0.0", ~net, net << 8, net.mask(4), net.ipv4_mapped.to_s, IPAddr.new(258, Socket::AF_INET), IPAddr.new_ntoh(net.hton), [net, net.dup].uniq.size
 %w[1.2.3 host ::g 1.2.3.256 1.2.3.4/x].each { p((IPAddr.new(it) rescue $!)) }
 p IPAddr.new("1.2.3.4").ipv4_compat, IPAddr.new("fe80::1").tap { it.zone_id = "%eth0" }.to_s
+require "resolv"
+%w[1.2.3.4 1.2.3.256 01.2.3.4 ::1 1::2::3 ::ffff:1.2.3.4 fe80::1%eth0 host].each { p [it.match?(Resolv::IPv4::Regex), it.match?(Resolv::IPv6::Regex)] }

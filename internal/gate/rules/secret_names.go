@@ -31,6 +31,8 @@ type homes struct {
 	// backups are endings that an editor or a person adds to a copy, and templates
 	// those that mean a file holds no real value.
 	backups, templates nameSet
+	// usualModes are what follows .env, with a dot added, in the names that tools load unasked.
+	usualModes nameSet
 	// variableWords make a variable a secret, unless its last word is in aboutSecrets.
 	variableWords, aboutSecrets, variables nameSet
 }
@@ -65,7 +67,8 @@ var usual = sync.OnceValue(func() *homes {
 		settings: setOf("json yml yaml toml ini cfg conf config properties txt csv xml db"),
 		backups: setOf(`bak backup bk bkp old orig original save saved swp swo tmp temp copy prev previous new
 			local dev development prod production staging stage test`),
-		templates: setOf("example examples sample template tpl tmpl dist defaults schema"),
+		templates:  setOf("example examples sample template tpl tmpl dist defaults schema"),
+		usualModes: setOf(". .development. .production. .test."),
 		variableWords: setOf(`key keys pat pass pwd pw auth authorization dsn token jwt bearer cookie creds salt pepper
 			webhook sas otp totp mnemonic pgpass`),
 		aboutSecrets: setOf(`file path dir sock endpoint region id name type method mode provider enabled length size limit count
@@ -231,7 +234,7 @@ func IsDotenv(name string) bool {
 
 // IsReadByName reports whether a file is a secret that programs look for under its name or in
 // its folder, such as .env or .ssh/config. Making one can change what they do. Any other secret,
-// such as server.key, is only named for what it holds.
+// such as server.key or .env.bak, is read only by a program that is told of it.
 func IsReadByName(name string) bool {
 	h, name := usual(), strings.ToLower(name)
 	base := path.Base(name)
@@ -241,12 +244,10 @@ func IsReadByName(name string) bool {
 	if h.isFile(path.Dir(name)+"/plain", Unseen) || h.nested[path.Base(path.Dir(name))+"/"+base] || isSystemSecret(name) {
 		return true
 	}
-	for ; base != ""; base = h.withoutBackupEnding(base) {
-		if base[0] == '.' || h.files[base] || IsDotenv(base) || strings.Contains(base, "tfvars") || strings.Contains(base, "tfstate") || strings.Contains(base, "kubeconfig") {
-			return true
-		}
+	if mode, isEnv := strings.CutPrefix(strings.TrimSuffix(base, ".local"), ".env"); isEnv && h.usualModes[mode+"."] {
+		return true
 	}
-	return false
+	return h.files[base] || strings.Contains(base, ".auto.tfvars") || strings.HasPrefix(base, "terraform.tf")
 }
 
 // IsSecretName reports whether the built-in list makes a file a secret for its name.

@@ -23,7 +23,7 @@ func insteadOfLibrary(name string) string {
 		return "use minitest/autorun, which has Minitest::Test, describe and it, and minitest/mock"
 	case family == "rexml" || family == "nokogiri":
 		return "use rexml/document for XML; read HTML with scan or StringScanner and CGI.unescapeHTML"
-	case family == "resolv" || name == "net/smtp" || family == "httparty" || family == "faraday":
+	case name == "net/smtp" || family == "httparty" || family == "faraday":
 		return onlyHTTP
 	case family == "bundler":
 		return "remove it: the standard library needs no set-up, and other code comes from the load path"
