@@ -59,3 +59,16 @@ class MoreAssertions < Minitest::Test
   end
 end
 MoreAssertions.new("test_all").run.then { p it.assertions, it.failures.map(&:message), it.time.class }
+
+class Reported < Minitest::Test
+  def test_error = raise("boom")
+  def test_long = assert_equal("one\ntwo\nthree", "one\n2\nthree")
+  def test_passing = assert_operator([], :empty?)
+  def test_skipped = skip("later")
+end
+reporter = Minitest::StatisticsReporter.new(StringIO.new).tap(&:start)
+Minitest.seed = 3
+Reported.run_suite(reporter, exclude: "test_none")
+reporter.report
+p Reported.runnable_methods, [reporter.count, reporter.assertions, reporter.failures, reporter.errors, reporter.skips]
+reporter.results.each { p [it.name, it.failure.result_label, it.failure.error.class, it.failure.error.message] }

@@ -1,6 +1,27 @@
 module Minitest
-  class Assertion < Exception; end
-  class Skip < Assertion; end
+  class Assertion < Exception
+    def error = self
+    def location = Minitest.filter_backtrace(backtrace).first.to_s.sub(/:in .*/, "")
+    def result_label = "Failure"
+    def result_code = result_label[0]
+  end
+
+  class Skip < Assertion
+    def result_label = "Skipped"
+  end
+
+  class UnexpectedError < Assertion
+    attr_reader :error
+
+    def initialize(error)
+      super("Unexpected exception")
+      @error = error
+    end
+
+    def backtrace = error.backtrace
+    def message = "#{error.class}: #{error.message}#{Minitest.filter_backtrace(backtrace).map { "\n    #{it}" }.join}"
+    def result_label = "Error"
+  end
 
   module Assertions
     attr_writer :assertions
@@ -21,7 +42,7 @@ module Minitest
 
     def assert_equal(expected, actual, message = nil)
       flunk "Use assert_nil if expecting nil." if expected.nil?
-      assert_that(expected == actual, message, "") { "Expected: #{expected.inspect}\n  Actual: #{actual.inspect}" }
+      assert_that(expected == actual, message, "") { diff(expected, actual) }
     end
 
     def refute_equal(expected, actual, message = nil) = assert_that(expected != actual, message) { "Expected #{actual.inspect} to not be equal to #{expected.inspect}" }
@@ -41,8 +62,16 @@ module Minitest
     def refute_includes(list, object, message = nil) = assert_that(!answering(list, :include?).include?(object), message) { "Expected #{list.inspect} to not include #{object.inspect}" }
     def assert_predicate(object, name, message = nil) = assert_that(answering(object, name).__send__(name), message) { "Expected #{object.inspect} to be #{name}" }
     def refute_predicate(object, name, message = nil) = assert_that(!answering(object, name).__send__(name), message) { "Expected #{object.inspect} to not be #{name}" }
-    def assert_operator(left, name, right, message = nil) = assert_that(answering(left, name).__send__(name, right), message) { "Expected #{left.inspect} to be #{name} #{right.inspect}" }
-    def refute_operator(left, name, right, message = nil) = assert_that(!answering(left, name).__send__(name, right), message) { "Expected #{left.inspect} to not be #{name} #{right.inspect}" }
+
+    def assert_operator(left, name, right = (unary = true), message = nil)
+      return assert_predicate(left, name) if unary
+      assert_that(answering(left, name).__send__(name, right), message) { "Expected #{left.inspect} to be #{name} #{right.inspect}" }
+    end
+
+    def refute_operator(left, name, right = (unary = true), message = nil)
+      return refute_predicate(left, name) if unary
+      assert_that(!answering(left, name).__send__(name, right), message) { "Expected #{left.inspect} to not be #{name} #{right.inspect}" }
+    end
 
     def assert_match(pattern, text, message = nil)
       pattern = Regexp.union(answering(pattern, :=~))
@@ -130,6 +159,20 @@ module Minitest
       [out.string, err.string]
     ensure
       $stdout, $stderr = streams
+    end
+
+    # Long values are shown line by line: what differs, between what does not.
+    def diff(expected, actual)
+      old, new = [expected, actual].map { mu_pp(it).gsub("\\n", "\n").lines(chomp: true) }
+      return "Expected: #{mu_pp(expected)}\n  Actual: #{mu_pp(actual)}" if old == new || [old, new].all? { it.one? && it[0].size <= 30 }
+      before = old.take_while.with_index { |line, i| line == new[i] }
+      old, new = old.drop(before.size), new.drop(before.size)
+      after = []
+      after.unshift(old.pop.tap { new.pop }) while old.any? && old.last == new.last
+      first, context = [before.size - 3, 0].max + 1, before.last(3).size + after.first(3).size
+      from, to = [old, new].map { it.size + context == 1 ? first : "#{first},#{it.size + context}" }
+      lines = [[" ", before.last(3)], ["-", old], ["+", new], [" ", after.first(3)]].flat_map { |mark, part| part.map { "#{mark}#{it}\n" } }
+      "--- expected\n+++ actual\n@@ -#{from} +#{to} @@\n#{lines.join}"
     end
 
     private

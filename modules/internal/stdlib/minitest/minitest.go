@@ -13,6 +13,8 @@ var (
 	assertions string
 	//go:embed run.rb
 	run string
+	//go:embed report.rb
+	report string
 	//go:embed spec.rb
 	spec string
 	//go:embed mock.rb
@@ -23,7 +25,7 @@ var (
 var Library = &rt.Library{
 	Names:  []string{"minitest", "minitest/test", "minitest/spec", "minitest/assertions", "minitest/pride"},
 	Needs:  []*rt.Library{fs.StringIO},
-	Source: assertions + run + spec,
+	Source: assertions + run + report + spec,
 }
 
 // Autorun is minitest/autorun, which runs the tests when the script ends.

@@ -2,34 +2,78 @@ module Minitest
   VERSION = "6.0.0"
 
   class Runnable
-    def self.runnables = subclasses.reverse.flat_map { [it, *it.runnables] }
+    RUNNABLES = []
+    private_constant :RUNNABLES
+
+    attr_accessor :name, :failures, :time
+
+    def self.runnables = RUNNABLES
+    def self.methods_matching(pattern) = public_instance_methods.grep(pattern).map(&:to_s)
+    def self.run_order = :random
+
+    def self.run(suite, name, reporter)
+      reporter.prerecord(suite, name)
+      reporter.record(suite.new(name).run)
+    end
+
+    def self.run_suite(reporter, options = {})
+      fits = ->(filter, name) { [name, "#{self}##{name}"].any?(String === filter && filter.match?(%r{\A/.*/\z}) ? Regexp.new(filter[1..-2]) : filter) }
+      names = runnable_methods.select { (!options[:include] || fits[options[:include], it]) && !(options[:exclude] && fits[options[:exclude], it]) }
+      names.each { Runnable.run(self, it, reporter) }
+    end
+
+    def initialize(name)
+      @name, @failures = name, []
+    end
+
+    def failure = failures.first
+    def passed? = failure.nil?
+    def skipped? = failure && Skip === failure
+    def error? = failures.any?(UnexpectedError)
+    def result_code = failure ? failure.result_code : "."
+    def location = "#{class_name}##{name}#{" [#{failure.location}]" unless passed? || error?}"
+  end
+
+  class Result < Runnable
+    attr_accessor :klass, :assertions
+    alias class_name klass
+
+    def self.from(test)
+      result = new(test.name)
+      result.klass, result.assertions, result.failures, result.time = test.class.name, test.assertions, test.failures.dup, test.time
+      result
+    end
+
+    def to_s = passed? ? location : failures.map { "#{it.result_label}:\n#{location}:\n#{it.message}\n" }.join("\n")
+  end
+
+  def Runnable.inherited(suite)
+    runnables << suite
+    super
   end
 
   class Test < Runnable
     include Assertions
-    attr_reader :name, :failure, :time
 
-    def self.runnable_methods = public_instance_methods.grep(/\Atest_/).map(&:to_s).sort
-    def self.i_suck_and_my_tests_are_order_dependent! = nil
+    def self.i_suck_and_my_tests_are_order_dependent! = define_singleton_method(:run_order) { :alpha }
     def self.parallelize_me! = nil
     def self.make_my_diffs_pretty! = nil
 
-    def initialize(name)
-      @name = name
+    # Without a seed, tests keep the order of their names.
+    def self.runnable_methods
+      names = methods_matching(/\Atest_/).sort
+      return names unless Minitest.seed && run_order == :random
+      srand(Minitest.seed)
+      names.shuffle
     end
 
-    def setup = nil
-    def teardown = nil
+    def class_name = self.class.name
     def before_setup = nil
+    def setup = nil
     def after_setup = nil
     def before_teardown = nil
+    def teardown = nil
     def after_teardown = nil
-    def failures = [failure].compact
-    def klass = self.class.name
-    def passed? = failure.nil?
-    def skipped? = failure.is_a?(Skip)
-    def error? = !passed? && !failure.is_a?(Assertion)
-    def result_code = passed? ? "." : skipped? ? "S" : error? ? "E" : "F"
 
     def run
       started = Time.now
@@ -42,16 +86,18 @@ module Minitest
       noting_failure { before_teardown }
       noting_failure { teardown }
       noting_failure { after_teardown }
-      @time = Time.now - started
-      self
+      self.time = Time.now - started
+      Result.from(self)
     end
 
     private
 
     def noting_failure
       yield
-    rescue Assertion, StandardError, ScriptError, SystemStackError => error
-      @failure ||= error
+    rescue Assertion => error
+      failures << error
+    rescue StandardError, ScriptError, SystemStackError => error
+      failures << UnexpectedError.new(error)
     end
   end
 
@@ -59,36 +105,34 @@ module Minitest
     attr_accessor :seed
 
     def autorun
-      @autorun ||= at_exit { exit(false) if ($!.nil? || $!.is_a?(SystemExit) && $!.success?) && !run }
+      @autorun ||= at_exit do
+        next unless $!.nil? || $!.is_a?(SystemExit) && $!.success?
+        passed = run(ARGV)
+        @after_run&.each(&:call)
+        exit(false) unless passed
+      end
     end
 
     def after_run(&block) = (@after_run ||= []).unshift(block)
+    def filter_backtrace(places) = (places || ["No backtrace"]).drop_while { it.match?(/:in '(?:Minitest|Kernel#)/) }.take_while { !it.match?(/:in 'Minitest/) }
 
-    def run(_arguments = [])
-      out, started = $stdout, Time.now
-      out.print "Run options: --seed #{seed.to_i}\n\n# Running:\n\n"
-      tests = Test.runnables.flat_map do |suite|
-        suite.runnable_methods.map { |name| suite.new(name).run.tap { out.print it.result_code } }
-      end
-      out.print report(tests, Time.now - started)
-      @after_run&.each(&:call)
-      tests.all? { it.passed? || it.skipped? }
+    def run(arguments = [])
+      options = process_args(arguments)
+      self.seed = options[:seed] || seed
+      reporter = CompositeReporter.new(SummaryReporter.new($stdout, options), ProgressReporter.new($stdout, options))
+      reporter.start
+      srand(seed) if seed
+      (seed ? Runnable.runnables.shuffle : Runnable.runnables).each { it.run_suite(reporter, options) }
+      reporter.report
+      reporter.passed?
     end
 
-    private
-
-    def report(tests, seconds)
-      codes, assertions = tests.map(&:result_code), tests.sum(&:assertions)
-      faults = tests.reject { it.passed? || it.skipped? }.map.with_index(1) { |one, number| format("\n%3d) %s\n", number, fault(one)) }
-      format("\n\nFinished in %.6fs, %.4f runs/s, %.4f assertions/s.\n", seconds, tests.size / seconds, assertions / seconds) + faults.join +
-        "\n#{tests.size} runs, #{assertions} assertions, #{codes.count("F")} failures, #{codes.count("E")} errors, #{codes.count("S")} skips\n"
-    end
-
-    def fault(one)
-      error, title = one.failure, "#{one.class}##{one.name}"
-      places = error.backtrace.grep_v(/:in '(?:Minitest|Kernel#)/)
-      return "Failure:\n#{title} [#{places.first.to_s.sub(/:in .*/, "")}]:\n#{error.message}" unless one.error?
-      "Error:\n#{title}:\n#{error.class}: #{error.message}#{places.map { "\n    #{it}" }.join}"
+    def process_args(arguments = [])
+      words = arguments.flat_map { it.start_with?("--") ? it.split("=", 2) : it }
+      after = ->(*flags) { words.index { flags.include?(it) }&.then { words[it + 1] } }
+      chosen = after["-s", "--seed"]&.to_i
+      { seed: chosen, verbose: words.intersect?(%w[-v --verbose]), include: after["-n", "--name", "-i", "--include"], exclude: after["-e", "--exclude"],
+        args: [*arguments, *("--seed #{seed.to_i}" unless chosen)].join(" ") }
     end
   end
 end

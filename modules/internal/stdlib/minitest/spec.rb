@@ -41,6 +41,7 @@ module Minitest
     class << self
       def name = @title || super
       def to_s = name
+      def children = subclasses.reverse
 
       def describe(*subject, &body)
         title = [*@title, *subject].join("::")

@@ -27,7 +27,7 @@ var ripperClass = rt.NewClass(rt.ObjectClass, "Ripper", rt.ObjectClass)
 func define(b *rt.Builder) {
 	b.Class(ripperClass).Static().Def("__check__(source) -> nil", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		// The code is never run, so no policy need forbid it.
-		c.Interp().Loader.CompileText(c, rt.EvalText{Source: c.Str(args[0]), File: "-", InMethod: true, Own: true})
+		c.Interp().Loader.CompileText(c, rt.EvalText{Source: c.Str(args[0]), File: "-", Scopes: [][]string{nil}, InMethod: true, Own: true})
 		return rt.Nil
 	})
 	b.Exclude(rt.Exclusion{Owner: ripperClass, Methods: "new, sexp_raw, slice", Instead: "use Ripper.lex"})
