@@ -19,6 +19,8 @@ func (f *function) call(n *ast.Call, dst int) {
 		f.emit(bytecode.BlockGiven, dst, 0, 0)
 	} else if op, ok := operatorFor(n); ok {
 		f.operator(op, n, bytecode.Unfused, dst)
+	} else if f.callsOwnBlock(n) {
+		f.callOwnBlock(n, dst)
 	} else {
 		f.send(n, dst)
 	}
@@ -148,7 +150,7 @@ func (f *function) send(n *ast.Call, dst int) {
 	}
 	f.arguments(&site, &n.Arguments)
 	op := bytecode.Send
-	if site.Splat || site.Keywords != nil || site.KeywordHash || site.BlockPass {
+	if site.Splat || site.KeywordHash || site.BlockPass || site.OwnBlock {
 		op = bytecode.SendFull
 	} else if site.Block >= 0 {
 		op = bytecode.SendBlock
@@ -219,6 +221,8 @@ func (f *function) arguments(site *bytecode.Site, a *ast.Arguments) {
 	site.Block = -1
 	if a.Block != nil {
 		site.Block = f.child(a.Block, "", a.Block.Body)
+	} else if f.isOwnBlock(a.BlockPass) {
+		site.OwnBlock = true
 	} else if a.BlockPass != nil {
 		site.BlockPass = true
 		f.expr(a.BlockPass, f.temp())

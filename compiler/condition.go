@@ -43,6 +43,9 @@ func (f *function) branch(n ast.Node, when bool, target *label) {
 		}
 		f.jumpIf(result, when, target)
 	default:
+		if f.isOwnBlock(n) {
+			n = &ast.Call{Pos: f.pos, Name: "block_given?"}
+		}
 		f.jumpIf(f.operand(n, discard), when, target)
 	}
 }

@@ -108,7 +108,7 @@ func (f *function) inRegister(n ast.Node) (int, bool) {
 	case *ast.Self:
 		return 0, true
 	case *ast.Local, *slot:
-		if at := f.locate(n); at.depth == 0 {
+		if at := f.locate(n); at.depth == 0 && !f.isOwnBlock(n) {
 			f.noteRead(at)
 			return at.register, true
 		}
@@ -186,7 +186,11 @@ func (f *function) value(n ast.Node, dst int) {
 	case *ast.Self:
 		f.move(dst, 0)
 	case *ast.Local, *slot:
-		f.load(f.locate(n), dst)
+		if f.isOwnBlock(n) {
+			f.emit(bytecode.GetBlock, dst, 0, 0)
+		} else {
+			f.load(f.locate(n), dst)
+		}
 	case *kept:
 		f.expr(n.value, dst)
 		f.move(n.register, dst)

@@ -49,6 +49,7 @@ func (u *unit) newFunction(parent *function, n ast.Node, name string) *function 
 		},
 	}
 	f.temps(1 + len(s.locals))
+	f.out.Params.OwnBlock = s.ownBlock() != 0
 	if home := s.home(); home.match != 0 {
 		f.out.MatchDepth, f.out.MatchRegister = s.depth-home.depth, home.match
 	}

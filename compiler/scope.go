@@ -28,9 +28,11 @@ type scope struct {
 	shared []bool
 	index  map[string]int
 	// match is the register of $~, or 0.
-	match     int
-	flipFlops map[*ast.FlipFlop]int
-	hasRedo   bool
+	match int
+	// blockParam is the register of a method's &block until that is seen to be assigned, or 0.
+	blockParam int
+	flipFlops  map[*ast.FlipFlop]int
+	hasRedo    bool
 	// singleton marks the body of a singleton class, and returns one that return leaves.
 	singleton, returns bool
 	// eval marks the scope that holds the new locals of an eval, and yields one in a method.
@@ -166,6 +168,9 @@ func (a *analysis) inScope(n ast.Node, kind bytecode.Kind, params *ast.Params, l
 		s.parent.expose(false) // through Proc#binding
 	}
 	s.declareParams(params)
+	if last := len(s.locals); kind == bytecode.Method && params.Block != "" && s.locals[last-1] == params.Block {
+		s.blockParam = last
+	}
 	for _, name := range locals {
 		if s.find(name) == 0 {
 			s.declare(name)
@@ -233,10 +238,14 @@ func (a *analysis) node(n ast.Node) {
 
 // note records what n itself, leaving its children aside, needs of its scope.
 func (a *analysis) note(n ast.Node) {
-	if a.scope.kind == bytecode.Block {
+	if a.scope.kind == bytecode.Block || a.scope.blockParam != 0 {
 		assignedLocals(n, func(name string) {
-			if owner, register := a.scope.resolve(n.Position(), name); owner != a.scope {
+			owner, register := a.scope.resolve(n.Position(), name)
+			if owner != a.scope {
 				owner.shared[register-1] = true
+			}
+			if register == owner.blockParam {
+				owner.blockParam = 0
 			}
 		})
 	}

@@ -113,6 +113,9 @@ func describeSite(s *Site, path string) string {
 	if s.BlockPass {
 		args = append(args, "&")
 	}
+	if s.OwnBlock {
+		args = append(args, "own block")
+	}
 	if s.Block >= 0 {
 		args = append(args, "#"+childPath(path, s.Block))
 	}

@@ -111,6 +111,7 @@ var formats = [opCount]format{
 	SplatHash:       {"SplatHash", register, register, unused},
 	NewRange:        {"NewRange", register, register, register},
 	NewLambda:       {"NewLambda", register, child, unused},
+	GetBlock:        {"GetBlock", register, unused, unused},
 	Destructure:     {"Destructure", register, register, number},
 	GetGlobal:       {"GetGlobal", register, name, unused},
 	SetGlobal:       {"SetGlobal", register, name, unused},

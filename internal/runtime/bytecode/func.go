@@ -101,7 +101,10 @@ type Params struct {
 	KeywordRest              bool
 	NoKeywords               bool
 	Block                    bool
-	TrailingComma            bool
+	// OwnBlock says that the code reads its block parameter from the frame. The
+	// register is filled only if the locals escape, for a binding to read.
+	OwnBlock      bool
+	TrailingComma bool
 }
 
 // Keyword is one keyword parameter.
@@ -127,6 +130,10 @@ type Site struct {
 	// Block is the literal block's index in Children, or -1.
 	Block     int
 	BlockPass bool
+	// OwnBlock passes the method's own block on.
+	OwnBlock bool
+	// Called marks a Yield that the script wrote as block.call.
+	Called bool
 	// OnSelf means that the receiver is implicit or written self, so private
 	// methods may be called.
 	OnSelf bool

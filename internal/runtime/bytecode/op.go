@@ -79,7 +79,7 @@ const (
 	// A call's arguments are in R[B+1] onwards, as Sites[C] describes them.
 	// R[B] is for the VM to put the receiver in.
 
-	Send       // window: R[A] = a call on R[X] with at most positional arguments
+	Send       // window: R[A] = a call on R[X] with at most positional arguments and named keywords
 	SendBlock  // window: the same, with a literal block
 	SendFull   // window: any other call
 	Super      // window: R[A] = super
@@ -106,6 +106,7 @@ const (
 	SplatHash   // add **R[B] to the fresh hash R[A]
 	NewRange    // R[A] = R[B]..R[C], or R[B]...R[C] when X is 1
 	NewLambda   // R[A] = a lambda of Children[B]
+	GetBlock    // R[A] = the method's block as a Proc, or nil
 	Destructure // R[A] … R[A+C-1] = R[B]; when X > 0, R[A+X-1] takes the splat
 
 	GetGlobal   // R[A] = the global Names[B]

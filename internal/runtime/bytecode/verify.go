@@ -70,7 +70,7 @@ func (v *verifier) shape() string {
 		return "nested too deeply"
 	case v.Registers <= len(v.Locals) || v.Registers > MaxOperand+1:
 		return "wrong number of registers"
-	case min(p.Required, p.Optional, p.Post) < 0 || p.Count() > len(v.Locals):
+	case min(p.Required, p.Optional, p.Post) < 0 || p.Count() > len(v.Locals), p.OwnBlock && !p.Block:
 		return "parameters do not fit the locals"
 	case len(v.Positions) != len(v.Code):
 		return "positions do not match the code"
@@ -218,7 +218,7 @@ func (v *verifier) extent(in *Instr) int {
 
 func (v *verifier) call(in *Instr) string {
 	s := &v.Sites[in.C]
-	plain := !s.Splat && len(s.Keywords) == 0 && !s.KeywordHash && !s.BlockPass
+	plain := !s.Splat && !s.KeywordHash && !s.BlockPass && !s.OwnBlock
 	switch {
 	case int(in.B) <= len(v.Locals):
 		return "window overlaps the locals"
@@ -227,7 +227,7 @@ func (v *verifier) call(in *Instr) string {
 	case s.Block < -1 || s.Block >= len(v.Children) || s.Block >= 0 && v.Children[s.Block].Kind != Block:
 		return "block out of range"
 	case s.Positional < 0, s.Splat && s.Positional != 1,
-		s.KeywordHash && len(s.Keywords) > 0, s.BlockPass && s.Block >= 0:
+		s.KeywordHash && len(s.Keywords) > 0, count(s.BlockPass)+count(s.OwnBlock)+count(s.Block >= 0) > 1:
 		return "contradictory site"
 	case in.Op == Send && (!plain || s.Block >= 0), in.Op == SendBlock && (!plain || s.Block < 0):
 		return "site does not fit the instruction"

@@ -66,8 +66,8 @@ func (m *machine) bind(code *rt.Code, c *call, strict bool) rt.Window {
 	if vm.Total() != 0 && mutant.Off != mutant.Parameter {
 		labelParameters(vm, p, values[1:])
 	}
-	if p.Block {
-		values = append(values, m.blockValue(c.block))
+	if p.Block && !p.OwnBlock {
+		values = append(values, m.BlockValue(c.block))
 	}
 	vm.Finish(rt.Nil, rt.Nil)
 	copy(c.Slice(0, len(values)), values)
@@ -104,8 +104,8 @@ func (m *machine) bindInPlace(code *rt.Code, c *call) bool {
 	for i := range code.Keywords {
 		*c.At(uint16(1 + positional + i)) = keywords[i]
 	}
-	if p.Block {
-		*c.At(uint16(1 + positional + len(code.Keywords))) = m.blockValue(c.block)
+	if p.Block && !p.OwnBlock {
+		*c.At(uint16(1 + positional + len(code.Keywords))) = m.BlockValue(c.block)
 	}
 	return true
 }
@@ -117,17 +117,10 @@ func (m *machine) bindRest(p *bc.Params, c *call) bool {
 	}
 	rest := uint16(1 + p.Required)
 	*c.At(rest) = m.RawArrayOf(c.args()[p.Required:]).Value()
-	if p.Block {
-		*c.At(rest + 1) = m.blockValue(c.block)
+	if p.Block && !p.OwnBlock {
+		*c.At(rest + 1) = m.BlockValue(c.block)
 	}
 	return true
-}
-
-func (m *machine) blockValue(block *rt.Proc) rt.Value {
-	if block == nil {
-		return rt.Nil
-	}
-	return m.Keep(block).Value()
 }
 
 // destructures reports whether a block takes a lone array apart.

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	bc "github.com/adjutant/adjutant/internal/runtime/bytecode"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
@@ -77,7 +79,7 @@ func (m *machine) sendCached(f *rt.Frame, entry *rt.Site, self rt.Value, w rt.Wi
 		return m.finish(f, object)
 	}
 	*w.At(0) = self
-	return m.apply(f, entry.Method, entry, &call{Window: w, argc: argc, block: block})
+	return m.apply(f, entry.Method, entry, &call{Window: w, argc: argc, keywords: entry.Keywords, block: block})
 }
 
 // sendQuickly is sendCached for routeQuick.
@@ -116,7 +118,7 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 	entry := site
 	for n := 1; entry.Epoch == m.MethodEpoch && n < maxSiteClasses; n++ {
 		if entry.Other == nil {
-			entry.Other = &rt.Site{Positional: site.Positional, Spec: site.Spec}
+			entry.Other = &rt.Site{Positional: site.Positional, Keywords: site.Keywords, Spec: site.Spec}
 		}
 		entry = entry.Other
 	}
@@ -129,8 +131,12 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 		if hasBlock {
 			entry.Route = routeBlock
 		}
+	case len(site.Keywords) > 0:
+		if initialize := m.initializerOf(class, method); m.takes(initialize, site) {
+			entry.Route, entry.Code = routeNew, initialize.Code
+		}
 	case method.Kind == rt.MethodScript:
-		if p := &method.Code.Func.Params; p.Count() == p.Required+p.Optional && p.Required <= argc && argc <= p.Count() {
+		if p := &method.Code.Func.Params; isPositional(p) && p.Required <= argc && argc <= p.Required+p.Optional {
 			entry.Route, entry.Code = routeOptional, method.Code
 		}
 	case method.Kind == rt.MethodReader && argc == 0:
@@ -141,13 +147,13 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 	case method.Native.Intrinsic == rt.IntrinsicCall:
 		entry.Route = routeProc
 	case method.Native.Intrinsic == rt.IntrinsicNew && !class.Attached().RawIs(rt.KindClass):
-	case method.Native.Intrinsic != rt.IntrinsicNew || !class.Attached().RawClass().RawPlain():
+	case !makesObjects(class, method):
 		entry.Route = routeNative
 		if method.Native.Quick != nil && !hasBlock {
 			entry.Route = routeQuick
 		}
 	default:
-		if initialize := m.FindMethod(class.Attached().RawClass(), symInitialize); m.takes(initialize, site) {
+		if initialize := m.initializerOf(class, method); m.takes(initialize, site) {
 			entry.Route, entry.Code = routeNew, initialize.Code
 		} else if initialize != nil && initialize.IsUsual(argc, hasBlock) {
 			entry.Route, entry.Initialize = routeNewNative, initialize
@@ -156,8 +162,34 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 	return entry
 }
 
-// takes reports whether method is script code whose parameters are exactly the
-// site's positional arguments.
-func (m *machine) takes(method *rt.Method, site *rt.Site) bool {
-	return method != nil && method.Kind == rt.MethodScript && m.linked(method.Code).Arity == int32(site.Positional)
+// makesObjects reports whether method is Class#new, and meta the singleton class
+// of one whose instances are plain objects.
+func makesObjects(meta *rt.Class, method *rt.Method) bool {
+	return method.Native != nil && method.Native.Intrinsic == rt.IntrinsicNew && meta.Attached().RawIs(rt.KindClass) && meta.Attached().RawClass().RawPlain()
 }
+
+// initializerOf returns the initialize that method goes on to if it makes objects, or nil.
+func (m *machine) initializerOf(meta *rt.Class, method *rt.Method) *rt.Method {
+	if !makesObjects(meta, method) {
+		return nil
+	}
+	return m.FindMethod(meta.Attached().RawClass(), symInitialize)
+}
+
+// takes reports whether method is script code whose parameters are exactly the
+// site's positional arguments, and then its keywords in their order.
+func (m *machine) takes(method *rt.Method, site *rt.Site) bool {
+	if method == nil || method.Kind != rt.MethodScript {
+		return false
+	}
+	code := m.linked(method.Code)
+	p := &code.Func.Params
+	return isFixed(p) && p.Required+p.Optional == int(site.Positional) && slices.Equal(code.Keywords, site.Keywords)
+}
+
+// isFixed reports whether each parameter takes one argument, as it is.
+func isFixed(p *bc.Params) bool {
+	return !p.Rest && p.Post == 0 && !p.KeywordRest && p.Block == p.OwnBlock
+}
+
+func isPositional(p *bc.Params) bool { return isFixed(p) && len(p.Keywords) == 0 }

@@ -400,7 +400,8 @@ next:
 			goto slow
 		}
 		site := rt.Operand(f.Code.Sites, pc.C)
-		if code, self = block.Code, block.Self; code == nil || !site.Simple || code.BlockArity != int32(site.Positional) {
+		if code, self = block.Code, block.Self; code == nil || code.BlockArity != int32(site.Positional) ||
+			site.Class != block.RawClassOf() || site.Epoch != m.MethodEpoch {
 			goto slow
 		}
 		goto enter

@@ -55,6 +55,8 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 		*a, *f.At(pc.A + 1) = rt.Nil, m.LastError
 	case bc.BlockGiven:
 		*a = rt.Bool(f.MethodBlock() != nil)
+	case bc.GetBlock:
+		*a = m.BlockValue(f.MethodBlock())
 	case bc.LoadObject:
 		*a = rt.ObjectClass.Value()
 	case bc.GetIvar:

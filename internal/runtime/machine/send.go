@@ -49,20 +49,13 @@ func (m *machine) gather(f *rt.Frame, site *rt.Site, c *call) {
 	if spec.KeywordHash {
 		c.argc++
 	}
-	if spec.Block >= 0 {
+	switch {
+	case spec.Block >= 0:
 		c.block = f.LiteralBlock(f.Code.Children[spec.Block])
-	} else if spec.BlockPass {
-		vm := m.PushCall(nil, nil, c.free().Advance(1))
-		c.block = vm.ToProc(*c.free().At(0))
-		if c.block != nil && c.block.Native != nil && c.block.Native.Symbol != nil {
-			if used := m.UsedModules(f); len(used) > 0 {
-				c.block = vm.RefinedSymbolProc(used, c.block.Native.Symbol)
-			}
-		}
-		if mutant.Off != mutant.BlockPass {
-			vm.Decide() // which proc is entered
-		}
-		vm.Finish(rt.Nil, rt.Nil)
+	case spec.BlockPass:
+		c.block = m.passedBlock(f, site, c.free())
+	case spec.OwnBlock:
+		c.block = f.MethodBlock()
 	}
 	if spec.KeywordHash {
 		h := c.args()[c.argc-1].RawHash()
@@ -73,6 +66,28 @@ func (m *machine) gather(f *rt.Frame, site *rt.Site, c *call) {
 	if spec.Splat {
 		m.spread(c)
 	}
+}
+
+// passedBlock converts the value after &, which is the first register of w.
+func (m *machine) passedBlock(f *rt.Frame, site *rt.Site, w rt.Window) *rt.Proc {
+	v := *w.At(0)
+	if p := site.Passed; p != nil && v == p.Native.Symbol.Value() && site.PassedEpoch == m.MethodEpoch {
+		return p
+	}
+	vm := m.PushCall(nil, nil, w.Advance(1))
+	p := vm.ToProc(v)
+	if p != nil && p.Native != nil && p.Native.Symbol != nil {
+		if used := m.UsedModules(f); len(used) > 0 {
+			p = vm.RefinedSymbolProc(used, p.Native.Symbol)
+		} else if v.RawIs(rt.KindSymbol) {
+			site.Passed, site.PassedEpoch = p, m.MethodEpoch
+		}
+	}
+	if mutant.Off != mutant.BlockPass {
+		vm.Decide() // which proc is entered
+	}
+	vm.Finish(rt.Nil, rt.Nil)
+	return p
 }
 
 // spread replaces the first argument, an array, with its elements.
@@ -251,18 +266,36 @@ func (m *machine) super(f *rt.Frame, pc *instr) *instr {
 
 func (m *machine) yield(f *rt.Frame, pc *instr) *instr {
 	site, p := &f.Code.Sites[pc.C], f.MethodBlock()
-	if p == nil {
+	if p == nil && !site.Spec.Called {
 		m.begin(f).Raise(rt.LocalJumpError, "no block given (yield)")
 	}
 	c := call{Window: f.Advance(int(pc.B)), argc: int(site.Positional)}
 	if !site.Simple {
 		m.gather(f, site, &c)
 	}
+	if p == nil || site.Class != p.RawClassOf() || site.Epoch != m.MethodEpoch {
+		if site.Spec.Called && !m.callsPlainly(f, p, site.Name) {
+			*c.At(0) = m.BlockValue(p)
+			return m.sendAt(f, &rt.Site{Name: site.Name, Spec: operatorSpec, Positional: site.Positional}, &c)
+		}
+		if site.Simple {
+			site.Class, site.Epoch = p.RawClassOf(), m.MethodEpoch
+		}
+	}
 	if p.Code != nil {
 		return m.enterBlock(p, &c, 0)
 	}
 	vm, invocation := m.byRuntime(&c)
 	return m.finish(f, vm.Finish(rt.Nil, vm.IterateProc(p, invocation)))
+}
+
+// callsPlainly reports whether the method call of the block p is the built-in one.
+func (m *machine) callsPlainly(f *rt.Frame, p *rt.Proc, call *rt.Symbol) bool {
+	if p == nil {
+		return false
+	}
+	method := m.FindRefined(m.UsedModules(f), p.RawClassOf(), call)
+	return method != nil && method.Visibility == rt.Public && method.Native != nil && method.Native.Intrinsic == rt.IntrinsicCall
 }
 
 // enterMethod starts a method that is script code.

@@ -39,6 +39,36 @@ func (c *Call) iterate(v Value, flags FrameFlags) Value {
 			v = c.in.label(v, c.total)
 		}
 		return c.in.Engine.Yield(p, v, flags)
+	} else if p != nil && p.Native.Symbol != nil && c.total == 0 && v.RawUnlabelled() {
+		return c.sendSymbol(p.Native, v)
+	}
+	return c.IterateAll(v)
+}
+
+// sendSymbol yields an unlabelled value to the proc of a symbol, for a call that has
+// read no label.
+func (c *Call) sendSymbol(p *NativeProc, v Value) Value {
+	in := c.in
+	m := in.FindMethod(v.RawClassOf(), p.Symbol)
+	if c.held = 0; m == nil || m.Visibility != Public {
+		return c.IterateAll(v)
+	}
+	c.Step(1)
+	switch {
+	case m.Kind == MethodScript:
+		return in.Engine.RunMethod(m, in.push(v, nil), 0, false, nil)
+	case m.Kind == MethodReader && v.RawIsObject():
+		if in.symbolReader.Name = m.Ivar; v.RawObject().RawSlot(&in.symbolReader) != nil {
+			return v.RawObject().slots[in.symbolReader.index]
+		}
+		return in.RawIvar(v, &in.symbolReader)
+	case m.takesQuickly(0):
+		if result := m.Native.Quick(in, v, nil); !result.IsMissing() {
+			return result
+		}
+	}
+	if m.Kind == MethodNative {
+		return in.CallNative(m, v, nil, false, nil, in.Call.top, 0)
 	}
 	return c.IterateAll(v)
 }

@@ -79,6 +79,10 @@ type Site struct {
 	// Other is the cache for the next class that the site has seen.
 	Other *Site
 
+	// Passed is the proc of the symbol that was last written after &.
+	Passed      *Proc
+	PassedEpoch uint32
+
 	Name     *Symbol
 	Keywords []*Symbol
 	Spec     *bytecode.Site
@@ -119,7 +123,7 @@ func (in *Interp) Link(code *Code) {
 		spec, site := &fn.Sites[i], &code.Sites[i]
 		site.Spec, site.Name, site.Keywords = spec, Intern(spec.Name), internAll(spec.Keywords)
 		site.Receiver, site.Positional = uint16(spec.Receiver), uint16(spec.Positional)
-		site.Simple = !spec.Splat && !spec.KeywordHash && !spec.BlockPass && spec.Block < 0 && len(spec.Keywords) == 0
+		site.Simple = !spec.Splat && !spec.KeywordHash && !spec.BlockPass && !spec.OwnBlock && spec.Block < 0 && len(spec.Keywords) == 0
 	}
 	code.Ivars = make([]IvarCache, len(fn.Ivars))
 	for i, name := range fn.Ivars {
@@ -141,7 +145,7 @@ func (in *Interp) Link(code *Code) {
 	for _, k := range p.Keywords {
 		code.Keywords = append(code.Keywords, Intern(k.Name))
 	}
-	if p.Optional+p.Post+len(p.Keywords) == 0 && !p.Rest && !p.KeywordRest && !p.NoKeywords && !p.Block {
+	if p.Optional+p.Post+len(p.Keywords) == 0 && !p.Rest && !p.KeywordRest && !p.NoKeywords && p.Block == p.OwnBlock {
 		code.Arity = int32(p.Required)
 		if !p.TrailingComma {
 			code.BlockArity = code.Arity

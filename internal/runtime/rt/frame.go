@@ -246,6 +246,9 @@ func (in *Interp) escape(s *Scope) {
 		if f.Code.Func.Kind != bytecode.Block {
 			s.Block = in.Keep(f.Block)
 		}
+		if p := &f.Code.Func.Params; p.OwnBlock {
+			*f.At(uint16(p.Count())) = in.BlockValue(s.Block)
+		}
 		s.escaped = true
 		f.Flags |= FrameEscaped
 	}

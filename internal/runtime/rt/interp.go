@@ -110,9 +110,11 @@ type Interp struct {
 	state       map[reflect.Type]Value
 	loaded      []*Library
 	symbolProcs map[*Symbol]*Proc
-	coroutines  map[*Coroutine]struct{}
-	lineNumber  Value
-	outlets     [2]outlet
+	// symbolReader is the cache of the attribute that a proc such as &:name last read.
+	symbolReader IvarCache
+	coroutines   map[*Coroutine]struct{}
+	lineNumber   Value
+	outlets      [2]outlet
 }
 
 // Script is what a running script can learn of how it was started.

@@ -56,6 +56,14 @@ func (in *Interp) Keep(p *Proc) *Proc {
 	return p.Kept
 }
 
+// BlockValue is a block as a script sees it: a Proc, or nil.
+func (in *Interp) BlockValue(p *Proc) Value {
+	if p == nil {
+		return Nil
+	}
+	return in.Keep(p).Value()
+}
+
 // RawNewLambda makes a lambda of code that closes over the frame f.
 func (in *Interp) RawNewLambda(f *Frame, code *Code) *Proc {
 	in.charge(procSize)
