@@ -64,11 +64,16 @@ func (f *function) assignThrough(target *ast.Call, value ast.Node, dst int) {
 	}
 	if target.Name == "[]" && isOperator(target, 1) {
 		receiver := f.operand(target.Receiver, discard, target.Args[0], value)
-		key := f.temp()
-		f.key(target.Args[0], key)
-		f.expr(value, f.temp())
-		f.emitX(bytecode.SetIndex, f.keyKind(target.Args[0]), key, receiver, key)
-		f.deliver(key+1, dst)
+		key := f.keyOperand(target.Args[0], value)
+		var src int
+		if dst == discard {
+			src = f.operand(value, discard)
+		} else { // the writer may assign a local
+			src = f.temp()
+			f.expr(value, src)
+		}
+		f.emitX(bytecode.SetIndex, f.keyKind(target.Args[0]), src, receiver, key)
+		f.deliver(src, dst)
 		return
 	}
 	result := discard

@@ -124,7 +124,7 @@ func (f *function) operator(op bytecode.Op, n *ast.Call, x, dst int) {
 	case len(n.Args) == 0:
 	case op >= bytecode.AddI && op <= bytecode.AndI, op >= bytecode.LtI && op <= bytecode.NeI:
 		right, _ = immediate(n.Args[0])
-	case op == bytecode.GetIndex:
+	case op == bytecode.GetIndex, op == bytecode.Add, op == bytecode.Shl:
 		x, right = f.keyKind(n.Args[0]), f.keyOperand(n.Args[0])
 	case op >= bytecode.Lt && op <= bytecode.Ne:
 		right = f.keyOperand(n.Args[0])

@@ -132,9 +132,9 @@ func (f *function) keyKind(n ast.Node) int {
 }
 
 // keyOperand is to key what operand is to expr.
-func (f *function) keyOperand(n ast.Node) int {
+func (f *function) keyOperand(n ast.Node, later ...ast.Node) int {
 	if _, ok := n.(*ast.String); !ok {
-		return f.operand(n, discard)
+		return f.operand(n, discard, later...)
 	}
 	register := f.temp()
 	f.key(n, register)

@@ -54,7 +54,7 @@ const (
 	AndI     // R[A] = R[B] & imm
 	Neg      // R[A] = -R[B]
 	GetIndex // R[A] = R[B][R[C]]
-	SetIndex // R[A] = R[B].[]=(R[C], R[C+1]); A is a scratch register
+	SetIndex // R[B][R[C]] = R[A]
 	Size     // R[A] = R[B].size, or R[B].length when X is 1
 
 	// A test may be fused with the JumpIf or JumpIfNot on R[A] that follows it,
@@ -154,8 +154,8 @@ const (
 	FusedIfNot
 )
 
-// LiteralKey is the X of a GetIndex or SetIndex whose index is a string literal
-// that was loaded frozen. A script's own [] is given a fresh copy of it.
+// LiteralKey is the X of a GetIndex, SetIndex, Add or Shl whose R[C] is a string
+// literal that was loaded frozen. Whatever could keep it is given a fresh copy.
 const LiteralKey = 1
 
 // The X of a NewArray of two elements that exists only for the Send of max or min
@@ -210,12 +210,3 @@ func (i *Instr) Bx() int32 { return int32(uint32(i.B) | uint32(i.C)<<16) }
 
 // Imm is C as a signed number.
 func (i *Instr) Imm() int64 { return int64(int16(i.C)) }
-
-// Jumps reports whether a test is fused with a jump that is taken on this answer.
-func (i *Instr) Jumps(holds bool) bool {
-	var answer uint8
-	if holds {
-		answer = 1
-	}
-	return i.X+answer == FusedIfNot // FusedIf is one less
-}

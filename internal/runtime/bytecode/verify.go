@@ -11,6 +11,8 @@ const (
 	MaxOperand = 1<<16 - 1
 	// MaxNesting bounds functions within functions: GetOuter counts levels in a byte.
 	MaxNesting = 255
+	// maxInstructions lets a jump be counted in bytes. The limit on a source's size is reached long before.
+	maxInstructions = 1 << 25
 )
 
 // Verify checks everything that the VM takes on trust when it indexes without
@@ -68,10 +70,12 @@ func (v *verifier) shape() string {
 	switch {
 	case v.depth > MaxNesting:
 		return "nested too deeply"
-	case v.Registers <= len(v.Locals) || v.Registers > MaxOperand+1:
+	case v.Registers <= len(v.Locals) || v.Registers > MaxOperand:
 		return "wrong number of registers"
 	case min(p.Required, p.Optional, p.Post) < 0 || p.Count() > len(v.Locals), p.OwnBlock && !p.Block:
 		return "parameters do not fit the locals"
+	case len(v.Code) > maxInstructions:
+		return "too many instructions"
 	case len(v.Positions) != len(v.Code):
 		return "positions do not match the code"
 	case len(v.Code) == 0 || !v.Code[len(v.Code)-1].Op.Ends():
@@ -198,8 +202,6 @@ func (v *verifier) extent(in *Instr) int {
 	switch in.Op {
 	case LoadNil:
 		return a + b
-	case SetIndex:
-		return c + 2
 	case Concat, NewArray, AppendArray:
 		return b + c
 	case NewHash, AppendHash:

@@ -21,6 +21,7 @@ const (
 	routeOptional  // a method that takes them so once the optional ones are filled
 	routeNew       // Class#new, with an initialize that routeScript could take
 	routeNewNative // Class#new, with one that routeNative could
+	routeRecord    // the new of a Struct or a Data, given each member in order
 )
 
 // maxSiteClasses is how many classes one site remembers.
@@ -69,6 +70,9 @@ func (m *machine) sendCached(f *rt.Frame, entry *rt.Site, self rt.Value, w rt.Wi
 			*w.At(0) = m.RawNewObject(self.RawClass()).Value()
 			return m.push(entry.Code, w, block, rt.FrameConstructor)
 		}
+	case routeRecord:
+		m.Fuel--
+		return m.finish(f, m.RawNewRecord(self.RawClass(), entry.Record, w.Slice(1, len(entry.Record.Fields))))
 	case routeNewNative:
 		m.Fuel--
 		object := m.RawNewObject(self.RawClass()).Value()
@@ -114,7 +118,7 @@ func (m *machine) sendLabelled(f *rt.Frame, entry *rt.Site, self rt.Value) *inst
 }
 
 // remember enters a method in the site's cache.
-func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *rt.Site {
+func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method, c *call) *rt.Site {
 	entry := site
 	for n := 1; entry.Epoch == m.MethodEpoch && n < maxSiteClasses; n++ {
 		if entry.Other == nil {
@@ -125,7 +129,9 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 	entry.Class, entry.Method, entry.Epoch = class, method, m.MethodEpoch
 	entry.Route, entry.Code, entry.Initialize, entry.Ivar = routeGeneral, nil, nil, rt.IvarCache{Name: method.Ivar}
 	argc, hasBlock := int(site.Positional), site.Spec.Block >= 0
-	switch {
+	switch entry.Record = m.recordOf(site, method, c); {
+	case entry.Record != nil:
+		entry.Route = routeRecord
 	case m.takes(method, site):
 		entry.Route, entry.Code = routeScript, method.Code
 		if hasBlock {
@@ -160,6 +166,20 @@ func (m *machine) remember(site *rt.Site, class *rt.Class, method *rt.Method) *r
 		}
 	}
 	return entry
+}
+
+// recordOf returns how the call makes a Struct or a Data, or nil if it does not or a method has to run.
+func (m *machine) recordOf(site *rt.Site, method *rt.Method, c *call) *rt.Record {
+	self := c.self()
+	if !self.RawIs(rt.KindClass) || !self.RawUnlabelled() || self.RawClass().IsShared() || site.Spec.Block >= 0 {
+		return nil
+	}
+	vm := m.PushCall(nil, nil, c.free())
+	record := m.Builtins.Record(vm, self.RawClass(), method, int(site.Positional), site.Keywords)
+	if vm.Finish(rt.Nil, rt.Nil); vm.Total() != 0 {
+		return nil
+	}
+	return record
 }
 
 // makesObjects reports whether method is Class#new, and meta the singleton class

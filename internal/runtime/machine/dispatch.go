@@ -5,6 +5,13 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
+// The loop is compiled twice, so that a script pays for computing with labelled
+// numbers only once it has met one.
+type (
+	plainNumbers    [0]bool
+	labelledNumbers [1]bool
+)
+
 // dispatch is the hot loop. It finishes the usual case of the usual
 // instructions, and hands anything else to a function, after which it reads its
 // state afresh: nothing lives across a call, so nothing is spilled for one.
@@ -12,8 +19,9 @@ import (
 //
 // It must stay below the size at which Go stops inlining into a function, which
 // TestDispatchInlines checks.
-func (m *machine) dispatch(pc *instr) rt.Value {
+func dispatch[Numbers plainNumbers | labelledNumbers](m *machine, pc *instr) rt.Value {
 	var (
+		mixed = len(*new(Numbers)) > 0
 		f     *rt.Frame
 		r     rt.Registers
 		holds bool   // what a test found
@@ -35,13 +43,13 @@ resume:
 next:
 	switch pc = rt.Step(pc, 1); pc.Op {
 	case bc.Move:
-		r.At(pc.A).RawSet(*r.At(pc.B))
+		r.A(pc).RawSet(*r.B(pc))
 		goto next
 	case bc.LoadK:
-		r.At(pc.A).RawSet(*rt.Operand(f.Code.Constants, pc.Bx()))
+		r.A(pc).RawSet(*pc.Constant())
 		goto next
 	case bc.LoadInt:
-		r.At(pc.A).RawSet(rt.Int(pc.Bx()))
+		r.A(pc).RawSet(rt.Int(pc.Number()))
 		goto next
 	case bc.LoadNil:
 		for i := range pc.B {
@@ -49,279 +57,271 @@ next:
 		}
 		goto next
 	case bc.LoadTrue, bc.LoadFalse:
-		r.At(pc.A).RawSet(rt.Bool(pc.Op == bc.LoadTrue))
+		r.A(pc).RawSet(rt.Bool(pc.Op == bc.LoadTrue))
 		goto next
 	case bc.GetOuter:
-		r.At(pc.A).RawSet(*f.Outer(pc.X).At(pc.B))
+		r.A(pc).RawSet(*f.Outer(pc.X).B(pc))
 		goto next
 	case bc.SetOuter:
-		f.Outer(pc.X).At(pc.B).RawSet(*r.At(pc.A))
+		f.Outer(pc.X).B(pc).RawSet(*r.A(pc))
 		goto next
 	case bc.GetIvar:
-		slot := r.At(0).RawPlainSlot(rt.Operand(f.Code.Ivars, pc.B))
-		if slot == nil {
-			goto slow
+		if self := r.At(0); self.RawIsObject() && self.RawHeader().RawContent() == 0 && self.RawObject().RawHas(pc.Ivar()) {
+			r.A(pc).RawSet(*self.RawObject().RawSlot(pc.Ivar()))
+			goto next
 		}
-		r.At(pc.A).RawSet(*slot)
-		goto next
+		goto slow
 	case bc.SetIvar:
-		if self := r.At(0); !self.RawIsObject() || !self.RawObject().RawTrySet(rt.Operand(f.Code.Ivars, pc.B), r.At(pc.A)) {
+		if !r.At(0).RawIsObject() {
 			goto slow
 		}
+		o, cache := r.At(0).RawObject(), pc.Ivar()
+		if !o.RawIsOpen() {
+			goto slow
+		} else if !o.RawHas(cache) {
+			if !o.RawMayGain(cache) {
+				goto slow
+			}
+			o.RawGain(cache)
+		}
+		o.RawSlot(cache).RawSet(*r.A(pc))
 		goto next
-	case bc.GetConst, bc.GetScoped:
-		cache := rt.Operand(f.Code.Consts, pc.B)
-		if cache.Epoch != m.ConstantEpoch || pc.Op == bc.GetScoped && cache.Scope != *r.At(pc.C) {
+	case bc.GetScoped:
+		if pc.Const().Scope != *r.C(pc) {
 			goto slow
 		}
-		r.At(pc.A).RawSet(cache.Value)
+		fallthrough
+	case bc.GetConst:
+		if pc.Const().Epoch != m.ConstantEpoch {
+			goto slow
+		}
+		r.A(pc).RawSet(pc.Const().Value)
 		goto next
 
 	case bc.Loop:
 		if m.Fuel--; m.Fuel < 0 {
 			goto slow
 		}
-		pc = rt.Step(pc, pc.Bx())
+		pc = pc.Jump()
 		goto next
 	case bc.Jump:
-		pc = rt.Step(pc, pc.Bx())
+		pc = pc.Jump()
 		goto next
 	case bc.JumpIf:
-		if kind, label := r.At(pc.A).RawKindAndLabel(); label != 0 && label != m.Covered {
+		if kind, label := r.A(pc).RawKindAndLabel(); label != 0 && label != m.Covered {
 			goto slow
 		} else if kind > rt.KindFalse {
-			pc = rt.Step(pc, pc.Bx())
+			pc = pc.Jump()
 		}
 		goto next
 	case bc.JumpIfNot, bc.JumpIfNil:
-		if kind, label := r.At(pc.A).RawKindAndLabel(); label != 0 && label != m.Covered {
+		if kind, label := r.A(pc).RawKindAndLabel(); label != 0 && label != m.Covered {
 			goto slow
 		} else if kind == rt.KindNil || kind == rt.KindFalse && pc.Op == bc.JumpIfNot {
-			pc = rt.Step(pc, pc.Bx())
+			pc = pc.Jump()
 		}
 		goto next
 	case bc.JumpIfGiven:
-		if v := r.At(pc.A); v.IsMissing() {
+		if v := r.A(pc); v.IsMissing() {
 			*v = rt.Value{}
 		} else {
-			pc = rt.Step(pc, pc.Bx())
+			pc = pc.Jump()
 		}
 		goto next
 
 	case bc.Add:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if m.Fast.Ints.Both(x, y) {
+		x, y := r.B(pc), r.C(pc)
+		if m.Fast.Ints.Both(x, y, mixed) {
 			sum := x.RawInt() + y.RawInt()
 			if (sum^x.RawInt())&(sum^y.RawInt()) < 0 {
 				goto operator
 			}
-			r.At(pc.A).RawSetInt(x.RawTagWith(y), sum)
+			r.A(pc).RawSetInt(x.RawTagWith(y, mixed), sum)
 			goto next
 		}
-		if m.Fast.Floats.Both(x, y) {
-			r.At(pc.A).RawSetFloat(x.RawTagWith(y), x.RawFloat()+y.RawFloat())
+		if m.Fast.Floats.Both(x, y, mixed) {
+			r.A(pc).RawSetFloat(x.RawTagWith(y, mixed), x.RawFloat()+y.RawFloat())
 			goto next
 		}
 		goto operator
 	case bc.Sub:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if m.Fast.Ints.Both(x, y) {
+		x, y := r.B(pc), r.C(pc)
+		if m.Fast.Ints.Both(x, y, mixed) {
 			difference := x.RawInt() - y.RawInt()
 			if (difference^x.RawInt())&(x.RawInt()^y.RawInt()) < 0 {
 				goto operator
 			}
-			r.At(pc.A).RawSetInt(x.RawTagWith(y), difference)
+			r.A(pc).RawSetInt(x.RawTagWith(y, mixed), difference)
 			goto next
 		}
-		if m.Fast.Floats.Both(x, y) {
-			r.At(pc.A).RawSetFloat(x.RawTagWith(y), x.RawFloat()-y.RawFloat())
+		if m.Fast.Floats.Both(x, y, mixed) {
+			r.A(pc).RawSetFloat(x.RawTagWith(y, mixed), x.RawFloat()-y.RawFloat())
 			goto next
 		}
 		goto operator
 	case bc.Mul:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if m.Fast.Floats.Both(x, y) {
-			r.At(pc.A).RawSetFloat(x.RawTagWith(y), x.RawFloat()*y.RawFloat())
+		x, y := r.B(pc), r.C(pc)
+		if m.Fast.Floats.Both(x, y, mixed) {
+			r.A(pc).RawSetFloat(x.RawTagWith(y, mixed), x.RawFloat()*y.RawFloat())
 			goto next
 		}
-		if m.Fast.Ints.Both(x, y) && x.RawInt() == int64(int32(x.RawInt())) && y.RawInt() == int64(int32(y.RawInt())) {
-			r.At(pc.A).RawSetInt(x.RawTagWith(y), x.RawInt()*y.RawInt())
-			goto next
+		if m.Fast.Ints.Both(x, y, mixed) {
+			if product, fits := multiply(x.RawInt(), y.RawInt()); fits {
+				r.A(pc).RawSetInt(x.RawTagWith(y, mixed), product)
+				goto next
+			}
 		}
 		goto operator
 	case bc.Div:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if !m.Fast.Floats.Both(x, y) {
+		x, y := r.B(pc), r.C(pc)
+		if m.Fast.Floats.Both(x, y, mixed) {
+			r.A(pc).RawSetFloat(x.RawTagWith(y, mixed), x.RawFloat()/y.RawFloat())
+			goto next
+		}
+		if !m.Fast.Ints.Both(x, y, mixed) || x.RawInt() < 0 || y.RawInt() <= 0 {
 			goto operator
 		}
-		r.At(pc.A).RawSetFloat(x.RawTagWith(y), x.RawFloat()/y.RawFloat())
+		r.A(pc).RawSetInt(x.RawTagWith(y, mixed), x.RawInt()/y.RawInt())
 		goto next
 	case bc.And, bc.Or, bc.Xor, bc.Shr:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if !m.Fast.Ints.Both(x, y) || pc.Op == bc.Shr && y.RawInt() < 0 {
+		x, y := r.B(pc), r.C(pc)
+		if !m.Fast.Ints.Both(x, y, mixed) || pc.Op == bc.Shr && y.RawInt() < 0 {
 			goto operator
 		}
-		r.At(pc.A).RawSetInt(x.RawTagWith(y), bitwise(pc.Op, x.RawInt(), y.RawInt()))
+		r.A(pc).RawSetInt(x.RawTagWith(y, mixed), bitwise(pc.Op, x.RawInt(), y.RawInt()))
 		goto next
 	case bc.Mod:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if !m.Fast.Ints.Both(x, y) || y.RawInt() <= 0 {
+		x, y := r.B(pc), r.C(pc)
+		if !m.Fast.Ints.Both(x, y, mixed) || y.RawInt() <= 0 {
 			goto operator
 		}
-		r.At(pc.A).RawSetInt(x.RawTagWith(y), floorMod(x.RawInt(), y.RawInt()))
+		r.A(pc).RawSetInt(x.RawTagWith(y, mixed), floorMod(x.RawInt(), y.RawInt()))
 		goto next
 	case bc.AddI:
-		x := *r.At(pc.B)
-		sum := x.RawInt() + pc.Imm()
-		if !m.Fast.Ints.Has(x) || sum < x.RawInt() {
+		x := *r.B(pc)
+		sum := x.RawInt() + pc.Number()
+		if !m.Fast.Ints.Has(x, mixed) || sum < x.RawInt() {
 			goto operator
 		}
-		r.At(pc.A).RawSetInt(x.RawTag(), sum)
+		r.A(pc).RawSetInt(x.RawTag(), sum)
 		goto next
 	case bc.SubI:
-		x := *r.At(pc.B)
-		difference := x.RawInt() - pc.Imm()
-		if !m.Fast.Ints.Has(x) || difference > x.RawInt() {
+		x := *r.B(pc)
+		difference := x.RawInt() - pc.Number()
+		if !m.Fast.Ints.Has(x, mixed) || difference > x.RawInt() {
 			goto operator
 		}
-		r.At(pc.A).RawSetInt(x.RawTag(), difference)
+		r.A(pc).RawSetInt(x.RawTag(), difference)
 		goto next
 	case bc.MulI:
-		x := *r.At(pc.B)
-		if !m.Fast.Ints.Has(x) || x.RawInt()<<16>>16 != x.RawInt() {
+		x := *r.B(pc)
+		if !m.Fast.Ints.Has(x, mixed) || x.RawInt()<<16>>16 != x.RawInt() {
 			goto operator
 		}
-		r.At(pc.A).RawSetInt(x.RawTag(), x.RawInt()*pc.Imm())
+		r.A(pc).RawSetInt(x.RawTag(), x.RawInt()*pc.Number())
 		goto next
 	case bc.DivI:
-		x := *r.At(pc.B)
-		if !m.Fast.Ints.Has(x) || x.RawInt() < 0 {
+		x := *r.B(pc)
+		if !m.Fast.Ints.Has(x, mixed) || x.RawInt() < 0 {
 			goto operator
 		}
-		r.At(pc.A).RawSetInt(x.RawTag(), x.RawInt()/pc.Imm())
+		r.A(pc).RawSetInt(x.RawTag(), int64(uint64(x.RawInt())/uint64(pc.Number())))
 		goto next
 	case bc.ModI:
-		x := *r.At(pc.B)
-		if !m.Fast.Ints.Has(x) {
+		x := *r.B(pc)
+		if !m.Fast.Ints.Has(x, mixed) {
 			goto operator
 		}
-		r.At(pc.A).RawSetInt(x.RawTag(), floorMod(x.RawInt(), pc.Imm()))
+		r.A(pc).RawSetInt(x.RawTag(), floorMod(x.RawInt(), pc.Number()))
 		goto next
 	case bc.AndI:
-		x := *r.At(pc.B)
-		if !m.Fast.Ints.Has(x) {
+		x := *r.B(pc)
+		if !m.Fast.Ints.Has(x, mixed) {
 			goto operator
 		}
-		r.At(pc.A).RawSetInt(x.RawTag(), x.RawInt()&pc.Imm())
+		r.A(pc).RawSetInt(x.RawTag(), x.RawInt()&pc.Number())
 		goto next
 	case bc.GetIndex:
-		x, i := *r.At(pc.B), *r.At(pc.C)
-		if x.RawIsPlain(rt.KindArray, m.Fast.Array) && i.RawTag() == rt.TagOf(rt.KindInt) && uint64(i.RawInt()) < uint64(x.RawArray().Len()) {
-			r.At(pc.A).RawSet(x.RawArray().Values()[i.RawInt()])
+		x, i := *r.B(pc), *r.C(pc)
+		if x.RawIsPlain(rt.KindArray, m.Fast.Array) && x.RawArray().RawHolds(i) {
+			r.A(pc).RawSet(x.RawArray().Values()[i.RawInt()])
 			goto next
 		}
 		if x.RawIsPlain(rt.KindHash, m.Fast.Hash) && i.RawIs(rt.KindSymbol) {
 			if slot := x.RawHash().RawFindSymbol(i); slot != nil {
-				r.At(pc.A).RawSet(*slot)
+				r.A(pc).RawSet(*slot)
 				goto next
 			}
 		}
-		f.PC, m.Frame = pc, f
+		m.pause(f, pc)
 		pc = m.getIndex(f, pc)
 		goto resume
 	case bc.SetIndex:
-		x, i := *r.At(pc.B), *r.At(pc.C)
-		if !x.RawIsPlain(rt.KindArray, m.Fast.Array) || !x.RawHeader().RawWritable() ||
-			i.RawTag() != rt.TagOf(rt.KindInt) || uint64(i.RawInt()) >= uint64(x.RawArray().Len()) {
-			f.PC, m.Frame = pc, f
-			pc = m.setIndex(f, pc)
-			goto resume
+		x, i := *r.B(pc), *r.C(pc)
+		if x.RawIsPlain(rt.KindArray, m.Fast.Array) && x.RawHeader().RawWritable() && x.RawArray().RawHolds(i) {
+			x.RawArray().Values()[i.RawInt()].RawSet(*r.Stored(pc))
+			goto next
 		}
-		x.RawArray().Values()[i.RawInt()].RawSet(*r.At(pc.C + 1))
-		goto next
+		m.pause(f, pc)
+		pc = m.setIndex(f, pc)
+		goto resume
 	case bc.Size:
-		x := *r.At(pc.B)
+		x := *r.B(pc)
 		if !x.RawIsPlain(rt.KindArray, m.Fast.Array) {
 			goto operator
 		}
-		r.At(pc.A).RawSet(rt.Int(x.RawArray().Len()))
+		r.A(pc).RawSet(rt.Int(x.RawArray().Len()))
 		goto next
 	case bc.Shl:
-		x := *r.At(pc.B)
-		if !x.RawIsPlain(rt.KindArray, m.Fast.Array) || !x.RawHeader().RawWritable() || !x.RawArray().RawTryPush(*r.At(pc.C)) {
+		x := *r.B(pc)
+		if !x.RawIsPlain(rt.KindArray, m.Fast.Array) || !x.RawHeader().RawWritable() || pc.X == bc.LiteralKey || !x.RawArray().RawTryPush(*r.C(pc)) {
 			goto operator
 		}
-		r.At(pc.A).RawSet(x)
+		r.A(pc).RawSet(x)
 		goto next
 	case bc.Neg:
 		goto operator
 
-	case bc.Lt:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if m.Fast.Ints.Both(x, y) {
-			holds, tag = x.RawInt() < y.RawInt(), x.RawTagWith(y)
+	case bc.Lt, bc.Gt:
+		x, y := r.B(pc), r.C(pc)
+		if m.Fast.Ints.Both(x, y, mixed) {
+			holds, tag = x.RawInt() < y.RawInt(), x.RawTagWith(y, mixed)
 			goto compared
 		}
-		if m.Fast.Floats.Both(x, y) {
-			holds, tag = x.RawFloat() < y.RawFloat(), x.RawTagWith(y)
-			goto compared
-		}
-		goto operator
-	case bc.Le:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if m.Fast.Ints.Both(x, y) {
-			holds, tag = x.RawInt() <= y.RawInt(), x.RawTagWith(y)
-			goto compared
-		}
-		if m.Fast.Floats.Both(x, y) {
-			holds, tag = x.RawFloat() <= y.RawFloat(), x.RawTagWith(y)
+		if m.Fast.Floats.Both(x, y, mixed) {
+			holds, tag = x.RawFloat() < y.RawFloat(), x.RawTagWith(y, mixed)
 			goto compared
 		}
 		goto operator
-	case bc.Gt:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if m.Fast.Ints.Both(x, y) {
-			holds, tag = x.RawInt() > y.RawInt(), x.RawTagWith(y)
+	case bc.Le, bc.Ge:
+		x, y := r.B(pc), r.C(pc)
+		if m.Fast.Ints.Both(x, y, mixed) {
+			holds, tag = x.RawInt() <= y.RawInt(), x.RawTagWith(y, mixed)
 			goto compared
 		}
-		if m.Fast.Floats.Both(x, y) {
-			holds, tag = x.RawFloat() > y.RawFloat(), x.RawTagWith(y)
-			goto compared
-		}
-		goto operator
-	case bc.Ge:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if m.Fast.Ints.Both(x, y) {
-			holds, tag = x.RawInt() >= y.RawInt(), x.RawTagWith(y)
-			goto compared
-		}
-		if m.Fast.Floats.Both(x, y) {
-			holds, tag = x.RawFloat() >= y.RawFloat(), x.RawTagWith(y)
+		if m.Fast.Floats.Both(x, y, mixed) {
+			holds, tag = x.RawFloat() <= y.RawFloat(), x.RawTagWith(y, mixed)
 			goto compared
 		}
 		goto operator
-	case bc.LtI:
-		holds, tag = r.At(pc.B).RawInt() < pc.Imm(), r.At(pc.B).RawTag()
-		goto comparedToInt
-	case bc.LeI:
-		holds, tag = r.At(pc.B).RawInt() <= pc.Imm(), r.At(pc.B).RawTag()
-		goto comparedToInt
-	case bc.GtI:
-		holds, tag = r.At(pc.B).RawInt() > pc.Imm(), r.At(pc.B).RawTag()
-		goto comparedToInt
-	case bc.GeI:
-		holds, tag = r.At(pc.B).RawInt() >= pc.Imm(), r.At(pc.B).RawTag()
-		goto comparedToInt
-	case bc.EqI:
-		holds, tag = r.At(pc.B).RawInt() == pc.Imm(), r.At(pc.B).RawTag()
-		goto comparedToInt
-	case bc.NeI:
-		holds, tag = r.At(pc.B).RawInt() != pc.Imm(), r.At(pc.B).RawTag()
-		goto comparedToInt
+	case bc.LtI, bc.LeI, bc.GtI, bc.GeI:
+		x := *r.B(pc)
+		if !m.Fast.Ints.Has(x, mixed) {
+			goto operator
+		}
+		holds, tag = x.RawInt() < pc.Number(), x.RawTag()
+		goto compared
+	case bc.EqI, bc.NeI:
+		x := *r.B(pc)
+		if !m.Fast.Ints.Has(x, mixed) {
+			goto operator
+		}
+		holds, tag = x.RawInt() == pc.Number(), x.RawTag()
+		goto compared
 	case bc.Eq, bc.Ne, bc.CaseEq:
-		x, y := r.At(pc.B), r.At(pc.C)
-		if m.Fast.Ints.Both(x, y) {
-			holds, tag = (x.RawInt() == y.RawInt()) != (pc.Op == bc.Ne), x.RawTagWith(y)
+		x, y := r.B(pc), r.C(pc)
+		if m.Fast.Ints.Both(x, y, mixed) {
+			holds, tag = x.RawInt() == y.RawInt(), x.RawTagWith(y, mixed)
 			goto compared
 		}
 		switch {
@@ -336,10 +336,9 @@ next:
 		default:
 			goto operator
 		}
-		holds = holds != (pc.Op == bc.Ne)
 		goto tested
 	case bc.Not, bc.IsNil:
-		kind, label := r.At(pc.B).RawKindAndLabel()
+		kind, label := r.B(pc).RawKindAndLabel()
 		if label != 0 || !m.Fast.Basic {
 			goto operator
 		}
@@ -347,8 +346,8 @@ next:
 		goto tested
 
 	case bc.Send, bc.SendBlock:
-		site := rt.Operand(f.Code.Sites, pc.C)
-		self = *r.At(uint16(pc.X))
+		site := pc.Site()
+		self = *r.C(pc)
 		class, labels := self.RawDispatch()
 		for site.Class != class || site.Epoch != m.MethodEpoch {
 			if site = site.Other; site == nil {
@@ -357,20 +356,25 @@ next:
 		}
 		switch {
 		case labels != 0:
-			f.PC, m.Frame = pc, f
+			m.pause(f, pc)
 			pc = m.sendLabelled(f, site, self)
 			goto resume
 		case site.Route == routeScript:
 			code, block = site.Code, nil
 			goto enter
-		case site.Route == routeReader && self.RawIsObject():
-			if slot := self.RawObject().RawSlot(&site.Ivar); slot != nil {
-				r.At(pc.A).RawSet(*slot)
+		case site.Route == routeReader:
+			if self.RawIsObject() && self.RawObject().RawHas(&site.Ivar) {
+				r.A(pc).RawSet(*self.RawObject().RawSlot(&site.Ivar))
 				goto next
 			}
-		case site.Route == routeWriter && self.RawIsObject():
-			if v := r.At(pc.B + 1); self.RawObject().RawTrySet(&site.Ivar, v) {
-				r.At(pc.A).RawSet(*v)
+		case site.Route == routeQuick:
+			m.pause(f, pc)
+			pc = m.sendQuickly(f, site, self, f.CallWindow(pc))
+			goto resume
+		case site.Route == routeWriter:
+			if v := *r.Window(pc).At(1); self.RawIsObject() && self.RawObject().RawIsOpen() && self.RawObject().RawHas(&site.Ivar) {
+				self.RawObject().RawSlot(&site.Ivar).RawSet(v)
+				r.A(pc).RawSet(v)
 				goto next
 			}
 		case site.Route == routeProc:
@@ -379,16 +383,12 @@ next:
 				goto enter
 			}
 			goto slow
-		case site.Route == routeQuick:
-			f.PC, m.Frame = pc, f
-			pc = m.sendQuickly(f, site, self, f.Advance(int(pc.B)))
-			goto resume
 		}
-		f.PC, m.Frame = pc, f
-		pc = m.sendCached(f, site, self, f.Advance(int(pc.B)))
+		m.pause(f, pc)
+		pc = m.sendCached(f, site, self, f.CallWindow(pc))
 		goto resume
 	case bc.Super:
-		site := rt.Operand(f.Code.Sites, pc.C)
+		site := pc.Site()
 		self = *r.At(0)
 		if class, labels := self.RawDispatch(); labels != 0 || site.Class != class || site.Epoch != m.MethodEpoch || site.Route != routeScript {
 			goto slow
@@ -399,27 +399,34 @@ next:
 		if block = f.MethodBlock(); block == nil {
 			goto slow
 		}
-		site := rt.Operand(f.Code.Sites, pc.C)
+		site := pc.Site()
 		if code, self = block.Code, block.Self; code == nil || code.BlockArity != int32(site.Positional) ||
 			site.Class != block.RawClassOf() || site.Epoch != m.MethodEpoch {
 			goto slow
 		}
 		goto enter
 	case bc.Leave:
-		v := *r.At(pc.A)
-		switch f.Flags &^ rt.FrameScoped {
-		case 0:
-		case rt.FrameEntry:
-			m.Frame = f.Caller
-			return v
-		case rt.FrameEntry | rt.FrameRepeats:
-			m.Frame = f
-			pc = m.repeat(f, v)
-			goto resume
-		case rt.FrameConstructor:
-			v = *r.At(0)
-		default:
-			goto slow
+		v := *r.A(pc)
+		if flags := f.Flags &^ rt.FrameScoped; flags != 0 {
+			switch flags {
+			case rt.FrameEntry | rt.FrameRepeats:
+				if c := m.Call; c.RawHasPlainNext() && m.Fuel > 0 && c.RawAccept(v) {
+					m.Fuel--
+					r.At(1).RawSet(c.RawNext())
+					pc = rt.Step(f.Code.Start, -1)
+					goto next
+				}
+				m.Frame = f
+				pc = m.repeat(f, v)
+				goto resume
+			case rt.FrameEntry:
+				m.Frame = f.Caller
+				return v
+			case rt.FrameConstructor:
+				v = *r.At(0)
+			default:
+				goto slow
+			}
 		}
 		f = f.Caller
 		r, pc = f.Registers, f.PC
@@ -429,53 +436,54 @@ next:
 		goto slow
 	}
 
-comparedToInt:
-	if tag == m.Fast.Ints.Plain {
-		goto tested
-	} else if tag != m.Fast.Ints.Labelled {
-		goto operator
-	}
 compared:
 	// A labelled answer needs no label only if a branch takes it at once, and the
 	// control label has it already.
-	if !tag.IsPlain() {
+	if mixed && !tag.IsPlain() {
 		if pc.X == bc.Unfused {
-			r.At(pc.A).RawSet(tag.Bool(holds))
+			r.A(pc).RawSet(tag.Bool(holds != pc.Negated()))
 			goto next
 		} else if tag.Label() != m.Covered {
 			goto operator
 		}
 	}
 tested:
-	if pc.Jumps(holds) {
-		pc = rt.Step(pc, 1)
-		pc = rt.Step(pc, pc.Bx())
-		goto next
-	}
 	if pc.X != bc.Unfused {
-		pc = rt.Step(pc, 1)
+		if holds {
+			pc = pc.Passed()
+			goto next
+		}
+		pc = pc.Jump()
 		goto next
 	}
-	r.At(pc.A).RawSet(rt.Bool(holds))
+	r.A(pc).RawSet(rt.Bool(holds != pc.Negated()))
 	goto next
 
 enter:
-	if callee, w := f.Callee, f.Advance(int(pc.B)); callee != nil && m.Fuel > 0 && w.Fits(code.Size) {
+	if callee, w := f.Callee, f.CallWindow(pc); callee != nil && m.Fuel > 0 && w.Fits(code.Size) {
 		m.Fuel--
 		w.At(0).RawSet(self)
 		callee.Enter(code, w, block, 0)
-		f.PC = pc
+		f.SetPC(pc)
 		f, r, pc = callee, w.Registers, rt.Step(code.Start, -1)
 		goto next
 	}
 slow:
-	f.PC, m.Frame = pc, f
+	m.pause(f, pc)
 	pc = m.execute(f, pc)
 	goto resume
 operator:
-	f.PC, m.Frame = pc, f
-	pc = m.operate(f, pc)
+	m.pause(f, pc)
+	if pc = m.operate(f, pc); !mixed && m.Fast.ExpectsLabels() {
+		return dispatch[labelledNumbers](m, pc)
+	}
 	goto resume
+}
+
+// pause notes where the loop stands, before it calls a function.
+func (m *machine) pause(f *rt.Frame, pc *instr) {
+	f.SetPC(pc)
+	m.SetFrame(f)
 }
 
 // bitwise is x & y, x | y, x ^ y, or x >> y for a y that is not negative.
@@ -493,6 +501,8 @@ func bitwise(op bc.Op, x, y int64) int64 {
 
 // floorMod is x % y for a positive y.
 func floorMod(x, y int64) int64 {
-	rest := x % y
-	return rest + y&(rest>>63)
+	if x >= 0 {
+		return int64(uint64(x) % uint64(y))
+	}
+	return y - 1 - int64(uint64(^x)%uint64(y))
 }

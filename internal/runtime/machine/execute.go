@@ -64,7 +64,7 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 	case bc.SetIvar:
 		m.setIvar(above(f), *f.At(0), &f.Code.Ivars[pc.B], *a)
 	case bc.NewString:
-		*a = f.Code.Constants[pc.Bx()].RawString().RawCopy(&m.Interp).Value()
+		*a = pc.Constant().RawString().RawCopy(&m.Interp).Value()
 	case bc.NewArray:
 		if pc.X != 0 {
 			if v, ok := m.extreme(f.Slice(int(pc.B), 2), pc.X); ok {
@@ -78,7 +78,7 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 	case bc.NewLambda:
 		*a = m.RawNewLambda(f, f.Code.Children[pc.B]).Value()
 	case bc.Literal:
-		*a = m.literal(f, int(pc.Bx()))
+		*a = m.literal(f, pc)
 	case bc.ToS:
 		*a = m.interpolable(f, *f.At(pc.B))
 	case bc.Concat:
@@ -98,6 +98,10 @@ func (m *machine) execute(f *rt.Frame, pc *instr) *instr {
 			*a = *slot
 		} else {
 			*slot = *a
+		}
+	case bc.Deconstruct, bc.DeconstructKeys, bc.PatternLength, bc.PatternAt, bc.PatternKey:
+		if !matchPlain(a, *f.At(pc.B), pc) {
+			m.asNative(f, pc)
 		}
 	default:
 		m.asNative(f, pc)

@@ -63,7 +63,7 @@ func (m *machine) getIndex(f *rt.Frame, pc *instr) *instr {
 //
 //go:noinline
 func (m *machine) setIndex(f *rt.Frame, pc *instr) *instr {
-	x, key, v := *f.At(pc.B), *f.At(pc.C), *f.At(pc.C + 1)
+	x, key, v := *f.At(pc.B), *f.At(pc.C), *f.Stored(pc)
 	switch {
 	case !x.RawIsRef() || !x.RawHeader().RawWritable() || needsOwnKey(pc, x):
 	case x.RawIsPlain(rt.KindHash, m.Fast.Hash) && key.RawUnlabelled() && x.RawHash().RawIsSimpleKey(key):

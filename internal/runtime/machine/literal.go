@@ -12,11 +12,11 @@ import (
 var symToA = rt.Intern("to_a")
 
 // literal is the object for a constant that a library makes, made once.
-func (m *machine) literal(f *rt.Frame, i int) rt.Value {
-	slot := &f.Code.Constants[i]
+func (m *machine) literal(f *rt.Frame, pc *instr) rt.Value {
+	slot := pc.Constant()
 	if slot.IsMissing() {
 		c := m.begin(f)
-		*slot = c.Finish(rt.Nil, m.makeLiteral(c, f.Code.Func.Constants[i]))
+		*slot = c.Finish(rt.Nil, m.makeLiteral(c, f.Code.Func.Constants[pc.Bx()]))
 	}
 	return *slot
 }
@@ -57,6 +57,9 @@ func (m *machine) interpolable(f *rt.Frame, v rt.Value) rt.Value {
 // concat converts every part before it reads any, so that a labelled part does
 // not seem to decide that a later one's to_s is called.
 func (m *machine) concat(f *rt.Frame, parts []rt.Value) rt.Value {
+	if text := m.RawInterpolate(parts); text != nil {
+		return text.Value()
+	}
 	var buffer [12]rt.Value
 	converted, size := buffer[:0], 0
 	for _, part := range parts {

@@ -3,7 +3,6 @@
 package machine
 
 import (
-	"github.com/adjutant/adjutant/internal/runtime/bytecode"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
@@ -17,7 +16,7 @@ type machine struct {
 	result rt.Value
 }
 
-type instr = bytecode.Instr
+type instr = rt.Instr
 
 // New returns an interpreter that has a machine as its engine. The caller readies
 // it with [rt.Interp.Init].
@@ -47,7 +46,11 @@ func (m *machine) guarded(pc *instr, base *rt.Call) (result rt.Value, u *rt.Unwi
 			u = m.Recovered(recover(), base)
 		}
 	}()
-	result = m.dispatch(pc)
+	if m.Fast.ExpectsLabels() {
+		result = dispatch[labelledNumbers](m, pc)
+	} else {
+		result = dispatch[plainNumbers](m, pc)
+	}
 	finished = true
 	return result, nil
 }

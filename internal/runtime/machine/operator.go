@@ -54,13 +54,16 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 		y = *f.At(pc.C)
 	}
 
+	kind, label := x.RawKindAndLabel()
+	if kind == rt.KindObject && op < bc.Not {
+		return m.sendOperator(f, op, x, y, argc)
+	}
 	var result rt.Value
 	var done bool
-	switch kind, label := x.RawKindAndLabel(); {
-	case kind == rt.KindObject && op < bc.Not:
+	switch {
 	case m.Labels.Bytes() > 0 && op < bc.Not && m.meetsSealed(op, x, y):
 	case op == bc.CaseEq && kind == rt.KindClass:
-		result, done = m.isInstance(f.Code.OperatorSite(pc), x, y)
+		result, done = m.isInstance(pc.Site(), x, y)
 	case op == bc.Not || op == bc.IsNil:
 		result, done = m.labelled(rt.Bool(kind == rt.KindNil || kind == rt.KindFalse && op == bc.Not), label, 0), m.Fast.Basic
 	case kind == rt.KindInt || kind == rt.KindFloat:
@@ -69,7 +72,7 @@ func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 		if done = x.RawClassOf() == m.Fast.Hash; done {
 			result = m.labelled(rt.Int(x.RawHash().Len()), m.ownLabel(x), 0)
 		}
-	case kind == rt.KindArray:
+	case kind == rt.KindArray && (op != bc.Shl || pc.X != bc.LiteralKey):
 		result, done = m.onArray(op, x, y)
 	case kind == rt.KindString:
 		result, done = m.onString(op, x, y)
@@ -94,17 +97,17 @@ func (m *machine) meetsSealed(op bc.Op, x, y rt.Value) bool {
 // sendOperator calls the method that an operator stands for.
 func (m *machine) sendOperator(f *rt.Frame, op bc.Op, x, y rt.Value, argc int) *instr {
 	pc := f.PC
-	if (op == bc.GetIndex || op == bc.SetIndex) && needsOwnKey(pc, x) {
+	if (op == bc.GetIndex || op == bc.SetIndex) && needsOwnKey(pc, x) || (op == bc.Add || op == bc.Shl) && pc.X == bc.LiteralKey {
 		y = y.RawString().RawCopy(&m.Interp).Value()
 	}
 	w := above(f)
 	*w.At(0), *w.At(1) = x, y
 	if op == bc.SetIndex {
-		*w.At(2) = *f.At(pc.C + 1)
+		*w.At(2) = *f.Stored(pc)
 	}
-	site := f.Code.OperatorSite(pc)
+	site := pc.Site()
 	if site == nil {
-		site = newOperatorSite(f.Code, pc, op, argc)
+		site = newOperatorSite(pc, op, argc)
 	}
 	if class, labels := x.RawDispatch(); labels == 0 {
 		if entry := m.cached(site, class); entry != nil && entry.Route == routeScript && w.Fits(entry.Code.Size) {
@@ -116,17 +119,14 @@ func (m *machine) sendOperator(f *rt.Frame, op bc.Op, x, y rt.Value, argc int) *
 	return m.sendAt(f, site, &call{Window: w, argc: argc})
 }
 
-func newOperatorSite(code *rt.Code, pc *instr, op bc.Op, argc int) *rt.Site {
-	if code.Operators == nil {
-		code.Operators = make([]*rt.Site, len(code.Func.Code))
-	}
+func newOperatorSite(pc *instr, op bc.Op, argc int) *rt.Site {
 	site := &rt.Site{Name: operatorNames[op], Spec: operatorSpec, Positional: uint16(argc), Simple: true}
 	if op == bc.Size && pc.X == 1 {
 		site.Name = symLength
 	} else if op == bc.CaseEq {
 		site.Spec = caseSpec
 	}
-	code.Operators[code.Index(pc)] = site
+	pc.SetSite(site)
 	return site
 }
 
@@ -291,8 +291,12 @@ func (m *machine) onString(op bc.Op, x, y rt.Value) (rt.Value, bool) {
 		return m.labelled(rt.Bool(holds), m.ownLabel(x), m.ownLabel(y)), s.Encoding() == t.Encoding()
 	case bc.Eq, bc.Ne, bc.CaseEq:
 		return m.labelled(rt.Bool(s.Equal(t) != (op == bc.Ne)), m.ownLabel(x), m.ownLabel(y)), m.Fast.Basic
+	case bc.Add:
+		if x.RawUnlabelled() && y.RawUnlabelled() && s.Encoding() == t.Encoding() && s.Encoding() <= rt.USASCII {
+			return m.RawJoin(s, t).Value(), true
+		}
 	case bc.Shl:
-		if s.RawWritable() && m.ownLabel(x)|m.ownLabel(y) == 0 && s.Encoding() == t.Encoding() {
+		if s.RawWritable() && x.RawUnlabelled() && y.RawUnlabelled() && s.Encoding() == t.Encoding() {
 			s.AppendString(m.RawPlain(), t)
 			return x, true
 		}

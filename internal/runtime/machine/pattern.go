@@ -11,6 +11,45 @@ var (
 	symDeconstructKeys = rt.Intern("deconstruct_keys")
 )
 
+// matchPlain is match for an unlabelled array or hash, and reports false for any other subject.
+func matchPlain(result *rt.Value, subject rt.Value, pc *instr) bool {
+	switch isArray := subject.RawIsPlain(rt.KindArray, rt.ArrayClass); {
+	case isArray && pc.Op == bc.Deconstruct:
+		*result = subject
+	case isArray && pc.Op == bc.PatternLength:
+		*result = rt.Bool(fitsPattern(subject.RawArray(), pc))
+	case isArray && pc.Op == bc.PatternAt:
+		*result = patternElement(subject.RawArray(), pc)
+	case !subject.RawIsPlain(rt.KindHash, rt.HashClass):
+		return false
+	case pc.Op == bc.DeconstructKeys:
+		*result = subject
+	case pc.Op == bc.PatternKey:
+		*result = patternValue(subject.RawHash(), pc)
+	default:
+		return false
+	}
+	return true
+}
+
+func fitsPattern(a *rt.Array, pc *instr) bool {
+	return a.Len() == int(pc.C) || pc.X == 1 && a.Len() > int(pc.C)
+}
+
+func patternElement(a *rt.Array, pc *instr) rt.Value {
+	if pc.Imm() < 0 {
+		return a.At(a.Len() + int(pc.Imm()))
+	}
+	return a.At(int(pc.Imm()))
+}
+
+func patternValue(h *rt.Hash, pc *instr) rt.Value {
+	if v, found := h.RawGetSymbol(pc.Constant().RawSymbol()); found {
+		return v
+	}
+	return rt.Missing
+}
+
 // match carries out the instructions of pattern matching.
 func (m *machine) match(c *rt.Call, f *rt.Frame, pc *instr) rt.Value {
 	if pc.Op == bc.NoPattern {
@@ -35,25 +74,17 @@ func (m *machine) match(c *rt.Call, f *rt.Frame, pc *instr) rt.Value {
 		}
 		return deconstruct(c, subject, symDeconstructKeys, rt.KindHash, "deconstruct_keys must return Hash", keys)
 	case bc.PatternLength:
-		n := c.Array(subject).Len()
-		return rt.Bool(n == int(pc.C) || pc.X == 1 && n > int(pc.C))
+		return rt.Bool(fitsPattern(c.Array(subject), pc))
 	case bc.PatternAt:
-		a, i := c.Array(subject), int(pc.Imm())
-		if i < 0 {
-			i += a.Len()
-		}
-		return a.At(i)
+		return patternElement(c.Array(subject), pc)
 	case bc.PatternSlice:
 		values := c.Array(subject).Values()
 		from := min(int(pc.C), len(values))
 		return c.ArrayOf(values[from:max(from, len(values)-int(pc.X))]...)
 	case bc.PatternKey:
-		v, found := c.Hash(subject).RawGetSymbol(f.Code.Constants[pc.C].RawSymbol())
+		v := patternValue(c.Hash(subject), pc)
 		if mutant.Off != mutant.PatternKey {
 			c.Decide() // a jump follows, which cannot see a label on Missing
-		}
-		if !found {
-			return rt.Missing
 		}
 		return v
 	default:

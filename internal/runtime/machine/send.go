@@ -129,7 +129,7 @@ func (m *machine) sendAt(f *rt.Frame, site *rt.Site, c *call) *instr {
 		case method == nil:
 			return m.missing(f, site.Name, rt.MissingMethod, c)
 		case method.Visibility == rt.Public || site.Spec.OnSelf:
-			entry = m.remember(site, class, method)
+			entry = m.remember(site, class, method, c)
 		case method.Visibility == rt.Protected && m.Inherits(f.At(0).RawClassOf(), method.Owner):
 			return m.apply(f, method, nil, c)
 		default:
@@ -284,6 +284,10 @@ func (m *machine) yield(f *rt.Frame, pc *instr) *instr {
 	}
 	if p.Code != nil {
 		return m.enterBlock(p, &c, 0)
+	}
+	if site.Simple && c.argc == 1 {
+		vm := m.PushCall(nil, p, c.free())
+		return m.finish(f, vm.Finish(rt.Nil, vm.Iterate(*c.At(1))))
 	}
 	vm, invocation := m.byRuntime(&c)
 	return m.finish(f, vm.Finish(rt.Nil, vm.IterateProc(p, invocation)))

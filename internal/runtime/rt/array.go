@@ -79,6 +79,9 @@ func (a *Array) At(i int) Value {
 	return Value{}
 }
 
+// RawHolds reports whether i is an unlabelled index of an element, from the front.
+func (a *Array) RawHolds(i Value) bool { return i.p == tag(KindInt) && i.n < uint64(len(a.elems)) }
+
 // Values is the array's own storage. Script code can resize an array, so a loop
 // that may run any uses Len and At instead.
 func (a *Array) Values() []Value { return a.elems }

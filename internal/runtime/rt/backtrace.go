@@ -22,7 +22,7 @@ func (l Location) String() string { return fmt.Sprintf("%s:%d:in '%s'", l.File, 
 // traceEntry is a Location before anyone has asked for its text.
 type traceEntry struct {
 	code   *Code
-	pc     *bytecode.Instr
+	pc     *Instr
 	native *Method // running at that place, if not nil
 }
 
@@ -89,7 +89,7 @@ func (in *Interp) Site() ifc.Site {
 	return ifc.Site{}
 }
 
-func (code *Code) site(pc *bytecode.Instr) ifc.Site {
+func (code *Code) site(pc *Instr) ifc.Site {
 	pos := code.Func.Pos
 	if pc != nil {
 		pos = code.Func.Positions[code.Index(pc)]

@@ -1,7 +1,5 @@
 package rt
 
-import "github.com/adjutant/adjutant/internal/testkit/mutant"
-
 // HasBlock reports whether the call was given a block.
 func (c *Call) HasBlock() bool { return c.block != nil }
 
@@ -39,8 +37,12 @@ func (c *Call) iterate(v Value, flags FrameFlags) Value {
 			v = c.in.label(v, c.total)
 		}
 		return c.in.Engine.Yield(p, v, flags)
-	} else if p != nil && p.Native.Symbol != nil && c.total == 0 && v.RawUnlabelled() {
-		return c.sendSymbol(p.Native, v)
+	} else if p != nil && c.total == 0 {
+		if p.Native.owner != nil && c.in.Call == c {
+			return c.yieldToOwner(p.Native, v)
+		} else if p.Native.Symbol != nil && v.RawUnlabelled() {
+			return c.sendSymbol(p.Native, v)
+		}
 	}
 	return c.IterateAll(v)
 }
@@ -58,8 +60,8 @@ func (c *Call) sendSymbol(p *NativeProc, v Value) Value {
 	case m.Kind == MethodScript:
 		return in.Engine.RunMethod(m, in.push(v, nil), 0, false, nil)
 	case m.Kind == MethodReader && v.RawIsObject():
-		if in.symbolReader.Name = m.Ivar; v.RawObject().RawSlot(&in.symbolReader) != nil {
-			return v.RawObject().slots[in.symbolReader.index]
+		if in.symbolReader.Name = m.Ivar; v.RawObject().RawHas(&in.symbolReader) {
+			return *v.RawObject().RawSlot(&in.symbolReader)
 		}
 		return in.RawIvar(v, &in.symbolReader)
 	case m.takesQuickly(0):
@@ -135,49 +137,6 @@ func (c *Call) callNativeProc(p *Proc, w Window, argc int, keywords bool, block 
 		n.owner.held = 0
 	}
 	return inner.Finish(self, n.Fn(inner, self, args))
-}
-
-// SendBlock calls a method with a block written in Go, which may use c and
-// lasts only until SendBlock returns. The block answers with its value or
-// [Unwinding], and false to break. SendBlock reports false if it broke.
-func (c *Call) SendBlock(receiver Value, name *Symbol, call Invocation, block func(args Args) (Value, bool)) (result Value, finished bool) {
-	stop := &Unwind{Kind: UnwindThrow}
-	p := c.NewProc(c.BlockArity(), false, func(inner *Call, _ Value, args Args) Value {
-		v, more := block(args)
-		if !more {
-			if mutant.Off != mutant.Break {
-				inner.read(c.total) // it decides how far the method gets
-			}
-			return inner.Abandon(stop)
-		}
-		if v.IsUnwinding() {
-			return v
-		}
-		return c.Labelled(v)
-	})
-	p.Native.owner = c
-	if c.block == nil || p.Native.Arity == 0 {
-		p.Native.Arity = -1
-	}
-	defer func() { p.Native.Fn, p.Native.owner = expiredBlock, nil }()
-	call.Block = p
-	u := c.Protect(func() {
-		result = c.send(receiver, name, call.Args, call.Keywords, p, call.Public)
-		if result.IsUnwinding() && c.in.Pending != stop {
-			panic(c.in.Pending)
-		}
-	})
-	if u != nil && u != stop {
-		panic(u)
-	}
-	if u == stop || result.IsUnwinding() {
-		return Value{}, false
-	}
-	return result, true
-}
-
-func expiredBlock(c *Call, _ Value, _ Args) Value {
-	return c.Raise(LocalJumpError, "this block belonged to a built-in method that has already returned")
 }
 
 // Pack is how several values yielded at once become one element.

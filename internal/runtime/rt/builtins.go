@@ -11,6 +11,9 @@ type Builtins interface {
 	// Enumerator makes the enumerator over self.method(*args). When keywords is
 	// set, the last argument is a hash of them. Size may be nil.
 	Enumerator(c *Call, self Value, method *Symbol, args Args, keywords bool, size Func) Value
+	// Record returns how a call of method on class makes a Struct or a Data, or nil if
+	// the method has to run.
+	Record(c *Call, class *Class, method *Method, positional int, keywords []*Symbol) *Record
 	// DecodeJSON makes values of JSON text. The json library must be loaded.
 	DecodeJSON(c *Call, text []byte) Value
 	// WorkingDir returns the folder that relative paths start from, and reads the

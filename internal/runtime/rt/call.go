@@ -28,6 +28,7 @@ type Call struct {
 	// riskyArgs is the arguments of a risky native, for the gate's backstop.
 	riskyArgs Args
 	series    series
+	yielded   [1]Value // the argument of a temporary block
 
 	parent, child *Call
 	depth         int

@@ -24,7 +24,7 @@ type Scoping struct {
 // constants as values, and its inline caches. It is linked on first use.
 type Code struct {
 	// Start is the first instruction, and nil until the code is linked.
-	Start *bytecode.Instr
+	Start *Instr
 	// Size is the bytes of stack that a frame needs.
 	Size uintptr
 	// Arity is the number of parameters when all are required, and otherwise -1.
@@ -40,9 +40,6 @@ type Code struct {
 	Children  []*Code
 	Names     []*Symbol
 	Keywords  []*Symbol
-	// Operators holds, by instruction, the site of an operator that has had to
-	// call a method.
-	Operators []*Site
 
 	Func    *bytecode.Func
 	Scoping *Scoping
@@ -67,7 +64,9 @@ type Site struct {
 	Method *Method
 	// Initialize is the native that a call of new goes on to.
 	Initialize *Method
-	Epoch      uint32
+	// Record is set in its place when nothing need be called.
+	Record *Record
+	Epoch  uint32
 	// Receiver and Positional repeat the Spec, to save a load.
 	Receiver   uint16
 	Positional uint16
@@ -152,7 +151,7 @@ func (in *Interp) Link(code *Code) {
 		}
 	}
 	code.Size = uintptr((fn.Registers + scratchRegisters) * valueSize)
-	code.Start = &append(make([]bytecode.Instr, 1, 1+len(fn.Code)), fn.Code...)[1]
+	code.Start = code.linkInstructions()
 }
 
 // ConstantOf is the value of a bytecode constant, or Missing for one that a
@@ -198,22 +197,9 @@ func internAll(names []string) []*Symbol {
 
 func (code *Code) bytes() int {
 	fn := code.Func
-	return 256*(1+len(fn.Children)) + 16*(len(fn.Code)+len(fn.Constants)) +
+	return 256*(1+len(fn.Children)) + int(instrSize)*len(fn.Code) + valueSize*len(fn.Constants) +
 		int(unsafe.Sizeof(Site{}))*len(fn.Sites) + 48*(len(fn.Ivars)+len(fn.Consts))
-}
-
-// Index is the position of an instruction in the function.
-func (code *Code) Index(pc *bytecode.Instr) int {
-	return int((uintptr(unsafe.Pointer(pc)) - uintptr(unsafe.Pointer(code.Start))) / unsafe.Sizeof(*pc))
 }
 
 // Outer is the code that a block is written in, or nil.
 func (code *Code) Outer() *Code { return code.outer }
-
-// OperatorSite is the site of the operator at pc, or nil if it has none yet.
-func (code *Code) OperatorSite(pc *bytecode.Instr) *Site {
-	if code.Operators == nil {
-		return nil
-	}
-	return code.Operators[code.Index(pc)]
-}

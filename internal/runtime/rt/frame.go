@@ -41,24 +41,11 @@ func (w Window) Fits(size uintptr) bool { return uintptr(unsafe.Pointer(w.first)
 // Advance is the stack that stays free after n more registers.
 func (w Window) Advance(n int) Window { return Window{w.From(n), w.End} }
 
-// Operand is the entry of one of a function's tables that an instruction names.
-// The verifier has checked that there is one.
-func Operand[T any, I uint16 | int32](table []T, i I) *T {
-	first := unsafe.SliceData(table)
-	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(i)*unsafe.Sizeof(*first)))
-}
-
-// Step is the instruction n places after pc. The verifier has checked that
-// there is one, and [Interp.Link] puts a spare one before the first.
-func Step(pc *bytecode.Instr, n int32) *bytecode.Instr {
-	return (*bytecode.Instr)(unsafe.Add(unsafe.Pointer(pc), int(n)*int(unsafe.Sizeof(*pc))))
-}
-
 // Frame is one running function. Frames form a list that is reused.
 type Frame struct {
 	Code *Code
 	// PC is the instruction that the frame is in the middle of.
-	PC *bytecode.Instr
+	PC *Instr
 	Window
 	// Block is the block that a method was given, or the block being run.
 	Block *Proc
@@ -93,14 +80,27 @@ func (f *Frame) Enter(code *Code, w Window, block *Proc, flags FrameFlags) {
 	if f.Code != code {
 		f.Code = code
 	}
-	if f.first != w.first {
-		f.first = w.first
-	}
+	setKept(&f.first, w.first)
 	if f.Block != block {
 		f.Block = block
 	}
 	f.End, f.Flags = w.End, flags
 }
+
+// setKept stores a pointer without the collector's write barrier. Something else must
+// keep alive what it points to, and what the field pointed to before if that is in use.
+func setKept[T any](field **T, p *T) {
+	*(*uintptr)(unsafe.Pointer(field)) = uintptr(unsafe.Pointer(p))
+}
+
+// SetPC sets PC to an instruction of Code, which keeps it.
+func (f *Frame) SetPC(pc *Instr) { setKept(&f.PC, pc) }
+
+// SetFrame makes a frame of the running stack, which keeps it, the current one.
+func (in *Interp) SetFrame(f *Frame) { setKept(&in.Frame, f) }
+
+// CallWindow is the stack that the call pc may use.
+func (f *Frame) CallWindow(pc *Instr) Window { return Window{f.Registers.Window(pc), f.End} }
 
 // Outer is the scope that lies depth levels outside the block being run.
 func (f *Frame) Outer(depth uint8) *Scope {

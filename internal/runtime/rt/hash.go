@@ -106,8 +106,10 @@ func (h *Hash) RawTryAdd(key, value Value) bool {
 	case !key.RawIsPlain(KindString, StringClass) || key.RawHeader().RawWritable():
 		return false
 	default:
-		if i, _ := h.findString(nil, key.RawString()); i >= 0 {
-			return false
+		for i := range h.entries {
+			if k := h.entries[i].Key; k.RawIs(KindString) && k.RawString().StartsLike(key.RawString()) && k.RawString().Equal(key.RawString()) {
+				return false
+			}
 		}
 	}
 	h.entries, h.live = h.entries[:n+1], h.live+1

@@ -102,7 +102,7 @@ func (h *Hash) findIdentical(key Value) int {
 func (h *Hash) findString(c *Call, key *String) (int, uint32) {
 	if h.index == nil {
 		for i := range h.entries {
-			if k := h.entries[i].Key; k.RawIs(KindString) && k.RawString().size == key.size && key.Equal(k.RawString()) {
+			if k := h.entries[i].Key; k.RawIs(KindString) && k.RawString().StartsLike(key) && key.Equal(k.RawString()) {
 				return i, 0
 			}
 		}

@@ -51,8 +51,9 @@ type inlineObject[B any] struct {
 
 // RawNewObject makes an instance with room for as many variables as earlier
 // instances of the class came to have.
-func (in *Interp) RawNewObject(class *Class) *Object {
-	n := int(class.slotHint)
+func (in *Interp) RawNewObject(class *Class) *Object { return in.newObject(class, int(class.slotHint)) }
+
+func (in *Interp) newObject(class *Class, n int) *Object {
 	in.charge(objectSize + n*valueSize)
 	var o *Object
 	switch {
@@ -91,32 +92,49 @@ type IvarCache struct {
 // RawPlainSlot is the slot of an unlabelled object's variable, if the cache
 // knows it.
 func (v Value) RawPlainSlot(ic *IvarCache) *Value {
-	if !v.RawIsObject() {
-		return nil
-	}
-	if o := (*Object)(v.p); o.label == 0 && ic.index < uint(len(o.slots)) && o.shape.names[ic.index] == ic.Name {
-		return &o.slots[ic.index]
+	if v.RawIsObject() && v.RawObject().label == 0 && v.RawObject().RawHas(ic) {
+		return v.RawObject().RawSlot(ic)
 	}
 	return nil
 }
 
-// RawSlot is RawPlainSlot for an object that is known to have no label.
-func (o *Object) RawSlot(ic *IvarCache) *Value {
-	if ic.index < uint(len(o.slots)) && o.shape.names[ic.index] == ic.Name {
-		return &o.slots[ic.index]
-	}
-	return nil
+// RawHas reports whether the object has the variable where the cache says. Its
+// shape has a name for each slot.
+func (o *Object) RawHas(ic *IvarCache) bool {
+	return ic.index < uint(len(o.slots)) && *element(o.shape.names, ic.index) == ic.Name
 }
+
+// RawSlot is the variable, once RawHas has passed.
+func (o *Object) RawSlot(ic *IvarCache) *Value { return element(o.slots, ic.index) }
+
+// element is &list[i], for an i that is known to be in range.
+func element[T any](list []T, i uint) *T {
+	first := unsafe.SliceData(list)
+	return (*T)(unsafe.Add(unsafe.Pointer(first), uintptr(i)*unsafe.Sizeof(*first)))
+}
+
+// RawIsOpen reports whether the object's variables may simply be written.
+func (o *Object) RawIsOpen() bool { return o.flags == flagSlots }
+
+// RawMayGain reports whether the cache knows how the object gains the variable, and there is room.
+func (o *Object) RawMayGain(ic *IvarCache) bool {
+	return o.shape == ic.from && ic.index < uint(cap(o.slots)) && ic.to != nil
+}
+
+// RawGain adds the variable, once RawMayGain has passed.
+func (o *Object) RawGain(ic *IvarCache) { o.shape, o.slots = ic.to, o.slots[:ic.index+1] }
 
 // RawTrySet writes a variable if the object is not frozen and the cache knows how.
 func (o *Object) RawTrySet(ic *IvarCache, v *Value) bool {
-	i := ic.index
-	if o.shape == ic.from && i < uint(cap(o.slots)) && o.flags == flagSlots && ic.to != nil {
-		o.shape, o.slots = ic.to, o.slots[:i+1]
-	} else if i >= uint(len(o.slots)) || o.shape.names[i] != ic.Name || o.flags != flagSlots {
+	switch {
+	case !o.RawIsOpen():
+		return false
+	case o.RawMayGain(ic):
+		o.RawGain(ic)
+	case !o.RawHas(ic):
 		return false
 	}
-	o.slots[i] = *v
+	*o.RawSlot(ic) = *v
 	return true
 }
 

@@ -60,12 +60,23 @@ func (c *Call) iterateSeries(result Value) Value {
 	return result
 }
 
+// RawHasPlainNext reports whether there is a next value, and the call has no label to put on it.
+func (c *Call) RawHasPlainNext() bool { return c.total == 0 && c.series.more() }
+
+// RawAccept takes the answer of a block, unless the native must make room for it.
+func (c *Call) RawAccept(answer Value) bool {
+	return c.series.answers == nil || c.series.answers.RawTryPush(answer)
+}
+
+// RawNext takes the next value, once RawHasPlainNext has passed.
+func (c *Call) RawNext() Value { return c.series.take() }
+
 // RawRepeat takes the answer of a block whose frame has FrameRepeats, and gives
 // the block's next argument. It reports false, having done nothing, if there is
 // none or the native has more to do than that.
 func (c *Call) RawRepeat(answer Value) (Value, bool) {
 	s := &c.series
-	if !s.more() || c.total != 0 && (c.hasMutated || c.total != c.in.Covered) || s.answers != nil && !s.answers.RawTryPush(answer) {
+	if !s.more() || c.total != 0 && (c.hasMutated || c.total != c.in.Covered) || !c.RawAccept(answer) {
 		return Value{}, false
 	}
 	return c.Labelled(s.take()), true

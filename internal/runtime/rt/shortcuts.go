@@ -16,23 +16,26 @@ type Shortcuts struct {
 // the plain one, and that of the label it last met.
 type Tags struct{ Plain, Labelled Tag }
 
-// Has reports whether v has one of the tags.
-func (t *Tags) Has(v Value) bool { return v.p == t.Plain.p || v.p == t.Labelled.p }
+// Has reports whether v has the plain tag, or with mixed either one.
+func (t *Tags) Has(v Value, mixed bool) bool { return v.p == t.Plain.p || mixed && v.p == t.Labelled.p }
 
-// Both reports whether x and y each have one of the tags.
-func (t *Tags) Both(x, y *Value) bool {
-	return (x.p == t.Plain.p || x.p == t.Labelled.p) && (y.p == t.Plain.p || y.p == t.Labelled.p)
+// Both is Has for x and y.
+func (t *Tags) Both(x, y *Value, mixed bool) bool {
+	return (x.p == t.Plain.p || mixed && x.p == t.Labelled.p) && (y.p == t.Plain.p || mixed && y.p == t.Labelled.p)
 }
 
 // RawTagWith is the tag of a result computed from two values that have passed
 // Both: the labelled one if either has it.
-func (v *Value) RawTagWith(other *Value) Tag {
+func (v *Value) RawTagWith(other *Value, mixed bool) Tag {
 	p := v.p
-	if uintptr(other.p) > uintptr(p) {
+	if mixed && uintptr(other.p) > uintptr(p) {
 		p = other.p
 	}
 	return Tag{p}
 }
+
+// ExpectsLabels reports whether the fast paths may take labelled numbers.
+func (s *Shortcuts) ExpectsLabels() bool { return s.Ints.Labelled != NoTag() }
 
 func allShortcuts() Shortcuts {
 	return Shortcuts{Tags{TagOf(KindInt), NoTag()}, Tags{TagOf(KindFloat), NoTag()}, StringClass, ArrayClass, HashClass, true}

@@ -96,6 +96,16 @@ func (s *String) RawCopy(in *Interp) *String {
 	return t
 }
 
+// RawJoin makes a string of the bytes of s and then t, in the encoding of s.
+func (in *Interp) RawJoin(s, t *String) *String {
+	in.Scanning(s)
+	joined := in.allocString(int(s.size) + int(t.size))
+	room := joined.spare()
+	copy(room[copy(room, s.view()):], t.view())
+	joined.size, joined.flags, joined.aux = s.size+t.size, s.flags&t.flags&flagASCII, s.aux
+	return joined
+}
+
 // keyCopy is RawCopy, but a short string keeps its bytes beside its header, where
 // comparing it costs one trip to memory.
 func (s *String) keyCopy(in *Interp) *String {
@@ -132,6 +142,11 @@ func (c *Call) NewString(text string) Value { return c.NewStringAs(text, UTF8) }
 
 // NewStringAs makes a string in the given encoding from a copy of text.
 func (c *Call) NewStringAs(text string, enc Encoding) Value {
+	if len(text) == 1 && text[0] < utf8.RuneSelf {
+		v := c.in.RawLetter(text[0], enc)
+		c.made(v.RawHeader(), stringSize)
+		return v
+	}
 	s := c.in.allocString(len(text))
 	if len(text) > shortText {
 		copy(s.spare(), text)

@@ -23,13 +23,57 @@ func (c *Call) AppendToS(buf *String, v Value) {
 	var digits [32]byte
 	switch k := c.Kind(v); {
 	case k == KindInt && c.in.Fast.Basic:
-		buf.AppendBytes(c, strconv.AppendInt(digits[:0], v.RawInt(), 10))
+		buf.AppendBytes(c, appendInt(digits[:0], v.RawInt()))
 	case k == KindFloat && c.in.Fast.Basic:
 		buf.AppendBytes(c, numfmt.AppendFloat(digits[:0], v.RawFloat()))
 	case k == KindSymbol && c.in.Fast.Basic:
 		buf.Append(c, v.RawSymbol().name)
 	default:
 		buf.AppendString(c, c.ToS(v))
+	}
+}
+
+// shortInterpolation is the most bytes that RawInterpolate joins.
+const shortInterpolation = 128
+
+// RawInterpolate is the usual interpolation: a short one of unlabelled integers and
+// strings that are known to be ASCII. It returns nil for any other.
+func (in *Interp) RawInterpolate(parts []Value) *String {
+	const widestInt = 20
+	var buffer [shortInterpolation + widestInt]byte
+	text := buffer[:0]
+	for _, part := range parts {
+		switch {
+		case part.p == tag(KindInt) && in.Fast.Basic && len(text) <= shortInterpolation:
+			text = appendInt(text, part.RawInt())
+		case part.RawIs(KindString) && part.RawHeader().label == 0 && part.RawString().KnownASCII() && len(text)+part.RawString().Len() <= shortInterpolation:
+			text = append(text, part.RawString().view()...)
+		default:
+			return nil
+		}
+	}
+	s := in.allocString(len(text))
+	copy(s.spare(), text)
+	s.size, s.flags = uint32(len(text)), flagASCII
+	return s
+}
+
+// appendInt is strconv.AppendInt in base 10, without its copying for the usual number.
+// There must be room for 20 bytes.
+func appendInt(to []byte, n int64) []byte {
+	if n < 0 || n >= 1e9 {
+		return strconv.AppendInt(to, n, 10)
+	}
+	end := len(to) + 1
+	for limit := int64(10); n >= limit; limit *= 10 {
+		end++
+	}
+	to = to[:end]
+	for rest := uint32(n); ; rest /= 10 {
+		end--
+		if to[end] = byte('0' + rest%10); rest < 10 {
+			return to
+		}
 	}
 }
 
@@ -42,8 +86,9 @@ var (
 // AppendString adds t at the end of s, which takes t's encoding if only t holds
 // more than ASCII. It raises if both do, in different encodings.
 func (s *String) AppendString(c *Call, t *String) {
-	if t.size > shortText && t.KnownASCII() && uint64(s.size)+uint64(t.size) <= uint64(s.room) {
-		s.size += uint32(copy(s.spare(), t.view()))
+	if t.KnownASCII() && s.size < s.room && t.size <= s.room-s.size {
+		copy(s.spare(), t.view())
+		s.size += t.size
 		return
 	}
 	if s.aux != t.aux && !t.IsASCII() {

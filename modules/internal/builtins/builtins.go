@@ -7,6 +7,7 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/core/enumerable"
 	"github.com/adjutant/adjutant/modules/internal/core/numeric"
+	"github.com/adjutant/adjutant/modules/internal/core/object"
 	"github.com/adjutant/adjutant/modules/internal/core/pattern"
 	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/json"
@@ -27,6 +28,10 @@ func (standard) Imaginary(c *rt.Call, part rt.Value) rt.Value { return numeric.N
 
 func (standard) Enumerator(c *rt.Call, self rt.Value, method *rt.Symbol, args rt.Args, keywords bool, size rt.Func) rt.Value {
 	return enumerable.NewEnumerator(c, self, method, args, keywords, size)
+}
+
+func (standard) Record(c *rt.Call, class *rt.Class, method *rt.Method, positional int, keywords []*rt.Symbol) *rt.Record {
+	return object.PlainRecord(c, class, method, positional, keywords)
 }
 
 func (standard) DecodeJSON(c *rt.Call, text []byte) rt.Value { return json.Decode(c, text) }

@@ -46,7 +46,7 @@ func dataNew(c *call, self value, args arguments) value {
 	if len(args) > len(l.members) {
 		c.RaiseArity(len(args), 0, len(l.members), "")
 	}
-	if len(args) == len(l.members) && hasPlainInitialize(c, k) {
+	if len(args) == len(l.members) && hasPlainInitialize(c, k, dataClass) {
 		record := c.Allocate(k)
 		c.SetFields(record, l.fields, args)
 		return c.Freeze(record)
@@ -58,15 +58,15 @@ func dataNew(c *call, self value, args arguments) value {
 	return constructData(c, k, keywords.Value())
 }
 
-// hasPlainInitialize reports whether k's initialize need not really be called.
-func hasPlainInitialize(c *call, k *rt.Class) bool {
+// hasPlainInitialize reports whether k's initialize is the built-in one of owner, and so need not really be called.
+func hasPlainInitialize(c *call, k, owner *rt.Class) bool {
 	m := c.Interp().FindMethod(k, symInitialize)
-	return m != nil && m.Kind == rt.MethodNative && m.Owner == dataClass
+	return m != nil && m.Kind == rt.MethodNative && m.Owner == owner && m.Original == symInitialize
 }
 
 func constructData(c *call, k *rt.Class, keywords value) value {
 	record := c.Allocate(k)
-	if hasPlainInitialize(c, k) {
+	if hasPlainInitialize(c, k, dataClass) {
 		dataInitialize(c, record, arguments{keywords})
 		return record
 	}
@@ -106,7 +106,7 @@ func dataWith(c *call, self value, _ arguments) value {
 		return self
 	}
 	l := layoutOf(c, self)
-	if hasPlainInitialize(c, c.ClassOf(self)) {
+	if hasPlainInitialize(c, c.ClassOf(self), dataClass) {
 		if changed := c.Copy(self); len(l.change(c, changed, changes)) == 0 && len(c.IvarNames(self)) == len(l.fields) {
 			return c.Freeze(changed)
 		}
