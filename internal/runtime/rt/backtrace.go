@@ -38,7 +38,7 @@ func (in *Interp) capture(limit int) []traceEntry {
 	c := in.Call
 	for f := in.Frame; f.Code != nil && len(entries) < limit; f = f.Caller {
 		for ; c != nil && c.frame == f; c = c.parent {
-			if m := c.method; m != nil && !f.Code.Library && !hidden(m) && len(entries) < limit {
+			if m := c.method; m != nil && !c.inner && !f.Code.Library && !hidden(m) && len(entries) < limit {
 				entries = append(entries, traceEntry{f.Code, f.PC, m})
 			}
 		}

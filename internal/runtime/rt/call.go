@@ -43,6 +43,7 @@ type callState struct {
 	pinCount     uint8
 	watchCount   uint8
 	hasMutated   bool
+	inner        bool // it is a part of its parent, made by Fresh
 	converting   bool // a script's to_str, to_int or the like is running for it
 	hasKeywords  bool // keywords is current
 	trailingHash bool // the last argument is a hash of keywords
@@ -239,7 +240,8 @@ func (c *Call) KeywordsLast() bool { return c.trailingHash }
 // that label ends up on whatever holds its result.
 func (c *Call) Fresh(body func(c *Call) Value) Value {
 	inner := c.in.PushCall(c.method, c.block, c.in.Call.top)
-	inner.keywords, inner.hasKeywords = c.keywords, c.hasKeywords
+	inner.keywords, inner.hasKeywords, inner.riskyArgs = c.keywords, c.hasKeywords, c.riskyArgs
+	inner.inner = true
 	return inner.Finish(Value{}, body(inner))
 }
 
