@@ -43,3 +43,9 @@ list, i = [0, 0], 0
 list[i] = (i += 1)
 p list, (list[i] = i), [i <= 1, i > 1, i >= 1, i < 1, i != 1, 32_767 <= i, i <= 32_767, i > -32_768]
 p [-7, -6, 0, 7].map { |n| [n % 3, n / 3, n % (i + 2), n / (i + 2), n * 2**61, "#{n}#{10**9 - n}"] }
+
+# One lookup meets hashes whose keys lie in different places, or have gone.
+key, twin = Object.new, Class.new { def hash = 1; def eql?(_) = true }
+rows = [{a: 1, b: 2}, {b: 3}, {c: 0, a: 4, b: 5}.tap { it.delete(:a) }, {"a" => 6, "b" => 7}, {"b" => 8}, {"b" => 9}.compare_by_identity,
+        Hash.new { |_, k| k }, {key => 10, twin.new => 11}]
+2.times { p rows.map { |row| [row[:b], row["b"], row.key?(key) && row[key], row.key?(twin.new)] } }

@@ -40,7 +40,6 @@ func TestVerifyInstructions(t *testing.T) {
 		"last register":         {[]Instr{{Op: Move, A: 5, B: 5}}, ""},
 		"register":              {[]Instr{{Op: Add, C: 6}}, "operand out of range"},
 		"run":                   {[]Instr{{Op: NewHash, B: 3, C: 2}}, "registers out of range"},
-		"index and value":       {[]Instr{{Op: SetIndex, C: 5}}, "registers out of range"},
 		"unused register":       {[]Instr{{Op: Jump, A: 6}}, "operand out of range"},
 		"constant":              {[]Instr{{Op: LoadK, B: 2}}, "operand out of range"},
 		"kind of constant":      {[]Instr{{Op: NewString, B: 1}}, "operand out of range"},

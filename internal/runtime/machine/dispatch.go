@@ -248,8 +248,8 @@ next:
 			goto next
 		}
 		if x.RawIsPlain(rt.KindHash, m.Fast.Hash) && i.RawIs(rt.KindSymbol) {
-			if slot := x.RawHash().RawFindSymbol(i); slot != nil {
-				r.A(pc).RawSet(*slot)
+			if h := x.RawHash(); h.RawHasAt(pc.Hint(), i) {
+				r.A(pc).RawSet(h.RawValueAt(pc.Hint()))
 				goto next
 			}
 		}

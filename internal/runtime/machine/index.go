@@ -12,6 +12,8 @@ func (m *machine) element(x, key rt.Value) (slot *rt.Value, ok bool) {
 	case !key.RawUnlabelled() && m.meetsSealed(bc.GetIndex, x, key):
 	case kind == rt.KindHash && x.RawHeader().RawClassOf() == m.Fast.Hash && x.RawHash().RawIsSimpleKey(key):
 		return x.RawHash().RawFind(&m.Interp, key), true
+	case kind == rt.KindHash && x.RawHeader().RawClassOf() == m.Fast.Hash:
+		return x.RawHash().RawFindObject(&m.Interp, key)
 	case kind == rt.KindArray && x.RawHeader().RawClassOf() == m.Fast.Array && key.RawKind() == rt.KindInt:
 		values, i := x.RawArray().Values(), key.RawInt()
 		if i < 0 {
@@ -30,7 +32,13 @@ func (m *machine) element(x, key rt.Value) (slot *rt.Value, ok bool) {
 //go:noinline
 func (m *machine) getIndex(f *rt.Frame, pc *instr) *instr {
 	x, key := *f.At(pc.B), *f.At(pc.C)
-	if key.RawIs(rt.KindSymbol) && x.RawKind() == rt.KindHash && x.RawHeader().RawClassOf() == m.Fast.Hash {
+	if x.RawIsPlain(rt.KindHash, m.Fast.Hash) && (key.RawIs(rt.KindSymbol) || pc.X == bc.LiteralKey && !x.RawHash().RawHasOpenKeys()) {
+		if at := x.RawHash().RawFindField(&m.Interp, key, pc.Hint()); at >= 0 && !needsOwnKey(pc, x) {
+			pc.SetHint(at)
+			f.At(pc.A).RawSet(x.RawHash().RawValueAt(at))
+			return rt.Step(pc, 1)
+		}
+	} else if key.RawIs(rt.KindSymbol) && x.RawKind() == rt.KindHash && x.RawHeader().RawClassOf() == m.Fast.Hash {
 		if slot := x.RawHash().RawFindSymbol(key); slot != nil { // a field of a labelled record
 			f.At(pc.A).RawSet(m.relabelled(*slot, x.RawLabel(), x.RawHeader().RawContent()))
 			return rt.Step(pc, 1)
@@ -70,7 +78,7 @@ func (m *machine) setIndex(f *rt.Frame, pc *instr) *instr {
 		x.RawHash().Set(m.RawPlain(), key, v)
 		return rt.Step(pc, 1)
 	case m.changesNoLabel(x, key):
-		if slot, _ := m.element(x, key); slot != nil {
+		if slot, ok := m.element(x, key); ok && slot != nil {
 			m.NoteRead(x.RawHeader().RawContent())
 			*slot = v
 			return rt.Step(pc, 1)

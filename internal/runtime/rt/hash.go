@@ -92,6 +92,49 @@ func (h *Hash) RawFindSymbol(key Value) *Value {
 	return nil
 }
 
+// RawHasAt reports whether the entry at a position has the unlabelled symbol key.
+func (h *Hash) RawHasAt(position int, key Value) bool {
+	return uint(position) < uint(len(h.entries)) && h.entries[position].Key.p == key.p
+}
+
+// RawValueAt is the value of the entry at a position.
+func (h *Hash) RawValueAt(position int) Value { return h.entries[position].Value }
+
+// RawFindField is the position of an unlabelled symbol or string, or -1. It tries the
+// position hint first. The key must pass RawIsSimpleKey.
+func (h *Hash) RawFindField(in *Interp, key Value, hint int) int {
+	if key.RawIs(KindSymbol) || h.ByIdentity() {
+		return h.findIdentical(key)
+	}
+	in.Scanning(key.RawString())
+	if uint(hint) < uint(len(h.entries)) {
+		if k := h.entries[hint].Key; k.RawIs(KindString) && k.RawString().Equal(key.RawString()) {
+			return hint
+		}
+	}
+	position, _ := h.findString(nil, key.RawString())
+	return position
+}
+
+// RawFindObject is RawFind for an unlabelled object whose hash is the built-in one. It
+// reports false if only the method can tell.
+func (h *Hash) RawFindObject(in *Interp, key Value) (slot *Value, ok bool) {
+	if !key.RawIs(KindObject) || key.RawHeader().label != 0 || h.ByIdentity() || in.identities != nil || !in.answersWith(key, symHash, IntrinsicHash) {
+		return nil, false
+	}
+	if h.index == nil {
+		return nil, true
+	}
+	slots, code := h.index.slots, uint32(scrambled(key))
+	for at := code; slots[int(at)&(len(slots)-1)] != 0; at++ {
+		if slot := slots[int(at)&(len(slots)-1)]; uint32(slot>>32) == code {
+			e := &h.entries[uint32(slot)-1]
+			return &e.Value, e.Key == key
+		}
+	}
+	return nil, true
+}
+
 // RawTryAdd adds a key that a small, fresh hash lacks and has room for, if that is
 // a symbol or a frozen string, and has no label.
 func (h *Hash) RawTryAdd(key, value Value) bool {

@@ -56,6 +56,13 @@ func (pc *Instr) Jump() *Instr { return (*Instr)(unsafe.Add(unsafe.Pointer(pc), 
 // Passed is Jump for a fused test that holds.
 func (pc *Instr) Passed() *Instr { return (*Instr)(unsafe.Add(unsafe.Pointer(pc), pc.a)) }
 
+// Hint is the position in a hash at which a GetIndex last found its key. Records
+// of one kind have their keys in the same order.
+func (pc *Instr) Hint() int { return int(pc.d) }
+
+// SetHint sets Hint.
+func (pc *Instr) SetHint(position int) { pc.d = int32(position) }
+
 // Constant is the constant of a LoadK or a NewString.
 func (pc *Instr) Constant() *Value { return (*Value)(pc.operand) }
 

@@ -74,10 +74,20 @@ func quickHashIsEmpty(_ *rt.Interp, self value, _ arguments) value {
 }
 
 func quickHasKey(in *rt.Interp, self value, args arguments) value {
-	if !self.RawIs(rt.KindHash) || !self.RawHash().RawIsSimpleKey(args[0]) {
+	if !self.RawIs(rt.KindHash) {
 		return rt.Missing
 	}
-	return rt.Bool(self.RawHash().RawFind(in, args[0]) != nil)
+	return quickHolds(in, self.RawHash(), args[0])
+}
+
+func quickHolds(in *rt.Interp, table *rt.Hash, key value) value {
+	if table.RawIsSimpleKey(key) {
+		return rt.Bool(table.RawFind(in, key) != nil)
+	}
+	if slot, ok := table.RawFindObject(in, key); ok {
+		return rt.Bool(slot != nil)
+	}
+	return rt.Missing
 }
 
 func quickFetch(in *rt.Interp, self value, args arguments) value {
@@ -93,8 +103,8 @@ func quickFetch(in *rt.Interp, self value, args arguments) value {
 
 func quickSetIncludes(in *rt.Interp, self value, args arguments) value {
 	table, ok := asTable(in.RawPlain(), self)
-	if !ok || !table.RawIsSimpleKey(args[0]) {
+	if !ok {
 		return rt.Missing
 	}
-	return rt.Bool(table.RawFind(in, args[0]) != nil)
+	return quickHolds(in, table, args[0])
 }

@@ -105,8 +105,10 @@ func defineNumeric(b *rt.Builder) {
 		}
 		return self
 	})
-	k.Def("positive?", func(c *call, self value, _ arguments) value { return rt.Bool(isPositive(c, self)) })
-	k.Def("negative?", func(c *call, self value, _ arguments) value { return rt.Bool(isNegative(c, self)) })
+	k.Def("positive?", func(c *call, self value, _ arguments) value { return rt.Bool(isPositive(c, self)) }).
+		Quickly(quickSign(func(n int64) bool { return n > 0 }))
+	k.Def("negative?", func(c *call, self value, _ arguments) value { return rt.Bool(isNegative(c, self)) }).
+		Quickly(quickSign(func(n int64) bool { return n < 0 }))
 	k.Def("abs, magnitude -> Numeric", func(c *call, self value, _ arguments) value {
 		if isNegative(c, self) {
 			return c.Send(self, symNegate)

@@ -70,3 +70,13 @@ func quickSqrt(_ *rt.Interp, _ value, args arguments) value {
 	}
 	return rt.Missing
 }
+
+// quickSign is the quick form of a method that compares an integer with zero by its operators.
+func quickSign(holds func(n int64) bool) rt.QuickFunc {
+	return func(in *rt.Interp, self value, _ arguments) value {
+		if n, ok := self.PlainInt(); ok && in.Fast.Numbers() {
+			return rt.Bool(holds(n))
+		}
+		return rt.Missing
+	}
+}

@@ -111,8 +111,10 @@ func (k casing) apply(c *call, s *rt.String) *rt.String {
 		var buf [chunkSize]byte
 		for ; text != ""; c.Step(1) {
 			n := copy(buf[:], text)
-			for i, b := range buf[:n] {
-				buf[i], to = to.ofASCII(b), k.rest
+			buf[0], to = to.ofASCII(buf[0]), k.rest
+			table := &asciiCases[to]
+			for i := 1; i < n; i++ {
+				buf[i] = table[buf[i]]
 			}
 			out.AppendBytes(c, buf[:n])
 			text = text[n:]
@@ -221,3 +223,13 @@ func expansionOf(code rune) (expansion, bool) {
 	}
 	return expansions[i], true
 }
+
+// asciiCases is ofASCII as a table, which spares a long text its branches.
+var asciiCases = func() (tables [toOther + 1][256]byte) {
+	for to := range tables {
+		for b := range tables[to] {
+			tables[to][b] = letterCase(to).ofASCII(byte(b))
+		}
+	}
+	return tables
+}()

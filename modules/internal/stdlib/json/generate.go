@@ -49,6 +49,8 @@ func (g *generator) flush() value {
 func (g *generator) write(text string) {
 	if len(g.chunk)+len(text) > chunkBytes {
 		g.writeLong(text)
+	} else if len(text) == 1 {
+		g.chunk = append(g.chunk, text[0])
 	} else {
 		g.chunk = append(g.chunk, text...)
 	}
@@ -101,7 +103,9 @@ func (g *generator) builtIn(v value, kind rt.Kind) {
 	case rt.KindBig:
 		g.write(c.ToS(v).Text())
 	case rt.KindSymbol:
-		if name := c.Symbol(v).String(); utf8.ValidString(name) {
+		if name := c.Symbol(v).String(); g.quotePlain(name) {
+			return
+		} else if utf8.ValidString(name) {
 			g.quote(name)
 		} else {
 			g.refuse(c.ToS(v))
@@ -179,6 +183,9 @@ func appendFloat(dst []byte, f float64) []byte {
 }
 
 func (g *generator) string(s *rt.String) {
+	if s.Encoding() <= rt.USASCII && g.quotePlain(s.Peek()) {
+		return
+	}
 	if !s.IsASCII() {
 		if s.Encoding() > rt.USASCII {
 			s = g.c.String(g.c.Send(s.Value(), rt.Intern("encode"), g.c.NewString("UTF-8")))
@@ -216,11 +223,35 @@ func plainRun(text string, i int) int {
 	return i
 }
 
-func (g *generator) quote(text string) {
-	if len(text) < chunkBytes && !g.asciiOnly && !g.scriptSafe && plainRun(text, 0) == len(text) {
-		g.chunk = append(append(append(g.chunk, '"'), text...), '"')
-		return
+// needsCare marks the bytes that some format escapes, or that may be invalid.
+var needsCare = func() [256]bool {
+	table := endsRun
+	for b := utf8.RuneSelf; b < len(table); b++ {
+		table[b] = true
 	}
+	table['/'] = true
+	return table
+}()
+
+// quotePlain writes a text that fits the chunk and has no such byte, in one pass.
+func (g *generator) quotePlain(text string) bool {
+	start := len(g.chunk)
+	if len(text)+2 > cap(g.chunk)-start {
+		return false
+	}
+	quoted := g.chunk[:start+len(text)+2]
+	inside := quoted[start+1:][:len(text)]
+	for i := range inside {
+		if inside[i] = text[i]; needsCare[text[i]] {
+			return false
+		}
+	}
+	quoted[start], quoted[len(quoted)-1] = '"', '"'
+	g.chunk = quoted
+	return true
+}
+
+func (g *generator) quote(text string) {
 	g.chunk = append(g.chunk, '"')
 	done, wary := 0, g.asciiOnly || g.scriptSafe
 	for i := 0; i < len(text); i++ {

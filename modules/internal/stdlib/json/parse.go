@@ -60,8 +60,9 @@ const (
 )
 
 type cachedKey struct {
-	text string
+	text string // as written, with its quotes
 	key  value
+	next uint8 // the slot of the key that last followed it
 }
 
 type parser struct {
@@ -79,6 +80,7 @@ type parser struct {
 	held    *rt.Array
 	escaped []byte
 	keys    [keySlots]cachedKey
+	lastKey uint8
 }
 
 // Decode is JSON.parse for another library, whatever a script has redefined. That
@@ -109,7 +111,7 @@ func parse(c *call, text value, options parseOptions) value {
 
 // skip passes space and comments, and gives the next byte, or 0 at the end.
 func (p *parser) skip() byte {
-	if p.pos < len(p.text) && p.text[p.pos] > '/' {
+	if p.pos < len(p.text) && p.text[p.pos] > ' ' && p.text[p.pos] != '/' {
 		return p.text[p.pos]
 	}
 	return p.skipSpace()
@@ -294,13 +296,28 @@ func (p *parser) object() value {
 
 // key reads an object's key. Records repeat their keys, so those are shared.
 func (p *parser) key() value {
+	slot := &p.keys[p.keys[p.lastKey].next]
+	if slot.text != "" && strings.HasPrefix(p.text[p.pos:], slot.text) {
+		p.pos, p.lastKey = p.pos+len(slot.text), p.keys[p.lastKey].next
+	} else {
+		slot = p.unexpectedKey()
+	}
+	if p.finishes {
+		return p.finish(slot.key)
+	}
+	return slot.key
+}
+
+func (p *parser) unexpectedKey() *cachedKey {
 	start := p.pos
 	text := p.string()
 	hash := uint32(len(text))
 	for i := range min(len(text), 24) {
 		hash = hash*31 + uint32(text[i])
 	}
-	slot, written := &p.keys[hash%keySlots], p.text[start:p.pos]
+	at := uint8(hash % keySlots)
+	p.keys[p.lastKey].next, p.lastKey = at, at
+	slot, written := &p.keys[at], p.text[start:p.pos]
 	if slot.text != written {
 		slot.text = written
 		if p.symbolize {
@@ -312,10 +329,7 @@ func (p *parser) key() value {
 			slot.key = p.c.Freeze(p.c.NewString(text))
 		}
 	}
-	if p.finishes {
-		return p.finish(slot.key)
-	}
-	return slot.key
+	return slot
 }
 
 // failNear fails with a message that quotes the input from here to the next space.
