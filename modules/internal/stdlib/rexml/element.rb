@@ -46,6 +46,7 @@ module REXML
     def key?(name) = keys.include?(name)
     alias has_key? key?
     alias include? key?
+    def prefixes = to_a.select { it.prefix == "xmlns" }.map(&:name)
     def size = @table.size
     alias length size
     def empty? = @table.empty?
@@ -64,10 +65,13 @@ module REXML
     def each(path = nil, &) = to_a(path).each(&)
     def collect(path = nil, &) = to_a(path).map(&)
 
-    def [](index)
+    def parent = @parent
+    def inject(path = nil, start = nil, &) = start.nil? ? to_a(path).inject(&) : to_a(path).inject(start, &)
+
+    def [](index, name = nil)
       return to_a(index).first unless index.is_a?(Integer)
       raise "index (#{index}) must be >= 1" if index < 1
-      to_a[index - 1]
+      to_a(name)[index - 1]
     end
 
     def []=(index, element)
@@ -90,8 +94,9 @@ module REXML
     attr_accessor :context
 
     def initialize(name = "UNDEFINED", parent = nil, context = nil)
-      self.name = name
+      self.name = Element === name ? name.expanded_name : name
       @children, @attributes, @elements, @context = [], Attributes.new(self), Elements.new(self), context
+      name.attributes.each_attribute { attributes.add(it.dup) } if Element === name
       parent&.add(self)
     end
 
@@ -139,11 +144,13 @@ module REXML
       nil
     end
 
-    def each_element_with_attribute(key, value = nil, &)
-      elements.select { value ? it[key] == value : it[key] }.each(&)
+    def each_element_with_attribute(key, value = nil, most = 0, path = nil, &)
+      at_most(most, elements.to_a(path).select { value ? it[key] == value : it[key] }).each(&)
     end
 
-    def each_element_with_text(text = nil, &) = elements.select { text ? it.text == text : it.has_text? }.each(&)
+    def each_element_with_text(text = nil, most = 0, path = nil, &)
+      at_most(most, elements.to_a(path).select { text ? it.text == text : it.has_text? }).each(&)
+    end
 
     def find_first_recursive
       each_recursive { return it if yield it }
@@ -157,10 +164,8 @@ module REXML
     def delete_if = children.each { it.remove if yield it }
     def delete_namespace(prefix = "xmlns") = tap { attributes.delete(prefix == "xmlns" ? prefix : "xmlns:#{prefix}") }
 
-    def ignore_whitespace_nodes
-      names = document&.context&.[](:ignore_whitespace_nodes)
-      names == :all || Array === names && names.include?(expanded_name)
-    end
+    def ignore_whitespace_nodes = named_by?(:ignore_whitespace_nodes)
+    def whitespace = !named_by?(:compress_whitespace)
 
     def attribute(name, namespace = nil) = namespace ? attributes.get_attribute_ns(namespace, name) : attributes.get_attribute(name)
     def add_attribute(key, value = nil) = key.is_a?(Attribute) ? attributes.add(key) : attributes[key] = value
@@ -206,13 +211,24 @@ module REXML
       "#{parent.xpath}/#{expanded_name}#{"[#{alike.index(self) + 1}]" if alike.size > 1}"
     end
 
-    def clone = Element.new(expanded_name).tap { |copy| attributes.each_attribute { copy.attributes.add(it.dup) } }
+    def clone = Element.new(self)
     def deep_clone = clone.tap { |copy| each { copy.add(it.deep_clone) } }
     def node_type = :element
     def inspect = "<#{[expanded_name, *attributes.to_a.map(&:to_string)].join(" ")}#{@children.empty? ? "/>" : "> ... </>"}"
-    def write(output = $stdout, indent = -1) = (indent < 0 ? Formatters::Default.new : Formatters::Pretty.new(indent)).write(self, output)
+
+    def write(output = $stdout, indent = -1, transitive = false, spaced = false)
+      kind = transitive ? Formatters::Transitive : Formatters::Pretty
+      (indent < 0 ? Formatters::Default.new(spaced) : kind.new(indent, spaced)).write(self, output)
+    end
 
     private
+
+    def at_most(most, list) = most > 0 ? list.first(most) : list
+
+    def named_by?(setting)
+      names = document&.context&.[](setting)
+      names == :all || Array === names && names.include?(expanded_name)
+    end
 
     def adopt(child)
       child.remove.parent = self
@@ -257,6 +273,13 @@ module REXML
     def clone = Document.new(nil, context)
     def node_type = :document
     def inspect = @children.empty? ? "<UNDEFINED/>" : "<UNDEFINED> ... </>"
-    def write(stream = $stdout, width = -1, output: stream, indent: width) = super(output, indent)
+    def stand_alone? = xml_decl.standalone
+
+    def write(stream = $stdout, width = -1, exact = false, spaced = false, code = nil,
+              output: stream, indent: width, transitive: exact, ie_hack: spaced, encoding: code)
+      target = encoding || self.encoding
+      return super(output, indent, transitive, ie_hack) if target.casecmp?("UTF-8")
+      output << super(+"", indent, transitive, ie_hack).encode(target)
+    end
   end
 end

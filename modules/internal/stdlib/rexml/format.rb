@@ -1,6 +1,11 @@
 module REXML
   module Formatters
     class Default
+      # Spaced puts a space before the slash of an empty element.
+      def initialize(spaced = false)
+        @empty_end = spaced ? " />" : "/>"
+      end
+
       def write(node, output) = output << render(node)
 
       def render(node, _level = 0)
@@ -8,7 +13,7 @@ module REXML
         when Document then node.map { render(it) }.join
         when Element
           tag = start_tag(node, node.attributes.to_a.sort_by(&:name))
-          node.size == 0 ? "#{tag}/>" : "#{tag}>#{node.map { render(it) }.join}</#{node.expanded_name}>"
+          node.size == 0 ? "#{tag}#{@empty_end}" : "#{tag}>#{node.map { render(it) }.join}</#{node.expanded_name}>"
         when CData then "<![CDATA[#{node}]]>"
         when Comment then "<!--#{node}-->"
         when Instruction then "<?#{[node.target, *node.content].join(" ")}?>"
@@ -21,17 +26,33 @@ module REXML
       def start_tag(element, attributes) = "<#{[element.expanded_name, *attributes.map(&:to_string)].join(" ")}"
     end
 
+    # Indents inside tags, so that no text changes.
+    class Transitive < Default
+      def initialize(indentation = 2, spaced = false)
+        super(spaced)
+        @indentation = indentation
+      end
+
+      def render(node, level = 0)
+        return super unless Element === node && !(Document === node)
+        tag, gap = start_tag(node, node.attributes.to_a), "\n#{" " * level}"
+        return "#{tag}#{gap}#{@empty_end}" if node.size == 0
+        "#{tag}#{gap}>#{node.map { render(it, level + @indentation) }.join}</#{node.expanded_name}#{gap}>"
+      end
+    end
+
     class Pretty < Default
       attr_accessor :compact, :width
 
-      def initialize(indentation = 2)
+      def initialize(indentation = 2, spaced = false)
+        super(spaced)
         @indentation, @width, @compact = indentation, 80, false
       end
 
       def render(node, level = 0)
         margin = " " * level
         case node
-        when Document then node.reject { it.instance_of?(Text) }.map { render(it) }.join("\n")
+        when Document then node.reject { it.instance_of?(Text) }.map { render(it) }.reject(&:empty?).join("\n")
         when Element then margin + element(node, level)
         when CData, Comment then margin + super
         when Text then wrap(node.to_s.gsub(/\s+/, " "), width - level).map { margin + it }.join("\n")
@@ -43,7 +64,7 @@ module REXML
 
       def element(node, level)
         tag, close = start_tag(node, node.attributes.to_a), "</#{node.expanded_name}>"
-        return "#{tag}/>" if node.size == 0
+        return "#{tag}#{@empty_end}" if node.size == 0
         line = node.map { render(it) }.join if compact && node.all?(Text)
         return "#{tag}>#{line}#{close}" if line && line.size < width
         shown = node.reject { it.is_a?(Text) && it.to_s.strip.empty? }

@@ -2,15 +2,18 @@ module REXML
   class ParseException < RuntimeError
     attr_reader :line, :position
 
-    def initialize(message, line = nil, position = nil)
-      super(line ? "#{message}\nLine: #{line}\nPosition: #{position}" : message)
+    def initialize(message, line = nil, position = nil, rest = "")
+      super(line ? "#{message}\nLine: #{line}\nPosition: #{position}\nLast 80 unconsumed characters:\n#{rest.tr("\n", " ")}" : message)
       @line, @position = line, position
     end
   end
 
   class UndefinedNamespaceException < ParseException; end
 
+  module Node; end
+
   class Child
+    include Node
     attr_accessor :parent
 
     def document = parent&.document
@@ -33,6 +36,7 @@ module REXML
     def clone = dup.tap { it.parent = nil }
     def deep_clone = clone
     def to_s = Formatters::Default.new.render(self)
+    def write(output, _indent = -1, _transitive = false, _spaced = false) = Formatters::Default.new.write(self, output)
   end
 
   class Text < Child
@@ -40,7 +44,7 @@ module REXML
     ESCAPES = { "&" => "&amp;", "<" => "&lt;", ">" => "&gt;", '"' => "&quot;", "'" => "&apos;" }.freeze
     UNESCAPES = ESCAPES.invert.freeze
 
-    def self.normalize(text) = text.to_s.gsub(/[&<>"']/, ESCAPES)
+    def self.normalize(text, _doctype = nil, _filter = nil) = text.to_s.gsub(/[&<>"']/, ESCAPES)
 
     # What a document's own entities may add to one text, in bytes, and how deep they may nest.
     EXPANSION_LIMIT = 10_240
@@ -108,11 +112,20 @@ module REXML
   end
 
   class DocType < Child
-    attr_reader :declared
+    SYSTEM = "SYSTEM"
+    PUBLIC = "PUBLIC"
+    attr_accessor :declared
 
-    def initialize(text, declared = {})
-      @text, @declared = text, declared
+    # It is given its text, in one or two pieces, or else a list of its parts.
+    def initialize(first, rest = nil)
+      name, kind, *literals = first
+      @text, @declared = [name, kind, *literals.compact.map { %("#{it}") }, *(rest if String === rest)].compact.join(" "), {}
     end
+
+    def external_id = @text[/\A\S+\s+(SYSTEM|PUBLIC)/, 1]
+    def public = (literals.first if external_id == PUBLIC)
+    def system = literals[external_id == PUBLIC ? 1 : 0]
+    private def literals = @text[/[^\[]*/].scan(/"([^"]*)"|'([^']*)'/).map(&:join)
 
     def entity(name) = @declared[name]
     def name = @text[/[^\s\[]+/]
@@ -124,12 +137,26 @@ module REXML
     attr_accessor :version, :standalone
     attr_writer :encoding
 
+    DEFAULT_VERSION = "1.0"
+    DEFAULT_ENCODING = "UTF-8"
+    attr_reader :hidden
+
+    def self.default = new.tap(&:nowrite)
+    def nowrite = @hidden = true
+    def dowrite = @hidden = false
+    def stand_alone? = standalone
+
     def initialize(version = "1.0", encoding = nil, standalone = nil)
       @version, @encoding, @standalone = version, encoding, standalone
     end
 
     def encoding = (@encoding || "UTF-8").upcase
-    def to_s = "<?xml version='#{version}'#{" encoding='#{encoding}'" if @encoding}#{" standalone='#{standalone}'" if standalone}?>"
+
+    def to_s
+      text = "<?xml version='#{version}'#{" encoding='#{encoding}'" if @encoding}#{" standalone='#{standalone}'" if standalone}?>"
+      hidden ? "" : parent&.context&.[](:prologue_quote) == :quote ? text.tr("'", '"') : text
+    end
+
     def node_type = :xmldecl
   end
 
@@ -142,6 +169,7 @@ module REXML
     end
 
     def local_name = name
+    def fully_expanded_name = expanded_name
     def has_name?(other) = other == (other.include?(":") ? expanded_name : name)
   end
 

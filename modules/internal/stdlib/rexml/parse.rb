@@ -4,7 +4,7 @@ module REXML
     class BaseParser
       XML_NAME = /[[:alpha:]_][[:alnum:]_.:-]*/
       TAG = /<(#{XML_NAME})/
-      ATTRIBUTE = /\s+(#{XML_NAME})\s*=\s*(?:"([^"]*)"|'([^']*)')/
+      ATTRIBUTE = /\s*(#{XML_NAME})\s*=\s*(?:"([^"]*)"|'([^']*)')/
       private_constant :XML_NAME, :TAG, :ATTRIBUTE
 
       # The entities that the document type has declared.
@@ -44,13 +44,16 @@ module REXML
         elsif s.scan(/<\?([^\s?]+)(?:\s+(.*?))?\?>/m) then @ahead << [:processing_instruction, s[1], s[2]]
         elsif s.scan(/<!DOCTYPE\s+([^\[>]*(?:\[.*?\]\s*)?)>/m) then read_doctype(s[1])
         elsif s.eos? then finish
+        elsif s.match?("<!--") then refuse "Unclosed comment: Missing end '-->'"
+        elsif s.match?("<![CDATA[") then refuse "Malformed CDATA: Missing end ']]>'"
+        elsif s.match?("</") && @open.any? then refuse "Missing end tag for '#{@open.last}'"
         else refuse "malformed XML: missing tag start"
         end
       end
 
       def finish
         refuse "Missing end tag for '/#{@open.join("/")}'" unless @open.empty?
-        refuse "Malformed XML: No root element" unless @rooted
+        refuse "Malformed XML: No root element" unless @rooted || @scanner.string.empty?
         @ahead << [:end_document]
       end
 
@@ -88,14 +91,20 @@ module REXML
           attributes[key] = @scanner[2] || @scanner[3]
           prefixes |= [key[6..]] if key.start_with?("xmlns:")
         end
-        refuse "Malformed attribute in <#{name}>" unless @scanner.scan(%r{\s*(/)?>})
+        refuse_attribute unless @scanner.scan(%r{\s*(/)?>})
         prefix = name.rpartition(":")[0]
-        refuse "Undefined prefix #{prefix} found", UndefinedNamespaceException unless prefix.empty? || prefixes.include?(prefix)
+        raise UndefinedNamespaceException, "Undefined prefix #{prefix} found" unless prefix.empty? || prefixes.include?(prefix)
         @rooted = true
         @open << name
         @prefixes << prefixes
         @ahead << [:start_element, name, attributes]
         close_element(name) if @scanner[1]
+      end
+
+      def refuse_attribute
+        refuse "Invalid attribute name: <#{@scanner.check(/\s*(\S?)/) && @scanner[1]}>" unless @scanner.scan(/\s*(#{XML_NAME})\s*(=\s*(["'])?)?/o)
+        name, equals, quote = @scanner.values_at(1, 2, 3)
+        refuse "Missing attribute #{!equals ? "equal: <#{name}>" : quote ? "value end quote: <#{name}>: <#{quote}>" : "value start quote: <#{name}>"}"
       end
 
       def close_element(name)
@@ -105,8 +114,8 @@ module REXML
         @ahead << [:end_element, @open.pop]
       end
 
-      def refuse(message, kind = ParseException)
-        raise kind.new(message, @scanner.string.b[0, @scanner.pos].count("\n") + 1, @scanner.pos)
+      def refuse(message)
+        raise ParseException.new(message, @scanner.string.b[0, @scanner.pos].count("\n") + 1, @scanner.pos, @scanner.rest[0, 80])
       end
     end
   end
@@ -121,19 +130,19 @@ module REXML
           open = Element.new(first, open)
           second.each { |name, text| open.attributes.add(Attribute.new(name, checked(text))) }
         when :end_element then open = open.parent
-        when :text then Text.new(checked(first).gsub(/\r\n?/, "\n"), true, open, true) unless open.ignore_whitespace_nodes && first.strip.empty?
+        when :text then Text.new(checked(first).gsub(/\r\n?/, "\n"), open.whitespace, open, true) unless open.ignore_whitespace_nodes && first.strip.empty?
         when :cdata then CData.new(first, true, open)
         when :comment then Comment.new(first, open)
         when :xmldecl then open.add(XMLDecl.new(first, second, third))
         when :processing_instruction then open.add(Instruction.new(first, second))
-        when :end_doctype then open.add(DocType.new(@doctype, entities))
+        when :end_doctype then open.add(DocType.new(@doctype).tap { it.declared = entities })
         end
       end
     end
 
     private def checked(text)
       stray = text[/<|&(?!#\d+;|#x\h+;|[\w.:-]+;)/]
-      stray ? refuse("Illegal character #{stray.inspect} in raw string #{text.inspect}") : text
+      stray ? refuse("#<RuntimeError: Illegal character #{stray.inspect} in raw string #{text.inspect}>") : text
     end
   end
   private_constant :TreeReader

@@ -28,7 +28,7 @@ var (
 
 // Library is rexml.
 var Library = &rt.Library{
-	Names:  []string{"rexml/document", "rexml", "rexml/xpath", "rexml/element", "rexml/text", "rexml/parsers/baseparser", "rexml/xmltokens", "rexml/formatters/default", "rexml/formatters/pretty"},
+	Names:  []string{"rexml/document", "rexml", "rexml/xpath", "rexml/element", "rexml/text", "rexml/parsers/baseparser", "rexml/xmltokens", "rexml/formatters/default", "rexml/formatters/pretty", "rexml/formatters/transitive"},
 	Needs:  []*rt.Library{strscan.Library},
 	Source: node + element + parse + format + xpath + tokens,
 	Summary: &rt.Summary{

@@ -13,7 +13,7 @@ module REXML
   class PathReader
     TOKEN = %r{"[^"]*"|'[^']*'|\d+(?:\.\d+)?|//|\.\.|::|[!<>]=|[[:alpha:]_][[:alnum:]_.-]*(?::(?:[[:alnum:]_.-]+|\*))?|\S}
     LEVELS = [%w[or], %w[and], %w[= !=], %w[< <= > >=], %w[+ -], %w[* div mod], %w[|]].freeze
-    KINDS = %w[text node comment].freeze
+    KINDS = %w[text node comment processing-instruction].freeze
     ANYWHERE = ["descendant-or-self", "node()", []].freeze
 
     def initialize(path)
@@ -113,7 +113,7 @@ module REXML
 
     def follow(nodes, axis, wanted, predicates)
       found = nodes.flat_map { |node| filter(along(axis, node).select { fits?(it, wanted, axis) }, predicates) }
-      nodes.size > 1 || axis.start_with?("ancestor", "preceding") ? ordered(found) : found
+      nodes.size > 1 ? ordered(found) : found
     end
 
     def along(axis, node)
@@ -128,6 +128,8 @@ module REXML
       when "ancestor-or-self" then ancestors(node).unshift(node)
       when "following-sibling" then node.parent ? node.parent.children.drop(node.parent.index(node) + 1) : []
       when "preceding-sibling" then node.parent ? node.parent.children.take(node.parent.index(node)).reverse : []
+      when "following" then [node, *ancestors(node)].flat_map { along("following-sibling", it) }.flat_map { subtree(it) }
+      when "preceding" then [node, *ancestors(node)].flat_map { along("preceding-sibling", it) }.flat_map { subtree(it).reverse }
       else raise NotImplementedError, "the XPath axis #{axis} is not supported: walk the tree with each_recursive"
       end
     end
@@ -149,7 +151,7 @@ module REXML
     end
 
     def fits?(node, wanted, axis)
-      return wanted == "node()" || wanted == "#{node.node_type}()" if wanted.end_with?(")")
+      return wanted == "node()" || wanted.tr("-", "_") == "#{node.node_type}()" if wanted.end_with?(")")
       return false unless node.node_type == (axis == "attribute" ? :attribute : :element)
       return true if wanted == "*"
       prefix, _, name = wanted.rpartition(":")
@@ -175,6 +177,10 @@ module REXML
       when "sum" then subject.sum { number(it) }
       when "name" then subject.first.is_a?(Namespace) ? subject.first.expanded_name : ""
       when "local-name" then subject.first.is_a?(Namespace) ? subject.first.name : ""
+      when "namespace-uri" then subject.first.is_a?(Namespace) ? subject.first.namespace : ""
+      when "floor" then number(subject).floor
+      when "ceiling" then number(subject).ceil
+      when "round" then (number(subject) + 0.5).floor
       when "true", "false" then name == "true"
       when "boolean" then truth(subject)
       when "not" then !truth(subject)
