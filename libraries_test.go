@@ -37,15 +37,16 @@ func TestLibrariesInRubyHaveNoFalseFindings(t *testing.T) {
 
 func TestPureLibrariesGetAnExactAssessment(t *testing.T) {
 	for source, want := range map[string][]string{
-		readFile(t, "testdata/stdlib/matrix.rb"):                                                                                  nil,
-		readFile(t, "testdata/stdlib/openssl_keys.rb"):                                                                            nil,
-		readFile(t, "testdata/stdlib/rss.rb"):                                                                                     nil,
-		`require "rexml/document"; REXML::Document.new("<a/>").elements.each("a") { File.delete(it.text) }`:                       {"File.delete"},
-		`require "rexml/document"; REXML::Document.new(File.open("a")).root.attributes["b"].upcase`:                               {"File#read", "File.open"},
-		`require "rexml/document"; File.open("a", "w") { REXML::Document.new("<a/>").write(it) }`:                                 {"File#<<", "File.open"},
-		`require "rexml/document"; class Ear; def text(t) = File.size(t); end; REXML::Document.parse_stream("<a>b</a>", Ear.new)`: {"File.size"},
-		`require "openssl"; OpenSSL::X509::Store.new.add_file("a")`:                                                               {"File.binread"},
-		`require "yaml"; YAML.parse("a").each { File.size(it.value) }`:                                                            {"File.size"},
+		readFile(t, "testdata/stdlib/matrix.rb"):                                                                                              nil,
+		readFile(t, "testdata/stdlib/openssl_keys.rb"):                                                                                        nil,
+		readFile(t, "testdata/stdlib/rss.rb"):                                                                                                 nil,
+		`require "rexml/document"; REXML::Document.new("<a/>").elements.each("a") { File.delete(it.text) }`:                                   {"File.delete"},
+		`require "rexml/document"; REXML::Document.new(File.open("a")).root.attributes["b"].upcase`:                                           {"File#read", "File.open"},
+		`require "rexml/document"; File.open("a", "w") { REXML::Document.new("<a/>").write(it) }`:                                             {"File#<<", "File.open"},
+		`require "rexml/document"; class Ear; def text(t) = File.size(t); end; REXML::Document.parse_stream("<a>b</a>", Ear.new)`:             {"File.size"},
+		`require "prism"; class V < Prism::Visitor; def visit_def_node(n) = File.size(n.name); end; V.new.visit(Prism.parse_file("a").value)`: {"File.read", "File.size"},
+		`require "openssl"; OpenSSL::X509::Store.new.add_file("a")`:                                                                           {"File.binread"},
+		`require "yaml"; YAML.parse("a").each { File.size(it.value) }`:                                                                        {"File.size"},
 	} {
 		assert.ElementsMatch(t, want, assessedCalls(t, openInterpreter(t, t.TempDir()), source), "%.200s", source)
 	}

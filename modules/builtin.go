@@ -36,6 +36,7 @@ import (
 	"github.com/adjutant/adjutant/modules/internal/stdlib/parallel"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/platform"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/prime"
+	"github.com/adjutant/adjutant/modules/internal/stdlib/prism"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/process"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/pstore"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/rake"
@@ -96,6 +97,8 @@ var standard = append([]*rt.Library{
 	platform.Socket,
 	ipaddr.Resolv,
 	ripper.Library,
+	prism.Library,
+	prism.Tree,
 	gem.Dependency,
 	platform.Console,
 	optparse.Library,

@@ -18,7 +18,7 @@ func TestASummarizedLibraryDeclaresItsRiskyCalls(t *testing.T) {
 			summarized++
 			source := library.Source
 			for name := range library.Summary.Calls {
-				source = regexp.MustCompile(`def (self\.)?`+name+`\(.*`).ReplaceAllString(source, "")
+				source = regexp.MustCompile(`def (self\.)?`+regexp.QuoteMeta(name)+`\(.*`).ReplaceAllString(source, "")
 			}
 			assert.Empty(t, risky.FindAllString(source, -1), library.Names[0])
 		}
