@@ -8,3 +8,5 @@ p strict.convert("a\xC3").bytes, (strict.finish rescue $!.class), (Encoding::Con
 mail = "件名 a\n日本".encode("ISO-2022-JP")
 p mail.b, mail.encoding, mail.encode("UTF-8"), mail.encode("Shift_JIS").bytes, "abc".encode("ISO-2022-JP").encoding.dummy?
 p ("ｱ".encode("ISO-2022-JP") rescue $!.class), "é€".encode("ISO-2022-JP", undef: :replace).b, ("\xFF".dup.force_encoding("ISO-2022-JP").encode("UTF-8") rescue $!.class)
+record = "Café 12".encode("IBM037")
+p record.bytes, record.encode("UTF-8"), record.encoding.dummy?

@@ -38,3 +38,4 @@ tidy = ->(number) { number.rect.map { it.round(8) + 0.0 } }
   p (v * d * v_inv - matrix).all? { it.abs < 1e-9 } if found.eigenvalues.all?(&:real?)
 end
 p Matrix[[2, 1], [1, 3]].eigensystem.eigenvectors.map { it.round(6) }
+p (Matrix[[2, 1], [1, 2]]**0.5).round(6)

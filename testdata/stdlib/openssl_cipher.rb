@@ -48,3 +48,8 @@ show { OpenSSL::Cipher.new("aes-256-gcm").encrypt.then { [it.random_key.size, it
 puts hex(OpenSSL::KDF.hkdf("secret", salt: "s", info: "i", length: 40, hash: "SHA256"))
 puts hex(OpenSSL::KDF.scrypt("secret", salt: "s", N: 16, r: 2, p: 1, length: 16))
 show { OpenSSL::KDF.scrypt("secret", salt: "s", N: 15, r: 2, p: 1, length: 16) }
+
+wrong = OpenSSL::Cipher.new("aes-128-cbc").decrypt
+wrong.key, wrong.iv = "k" * 16, "i" * 16
+wrong.update("a" * 16)
+p((wrong.final rescue $!.message))

@@ -111,13 +111,16 @@ var legacies = [...]legacy{
 	{names: "Big5", table: traditionalchinese.Big5, forms: big5Forms, assigned: big5Assigned, standard: big5Standard},
 	{names: "CP950", table: traditionalchinese.Big5, forms: big5Forms, assigned: big5Assigned, standard: big5Standard},
 	{names: "ISO-2022-JP ISO2022-JP", table: charmap.ISO8859_1}, // see ISO2022JP
+	{names: "IBM037 ebcdic-cp-us", table: charmap.ISO8859_1},    // see IBM037
 }
 
 // ISO2022JP is EUC-JP in seven bits, with escapes that switch between its sets. It is
-// converted by way of EUCJP, and is otherwise only bytes.
+// converted by way of EUCJP, and is otherwise only bytes. So is IBM037, by way of Latin1,
+// whose characters it has in another order.
 const (
 	EUCJP     = firstLegacy + 39
 	ISO2022JP = firstLegacy + 47
+	IBM037    = firstLegacy + 48
 )
 
 func init() {

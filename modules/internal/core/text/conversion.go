@@ -35,8 +35,8 @@ func stringEncode(c *call, self value, args arguments) value {
 
 func (k *conversion) run(s *rt.String) value {
 	c := k.c
-	if k.from != k.to && (k.from == charset.ISO2022JP || k.to == charset.ISO2022JP) {
-		return k.runShifted(s)
+	if k.from != k.to && (isIndirect(k.from) || isIndirect(k.to)) {
+		return k.runIndirectly(s)
 	}
 	plain := k.xml == "" && k.newline == ""
 	switch {

@@ -22,7 +22,7 @@ func lookUpEncoding(name string) (rt.Encoding, bool) {
 	return 0, false
 }
 
-func isDummy(enc rt.Encoding) bool { return needsMark(enc) || enc == charset.ISO2022JP }
+func isDummy(enc rt.Encoding) bool { return needsMark(enc) || isIndirect(enc) }
 
 // needsMark reports whether only a byte order mark can say how text is to be read.
 func needsMark(enc rt.Encoding) bool { return enc == charset.UTF16 || enc == charset.UTF32 }

@@ -63,7 +63,11 @@ func defineEncoding(d rt.Definer) {
 			e.internal = encodingName(c, c.ToS(args[1]).Text())
 		}
 		e.parseOptions(c)
-		moving(c, self).encoding = e
+		s := moving(c, self)
+		s.encoding = e
+		if d, isString := s.device.(*stringDevice); isString && e.external != "" && !c.IsFrozen(d.text) && rt.Read[end](c, self).writable {
+			c.Send(d.text, rt.Intern("force_encoding"), c.NewString(e.external))
+		}
 		return self
 	})
 }

@@ -54,6 +54,11 @@ func (s server) address() string {
 	return s.host + ":" + strconv.Itoa(s.port)
 }
 
+// authority is the value of the Host header.
+func (s server) authority() string {
+	return strings.TrimSuffix(s.address(), ":"+strconv.Itoa(usualPort(s.secure)))
+}
+
 func (s server) origin() string {
 	if s.secure {
 		return "https://" + s.address()
@@ -139,6 +144,9 @@ func exchange(c *rt.Call, s server, m message, body rt.Text) answer {
 		MaxBody: c.Limits().MaxMemory / responseShare / c.Crowding(), Private: GrantedAddresses(c.Interp().Gate.Policy(), s.port),
 	}
 	for _, f := range m.header {
+		if f.name == "host" && slices.Equal(f.values, []string{s.authority()}) {
+			continue // the handler sends it
+		}
 		req.Header[f.name] = []string{strings.Join(f.values, ", ")}
 		if !c.IsNil(f.sealed) {
 			req.Header[f.name][0] = string(carried.send(c, "headers", sealed.Trim(c, c.TextOf(f.sealed), space, space), inField))

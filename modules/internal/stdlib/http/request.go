@@ -70,7 +70,11 @@ func initializeRequest(c *rt.Call, self, method, path, headers rt.Value) rt.Valu
 	if c.Kind(path) != rt.KindString && !c.IsNil(path) {
 		c.SetIvar(self, fieldURI, path)
 	}
-	m := newRequest(c, "", pathOf(c, path), headers)
+	host, target := addressOf(c, path)
+	m := newRequest(c, "", target, headers)
+	if c.Kind(path) != rt.KindString && m.header.index("host") < 0 {
+		m.header.set("host", host.authority())
+	}
 	m.method = c.Str(method)
 	*rt.Write[message](c, self) = m
 	return rt.Nil
@@ -80,6 +84,12 @@ func initializeRequest(c *rt.Call, self, method, path, headers rt.Value) rt.Valu
 // headers are read: a URI runs script code, and that must not seem to have been
 // decided by a token.
 func pathOf(c *rt.Call, path rt.Value) target {
+	_, t := addressOf(c, path)
+	return t
+}
+
+// addressOf is pathOf, and also returns the server of a URL.
+func addressOf(c *rt.Call, path rt.Value) (s server, _ target) {
 	if c.IsNil(path) {
 		c.Raise(rt.ArgumentError, "no HTTP request path given")
 	}
@@ -89,9 +99,9 @@ func pathOf(c *rt.Call, path rt.Value) target {
 	case text == "":
 		c.Raise(rt.ArgumentError, "HTTP request path is empty")
 	case c.Kind(path) != rt.KindString, strings.HasPrefix(text, "http://"), strings.HasPrefix(text, "https://"):
-		_, text = splitURL(c, text)
+		s, text = splitURL(c, text)
 	}
-	return targetOf(c, stand.Restore(c, text, nil))
+	return s, targetOf(c, stand.Restore(c, text, nil))
 }
 
 func newRequest(c *rt.Call, method string, path target, headers rt.Value) message {

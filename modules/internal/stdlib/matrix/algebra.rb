@@ -28,7 +28,8 @@ class Matrix
   end
 
   def **(exponent)
-    raise ErrOperationNotDefined.new("**", self.class, exponent.class) unless Integer === exponent
+    raise ErrOperationNotDefined.new("**", self.class, exponent.class) unless Numeric === exponent
+    return eigen.then { |v, d, v_inv| v * Matrix.diagonal(*d.each(:diagonal).map { it**exponent }) * v_inv } unless Integer === exponent
     base = exponent < 0 ? inverse : square!
     exponent.abs.digits(2).reverse.inject(self.class.identity(row_count)) { |power, bit| bit == 1 ? power * power * base : power * power }
   end

@@ -135,7 +135,7 @@ module OpenSSL
 
     def unpad(block)
       count = block.getbyte(-1)
-      raise CipherError, "bad decrypt" unless (1..@unit).cover?(count) && block.end_with?(count.chr * count)
+      raise CipherError, "cipher final failed: bad decrypt" unless (1..@unit).cover?(count) && block.end_with?(count.chr * count)
       block.byteslice(0, @unit - count)
     end
 

@@ -1,6 +1,8 @@
 package text
 
 import (
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/charset"
 )
@@ -8,15 +10,35 @@ import (
 // The escapes with which ISO-2022-JP switches to ASCII, and to two bytes for each character.
 const toASCII, toKanji = "\x1b(B", "\x1b$B"
 
-// runShifted converts from or to ISO-2022-JP.
-func (k *conversion) runShifted(s *rt.String) value {
-	if k.from == charset.ISO2022JP {
-		unshifted := k.unshift(s.Text())
-		k.from = charset.EUCJP
-		return k.run(unshifted)
+// isIndirect reports whether enc is converted by way of another.
+func isIndirect(enc rt.Encoding) bool { return enc == charset.ISO2022JP || enc == charset.IBM037 }
+
+func (k *conversion) runIndirectly(s *rt.String) value {
+	switch {
+	case k.from == charset.ISO2022JP:
+		s, k.from = k.unshift(s.Text()), charset.EUCJP
+		return k.run(s)
+	case k.from == charset.IBM037:
+		k.from = charset.Latin1
+		return k.run(k.reorder(s.Text(), k.from, func(b byte) byte { return byte(charmap.CodePage037.DecodeByte(b)) }))
+	case k.to == charset.ISO2022JP:
+		k.to = charset.EUCJP
+		return k.shift(k.c.Str(k.run(s)))
 	}
-	k.to = charset.EUCJP
-	return k.shift(k.c.Str(k.run(s)))
+	k.to = charset.Latin1
+	return k.reorder(k.c.Str(k.run(s)), charset.IBM037, func(b byte) byte {
+		code, _ := charmap.CodePage037.EncodeRune(rune(b)) // it has them all
+		return code
+	}).Value()
+}
+
+func (k *conversion) reorder(text string, enc rt.Encoding, code func(byte) byte) *rt.String {
+	out := newBuffer(k.c, len(text), enc)
+	for i := range len(text) {
+		k.c.Step(1)
+		out.AppendByte(k.c, code(text[i]))
+	}
+	return out
 }
 
 func (k *conversion) unshift(text string) *rt.String {
