@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"sync"
 	"syscall"
 
@@ -85,6 +84,7 @@ func (f *runFlags) configure(config *adjutant.Config) (files []io.Closer, err er
 	}
 	config.Limits = f.limits()
 	tuneCollector(maxMemory(config))
+	preferHugePages(maxMemory(config))
 	return files, nil
 }
 
@@ -129,16 +129,6 @@ func (f *runFlags) open(config adjutant.Config) (s *session, err error) {
 		return nil, errors.Join(err, s.close())
 	}
 	return s, nil
-}
-
-// tuneCollector trades memory for time while there is room under the script's
-// limit. The process is the command's own, which a library could not assume.
-func tuneCollector(maxMemory int64) {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(int(min(max(2*(maxMemory>>20), 100), 600))) // a tight limit keeps the process small too
-		// The collector overshoots, so it is given less than the twice that the process keeps within.
-		debug.SetMemoryLimit(max(min(maxMemory, 1<<60)/4*7+8<<20, 32<<20))
-	}
 }
 
 // maxAheadRecord bounds what a run records only for looking ahead. Past it, each call asks by itself.

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// hugeHeap is how much of the heap gets huge pages, once busyHeap has been allocated.
+	hugeHeap = 128 << 20
+	busyHeap = 10 << 20
+)
+
+var hugePages sync.Once
+
+// preferHugePages spares a script that allocates a page fault for every 4 KiB, which in a virtual
+// machine is a tenth of its time. Go has no setting for that, but it reuses what it has freed:
+// so this advises the kernel about a block that it never touches, and drops it.
+func preferHugePages(maxMemory int64) {
+	if !ownsCollector() || maxMemory < 2*hugeHeap {
+		return
+	}
+	hugePages.Do(func() { go adviseWhenBusy() })
+}
+
+func adviseWhenBusy() {
+	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	for wait := 10 * time.Millisecond; wait < time.Second; wait += wait / 8 {
+		time.Sleep(wait)
+		metrics.Read(allocated)
+		if allocated[0].Value.Uint64() > busyHeap {
+			defer debug.SetGCPercent(debug.SetGCPercent(-1))             // or the block would count as live
+			_ = unix.Madvise(make([]byte, hugeHeap), unix.MADV_HUGEPAGE) // it is only advice
+			runtime.GC()
+			return
+		}
+	}
+}
