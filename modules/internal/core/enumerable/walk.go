@@ -122,7 +122,11 @@ func walkWith(c *call, source value, args arguments, visit visitor) value {
 
 func walkMethod(c *call, receiver value, method *rt.Symbol, call rt.Invocation, visit visitor) value {
 	result, finished := c.SendBlock(receiver, method, call, func(args arguments) (value, bool) {
-		answer := visit(itemOf(c, args))
+		it := one(args.At(0))
+		if len(args) != 1 {
+			it = itemOf(c, args)
+		}
+		answer := visit(it)
 		return answer, !answer.IsMissing()
 	})
 	if !finished {
@@ -163,8 +167,18 @@ func answers(c *call, source value, ask asker, use func(it item, answer value)) 
 	}
 	var waiting backlog
 	walk(c, source, func(it item) value {
-		it = it.settled(c)
-		waiting.deliver(c, it, c.Must(ask(it, c)), use)
+		var answer value
+		if it.shape == single {
+			answer = c.Yield(it.a)
+		} else {
+			it = it.settled(c)
+			answer = c.Must(ask(it, c))
+		}
+		if waiting.Array == nil && !c.MayBeLabelled(answer) {
+			use(it, answer)
+		} else {
+			waiting.hold(c, it, answer)
+		}
 		return rt.Nil
 	})
 	waiting.release(c, use)
@@ -196,12 +210,8 @@ func arrayAnswers(c *call, a *rt.Array, use func(it item, answer value)) {
 // backlog holds each item that has to wait, followed by its answer as another.
 type backlog struct{ record }
 
-func (b *backlog) deliver(c *call, it item, answer value, use func(it item, answer value)) {
+func (b *backlog) hold(c *call, it item, answer value) {
 	if b.Array == nil {
-		if !c.MayBeLabelled(answer) {
-			use(it, answer)
-			return
-		}
 		b.Array = c.NewArray(0)
 		c.Retain(b.Array)
 	}
