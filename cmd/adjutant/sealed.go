@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/adjutant/adjutant/internal/userdir"
 )
 
 const (
@@ -69,7 +71,7 @@ func userKey() (string, error) {
 		return "", err
 	}
 	// A link fails if another process has made the key meanwhile, and that one stays.
-	if err := writePrivate(name, []byte(rand.Text()+rand.Text()+"\n"), os.Link); !errors.Is(err, fs.ErrExist) {
+	if err := userdir.Place(name, []byte(rand.Text()+rand.Text()+"\n"), os.Link); !errors.Is(err, fs.ErrExist) {
 		return name, err
 	}
 	return name, nil
@@ -87,25 +89,10 @@ func readAtMost(name string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit))
 }
 
-// writePrivate makes a whole file that only its owner can read, and has place
-// give it its name.
-func writePrivate(name string, data []byte, place func(from, to string) error) error {
-	file, err := os.CreateTemp(filepath.Dir(name), ".adjutant-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return place(file.Name(), name)
-}
-
 func (f sealedFile) save(seal func(key []byte) ([]byte, error)) error {
 	data, err := seal(f.key)
 	if err == nil {
-		err = writePrivate(f.name, data, os.Rename)
+		err = userdir.Place(f.name, data, os.Rename)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", f.name, err)
@@ -121,7 +108,7 @@ func (f sealedFile) vacant() error {
 	if _, err := os.Lstat(f.name); err == nil {
 		return fmt.Errorf("%s exists: go on with adjutant resume, or remove it", f.name)
 	}
-	if err := writePrivate(f.name, nil, func(_, _ string) error { return nil }); err != nil {
+	if err := userdir.Place(f.name, nil, func(_, _ string) error { return nil }); err != nil {
 		return fmt.Errorf("cannot write %s: %w", f.name, err)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"crypto"
 	"errors"
 	"fmt"
@@ -156,13 +157,12 @@ func (l *Log) locked(do func() error) (err error) {
 	return do()
 }
 
+var errLocked = fmt.Errorf("another process has kept it locked for %s", lockTimeout)
+
 func (l *Log) lock() error {
-	for deadline := time.Now().Add(lockTimeout); time.Now().Before(deadline); time.Sleep(lockRetry) {
-		if held, err := filelock.Try(l.file); held || err != nil {
-			return err
-		}
-	}
-	return fmt.Errorf("another process has kept it locked for %s", lockTimeout)
+	ctx, cancel := context.WithTimeoutCause(context.Background(), lockTimeout, errLocked)
+	defer cancel()
+	return filelock.Wait(ctx, l.file, lockRetry)
 }
 
 // catchUp reads whatever other writers, dead or alive, have added.

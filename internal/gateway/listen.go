@@ -13,6 +13,8 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/adjutant/adjutant/internal/subject"
 )
 
 // sessionProtocols are those that have sessions. Without one, nothing would tie a
@@ -88,7 +90,7 @@ func (l *listener) full() error {
 // name it could be a page whose DNS has been pointed here.
 func isOwnOrigin(origin, host string) bool {
 	name, _, _ := net.SplitHostPort(host)
-	return origin == "http://"+host && (name == "localhost" || net.ParseIP(name).IsLoopback())
+	return origin == "http://"+host && subject.IsLoopback(name)
 }
 
 func (l *listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {

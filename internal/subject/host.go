@@ -60,3 +60,9 @@ func SplitHost(name string) (host, port string) {
 	}
 	return strings.TrimSuffix(strings.ToLower(host), "."), port
 }
+
+// IsLoopback reports whether a host, without its port, is this machine by its name or address alone.
+func IsLoopback(host string) bool {
+	addr, err := netip.ParseAddr(host)
+	return err == nil && addr.IsLoopback() || strings.EqualFold(host, "localhost")
+}

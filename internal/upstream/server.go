@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"github.com/adjutant/adjutant/internal/lazy"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/internal/upstream/config"
 	"github.com/adjutant/adjutant/internal/upstream/oauth"
 	"github.com/adjutant/adjutant/internal/upstream/session"
@@ -298,5 +298,5 @@ func (s *Server) fault(what string, cause error) error {
 
 func isLoopback(address string) bool {
 	u, err := url.Parse(address)
-	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+	return err == nil && subject.IsLoopback(u.Hostname())
 }

@@ -12,16 +12,19 @@ func WriteFile(name string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(name), ".draft-*")
+	return Place(name, content, os.Rename)
+}
+
+// Place makes a whole file that only its owner can read, and has place give it its name.
+func Place(name string, content []byte, place func(from, to string) error) error {
+	draft, err := os.CreateTemp(filepath.Dir(name), ".adjutant-")
 	if err != nil {
 		return err
 	}
+	defer os.Remove(draft.Name())
 	_, err = draft.Write(content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), name)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
 	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft.Name()))
-	}
-	return nil
+	return place(draft.Name(), name)
 }

@@ -15,10 +15,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
+	"github.com/adjutant/adjutant/internal/filelock"
 	"github.com/adjutant/adjutant/internal/upstream/config"
 	"github.com/adjutant/adjutant/internal/userdir"
 )
@@ -102,11 +102,14 @@ func (s *Store) change(ctx context.Context, next func() (*grant, error)) error {
 	if err != nil {
 		return err
 	}
-	lock := flock.New(file + ".lock")
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+	lock, err := os.OpenFile(file+".lock", os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
 		return err
 	}
 	defer lock.Close()
+	if err := filelock.Wait(ctx, lock, lockPoll); err != nil {
+		return err
+	}
 	g, err := next()
 	if g == nil || err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 	"compress/zlib"
 	"fmt"
 	"io"
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/gate/echo"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/internal/testkit/mutant"
 	"github.com/adjutant/adjutant/modules/internal/sealed"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -190,6 +190,5 @@ func redirection(c *rt.Call, stand *sealed.Stand, a answer) string {
 
 // isSecure reports whether nobody between here and the server can read a request.
 func (s server) isSecure() bool {
-	addr, err := netip.ParseAddr(s.host)
-	return s.secure || err == nil && addr.IsLoopback() || strings.EqualFold(s.host, "localhost")
+	return s.secure || subject.IsLoopback(s.host)
 }
