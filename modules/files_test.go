@@ -102,6 +102,9 @@ func TestThePolicyAndTheKeyAreOutOfReach(t *testing.T) {
 			assert.Equal(t, "protected", decisions[0].Rule, source)
 		}
 	}
+	if failure := s.eval(`load "./audit/key"`).Error; assert.NotNil(t, failure) {
+		assert.Contains(t, failure.Hint, "no grant lets")
+	}
 	assert.Equal(t, before, s.contents())
 }
 

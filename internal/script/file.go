@@ -21,6 +21,7 @@ type standing uint8
 const (
 	absentFile    standing = iota
 	ungrantedFile          // the grants do not cover it, whether or not it is there
+	protectedFile          // no grant could
 	// A plainFile is code like the script's own, which the walker may see beforehand.
 	plainFile
 	// A madeFile was written by a script, is sensitive, or is not named as Ruby. It is code made at run time.
@@ -59,6 +60,9 @@ func (r reader) granted(file string) (named ifc.Subject, ok bool) {
 
 func (r reader) look(file string) sighting {
 	named, ok := r.granted(file)
+	if !ok && r.gate.Policy().Protects(risk.ReadsFiles, named) {
+		return sighting{standing: protectedFile}
+	}
 	if !ok {
 		return sighting{standing: ungrantedFile}
 	}

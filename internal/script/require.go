@@ -78,8 +78,11 @@ func raiseLoadError(c *rt.Call, name string, why standing, advice string) {
 	exception := c.NewError(rt.LoadError, "cannot load such file -- %s", name)
 	e := rt.Write[rt.Exception](c, exception)
 	e.Code, e.Hint = "unknown-library", advice
-	if why == ungrantedFile {
+	switch why {
+	case ungrantedFile:
 		e.Hint = "reading it is not granted: add --allow-read for its folder"
+	case protectedFile:
+		e.Hint = "it is one of Adjutant's own files, which no grant lets a script read"
 	}
 	c.SetIvar(exception, rt.Intern("path"), c.NewString(name))
 	c.RaiseValue(exception)

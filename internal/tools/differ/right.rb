@@ -4,7 +4,7 @@
 def unchained = Enumerator.new(size) { |y| each { |*items| y.yield(*items) } }
 
 # unoptimized is a regexp that matches the same, but whose start CRuby cannot analyse.
-def unoptimized(v) = v.is_a?(Regexp) ? Regexp.new("(?:|(?!))#{v.source}", v.options) : v
+def unoptimized(v) = v.is_a?(Regexp) ? Regexp.new("(?:|(?!))(?:#{v.source}|(?!))", v.options) : v
 
 # misspelt makes the call with an x, which ends any number, in the place of flaw.
 def misspelt(arguments, keywords, flaw)

@@ -10,6 +10,7 @@ var slips = []slip{
 	// A chain forgets its size, and inherits methods that refuse it.
 	newSlip("", `^\(\[1\]\.each \+`, `^Enumerator\((nil|!TypeError «wrong argument type enumerator)`, sameAs(`$name == "each_entry" ? to_enum($name, *a) { size } : unchained.send($name, *a, **k, &b)`)),
 	newSlip("", `^\(\[1\]\.each \+`, `^!TypeError «wrong argument type chain`, sameAs(`unchained.send($name, *a, **k, &b)`)),
+	newSlip("Enumerable#reverse_each", `^\(\[1\]\.each \+`, `^Enumerator\(nil\)!ArgumentError`, theirsWith(`^Enumerator\(nil\)`, "Enumerator(3)")),
 	// A MatchData has begin and end, so it is taken for a range.
 	newSlip("", `\(.*\.match\(/`, `^!ArgumentError «wrong number of arguments \(given 0, expected 1\)`, like(`^!TypeError «.*MatchData`)),
 	// A block that the method has no use for reaches one that it calls.
