@@ -50,7 +50,7 @@ type commands struct {
 	Apply     applyCommand     `cmd:"" help:"Do exactly what a rehearsal planned."`
 	Undo      undoCommand      `cmd:"" help:"Put back the files that apply changed."`
 	Assess    assessCommand    `cmd:"" help:"List the risky calls that scripts could make, without running them."`
-	Check     checkCommand     `cmd:"" help:"Parse and compile scripts, and report what is not available here."`
+	Check     checkCommand     `cmd:"" help:"Compile scripts, and name the errors that they are certain to meet."`
 	Repl      replCommand      `cmd:"" help:"Run lines of Ruby in one interpreter."`
 	MCP       mcpCommand       `cmd:"" name:"mcp" help:"Be an MCP server whose scripts call the tools of other servers."`
 	Approvals approvalsCommand `cmd:"" help:"Answer the asks of a gateway whose client cannot ask."`

@@ -27,7 +27,7 @@ type mcpCommand struct {
 	Servers      string        `help:"The servers whose tools scripts may call: a client's settings, or {\"mcpServers\": {…}}." placeholder:"FILE"`
 	StartTimeout time.Duration `help:"Most time for a server to start and list its tools. Default: 30s." placeholder:"TIME"`
 	ToolTimeout  time.Duration `help:"Most time for a tool to answer or show progress. Default: 30s." placeholder:"TIME"`
-	SoleTools    bool          `help:"The model has no tools but the gateway's, so it may answer those who can read all that it was shown."`
+	SoleTools    bool          `help:"The model has no tools but the gateway's. A call then goes unasked if its recipients can already read all that the model was shown."`
 	Functions    string        `help:"Keep saved functions here. Default: a folder of the user's for each servers' file." placeholder:"DIR"`
 
 	Serve  mcpServeCommand  `cmd:"" default:"1" help:"Be the gateway. This is the default."`

@@ -18,7 +18,7 @@ import (
 type replCommand struct {
 	runFlags
 	keyFlag
-	Journal string `help:"Keep the entries in this file, and start from those that it has." placeholder:"FILE"`
+	Journal string `help:"Save the variables and definitions in this file, and start from those that it has." placeholder:"FILE"`
 }
 
 func (r *replCommand) Help() string {
