@@ -1,6 +1,9 @@
 package adjutant_test
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -117,4 +120,45 @@ true
 3
 "abc"
 `, result.Stdout)
+}
+
+// Each line has a library call the script back, in a way that only the library's Ruby shows.
+func TestWhatALibraryCallsBackIsAssessed(t *testing.T) {
+	for source := range strings.Lines(readFile(t, "testdata/libraries/callbacks.txt")) {
+		dir := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "small.xml"), []byte("<a/>"), 0o600))
+		in := openInterpreter(t, dir)
+		assert.Empty(t, assessSource(t, in, source).GaveUp, source)
+		result, err := in.Eval(t.Context(), "turn.rb", source)
+		if assert.NoError(t, err, source) {
+			assert.NotEmpty(t, result.Decisions, source)
+		}
+	}
+}
+
+func TestNoLibraryIsTooMuchToAssess(t *testing.T) {
+	for source := range strings.Lines(readFile(t, "testdata/libraries/small_uses.txt")) {
+		assert.Empty(t, assessSource(t, openInterpreter(t, t.TempDir()), source).GaveUp, source)
+	}
+}
+
+func TestLibrariesTogetherGetAnExactAssessment(t *testing.T) {
+	const start = `%w[delegate json logger optparse ostruct uri yaml].each { require it }
+		rows = JSON.parse(File.read("a"), object_class: OpenStruct)
+		`
+	for _, use := range []string{
+		`p rows.map { SimpleDelegator.new(it) }.uniq`,
+		`rows.each { it.url = URI(it.link) }; Logger.new($stderr).info(rows.sort_by(&:title).map(&:to_h).to_yaml)`,
+		`class Shown < SimpleDelegator; def title = name; end
+		options = OpenStruct.new; OptionParser.new { |o| o.on("-o FILE") { options.out = it } }.parse!
+		p rows.map { Shown.new(it) }.sort_by(&:title).group_by(&:kind)`,
+	} {
+		assert.Equal(t, []string{"File.read"}, assessedCalls(t, openInterpreter(t, t.TempDir()), start+use), use)
+	}
+}
+
+func TestAScriptsOwnFunctionsAreNotALibrarysCallbacks(t *testing.T) {
+	const source = `require "rexml/document"; def add(name) = File.delete(name); class Job; def write = File.write("a", "b"); end
+		[Job.new].size; REXML::Document.new("<a/>").root.add_element("b")`
+	assert.Empty(t, assessedCalls(t, openInterpreter(t, t.TempDir()), source))
 }

@@ -190,6 +190,8 @@ type cursor struct {
 	unresolved bool
 	loop       *cell // takes the value of break in a while loop
 	narrowed   *narrowing
+	// generated holds the generators that have been run during the outermost use of one.
+	generated map[*object]bool
 	// certain is the node, if any, that surely runs exactly once, and direct
 	// the one that surely runs before its class is used.
 	certain, direct ast.Node
@@ -227,6 +229,7 @@ type analysis struct {
 	watches           map[string]*watch
 	lookups           map[lookupKey]*lookup
 	patterns          map[lookupKey]*candidates
+	patches           map[*Library]*patches
 	layout            cell // read by everything that depends on heap.layout
 	all               []*activation
 	args              []*args

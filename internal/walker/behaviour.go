@@ -28,7 +28,9 @@ type behaviour struct {
 	// streams is as the native says, and summarized as its library does.
 	streams    []string
 	summarized bool
-	traits     rt.Trait
+	// summaries lists the summarized libraries that have such a native.
+	summaries []*Library
+	traits    rt.Trait
 	// uses says which of a script's methods a core method may call.
 	uses protocol
 }
@@ -80,6 +82,9 @@ func behaviourOf(name string, n *Native, library *Library) *behaviour {
 	}
 	b.traits, b.uses = declared(name, n)
 	b.streams, b.summarized = n.Streams, library.Summarized
+	if library.Summarized {
+		b.summaries = []*Library{library}
+	}
 	if !library.Core {
 		b.guesses = library.indexed().handles
 	}
@@ -102,6 +107,9 @@ func (b *behaviour) merge(name string, n *Native, library *Library) *behaviour {
 	}
 	b.core = b.core || library.Core
 	b.once = b.once && n.Once
+	if library.Summarized && !slices.Contains(b.summaries, library) {
+		b.summaries = append(b.summaries, library)
+	}
 	for _, method := range n.Streams {
 		if !slices.Contains(b.streams, method) {
 			b.streams = append(b.streams, method)

@@ -6,6 +6,7 @@ import "slices"
 type module struct {
 	isModule bool
 	scripted bool    // made by a script, not by a library's natives
+	bundled  bool    // named by the Ruby of a library
 	many     bool    // it stands for all that one Class.new makes
 	attached *object // of a singleton class
 	supers   []*object
@@ -75,6 +76,7 @@ func (a *analysis) adopt(o *object, name string, isModule bool) {
 		a.giveUp("it defines too many classes")
 	}
 	o.text, o.module = name, &module{layout: -1, scripted: true, isModule: isModule}
+	o.module.bundled = name != "" && a.scope.source.library && !a.scope.source.made
 	h.classes = append(h.classes, o)
 	if name != "" {
 		h.named[name] = o

@@ -1,6 +1,10 @@
 package walker
 
-import "github.com/adjutant/adjutant/ast"
+import (
+	"slices"
+
+	"github.com/adjutant/adjutant/ast"
+)
 
 // defKey tells definitions apart.
 type defKey struct {
@@ -153,6 +157,20 @@ func (a *analysis) define(class *object, name string, defs value, sure assurance
 		a.hook(m.attached, "singleton_method_added", a.symbol(name))
 	} else if a.hasHooks() {
 		a.hook(class, "method_added", a.symbol(name))
+	}
+}
+
+// hide notes that a class has methods that are not public, whose callers may reach method_missing.
+func (a *analysis) hide(class *object, in *args) {
+	m, flag := class.module, guardsOwn
+	given := in.since(a, 0)
+	inherited := func(name string) bool { return m.methods.get(name) == nil || m.methods.get(name).bits&shadows == 0 }
+	if !given.flat() || slices.ContainsFunc(a.names(given), inherited) {
+		flag = guarded
+	}
+	if m.flags.bits&flag == 0 {
+		a.flag(&m.flags, flag)
+		a.rearranged(class)
 	}
 }
 

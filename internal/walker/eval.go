@@ -1,6 +1,10 @@
 package walker
 
-import "github.com/adjutant/adjutant/ast"
+import (
+	"slices"
+
+	"github.com/adjutant/adjutant/ast"
+)
 
 // eval gives what n may evaluate to, and follows every call it may make.
 func (a *analysis) eval(n ast.Node) value {
@@ -264,11 +268,29 @@ func (a *analysis) splatObject(o *object, conversion string) value {
 		}
 		return a.join(o.value(), a.inside(o))
 	case o.kind == kindInstance || o.kind == kindClass:
-		return a.join(o.value(), a.guarded(activeCall{o, conversion, -1}, func() value {
-			return a.splat(a.send(o.value(), conversion, &args{implicit: true}), conversion)
-		}))
+		return a.splatConverted(o, conversion)
 	}
 	return o.value()
+}
+
+// splatConverted follows an object's conversion, and that of each object which it gives
+// in turn. It takes each once, where recursion would take them in every order.
+func (a *analysis) splatConverted(o *object, conversion string) (v value) {
+	for found, i := []*object{o}, 0; i < len(found); i++ {
+		o := found[i]
+		v = a.join(a.join(v, o.value()), a.guarded(activeCall{o, conversion, -1}, func() value {
+			given := a.send(o.value(), conversion, &args{implicit: true})
+			given.objs = slices.DeleteFunc(slices.Clone(given.objs), func(next *object) bool {
+				converts := next.kind == kindInstance || next.kind == kindClass
+				if converts && !slices.Contains(found, next) {
+					found = append(found, next)
+				}
+				return converts
+			})
+			return a.splat(given, conversion)
+		}))
+	}
+	return v
 }
 
 // entries gives the keys and values of the hashes that v converts to.

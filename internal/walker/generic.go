@@ -2,6 +2,7 @@ package walker
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
@@ -47,6 +48,9 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 	}
 	given := in.since(a, 0)
 	a.spoilBuffers(b, recv, given, in)
+	if len(b.streams) > 0 {
+		a.useHandles(a.reach(given), b.streams)
+	}
 	if recv.flat() && given.flat() && in.block.empty() && !b.opaque && !a.dataCallsBack() {
 		if b.core && recv.bits|isNil == isNumber|isNil && len(recv.objs) == 0 && b.does(rt.Arithmetic) {
 			return numberValue
@@ -80,9 +84,6 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 	} else if own := recv.only(kindInstance); b.summarized && len(own) > 0 {
 		held = a.opaque(recv, a.join(held, value{objs: own}), in)
 	}
-	if len(b.streams) > 0 {
-		a.useHandles(a.reach(given), b.streams)
-	}
 	if b.risky && !b.opaque {
 		held = value{} // what comes from outside holds none of the script's objects
 	}
@@ -114,8 +115,12 @@ func (a *analysis) generic(b *behaviour, recv value, in *args) value {
 
 // useHandles calls on each handle in v those of the methods that it has.
 func (a *analysis) useHandles(v value, methods []string) {
-	for _, o := range v.only(kindInstance) {
-		for _, method := range methods {
+	for _, method := range methods {
+		if name, ok := strings.CutPrefix(method, "$stdout."); ok {
+			a.useStream("$stdout", name)
+			continue
+		}
+		for _, o := range v.only(kindInstance) {
 			a.guarded(activeCall{o, method, -3}, func() value {
 				return a.send(o.value(), method, &args{spread: true, rest: textValue, many: true})
 			})
@@ -253,15 +258,20 @@ func (a *analysis) runCarried(recv, held value, in *args) (own, grown value) {
 			all, held = a.join(all, a.read(&box.find().runs)), a.join(held, a.reach(a.inside(box)))
 		}
 	}
+	if a.generated == nil {
+		a.generated = map[*object]bool{}
+		defer func() { a.generated = nil }()
+	}
 	items := a.boxAs(rolePair, arrayShape, value{})
 	for _, callee := range all.from(kindInstance) {
 		if callee.kind < kindProc {
 			continue
 		}
+		if callee.code.form == formGenerator {
+			a.put(items, a.generateOnce(callee, in.label))
+			continue
+		}
 		a.put(items, a.guarded(activeCall{callee, "run", 0}, func() value {
-			if callee.code.form == formGenerator {
-				return a.generate(callee, in.label)
-			}
 			call := a.anyOf(a.join(held, a.passive(recv)).with(isData))
 			call.label = in.label
 			return a.callValue(callee.value(), call)
@@ -275,6 +285,20 @@ func (a *analysis) runCarried(recv, held value, in *args) (own, grown value) {
 		}
 	}
 	return own, a.join(held, a.reach(made))
+}
+
+// generateOnce runs a generator, unless that has been done or begun. Those that can reach
+// one another would otherwise be followed in every order. Their items are kept in a cell, so
+// whoever was given too few is evaluated again.
+func (a *analysis) generateOnce(generator *object, label string) value {
+	items := a.entry(&generator.fields, "items")
+	if a.generated[generator] {
+		return a.read(items)
+	}
+	a.generated[generator] = true
+	v := a.guarded(activeCall{generator, "run", 0}, func() value { return a.generate(generator, label) })
+	a.store(items, v)
+	return v
 }
 
 // passive leaves out of v the enumerators and handles, which are not their own items.

@@ -46,8 +46,7 @@ func (a *analysis) search(ancestors []ancestor, name string) *lookup {
 	a.charge(2 * len(ancestors))
 	for _, an := range ancestors {
 		m := an.class.module
-		l.guarded = l.guarded || m.flags.bits&guarded != 0
-		state := m.flags.bits & removed
+		state, before := m.flags.bits&removed, len(l.defs)
 		for _, def := range m.computed.objs {
 			if matches(def.code.pattern, name) {
 				l.defs = append(l.defs, def)
@@ -63,6 +62,7 @@ func (a *analysis) search(ancestors []ancestor, name string) *lookup {
 				state |= shadows
 			}
 		}
+		l.guarded = l.guarded || m.flags.bits&guarded != 0 || m.flags.bits&guardsOwn != 0 && len(l.defs) > before
 		if state&removed != 0 {
 			gone = true
 		} else if state&shadows != 0 && an.sure {

@@ -65,10 +65,7 @@ func (a *analysis) classMethod(class *object, name string, in *args) (value, boo
 		if name == "private_class_method" {
 			target = a.singleton(class)
 		}
-		if target.module.flags.bits&guarded == 0 {
-			a.flag(&target.module.flags, guarded)
-			a.rearranged(target)
-		}
+		a.hide(target, in)
 		if a.hasHooks() && !in.exactly(0) { // hiding an inherited method adds one
 			a.hook(class, "method_added", in.since(a, 0))
 		}

@@ -10,6 +10,14 @@ import (
 
 // callNative follows a call of a method written in Go.
 func (a *analysis) callNative(def *object, recv value, in *args) value {
+	v := a.callNativeAlone(def, recv, in)
+	for _, library := range def.code.behaviour.summaries {
+		v = a.join(v, a.callPatches(library, recv, in))
+	}
+	return v
+}
+
+func (a *analysis) callNativeAlone(def *object, recv value, in *args) value {
 	c := def.code
 	b, n := c.behaviour, c.native
 	var delegated value

@@ -133,8 +133,11 @@ func (a *analysis) loaded(all value, classes []*object, initializer string) valu
 	return all
 }
 
-// isLibraryClass reports whether a library's Ruby defined the methods of a class.
+// isLibraryClass reports whether a library's Ruby defined a class, or its methods.
 func (a *analysis) isLibraryClass(class *object) bool {
+	if class.module.bundled {
+		return true
+	}
 	for _, methods := range class.module.methods.cells {
 		for _, def := range methods.objs {
 			if def.code.scope != nil {

@@ -31,7 +31,7 @@ const (
 func protocolOf(name string) protocol {
 	switch name {
 	case "to_s", "to_str", "inspect", "to_a", "to_ary", "to_hash", "to_i", "to_int", "to_f", "to_r", "to_c",
-		"to_sym", "to_path", "to_io", "to_regexp", "to_json", "encode_with", "pretty_print", "message",
+		"to_sym", "to_path", "to_io", "to_regexp", "to_json", "to_der", "encode_with", "pretty_print", "message",
 		"instance_variables_to_inspect", "utc_to_local", "local_to_utc", "find_timezone", "abbr", "dst?":
 		return converting
 	case "hash", "eql?":
@@ -120,7 +120,7 @@ func (a *analysis) implicit(v value, why protocol) value {
 		all = a.closure(v, why&converting != 0 && a.holds(&a.heap.inspects, marked))
 	}
 	many := len(v.only(kindBox)) > 0
-	var result value
+	var result, operands value
 	visit := func(recv value, class *object) {
 		wanted := func(name string) bool { return protocolOf(name)&why != 0 || isPattern(name) }
 		if !slices.ContainsFunc(a.protocolMethods(class), wanted) {
@@ -143,7 +143,10 @@ func (a *analysis) implicit(v value, why protocol) value {
 			a.acts[key] = act
 		}
 		a.store(&act.scope.self, recv)
-		a.store(&act.scope.block, a.operands(all))
+		if operands.empty() {
+			operands = a.operands(all)
+		}
+		a.store(&act.scope.block, operands)
 		a.enter(act, risk.Step{}, many)
 		result = a.join(result, a.read(&act.scope.result))
 	}
@@ -208,7 +211,7 @@ func (a *analysis) operands(others value) value {
 
 // conversionNames are what natives try on an object that may have method_missing.
 func (a *analysis) conversionNames() (v value) {
-	for _, name := range [...]string{"to_a", "to_ary", "to_hash", "to_int", "to_path", "to_proc", "to_str", "coerce", "each"} {
+	for _, name := range [...]string{"to_a", "to_ary", "to_hash", "to_int", "to_path", "to_str", "coerce", "each"} {
 		v = a.join(v, a.symbol(name))
 	}
 	return v

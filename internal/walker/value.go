@@ -31,10 +31,12 @@ const (
 	shadows // a definition that surely hides those further up
 	removed // a method that may have been removed again
 	marked  // a fact that holds, on a cell used as a flag
-	guarded // a class with a method that is not public
+	guarded // a class in which any method, even an inherited one, may not be public
+	// guardsOwn marks a class in which only a method of its own may not be.
+	guardsOwn
 
 	isData   = isNil | isNumber | isAtom | isText
-	flagBits = shadows | removed | marked | guarded
+	flagBits = shadows | removed | marked | guarded | guardsOwn
 )
 
 // value is a set of what an expression may be. Its objects are sorted by id

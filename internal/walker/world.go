@@ -65,6 +65,8 @@ type Library struct {
 	// Summarized says that Classes stands for Ruby that is not followed. A method of
 	// such a library may call any method of a script's subclass.
 	Summarized bool
+	// Sends holds the names of the methods that such Ruby may call.
+	Sends map[string]bool
 
 	indexOnce sync.Once
 	index     libraryIndex
@@ -127,7 +129,8 @@ type Native struct {
 	// "#write if name:" that it makes the call only when given that keyword.
 	// "require find" says that it loads that library.
 	Calls []string
-	// Streams lists the methods that it may call on a file among its arguments.
+	// Streams lists the methods that it may call on a file among its arguments. One
+	// written "$stdout.<<" is called on that stream instead.
 	Streams []string
 }
 

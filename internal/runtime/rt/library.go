@@ -38,7 +38,7 @@ type Library struct {
 // then takes its methods for natives.
 type Summary struct {
 	// Streams lists, by the name of a method, what that method may call on a stream
-	// among its arguments.
+	// among its arguments, or, written "$stdout.<<", on that stream.
 	Streams map[string][]string
 	// Calls lists, by the name of a method, the risky natives that it calls, as [Native.Calls] does.
 	Calls map[string][]string

@@ -28,7 +28,26 @@ type place struct {
 func summarize(library *walker.Library, summary *rt.Summary) {
 	tree := library.Source
 	library.Source, library.Summarized = nil, true
+	library.Sends = sends(tree)
 	summarizer{library, summary}.body(tree.Body, &place{nesting: []string{"Object"}})
+}
+
+// sends returns the names that a library's calls have, or that it could pass to send.
+func sends(tree *ast.Program) map[string]bool {
+	names := map[string]bool{"initialize": true, "method_missing": true}
+	// The source has been compiled, so it has no unknown node.
+	_ = ast.Walk(tree, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Call:
+			names[n.Name], names[n.Name+"="] = true, true // it may be assigned to
+		case *ast.Def:
+			names[n.Name] = true // by super, or by a computed name
+		case *ast.Symbol:
+			names[n.Name] = true
+		}
+		return true
+	})
+	return names
 }
 
 func (s summarizer) class(name string) *walker.Class {

@@ -19,8 +19,9 @@ var (
 	// walker would follow each of these from every native that is given one.
 	protocols = rt.NewModule(rt.ObjectClass, "OpenStructProtocols")
 
-	symTable   = rt.Intern("@table")
-	symInspect = rt.Intern("inspect")
+	symTable      = rt.Intern("@table")
+	symOpenStruct = rt.Intern("OpenStruct")
+	symInspect    = rt.Intern("inspect")
 )
 
 func define(b *rt.Builder) {
@@ -40,6 +41,24 @@ func define(b *rt.Builder) {
 		_, known := c.Hash(table(c, self)).Get(c, name.Value())
 		return rt.Bool(known)
 	})
+	d.Private().Def("shadows!(name) -> Boolean", shadows)
+	d.Private().Def("refuse_change!() -> nil", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
+		refusal := c.NewError(rt.FrozenError, "can't modify frozen %s: %s", c.ClassOf(self), c.Str(inspect(c, self, nil)))
+		c.SetIvar(refusal, rt.FieldReceiver, self)
+		return c.RaiseValue(refusal)
+	})
+}
+
+// shadows reports whether a field needs a method of its own. Fields are served by
+// method_missing, so only one does whose name is taken by a method of every OpenStruct.
+func shadows(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+	in, name := c.Interp(), c.Symbol(args[0])
+	if text := name.String(); strings.HasSuffix(text, "!") || text == "initialize" || text == "method_missing" {
+		return rt.False
+	}
+	base := c.Class(c.Const(rt.ObjectClass, symOpenStruct))
+	found := in.FindMethod(c.ClassOf(self), name)
+	return rt.Bool(found != nil && in.FindMethod(base, name) != nil && in.Inherits(base, found.Owner))
 }
 
 // table is the fields, of which there are none before initialize has run.

@@ -16,7 +16,7 @@ class OpenStruct
 
   def []=(name, value)
     field = :"#{name}"
-    raise FrozenError.new("can't modify frozen #{class!}: #{inspect!}", receiver: self) if @table.frozen? && !@table.key?(field)
+    refuse_change! if @table.frozen? && !@table.key?(field)
     shadow!(field) unless @table.key?(field)
     @table[field] = value
   end
@@ -65,14 +65,6 @@ class OpenStruct
   alias delete_field! delete_field
 
   private
-
-  # Fields are served by method_missing, so only one whose name is taken by a
-  # method of every object needs a method of its own.
-  def shadows!(name)
-    (OpenStruct.method_defined?(name) || OpenStruct.private_method_defined?(name)) &&
-      !name.end_with?("!") && name != :initialize && name != :method_missing &&
-      OpenStruct <= class!.instance_method(name).owner
-  end
 
   def shadow!(name)
     define_singleton_method(name) { @table[name] } if shadows!(name)

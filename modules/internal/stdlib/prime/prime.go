@@ -16,7 +16,7 @@ var source string
 
 var (
 	// Library is prime.
-	Library = &rt.Library{Names: []string{"prime"}, Define: define, Source: source}
+	Library = &rt.Library{Names: []string{"prime"}, Define: define, Source: source, Summary: new(rt.Summary)}
 
 	class = rt.NewClass(rt.ObjectClass, "Prime", rt.ObjectClass)
 	sieve = rt.NewClass(class, "EratosthenesSieve", rt.ObjectClass)

@@ -32,7 +32,7 @@ var Library = &rt.Library{
 	Needs:  []*rt.Library{strscan.Library},
 	Source: node + element + parse + format + xpath + tokens,
 	Summary: &rt.Summary{
-		Streams: map[string][]string{"initialize": {"read"}, "parse_stream": {"read"}, "write": {"<<"}},
+		Streams: map[string][]string{"initialize": {"read", "[]"}, "context=": {"[]"}, "parse_stream": {"read"}, "write": {"<<", "$stdout.<<"}},
 		Calls:   map[string][]string{"parse_stream": {"require rexml/parsers/streamparser"}},
 		Listens: []string{"parse_stream"},
 	},

@@ -20,7 +20,7 @@ type (
 var source string
 
 // Library is uri.
-var Library = &rt.Library{Names: []string{"uri", "uri/common", "uri/generic", "uri/http", "uri/https", "uri/mailto"}, Define: define, Source: source}
+var Library = &rt.Library{Names: []string{"uri", "uri/common", "uri/generic", "uri/http", "uri/https", "uri/mailto"}, Define: define, Source: source, Summary: new(rt.Summary)}
 
 // Module is URI, to which open-uri adds open.
 var Module = module
