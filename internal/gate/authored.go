@@ -51,7 +51,7 @@ func (g *Gate) NoteCopied(from, to string) {
 }
 
 func (g *Gate) authorship(file string) *authorship {
-	if g.mem == nil || len(g.mem.authored) == 0 {
+	if file == "" || g.mem == nil || len(g.mem.authored) == 0 {
 		return nil
 	}
 	return g.mem.authored[subject.Key(file)]

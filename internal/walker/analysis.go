@@ -13,7 +13,10 @@ const (
 	baseWork    = 3_000_000
 	workPerNode = 150
 	// A library's node earns more: all of a script's uses of it meet there.
-	workPerLibraryNode = 3_000
+	workPerLibraryNode  = 20_000
+	workPerOutlinedCall = 3_000
+	// maxLibraryWork bounds what libraries earn together: about a second.
+	maxLibraryWork = 25_000_000
 	// A node on the load path earns less, since such a library can be outlined instead.
 	workPerForeignNode = 30
 	// maxWork is enough for some 100,000 lines.
@@ -208,6 +211,7 @@ type analysis struct {
 	partial bool
 	// work is what may be spent, and credit what is left of the current slice.
 	work, spent, credit int
+	libraryWork         int // the part of work that libraries earned
 	stopped             func() bool
 	depth               int
 	// dispatched counts the calls that found a method.

@@ -64,7 +64,7 @@ func (a *analysis) outline(p *ast.Program) {
 			seen[key], h.outlined = true, append(slices.Clip(h.outlined), short)
 		}
 	}
-	a.work += workPerLibraryNode * len(h.outlined)
+	a.work += workPerOutlinedCall * len(h.outlined)
 	a.replace(&h.hasOutline, value{bits: marked})
 	a.computedCode(h.main.value())
 }

@@ -193,7 +193,12 @@ func (a *analysis) loadFile(src *source, certain bool) {
 	h.required = append(slices.Clip(h.required), requiredFile{p, certain})
 	a.onUndo(func() { h.required = was })
 	src.epoch = a.epoch
+	before := a.work
 	a.earn(p, choose(src.library, workPerLibraryNode, choose(src.foreign, workPerForeignNode, workPerNode)))
+	if src.library {
+		earned := min(a.work-before, maxLibraryWork-a.libraryWork)
+		a.work, a.libraryWork = before+earned, a.libraryWork+earned
+	}
 
 	saved, active := a.cursor, a.active
 	file := a.newActivation(a.fileScope(src), nil)

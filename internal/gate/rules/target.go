@@ -24,6 +24,7 @@ func TargetOf(kind Kind, name string) Target {
 	switch {
 	case kind == File, kind == Program && subject.IsAbsolute(name):
 		t.Name = subject.Key(name)
+		return t
 	case kind == Host:
 		t.Name, t.Port = subject.SplitHost(name)
 	case kind == Env && runtime.GOOS == "windows":
