@@ -2,10 +2,10 @@ package main
 
 import (
 	"runtime"
-	"runtime/debug"
-	"runtime/metrics"
+	"strings"
 	"sync"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -29,15 +29,23 @@ func preferHugePages(maxMemory int64) {
 }
 
 func adviseWhenBusy() {
-	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	for wait := 10 * time.Millisecond; wait < time.Second; wait += wait / 8 {
 		time.Sleep(wait)
-		metrics.Read(allocated)
-		if allocated[0].Value.Uint64() > busyHeap {
-			defer debug.SetGCPercent(debug.SetGCPercent(-1))             // or the block would count as live
-			_ = unix.Madvise(make([]byte, hugeHeap), unix.MADV_HUGEPAGE) // it is only advice
+		if readMetric("/gc/heap/allocs:bytes") > busyHeap {
+			collector.Lock()
+			defer collector.Unlock()
+			defer setGrowth(collector.percent)
+			setGrowth(-1) // or the block would count as live
+			adviseBlock()
 			runtime.GC()
 			return
 		}
 	}
+}
+
+func adviseBlock() {
+	var block strings.Builder // unlike make, it does not clear what it takes
+	block.Grow(hugeHeap)
+	block.WriteByte(0)
+	_ = unix.Madvise(unsafe.Slice(unsafe.StringData(block.String()), hugeHeap), unix.MADV_HUGEPAGE) // it is only advice
 }
