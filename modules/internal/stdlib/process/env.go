@@ -8,6 +8,7 @@ import (
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
+	"github.com/adjutant/adjutant/internal/syntax/diag"
 	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/modules/internal/localzone"
 	"github.com/adjutant/adjutant/risk"
@@ -27,7 +28,11 @@ type setting struct {
 }
 
 // environment is the script's own changes. The gate keeps their labels.
-type environment struct{ changed map[string]setting }
+type environment struct {
+	changed map[string]setting
+	// hidden lists the variables that the author has been told are not granted.
+	hidden []string
+}
 
 func environmentOf(c *rt.Call) *environment { return rt.Read[environment](c, rt.State[environment](c)) }
 
@@ -73,6 +78,27 @@ func get(c *rt.Call, name string) rt.Value {
 		c.Carry(labelOf(c, name, value))
 		return text
 	})
+}
+
+// read is get for a variable that a script has named.
+func read(c *rt.Call, name string) rt.Value {
+	mentionHidden(c, name)
+	return get(c, name)
+}
+
+// maxHidden is how many variables the author is told of.
+const maxHidden = 5
+
+// mentionHidden tells the author, once, why a variable reads as unset. It does so whether
+// or not the host has one of that name, which is not the script's to know.
+func mentionHidden(c *rt.Call, name string) {
+	e, caller := environmentOf(c), c.Caller()
+	if _, changed := e.changed[name]; changed || granted(c, name) || c.Total() != 0 || caller == nil || caller.Code.Library ||
+		len(e.hidden) == maxHidden || slices.Contains(e.hidden, name) || len(name) > 100 {
+		return
+	}
+	e.hidden = append(e.hidden, name)
+	c.Emit(effect.Stderr, "adjutant: "+diag.Escape(name+" reads as unset, because it is not granted: reading it needs --allow-env "+name)+"\n")
 }
 
 // labelOf returns the label of a variable that is set. A value that the script set is not
@@ -177,7 +203,7 @@ func snapshot(c *rt.Call) *rt.Hash {
 func defineEnv(b *rt.Builder) {
 	b.Class(rt.ObjectClass).LazyConst("ENV", envClass, func(c *rt.Call) rt.Value { return c.NewObject(envClass) })
 	env := b.Class(envClass).Include(rt.EnumerableModule)
-	env.Def("[](name) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value { return get(c, envText(c, args[0], "name")) })
+	env.Def("[](name) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value { return read(c, envText(c, args[0], "name")) })
 	env.Def("fetch(name, default = nil, &block)", envFetch).Once().Yields("String")
 	env.Def("key?, has_key?, include?, member?(name)", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		_, isSet := lookup(c, envText(c, args[0], "name"))
@@ -255,8 +281,10 @@ func envFetch(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 	case !c.IsNil(value):
 		return value
 	case c.HasBlock():
+		mentionHidden(c, name)
 		return c.Yield(args[0])
 	case len(args) > 1:
+		mentionHidden(c, name)
 		return args[1]
 	}
 	exception := c.NewError(rt.KeyError, `key not found: "%s"`, name)
