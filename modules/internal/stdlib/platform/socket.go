@@ -12,8 +12,9 @@ import (
 var Socket = &rt.Library{Names: []string{"socket"}, Define: defineSocket}
 
 var (
-	// SocketError and ResolutionError are what a failure to reach a host raises.
-	SocketError     = rt.NewClass(rt.ObjectClass, "SocketError", rt.StandardError)
+	// SocketError is what a failure to reach a host raises.
+	SocketError = rt.NewClass(rt.ObjectClass, "SocketError", rt.StandardError)
+	// ResolutionError is the kind of it for a name that is not found.
 	ResolutionError = rt.NewClass(socketClass, "ResolutionError", SocketError)
 
 	socketClass = rt.NewClass(rt.ObjectClass, "Socket", rt.ObjectClass)
