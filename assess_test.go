@@ -1,6 +1,7 @@
 package adjutant_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,9 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/adjutant/adjutant"
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/modules/effects"
 	"github.com/adjutant/adjutant/modules/sample"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm"
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
 func assessSource(t testing.TB, in *adjutant.Interpreter, source string) *risk.Assessment {
@@ -210,4 +214,27 @@ func TestAssessTakesASummarizedLibraryAtItsWord(t *testing.T) {
 	} {
 		assert.ElementsMatch(t, want, assessedCalls(t, in, `require "rexml/document"; `+source), source)
 	}
+}
+
+// readCounter counts the reads of files.
+type readCounter struct {
+	effect.Handler
+	reads int
+}
+
+func (h *readCounter) File(ctx context.Context, op effect.FileOp) (effect.FileResult, error) {
+	if op.Op == effect.Read {
+		h.reads++
+	}
+	return h.Handler.File(ctx, op)
+}
+
+func TestARequiredFileIsCompiledAsItWasChecked(t *testing.T) {
+	world := new(effects.Memory)
+	require.NoError(t, world.WriteFile("part.rb", "PART = 7"))
+	counter := &readCounter{Handler: world}
+	policy := must(ifc.ParsePolicy("policy.yaml", []byte(`{grants: {read: [.]}}`), "/workspace"))
+	in := must(adjutant.New(adjutant.Config{Policy: policy, Decide: deny, Effects: counter}))
+	assert.EqualValues(t, 7, mustEval(t, in, `require_relative "part"; PART`).Value)
+	assert.Equal(t, 1, counter.reads)
 }

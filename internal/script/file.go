@@ -32,6 +32,8 @@ const (
 type sighting struct {
 	file string // canonical
 	standing
+	// source is the text of a plain file, if it had to be read to tell that it is one.
+	source string
 }
 
 // reader reads the files that a script may load.
@@ -71,22 +73,19 @@ func (r reader) look(file string) sighting {
 		return sighting{}
 	}
 	if sensitivity, err := r.gate.Policy().Sensitivity(named); err != nil || sensitivity != ifc.None ||
-		r.gate.Wrote(named.Name) || !strings.HasSuffix(named.Name, ".rb") || r.holdsSecret(named.Name) {
-		return sighting{named.Name, madeFile}
+		r.gate.Wrote(named.Name) || !strings.HasSuffix(named.Name, ".rb") {
+		return sighting{file: named.Name, standing: madeFile}
 	}
-	return sighting{named.Name, plainFile}
-}
-
-// holdsSecret reports whether a file is labelled for what it holds, for what an earlier
-// interpreter wrote to it, or for a link that leads to it. Code carries no label, and a
-// syntax error quotes it, so such a file must be read as data.
-func (r reader) holdsSecret(file string) bool {
 	if !r.gate.SeesContent() {
-		return false
+		return sighting{file: named.Name, standing: plainFile}
 	}
-	source, _ := r.read(file) // whoever loads it reports that it cannot be read
-	origins, err := r.gate.Survey()(file, []byte(source), true)
-	return err != nil || len(origins) > 0
+	// A file may be labelled for what it holds, for what an earlier interpreter wrote to it, or for a
+	// link that leads to it. Code carries no label, and a syntax error quotes it, so that must be read as data.
+	source, _ := r.read(named.Name) // whoever loads it reports that it cannot be read
+	if origins, err := r.gate.Survey()(named.Name, []byte(source), true); err != nil || len(origins) > 0 {
+		return sighting{file: named.Name, standing: madeFile}
+	}
+	return sighting{named.Name, plainFile, source}
 }
 
 func (r reader) read(file string) (string, error) {

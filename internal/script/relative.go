@@ -154,17 +154,19 @@ func (c *collector) add(key relativeKey, from *Program, how, name string) {
 		entry := &relative{program: c.compiled[found.file]}
 		root.relatives[key] = entry
 		if found.standing == plainFile && entry.program == nil {
-			c.compile(entry, found.file, how)
+			c.compile(entry, found, how)
 		}
 		return
 	}
 }
 
-func (c *collector) compile(entry *relative, file, how string) {
-	// A file that has been required will not run again, and the walker has seen it.
-	var source string
+func (c *collector) compile(entry *relative, found sighting, how string) {
+	file, source := found.file, found.source
 	var err error
-	if !c.Required[file] || how == "load" {
+	switch {
+	case c.Required[file] && how != "load":
+		source = "" // it will not run again, and the walker has seen it
+	case source == "":
 		source, err = c.read(file)
 	}
 	if err != nil {

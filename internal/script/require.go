@@ -38,7 +38,7 @@ func (l *Loader) RequireRelative(c *rt.Call, name string) bool {
 		case known.failure != "":
 			c.Raise(rt.LoadError, "%s", known.failure)
 		case known.program != nil && (l.Required[known.program.Name()] || !r.gate.Wrote(known.program.Name())):
-			return l.runOnce(c, sighting{known.program.Name(), plainFile})
+			return l.runOnce(c, sighting{file: known.program.Name(), standing: plainFile})
 		}
 	}
 	found := r.look(beside(from, withSuffix(name)))
