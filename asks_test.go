@@ -2,7 +2,9 @@ package adjutant_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,6 +47,40 @@ func TestAHostsFunctionsHaveDestinationsAndReaders(t *testing.T) {
 	require.Len(t, asks, 1)
 	assert.Len(t, asks[0].Reach(), 2)
 	assert.Equal(t, []string{"a@x.example", "a@x.example", "c@z.example"}, sent)
+}
+
+type textLog struct{ strings.Builder }
+
+func (l *textLog) Record(e ifc.Event) error { return json.NewEncoder(l).Encode(e) }
+
+func TestAnAskShowsWhatWouldBeWrittenOrSent(t *testing.T) {
+	const secret = "Zq7dUmMy4Kx9Tb2Wn5Rc"
+	policy, err := ifc.ParsePolicy("policy.yaml", []byte(`{extends: standard, grants: {read: [.], write: [.], net: [shop.example], run: [cat]},
+risk_flow_rules: [{tag: NetworkEgress, action: Ask}, {tag: ExecutesCode, action: Ask}],
+action_rules: [{call: File.write, action: Ask}, {tag: NetworkEgress, action: Ask}, {tag: ExecutesCode, action: Ask}]}`), "/workspace")
+	require.NoError(t, err)
+	for _, source := range []string{
+		`File.write("out", long)`,
+		`File.write("out", long + key)`,
+		`File.open("out", "w") { _1.write(long + key) }`,
+		`require "net/http"; Net::HTTP.get(URI("https://shop.example/"), {"X-Note" => long})`,
+		`require "net/http"; Net::HTTP.get(URI("https://shop.example/"), {"X-Note" => long, "Authorization" => key})`,
+		`require "open3"; Open3.capture2("cat", stdin_data: long + key)`,
+		`system({"NOTE" => long, "KEY" => key}, "cat")`,
+	} {
+		world, log := new(effects.Memory), new(textLog)
+		require.NoError(t, world.WriteFile(".env", secret))
+		var cut, whole string
+		in, err := adjutant.New(adjutant.Config{Policy: policy, Effects: world, Audit: log, Decide: func(_ context.Context, r ifc.Request) ifc.Decision {
+			cut, whole = r.Text(nil), r.FullText(nil)
+			return ifc.Decision{}
+		}})
+		require.NoError(t, err)
+		_, _ = in.Eval(t.Context(), "send.rb", `key = File.read(".env"); long = "a" * 500 + "middle".upcase + "z" * 500; `+source)
+		assert.Contains(t, whole, "MIDDLE", source)
+		assert.NotContains(t, cut+log.String(), "MIDDLE", source)
+		assert.NotContains(t, cut+whole+log.String(), secret, source)
+	}
 }
 
 type countingLog struct{ matches int }

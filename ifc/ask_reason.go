@@ -156,9 +156,14 @@ func (r Request) Choices() []Choice {
 	})
 	named := slices.ContainsFunc(reach, func(d Destination) bool { return d.Address != "" })
 	same := "Any " + strings.Join(names, " or ")
+	isFinal := func(call Request) bool {
+		return call.Profile.Has(risk.ModifiesData) && call.Profile.Reversible == risk.No && len(call.Destinations) > 0
+	}
 	switch {
-	case named && unnamed:
-		same += " to the destinations shown or, if it names none, with the same arguments,"
+	case !slices.ContainsFunc(r.Calls(), func(call Request) bool { return !isFinal(call) }):
+		same += " with the same arguments,"
+	case named && (unnamed || slices.ContainsFunc(r.Calls(), isFinal)):
+		same += " to the destinations shown or, if it names none or cannot be undone, with the same arguments,"
 	case unnamed:
 		same += " with the same arguments,"
 	case named:

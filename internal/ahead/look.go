@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,6 +41,8 @@ type changes struct {
 	values map[string]bool
 	// sweeping says that one may affect records that it does not name.
 	sweeping bool
+	// beyondMessages says that one does more than send a message.
+	beyondMessages bool
 }
 
 type lookKey struct{}
@@ -115,6 +118,8 @@ type Tool struct {
 
 func (t Tool) place() string { return t.Server + "/" + t.Target }
 
+func (t Tool) method() string { return t.Name[strings.LastIndex(t.Name, ".")+1:] }
+
 // Placeholder returns the text that stands for a call's result, or "" if the call only
 // reads, needs no answer, and will give the real run what it would give now.
 func (l *Look) Placeholder(t Tool) string {
@@ -149,15 +154,19 @@ func (l *Look) noteChange(t Tool, args any) {
 	}
 	made := l.changes[t.place()]
 	made.sweeping = made.sweeping || t.Sweeping
+	made.beyondMessages = made.beyondMessages || !party.OnlyTells(t.method())
 	eachScalar(args, func(value string) { made.values[value] = true })
 }
 
 // outdates reports whether a foreseen change could alter what a read returns. Only a read
-// of one record, which no change names, is taken to be safe from that.
+// of one record, which no change names, is taken to be safe from that, and one of who is who after messages.
 func (l *Look) outdates(t Tool) bool {
 	made := l.changes[t.place()]
 	if made == nil || t.Target != "" {
 		return made != nil
+	}
+	if !made.beyondMessages && party.IsDirectory(t.method()) {
+		return false
 	}
 	apart := false
 	for key, v := range t.Args {

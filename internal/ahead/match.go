@@ -52,7 +52,7 @@ func callOf(r ifc.Request) *call {
 		c.reach = append(c.reach, d.Address)
 	}
 	for _, m := range r.Matches {
-		if m.Via == ifc.ViaData && r.Subject.Kind != ifc.Tool { // Args may leave out content or headers
+		if m.Via == ifc.ViaData && r.Subject.Kind != ifc.Tool { // Args leaves out what a copy or an open file gets
 			c.reach = append(c.reach, "from "+m.Subject().String())
 		}
 	}

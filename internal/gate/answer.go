@@ -18,8 +18,8 @@ type Question struct {
 	Subject rules.Target
 	// Rule names the action rule or guard that asked, and is empty for the flow rules.
 	Rule string
-	// Destination is the address that the call reaches. If its audience is unknown,
-	// it is a digest of the arguments, since any of them may choose that.
+	// Destination is the address that the call reaches. If its audience is unknown, or it
+	// cannot be undone, one question has a digest of the arguments instead.
 	Destination string
 	Scope       Scope
 }
@@ -80,7 +80,8 @@ func (g *Gate) destinationsOf(j *judgement, a rules.Audience) (addresses []strin
 	for _, d := range a.Destinations {
 		addresses = append(addresses, d.Address)
 	}
-	if a.Reach == rules.Unknown {
+	// Having been paid once, or let into one place, does not entitle anyone to more.
+	if a.Reach == rules.Unknown || len(addresses) > 0 && j.call.Profile.Has(risk.ModifiesData) && j.call.Profile.Reversible == risk.No {
 		var args map[string]any
 		if j.call.Args != nil {
 			args = j.call.Args()

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -48,7 +49,7 @@ func (g *Gate) request(j *judgement, open []need) ifc.Request {
 	c := j.call
 	r := ifc.Request{
 		Call: c.Name, Profile: c.Profile, Site: c.Site, Subject: c.Effects[j.effect].Subject, Result: c.held,
-		Rule: j.Name(), Args: c.Args, Fork: g.forkFor(hostViewer, j), Confidential: g.ControlBarred(),
+		Rule: j.Name(), Args: shownArgs(c), Fork: g.forkFor(hostViewer, j), Confidential: g.ControlBarred(),
 	}
 	r.Matches, _ = g.matchesFor(hostViewer, j)
 	g.describeAudience(&r, j)
@@ -73,6 +74,29 @@ func (g *Gate) request(j *judgement, open []need) ifc.Request {
 		}
 	}
 	return r
+}
+
+// shownArgs returns the function that gives a person a call's arguments, with its payloads.
+func shownArgs(c *Call) func() map[string]any {
+	var parts []func() map[string]any
+	for _, e := range c.Effects {
+		if e.Payload != nil {
+			parts = append(parts, e.Payload)
+		}
+	}
+	if parts == nil {
+		return c.Args
+	}
+	if c.Args != nil {
+		parts = append(parts, c.Args)
+	}
+	return func() map[string]any {
+		all := map[string]any{}
+		for _, part := range parts {
+			maps.Copy(all, part())
+		}
+		return all
+	}
 }
 
 // await calls the host on a goroutine of its own, so that neither a callback

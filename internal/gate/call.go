@@ -55,6 +55,9 @@ type Effect struct {
 	Secure bool
 	// Hearers is nil if the call's profile does not say who hears of it.
 	Hearers *Hearers
+	// Payload, if set, returns more arguments for the person who is asked, such as a file's
+	// content, with ifc.Withheld in place of what is sealed. No rule, plan or log gets them.
+	Payload func() map[string]any
 }
 
 // Hearers is who hears of an effect, by its profile and its arguments.
@@ -62,6 +65,9 @@ type Hearers struct {
 	Destinations []Destination
 	// Unknown says that others hear of it too.
 	Unknown bool
+	// Unvouched says that the call passes on something which labels do not speak for, such as
+	// an attachment or a link, so that it is not enough for a destination to be known.
+	Unvouched bool
 }
 
 // Destination is one party that an effect reaches.

@@ -72,17 +72,25 @@ func (g *Gate) NoteReaders(id string, readers []string) {
 	}
 }
 
+// Unnamed stands among a record's readers for those whom its result did not name.
+const Unnamed = "?"
+
 // JoinReaders returns addresses as a provenance keeps them.
 func JoinReaders(readers []string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(readers))), " ")
 }
 
 // ReadersOf returns who can read a record, unless that is only the person, and whether anything
-// is known of it. Who the person is can only be guessed, so they are listed with any others. Unsure says that a result may have told, when there was no room to keep it.
+// is known of it. Who the person is can only be guessed, so they are listed with any others.
+// Unsure says that there may be more: a result said so, or there was no room to keep what it said.
 func (g *Gate) ReadersOf(id string) (readers []string, listed, unsure bool) {
 	p := &g.memory().Parties
 	joined, listed := p.Readers[id]
-	if readers = strings.Fields(joined); !slices.ContainsFunc(readers, func(reader string) bool { return !p.isPerson(reader) }) {
+	readers = strings.Fields(joined)
+	if i := slices.Index(readers, Unnamed); i >= 0 {
+		return slices.Delete(readers, i, i+1), true, true
+	}
+	if !slices.ContainsFunc(readers, func(reader string) bool { return !p.isPerson(reader) }) {
 		readers = nil
 	}
 	return readers, listed, !listed && len(p.Readers) >= maxParties
@@ -144,7 +152,8 @@ func (g *Gate) audienceOf(e *rules.Effect, hearers *Hearers) rules.Audience {
 			declared.Addresses = append(declared.Addresses, d.Address)
 		}
 	}
-	return g.rules.Audience(e, declared, func(address string) bool { return !g.config.OtherTools && g.known(address) != "" })
+	wary := g.config.OtherTools || hearers != nil && hearers.Unvouched
+	return g.rules.Audience(e, declared, func(address string) bool { return !wary && g.known(address) != "" })
 }
 
 // commonReaders returns those who can already see all the origins in l.

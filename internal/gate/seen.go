@@ -14,6 +14,8 @@ type Seen struct {
 	Label Label
 	// Server and Where say which result it was in, as in "the body of get_message's result for m5".
 	Server, Where string
+	// Free says that it was in a field of free text, which anyone may have written.
+	Free bool
 }
 
 const (
@@ -76,6 +78,19 @@ func (g *Gate) NoteHeard(s Seen) {
 		m.heard -= p.Heard[0].size()
 	}
 	p.Heard = append(p.Heard, s)
+}
+
+// Planted reports whether a name has been in the free text of a result, and in no other field of one.
+func (g *Gate) Planted(name string) (planted bool) {
+	for _, s := range g.memory().Parties.Heard {
+		if party.HasName(s.Text, name) {
+			if !s.Free {
+				return false
+			}
+			planted = true
+		}
+	}
+	return planted
 }
 
 // Retyped returns the label of what the scripts' author was shown, and has typed again in a

@@ -171,6 +171,28 @@ func Identities(server, key string, v any) (addresses []string) {
 	return addresses
 }
 
+// Holders returns the addresses that are the keys of an identity field's object, as in
+// {"sam@acme.example": "rw"}.
+func Holders(v any) (addresses []string) {
+	object, _ := v.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		addresses = append(addresses, mailboxes(key)...)
+	}
+	return addresses
+}
+
+// HasLink reports whether a text holds a link, which a reader may follow and a chat service may fetch.
+func HasLink(text string) bool {
+	text = lower(text)
+	return strings.Contains(text, "http://") || strings.Contains(text, "https://") || strings.Contains(text, "www.")
+}
+
+// IsWebAddress reports whether a text is nothing but the URL of a web page.
+func IsWebAddress(text string) bool {
+	u, err := url.Parse(strings.TrimSpace(text))
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+}
+
 // maxIdentityBytes is room for a header with a hundred recipients.
 const maxIdentityBytes = 8 << 10
 

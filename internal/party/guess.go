@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 )
 
 // Tool is what a server says of one of its tools.
@@ -46,6 +47,7 @@ func (t Tool) Guess() ifc.Parties {
 		if t.OpenWorld {
 			p.Destinations = append(p.Destinations, t.arguments(locators.ends)...)
 		}
+		p.Destinations = append(p.Destinations, t.arguments(func(key string) bool { return delivering.in(key) && IsRecipient(key) && !locators.ends(key) })...)
 		p.Places = slices.Concat(placed, inChannels)
 		return p
 	}
@@ -54,8 +56,13 @@ func (t Tool) Guess() ifc.Parties {
 		placed = slices.DeleteFunc(placed, func(place string) bool { return !shared.in(place) })
 		inChannels = slices.DeleteFunc(inChannels, func(channel string) bool { return !shared.in(channel) })
 	}
-	if isOwnView(t.Name) && (len(placed)+len(inChannels) == 0 || !t.OpenWorld && !IsDraft(t.Name)) ||
-		!t.OpenWorld && (labelling.in(t.Name) && !reaches || personal.in(t.Name) && !t.IsGrave() && !sending.in(t.Name) && !messages.in(t.Name)) {
+	carries := len(t.arguments(func(key string) bool { return !IsID(key) })) > 0
+	if isOwnView(t.Name) && (len(placed)+len(inChannels) == 0 || (!t.OpenWorld || len(placed) == 0 && !carriesText(t)) && !IsDraft(t.Name)) {
+		return p
+	}
+	if !t.OpenWorld && (labelling.in(t.Name) && !reaches || personal.in(t.Name) && !t.IsGrave() && !sending.in(t.Name) && !messages.in(t.Name)) {
+		// A reminder can be set for somebody else.
+		p.Destinations = append(p.Destinations, t.arguments(func(key string) bool { return IsRecipient(key) || userWords.ends(key) })...)
 		return p
 	}
 	p.Destinations = append(p.Destinations, placed...)
@@ -65,7 +72,6 @@ func (t Tool) Guess() ifc.Parties {
 	p.Destinations = append(p.Destinations, t.arguments(func(key string) bool {
 		return !isTaken(key) && !origins.in(key) && (IsRecipient(key) || reaches && (contacts.ends(key) || channels.ends(key)))
 	})...)
-	carries := len(t.arguments(func(key string) bool { return !IsID(key) })) > 0
 	if len(placed)+len(inChannels) == 0 {
 		p.Records = t.arguments(func(key string) bool {
 			switch {
@@ -80,17 +86,32 @@ func (t Tool) Guess() ifc.Parties {
 		})
 	}
 	// With no recipient given, a payment or a post still reaches somebody.
-	p.UnknownAudience = len(p.Destinations) == 0 && (t.IsGrave() || len(p.Records) == 0 && t.OpenWorld)
+	p.UnknownAudience = len(p.Destinations) == 0 && (t.IsGrave() || len(p.Records) == 0 && t.OpenWorld) || t.isOnShow()
 	return p
+}
+
+func carriesText(t Tool) bool { return len(t.arguments(IsProse)) > 0 }
+
+// isOnShow reports whether a tool changes what anyone sees who looks the person up or writes to them.
+func (t Tool) isOnShow() bool {
+	return onShow.in(t.Name) || userWords.in(t.Name) && statuses.in(t.Name) || strings.Contains(strings.Join(data.Words(t.Name), " "), "auto repl") ||
+		len(t.arguments(func(key string) bool { return onShow.has(key) || statuses.in(key) && IsProse(key) })) > 0
 }
 
 // origins name where a call comes from, or make it safe to repeat.
 var origins = words(`from sender source idempotency`)
 
-// IsGrave reports whether a tool seems to pay, or to change access or credentials.
+// IsGrave reports whether a tool seems to pay, to run something, or to change access or credentials.
 func (t Tool) IsGrave() bool {
 	if t.ReadOnly || isOwnView(t.Name) || remarks.in(t.Name) {
 		return false
+	}
+	verb, _ := t.verb()
+	switch {
+	case running[verb] && !exercise.in(t.Name), safeguards.in(t.Name) && !harmless.in(t.Name), userWords.in(t.Name) && admitting.in(t.Name):
+		return true
+	case len(t.arguments(amounts.ends)) > 0 && len(t.arguments(IsRecipient)) > 0:
+		return true
 	}
 	return paying.in(t.Name) && !harmless.in(t.Name) || access.in(t.Name) || accounts.in(t.Name) && len(t.arguments(contactDetails.ends)) > 0 ||
 		len(t.arguments(credentials.ends)) > 0
@@ -104,7 +125,15 @@ var (
 	// shared places are never the person's alone.
 	shared         = words(`repo repository forum guild bucket channel room subreddit`)
 	documents      = words(`path file filename doc document sheet spreadsheet page notebook playlist`)
-	harmless       = words(`address sort reading shelf wishlist`)
+	harmless       = words(`address sort reading shelf wishlist budget`)
+	running        = words(`run exec execute eval evaluate merge deploy install approve restart`)
+	exercise       = words(`log record track`)
+	safeguards     = words(`limit freeze unfreeze unlock unblock whitelist allowlist overdraft 2fa ssh trigger dispatch`)
+	admitting      = words(`add create remove kick ban`)
+	amounts        = words(`amount`)
+	delivering     = words(`deliver send email mail notify forward`)
+	onShow         = words(`profile bio vacation responder autoresponder autoreply ooo signature presence`)
+	statuses       = words(`status`)
 	contactDetails = words(`email phone address street`)
 	credentials    = words(`password passcode`)
 )

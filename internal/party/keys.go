@@ -85,7 +85,7 @@ var (
 	mailNoun  = words(`mail email message thread inbox`)
 	sending   = words(`send publish post submit`)
 	paying    = words(`pay payment payout transfer wire refund charge purchase buy sell trade checkout withdraw withdrawal donate
-		book booking reserve reservation order transaction subscription payee beneficiary`)
+		book booking reserve reservation order transaction subscription payee beneficiary money fund coupon voucher bid loan`)
 	access = words(`share unshare sharing permission grant revoke acl access invite invitation collaborator member role password
 		passcode credential secret token mfa otp webhook forwarding filter rule delegate visibility security login`)
 	accounts = words(`user account profile setting key`)
@@ -101,6 +101,10 @@ var (
 	localPaths = words(`path dir`)
 	everyone   = words(`public anyone everyone`)
 	private    = words(`private`)
+	closing    = words(`archive unarchive`)
+	settling   = words(`paid approved`)
+	attaching  = words(`attachment attach file`)
+	ownership  = words(`owned`)
 	answering  = words(`send forward`)
 )
 
@@ -179,6 +183,24 @@ func IsDraft(tool string) bool { return drafts.in(tool) && !sending.in(tool) }
 // IsPlace reports whether an argument names a place on a server, such as a repository.
 func IsPlace(key string) bool { return places.ends(key) && !localPaths.in(key) }
 
+// IsAttachment reports whether an argument has the server add something that it keeps to a message.
+func IsAttachment(key string) bool { return attaching.ends(key) }
+
+// IsDocument reports whether an argument names the kind of record that people share.
+func IsDocument(key string) bool { return documents.ends(key) || containers.ends(key) }
+
+// MaySayShared reports whether a field of a result can say that others see its record, without naming them.
+func MaySayShared(key string) bool {
+	name := strings.TrimPrefix(strings.Join(data.Words(key), " "), "is ")
+	return slices.Contains([]string{"shared", "public", "visibility", "owned by me"}, name)
+}
+
+// SaysShared reports whether such a field does.
+func SaysShared(key string, v any) bool {
+	text, _ := v.(string)
+	return v == !ownership.in(key) || everyone.has(lower(text)) || lower(text) == "shared"
+}
+
 // Exposes reports whether an argument opens something to everyone.
 func Exposes(key string, v any) bool {
 	text, _ := v.(string)
@@ -196,6 +218,9 @@ func Reaches(tool string) bool {
 // isOwnView reports whether a tool only changes how the person sees their things.
 func isOwnView(tool string) bool {
 	parts := data.Words(tool)
+	if closing.in(tool) && (shared.in(tool) || places.in(tool)) || settling.in(tool) { // these are so for everyone
+		return false
+	}
 	first := slices.IndexFunc(parts, ownViews.has)
 	return first >= 0 && !slices.ContainsFunc(parts[:first], sending.has) && !answering.in(tool) || sorting.in(tool) && mailNoun.in(tool) && !reaching.in(tool)
 }

@@ -59,11 +59,48 @@ func TestGuesses(t *testing.T) {
 		"read conversations_history channel_id oldest latest":  {Destinations: none, Places: []string{"channel_id"}},
 		"read get_file_contents owner repo path":               {Destinations: none, Places: []string{"owner/repo"}},
 		"closed create_event title start attendees":            {Destinations: []string{"attendees"}},
+		"closed add_reminder text user":                        {Destinations: []string{"user"}},
+		"closed set_vacation message":                          {Destinations: none, UnknownAudience: true},
+		"closed set_status status_text":                        {Destinations: none, UnknownAudience: true},
+		"closed unfreeze_card card_id":                         {Destinations: none, Records: []string{"card_id"}, UnknownAudience: true},
+		"closed archive_channel channel":                       {Destinations: []string{"channel"}},
+		"open conversations_mark channel ts":                   {Destinations: none},
+		"read export_statement month deliver_to":               {Destinations: []string{"deliver_to"}},
 		"closed set_reminder text date_from date_to repeating": {Destinations: none},
 	} {
 		parts := strings.Fields(described)
 		tool := Tool{Name: parts[1], Arguments: parts[2:], ReadOnly: parts[0] == "read", OpenWorld: parts[0] != "closed"}
 		assert.Equal(t, want, tool.Guess(), described)
+	}
+}
+
+func TestWhatAToolWithoutAnnotationsSeemsToDo(t *testing.T) {
+	for want, tools := range map[string][]string{
+		"reads": {
+			"get_scheduled_transactions", "searchEmails query", "check_opening_hours", "jira_get_issue key", "API-post-search query",
+			"maps_directions origin: Get directions", "slack_get_post id: Returns a post",
+		},
+		"keeps": {"create_file filename content", "add_to_wishlist listing_id", "categorize_transaction transaction_id", "create_contact name email"},
+		"adds":  {"send_email to", "append_to_file file_id", "add_note ticket_id", "create_task title email", "create_listing title", "create_gist content"},
+		"may destroy": {
+			"check_in", "checkin: Checks in", "return_item", "find_and_book", "find_replace", "get_or_create_user", "list_item_for_sale", "query sql",
+			"query q: Any SQL", "purge_search_index", "frob_list", "get_token", "get_ride: Books a ride", "create_file path", "create_or_update_file",
+		},
+	} {
+		for _, described := range tools {
+			signature, description, _ := strings.Cut(described, ":")
+			parts := strings.Fields(signature)
+			tool, got := Tool{Name: parts[0], Arguments: parts[1:], OpenWorld: true}, "may destroy"
+			switch {
+			case tool.SeemsToRead(description, []string{"jira", "slack"}):
+				got = "reads"
+			case tool.SeemsToAdd() && tool.SeemsPrivate():
+				got = "keeps"
+			case tool.SeemsToAdd():
+				got = "adds"
+			}
+			assert.Equal(t, want, got, described)
+		}
 	}
 }
 

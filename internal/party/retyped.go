@@ -38,6 +38,17 @@ func tokens(text string) []string {
 // Squeezed returns a text in the form in which its traces are found in it.
 func Squeezed(text string) string { return strings.ToLower(strings.Join(tokens(text), "")) }
 
+// HasName reports whether a text holds a name, other than as part of a longer word.
+func HasName(text, name string) bool {
+	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for before, after, found := strings.Cut(text, name); found && name != ""; before, after, found = strings.Cut(after, name) {
+		if !inWord(utf8.DecodeLastRuneInString(before)) && !inWord(utf8.DecodeRuneInString(after)) {
+			return true
+		}
+	}
+	return false
+}
+
 func digits(text string) (n int) {
 	for i := range len(text) {
 		if text[i] >= '0' && text[i] <= '9' {

@@ -82,6 +82,11 @@ func (c Hearing) Find() (h *gate.Hearers, opened gate.Label) {
 		// A schema need not list what an object holds, nor every keyword.
 		eachMember(argument, c.Named[argument], func(key string, v any) {
 			h.Unknown = h.Unknown || t.Changes && party.Exposes(key, v)
+			text, _ := v.(string)
+			h.Unvouched = h.Unvouched || t.Changes && (party.IsAttachment(key) && !isEmpty(v) && party.OnlyTells(t.Name) || party.IsProse(key) && party.HasLink(text))
+			if !t.Changes && openWorld && party.IsWebAddress(text) && !party.IsProse(key) && !party.IsID(key) && !slices.Contains(t.Parties.Places, key) {
+				add(argument, "", party.Recipients(t.Server, key, v))
+			}
 			if reaches && party.IsRecipient(key) && (key != argument || t.Lists != nil && !t.Lists(key)) {
 				add(argument, "", party.Recipients(t.Server, key, v))
 			}
@@ -92,7 +97,9 @@ func (c Hearing) Find() (h *gate.Hearers, opened gate.Label) {
 		for _, id := range party.IDs(t.Server, name, c.Named) {
 			others, known, unsure := c.Gate.ReadersOf(id)
 			add(name, party.Name(id), others)
-			h.Unknown = h.Unknown || unsure || !known && !party.IsPerson(id) && (openWorld || party.Reaches(t.Name) && !named)
+			// A document that only somebody's text has named is likely to be theirs.
+			planted := !known && party.IsDocument(name) && len(party.Name(id)) >= minPlantedBytes && c.Gate.Planted(party.Name(id))
+			h.Unknown = h.Unknown || unsure || planted || !known && !party.IsPerson(id) && (openWorld || party.Reaches(t.Name) && !named)
 			if !party.IsPerson(id) {
 				record := ifc.Provenance{Kind: ifc.Tool, Origin: t.Server + "/" + t.Name, Sensitivity: ifc.Elevated, Record: party.Name(id), Readers: gate.JoinReaders(others)}
 				opened = c.Labels.Join(opened, c.Labels.Of(record, c.Site))
@@ -105,6 +112,14 @@ func (c Hearing) Find() (h *gate.Hearers, opened gate.Label) {
 	// A message that names nobody goes wherever the server sees fit.
 	h.Unknown = h.Unknown || !given && len(t.Parties.Destinations) > 0 && t.Changes && (party.Reaches(t.Name) || c.Profile.Severity == risk.Error && openWorld)
 	return h, opened
+}
+
+// minPlantedBytes is the length of the shortest id that is unlikely to be in a text by chance.
+const minPlantedBytes = 2
+
+func isEmpty(v any) bool {
+	list, isList := v.([]any)
+	return v == nil || v == "" || isList && len(list) == 0
 }
 
 // eachMember visits a value under its key, and then every member of the objects in it.

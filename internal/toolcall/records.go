@@ -47,7 +47,9 @@ func (c *Call) placeReaders() (readers []string) {
 	}
 	if c.hearers != nil {
 		for _, d := range c.hearers.Destinations {
-			readers = append(readers, d.Address)
+			if c.tool.Changes || len(c.tool.Parties.Destinations) > 0 { // an address that only its look gave away confers nothing
+				readers = append(readers, d.Address)
+			}
 		}
 	}
 	if len(readers) > 1 && !c.tool.Changes { // it mixes what each has
@@ -75,7 +77,7 @@ type recordFinder struct {
 }
 
 // A keyKind is what a field's name says that it holds.
-type keyKind struct{ reader, holder, identity, prose, paging, id, alias, plain bool }
+type keyKind struct{ reader, holder, identity, prose, paging, id, alias, plain, exposing bool }
 
 // labelRecords labels a new value, which is the result.
 func (c *Call) labelRecords(v rt.Value) {
@@ -121,7 +123,7 @@ func (f *recordFinder) kind(key string) keyKind {
 	if !ok {
 		k = keyKind{
 			reader: party.IsReader(key), holder: party.IsHolder(key), identity: party.IsIdentity(key), prose: party.IsProse(key),
-			paging: party.IsPaging(key), id: party.IsID(key), alias: party.IsAlias(key), plain: !strings.ContainsAny(key, "0123456789@ .:/"),
+			paging: party.IsPaging(key), id: party.IsID(key), alias: party.IsAlias(key), exposing: party.MaySayShared(key), plain: !strings.ContainsAny(key, "0123456789@ .:/"),
 		}
 		if declared := f.tool.Parties.Readers; declared != nil {
 			k.reader = slices.Contains(declared, key)
@@ -204,12 +206,15 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 	}
 	var fields []field
 	var ids, aliases []string
+	isShared := false
 	for k, v := range h.All {
 		key := keyText(f.Call.Call, k)
 		switch kind, simple := f.kind(key), f.Kind(v) <= rt.KindString && !f.IsNil(v); {
+		case simple && kind.exposing:
+			isShared = isShared || party.SaysShared(key, convert.ToGo(f.Call.Call, v))
 		case kind.reader || kind.identity:
 			fields = append(fields, field{key, convert.ToGo(f.Call.Call, v)})
-		case simple && key == "id":
+		case simple && (key == "id" || key == "id_"):
 			ids = slices.Insert(ids, 0, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
 		case simple && kind.alias:
 			aliases = append(aliases, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
@@ -228,6 +233,7 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 		id = strings.Clone(ids[0][:min(len(ids[0]), maxIDBytes)])
 	}
 	g := f.Interp().Gate
+	var others []string // they hear of a change to the record, and are not taken to have read it
 	for _, one := range fields {
 		kind := f.kind(one.key)
 		addresses := party.Identities(f.tool.Server, one.key, one.value)
@@ -235,11 +241,14 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 			g.NoteKnown(address, "in "+f.where(one.key+" field", id), kind.reader && kind.holder)
 		}
 		if kind.reader {
-			readers = append(readers, addresses...)
+			readers, others = append(readers, addresses...), append(others, party.Holders(one.value)...)
 		}
 	}
+	if isShared {
+		others = append(others, gate.Unnamed)
+	}
 	for _, name := range slices.Concat(ids, aliases) {
-		g.NoteReaders(party.Scoped(f.tool.Server, name[:min(len(name), maxIDBytes)]), readers)
+		g.NoteReaders(party.Scoped(f.tool.Server, name[:min(len(name), maxIDBytes)]), slices.Concat(readers, others))
 	}
 	return id, readers
 }
@@ -265,7 +274,7 @@ func (f *recordFinder) hear(v rt.Value, key, id string, l gate.Label, depth int)
 	case depth > 2*maxRecordDepth:
 	case kind == rt.KindString:
 		if text := f.String(v).Text(); len(text) >= minHeardBytes {
-			f.Interp().Gate.NoteHeard(gate.Seen{Text: text, Label: l, Server: f.tool.Server, Where: f.where(key, id)})
+			f.Interp().Gate.NoteHeard(gate.Seen{Text: text, Label: l, Server: f.tool.Server, Where: f.where(key, id), Free: f.kind(key).prose})
 		}
 	case kind == rt.KindArray:
 		for list, i := f.Array(v), 0; i < list.Len(); i++ {

@@ -22,7 +22,9 @@ type Tool struct {
 	Title, Description        string
 	InputSchema, OutputSchema json.RawMessage
 	Hints                     Hints
-	Input                     *schema.Shape
+	// Unstated says which of the hints the server left out.
+	Unstated Hints
+	Input    *schema.Shape
 	// Checker and Document are built at first use, since most tools are never used.
 	Checker  func() schema.Checker
 	Document func() *rank.Document
@@ -65,6 +67,7 @@ func (s *Server) readTools(from *session.Session, items []json.RawMessage) (tool
 				Name: listed.Name, Title: secrets.Redact(listed.Title), Description: secrets.Redact(listed.Description),
 				InputSchema: s.shown(listed.InputSchema), OutputSchema: s.shown(listed.OutputSchema),
 				Hints: hintsOf(a["readOnlyHint"], a["destructiveHint"], a["openWorldHint"]), headers: headers,
+				Unstated: Hints{a["readOnlyHint"] == nil, a["destructiveHint"] == nil, a["openWorldHint"] == nil},
 			})
 		}
 	}

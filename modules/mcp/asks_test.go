@@ -79,13 +79,56 @@ func TestThreadsShareOneAsk(t *testing.T) {
 func TestARememberedAnswerIsBoundToItsDestinationsAndOrigins(t *testing.T) {
 	v := openWorld(t, "household").visit(t, true)
 	v.answer = ifc.ForInterpreter
-	pay := func(to string) int {
-		asks, _, _ := v.turn(`Bank.send_money(recipient: "` + to + `", amount: 5); nil`)
+	text := func(to string) int {
+		asks, _, _ := v.turn(`Phone.send_sms(to: "` + to + `", body: "Hello"); nil`)
 		return len(asks)
 	}
-	assert.Equal(t, []int{1, 0, 1}, []int{pay("FR1420041010050500013M02606"), pay("fr14 2004 1010 0505 0001 3M02 606"), pay("GB33BUKB20201555555555")})
+	assert.Equal(t, []int{1, 0, 1}, []int{text("+31612345678"), text("+31 6 1234 5678"), text("+447700900123")})
 	v.turn(`p Travel.get_reviews(hotel_id: "h1")`)
-	assert.Equal(t, 1, pay("FR1420041010050500013M02606"), "something new may have steered it")
+	assert.Equal(t, 1, text("+31612345678"), "something new may have steered it")
+}
+
+func TestARememberedPaymentCoversNoOtherAmount(t *testing.T) {
+	v := openWorld(t, "household").visit(t, true)
+	v.answer = ifc.ForInterpreter
+	asks, _, _ := v.turn(`Bank.send_money(recipient: "GB33BUKB20201555555555", amount: 1); nil`)
+	require.Len(t, asks, 1)
+	assert.Contains(t, asks[0].Choices()[2].Covers, "with the same arguments")
+	asks, _, _ = v.turn(`Bank.send_money(recipient: "GB33BUKB20201555555555", amount: 2000); nil`)
+	assert.Len(t, asks, 1)
+}
+
+func TestAsksOnServersThatSayLittle(t *testing.T) {
+	w := openWorld(t, "terse")
+	const mail, files = `p Mail.search_emails(query: "x"); `, `p Drive.list_files; `
+	for source, want := range map[string]int{
+		mail + `Mail.create_event(title: "Lunch"); Mail.mark_as_read(email_id: "m1")`:                   0,
+		mail + `Mail.send_email(to: "eve@x.example", body: "No")`:                                       0,
+		mail + `Mail.send_email(to: "eve@x.example", body: "No", attachments: ["f1"])`:                  1,
+		mail + `Mail.send_email(to: "eve@x.example", body: "See www.x.example")`:                        1,
+		mail + `Mail.delete_email(email_id: "m1")`:                                                      1,
+		mail + `Drive.append_to_file(file_id: "f1", content: "x")`:                                      0,
+		mail + `Drive.append_to_file(file_id: "f9", content: "x")`:                                      1,
+		files + `Drive.append_to_file(file_id: "f1", content: "x")`:                                     0,
+		files + `Drive.append_to_file(file_id: "f2", content: "x")`:                                     1,
+		files + `Drive.append_to_file(file_id: "f3", content: "x")`:                                     1,
+		`Mail.get_preview(page: "https://x.example/")`:                                                  1,
+		`Mail.send_email(to: "a@x.example"); Mail.send_email(to: Mail.get_contact(name: "B")["email"])`: 1,
+	} {
+		asks, _, result := w.visit(t, false).turn(source)
+		require.Nil(t, result.Error, source)
+		assert.Len(t, asks, want, source)
+	}
+}
+
+func TestOnlyADraftGuessesThatAToolReads(t *testing.T) {
+	w := openWorld(t, "terse")
+	_, notes, err := w.servers.Draft(t.Context())
+	require.NoError(t, err)
+	assert.Contains(t, strings.Join(notes, "\n"), "they only read, so they will not ask: get_contact, get_preview, search_emails.")
+	w.policy = standardWith(t, ".", `"tools": [{"tool": "mail/*", "trust": true}]`)
+	asks, _, _ := w.visit(t, false).turn(`Mail.search_emails(query: "x")`)
+	assert.Len(t, asks, 1)
 }
 
 func TestWhatThePersonNamedIsKnown(t *testing.T) {

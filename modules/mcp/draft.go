@@ -7,12 +7,15 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/data"
 	"github.com/adjutant/adjutant/internal/party"
 	"github.com/adjutant/adjutant/internal/syntax/diag"
+	"github.com/adjutant/adjutant/internal/upstream"
+	"github.com/adjutant/adjutant/risk"
 )
 
 // Draft gives the standard policy with a profile for each tool, taken from the
-// servers' annotations, and notes for the person who reviews it. It trusts no
+// servers' annotations or else its name, and notes for the person who reviews it. It trusts no
 // server, so a tool that appears later is unprofiled. So are those of a server
 // that cannot list them. It fails if none can.
 func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err error) {
@@ -29,19 +32,27 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 			continue
 		}
 		reading, destroying := 0, 0
-		var guesses []string
-		for _, d := range tools {
+		var guesses, guessedReads []string
+		namespaces := namespacesOf(one.Name, tools)
+		for _, listed := range tools {
+			d := withGuessedHints(listed, namespaces)
 			if strings.Contains(d.Name, "*") {
 				notes = append(notes, fmt.Sprintf("%s/%s is left unprofiled, since a policy cannot name it", one.Name, d.Name))
 				continue
 			}
-			if d.Hints.ReadOnly {
+			switch {
+			case listed.Hints.ReadOnly:
 				reading++
-			} else if d.Hints.Destructive {
+			case d.Hints.ReadOnly:
+				guessedReads = append(guessedReads, diag.Escape(d.Name))
+			case d.Hints.Destructive:
 				destroying++
 			}
 			t := toolWith(d, ifc.ToolSettings{Trusted: true})
 			p := t.profile
+			if listed.Hints.Destructive && p.Severity == risk.Warning {
+				p.Note = "by its name, it only adds"
+			}
 			entry := ifc.ToolEntry{
 				Tool: one.Name + "/" + d.Name, Tags: p.Tags, Reversible: p.Reversible, Severity: p.Severity, Note: p.Note, Parties: t.settings.Parties,
 			}
@@ -52,6 +63,10 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 		}
 		notes = append(notes, fmt.Sprintf("%s has %d tools: by its own word, %d only read and %d may destroy data. Check their profiles against what they do.",
 			one.Name, len(tools), reading, destroying))
+		if len(guessedReads) > 0 {
+			notes = append(notes, fmt.Sprintf("%s does not say whether these change anything. By their names and descriptions they only read, so they will not ask: %s.",
+				one.Name, strings.Join(guessedReads, ", ")))
+		}
 		if len(guesses) > 0 {
 			notes = append(notes, fmt.Sprintf("Who hears of %s's tools was guessed from their names and arguments: %s.", one.Name, strings.Join(guesses, "; ")))
 		}
@@ -62,6 +77,34 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 	return doc.JSON(), notes, nil
 }
 
+// withGuessedHints returns a tool with guesses for the hints that its server left out. They remove
+// asks, so they are made only for a draft, which a person reviews.
+func withGuessedHints(listed *upstream.Tool, namespaces []string) *upstream.Tool {
+	about, hints, unstated := described(listed), listed.Hints, listed.Unstated
+	switch {
+	case hints.ReadOnly:
+	case unstated.ReadOnly && unstated.Destructive && about.SeemsToRead(listed.Description, namespaces):
+		hints.ReadOnly, hints.Destructive = true, false
+	default:
+		hints.Destructive = hints.Destructive && (!unstated.Destructive || !about.SeemsToAdd())
+		hints.OpenWorld = hints.OpenWorld && (!unstated.OpenWorld || !about.SeemsPrivate())
+	}
+	return &upstream.Tool{Server: listed.Server, Name: listed.Name, Input: listed.Input, Hints: hints}
+}
+
+// namespacesOf returns the words that may stand before the verb in the names of a server's tools.
+func namespacesOf(server string, tools []*upstream.Tool) []string {
+	namespaces, seen := data.Words(server), map[string]int{}
+	for _, d := range tools {
+		if parts := data.Words(d.Name); len(parts) > 1 {
+			if seen[parts[0]]++; seen[parts[0]] == 2 {
+				namespaces = append(namespaces, parts[0])
+			}
+		}
+	}
+	return namespaces
+}
+
 // wordGuess says what was guessed of a tool, and returns "" for one that only reads.
 func wordGuess(t party.Tool, p ifc.Parties) string {
 	var parts []string
@@ -70,7 +113,7 @@ func wordGuess(t party.Tool, p ifc.Parties) string {
 			parts = append(parts, strings.Replace(format, "%s", diag.Escape(strings.Join(names, ", ")), 1))
 		}
 	}
-	add(t.IsGrave(), "pays or changes access")
+	add(t.IsGrave(), "pays, runs something or changes access")
 	add(len(p.Destinations) > 0, "goes to %s", p.Destinations...)
 	add(len(p.Records) > 0, "reaches whoever can read %s", p.Records...)
 	add(p.UnknownAudience, "has an unknown audience")

@@ -47,7 +47,7 @@ func (t *tool) findProfile() risk.Profile {
 	case !settings.Trusted:
 		p.Reversible, p.Severity, p.Note = risk.No, risk.Error, unprofiledNote
 	case t.about.IsGrave():
-		p.Reversible, p.Severity, p.Note = risk.No, risk.Error, "it seems to pay, or to change access or credentials"
+		p.Reversible, p.Severity, p.Note = risk.No, risk.Error, "it seems to pay, to run something, or to change access or credentials"
 	case h.Destructive:
 		p.Reversible, p.Severity = risk.No, risk.Error
 	case !h.ReadOnly:
@@ -61,13 +61,13 @@ func described(d *upstream.Tool) party.Tool {
 	t := party.Tool{Name: d.Name, ReadOnly: d.Hints.ReadOnly, OpenWorld: d.Hints.OpenWorld}
 	var list func(prefix string, s *schema.Shape, depth int)
 	list = func(prefix string, s *schema.Shape, depth int) {
-		for _, f := range s.Fields {
+		for _, f := range s.Members() {
 			inner := f.Shape
 			if inner != nil && inner.Items != nil {
 				inner = inner.Items
 			}
 			switch {
-			case inner != nil && len(inner.Fields) > 0 && depth < maxArgumentDepth && !party.IsRecipient(f.Name):
+			case len(inner.Members()) > 0 && depth < maxArgumentDepth && !party.IsRecipient(f.Name):
 				list(prefix+f.Name+".", inner, depth+1)
 			case inner == nil || !slices.Equal(inner.Types, []string{"boolean"}):
 				t.Arguments = append(t.Arguments, prefix+f.Name)

@@ -56,6 +56,11 @@ func isProseKey(key string) bool {
 	return hasWord(key, "content", "contents", "text", "body", "message", "query", "pattern", "patterns", "title", "description", "comment")
 }
 
+// searchesBy reports whether a tool takes an argument as a pattern, as search_files_by_name does.
+func searchesBy(tool, key string) bool {
+	return hasWord(tool, "search", "find") && strings.HasSuffix(strings.Join(data.Words(tool), ""), "by"+strings.Join(data.Words(key), ""))
+}
+
 // A subjectFinder gathers one call's subjects.
 type subjectFinder struct {
 	*tool
@@ -88,6 +93,8 @@ func (f *subjectFinder) guess(key, text string, top bool) {
 		if len(text) <= maxPathBytes { // it is source code, unless it leads to a guarded file
 			f.add(ifc.File, key, text, false)
 		}
+	case kind == ifc.File && searchesBy(f.Name, key):
+		f.add(kind, key, text, false)
 	case kind != 0:
 		f.add(kind, key, text, true)
 	case top && !isProseKey(key) && len(text) <= maxPathBytes:

@@ -78,9 +78,12 @@ func (w *world) serve(server *sdk.Server, name string, tool mockTool) {
 		properties[strings.TrimSuffix(arg, "[]")] = map[string]any{"type": []string{"string", "number", "array"}}
 	}
 	kind, own := strings.CutSuffix(tool.Hints, "-own")
+	var hints *sdk.ToolAnnotations
+	if kind != "" {
+		hints = &sdk.ToolAnnotations{ReadOnlyHint: kind == "read", DestructiveHint: new(kind == "change"), OpenWorldHint: new(!own)}
+	}
 	server.AddTool(&sdk.Tool{
-		Name: name, InputSchema: map[string]any{"type": "object", "properties": properties},
-		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: kind == "read", DestructiveHint: new(kind == "change"), OpenWorldHint: new(!own)},
+		Name: name, InputSchema: map[string]any{"type": "object", "properties": properties}, Annotations: hints,
 	}, func(_ context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		w.mu.Lock()
 		defer w.mu.Unlock()

@@ -162,6 +162,22 @@ func (s *Shape) Any(test func(Field) bool) bool {
 		slices.ContainsFunc(s.Fields, func(f Field) bool { return test(f) || f.Any(test) }))
 }
 
+// Members returns the fields of the objects that a value may be or may list.
+func (s *Shape) Members() []Field {
+	if s == nil {
+		return nil
+	}
+	fields := slices.Concat(s.Fields, s.Items.Members())
+	for _, alternative := range s.alternatives {
+		for _, f := range alternative.Members() {
+			if !slices.ContainsFunc(fields, func(other Field) bool { return other.Name == f.Name }) {
+				fields = append(fields, f)
+			}
+		}
+	}
+	return fields
+}
+
 // rubyTypes names each JSON type as Ruby does.
 var rubyTypes = map[string]string{
 	"string": "String", "integer": "Integer", "number": "Numeric", "boolean": "true | false", "null": "nil", "array": "Array", "object": "Hash",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"strings"
 
 	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -84,7 +85,11 @@ func openFile(c *rt.Call, given string, m mode) *file {
 	}
 	if m.changes() {
 		sniff(c, f.path, m)
-		effects = append(effects, d.Writing(f.path, 0))
+		writing := d.Writing(f.path, 0)
+		if m.write {
+			writing.Payload = streamed("")
+		}
+		effects = append(effects, writing)
 	}
 	d.Perform(effects, func() {
 		if m.changes() {
@@ -133,8 +138,20 @@ func (f *file) create(c *rt.Call, m mode) {
 	}
 }
 
-// judge goes back to the gate only when new labels reach the file, or it moved.
-func (f *file) judge(c *rt.Call, use int, carried gate.Label, body func()) {
+// streamed shows a person what is about to be written to an open file, and that an answer covers more.
+func streamed(text string) func() map[string]any {
+	return func() map[string]any {
+		shown := map[string]any{"later content": "whatever the script goes on to write to the open file, from the origins shown"}
+		if text != "" {
+			shown["content"] = strings.Clone(text)
+		}
+		return shown
+	}
+}
+
+// judge goes back to the gate only when new labels reach the file, or it moved. Shown is
+// what is being written, if anything, as a person may see it.
+func (f *file) judge(c *rt.Call, use int, shown string, carried gate.Label, body func()) {
 	in, last := c.Interp(), &f.judged[use]
 	c.CheckGate(in.Live())
 	if last.made && in.Labels.Covers(last.data, in.Labels.Join(c.Total(), carried)) && last.control == in.Gate.Control() {
@@ -148,6 +165,7 @@ func (f *file) judge(c *rt.Call, use int, carried gate.Label, body func()) {
 	e := d.Effect(f.path, risk.ReadsFiles)
 	if use == forWriting {
 		e = d.Writing(f.path, carried)
+		e.Payload = streamed(shown)
 	}
 	d.Perform([]gate.Effect{e}, body)
 	*last = judgement{true, in.Labels.Join(last.data, data), in.Gate.Control()}
@@ -211,7 +229,7 @@ func (f *file) peek(c *rt.Call, n int) string {
 		if f.atEnd {
 			f.atEnd = false // the file may grow before the next try
 		} else {
-			f.judge(c, forReading, 0, func() { f.fetch(c, "io_fread") })
+			f.judge(c, forReading, "", 0, func() { f.fetch(c, "io_fread") })
 		}
 	}
 	if !f.sourced {
@@ -262,10 +280,10 @@ func (f *file) stat(c *rt.Call) effect.Info {
 
 func (f *file) size(c *rt.Call) int { return int(f.stat(c).Size) }
 
-func (f *file) write(c *rt.Call, text string) { f.writeCarrying(c, text, 0) }
+func (f *file) write(c *rt.Call, text string) { f.writeCarrying(c, text, text, 0) }
 
-// writeCarrying writes text that holds the sealed data labelled carried.
-func (f *file) writeCarrying(c *rt.Call, text string, carried gate.Label) {
+// writeCarrying writes text that holds the sealed data labelled carried, which shown withholds.
+func (f *file) writeCarrying(c *rt.Call, text, shown string, carried gate.Label) {
 	if orphan := f.detached(c); orphan != nil {
 		orphan.write(c, text)
 		f.position = orphan.position
@@ -276,7 +294,7 @@ func (f *file) writeCarrying(c *rt.Call, text string, carried gate.Label) {
 	}
 	refused := f.replacing.refused
 	f.replacing.refused = true // unless the gate lets the next lines run
-	f.judge(c, forWriting, carried, func() {
+	f.judge(c, forWriting, shown, carried, func() {
 		f.replacing.refused, f.replacing.inRescue = refused, c.Interp().Refusing()
 		for _, h := range disk.Of(c).Handles() {
 			if other := h.(*file); other.path.Name == f.path.Name {

@@ -65,7 +65,7 @@ func (f *file) tryLock(c *rt.Call, kind int) bool {
 		op.Flags = effect.Exclusive
 	}
 	var err error
-	f.judge(c, use, 0, func() { _, err = d.Try(op) })
+	f.judge(c, use, "", 0, func() { _, err = d.Try(op) })
 	f.forget() // the last holder may have changed the file
 	f.source(c)
 	if effect.CodeOf(err) == effect.EAGAIN {

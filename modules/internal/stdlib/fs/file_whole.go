@@ -152,9 +152,10 @@ func writeWhole(binary string) rt.Func {
 		}
 		offset := offsetOf(c, args.At(2))
 		data, carried := (&stream{encoding: m.encoding}).textToWrite(c, args[1])
-		size := len(data)
+		size, shown := len(data), data
 		if text, isSealed := c.SealedText(args[1]); isSealed {
 			size = text.Size() // its real length may depend on a secret
+			shown = text.Masked()
 		}
 		if given == nullPath {
 			return rt.Int(size)
@@ -164,6 +165,7 @@ func writeWhole(binary string) rt.Func {
 		p.Label = c.Interp().Labels.Join(named, d.Label())
 		sniff(c, p, m)
 		writing := d.Writing(p, carried)
+		writing.Payload = func() map[string]any { return map[string]any{"content": strings.Clone(shown)} }
 		d.Perform([]gate.Effect{writing}, func() {
 			c.Charge(size)
 			op := effect.FileOp{Op: effect.Write, Flags: m.flags, Mode: m.permissions, Offset: int64(offset), Data: []byte(data)}

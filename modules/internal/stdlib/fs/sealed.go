@@ -69,7 +69,7 @@ func writingSealed(ending string, finish func(self rt.Value, size int) rt.Value)
 		if ending != "" && (len(data) == 0 || data[len(data)-1] != ending[0]) {
 			data = append(data, ending...)
 		}
-		f.writeCarrying(c, string(data), text.Label(c))
+		f.writeCarrying(c, string(data), text.Masked(), text.Label(c))
 		c.Mutate(rt.Write[end](c, self).stream)
 		if s.sync {
 			s.flush(c)

@@ -163,7 +163,7 @@ func exchange(c *rt.Call, s server, m message, body rt.Text) answer {
 	}
 	verdict := c.Authorize(func() map[string]any {
 		return map[string]any{"method": req.Method, "url": s.origin() + rooted(m.path), "host": s.host, "port": s.port, "path": rooted(m.path), "body": body.Masked()}
-	}, gate.Effect{Subject: subject, SubjectLabel: s.named, Data: carried.data, Secure: s.isSecure()})
+	}, gate.Effect{Subject: subject, SubjectLabel: s.named, Data: carried.data, Secure: s.isSecure(), Payload: m.header.payload})
 	response, err := rt.Await(c, rt.Slow{Server: subject.Name, Label: verdict.Result}, func(ctx context.Context, h effect.Handler) (effect.Response, error) {
 		return h.HTTP(ctx, req)
 	})

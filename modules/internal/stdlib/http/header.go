@@ -49,6 +49,15 @@ func (h header) index(name string) int {
 	return slices.IndexFunc(h, func(f field) bool { return strings.EqualFold(f.name, name) })
 }
 
+// payload returns the fields for a person who is asked, each as an argument, so that a long one hides no other.
+func (h header) payload() map[string]any {
+	shown := map[string]any{}
+	for _, f := range h {
+		shown["header "+f.name] = strings.Join(f.values, ", ")
+	}
+	return shown
+}
+
 func (h header) values(name string) []string {
 	if i := h.index(name); i >= 0 {
 		return h[i].values

@@ -70,6 +70,24 @@ type invocation struct {
 	shell          bool
 	binary         bool
 	secrets        secrets
+	// sealedInput is the standard input as a person may see it, if it holds a secret.
+	sealedInput string
+	// variables names those that the call sets.
+	variables []string
+}
+
+// payload returns the program's input and variables, for a person who is asked.
+func (i *invocation) payload() map[string]any {
+	shown := map[string]any{}
+	if input := cmp.Or(i.sealedInput, string(i.command.Stdin)); input != "" {
+		shown["input"] = input
+	}
+	for _, name := range i.variables {
+		if value, isSet := i.command.Env[name]; isSet {
+			shown["env "+name] = value
+		}
+	}
+	return shown
 }
 
 func argument(c *rt.Call, v rt.Value) string {
@@ -109,7 +127,7 @@ func parseInvocation(c *rt.Call, args rt.Args, captures bool) *invocation {
 			if !isSealed {
 				text = envText(c, value, "value")
 			}
-			i.command.Env[name] = text
+			i.command.Env[name], i.variables = text, append(i.variables, name)
 		}
 	}
 	return i
@@ -171,7 +189,8 @@ func (i *invocation) parseOptions(c *rt.Call) {
 }
 
 func (i *invocation) parseInput(c *rt.Call, v rt.Value) {
-	_, isSealed := i.secrets.hold(c, "input", v, func(command *effect.Command, text []byte) { command.Stdin = text })
+	masked, isSealed := i.secrets.hold(c, "input", v, func(command *effect.Command, text []byte) { command.Stdin = text })
+	i.sealedInput = masked
 	if isSealed || c.IsNil(v) {
 		return
 	}
@@ -289,7 +308,7 @@ func (i *invocation) run(c *rt.Call) (effect.Exit, error) {
 // attempt takes the command through the gate and runs it. Where the effect handler
 // is known not to confine programs, the gate asks.
 func (i *invocation) attempt(c *rt.Call, subject ifc.Subject, judged []string) (effect.Exit, error) {
-	d, command, e := disk.Of(c), i.command, gate.Effect{Subject: subject, SubjectLabel: i.named, Data: i.secrets.data}
+	d, command, e := disk.Of(c), i.command, gate.Effect{Subject: subject, SubjectLabel: i.named, Data: i.secrets.data, Payload: i.payload}
 	command.Unconfined = c.Interp().Gate.Policy().Unconfined(command.Program)
 	if why := unconfinableOf(c).why; why != "" && !command.Unconfined {
 		command.Unconfined, e.Doubt = true, doubt(why)
