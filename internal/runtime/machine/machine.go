@@ -106,16 +106,20 @@ func (m *machine) Yield(p *rt.Proc, v rt.Value, flags rt.FrameFlags) rt.Value {
 	return m.RunBlock(p, w, 1, false, nil)
 }
 
+// YieldTwo implements rt.Engine.
+func (m *machine) YieldTwo(p *rt.Proc, first, second rt.Value, flags rt.FrameFlags) rt.Value {
+	w := m.Reserve(m.Free(), p.Code.Size)
+	*w.At(0), *w.At(1), *w.At(2) = p.Self, first, second
+	return m.run(m.push(p.Code, w, p, flags))
+}
+
 // repeat starts a block again on its next argument, or else ends it with answer.
 //
 //go:noinline
 func (m *machine) repeat(f *rt.Frame, answer rt.Value) *instr {
-	if m.Fuel > 0 {
-		if v, ok := m.Call.RawRepeat(answer); ok {
-			m.Fuel--
-			f.At(1).RawSet(v)
-			return f.Code.Start
-		}
+	if m.Fuel > 0 && m.Call.RawRepeat(answer, f.Registers) {
+		m.Fuel--
+		return f.Code.Start
 	}
 	m.Frame, m.result = f.Caller, answer
 	return nil

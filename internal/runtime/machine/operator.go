@@ -44,6 +44,12 @@ var (
 //go:noinline
 func (m *machine) operate(f *rt.Frame, pc *instr) *instr {
 	op, x, argc := pc.Op, *f.At(pc.B), 1
+	if site := pc.Site(); site != nil && op <= bc.Shr && pc.X == 0 && site.Route == routeScript && site.Epoch == m.MethodEpoch && x.RawIsPlain(rt.KindObject, site.Class) {
+		if w := above(f); w.Fits(site.Code.Size) { // an object's own arithmetic
+			*w.At(0), *w.At(1) = x, *f.C(pc)
+			return m.push(site.Code, w, nil, 0)
+		}
+	}
 	var y rt.Value
 	switch {
 	case withRegister[op] != 0:

@@ -19,6 +19,8 @@ type Engine interface {
 	// Yield is RunBlock with one argument, on the current call's free stack.
 	// The flags are FrameEntry, and perhaps FrameRepeats.
 	Yield(p *Proc, v Value, flags FrameFlags) Value
+	// YieldTwo is Yield for a block that takes exactly two arguments.
+	YieldTwo(p *Proc, first, second Value, flags FrameFlags) Value
 	// RunFile runs a top level that has locals of its own.
 	RunFile(code *Code) Value
 	// RunTop runs a top level whose locals start with those kept in Interp.Top.

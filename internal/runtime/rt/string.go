@@ -356,6 +356,13 @@ func (s *String) AppendRepeat(c *Call, text string, n int) {
 	if n <= 0 || text == "" {
 		return
 	}
+	if len(text) == 1 && text[0] < utf8.RuneSelf && n <= shortText && int(s.size)+n <= int(s.room) { // padding
+		for i, out := 0, s.spare(); i < n; i++ {
+			out[i] = text[0]
+		}
+		s.size += uint32(n)
+		return
+	}
 	total := Product(n, len(text))
 	s.Grow(c, total)
 	out := s.spare()[:total]

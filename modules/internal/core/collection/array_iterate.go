@@ -104,18 +104,7 @@ const presizedElements = 16
 
 func (f filter) array(c *call, self value, _ arguments) value {
 	a := c.Array(self)
-	out := c.NewArray(min(a.Len(), presizedElements))
-	for i := 0; i < a.Len(); i++ {
-		v := a.At(i)
-		answer := c.Iterate(v)
-		if answer.IsUnwinding() {
-			return answer
-		}
-		if f.keeps(c, answer) {
-			out.Push(c, v)
-		}
-	}
-	return out.Value()
+	return c.FilterArray(a, c.NewArray(min(a.Len(), presizedElements)), bool(f))
 }
 
 func (f filter) arrayInPlace(c *call, self value, _ arguments) value {

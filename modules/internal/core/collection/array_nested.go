@@ -58,7 +58,9 @@ func (j *joiner) add(c *call, v value) {
 	case kind == rt.KindInt || kind == rt.KindFloat:
 		j.started = true
 		c.AppendToS(j.text, v)
-	case kind <= rt.KindString:
+	case kind == rt.KindString:
+		j.addText(c, c.String(v))
+	case kind < rt.KindString:
 		j.addText(c, c.ToS(v))
 	case kind == rt.KindArray:
 		j.addNested(c, v, c.Array(v))

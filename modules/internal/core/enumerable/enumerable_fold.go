@@ -54,6 +54,12 @@ func (f *folder) fold(c *call, v value) {
 func inject(c *call, self value, args arguments) value {
 	if a, ok := plainArray(c, self); ok {
 		f := newFolder(c, args)
+		switch {
+		case f.operator == nil && f.started:
+			return c.FoldArray(a, 0, f.memo)
+		case f.operator == nil:
+			return c.FoldArray(a, 1, a.At(0))
+		}
 		for i := 0; i < a.Len() && !f.memo.IsUnwinding(); i++ {
 			f.fold(c, a.At(i))
 		}

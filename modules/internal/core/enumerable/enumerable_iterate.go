@@ -14,12 +14,7 @@ func defineIteration(d rt.Definer) {
 
 func eachWithIndex(c *call, self value, args arguments) value {
 	if a, ok := plainArray(c, self); ok && len(args) == 0 {
-		for i := 0; i < a.Len(); i++ {
-			if v := c.IterateAll(a.At(i), rt.Int(i)); v.IsUnwinding() {
-				return v
-			}
-		}
-		return self
+		return c.IterateIndexed(a, self)
 	}
 	return walkIndexed(c, self, args, func(it item) value { return c.IterateAll(it.a, it.b) })
 }
@@ -27,12 +22,7 @@ func eachWithIndex(c *call, self value, args arguments) value {
 func eachWithObject(c *call, self value, args arguments) value {
 	memo := args[0]
 	if a, ok := plainArray(c, self); ok {
-		for i := 0; i < a.Len(); i++ {
-			if v := c.IterateAll(a.At(i), memo); v.IsUnwinding() {
-				return v
-			}
-		}
-		return memo
+		return c.IterateWith(a, memo)
 	}
 	return unless(walk(c, self, func(it item) value { return c.IterateAll(it.value(c), memo) }), memo)
 }

@@ -181,6 +181,10 @@ func justifying(onLeft func(missing int) int) rt.Func {
 		missing := width - size
 		out := newBuffer(c, rt.Sum(s.Len(), rt.Product(missing/padChars, len(pad))), enc)
 		fill := func(n int) {
+			if padChars == 1 {
+				out.AppendRepeat(c, pad, n)
+				return
+			}
 			out.AppendRepeat(c, pad, n/padChars)
 			part, _ := walk(enc, pad, n%padChars)
 			out.Append(c, pad[:part])
