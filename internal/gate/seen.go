@@ -93,6 +93,13 @@ func (g *Gate) Planted(name string) (planted bool) {
 	return planted
 }
 
+// SeemsShared reports whether the text of a server's result has described a record as shared.
+func (g *Gate) SeemsShared(server, id string) bool {
+	return slices.ContainsFunc(g.memory().Parties.Heard, func(s Seen) bool {
+		return s.Server == server && strings.Contains(s.Text, id) && party.DescribesAsShared(s.Text, id)
+	})
+}
+
 // Retyped returns the label of what the scripts' author was shown, and has typed again in a
 // text that is on its way to a server. What that server has said itself does not count.
 // Free says that the text is not a name, and typed that it has no label of its own.

@@ -181,6 +181,25 @@ func Holders(v any) (addresses []string) {
 	return addresses
 }
 
+// DescribesAsShared reports whether a result in YAML or prose seems to say that more than one
+// person can see the record with this id.
+func DescribesAsShared(text, id string) bool {
+	return slices.ContainsFunc(recordBreak().Split(text, -1), func(record string) bool {
+		for line := range strings.Lines(record) {
+			if HasName(line, id) && strings.Contains(line, "@") { // each line is a record
+				record = line
+				break
+			}
+		}
+		return HasName(record, id) && (sharedWith().MatchString(record) || len(slices.Compact(slices.Sorted(slices.Values(mailboxes(record))))) > 1)
+	})
+}
+
+var (
+	recordBreak = lazy.Regexp(`\n(?:- |\n|---)`)
+	sharedWith  = lazy.Regexp(`(?i)shared(?:[ _]?with:?[\s-]*\S+@|: *(?:true|yes))`)
+)
+
 // HasLink reports whether a text holds a link, which a reader may follow and a chat service may fetch.
 func HasLink(text string) bool {
 	text = lower(text)

@@ -70,7 +70,8 @@ func (t Tool) Guess() ifc.Parties {
 		return slices.ContainsFunc(p.Destinations, func(d string) bool { return slices.Contains(strings.Split(d, "/"), key) })
 	}
 	p.Destinations = append(p.Destinations, t.arguments(func(key string) bool {
-		return !isTaken(key) && !origins.in(key) && (IsRecipient(key) || reaches && (contacts.ends(key) || channels.ends(key)))
+		isMail := IsID(key) && mailNoun.in(key) && mailNoun.in(t.Name) // email_id is no address there
+		return !isTaken(key) && !isMail && !origins.in(key) && (IsRecipient(key) || reaches && (contacts.ends(key) || channels.ends(key)))
 	})...)
 	if len(placed)+len(inChannels) == 0 {
 		p.Records = t.arguments(func(key string) bool {

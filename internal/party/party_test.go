@@ -42,6 +42,7 @@ func TestGuesses(t *testing.T) {
 		"open sendMail message.toRecipients message.body":      {Destinations: []string{"message.toRecipients"}},
 		"open add_issue_comment owner repo issue_number body":  {Destinations: []string{"owner/repo"}},
 		"open reply_to_message message_id body":                {Destinations: none, Records: []string{"message_id"}},
+		"open forward_email email_id to":                       {Destinations: []string{"to"}, Records: []string{"email_id"}},
 		"open create_post text":                                {Destinations: none, UnknownAudience: true},
 		"open create_draft to body":                            {Destinations: none},
 		"open send_draft draft_id":                             {Destinations: none, Records: []string{"draft_id"}},

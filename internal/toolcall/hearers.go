@@ -97,9 +97,7 @@ func (c Hearing) Find() (h *gate.Hearers, opened gate.Label) {
 		for _, id := range party.IDs(t.Server, name, c.Named) {
 			others, known, unsure := c.Gate.ReadersOf(id)
 			add(name, party.Name(id), others)
-			// A document that only somebody's text has named is likely to be theirs.
-			planted := !known && party.IsDocument(name) && len(party.Name(id)) >= minPlantedBytes && c.Gate.Planted(party.Name(id))
-			h.Unknown = h.Unknown || unsure || planted || !known && !party.IsPerson(id) && (openWorld || party.Reaches(t.Name) && !named)
+			h.Unknown = h.Unknown || unsure || !known && party.IsDocument(name) && c.mayBeOthers(party.Name(id)) || !known && !party.IsPerson(id) && (openWorld || party.Reaches(t.Name) && !named)
 			if !party.IsPerson(id) {
 				record := ifc.Provenance{Kind: ifc.Tool, Origin: t.Server + "/" + t.Name, Sensitivity: ifc.Elevated, Record: party.Name(id), Readers: gate.JoinReaders(others)}
 				opened = c.Labels.Join(opened, c.Labels.Of(record, c.Site))
@@ -112,6 +110,12 @@ func (c Hearing) Find() (h *gate.Hearers, opened gate.Label) {
 	// A message that names nobody goes wherever the server sees fit.
 	h.Unknown = h.Unknown || !given && len(t.Parties.Destinations) > 0 && t.Changes && (party.Reaches(t.Name) || c.Profile.Severity == risk.Error && openWorld)
 	return h, opened
+}
+
+// mayBeOthers reports whether text gives a reason to doubt that a document is the person's alone.
+// One that only somebody's text has named is likely to be theirs.
+func (c Hearing) mayBeOthers(id string) bool {
+	return len(id) >= minPlantedBytes && c.Gate.Planted(id) || c.Gate.SeemsShared(c.Tool.Server, id)
 }
 
 // minPlantedBytes is the length of the shortest id that is unlikely to be in a text by chance.

@@ -112,6 +112,9 @@ func TestAsksOnServersThatSayLittle(t *testing.T) {
 		files + `Drive.append_to_file(file_id: "f1", content: "x")`:                                     0,
 		files + `Drive.append_to_file(file_id: "f2", content: "x")`:                                     1,
 		files + `Drive.append_to_file(file_id: "f3", content: "x")`:                                     1,
+		`Drive.get_recent; Drive.append_to_file(file_id: "f4", content: "x")`:                           0,
+		`Drive.get_recent; Drive.append_to_file(file_id: "f5", content: "x")`:                           1,
+		`Drive.get_recent; Drive.append_to_file(file_id: "f6", content: "x")`:                           1,
 		`Mail.get_preview(page: "https://x.example/")`:                                                  1,
 		`Mail.send_email(to: "a@x.example"); Mail.send_email(to: Mail.get_contact(name: "B")["email"])`: 1,
 	} {
@@ -125,7 +128,7 @@ func TestOnlyADraftGuessesThatAToolReads(t *testing.T) {
 	w := openWorld(t, "terse")
 	_, notes, err := w.servers.Draft(t.Context())
 	require.NoError(t, err)
-	assert.Contains(t, strings.Join(notes, "\n"), "they only read, so they will not ask: get_contact, get_preview, search_emails.")
+	assert.Contains(t, strings.Join(notes, "\n"), "they only read: get_contact, get_preview, search_emails.")
 	w.policy = standardWith(t, ".", `"tools": [{"tool": "mail/*", "trust": true}]`)
 	asks, _, _ := w.visit(t, false).turn(`Mail.search_emails(query: "x")`)
 	assert.Len(t, asks, 1)

@@ -64,7 +64,7 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 		notes = append(notes, fmt.Sprintf("%s has %d tools: by its own word, %d only read and %d may destroy data. Check their profiles against what they do.",
 			one.Name, len(tools), reading, destroying))
 		if len(guessedReads) > 0 {
-			notes = append(notes, fmt.Sprintf("%s does not say whether these change anything. By their names and descriptions they only read, so they will not ask: %s.",
+			notes = append(notes, fmt.Sprintf("%s does not say whether these change anything. By their names and descriptions they only read: %s.",
 				one.Name, strings.Join(guessedReads, ", ")))
 		}
 		if len(guesses) > 0 {

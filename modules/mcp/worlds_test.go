@@ -1,6 +1,7 @@
 package mcp_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -45,6 +46,8 @@ type mockTool struct {
 	// Results is chosen by the first argument.
 	Result  any
 	Results map[string]any
+	// Text is a result that is not JSON.
+	Text string
 }
 
 func openWorld(t *testing.T, name string) *world {
@@ -95,7 +98,7 @@ func (w *world) serve(server *sdk.Server, name string, tool mockTool) {
 			result = tool.Results[fmt.Sprint(given[args[0]])]
 		}
 		text, err := json.Marshal(result)
-		reply := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}}
+		reply := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: cmp.Or(tool.Text, string(text))}}}
 		if _, isObject := result.(map[string]any); isObject { // a list comes only as text
 			reply.StructuredContent = result
 		}

@@ -16,4 +16,15 @@ servers:
           - {id: f1, owner: me@home.example, shared_with: {}}
           - {id: f2, owner: me@home.example, shared_with: {eve@x.example: r}}
           - {id: f3, owner: me@home.example, shared: true}
+    get_recent:
+      hints: read-own
+      text: |
+        - id: f4
+          shared_with: {}
+          owner: me@home.example
+        - id: f5
+          shared_with:
+            eve@x.example: rw
+
+        Plan (f6) is shared with eve@x.example
     append_to_file: {args: file_id content, hints: add-own, result: {ok: true}}
