@@ -22,13 +22,13 @@ func (s *Set) Lint(warn func(at Place, message string)) {
 		report(own.Marks[i].Place, lintPattern(own.Marks, i))
 	}
 	for i := range own.Flows {
-		report(own.Flows[i].Place, cmp.Or(s.lintFlow(&own.Flows[i]), shadow(own.Flows, i)))
+		report(own.Flows[i].Place, cmp.Or(s.lintFlow(&own.Flows[i]), shadow(own.Flows, i, (*FlowRule).shadows)))
 	}
 	for i := range own.Actions {
 		if r := &own.Actions[i]; r.Tag == risk.WritesOutput || r.Tag == risk.OpensSecret {
 			report(r.Place, fmt.Sprintf("can never match: action rules do not judge output or %s; use a flow rule", risk.OpensSecret))
 		} else {
-			report(r.Place, shadow(own.Actions, i))
+			report(r.Place, shadow(own.Actions, i, (*ActionRule).shadows))
 		}
 	}
 }
@@ -67,23 +67,18 @@ func (s *Set) lintFlow(r *FlowRule) string {
 	return "can never match unless the host labels the data itself: no sensitivity pattern labels its origin as it requires"
 }
 
-// A shadower is a rule that can tell whether it matches all that a later one does.
-type shadower[T any] interface {
-	*T
-	shadows(later *T) bool
-	where() Place
-}
-
-func shadow[T any, P shadower[T]](rules []T, index int) string {
+// shadow finds an earlier rule that matches all that the one at index does.
+func shadow[T interface{ Where() Place }](rules []T, index int, shadows func(earlier, later *T) bool) string {
 	for i := range rules[:index] {
-		if earlier := P(&rules[i]); earlier.shadows(&rules[index]) {
-			return fmt.Sprintf("can never match: %s comes first and matches all that it does", earlier.where())
+		if shadows(&rules[i], &rules[index]) {
+			return fmt.Sprintf("can never match: %s comes first and matches all that it does", rules[i].Where())
 		}
 	}
 	return ""
 }
 
-func (at Place) where() Place { return at }
+// Where returns the place of the rule that embeds it.
+func (at Place) Where() Place { return at }
 
 func (o Optional[T]) includes(other Optional[T]) bool { return !o.Given || o == other }
 

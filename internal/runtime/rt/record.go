@@ -19,9 +19,7 @@ func (in *Interp) RawNewRecord(class *Class, r *Record, values []Value) Value {
 	}
 	o := in.newObject(class, max(len(values), int(class.slotHint)))
 	o.shape, o.slots = r.shape, o.slots[:len(values)]
-	for i, v := range values {
-		o.slots[i] = v
-	}
+	copy(o.slots, values)
 	if r.Frozen {
 		o.flags |= flagFrozen
 	}

@@ -68,7 +68,7 @@ func methodMissing(c *call, self value, args arguments) value {
 func runAs(c *call, self value, class *rt.Class, call rt.Invocation) value {
 	block := c.Block()
 	if block == nil {
-		c.Raise(rt.LocalJumpError, "no block given")
+		return c.Raise(rt.LocalJumpError, "no block given")
 	}
 	if block.Code != nil {
 		block = c.Rebind(block, self, &rt.Scoping{Class: class, Instance: self, Outer: block.Code.Scoping})
