@@ -93,9 +93,13 @@ func (a *analysis) created(n *Native, in *args) (v value) {
 		return v
 	}
 	made := a.globalCell("JSON.created")
-	for _, class := range a.allClasses() {
-		if class.module.attached == nil {
-			a.store(made, a.hook(class, "json_create", a.wrap(roleYield, a.read(made))))
+	a.needLayout()
+	a.watch("json_create")
+	if a.scriptsDefine("json_create") { // listing every class is dear
+		for _, class := range a.allClasses() {
+			if class.module.attached == nil {
+				a.store(made, a.hook(class, "json_create", a.wrap(roleYield, a.read(made))))
+			}
 		}
 	}
 	for _, class := range a.scriptClasses() { // json/add gives one to each struct and exception
