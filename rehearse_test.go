@@ -243,7 +243,7 @@ func TestWhatAPlanShowsRaisesControl(t *testing.T) {
 
 var writeFixtures = flag.Bool("write-fixtures", false, "write the journals and plans that testdata/formats lacks")
 
-// TestFormats keeps files of version 1 usable.
+// TestFormats keeps the files of each version usable.
 func TestFormats(t *testing.T) {
 	const script = `require "bank"; File.write("page.txt", File.read("page.txt") + "#{rand(100)}\n"); puts "paying"; pay(3); nil`
 	fixture := func(name string, made func() ([]byte, error)) []byte {
@@ -269,17 +269,28 @@ func TestFormats(t *testing.T) {
 	require.NoError(t, err)
 	assert.JSONEq(t, string(fixture("v1.plan.json", func() ([]byte, error) { return append(shown, '\n'), nil })), string(shown))
 
+	for _, name := range []string{"v1.journal", "v2.paused.journal"} {
+		b = newBank(t)
+		j, err := adjutant.OpenJournal(fixture(name, func() ([]byte, error) {
+			b.answers = []ifc.Answer{ifc.Later}
+			in := b.interpreter(t)
+			_, _ = in.Eval(t.Context(), "turn.rb", script)
+			return carried(t, in).Seal(nil)
+		}), nil)
+		require.NoError(t, err)
+		result, err := b.interpreter(t).Resume(t.Context(), j)
+		require.NoError(t, err)
+		assert.Equal(t, "paying\n", result.Stdout)
+		assert.Equal(t, []int{3}, b.paid)
+	}
+
 	b = newBank(t)
-	j, err := adjutant.OpenJournal(fixture("v1.journal", func() ([]byte, error) {
-		b.answers = []ifc.Answer{ifc.Later}
-		in := b.interpreter(t)
-		_, _ = in.Eval(t.Context(), "turn.rb", script)
-		return carried(t, in).Seal(nil)
-	}), nil)
+	plan, err = adjutant.OpenPlan(fixture("v2.plan", func() ([]byte, error) {
+		return mustRehearse(t, b.interpreter(t), script).Seal(sealKey)
+	}), sealKey)
 	require.NoError(t, err)
-	result, err := b.interpreter(t).Resume(t.Context(), j)
+	_, err = b.interpreter(t).Apply(t.Context(), plan)
 	require.NoError(t, err)
-	assert.Equal(t, "paying\n", result.Stdout)
 	assert.Equal(t, []int{3}, b.paid)
 }
 

@@ -17,6 +17,7 @@ import (
 // These tokens open the fixtures, and nothing else.
 const (
 	fixtureToken     = "adj_owner_3JCCI3IMUPSMSZZMIR4G7QQVUT"
+	version2Token    = "adj_owner_6FNOQSRKS5ZEDMGEPEKROLW3TN"
 	busyFixtureToken = "adj_owner_OPY44WKBULYSRWYKP43EH2YKAG"
 )
 
@@ -98,6 +99,29 @@ func TestAVersion1DatabaseOpensWhole(t *testing.T) {
 
 	d.exec(`UPDATE settings SET value = '999' WHERE name = 'schema'`)
 	assert.Contains(t, d.refuses("token", "a"), "upgrade Adjutant")
+}
+
+// One agent has a class, a method, a closure and a file. The other waits for one approval of two calls.
+func TestAVersion2DatabaseOpensWhole(t *testing.T) {
+	t.Parallel()
+	d := newSQLite(t)
+	d.load("v2.server.db.gz")
+	key, err := os.ReadFile("../../testdata/formats/v2.server.key")
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(d.dir, "server.key"), key, 0o600))
+	for _, table := range []string{"runs", "approvals"} { // so that it is still waiting
+		d.exec(`UPDATE ` + table + ` SET expires = expires * 3, body = REPLACE(body, '2026-12-31T07:43', '2126-12-31T07:43') WHERE status IN ('waiting', 'pending')`)
+	}
+	a := d.start().as(version2Token)
+	run := a.run(a.get("/v1/agents").text("agents.0.id"), `[account.balance, double(2) { it + 1 }, bump.(), File.read("notes.txt")]`)
+	assert.Equal(t, []any{42.0, 5.0, 2.0, "kept"}, run.at("result.value"), string(run.body))
+
+	waiting := a.get("/v1/runs?status=waiting").list("runs")[0]
+	require.Equal(t, 200, a.answer(waiting.text("approval"), "allow").status)
+	waiting = a.get("/v1/runs/" + waiting.text("id") + "?wait=60")
+	assert.Equal(t, "ok", waiting.text("status"), string(waiting.body))
+	assert.Equal(t, object{"replicas": 3.0, "zone": "north"}, a.get("/v1/resources/checkout").at("document"))
+	a.evidenceHolds()
 }
 
 // This fixture has a playground agent, a run that waits, a deleted file, and an append that replaced a text.
