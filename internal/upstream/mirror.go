@@ -110,6 +110,18 @@ func (s *Server) forward(ctx context.Context, t *Tool, arguments json.RawMessage
 	return s.set.forward(ctx, request)
 }
 
+// AddresseeOf returns the names in a call that a mirror has forwarded. The tool is nil if it names none.
+func AddresseeOf(request []byte) (server string, tool *string, err error) {
+	var f forwarded
+	if err := json.Unmarshal(request, &f); err != nil || f.Server == "" {
+		return "", nil, errors.New("the worker forwarded a call that has no meaning")
+	}
+	if f.Tool != nil {
+		tool = &f.Tool.Name
+	}
+	return f.Server, tool, nil
+}
+
 // Serve makes a call that a mirror has forwarded. The text of its error must go back,
 // with the class if it is an effect.ToolError.
 func (s *Set) Serve(ctx context.Context, request []byte) (json.RawMessage, error) {

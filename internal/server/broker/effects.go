@@ -11,6 +11,7 @@ import (
 	"github.com/adjutant/adjutant/internal/server/resource"
 	"github.com/adjutant/adjutant/internal/server/store"
 	"github.com/adjutant/adjutant/internal/server/worker"
+	"github.com/adjutant/adjutant/internal/upstream"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -94,7 +95,7 @@ func (e *execution) request(ctx context.Context, request effect.Request) (respon
 // tool calls an MCP tool, if the grant is live and covers it. The names are those that the
 // request will be sent to, whatever the worker has told its gate.
 func (e *execution) tool(ctx context.Context, request []byte) ([]byte, error) {
-	server, tool, err := addresseeOf(request)
+	server, tool, err := upstream.AddresseeOf(request)
 	if err != nil {
 		return nil, e.fail(err)
 	}

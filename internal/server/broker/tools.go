@@ -2,7 +2,6 @@ package broker
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -96,21 +95,6 @@ func (t *tools) checkServers(granted resource.Tools) error {
 		}
 	}
 	return nil
-}
-
-// addresseeOf returns the names in a request that a worker has forwarded. The tool is nil if it names none.
-func addresseeOf(request []byte) (server string, tool *string, err error) {
-	var named struct {
-		Server string
-		Tool   *struct{ Name string }
-	}
-	if err := json.Unmarshal(request, &named); err != nil || named.Server == "" {
-		return "", nil, errors.New("the worker forwarded a call that has no meaning")
-	}
-	if named.Tool != nil {
-		tool = &named.Tool.Name
-	}
-	return named.Server, tool, nil
 }
 
 func (t *tools) call(ctx context.Context, s *store.Store, owner string, request []byte) ([]byte, error) {
