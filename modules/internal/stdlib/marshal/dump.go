@@ -346,10 +346,14 @@ func (w *writer) ordinary(v value, form form) {
 		w.extensions(v)
 		w.instance(tagObject, v)
 		w.fields(append(form.toFields(c, v), w.variables(v)...))
-	case kind == rt.KindObject && len(c.IvarNames(v)) == len(w.variables(v)):
+	case kind == rt.KindObject:
+		variables := w.variables(v)
+		if len(variables) != len(c.IvarNames(v)) {
+			w.refuse(class)
+		}
 		w.extensions(v)
 		w.instance(tagObject, v)
-		w.fields(w.variables(v))
+		w.fields(variables)
 	default:
 		w.refuse(class)
 	}
