@@ -37,7 +37,9 @@ type diskView struct {
 }
 
 // unreadable is the origin of every file while the kept labels cannot be read.
-var unreadable = ifc.Provenance{Kind: ifc.File, Origin: "(a file whose label could not be read)", Sensitivity: ifc.High, ByContent: true}
+func unreadable(cause error) ifc.Provenance {
+	return ifc.Provenance{Kind: ifc.File, Origin: "(a file whose label could not be read: " + cause.Error() + ")", Sensitivity: ifc.High, ByContent: true}
+}
 
 func (g *Gate) seesDisk() bool { return g.config.Disk != nil && g.running && !g.rules.FirstRelease }
 
@@ -166,7 +168,7 @@ func (g *Gate) keptSecrets() map[string][]ifc.Provenance {
 		m.secrets = map[string][]ifc.Provenance{}
 		kept, err := g.config.Disk.Labels()
 		if err != nil {
-			m.secrets["/"] = []ifc.Provenance{unreadable}
+			m.secrets["/"] = []ifc.Provenance{unreadable(err)}
 		}
 		for name, secrets := range kept {
 			m.secrets[subject.Key(name)] = secrets

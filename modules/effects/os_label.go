@@ -20,6 +20,8 @@ import (
 // no lock. It is written before the file that it is about, and so is not stale at once.
 const labelGrace = time.Hour
 
+const labelVersion = 1
+
 // A keptLabel is the content of one such file.
 type keptLabel struct {
 	Version int             `json:"version"`
@@ -41,7 +43,7 @@ func keepLabel(name string, label []byte) error {
 	if len(label) == 0 {
 		return os.RemoveAll(file)
 	}
-	text, err := json.Marshal(keptLabel{1, name, label})
+	text, err := json.Marshal(keptLabel{labelVersion, name, label})
 	if err != nil {
 		return err
 	}
@@ -67,6 +69,8 @@ func keptLabels() ([]byte, error) {
 			continue
 		} else if err != nil || json.Unmarshal(text, &kept) != nil {
 			return nil, &effect.Error{Code: effect.EIO, Detail: file + " cannot be read"}
+		} else if kept.Version != labelVersion {
+			return nil, &effect.Error{Code: effect.EIO, Detail: fmt.Sprintf("%s has version %d: upgrade Adjutant", file, kept.Version)}
 		}
 		if _, err := os.Lstat(kept.Path); !errors.Is(err, fs.ErrNotExist) {
 			labels[kept.Path] = kept.Label
