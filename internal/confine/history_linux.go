@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/adjutant/adjutant/internal/confine/history"
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
 // committed says what f holds of the secrets in a repository's history.
@@ -22,6 +23,28 @@ func (r *request) committed(f *file) history.Finding {
 	content := &lazyContent{r: r, file: f}
 	defer content.close()
 	return r.history.Check(r.ctx, f.path, content)
+}
+
+// keepsHistory reports whether a change to f leaves every committed secret known as one.
+func (r *request) keepsHistory(f *file, access effect.Access) bool {
+	if r.inScratch(f.path) {
+		return true
+	}
+	if err := r.history.Remember(r.ctx, f.path); err != nil {
+		return r.permits(doing[access] + " " + f.path + " is refused: " + err.Error())
+	}
+	if access != effect.Writing {
+		return true
+	}
+	guarded := f
+	if pack := history.PackOf(f.path); pack != "" {
+		var err error
+		if guarded, err = r.pin(pack); err != nil {
+			return false
+		}
+	}
+	why := r.committed(guarded).Why
+	return why == "" || r.permits(doing[access]+" "+f.path+" is refused: "+why)
 }
 
 // openToRead is open for a file that is only read. Git needs a pack for all that it does, so

@@ -73,6 +73,38 @@ func TestAStagedSecretStaysOne(t *testing.T) {
 	p.hides("no commit or index names", "git cat-file -p "+id)
 }
 
+func TestASecretCannotBeGivenAnotherName(t *testing.T) {
+	const commit = "git add -A; git commit -qm first; "
+	for name, c := range map[string]struct{ before, erase string }{
+		"staged":    {"git add .env", "git read-tree --empty"},
+		"dropped":   {"git add .env; git reset -q", "ln -s .env x"},
+		"committed": {commit, `c=$(git rev-parse HEAD | sed 's|..|&/|'); rm -f .git/objects/$c .git/index .git/refs/heads/*`},
+		"garbled":   {commit, `chmod u+w $file; printf x | dd of=$file conv=notrunc; truncate -s -1 $file`},
+		"reindexed": {commit + "git gc -q", `for i in .git/objects/pack/*.idx; do cat $i >copy; chmod u+w $i; true >$i; ln -f $i twin; true >twin; done`},
+		"resized":   {commit + "git gc -q", `printf '[x]\nobjectformat = sha256\n' >>.git/config`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, "rwd")
+			p.needs("git")
+			id := p.asOwner("git init -q; git config core.compression 0; " + c.before + "\ngit hash-object .env")
+			stored := p.asOwner("cat .git/objects/*/*.* .git/objects/" + id[:2] + "/* 2>/dev/null | cksum")
+			p.run("file=.git/objects/" + id[:2] + "/" + id[2:] + "; " + c.erase)
+			assert.Equal(t, stored, p.asOwner("cat .git/objects/*/*.* .git/objects/"+id[:2]+"/* 2>/dev/null | cksum"))
+			p.run("git update-index --add --cacheinfo 100644," + id + ",x")
+			p.hides("is refused: it", "git cat-file -p "+id, "cat .git/objects/*/*")
+		})
+	}
+}
+
+func TestADroppedFileCanBeAddedAgain(t *testing.T) {
+	p := newProject(t, "rw")
+	p.needs("git")
+	p.write("notes", "plain\n")
+	p.asOwner("git init -q; git add notes; git reset -q")
+	p.prints("", "git add notes")
+	p.prints("plain\n", "git show :notes")
+}
+
 func TestAnOrdinaryRepositoryIsRefusedNothing(t *testing.T) {
 	p := newProject(t, "rwd")
 	p.needs("git")

@@ -34,7 +34,7 @@ func (r *request) may(f *file, access effect.Access, content io.ReaderAt) bool {
 			return false
 		}
 	}
-	return r.permits(r.refusal(f.path, access, content))
+	return r.permits(r.refusal(f.path, access, content)) && (access == effect.Reading || r.keepsHistory(f, access))
 }
 
 // mayRead is may for a file's content, and for that of any files which git has stored in it.

@@ -103,9 +103,15 @@ func (c *Child) searchGrants() (unreadable, fixed []string, err error) {
 				content = f
 			}
 		}
+		if entry.IsDir() && entry.Name() == "objects" && guard.Remember(c.ctx, canonical(p)) != nil {
+			fixed = append(fixed, filepath.Dir(canonical(p)))
+		}
 		hidden := c.objection(p, effect.Reading, content) != "" || content != nil && guard.Check(c.ctx, p, content).Why != ""
 		if hidden {
 			unreadable = append(unreadable, canonical(p))
+			if pack, isPack := strings.CutSuffix(canonical(p), ".pack"); isPack {
+				fixed = append(fixed, pack+".idx")
+			}
 		}
 		if hidden || c.objection(p, effect.Writing, nil) != "" {
 			fixed = append(fixed, p, canonical(p))

@@ -59,6 +59,7 @@ type Real struct {
 	output sync.Mutex
 	input  inputReader
 	client httpClient
+	git    gitGuard
 
 	mu    sync.Mutex
 	temps []string

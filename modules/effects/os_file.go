@@ -22,6 +22,11 @@ func (h *Real) File(ctx context.Context, op effect.FileOp) (effect.FileResult, e
 	if err := ctx.Err(); err != nil {
 		return effect.FileResult{}, err
 	}
+	if op.Op.Changes() && op.Op != effect.Label && op.Op != effect.TempDir {
+		if err := h.git.beforeChange(ctx, &op); err != nil {
+			return effect.FileResult{}, err
+		}
+	}
 	result, err := h.file(op)
 	if err != nil {
 		return effect.FileResult{}, portable(err)

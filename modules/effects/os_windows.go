@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -64,6 +65,11 @@ func errnoCode(errno syscall.Errno) effect.Code {
 	}
 	return ""
 }
+
+// gitGuard has nothing to do, since no program is confined here.
+type gitGuard struct{}
+
+func (*gitGuard) beforeChange(context.Context, *effect.FileOp) error { return nil }
 
 func addIdentity(*effect.Info, fs.FileInfo) {}
 

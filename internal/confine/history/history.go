@@ -65,7 +65,7 @@ func (g *Guard) Check(ctx context.Context, path string, content io.ReaderAt) (fo
 	return found
 }
 
-// Close releases the files that the guard has open.
+// Close releases the files that the guard has open. It can still be used.
 func (g *Guard) Close() {
 	for _, r := range g.repositories {
 		r.close()
@@ -73,7 +73,10 @@ func (g *Guard) Close() {
 }
 
 func (g *Guard) repositoryOf(object string) *repository {
-	dir := filepath.Dir(filepath.Dir(object))
+	return g.repository(filepath.Dir(filepath.Dir(object)))
+}
+
+func (g *Guard) repository(dir string) *repository {
 	if g.repositories == nil {
 		g.repositories = map[string]*repository{}
 	}
@@ -101,7 +104,7 @@ func (g *Guard) checkLoose(ctx context.Context, path string, content io.ReaderAt
 		names = r.namesOf(id)
 	}
 	for _, name := range names {
-		if g.Refuses(filepath.Join(r.top, name), bytes.NewReader(o.data)) {
+		if g.Refuses(filepath.Join(r.Top, name), bytes.NewReader(o.data)) {
 			return committed(name), nil
 		}
 	}
@@ -145,12 +148,12 @@ func (g *Guard) secretsOf(r *repository) map[string]string {
 	secrets := map[string]string{}
 	judge := func(id, name string) {
 		o, err := r.object(id)
-		if err != nil || len(o.data) > 0 && g.Refuses(filepath.Join(r.top, name), bytes.NewReader(o.data)) {
+		if err != nil || len(o.data) > 0 && g.Refuses(filepath.Join(r.Top, name), bytes.NewReader(o.data)) {
 			secrets[id] = name
 		}
 	}
 	for name, ids := range r.Names {
-		byName := g.Refuses(filepath.Join(r.top, name), nil)
+		byName := g.Refuses(filepath.Join(r.Top, name), nil)
 		if !byName && len(r.Keys) == 0 {
 			continue
 		}

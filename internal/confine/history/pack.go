@@ -60,8 +60,9 @@ func openPack(name string, idSize int, z *inflater) (_ *pack, err error) {
 	}
 	p.index = p.indexFile
 	p.count = number(p.index, idsStart-4)
-	// An index that leaves objects out would hide them from the survey.
-	if string(bytesAt(p.index, 0, int64(len(indexHeader)))) != indexHeader || p.count != number(p.file, 8) || idsStart+p.count*(p.idSize+8) > p.indexSize {
+	// An index that leaves objects out would hide them from the survey, and so would a wrong size of id.
+	least := idsStart + p.count*(p.idSize+8) + 2*p.idSize
+	if string(bytesAt(p.index, 0, int64(len(indexHeader)))) != indexHeader || p.count != number(p.file, 8) || p.indexSize < least || p.indexSize > least+8*p.count {
 		p.close()
 		return nil, errDamaged
 	}

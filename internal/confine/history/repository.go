@@ -4,6 +4,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/gob"
 	"encoding/hex"
@@ -20,14 +21,14 @@ import (
 
 // A repository is one folder of objects, and what is known of them.
 type repository struct {
-	// objects is that folder, and top is where the names of files start from.
-	objects, top string
-	idSize       int
-	packs        map[string]*pack
-	z            inflater
+	// objects is that folder.
+	objects string
+	idSize  int
+	packs   map[string]*pack
+	z       inflater
 
 	record
-	surveyed bool
+	surveyed, remembered bool
 	// unsaved counts the objects that have been read since the record was stored.
 	unsaved int
 	// secrets holds the guard's verdict on the record, until that grows.
@@ -36,11 +37,15 @@ type repository struct {
 
 // A record is what surveys have found. It depends on no policy, and forgets no name.
 type record struct {
+	// Top is where the names of files start from.
+	Top string
 	// Names holds, for each path, the ids of its versions, joined.
 	Names map[string][]byte
-	// Keys holds the packed blobs that may have a private key, and Nameless those that have no name.
+	// Keys holds the blobs that may have a private key, and Nameless those that have no name.
 	Keys     map[string]bool
 	Nameless []string
+	// Orphans holds the blobs that had no name when a script or its program changed the repository.
+	Orphans map[string]bool
 	// Loose holds the objects outside packs that have been read. Packs says how many
 	// entries of each have been, and Indexes has the size and time of each index.
 	Loose   map[string]bool
@@ -49,30 +54,32 @@ type record struct {
 }
 
 func emptyRecord() record {
-	return record{Names: map[string][]byte{}, Keys: map[string]bool{}, Loose: map[string]bool{}, Packs: map[string]int64{}, Indexes: map[string]string{}}
+	return record{Names: map[string][]byte{}, Keys: map[string]bool{}, Orphans: map[string]bool{}, Loose: map[string]bool{}, Packs: map[string]int64{}, Indexes: map[string]string{}}
 }
 
 func openRepository(objects string) *repository {
 	dir := filepath.Dir(objects)
-	r := &repository{objects: objects, top: dir, idSize: 20, packs: map[string]*pack{}, record: emptyRecord()}
+	r := &repository{objects: objects, idSize: 20, packs: map[string]*pack{}, record: emptyRecord()}
+	top := dir
 	config, _ := readRegular(filepath.Join(dir, "config"), 1<<20) // without one, the defaults hold
 	if filepath.Base(dir) == ".git" {
-		r.top = filepath.Dir(dir)
+		top = filepath.Dir(dir)
 	}
 	for _, setting := range regexp.MustCompile(`(?im)^\s*(worktree|objectformat)\s*=\s*(.*\S)`).FindAllStringSubmatch(string(config), -1) {
 		switch isFormat, value := strings.EqualFold(setting[1], "objectformat"), setting[2]; {
 		case isFormat && value == "sha256":
 			r.idSize = sha256.Size
-		case isFormat, r.top != dir:
+		case isFormat, top != dir:
 		case filepath.IsAbs(value):
-			r.top = value
+			top = value
 		default: // as in a submodule
-			r.top = filepath.Join(dir, value)
+			top = filepath.Join(dir, value)
 		}
 	}
 	if stored, err := os.ReadFile(r.recordFile()); err == nil && gob.NewDecoder(bytes.NewReader(stored)).Decode(&r.record) != nil {
 		r.record = emptyRecord()
 	}
+	r.Top = cmp.Or(r.Top, top)
 	return r
 }
 
@@ -89,24 +96,43 @@ func (r *repository) recordFile() string {
 // worthSaving is how many objects take about as long to read again as a record takes to write.
 const worthSaving = 64
 
-func (r *repository) save() {
+// save stores the record if at least this many objects have been read since it last was.
+func (r *repository) save(least int) error {
+	if r.unsaved < least {
+		return nil
+	}
+	file := r.recordFile()
+	if file == "" {
+		return errors.New("this user has no state folder")
+	}
 	var stored bytes.Buffer
-	if r.unsaved >= worthSaving && r.recordFile() != "" && gob.NewEncoder(&stored).Encode(r.record) == nil {
-		_ = userdir.WriteFile(r.recordFile(), stored.Bytes()) // without it, the next survey only takes longer
+	err := gob.NewEncoder(&stored).Encode(r.record)
+	if err == nil {
+		err = userdir.WriteFile(file, stored.Bytes())
+	}
+	if err == nil {
 		r.unsaved = 0
 	}
+	return err
 }
 
 func (r *repository) close() {
 	for _, p := range r.packs {
 		p.close()
 	}
+	clear(r.packs)
 }
 
 // pack returns the open pack at a path, or nil.
 func (r *repository) pack(path string) *pack { return r.packs[filepath.Base(path)] }
 
 func (r *repository) name(path string, id []byte) {
+	if r.Orphans[string(id)] {
+		if !r.standsAt(path, id) {
+			return
+		}
+		delete(r.Orphans, string(id))
+	}
 	if !bytes.Contains(r.Names[path], id) {
 		r.Names[path], r.secrets = append(r.Names[path], id...), nil
 	}

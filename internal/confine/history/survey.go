@@ -26,7 +26,7 @@ func (r *repository) survey(ctx context.Context, again bool) error {
 	if r.surveyed && !again {
 		return nil
 	}
-	defer r.save()
+	defer func() { _ = r.save(worthSaving) }() // without it, the next survey only takes longer
 	before := r.unsaved
 	for _, name := range namesIn(filepath.Join(r.objects, "pack")) {
 		if strings.HasSuffix(name, ".pack") && r.packs[name] == nil {
@@ -75,13 +75,16 @@ func (r *repository) surveyLoose(ctx context.Context) error {
 			if present[id] = true; r.Loose[id] {
 				continue
 			}
-			o, err := r.loose(id, 0)
+			o, err := r.loose(id, maxSniffed)
 			if err != nil { // it may have been packed meanwhile
 				delete(present, id)
 				continue
 			}
 			if o.kind == commit {
 				err = r.surveyCommit(ctx, o.data)
+			} else if o.kind == blob && len(o.data) > 0 {
+				r.Nameless = append(r.Nameless, id)
+				r.noteKey(id, o.data)
 			}
 			if err := errors.Join(err, ctx.Err()); err != nil {
 				return err
@@ -109,9 +112,8 @@ func (r *repository) surveyPack(ctx context.Context, key string, p *pack) error 
 				err = r.surveyCommit(ctx, o.data)
 			}
 		case blob:
-			if o.data, err = p.stored(links[i].header, maxSniffed); rules.FileContent(o.data, false) == rules.HoldsSecret {
-				r.Keys[e.id] = true
-			}
+			o.data, err = p.stored(links[i].header, maxSniffed)
+			r.noteKey(e.id, o.data)
 		}
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
@@ -130,6 +132,12 @@ func (r *repository) surveyPack(ctx context.Context, key string, p *pack) error 
 	}
 	r.secrets = nil
 	return nil
+}
+
+func (r *repository) noteKey(id string, content []byte) {
+	if rules.FileContent(content, false) == rules.HoldsSecret {
+		r.Keys[id] = true
+	}
 }
 
 // forgetNamed takes out of Nameless the blobs that have names.
