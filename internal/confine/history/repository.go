@@ -31,8 +31,9 @@ type repository struct {
 	surveyed, remembered bool
 	// unsaved counts the objects that have been read since the record was stored.
 	unsaved int
-	// secrets holds the guard's verdict on the record, until that grows.
+	// secrets holds the guard's verdict on the record, and byID each blob's names, until the record grows.
 	secrets map[string]string
+	byID    map[string][]string
 }
 
 // A record is what surveys have found. It depends on no policy, and forgets no name.
@@ -134,18 +135,20 @@ func (r *repository) name(path string, id []byte) {
 		delete(r.Orphans, string(id))
 	}
 	if !bytes.Contains(r.Names[path], id) {
-		r.Names[path], r.secrets = append(r.Names[path], id...), nil
+		r.Names[path], r.secrets, r.byID = append(r.Names[path], id...), nil, nil
 	}
 }
 
-func (r *repository) namesOf(id []byte) (names []string) {
-	for name, ids := range r.Names {
-		if len(id) == r.idSize && bytes.Contains(ids, id) {
-			names = append(names, name)
+func (r *repository) namesOf(id []byte) []string {
+	if r.byID == nil {
+		r.byID = make(map[string][]string, len(r.Names))
+		for name, ids := range r.Names {
+			for one := range slices.Chunk(ids, r.idSize) {
+				r.byID[string(one)] = append(r.byID[string(one)], name)
+			}
 		}
 	}
-	slices.Sort(names)
-	return names
+	return slices.Sorted(slices.Values(r.byID[string(id)]))
 }
 
 // object fails with [fs.ErrNotExist] for one that is not here, as in a shallow clone.
