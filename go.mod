@@ -40,7 +40,11 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/creack/pty v1.1.24
+require (
+	github.com/creack/pty v1.1.24
+	github.com/klauspost/compress v1.20.5
+	github.com/mikelolasagasti/xz v1.0.1
+)
 
 require (
 	cel.dev/expr v0.25.3 // indirect

@@ -177,7 +177,14 @@ func (r *request) alter(n name, flags int, change func(f *file) error) reply {
 }
 
 func (r *request) truncate(n name, size int64) reply {
-	return r.alter(n, 0, func(f *file) error { return unix.Truncate(f.self(), size) })
+	f, err := existing(r.resolve(n, 0))
+	if err != nil {
+		return result(err)
+	}
+	if !r.mayWrite(f, size > 0) {
+		return denied
+	}
+	return result(unix.Truncate(f.self(), size))
 }
 
 func (r *request) chmod(n name, mode, flags int) reply {

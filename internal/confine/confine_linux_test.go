@@ -202,6 +202,11 @@ func TestSecretAndProtectedFiles(t *testing.T) {
 		"mv .env x", "mv conf x", "ln .env x", "ln -s .env x", "rm .env", "echo x >.env", "echo x >src/.env",
 		"echo x >policy.json", "rm policy.json", "mv src/a.txt policy.json", "chmod 777 policy.json")
 	p.prints("{}", "cat policy.json")
+	p.refuses("it is kept", "printf x | dd of=deploy.txt conv=notrunc", "truncate -s 12 deploy.txt", "echo x >>deploy.txt",
+		`python3 -c 'import os; os.truncate("deploy.txt", 12)'`)
+	p.prints("", "chmod 200 deploy.txt")
+	p.refuses("it cannot be read", "printf x | dd of=deploy.txt conv=notrunc")
+	p.prints("new\n", "chmod 600 deploy.txt; echo new >deploy.txt; cat deploy.txt")
 
 	p.bounds.Read, p.bounds.Write, p.bounds.Delete = []string{p.root}, []string{p.root}, []string{p.root}
 	p.refuses("Adjutant's own", "cat ~/.config/adjutant/journal.key", "mv ~/.config ~/moved", "echo x >~/.config/adjutant/new")

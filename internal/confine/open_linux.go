@@ -51,6 +51,21 @@ func (r *request) mayReadAsFile(f *file) bool {
 	return r.may(f, effect.Reading, content)
 }
 
+// mayWrite is may for a write. If some of the file will stay, it is judged by its content too.
+// Otherwise a program could overwrite the first line of a key, and then read the rest.
+func (r *request) mayWrite(f *file, inPlace bool) bool {
+	if !inPlace || !f.is(unix.S_IFREG) || f.stat.Size == 0 || r.own(f.path) {
+		return r.may(f, effect.Writing, nil)
+	}
+	content := &lazyContent{r: r, file: f}
+	defer content.close()
+	if !r.may(f, effect.Writing, content) {
+		return false
+	}
+	_, err := content.ReadAt(make([]byte, 1), 0)
+	return !errors.Is(err, unix.EACCES) || r.permits("changing a part of "+f.path+" is refused: it cannot be read, so it may hold a secret")
+}
+
 // lazyContent opens a file only if its content is wanted.
 type lazyContent struct {
 	r      *request
@@ -127,7 +142,7 @@ func (r *request) open(n name, flags, mode int) reply {
 		return reply{later: func(r *request) reply { return give(memoryFile(r.network.hostsFile(r.ctx))) }}
 	case !writes && f.path != "/etc/hosts":
 		return give(r.openToRead(f, flags))
-	case reads && !r.mayRead(f), writes && !r.may(f, effect.Writing, nil):
+	case reads && !r.mayRead(f), writes && !r.mayWrite(f, flags&unix.O_TRUNC == 0):
 		return denied
 	}
 	if f.path == "/etc/hosts" { // the program reads the real one, and may use what it finds

@@ -31,6 +31,7 @@ func (g *Gate) NoteAuthored(file string, data []byte, size int64) {
 	a := m.authored[key]
 	if size == int64(len(data)) {
 		a = new(authorship)
+		g.NoteMade(file)
 	}
 	if a == nil || a.size+int64(len(data)) != size || size > maxAuthoredBytes {
 		delete(m.authored, key)
@@ -43,6 +44,11 @@ func (g *Gate) NoteAuthored(file string, data []byte, size int64) {
 
 // NoteCopied says that the file to now holds what from did. With an empty from, it is gone.
 func (g *Gate) NoteCopied(from, to string) {
+	if from != "" && g.Cleared(from) {
+		g.NoteMade(to)
+	} else {
+		delete(g.archiveView().cleared, subject.Key(to))
+	}
 	if a := g.authorship(from); a != nil {
 		g.mem.authored[subject.Key(to)] = new(*a)
 	} else if g.mem != nil {

@@ -33,6 +33,7 @@ type diskView struct {
 	leadsTo  map[string][]string // the links that lead to each path
 	contents map[string]rules.Content
 	authored map[string]*authorship
+	archives *archiveView
 	secrets  map[string][]ifc.Provenance // nil until it is read
 }
 
@@ -158,6 +159,11 @@ func (g *Gate) NoteContent(file string, data []byte, whole bool) {
 	}
 }
 
+// NoteSecretContent says that a file must be taken to hold a secret.
+func (g *Gate) NoteSecretContent(file string) {
+	put(&g.memory().contents, strings.Clone(subject.Key(file)), rules.HoldsSecret)
+}
+
 // keptSecrets returns what earlier interpreters wrote where.
 func (g *Gate) keptSecrets() map[string][]ifc.Provenance {
 	if !g.seesDisk() || mutant.Off == mutant.KeptLabel {
@@ -224,10 +230,6 @@ func (g *Gate) store(name string, t rules.Target, secrets Label) error {
 	return nil
 }
 
-// maxSniffedBytes is how much of a file is searched for a key before any of it is used.
-// Keys and the files of settings that hold them are far smaller.
-const maxSniffedBytes = 1 << 20
-
 // Files returns a function that says how sensitive a file is, as things stand now. It is
 // safe on any goroutine. With no content it goes by names and labels alone.
 func (g *Gate) Files() func(path string, content io.ReaderAt) ifc.Sensitivity {
@@ -250,8 +252,8 @@ func (g *Gate) Files() func(path string, content io.ReaderAt) ifc.Sensitivity {
 	return func(path string, content io.ReaderAt) (worst ifc.Sensitivity) {
 		t := rules.TargetOf(rules.File, path)
 		if content != nil {
-			head, _ := io.ReadAll(io.NewSectionReader(content, 0, maxSniffedBytes)) // what cannot be read here cannot be by its reader either
-			t.Content = rules.FileContent(head, len(head) < maxSniffedBytes)
+			head, _ := io.ReadAll(io.NewSectionReader(content, 0, rules.MaxSniffedBytes)) // what cannot be read here cannot be by its reader either
+			t.Content = rules.FileContent(head, len(head) < rules.MaxSniffedBytes)
 		}
 		for _, name := range append(aliasesIn(leadsTo, t.Name), t.Name) {
 			marking, _ := set.Classify(rules.Target{Kind: rules.File, Name: name, Content: t.Content}) // a tie counts as High

@@ -167,6 +167,7 @@ func (t *tool) allowed(c *toolcall.Call) {
 	for _, s := range c.Subjects {
 		if s.Kind == ifc.File {
 			in.Gate.NoteName(s.Subject, s.Label, in.Site())
+			in.Gate.NoteShuffle("")
 			c.CheckGate(in.Gate.NoteWrite(s.Subject, in.Labels.Join(c.Verdict.Result, s.Receives)))
 			wrote = t.profile.Has(risk.WritesFiles)
 		}

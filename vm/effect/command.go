@@ -35,7 +35,7 @@ type Bounds struct {
 	// Read, Write and Delete are canonical paths: files, or folders with all beneath them.
 	Read, Write, Delete []string
 	// File judges an access that those lists permit. Content is the file's, if
-	// it is a regular file that is to be read, and otherwise nil.
+	// it is a regular file that is to be read or changed in place, and otherwise nil.
 	File func(path string, access Access, content io.ReaderAt) FileRuling
 
 	// Net lists the grants of hosts as they are written, and Host reports whether

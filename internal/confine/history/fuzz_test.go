@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/adjutant/adjutant/internal/gate/rules"
 )
 
 func FuzzPatch(f *testing.F) {
@@ -32,7 +34,7 @@ func FuzzLooseObject(f *testing.F) {
 		w := zlib.NewWriter(&file)
 		_, _ = w.Write(content)
 		require.NoError(t, w.Close())
-		if o, err := new(inflater).loose(bytes.NewReader(file.Bytes()), maxSniffed); err == nil {
+		if o, err := new(inflater).loose(bytes.NewReader(file.Bytes()), rules.MaxSniffedBytes); err == nil {
 			assert.True(t, bytes.Contains(content, o.data))
 		}
 	})

@@ -21,9 +21,6 @@ import (
 	"github.com/adjutant/adjutant/internal/gate/rules"
 )
 
-// maxSniffed is as much of a file as a policy looks at.
-const maxSniffed = 1 << 20
-
 // A Guard judges objects for one program. It is not safe for concurrent use.
 type Guard struct {
 	// Refuses reports whether the program may not read a file. Content is nil to judge the name alone.
@@ -87,7 +84,7 @@ func (g *Guard) repository(dir string) *repository {
 }
 
 func (g *Guard) checkLoose(ctx context.Context, path string, content io.ReaderAt) (why string, err error) {
-	o, err := new(inflater).loose(content, maxSniffed)
+	o, err := new(inflater).loose(content, rules.MaxSniffedBytes)
 	if err != nil || o.kind != blob || len(o.data) == 0 {
 		return "", nil // if it is no object, the policy has seen it as it is
 	}

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adjutant/adjutant/internal/gate/rules"
 	"github.com/adjutant/adjutant/internal/userdir"
 )
 
@@ -42,7 +43,7 @@ type record struct {
 	Top string
 	// Names holds, for each path, the ids of its versions, joined.
 	Names map[string][]byte
-	// Keys holds the blobs that may have a private key, and Nameless those that have no name.
+	// Keys holds the blobs that may have a private key or are archives, and Nameless those that have no name.
 	Keys     map[string]bool
 	Nameless []string
 	// Orphans holds the blobs that had no name when a script or its program changed the repository.
@@ -158,7 +159,7 @@ func (r *repository) object(id string) (object, error) {
 			return p.object(at, 0)
 		}
 	}
-	return r.loose(id, maxSniffed)
+	return r.loose(id, rules.MaxSniffedBytes)
 }
 
 func (r *repository) loose(id string, limit int64) (object, error) {

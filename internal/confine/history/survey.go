@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/adjutant/adjutant/internal/gate/archive"
 	"github.com/adjutant/adjutant/internal/gate/rules"
 )
 
@@ -75,7 +76,7 @@ func (r *repository) surveyLoose(ctx context.Context) error {
 			if present[id] = true; r.Loose[id] {
 				continue
 			}
-			o, err := r.loose(id, maxSniffed)
+			o, err := r.loose(id, rules.MaxSniffedBytes)
 			if err != nil { // it may have been packed meanwhile
 				delete(present, id)
 				continue
@@ -112,7 +113,7 @@ func (r *repository) surveyPack(ctx context.Context, key string, p *pack) error 
 				err = r.surveyCommit(ctx, o.data)
 			}
 		case blob:
-			o.data, err = p.stored(links[i].header, maxSniffed)
+			o.data, err = p.stored(links[i].header, rules.MaxSniffedBytes)
 			r.noteKey(e.id, o.data)
 		}
 		if err := errors.Join(err, ctx.Err()); err != nil {
@@ -135,7 +136,7 @@ func (r *repository) surveyPack(ctx context.Context, key string, p *pack) error 
 }
 
 func (r *repository) noteKey(id string, content []byte) {
-	if rules.FileContent(content, false) == rules.HoldsSecret {
+	if rules.FileContent(content, false) == rules.HoldsSecret || archive.Is(content) {
 		r.Keys[id] = true
 	}
 }

@@ -18,6 +18,10 @@ const (
 	OnlyPublic                 // certificates and public keys
 )
 
+// MaxSniffedBytes is how much of a file is searched for a key before any of it is used.
+// Keys and the files of settings that hold them are far smaller.
+const MaxSniffedBytes = 1 << 20
+
 // keyBytes is how far past its first words a key is recognised. It leaves room for
 // the header lines of an encrypted one.
 const keyBytes = 512

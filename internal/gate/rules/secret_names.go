@@ -65,7 +65,7 @@ var usual = sync.OnceValue(func() *homes {
 			.ollama/id_ed25519 .circleci/cli.yml etc/wireguard ssl/private`),
 		words:    setOf("secret secrets credential credentials creds password passwords passwd apikey apikeys serviceaccount kubeconfig adminsdk"),
 		settings: setOf("json yml yaml toml ini cfg conf config properties txt csv xml db"),
-		backups: setOf(`bak backup bk bkp old orig original save saved swp swo tmp temp copy prev previous new
+		backups: setOf(`bak backup bk bkp old orig original save saved swp swo tmp temp copy prev previous new gz bz2 xz zst
 			local dev development prod production staging stage test`),
 		templates:  setOf("example examples sample template tpl tmpl dist defaults schema"),
 		usualModes: setOf(". .development. .production. .test."),

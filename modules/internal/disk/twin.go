@@ -20,12 +20,14 @@ func (d Disk) Twinning(file, twin Path) []gate.Effect {
 		d.refuseTwin(twin.Given)
 	}
 	d.noteTwin(file.Name, twin.Name)
+	d.c.Interp().Gate.NoteShuffle(twin.Name)
 	return []gate.Effect{d.Effect(file, risk.ReadsFiles), d.Writing(file, 0), d.Writing(twin, carried)}
 }
 
 // Moving plans for a file to take a new name, which its twins must know.
 func (d Disk) Moving(from, to Path) {
 	d.refuseSecretName(from, to.Name)
+	d.c.Interp().Gate.NoteShuffle(to.Name)
 	if d.twins[from.Name] != nil {
 		d.noteTwin(from.Name, to.Name)
 	}

@@ -19,9 +19,9 @@ const (
 	readChunk  = 256 << 10
 	writeChunk = 64 << 10
 	// maxOrphan is the largest file that stays usable after its name is removed.
-	maxOrphan = 8 << 20
-	ownerMay  = 0o600
-	nullPath  = "/dev/null"
+	maxOrphan               = 8 << 20
+	ownerMay, ownerMayWrite = 0o600, 0o200
+	nullPath                = "/dev/null"
 )
 
 // file is the device of an open file. The effect handler has no handles, so it
@@ -43,6 +43,8 @@ type file struct {
 	// fetchedTo is where the last fetch ended, and fetchedLast its last bytes.
 	fetchedTo   int
 	fetchedLast []byte
+	// searchedAt is the gate's count of shuffles when the file's start was last looked at.
+	searchedAt int64
 
 	behind    []byte // allowed by the gate, and not yet written
 	behindAt  int

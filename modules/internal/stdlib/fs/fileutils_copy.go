@@ -73,6 +73,9 @@ func (p *plan) copyBytes(from, to disk.Path, preserve bool) {
 	for more := true; more; write.Offset, write.Flags = write.Offset+readChunk, 0 {
 		chunk := p.Do("rb_sysopen", from, effect.FileOp{Op: effect.Read, Offset: write.Offset, Size: readChunk})
 		source, more = chunk.Info, len(chunk.Data) == readChunk
+		if write.Offset == 0 {
+			beforeCopy(p.c, from, to, chunk.Data)
+		}
 		write.Data, write.Mode = chunk.Data, source.Mode.Perm()|ownerMay
 		copied = p.Do("rb_sysopen", to, write).Info
 	}

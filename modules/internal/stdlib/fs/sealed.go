@@ -2,10 +2,7 @@ package fs
 
 import (
 	"github.com/adjutant/adjutant/internal/gate"
-	"github.com/adjutant/adjutant/internal/gate/rules"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
-	"github.com/adjutant/adjutant/modules/internal/disk"
-	"github.com/adjutant/adjutant/vm/effect"
 )
 
 // converts reports whether the stream changes text on its way, which depends on the text.
@@ -84,44 +81,4 @@ func sealWriting(d rt.Definer) {
 	d.Sealed(writingSealed("", func(self rt.Value, _ int) rt.Value { return self }), "<<")
 	d.Sealed(writingSealed("", nothing), "print")
 	d.Sealed(writingSealed("\n", nothing), "puts")
-}
-
-// keyLookBack is how far before a seek's target a key may start and still reach past it.
-const keyLookBack = 16 << 10
-
-// noteContent tells the gate of bytes that have been fetched from an offset, with those
-// just before them, in which a key may have started.
-func (f *file) noteContent(c *rt.Call, offset int, data []byte) {
-	g := c.Interp().Gate
-	if !g.SeesContent() {
-		return
-	}
-	if offset == 0 || len(data) > 0 {
-		f.authored = offset == 0 && g.Authored(f.path.Name, data)
-	}
-	if f.authored {
-		return
-	}
-	if offset > 0 && offset != f.fetchedTo {
-		from := max(offset-keyLookBack, 0)
-		before, _ := disk.Of(c).Try(effect.FileOp{Op: effect.Read, Path: f.path.Name, Offset: int64(from), Size: int64(offset - from)})
-		f.fetchedLast = before.Data
-	}
-	if offset > 0 {
-		g.NoteContent(f.path.Name, append(f.fetchedLast, data[:min(len(data), rules.KeyOverlap)]...), false)
-	}
-	g.NoteContent(f.path.Name, data, offset == 0 && len(data) < readChunk)
-	f.fetchedTo, f.fetchedLast = offset+len(data), append(f.fetchedLast[:0], data[max(len(data)-rules.KeyOverlap, 0):]...)
-}
-
-// sniff looks inside a file that is about to be changed in place. Otherwise a script could
-// overwrite the first line of a key, or cut off its end, and then read the rest.
-func sniff(c *rt.Call, p disk.Path, m mode) {
-	d, g := disk.Of(c), c.Interp().Gate
-	if m.flags&(effect.Replace|effect.Exclusive) != 0 || !m.read && m.flags&effect.Append != 0 || !g.SeesContent() || !d.Visible(p) {
-		return
-	}
-	if head, err := d.Try(effect.FileOp{Op: effect.Read, Path: p.Name, Size: readChunk}); err == nil && !g.Authored(p.Name, head.Data) {
-		g.NoteContent(p.Name, head.Data, false)
-	}
 }

@@ -32,7 +32,7 @@ func doubt(why string) string {
 // command names, whose labels the gate has let into the program.
 func boundsOf(c *rt.Call, d disk.Disk, judged []string) effect.Bounds {
 	policy, sensitivityOf := c.Interp().Gate.Policy(), c.Interp().Gate.Files()
-	grants := policy.Grants()
+	grants, ctx, secretIn := policy.Grants(), c.Context(), c.Interp().Gate.Archives()
 	b := effect.Bounds{Read: grants.Read, Write: grants.Write, Delete: grants.Delete, Net: grants.Net}
 	if private := d.PrivateDir(); private != "" {
 		b.Read, b.Write, b.Delete = append(b.Read, private), append(b.Write, private), append(b.Delete, private)
@@ -53,6 +53,14 @@ func boundsOf(c *rt.Call, d disk.Disk, judged []string) effect.Bounds {
 		if sensitivity == ifc.High {
 			return effect.FileRuling{Refusal: "the policy marks it as secret"}
 		}
+		if content != nil {
+			if member := secretIn(ctx, path, content); member != "" {
+				return effect.FileRuling{Refusal: "it is an archive that holds " + member + ", which the policy marks as secret"}
+			}
+			if err := ctx.Err(); err != nil {
+				return effect.FileRuling{Refusal: err.Error()}
+			}
+		}
 		return effect.FileRuling{Labelled: sensitivity != ifc.None}
 	}
 	return b
@@ -61,8 +69,9 @@ func boundsOf(c *rt.Call, d disk.Disk, judged []string) effect.Bounds {
 func fileAt(path string) ifc.Subject { return ifc.Subject{Kind: ifc.File, Name: path} }
 
 // follow labels the program's output with what it read and reached, and the files
-// that it wrote with that and with all that the call gave it.
-func follow(c *rt.Call, exit effect.Exit) {
+// that it wrote with that and with all that the call gave it. Undisturbed says that no
+// other thread has moved or copied a file meanwhile.
+func follow(c *rt.Call, exit effect.Exit, undisturbed bool) {
 	for _, path := range exit.Read {
 		c.Step(1)
 		c.Source(fileAt(path))
@@ -72,6 +81,9 @@ func follow(c *rt.Call, exit effect.Exit) {
 	}
 	for _, path := range exit.Wrote {
 		c.CheckGate(c.Interp().Gate.NoteWrite(fileAt(path), c.Total()))
+		if undisturbed {
+			c.Interp().Gate.NoteMade(path)
+		}
 	}
 }
 

@@ -283,12 +283,13 @@ func (i *invocation) run(c *rt.Call) (effect.Exit, error) {
 	}
 
 	subject, known := ifc.Subject{Kind: ifc.Program, Name: command.Program}, unconfinableOf(c)
+	shuffles := c.Interp().Gate.Shuffles()
 	exit, err := i.attempt(c, subject, judged)
 	if e, ok := errors.AsType[*effect.Error](err); ok && e.Code == effect.NoConfinement && known.why == "" {
 		known.why = cmp.Or(e.Detail, "the effect handler cannot do so")
 		exit, err = i.attempt(c, subject, judged)
 	}
-	follow(c, exit)
+	follow(c, exit, shuffles == c.Interp().Gate.Shuffles())
 	if err != nil {
 		exit.Status = notFound
 	} else {
