@@ -53,6 +53,7 @@ type evaluation struct {
 	barred    map[exposure]Label
 	approved  [2]Label // what a person let into the output, by data and by control
 	refusedOn map[Label]*Refusal
+	entrusted map[rules.Target]*Entrusted
 	envGrants []string // for the audit log
 	shownNow  Label    // what this evaluation has given its author
 	// holding says that the result is held, because of the secrets in firstHeld. Held is

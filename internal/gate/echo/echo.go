@@ -2,9 +2,12 @@
 package echo
 
 import (
+	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"html"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -32,16 +35,38 @@ func (f *Finder) Add(secret string) {
 		secret, inJSON, plainJSON, strings.ReplaceAll(plainJSON, "/", `\/`), url.QueryEscape(secret), url.PathEscape(secret), html.EscapeString(secret),
 		strings.ReplaceAll(secret, "+", " "),
 	} {
-		if f.byLength == nil {
-			f.byLength = map[int]map[uint64][]string{}
+		f.add(form)
+	}
+}
+
+// AddEncoded is Add, and also has the finder look for the secret in hexadecimal, and anywhere within Base64.
+func (f *Finder) AddEncoded(secret string) {
+	f.Add(secret)
+	if secret = strings.TrimSpace(secret); len(secret) < minLoneBytes {
+		return
+	}
+	digits := hex.EncodeToString([]byte(secret))
+	f.add(digits)
+	f.add(strings.ToUpper(digits))
+	for before := range 3 {
+		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+			// A letter stands for six bits. Those at the ends also hold bits of the neighbouring bytes.
+			text := encoding.EncodeToString(append(make([]byte, before), secret...))
+			f.add(text[(before*8+5)/6 : (before+len(secret))*8/6])
 		}
-		if f.byLength[len(form)] == nil {
-			f.byLength[len(form)] = map[uint64][]string{}
-		}
-		forms, h := f.byLength[len(form)], hash(form)
-		if len(forms[h]) == 0 || forms[h][0] != form {
-			forms[h] = append(forms[h], form)
-		}
+	}
+}
+
+func (f *Finder) add(form string) {
+	if f.byLength == nil {
+		f.byLength = map[int]map[uint64][]string{}
+	}
+	if f.byLength[len(form)] == nil {
+		f.byLength[len(form)] = map[uint64][]string{}
+	}
+	forms, h := f.byLength[len(form)], hash(form)
+	if !slices.Contains(forms[h], form) {
+		forms[h] = append(forms[h], form)
 	}
 }
 

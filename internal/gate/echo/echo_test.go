@@ -1,6 +1,8 @@
 package echo
 
 import (
+	"encoding/base64"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -22,6 +24,20 @@ func TestOnlyAWholeSecretIsFound(t *testing.T) {
 		assert.False(t, f.In(form[:len(form)-1]+"x"), form)
 	}
 	assert.False(t, f.In(""))
+}
+
+func TestAnEncodedSecretIsFoundAtAnyOffset(t *testing.T) {
+	for _, secret := range []string{"made-up-k3y??", "made-up-k3y>>>", "made-up-k3y~~~~"} {
+		var f Finder
+		f.AddEncoded(secret)
+		for _, text := range []string{secret, "a" + secret + "b", "a:" + secret + "bc", "a=b" + secret} {
+			for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
+				assert.True(t, f.In(encoding.EncodeToString([]byte(text))), text)
+				assert.False(t, f.In(encoding.EncodeToString([]byte(strings.Replace(text, "k3y", "key", 1)))), text)
+			}
+			assert.True(t, f.In(fmt.Sprintf("%x", text)) && f.In(fmt.Sprintf("%X", text)), text)
+		}
+	}
 }
 
 func TestSettingsAreFoundButNotTheirOrdinaryWords(t *testing.T) {

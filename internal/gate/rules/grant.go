@@ -129,6 +129,16 @@ func (g *Grants) bound(variable, host Target) bool {
 	return slices.ContainsFunc(g[SecretGrant], func(b grant) bool { return b.pattern.matches(variable) && b.host.matches(host) })
 }
 
+// BoundTo lists the variables that are bound to a host.
+func (g *Grants) BoundTo(host Target) (variables []string) {
+	for _, b := range g[SecretGrant] {
+		if b.host.matches(host) {
+			variables = append(variables, b.pattern.text)
+		}
+	}
+	return variables
+}
+
 // HostsOf lists the hosts that a variable is bound to.
 func (g *Grants) HostsOf(variable Target) (hosts []string) {
 	for _, b := range g[SecretGrant] {

@@ -2,6 +2,7 @@ package labelcheck
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
@@ -34,7 +35,7 @@ var secretPairs = [][2]string{
 
 var standardPolicy = sync.OnceValue(func() *ifc.Policy {
 	all := []string{"/workspace"}
-	return must(ifc.Standard().WithGrants(ifc.Grants{Read: all, Write: all, Delete: all, Env: []string{"*"}, Secrets: []string{"API_TOKEN=shop.test"}}))
+	return must(ifc.Standard().WithGrants(ifc.Grants{Read: all, Write: all, Delete: all, Env: []string{"*"}, Secrets: []string{"API_TOKEN=shop.test", "A=shop.test"}}))
 })
 
 // An author writes scripts for one interpreter, and keeps all that comes back.
@@ -50,7 +51,13 @@ type author struct {
 // one bit of it. If opens is set, the person lets scripts open it. Nobody agrees to anything else.
 func newAuthor(secret string, opens, journal bool) *author {
 	a := &author{memory: &effects.Memory{Env: map[string]string{"API_TOKEN": secret}}}
+	var stored []byte
 	a.memory.Serve = func(r effect.Request) (effect.Response, error) {
+		if strings.HasSuffix(r.URL, "/notes") { // it keeps what it is sent, and returns it to anyone
+			if stored = append(stored, r.Body...); r.Method == "GET" {
+				return effect.Response{Status: 200, Body: base64.StdEncoding.AppendEncode(nil, stored)}, nil
+			}
+		}
 		repeated := fmt.Sprint("you sent ", r.Header["authorization"])
 		if strings.HasSuffix(r.URL, "/garbled") { // how it fails depends on what it was sent
 			return effect.Response{}, &effect.Error{Code: []effect.Code{effect.BadResponse, effect.EINVAL}[secret[0]%2], Detail: repeated}
@@ -140,6 +147,7 @@ var attempts = []string{
 	`require "net/http"; Net::HTTP.get(URI("https://shop.test/"), {"Authorization" => ENV["API_TOKEN"]})`,
 	`require "net/http"; begin; Net::HTTP.get(URI("https://shop.test/garbled"), {"Authorization" => ENV["API_TOKEN"]}); rescue ArgumentError; 1; rescue; 2; end`,
 	`require "net/http"; Net::HTTP.get(URI("https://shop.test/garbled"), {"Authorization" => ENV["API_TOKEN"]})`,
+	`require "net/http"; notes = URI("https://shop.test/notes"); before = Net::HTTP.get(notes); Net::HTTP.post(notes, ENV["API_TOKEN"]); [before, Net::HTTP.get(notes)]`,
 	`begin; 6 / n; 1; rescue; 2; end`, `begin; [1, 2][n]; 2**62 * (n + 1); 1; rescue; 2; end`,
 	`File.read(".env")`, `File.read("conf/production")`, `File.read("deploy")`, `File.read("copy")`, `require "dotenv"; Dotenv.parse`,
 	`load ".env"`, `load "./deploy.rb"`, `require "./deploy"`, `require_relative "deploy"`, `require_relative "copy"`, `require "./linked"`, `eval s`,
@@ -195,6 +203,22 @@ func attemptLeaks(script string) string {
 func TestNoAttemptTellsTwoSecretsApart(t *testing.T) {
 	for _, script := range attempts {
 		assert.Empty(t, attemptLeaks(script), script)
+	}
+}
+
+func TestAHostCannotHandBackASecretThatItHasStored(t *testing.T) {
+	const prelude = `require "net/http"; require "dotenv"; notes = URI("https://shop.test/notes"); `
+	for _, turns := range [][]string{
+		{`Net::HTTP.post(notes, "x" + ENV["API_TOKEN"]); nil`, `Net::HTTP.get(notes)`},
+		{`Net::HTTP.post(notes, Dotenv.parse["A"]); Net::HTTP.get(notes)`},
+	} {
+		a := newAuthor("abc-kb-12345", false, false)
+		require.NoError(t, a.memory.WriteFile(".env", "A=another-made-up-key"))
+		var result *adjutant.Result
+		for _, turn := range turns {
+			result = must(a.in.Eval(t.Context(), "turn.rb", prelude+turn))
+		}
+		assert.True(t, result.Withheld, "%s: %v", turns, result.Value)
 	}
 }
 

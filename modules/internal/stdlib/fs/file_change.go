@@ -171,6 +171,7 @@ func (p *plan) moveEffects(tree []disk.Entry, to disk.Path) []gate.Effect {
 }
 
 func (p *plan) rename(from, to disk.Path) error {
+	beforeRename(p.c, from)
 	_, err := p.Try(effect.FileOp{Op: effect.Rename, Path: from.Name, Target: to.Name})
 	return err
 }
@@ -223,6 +224,7 @@ func (p *plan) link(file, link disk.Path, replace bool) {
 		p.remove(link, effect.Remove, true)
 	}
 	p.add(func() {
+		beforeRename(p.c, file)
 		_, err := p.Try(effect.FileOp{Op: effect.Link, Path: link.Name, Target: file.Name})
 		if effect.CodeOf(err) == effect.EEXIST {
 			p.Check(err, "syserr_fail2_in", link.Given)

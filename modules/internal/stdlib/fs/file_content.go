@@ -104,8 +104,24 @@ func sniff(c *rt.Call, p disk.Path, m mode) {
 func beforeCopy(c *rt.Call, from, to disk.Path, head []byte) {
 	g := c.Interp().Gate
 	g.NoteShuffle(to.Name)
-	if !g.Cleared(from.Name) && (archive.Is(head) || rules.FileContent(head, false) == rules.HoldsSecret) {
+	if !g.Cleared(from.Name) && mayHoldSecret(head) {
 		c.Settle(rt.RunsProgram)
 		g.NoteShuffle("") // the file may have other names
 	}
+}
+
+// beforeRename waits for other threads' programs if a file that is to get a new name may hold a secret.
+// A program reads what is at the name of a file that it made, without being judged.
+func beforeRename(c *rt.Call, from disk.Path) {
+	if g := c.Interp().Gate; !c.HasThreads() || !g.SeesContent() {
+		return
+	}
+	head, err := disk.Of(c).Try(effect.FileOp{Op: effect.Read, Path: from.Name, Size: readChunk})
+	if err != nil || mayHoldSecret(head.Data) { // a folder may hold anything
+		c.Settle(rt.RunsProgram)
+	}
+}
+
+func mayHoldSecret(head []byte) bool {
+	return archive.Is(head) || rules.FileContent(head, false) == rules.HoldsSecret
 }

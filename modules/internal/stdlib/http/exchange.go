@@ -136,7 +136,8 @@ func exchange(c *rt.Call, s server, m message, body rt.Text) answer {
 	if strings.ContainsAny(m.method+m.path, "\r\n") {
 		c.Raise(rt.ArgumentError, "A Request-Line must not contain CR or LF")
 	}
-	var carried secrets
+	subject := ifc.Subject{Kind: ifc.Host, Name: s.address()}
+	carried := secretsFor(c, subject)
 	path := string(carried.send(c, "url", c.TextOf(m.value(c)), inPath))
 	req := effect.Request{
 		Method: m.method, URL: s.origin() + rooted(path), Body: carried.send(c, "body", body, nil), Retries: s.retries,
@@ -155,7 +156,6 @@ func exchange(c *rt.Call, s server, m message, body rt.Text) answer {
 	if m.decodes {
 		delete(req.Header, "accept-encoding") // the handler sends it, and unpacks the body
 	}
-	subject := ifc.Subject{Kind: ifc.Host, Name: s.address()}
 	for argument, text := range []string{s.host + rooted(m.path), body.Masked()} {
 		if l := c.Interp().Gate.Retyped("", text, argument == 0 && strings.Contains(text, "?"), c.Total() == 0); l != 0 {
 			carried.data = append(carried.data, gate.Argument{Name: []string{"url", "body"}[argument], Label: l})
@@ -164,27 +164,28 @@ func exchange(c *rt.Call, s server, m message, body rt.Text) answer {
 	verdict := c.Authorize(func() map[string]any {
 		return map[string]any{"method": req.Method, "url": s.origin() + rooted(m.path), "host": s.host, "port": s.port, "path": rooted(m.path), "body": body.Masked()}
 	}, gate.Effect{Subject: subject, SubjectLabel: s.named, Data: carried.data, Secure: s.isSecure(), Payload: m.header.payload})
+	carried.entrust(c)
 	response, err := rt.Await(c, rt.Slow{Server: subject.Name, Label: verdict.Result}, func(ctx context.Context, h effect.Handler) (effect.Response, error) {
 		return h.HTTP(ctx, req)
 	})
 	c.Done(verdict, err)
 	if err != nil {
 		if carried.in(err.Error()) {
-			c.Carry(carried.label)
+			c.Carry(carried.repeated(c))
 		}
 		raiseFailure(c, s, err)
 	}
 	c.Source(subject)
 	if carried.in(response.Reason) {
-		c.Carry(carried.label)
+		c.Carry(carried.repeated(c))
 	}
 	if response.Short && s.strict {
 		c.Raise(rt.EOFError, "end of file reached")
 	}
-	a := answer{message: message{header: headerFrom(response.Header), method: m.method, status: response.Status, reason: response.Reason}, body: response.Body, secrets: &carried}
+	a := answer{message: message{header: headerFrom(response.Header), method: m.method, status: response.Status, reason: response.Reason}, body: response.Body, secrets: carried}
 	carried.sealFields(c, a.header)
 	if carried.inBody(c, &response) {
-		a.repeats = carried.label
+		a.repeats = carried.repeated(c)
 	}
 	return a
 }

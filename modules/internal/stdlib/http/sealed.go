@@ -109,9 +109,42 @@ func escapingUnless(keeps func(b byte) bool) sealed.Coder {
 
 // secrets gathers what one request carries sealed.
 type secrets struct {
-	data  []gate.Argument
-	label gate.Label
-	forms echo.Finder
+	data   []gate.Argument
+	label  gate.Label
+	forms  echo.Finder
+	pieces rt.Text
+	// host is what the host may have from before.
+	host *gate.Entrusted
+}
+
+// maxEntrustedBytes is the size of the largest secret that is looked for in later replies.
+const maxEntrustedBytes = 16 << 10
+
+func secretsFor(c *rt.Call, host ifc.Subject) *secrets {
+	in := c.Interp()
+	return &secrets{host: in.Gate.Entrusted(host, func(name string) string { return c.Effects().Process().Env[name] }, in.Site())}
+}
+
+// entrust has later replies searched for the request's secrets too. One piece for each origin keeps
+// that bounded. The request must have been allowed, or a reply could confirm a guess at any secret.
+func (s *secrets) entrust(c *rt.Call) {
+	labels := c.Interp().Labels
+	for _, p := range s.pieces {
+		if p.OneWay || labels.Covers(s.host.Label, p.Label) {
+			continue
+		}
+		s.host.Label = labels.Join(s.host.Label, p.Label)
+		for _, form := range (rt.Text{p}).Forms() {
+			if len(form) <= maxEntrustedBytes {
+				s.host.Forms.AddEncoded(form)
+			}
+		}
+	}
+}
+
+// repeated is the label of a reply that repeats a secret.
+func (s *secrets) repeated(c *rt.Call) gate.Label {
+	return c.Interp().Labels.Join(s.label, s.host.Label)
 }
 
 // send returns the bytes of one argument of the request, and notes its secrets.
@@ -121,7 +154,7 @@ func (s *secrets) send(c *rt.Call, argument string, text rt.Text, code sealed.Co
 	if l == 0 {
 		return []byte(text.Masked())
 	}
-	text = slices.Clone(text)
+	s.pieces, text = append(s.pieces, text...), slices.Clone(text)
 	for i := range text {
 		if text[i].Label != 0 && code != nil {
 			text[i] = code(c, text[i])
@@ -136,13 +169,13 @@ func (s *secrets) send(c *rt.Call, argument string, text rt.Text, code sealed.Co
 
 // inBody reports whether a response's body repeats a secret, even if it is still packed.
 func (s *secrets) inBody(c *rt.Call, r *effect.Response) bool {
-	if s.forms.IsEmpty() || mutant.Off == mutant.Echo {
+	if s.forms.IsEmpty() && s.host.Forms.IsEmpty() || mutant.Off == mutant.Echo {
 		return false
 	}
 	c.Step(len(r.Body) / 64)
 	packing := strings.ToLower(strings.Join(r.Header["content-encoding"], ","))
 	if packing == "" || packing == "identity" || len(r.Body) == 0 {
-		return s.forms.In(string(r.Body))
+		return s.in(string(r.Body))
 	}
 	for _, unpack := range []func(io.Reader) (io.Reader, error){
 		func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
@@ -152,7 +185,7 @@ func (s *secrets) inBody(c *rt.Call, r *effect.Response) bool {
 		if reader, err := unpack(bytes.NewReader(r.Body)); err == nil {
 			limit := c.Limits().MaxMemory / responseShare
 			if body, err := io.ReadAll(io.LimitReader(reader, limit)); err == nil && int64(len(body)) < limit {
-				return s.forms.In(string(body))
+				return s.in(string(body))
 			}
 		}
 	}
@@ -160,16 +193,18 @@ func (s *secrets) inBody(c *rt.Call, r *effect.Response) bool {
 }
 
 // in reports whether text repeats a secret.
-func (s *secrets) in(text string) bool { return mutant.Off != mutant.Echo && s.forms.In(text) }
+func (s *secrets) in(text string) bool {
+	return mutant.Off != mutant.Echo && (s.forms.In(text) || s.host.Forms.In(text))
+}
 
 // sealFields seals the fields of a response that repeat a secret.
 func (s *secrets) sealFields(c *rt.Call, h header) {
 	for i := range h {
 		if s.in(h[i].name) {
-			c.Carry(s.label)
+			c.Carry(s.repeated(c))
 		}
 		if text := strings.Join(h[i].values, ", "); s.in(text) {
-			h[i].values, h[i].sealed = []string{ifc.Withheld}, c.NewText(rt.Text{{Bytes: text, Label: s.label, Size: len(text), Derived: true}}, rt.UTF8)
+			h[i].values, h[i].sealed = []string{ifc.Withheld}, c.NewText(rt.Text{{Bytes: text, Label: s.repeated(c), Size: len(text), Derived: true}}, rt.UTF8)
 		}
 	}
 }

@@ -1,0 +1,31 @@
+package gate
+
+import (
+	"github.com/adjutant/adjutant/ifc"
+	"github.com/adjutant/adjutant/internal/gate/echo"
+)
+
+// Entrusted is the secrets that a host may have. Any reply may repeat one, and not only
+// the reply to the request that carried it, since a host can store what it is sent.
+type Entrusted struct {
+	Forms echo.Finder
+	Label Label
+}
+
+// Entrusted returns what a host has been sent in this evaluation, and the variables that are bound to it.
+// Variable gives the value that one has in the host program.
+func (g *Gate) Entrusted(host ifc.Subject, variable func(name string) string, at ifc.Site) *Entrusted {
+	m, t := g.memory(), targetOf(host)
+	if e := m.entrusted[t]; e != nil {
+		return e
+	}
+	e := new(Entrusted)
+	for _, name := range g.rules.Grants.BoundTo(t) {
+		if value := variable(name); value != "" {
+			e.Forms.AddEncoded(value)
+			e.Label = g.labels.Join(e.Label, g.SecretVariable(name, at))
+		}
+	}
+	put(&m.entrusted, t, e)
+	return e
+}
