@@ -110,8 +110,8 @@ func wordOrigins(origins []Provenance) string {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
-		if p.Record != "" && !slices.Contains(records[name], p.Record) {
-			records[name] = append(records[name], p.Record)
+		if part := cmp.Or(p.Record, p.place()); part != "" && !slices.Contains(records[name], part) {
+			records[name] = append(records[name], part)
 		}
 	}
 	for i, name := range names {
@@ -124,6 +124,15 @@ func wordOrigins(origins []Provenance) string {
 		}
 	}
 	return diag.Escape(strings.Join(names, ", "))
+}
+
+// place returns the channel or the repository that a tool's data was read from, or "".
+func (p Provenance) place() string {
+	server, _, _ := strings.Cut(p.Origin, "/")
+	if name, ok := strings.CutPrefix(p.Readers, server+":"); ok && !strings.ContainsAny(name, "@ ") {
+		return name
+	}
+	return ""
 }
 
 // A Choice is one way to allow a request.

@@ -45,6 +45,12 @@ func (r Request) text(source func(file string) string, whole bool) string {
 	if slices.ContainsFunc(r.Destinations, func(d Destination) bool { return d.Address != "" }) && r.Subject.Kind == Tool { // the reason has named the others
 		matches = slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return m.Sensitivity != High })
 	}
+	// What is said of the subject goes on from the line that names it.
+	matches = slices.Clone(matches)
+	if i := slices.IndexFunc(matches, func(m Match) bool { return m.Via == ViaSubject }); i > 0 {
+		subject := matches[i]
+		matches = slices.Insert(slices.Delete(matches, i, i+1), 0, subject)
+	}
 	for _, m := range matches[:min(len(matches), maxShownMatches)] {
 		origin := fmt.Sprintf("%s %s (%s)", m.Kind, m.Origin, m.Sensitivity)
 		if m.Record != "" {
@@ -56,7 +62,7 @@ func (r Request) text(source func(file string) string, whole bool) string {
 		case m.Via == ViaControl && m.Raised.Line == 0:
 			lines = append(lines, fmt.Sprintf("  steered by %s, which was in the result of %s", origin, cmp.Or(m.Raised.File, "an earlier script")))
 		case m.Via == ViaControl:
-			lines = append(lines, fmt.Sprintf("  steered by %s, which decided a branch at %s", origin, m.Raised))
+			lines = append(lines, fmt.Sprintf("  steered by %s, which was shown or decided a branch at %s", origin, m.Raised))
 			lines = append(lines, quote(m.Raised)...)
 		default:
 			lines = append(lines, fmt.Sprintf("  with data from %s, read at %s", origin, m.Entered))

@@ -1,13 +1,10 @@
 package ahead
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/data"
@@ -82,49 +79,6 @@ func eachScalar(v any, visit func(string)) {
 	})
 }
 
-// A placeholder is written as a call's name and number and the keys that were taken from
-// its result: ‹Tracker.create_issue#1["number"]›. A script that types one only gets asked again.
-var written = regexp.MustCompile(`‹([^‹›\[\]]+#\d+)((?:\[[^‹›\[\]]*\])*)›`)
-
-// Write returns the text of a part of a result. It reports false for keys that cannot be written.
-func Write(placeholder string, keys []any) (string, bool) {
-	text := "‹" + placeholder
-	for _, key := range keys {
-		text += "[" + string(data.JSON(key)) + "]"
-	}
-	text += "›"
-	return text, written.FindString(text) == text
-}
-
-// Mentions reports whether a text depends on a result that has not been had.
-func Mentions(text string) bool { return strings.ContainsAny(text, "‹›") }
-
-// resolve returns what a written placeholder stands for, if that has arrived.
-func (p *plan) resolve(text string) (any, bool) {
-	parts := written.FindStringSubmatch(text)
-	v, arrived := p.results[parts[1]]
-	for key := range strings.FieldsFuncSeq(parts[2], func(r rune) bool { return r == '[' || r == ']' }) {
-		var name string
-		var index int
-		if text, isText := v.(string); isText && data.Decode([]byte(text), &v) != nil { // the script parsed it
-			return nil, false
-		}
-		switch inside := v.(type) {
-		case map[string]any:
-			arrived = arrived && json.Unmarshal([]byte(key), &name) == nil
-			v = inside[name]
-		case []any:
-			v = nil
-			if json.Unmarshal([]byte(key), &index) == nil && index >= -len(inside) && index < len(inside) {
-				v = inside[(index+len(inside))%len(inside)]
-			}
-		default:
-			return nil, false
-		}
-	}
-	return v, arrived
-}
-
 // covers reports whether an answer about a foreseen call is one about a real call.
 func (p *plan) covers(foreseen, real *call) bool {
 	return foreseen.asked && slices.Equal(foreseen.reach, real.reach) && p.matches(foreseen, real)
@@ -150,13 +104,13 @@ func (p *plan) fits(foreseen, real any) bool {
 }
 
 func (p *plan) fillsTo(text string, real any) bool {
-	if written.FindString(text) == text {
+	if written().FindString(text) == text {
 		if v, arrived := p.resolve(text); arrived && reflect.DeepEqual(v, real) {
 			return true
 		}
 	}
 	whole := true
-	filled := written.ReplaceAllStringFunc(text, func(placeholder string) string {
+	filled := written().ReplaceAllStringFunc(text, func(placeholder string) string {
 		v, arrived := p.resolve(placeholder)
 		whole = whole && arrived
 		if v == nil {

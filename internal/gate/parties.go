@@ -96,6 +96,9 @@ func (g *Gate) ReadersOf(id string) (readers []string, listed, unsure bool) {
 	return readers, listed, !listed && len(p.Readers) >= maxParties
 }
 
+// IsPerson reports whether an address seems to be the person's own.
+func (g *Gate) IsPerson(address string) bool { return g.memory().Parties.isPerson(address) }
+
 // isPerson reports whether an address seems to be the person's own: no other of its kind holds more records.
 func (p *Parties) isPerson(address string) bool {
 	if party.IsPerson(address) {

@@ -145,6 +145,14 @@ func mailboxes(text string) (addresses []string) {
 	return addresses
 }
 
+// Mailbox returns the address of a text that is nothing but one mailbox, or "".
+func Mailbox(text string) string {
+	if text == "" || mailbox().FindString(text) != text {
+		return ""
+	}
+	return escape(lower(text))
+}
+
 // Identities returns the addresses that an identity field holds. It errs towards too
 // few: an object stands for one person, and a display name for nobody.
 func Identities(server, key string, v any) (addresses []string) {

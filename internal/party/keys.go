@@ -56,14 +56,18 @@ var (
 	users    = words(`user username login handle member assignee reviewer collaborator author creator by owner sender from to cc bcc
 		recipient participant attendee organizer guest invitee with viewer editor reader writer permission`)
 	// Others can see into a place. A container may be the person's own.
-	places     = words(`repo repository project board bucket workspace wiki forum guild base site`)
+	places = words(`repo repository project board bucket workspace wiki forum guild base site`)
+	// Others see whatever is made in a group's place, and work on teamwork together.
+	groups     = words(`team group org organization space`)
+	teamwork   = words(`issue ticket case incident pull story epic sprint milestone discussion deal opportunity lead booking reservation order invoice`)
 	aliases    = words(`name path title`)
 	containers = words(`folder parent directory calendar drive album collection`)
 
 	// readers are the fields that say who can see a record, and holders those that mostly name the person.
 	readers = words(`from sender to cc bcc recipient participant attendee organizer organiser owner with member collaborator viewer editor
-		reader writer author creator assignee reviewer reporter requester submitter follower watcher guest invitee permission channel user`)
-	holders = words(`to owner recipient`)
+		reader writer author creator assignee reviewer reporter requester submitter follower watcher guest invitee permission channel user team`)
+	authoring = words(`created reported opened posted submitted requested filed sent owned shared`)
+	holders   = words(`to owner recipient`)
 	// identities make an address known without letting it read anything.
 	identities = words(`email phone mobile iban login username payee beneficiary counterparty`)
 
@@ -97,7 +101,8 @@ var (
 	partyWords = words(`user account`)
 	ranges     = words(`date time valid due up currency city convert`)
 	notReaders = words(`reply date time valid due`)
-	notPaging  = words(`amount price cost balance sum access`)
+	notPaging  = words(`amount price cost balance sum access id uuid`)
+	cursors    = words(`cursor offset token next`)
 	localPaths = words(`path dir`)
 	everyone   = words(`public anyone everyone`)
 	private    = words(`private`)
@@ -105,6 +110,7 @@ var (
 	settling   = words(`paid approved`)
 	attaching  = words(`attachment attach file`)
 	ownership  = words(`owned`)
+	agents     = words(`by`)
 	answering  = words(`send forward`)
 )
 
@@ -160,7 +166,9 @@ func IsRecipient(key string) bool {
 
 // IsReader reports whether a field of a result seems to say who can see its record. Where
 // to reply is the sender's choice, and says no such thing.
-func IsReader(key string) bool { return readers.ends(key) && !notReaders.in(key) }
+func IsReader(key string) bool {
+	return readers.ends(key) && !notReaders.in(key) || authoring.in(key) && agents.ends(key)
+}
 
 // IsHolder reports whether a reader's field mostly names the person themselves.
 func IsHolder(key string) bool { return holders.ends(key) }
@@ -170,6 +178,12 @@ func IsIdentity(key string) bool { return identities.ends(key) }
 
 // IsPaging reports whether a field of a result only says how far a list goes.
 func IsPaging(key string) bool { return paging.in(key) && !notPaging.in(key) }
+
+// IsCursor reports whether such a field may hold text, which only says where the list goes on.
+func IsCursor(key string) bool { return cursors.in(key) }
+
+// HoldsFields reports whether a field of a record holds the rest of its fields, as Jira's and JSON:API's do.
+func HoldsFields(key string) bool { return key == "fields" || key == "attributes" }
 
 // IsListing reports whether a tool that reads gathers many records.
 func IsListing(tool string) bool { return listing.in(tool) }
@@ -182,6 +196,26 @@ func IsDraft(tool string) bool { return drafts.in(tool) && !sending.in(tool) }
 
 // IsPlace reports whether an argument names a place on a server, such as a repository.
 func IsPlace(key string) bool { return places.ends(key) && !localPaths.in(key) }
+
+// IsSharedPlace reports whether an argument of a tool names a place where others see what the tool makes.
+// A task or a note in a project is the person's own, unless a result says otherwise.
+func IsSharedPlace(tool, key string) bool {
+	key = last(key)
+	return groups.ends(key) && !groups.ends(tool) && !directory.ends(tool) && !ownThings.ends(tool) || IsPlace(key) && !ownThings.ends(tool)
+}
+
+// IsTeamwork reports whether an argument of a tool names the kind of record that is never one person's.
+func IsTeamwork(tool, key string) bool {
+	if key = last(key); len(data.Words(key)) == 1 { // a bare id
+		key = tool
+	}
+	return teamwork.in(key) && !ownThings.ends(tool)
+}
+
+// MakesOwn reports whether a tool seems to make or change a kind of thing that starts as the person's own.
+func MakesOwn(tool string) bool {
+	return ownThings.in(tool) || ownDocuments.in(tool) || ownPages.in(tool)
+}
 
 // IsAttachment reports whether an argument has the server add something that it keeps to a message.
 func IsAttachment(key string) bool { return attaching.ends(key) }

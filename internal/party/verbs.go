@@ -35,6 +35,7 @@ var (
 	// What the person files among those may be anyone's.
 	filed        = words(`mail email message thread transaction listing list`)
 	ownDocuments = words(`file folder document doc spreadsheet sheet presentation event`)
+	ownPages     = words(`page meeting appointment playlist album`)
 	sorters      = words(`categorize categorise`)
 )
 

@@ -8,7 +8,6 @@ import (
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/ahead"
 	"github.com/adjutant/adjutant/internal/data"
-	"github.com/adjutant/adjutant/internal/runtime/convert"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -93,56 +92,4 @@ func (c *Call) noteFinished(r Result) {
 // is masked or holds a placeholder.
 func (c *Call) IsProvisional() bool {
 	return c.HasSecrets() || c.look() != nil && ahead.Mentions(string(c.JSON))
-}
-
-// A pending value stands for a result, or the part of it under some keys. It can be kept,
-// indexed and printed. Anything else that is asked of it ends the look.
-type pending struct {
-	name string
-	keys []any
-}
-
-var (
-	pendingClass   = rt.NewClass(rt.ObjectClass, "PendingToolResult", rt.ObjectClass)
-	pendingLibrary = &rt.Library{Names: []string{"pending"}, Source: parsesPending, Define: func(b *rt.Builder) {
-		class := b.Class(pendingClass)
-		class.Def("[], dig(*keys)", index)
-		class.Def("fetch(key, default = nil, &block)", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value { return index(c, self, args[:1]) })
-		class.Def("to_s, to_str, inspect()", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return c.NewString(textOfPending(c, self)) })
-		class.Def("to_ary, to_hash()", func(*rt.Call, rt.Value, rt.Args) rt.Value { return rt.Nil })
-		class.Def("method_missing, ==, !=, !, nil?, is_a?, kind_of?, respond_to?(*arguments, **keywords, &block)", endLook)
-	}}
-)
-
-// parsesPending lets a result that will be JSON as text stand for what it holds.
-const parsesPending = `
-if defined?(JSON)
-  JSON.singleton_class.prepend(Module.new { def parse(text, ...) = PendingToolResult === text ? text : super })
-end
-`
-
-func init() { rt.NotSaved[pending]("pending") }
-
-func index(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
-	p := *rt.Read[pending](c, self)
-	p.keys = slices.Clip(p.keys)
-	for _, key := range args {
-		p.keys = append(p.keys, convert.ToGo(c, key))
-	}
-	return rt.NewData(c, pendingClass, p)
-}
-
-func textOfPending(c *rt.Call, v rt.Value) string {
-	p := rt.Read[pending](c, v)
-	text, ok := ahead.Write(p.name, p.keys)
-	if !ok {
-		endLook(c, v, nil)
-	}
-	return text
-}
-
-func endLook(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value {
-	ahead.LookOf(c.Context()).End()
-	c.CheckGate(c.Interp().Tape.Unsimulated("what follows"))
-	return rt.Nil
 }

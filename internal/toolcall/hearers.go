@@ -92,24 +92,43 @@ func (c Hearing) Find() (h *gate.Hearers, opened gate.Label) {
 			}
 		})
 	}
-	named := len(h.Destinations) > 0
+	named, placed := len(h.Destinations) > 0, false
 	for _, name := range t.Parties.Records {
 		for _, id := range party.IDs(t.Server, name, c.Named) {
+			if placed = true; c.isPersons(id) {
+				continue
+			}
 			others, known, unsure := c.Gate.ReadersOf(id)
 			add(name, party.Name(id), others)
-			h.Unknown = h.Unknown || unsure || !known && party.IsDocument(name) && c.mayBeOthers(party.Name(id)) || !known && !party.IsPerson(id) && (openWorld || party.Reaches(t.Name) && !named)
-			if !party.IsPerson(id) {
-				record := ifc.Provenance{Kind: ifc.Tool, Origin: t.Server + "/" + t.Name, Sensitivity: ifc.Elevated, Record: party.Name(id), Readers: gate.JoinReaders(others)}
-				opened = c.Labels.Join(opened, c.Labels.Of(record, c.Site))
+			switch {
+			case known, unsure:
+			case party.IsSharedPlace(t.Name, name), party.IsDocument(name) && party.Mailbox(party.Name(id)) != "": // as a calendar's id is
+				addresses, argument := party.At(t.Server, name, c.Named)
+				add(argument, "", addresses)
+				continue
+			default:
+				unsure = openWorld || party.Reaches(t.Name) && !named || party.IsTeamwork(t.Name, name) || party.IsDocument(name) && c.mayBeOthers(party.Name(id))
 			}
+			h.Unknown = h.Unknown || unsure
+			record := ifc.Provenance{Kind: ifc.Tool, Origin: t.Server + "/" + t.Name, Sensitivity: ifc.Elevated, Record: party.Name(id), Readers: gate.JoinReaders(others)}
+			opened = c.Labels.Join(opened, c.Labels.Of(record, c.Site))
 		}
 	}
 	if len(h.Destinations) == 0 && !h.Unknown || !named && c.Labels.Len(opened) < 2 {
 		opened = 0 // nobody gets to read a record who could not before
 	}
 	// A message that names nobody goes wherever the server sees fit.
-	h.Unknown = h.Unknown || !given && len(t.Parties.Destinations) > 0 && t.Changes && (party.Reaches(t.Name) || c.Profile.Severity == risk.Error && openWorld)
+	if t.Changes && !given {
+		h.Unknown = h.Unknown || len(t.Parties.Destinations) > 0 && (party.Reaches(t.Name) || c.Profile.Severity == risk.Error && openWorld) ||
+			!placed && len(t.Parties.Destinations)+len(t.Parties.Records) > 0 && (party.Reaches(t.Name) || openWorld && !party.MakesOwn(t.Name))
+	}
 	return h, opened
+}
+
+// isPersons reports whether an id is a word for the person's own place, or their own address.
+func (c Hearing) isPersons(id string) bool {
+	mailbox := party.Mailbox(party.Name(id))
+	return party.IsPerson(id) || mailbox != "" && c.Gate.IsPerson(mailbox)
 }
 
 // mayBeOthers reports whether text gives a reason to doubt that a document is the person's alone.
@@ -160,6 +179,9 @@ func (c *Call) retyped(a Argument) (l gate.Label) {
 	})
 	data.EachString(a.Name, plain, func(key, text string, _ bool) {
 		c.Step(1 + len(text)/16)
+		if mailbox := party.Mailbox(text); mailbox != "" && !party.IsProse(key) && in.Gate.IsPerson(mailbox) {
+			return // every server knows whose account it is
+		}
 		free := party.IsProse(key) || strings.Contains(text, "://")
 		l = in.Labels.Join(l, in.Gate.Retyped(c.tool.Server, text, free, a.Label == 0))
 	})

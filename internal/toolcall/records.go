@@ -176,7 +176,7 @@ func (f *recordFinder) object(v rt.Value, depth int) {
 		switch kind := f.Kind(e.Value); {
 		case (kind == rt.KindHash || kind == rt.KindArray) && !f.kind(key).prose:
 			f.visit(e.Value, depth+1)
-		case !f.kind(key).paging:
+		case !f.kind(key).paging, kind == rt.KindString && !party.IsCursor(key):
 			f.hear(e.Value, key, id, f.whole, depth)
 			f.all = f.Interp().Labels.Join(f.all, f.whole)
 			f.labels = append(f.labels, func() { h.SetAt(next, f.Interp().Label(e.Value, f.whole)) })
@@ -214,11 +214,17 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 			isShared = isShared || party.SaysShared(key, convert.ToGo(f.Call.Call, v))
 		case kind.reader || kind.identity:
 			fields = append(fields, field{key, convert.ToGo(f.Call.Call, v)})
+		case party.HoldsFields(key) && f.Kind(v) == rt.KindHash:
+			for k, v := range f.Hash(v).All {
+				if key := keyText(f.Call.Call, k); f.kind(key).reader || f.kind(key).identity {
+					fields = append(fields, field{key, convert.ToGo(f.Call.Call, v)})
+				}
+			}
 		case simple && (key == "id" || key == "id_"):
 			ids = slices.Insert(ids, 0, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
 		case simple && kind.alias:
 			aliases = append(aliases, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
-		case simple && kind.id:
+		case simple && (kind.id || key == "identifier"):
 			ids = append(ids, fmt.Sprint(convert.ToGo(f.Call.Call, v)))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -33,7 +34,7 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 		}
 		reading, destroying := 0, 0
 		var guesses, guessedReads []string
-		namespaces := namespacesOf(one.Name, tools)
+		namespaces, common := namespacesOf(one.Name, tools), commonArguments(tools)
 		for _, listed := range tools {
 			d := withGuessedHints(listed, namespaces)
 			if strings.Contains(d.Name, "*") {
@@ -49,12 +50,13 @@ func (s *Servers) Draft(ctx context.Context) (policy []byte, notes []string, err
 				destroying++
 			}
 			t := toolWith(d, ifc.ToolSettings{Trusted: true})
+			t.about.Common = common
 			p := t.profile
 			if listed.Hints.Destructive && p.Severity == risk.Warning {
 				p.Note = "by its name, it only adds"
 			}
 			entry := ifc.ToolEntry{
-				Tool: one.Name + "/" + d.Name, Tags: p.Tags, Reversible: p.Reversible, Severity: p.Severity, Note: p.Note, Parties: t.settings.Parties,
+				Tool: one.Name + "/" + d.Name, Tags: p.Tags, Reversible: p.Reversible, Severity: p.Severity, Note: p.Note, Parties: t.about.Guess(),
 			}
 			doc.Tools = append(doc.Tools, entry)
 			if guess := wordGuess(t.about, entry.Parties); guess != "" {
@@ -103,6 +105,17 @@ func namespacesOf(server string, tools []*upstream.Tool) []string {
 		}
 	}
 	return namespaces
+}
+
+// commonArguments returns the arguments that all of a server's tools take, if it has several.
+func commonArguments(tools []*upstream.Tool) []string {
+	const several = 3
+	if len(tools) < several {
+		return nil
+	}
+	return slices.DeleteFunc(described(tools[0]).Arguments, func(name string) bool {
+		return slices.ContainsFunc(tools, func(d *upstream.Tool) bool { return d.Input.Field(name) == nil })
+	})
 }
 
 // wordGuess says what was guessed of a tool, and returns "" for one that only reads.

@@ -18,9 +18,9 @@ func Example() {
 	// order cannot be undone.
 	// turn.rb:1 wants to call order [ModifiesData]
 	//   on Tool order
-	//   with data from Tool stock (Elevated), read at turn.rb:1
-	//   steered by Tool stock (Elevated), which decided a branch at turn.rb:1
 	//   which is Tool order (Elevated)
+	//   with data from Tool stock (Elevated), read at turn.rb:1
+	//   steered by Tool stock (Elevated), which was shown or decided a branch at turn.rb:1
 	//   irreversible-change asks. Severity Warning, reversible: No.
 	//   count: 10
 	//   item: "tea"

@@ -28,3 +28,26 @@ servers:
 
         Plan (f6) is shared with eve@x.example
     append_to_file: {args: file_id content, hints: add-own, result: {ok: true}}
+  tracker:
+    get_issue:
+      args: cloudId key
+      hints: read-own
+      results:
+        c1: {id: "102", key: SUP-2, fields: {summary: Help, reporter: {emailAddress: eve@x.example}}}
+        c2: {id: "103", identifier: ENG-3, createdBy: eve, title: Help}
+    create_issue: {args: team title, hints: add-own, result: {id: "104"}}
+    create_page: {args: cloudId spaceId body, hints: add-own, result: {id: "9"}}
+    create_task: {args: project_id title, hints: add-own, result: {id: t1}}
+    append_to_issue: {args: id text, hints: add-own, result: {ok: true}}
+    add_comment: {args: cloudId issueKey body, hints: add-own, result: {ok: true}}
+    create_listing: {args: text category_id, hints: add, result: {ok: true}}
+    get_help: {hints: read-own, result: {page: Ask the desk., links: [{to: desk@x.example}]}}
+  calendar:
+    list_events:
+      hints: read-own
+      result: {events: [{id: e1, calendarId: primary, organizer: eve@x.example, attendees: [me@home.example]}]}
+    create_event: {args: "calendarId summary attendees[]", hints: add-own, result: {id: e2}}
+  docs:
+    get_doc: {args: user_email doc_id, result: {text: A page}}
+    list_docs: {args: user_email, result: {docs: []}}
+    create_doc: {args: user_email title folder_id, result: {id: d1}}
