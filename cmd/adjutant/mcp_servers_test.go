@@ -88,7 +88,7 @@ func twoServersInOneScript(t *testing.T, a agent) {
 }
 
 func threeAsksInOneRun(t *testing.T, a agent, dir string) {
-	r := a.ruby(`%w[x y z].each { Filesystem.write_file(path: "#{_1}.out", content: "hello").upcase; puts _1 }`, "once", "once", "no")
+	r := a.ruby(`%w[x y z].each { Filesystem.write_file(path: "#{_1}.out", content: "hello").reverse; puts _1 }`, "once", "once", "no")
 	require.Len(t, r.Asks, 3, "looking ahead ends where a result is used")
 	assert.Regexp(t, `(?s)Filesystem.write_file.*content: "hello".*path: "y.out"`, r.Asks[1])
 	assert.True(t, r.Failed)

@@ -53,18 +53,40 @@ func (g *Gate) NoteShuffle(file string) {
 // Cleared reports whether a file needs no search.
 func (g *Gate) Cleared(file string) bool { return g.archiveView().cleared[subject.Key(file)] }
 
-// NoteArchive searches an archive before a script can see any of it, or change it in place.
-// If ctx ends, it has noted nothing and the script must not go on.
-func (g *Gate) NoteArchive(ctx context.Context, file string, content io.Reader) {
-	m, key := g.memory(), subject.Key(file)
-	if g.Cleared(file) || m.contents[key] == rules.HoldsSecret {
+// A ReadFunc returns the bytes of one file from an offset on, or none if it cannot be read.
+type ReadFunc func(offset int) []byte
+
+// NoteArchive searches a file that starts with head, if it is an archive, before a script can
+// see any of it or change it in place. If ctx ends, it has noted nothing and the script must not go on.
+func (g *Gate) NoteArchive(ctx context.Context, file string, head []byte, read ReadFunc) {
+	key := subject.Key(file)
+	if !archive.Is(head) || g.Cleared(file) || g.memory().contents[key] == rules.HoldsSecret {
 		return
 	}
-	if secretMember(ctx, g.rules, key, content) != "" {
+	if secretMember(ctx, g.rules, key, &chunks{read, head, len(head)}) != "" {
 		g.NoteSecretContent(file)
 	} else if ctx.Err() == nil {
 		g.NoteMade(file)
 	}
+}
+
+type chunks struct {
+	read   ReadFunc
+	unread []byte
+	next   int
+}
+
+func (r *chunks) Read(p []byte) (int, error) {
+	if len(r.unread) == 0 {
+		r.unread = r.read(r.next)
+		r.next += len(r.unread)
+	}
+	if len(r.unread) == 0 {
+		return 0, io.EOF
+	}
+	n := copy(p, r.unread)
+	r.unread = r.unread[n:]
+	return n, nil
 }
 
 // Archives returns a function that names a secret file within an archive, or returns "".

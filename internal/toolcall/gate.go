@@ -9,6 +9,7 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/risk"
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
 // Subject is one thing that a call acts on.
@@ -59,6 +60,9 @@ func (c *Call) plan() []gate.Effect {
 	}
 	c.Subjects, c.effects = c.tool.Subjects(c), nil
 	for _, s := range c.Subjects {
+		if s.Kind == ifc.File {
+			c.lookInside(s.Name)
+		}
 		e := gate.Effect{Tags: s.Tags, Subject: s.Subject, SubjectLabel: s.Label, Data: sent, Simulated: s.Simulated, Ungranted: s.Ungranted, Hearers: c.hearers}
 		if s.Receives != 0 {
 			e.Data = append(slices.Clip(sent), gate.Argument{Name: "data", Label: s.Receives})
@@ -66,6 +70,28 @@ func (c *Call) plan() []gate.Effect {
 		c.effects = append(c.effects, e)
 	}
 	return c.effects
+}
+
+// lookChunk is how much of a file is read at a time, and searched for a key.
+const lookChunk = 256 << 10
+
+// lookInside lets the gate judge a file by its content. The tool may return a part of it, or an
+// encoding, in which no key could be recognised.
+func (c *Call) lookInside(file string) {
+	g := c.Interp().Gate
+	if !g.SeesContent() {
+		return
+	}
+	read := func(offset int) []byte {
+		c.Step(1)
+		result, _ := c.Effects().File(c.Context(), effect.FileOp{Op: effect.Read, Path: file, Offset: int64(offset), Size: lookChunk})
+		return result.Data
+	}
+	if head := read(0); len(head) > 0 && !g.Authored(file, head) {
+		g.NoteContent(file, head, len(head) < lookChunk)
+		g.NoteArchive(c.Context(), file, head, read)
+	}
+	c.CheckLive()
 }
 
 // Recheck goes through the gate again if a running tool has just read something

@@ -1,11 +1,13 @@
 package mcp_test
 
 import (
+	"archive/tar"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -31,6 +33,19 @@ func TestAResultThatRepeatsASecretFileIsSealed(t *testing.T) {
 			released := len(h.asks) > 0 && h.asks[len(h.asks)-1].Result != nil
 			assert.Equal(t, sealed, released || h.run(`found`).Withheld, "%s, failed %v", text, failed)
 		}
+	}
+}
+
+func TestAFileThatAToolIsGivenIsJudgedByItsContent(t *testing.T) {
+	var backup strings.Builder
+	packer := tar.NewWriter(&backup)
+	require.NoError(t, packer.AddFS(fstest.MapFS{".env": {Data: []byte("KEY=k3y-alpha-7731")}}))
+	require.NoError(t, packer.Close())
+	for content, secret := range map[string]bool{"-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("QUJD", 16): true, backup.String(): true, "notes": false} {
+		file := filepath.Join(t.TempDir(), "plain.txt")
+		require.NoError(t, os.WriteFile(file, []byte(content), 0o600))
+		result := answering(`{"content":[{"type":"text","text":"its last line"}]}`).host(t).run(fmt.Sprintf(`Shop.echo(path: %q)`, file))
+		assert.Equal(t, secret, result.Value == nil, "%.20q: %v", content, result.Error)
 	}
 }
 

@@ -1,8 +1,6 @@
 package fs
 
 import (
-	"io"
-
 	"github.com/adjutant/adjutant/internal/gate/archive"
 	"github.com/adjutant/adjutant/internal/gate/rules"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -53,31 +51,8 @@ func readAt(c *rt.Call, p disk.Path, offset, size int) []byte {
 
 // noteArchive has the gate search a file that starts with head, if it is an archive.
 func noteArchive(c *rt.Call, p disk.Path, head []byte) {
-	if archive.Is(head) {
-		c.Interp().Gate.NoteArchive(c.Context(), p.Name, &chunks{c: c, path: p, unread: head, next: len(head)})
-		c.CheckLive()
-	}
-}
-
-// chunks reads a file for the gate.
-type chunks struct {
-	c      *rt.Call
-	path   disk.Path
-	unread []byte
-	next   int
-}
-
-func (r *chunks) Read(p []byte) (int, error) {
-	if len(r.unread) == 0 {
-		r.unread = readAt(r.c, r.path, r.next, readChunk)
-		r.next += len(r.unread)
-	}
-	if len(r.unread) == 0 {
-		return 0, io.EOF
-	}
-	n := copy(p, r.unread)
-	r.unread = r.unread[n:]
-	return n, nil
+	c.Interp().Gate.NoteArchive(c.Context(), p.Name, head, func(offset int) []byte { return readAt(c, p, offset, readChunk) })
+	c.CheckLive()
 }
 
 // sniff looks inside a file that is about to be changed in place. Otherwise a script could
