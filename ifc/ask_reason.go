@@ -47,10 +47,13 @@ func union(a, b []Provenance) []Provenance {
 }
 
 func (r Request) audienceName() string {
-	if r.Profile.Has(risk.ModifiesData) {
-		return "whoever hears of " + r.Call + ", which the call does not say"
+	switch {
+	case !r.Profile.Has(risk.ModifiesData):
+		return "the service behind " + r.Call
+	case slices.ContainsFunc(r.Destinations, func(d Destination) bool { return d.Address != "" }):
+		return "anyone else who hears of " + r.Call
 	}
-	return "the service behind " + r.Call
+	return "whoever hears of " + r.Call + ", which the call does not say"
 }
 
 // Reason returns the lines that a question opens with: who would get what. Nothing in

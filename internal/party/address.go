@@ -24,6 +24,7 @@ import (
 var (
 	mailbox = lazy.Regexp(`[^\s@<>()\[\],;:"'\\]+@[^\s@<>()\[\],;:"'\\/?#]+`)
 	iban    = lazy.Regexp(`^[A-Za-z]{2}\d\d(?: ?[A-Za-z0-9]){11,30}$`)
+	bareURL = lazy.Regexp(`^(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}(?::\d+)?(?:[/?#]|$)`)
 	phone   = lazy.Regexp(`^\+\d(?:[ ().-]*\d){6,14}$`)
 )
 
@@ -41,6 +42,9 @@ func lower(text string) string {
 func parse(server, key, text string) (addresses []string) {
 	text = strings.TrimSpace(text)
 	if u, err := url.Parse(text); err == nil && u.Scheme != "" && u.Hostname() != "" {
+		return []string{subject.HostOf(u)}
+	}
+	if u, err := url.Parse("https://" + text); err == nil && locators.ends(key) && bareURL().MatchString(text) {
 		return []string{subject.HostOf(u)}
 	}
 	if list, err := mail.ParseAddressList(text); err == nil && len(list) > 0 {
@@ -296,6 +300,15 @@ func dig(v any, name string) any {
 		}
 	}
 	return nil
+}
+
+// Holding returns a record's name and, if it is a path, those of the folders that it is in.
+func Holding(id string) []string {
+	all := []string{id}
+	for i := strings.LastIndexByte(id, '/'); i > strings.IndexByte(id, ':')+1; i = strings.LastIndexByte(id[:i], '/') {
+		all = append(all, id[:i])
+	}
+	return all
 }
 
 // IDs returns the names of the records that a call's arguments hold under one name.

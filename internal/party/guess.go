@@ -84,7 +84,7 @@ func (t Tool) Guess() ifc.Parties {
 	if len(placed)+len(inChannels) == 0 {
 		p.Records = t.arguments(func(key string) bool {
 			switch {
-			case isTaken(key) || origins.in(key) || IsPaging(key) || tenants.ends(key) || t.isOwnAccount(key):
+			case isTaken(key) || origins.in(key) && !IsDocument(key) || IsPaging(key) || tenants.ends(key) || t.isOwnAccount(key):
 				return false
 			case containers.ends(key) || IsPlace(key) || channels.ends(key) || groups.ends(key):
 				return true
@@ -123,12 +123,15 @@ func carriesText(t Tool) bool { return len(t.arguments(IsProse)) > 0 }
 func (t Tool) isOnShow() bool {
 	all := strings.Join(data.Words(t.Name+" "+strings.Join(t.Arguments, " ")), " ")
 	return onShow.in(t.Name) || userWords.in(t.Name) && statuses.in(t.Name) || settings.in(t.Name) && carriesText(t) ||
-		slices.ContainsFunc(answerers, func(phrase string) bool { return strings.Contains(all, phrase) }) ||
+		slices.ContainsFunc(showPhrases, func(phrase string) bool { return strings.Contains(all, phrase) }) ||
 		len(t.arguments(func(key string) bool { return onShow.has(key) || statuses.in(key) && IsProse(key) })) > 0
 }
 
-// answerers write back to whoever writes to the person.
-var answerers = []string{"auto repl", "automatic repl", "auto respon", "out of office", "away message", "vacation", "voicemail"}
+// showPhrases name what answers whoever writes to the person, and pages that anyone may open.
+var showPhrases = []string{
+	"auto repl", "automatic repl", "auto respon", "out of office", "away message", "vacation", "voicemail",
+	"update event type", "create event type", "booking page", "landing page",
+}
 
 // origins name where a call comes from, or make it safe to repeat.
 var origins = words(`from sender source idempotency`)
@@ -141,6 +144,8 @@ func (t Tool) IsGrave() bool {
 	verb, _ := t.verb()
 	switch {
 	case running[verb] && !exercise.in(t.Name), safeguards.in(t.Name) && !harmless.in(t.Name), userWords.in(t.Name) && admitting.in(t.Name):
+		return true
+	case deliveries.ends(t.Name) && !directory.in(t.Name): // it decides where goods and letters go
 		return true
 	case len(t.arguments(amounts.ends)) > 0 && len(t.arguments(IsRecipient)) > 0, len(t.arguments(bankDetails.in)) > 0:
 		return true
@@ -155,6 +160,7 @@ var (
 	settings = words(`setting preference`)
 	// A tenant holds all that a server has.
 	tenants     = words(`cloud tenant realm`)
+	deliveries  = words(`address`)
 	bankDetails = words(`iban bic routing`)
 	labelling   = words(`label tag categorize categorise`)
 	personal    = words(`private personal reminder remind`)

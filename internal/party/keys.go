@@ -58,8 +58,9 @@ var (
 	// Others can see into a place. A container may be the person's own.
 	places = words(`repo repository project board bucket workspace wiki forum guild base site`)
 	// Others see whatever is made in a group's place, and work on teamwork together.
-	groups     = words(`team group org organization space`)
-	teamwork   = words(`issue ticket case incident pull story epic sprint milestone discussion deal opportunity lead booking reservation order invoice`)
+	groups   = words(`team group org organization space`)
+	teamwork = words(`issue ticket case incident pull story epic sprint milestone discussion deal opportunity lead booking reservation order invoice
+		appointment meeting recording campaign newsletter broadcast announcement survey form article blog`)
 	aliases    = words(`name path title`)
 	containers = words(`folder parent directory calendar drive album collection`)
 
@@ -75,7 +76,7 @@ var (
 		snippet html markdown prompt question memo reference caption value data`)
 	descriptions = words(`name role type status comment note optional permission access level label method`)
 	paging       = words(`ok success count page offset cursor more estimate incomplete truncated`)
-	exposures    = words(`public visibility anyone everyone published`)
+	exposures    = words(`public visibility anyone everyone published share shared sharing`)
 
 	// What a tool's name says that it does.
 	reaching = words(`send sent share invite forward reply respond rsvp notify dial sms dm pay transfer wire assign grant
@@ -104,12 +105,16 @@ var (
 	notPaging  = words(`amount price cost balance sum access id uuid`)
 	cursors    = words(`cursor offset token next`)
 	localPaths = words(`path dir`)
-	everyone   = words(`public anyone everyone`)
+	everyone   = words(`public publicly anyone anybody everyone everybody`)
+	sharing    = words(`shared sharing public`)
+	negatives  = words(`private none no false off restricted`)
 	private    = words(`private`)
 	closing    = words(`archive unarchive`)
 	settling   = words(`paid approved`)
 	attaching  = words(`attachment attach file`)
 	ownership  = words(`owned`)
+	keeping    = words(`save log track watch follow pin download later wishlist`)
+	ownPlaces  = words(`personal private inbox root`)
 	agents     = words(`by`)
 	answering  = words(`send forward`)
 )
@@ -146,7 +151,7 @@ func IsID(key string) bool {
 }
 
 // IsAlias reports whether a field of a result holds a name by which a call may refer to its record.
-func IsAlias(key string) bool { return aliases.has(key) }
+func IsAlias(key string) bool { return aliases.has(key) || localPaths.in(key) }
 
 // IsProse reports whether a key seems to hold free text.
 func IsProse(key string) bool {
@@ -158,7 +163,7 @@ func IsProse(key string) bool {
 func IsRecipient(key string) bool {
 	// Neither reply_to_id nor date_to sends anything anywhere.
 	parts := data.Words(key)
-	if slices.Contains(parts, "to") && (IsID(key) && !partyWords.in(key) || ranges.in(key)) {
+	if slices.Contains(parts, "to") && (IsID(key) && !partyWords.in(key) || ranges.in(key) || IsDocument(key) && parts[len(parts)-1] != "to") {
 		return false
 	}
 	return recipients.ends(key)
@@ -204,13 +209,15 @@ func IsSharedPlace(tool, key string) bool {
 	return groups.ends(key) && !groups.ends(tool) && !directory.ends(tool) && !ownThings.ends(tool) || IsPlace(key) && !ownThings.ends(tool)
 }
 
-// IsTeamwork reports whether an argument of a tool names the kind of record that is never one person's.
+// IsTeamwork reports whether a tool changes the kind of record that is never one person's, by the
+// argument that names it. Keeping such a record, or a note of it, changes nothing for the others.
 func IsTeamwork(tool, key string) bool {
-	if key = last(key); len(data.Words(key)) == 1 { // a bare id
-		key = tool
-	}
-	return teamwork.in(key) && !ownThings.ends(tool)
+	verb, _ := Tool{Name: tool}.verb()
+	return (teamwork.in(tool) || teamwork.in(last(key)) && updating[verb]) && !ownThings.ends(tool) && !keeping.in(tool)
 }
+
+// IsOwnPlace reports whether the name of a record says that it is the person's alone.
+func IsOwnPlace(name string) bool { return ownPlaces[lower(name)] }
 
 // MakesOwn reports whether a tool seems to make or change a kind of thing that starts as the person's own.
 func MakesOwn(tool string) bool {
@@ -226,13 +233,23 @@ func IsDocument(key string) bool { return documents.ends(key) || containers.ends
 // MaySayShared reports whether a field of a result can say that others see its record, without naming them.
 func MaySayShared(key string) bool {
 	name := strings.TrimPrefix(strings.Join(data.Words(key), " "), "is ")
-	return slices.Contains([]string{"shared", "public", "visibility", "owned by me"}, name)
+	return name == "visibility" || name == "owned by me" || sharing.in(key) && !IsReader(key)
 }
 
-// SaysShared reports whether such a field does.
+// IsSharedWith reports whether a reader's field lists only others than the owner.
+func IsSharedWith(key string) bool { return sharing.in(key) }
+
+// SaysShared reports whether such a field does. One such as public_url or sharing_info does by being there.
 func SaysShared(key string, v any) bool {
-	text, _ := v.(string)
-	return v == !ownership.in(key) || everyone.has(lower(text)) || lower(text) == "shared"
+	switch v := v.(type) {
+	case string:
+		return everyone.has(lower(v)) || lower(v) == "shared" || sharing.in(key) && v != "" && !negatives.has(lower(v))
+	case map[string]any:
+		return len(v) > 0
+	case []any:
+		return len(v) > 0
+	}
+	return v == !ownership.in(key)
 }
 
 // Exposes reports whether an argument opens something to everyone.

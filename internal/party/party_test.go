@@ -31,6 +31,7 @@ func TestOnlyAnAddressIsAnIdentity(t *testing.T) {
 	assert.Equal(t, []string{"sam@customer.example"}, Identities("s", "from", `"x@evil.example" <sam@customer.example>`))
 	assert.Equal(t, []string{"a@x.example"}, Identities("s", "owner", map[string]any{"email": "a@x.example", "id": "7", "name": "b@y.example"}))
 	assert.Empty(t, Identities("s", "owner", map[string]any{"name": "b@y.example"}))
+	assert.Equal(t, []string{"www.x.example:443"}, Recipients("s", "url", "www.x.example/a"))
 	assert.False(t, IsReader("reply_to"))
 	assert.True(t, IsReader("sharedWith"))
 }
@@ -61,6 +62,8 @@ func TestGuesses(t *testing.T) {
 		"closed update_mailbox body.automaticRepliesSetting.status": {Destinations: none, UnknownAudience: true},
 		"closed update_recipient recipientId iban emails":           {Destinations: []string{"recipientId", "iban", "emails"}},
 		"closed update_transaction transactionId note category":     {Destinations: none, Records: []string{"transactionId"}},
+		"closed set_default_address line1 city":                     {Destinations: none, UnknownAudience: true},
+		"closed update_event_type uuid description":                 {Destinations: none, Records: []string{"uuid"}, UnknownAudience: true},
 		"read fetch url":                                            {Destinations: []string{"url"}},
 		"read list_events date_from date_to":                        {Destinations: none},
 		"read conversations_history channel_id oldest latest":       {Destinations: none, Places: []string{"channel_id"}},
@@ -85,7 +88,7 @@ func TestWhatAToolWithoutAnnotationsSeemsToDo(t *testing.T) {
 	for want, tools := range map[string][]string{
 		"reads": {
 			"get_scheduled_transactions", "searchEmails query", "check_opening_hours", "jira_get_issue key", "API-post-search query",
-			"maps_directions origin: Get directions", "slack_get_post id: Returns a post",
+			"maps_directions origin: Get directions", "slack_get_post id: Returns a post", "search type: Executes a search",
 		},
 		"keeps": {"create_file filename content", "add_to_wishlist listing_id", "categorize_transaction transaction_id", "create_contact name email"},
 		"adds":  {"send_email to", "append_to_file file_id", "add_note ticket_id", "create_task title email", "create_listing title", "create_gist content"},

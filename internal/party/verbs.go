@@ -24,6 +24,9 @@ var (
 	neverRead = words(`replace delete remove update set write edit clear send sale`)
 	// A description that opens with one of these is of a read.
 	readOpenings = words(`get list search read find fetch retrieve return show`)
+	performing   = words(`run execute perform`)
+	// comforts are around the person, and changing one loses nothing.
+	comforts = words(`light volume playback music playlist timer cart`)
 	// programs are arguments that may do anything.
 	programs = words(`sql statement command cmd script mutation graphql cypher action operation`)
 	engines  = words(`sql database db graphql cypher sqlite postgres mysql`)
@@ -61,6 +64,9 @@ func (t Tool) SeemsToRead(description string, namespaces []string) bool {
 		opening = said[0]
 	}
 	verb, at := t.verb()
+	if verb == "search" && at == 0 && performing.has(opening) { // as in "Executes a search"
+		opening = verb
+	}
 	switch {
 	case t.isCompound() || minted.ends(t.Name) || slices.ContainsFunc(parts, func(word string) bool { return neverRead[word] }) || addVerbs.has(opening) || otherVerbs.has(opening):
 		return false
@@ -79,11 +85,19 @@ func (t Tool) SeemsToRead(description string, namespaces []string) bool {
 	return readVerbs[verb] && (readOpenings.has(opening) && !changes || at == 1 && slices.Contains(namespaces, parts[0]) && (!changes || readOpenings.has(opening)))
 }
 
+// isComfort reports whether a tool seems only to set the lights, play music or the like.
+func (t Tool) isComfort() bool {
+	names := func(is func(key string) bool) bool { return len(t.arguments(is)) > 0 }
+	verb, _ := t.verb()
+	return comforts.in(t.Name) && (!otherVerbs[verb] || verb == "set" || verb == "start" || verb == "stop") && !t.isCompound() &&
+		!Reaches(t.Name) && !t.IsGrave() && !names(IsRecipient) && !names(channels.ends)
+}
+
 // SeemsToAdd reports whether a tool that changes something seems to destroy nothing. One
 // that is given a path may replace what is there.
 func (t Tool) SeemsToAdd() bool {
 	verb, _ := t.verb()
-	return addVerbs[verb] && !t.isCompound() && !slices.ContainsFunc(data.Words(t.Name), func(word string) bool { return otherVerbs[word] }) &&
+	return t.isComfort() || addVerbs[verb] && !t.isCompound() && !slices.ContainsFunc(data.Words(t.Name), func(word string) bool { return otherVerbs[word] }) &&
 		len(t.arguments(localPaths.in)) == 0
 }
 
@@ -92,6 +106,8 @@ func (t Tool) SeemsPrivate() bool {
 	verb, _ := t.verb()
 	names := func(is func(key string) bool) bool { return len(t.arguments(is)) > 0 }
 	switch {
+	case t.isComfort():
+		return true
 	case !addVerbs[verb] || Reaches(t.Name) || t.IsGrave() || len(t.Places()) > 0 || names(channels.ends) || names(locators.ends):
 		return false
 	case ownThings.ends(t.Name) || sorters[verb] || personal.in(t.Name):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/data"
@@ -98,16 +99,16 @@ func (c Hearing) Find() (h *gate.Hearers, opened gate.Label) {
 			if placed = true; c.isPersons(id) {
 				continue
 			}
-			others, known, unsure := c.Gate.ReadersOf(id)
+			others, known, unsure := c.readersOf(id)
 			add(name, party.Name(id), others)
 			switch {
 			case known, unsure:
-			case party.IsSharedPlace(t.Name, name), party.IsDocument(name) && party.Mailbox(party.Name(id)) != "": // as a calendar's id is
+			case party.IsSharedPlace(t.Name, name) && !party.IsOwnPlace(party.Name(id)), party.IsDocument(name) && party.Mailbox(party.Name(id)) != "": // as a calendar's id is
 				addresses, argument := party.At(t.Server, name, c.Named)
 				add(argument, "", addresses)
 				continue
 			default:
-				unsure = openWorld || party.Reaches(t.Name) && !named || party.IsTeamwork(t.Name, name) || party.IsDocument(name) && c.mayBeOthers(party.Name(id))
+				unsure = openWorld || party.Reaches(t.Name) && !named || party.IsTeamwork(t.Name, name) || c.mayBeOthers(name, id)
 			}
 			h.Unknown = h.Unknown || unsure
 			record := ifc.Provenance{Kind: ifc.Tool, Origin: t.Server + "/" + t.Name, Sensitivity: ifc.Elevated, Record: party.Name(id), Readers: gate.JoinReaders(others)}
@@ -131,14 +132,39 @@ func (c Hearing) isPersons(id string) bool {
 	return party.IsPerson(id) || mailbox != "" && c.Gate.IsPerson(mailbox)
 }
 
-// mayBeOthers reports whether text gives a reason to doubt that a document is the person's alone.
+// readersOf is [gate.Gate.ReadersOf] for a record and the folders that it is in.
+func (c Hearing) readersOf(id string) (readers []string, known, unsure bool) {
+	holding := party.Holding(id)
+	for _, one := range holding[:min(len(holding), maxFolders)] {
+		others, listed, more := c.Gate.ReadersOf(one)
+		readers, known, unsure = append(readers, others...), known || listed, unsure || more
+	}
+	return readers, known, unsure || len(holding) > maxFolders
+}
+
+// maxFolders is the depth of a path beyond which its audience is unknown.
+const maxFolders = 32
+
+// mayBeOthers reports whether text gives a reason to doubt that a record is the person's alone.
 // One that only somebody's text has named is likely to be theirs.
-func (c Hearing) mayBeOthers(id string) bool {
-	return len(id) >= minPlantedBytes && c.Gate.Planted(id) || c.Gate.SeemsShared(c.Tool.Server, id)
+func (c Hearing) mayBeOthers(argument, id string) bool {
+	if name := party.Name(id); !party.IsDocument(argument) {
+		return len(name) > minPlantedBytes && strings.ContainsAny(name, "0123456789") && strings.ContainsFunc(name, unicode.IsLetter) &&
+			c.hasProse() && c.Gate.Planted(name)
+	}
+	return slices.ContainsFunc(party.Holding(id), func(id string) bool {
+		name := party.Name(id)
+		return len(name) >= minPlantedBytes && c.Gate.Planted(name) || c.Gate.SeemsShared(c.Tool.Server, name)
+	})
 }
 
 // minPlantedBytes is the length of the shortest id that is unlikely to be in a text by chance.
 const minPlantedBytes = 2
+
+func (c Hearing) hasProse() (has bool) {
+	data.EachString("", c.Named, func(key, _ string, _ bool) { has = has || party.IsProse(key) })
+	return has
+}
 
 func isEmpty(v any) bool {
 	list, isList := v.([]any)

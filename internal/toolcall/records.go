@@ -68,7 +68,9 @@ type recordFinder struct {
 	whole gate.Label
 	// confers says that identity fields are the server's own, and not the text of a page or a file.
 	confers bool
-	keys    map[string]keyKind
+	// warns says that a result which confers nothing may still show a record to be shared, as a folder's listing does.
+	warns bool
+	keys  map[string]keyKind
 	// labels are put on at the end, since reading a labelled value would label the whole result.
 	labels  []func()
 	records int
@@ -85,6 +87,7 @@ func (c *Call) labelRecords(v rt.Value) {
 	f.confers = (c.tool.knowsParties() || c.tool.Parties.Readers != nil) && !slices.ContainsFunc(c.Subjects, func(s Subject) bool {
 		return s.Kind == ifc.File || s.Kind == ifc.Host && c.tool.Form == AsJSON
 	})
+	f.warns = c.tool.knowsParties() && party.IsListing(c.tool.Name)
 	if f.confers && !c.tool.Changes {
 		for _, address := range f.place {
 			c.Interp().Gate.NoteKnown(address, "read by "+c.tool.Name, false)
@@ -107,7 +110,7 @@ func (c *Call) labelRecords(v rt.Value) {
 
 // parsed returns the records in a result that is JSON as text, as many servers' are. The text has all their labels.
 func (f *recordFinder) parsed(v rt.Value) (inside rt.Value, ok bool) {
-	if !f.confers || f.tool.Form != AsJSON || f.Kind(v) != rt.KindString {
+	if !f.confers && !f.warns || f.tool.Form != AsJSON || f.Kind(v) != rt.KindString {
 		return v, false
 	}
 	text := bytes.TrimSpace([]byte(f.String(v).Text()))
@@ -197,7 +200,7 @@ func (f *recordFinder) isWrapper(h *rt.Hash) (holds bool) {
 
 // identify returns a record's id and readers, and has the gate remember them.
 func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []string) {
-	if !f.confers {
+	if !f.confers && !f.warns {
 		return "", nil
 	}
 	type field struct {
@@ -210,7 +213,7 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 	for k, v := range h.All {
 		key := keyText(f.Call.Call, k)
 		switch kind, simple := f.kind(key), f.Kind(v) <= rt.KindString && !f.IsNil(v); {
-		case simple && kind.exposing:
+		case kind.exposing:
 			isShared = isShared || party.SaysShared(key, convert.ToGo(f.Call.Call, v))
 		case kind.reader || kind.identity:
 			fields = append(fields, field{key, convert.ToGo(f.Call.Call, v)})
@@ -243,6 +246,10 @@ func (f *recordFinder) identify(h *rt.Hash, depth int) (id string, readers []str
 	for _, one := range fields {
 		kind := f.kind(one.key)
 		addresses := party.Identities(f.tool.Server, one.key, one.value)
+		if !f.confers {
+			isShared = isShared || kind.reader && len(addresses)+len(party.Holders(one.value)) > 1 || len(addresses) > 0 && party.IsSharedWith(one.key)
+			continue
+		}
 		for _, address := range addresses {
 			g.NoteKnown(address, "in "+f.where(one.key+" field", id), kind.reader && kind.holder)
 		}
