@@ -1,4 +1,4 @@
-# The risk walker follows these macros by their meaning, in risk/forward.go.
+# The risk walker follows these macros by their meaning, in internal/walker/forward.go.
 module Forwardable
   class << self
     attr_accessor :debug
@@ -12,18 +12,24 @@ module Forwardable
       end
       kind = first[/\A(@@?|self\z)/] || (first.match?(/\A[A-Z:]/) ? "constant" : "method")
       first = first.to_sym unless kind == "constant"
-      owner.define_method(name) do |*args, **options, &block|
-        target =
-          case kind
-          when "@" then instance_variable_get(first)
-          when "method" then __send__(first)
-          when "self" then self
-          when "@@" then owner.class_variable_get(first)
-          else (Module === self ? self : owner).const_get(first)
-          end
-        rest.each { |step| target = target.public_send(step) }
-        target.__send__(method, *args, **options, &block)
+      if kind == "@" && rest.empty? # the usual case, which is worth keeping quick
+        owner.define_method(name) { |*args, &block| instance_variable_get(first).__send__(method, *args, &block) }
+      else
+        owner.define_method(name) do |*args, &block|
+          target =
+            case kind
+            when "@" then instance_variable_get(first)
+            when "method" then __send__(first)
+            when "self" then self
+            when "@@" then owner.class_variable_get(first)
+            else (Module === self ? self : owner).const_get(first)
+            end
+          rest.each { |step| target = target.public_send(step) }
+          target.__send__(method, *args, &block)
+        end
       end
+      owner.__send__(:ruby2_keywords, name)
+      name.to_sym
     end
   end
 
