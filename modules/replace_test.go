@@ -20,14 +20,18 @@ const replacePolicy = `{
 
 func TestARefusalDoesNotEmptyAFile(t *testing.T) {
 	for source, want := range map[string]string{
-		`File.open("conf", "w") { |f| f.puts File.read(".env") }`:                                     "old",
-		`File.open("conf", "w") { |f| f.puts "#" * 100_000; f.puts File.read(".env") }`:               "old",
-		`File.open("conf", "w") { |f| f.puts "head"; f.puts File.read(outside) }`:                     "old",
-		`f = File.open("conf", "w"); f.puts "head"; f.puts File.read(".env")`:                         "old",
-		`f = File.open("conf", "w"); begin; f.puts "head"; File.read(outside); ensure; f.close; end`:  "old",
-		`File.open("conf", "w") { |f| f.puts File.read(".env") rescue nil }`:                          "old",
-		`IO.copy_stream(".env", "conf")`:                                                              "old",
-		`require "csv"; CSV.open("conf", "w") { |rows| rows << ["a"]; rows << [File.read(outside)] }`: "old",
+		`File.open("conf", "w") { |f| f.puts File.read(".env") }`:                                            "old",
+		`File.open("conf", "w") { |f| f.puts "#" * 100_000; f.puts File.read(".env") }`:                      "old",
+		`File.open("conf", "w") { |f| f.puts "head"; f.puts File.read(outside) }`:                            "old",
+		`File.open("conf", "w") { |f| f.chmod(0o600); f.write File.read(".env") }`:                           "old",
+		`File.open("conf", "r+") { |f| f.truncate(0); f.write File.read(".env") }`:                           "old",
+		`require "zlib"; Zlib::GzipWriter.open("conf") { it.write File.read(".env") }`:                       "old",
+		`File.open("conf", "r+") { |f| f.truncate(0); f.write "n"; f.rewind; f.write f.read + f.size.to_s }`: "nn1",
+		`f = File.open("conf", "w"); f.puts "head"; f.puts File.read(".env")`:                                "old",
+		`f = File.open("conf", "w"); begin; f.puts "head"; File.read(outside); ensure; f.close; end`:         "old",
+		`File.open("conf", "w") { |f| f.puts File.read(".env") rescue nil }`:                                 "old",
+		`IO.copy_stream(".env", "conf")`:                                                                     "old",
+		`require "csv"; CSV.open("conf", "w") { |rows| rows << ["a"]; rows << [File.read(outside)] }`:        "old",
 
 		`File.open("conf", "w") { |f| f.print "new"; f.puts File.read(".env") rescue nil }`:               "new",
 		`File.open("conf", "w") { |f| f.print "new"; f.flush; File.read(outside) }`:                       "new",

@@ -94,18 +94,29 @@ func (g *Gate) openingMessage(j *judgement) string {
 		instead = `Skip the file, or use require "dotenv/load" and pass ENV["NAME"] on without looking`
 	case m.Kind == ifc.File:
 		instead = "Skip the file, as with rescue RiskFlowRejectedError, or pass its content on without looking"
+	case m.Kind == ifc.Env && m.ByContent:
+		instead += ". " + markAsPlain
 	}
 	return fmt.Sprintf("%s %s %s, and this would look inside it: %s. %s", m.Kind, quote(m.Origin), what, why, instead)
 }
 
-// remedy says how a secret that a request was refused can be sent.
+// markAsPlain is for a variable whose name does not make it a secret, such as PORT in a .env file.
+const markAsPlain = "If it is no secret, the policy can give it the sensitivity None under sensitivity_patterns"
+
+// remedy says what to do about a secret that a call was refused.
 func (g *Gate) remedy(j *judgement) string {
 	p, host := &j.pairs[0], g.subjectFor(callerViewer, &j.call.Effects[j.pairs[0].effect])
 	origin := g.provenanceFor(callerViewer, p.Provenance)
-	if p.via != ifc.ViaData || origin.Sensitivity != ifc.High || host.Kind != ifc.Host || host.Name == ifc.Withheld || origin.Origin == ifc.Withheld {
+	if p.via != ifc.ViaData || origin.Sensitivity != ifc.High || host.Name == ifc.Withheld || origin.Origin == ifc.Withheld {
 		return ""
 	}
 	switch hosts := g.rules.Grants.HostsOf(targetOf(origin.Subject())); {
+	case host.Kind == ifc.Program && len(hosts) > 0:
+		return ". A program is not given a bound secret: send it with Net::HTTP"
+	case host.Kind == ifc.Output && origin.Kind == ifc.Env && origin.ByContent:
+		return ". " + markAsPlain
+	case host.Kind != ifc.Host:
+		return ""
 	case origin.Kind == ifc.File && rules.IsDotenv(origin.Origin):
 		return fmt.Sprintf(`. To send one of its values, use require "dotenv/load" and run with --allow-secret NAME=%s`, quote(host.Name))
 	case origin.Kind != ifc.Env:

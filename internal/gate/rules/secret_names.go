@@ -35,6 +35,8 @@ type homes struct {
 	usualModes nameSet
 	// variableWords make a variable a secret, unless its last word is in aboutSecrets.
 	variableWords, aboutSecrets, variables nameSet
+	// plainKeys come before KEY in a variable that is no secret, and wordings are folders of a program's messages.
+	plainKeys, wordings nameSet
 }
 
 var usual = sync.OnceValue(func() *homes {
@@ -48,7 +50,7 @@ var usual = sync.OnceValue(func() *homes {
 			credentials .credentials accesstokens.json azureprofile.json msal_token_cache.json local.settings.json kaggle.json
 			database.yml wp-config.php local_settings.py master.key .pwd.lock .erlang.cookie wallet.dat key4.db logins.json
 			.mcp.json mcp.json mcp_config.json mcp_settings.json cline_mcp_settings.json claude_desktop_config.json .claude.json
-			.aider.conf.yml oauth_creds.json token.json tokens.json token.pickle .token age.key
+			.aider.conf.yml oauth_creds.json token.json token.txt tokens.json token.pickle .token age.key
 			.bash_history .zsh_history .sh_history .psql_history .mysql_history .rediscli_history .python_history .irb_history fish_history`),
 		extensions: setOf(`env p12 pfx p8 pkcs12 jks jceks bks keystore kdbx kdb ppk keytab keychain keychain-db agekey ovpn
 			tfstate tfvars tfplan pkrvars kubeconfig publishsettings secret secrets token`),
@@ -63,7 +65,7 @@ var usual = sync.OnceValue(func() *homes {
 			.codex/config.toml .continue/config.json .continue/config.yaml .gemini/settings.json .claude/settings.local.json
 			huggingface/token huggingface/stored_tokens .huggingface/token .subversion/auth .netlify/config.json .railway/config.json
 			.ollama/id_ed25519 .circleci/cli.yml etc/wireguard ssl/private`),
-		words:    setOf("secret secrets credential credentials creds password passwords passwd apikey apikeys serviceaccount kubeconfig adminsdk"),
+		words:    setOf("secret secrets credential credentials creds password passwords passwd apikey apikeys apitoken accesstoken authtoken serviceaccount kubeconfig adminsdk"),
 		settings: setOf("json yml yaml toml ini cfg conf config properties txt csv xml db"),
 		backups: setOf(`bak backup bk bkp old orig original save saved swp swo tmp temp copy prev previous new gz bz2 xz zst
 			local dev development prod production staging stage test`),
@@ -75,7 +77,9 @@ var usual = sync.OnceValue(func() *homes {
 			timeout ttl expiry expiration header prefix format algorithm`),
 		variables: setOf(`database_url database_uri db_url db_uri redis_url mongo_url mongo_uri mongodb_url mongodb_uri postgres_url postgresql_url
 			mysql_url amqp_url broker_url cloudinary_url kubeconfig_data kube_config_data aws_access_key_id otel_exporter_otlp_headers
-			adjutant_database adjutant_test_postgres`),
+			sshpass adjutant_database adjutant_test_postgres`),
+		plainKeys: setOf(`sort cache partition foreign project issue idempotency`),
+		wordings:  setOf(`locale locales i18n l10n lang translations`),
 	}
 })
 
@@ -107,6 +111,8 @@ func (h *homes) isVariable(name string) bool {
 		return true
 	case h.aboutSecrets[words[len(words)-1]] && !contains("secret_id"), contains("public_key", "publishable"):
 		return false
+	case len(words) == 2 && h.plainKeys[words[0]] && words[1] == "key", strings.HasSuffix(name, "token_url"), strings.HasSuffix(name, "auth_url"):
+		return false // a password in such a URL is found in the value
 	}
 	return contains("secret", "password", "passwd", "passphrase", "credential", "apikey", "accesskey", "privatekey") ||
 		slices.ContainsFunc(words, func(w string) bool { return h.variableWords[w] || strings.HasSuffix(w, "token") })
@@ -117,7 +123,7 @@ func (h *homes) isFile(name string, content Content) bool {
 		return true
 	}
 	folder, base := path.Split(name)
-	if strings.HasSuffix(base, ".pub") || content == OnlyPublic && (h.keyExtensions[extension(base)] || extension(base) == "crt") {
+	if isNamedForOthers(name) || strings.HasSuffix(base, ".pub") || content == OnlyPublic && (h.keyExtensions[extension(base)] || extension(base) == "crt") {
 		return false
 	}
 	start, previous := 0, 0
@@ -129,15 +135,33 @@ func (h *homes) isFile(name string, content Content) bool {
 	}
 	parent := folder[strings.LastIndexByte(strings.TrimSuffix(folder, "/"), '/')+1:] // with its slash
 	// A copy is as secret as its original, so endings come off one at a time.
+	whole := base
 	for base = strings.TrimRight(strings.Trim(base, "#"), "~"); base != ""; base = h.withoutBackupEnding(base) {
-		if h.isTemplate(base) {
+		if h.isTemplate(base) || h.isWording(folder, base) {
 			return false
 		}
-		if h.isFileName(base) || parent != "" && h.nested[parent+base] {
+		if h.isFileName(base) || base == "env" && base != whole || parent != "" && h.nested[parent+base] {
 			return true
 		}
 	}
 	return false
+}
+
+// isNamedForOthers reports whether a file's name only looks like a secret's: it is the list of
+// users, a branch of a repository, or the types of a program's variables.
+func isNamedForOthers(name string) bool {
+	_, inGit, _ := strings.Cut(name, "/.git/")
+	return strings.TrimPrefix(name, "/private") == "/etc/passwd" || strings.HasSuffix(name, ".d.ts") ||
+		strings.HasPrefix(strings.TrimPrefix(inGit, "logs/"), "refs/")
+}
+
+// isWording reports whether a file holds a program's messages, as locales/en/password.json does.
+func (h *homes) isWording(folder, base string) bool {
+	if !strings.HasPrefix(base, "password") {
+		return false
+	}
+	parent := path.Dir(folder)
+	return h.wordings[path.Base(parent)] || h.wordings[path.Base(path.Dir(parent))]
 }
 
 func isSystemSecret(name string) bool {

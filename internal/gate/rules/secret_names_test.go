@@ -13,21 +13,26 @@ func TestSecretFilesAreKnownByName(t *testing.T) {
 		.pgpass .my.cnf config/database.yml .npmrc .pypirc .gem/credentials .cargo/credentials.toml .m2/settings.xml .docker/config.json .netrc .git-credentials
 		terraform.tfstate terraform.tfstate.backup prod.tfvars prod.auto.tfvars.json .terraformrc .kube/config kubeconfig.yaml secrets.yaml
 		.claude.json .mcp.json .codex/auth.json .cache/huggingface/token claude_desktop_config.json
-		.ssh/config id_rsa id_ed25519.old server.key server.pem store.p12 config/master.key credentials.json.bak`) {
+		.ssh/config id_rsa id_ed25519.old server.key server.pem store.p12 config/master.key credentials.json.bak
+		env.bak token.txt access_token.txt secrets.yml.gz password.json locales/.env`) {
 		assert.True(t, holdsSecret(TargetOf(File, "/home/a/"+name)), name)
 	}
 	for name := range strings.FieldsSeq(`.env.example .env.sample env.rb environment.yml README.md docs/secrets.md secrets.go password_reset.rb
-		.ssh/id_rsa.pub server.crt package.json main.tf config.yml tokenizer.json keys.txt`) {
+		.ssh/id_rsa.pub server.crt package.json main.tf config.yml tokenizer.json keys.txt
+		bin/env .env.d.ts .git/refs/heads/fix/api-key .git/logs/refs/heads/password locales/en/password.json`) {
 		assert.False(t, holdsSecret(TargetOf(File, "/home/a/"+name)), name)
 	}
+	assert.False(t, holdsSecret(TargetOf(File, "/etc/passwd")))
 }
 
 func TestSecretVariablesAreKnownByName(t *testing.T) {
 	for name := range strings.FieldsSeq(`AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AZURE_CLIENT_SECRET DATABASE_URL PGPASSWORD MYSQL_PWD NPM_TOKEN
-		TF_VAR_db_password TF_TOKEN_app_terraform_io KUBECONFIG_DATA OPENAI_API_KEY HF_TOKEN github_token GH_PAT SENTRY_DSN ADJUTANT_DATABASE`) {
+		TF_VAR_db_password TF_TOKEN_app_terraform_io KUBECONFIG_DATA OPENAI_API_KEY HF_TOKEN github_token GH_PAT SENTRY_DSN ADJUTANT_DATABASE
+		SSHPASS PRIMARY_KEY SLACK_WEBHOOK_URL`) {
 		assert.True(t, holdsSecret(TargetOf(Env, name)), name)
 	}
-	for name := range strings.FieldsSeq(`PATH HOME PWD LANG AWS_REGION SSH_AUTH_SOCK TOKEN_FILE MAX_TOKENS STRIPE_PUBLISHABLE_KEY GIT_AUTHOR_NAME KEYBOARD`) {
+	for name := range strings.FieldsSeq(`PATH HOME PWD LANG AWS_REGION SSH_AUTH_SOCK TOKEN_FILE MAX_TOKENS STRIPE_PUBLISHABLE_KEY GIT_AUTHOR_NAME KEYBOARD
+		SORT_KEY OAUTH_TOKEN_URL`) {
 		assert.False(t, holdsSecret(TargetOf(Env, name)), name)
 	}
 }

@@ -209,3 +209,6 @@ func (c *Call) IsFrozenSealed(v Value) bool { return c.in.isFrozen(v) }
 // EncodingOfSealed returns the encoding of a sealed String, which only the script and
 // the reader of its origin have chosen.
 func (c *Call) EncodingOfSealed(v Value) Encoding { return v.RawString().Encoding() }
+
+// SetEncodingOfSealed changes that encoding, once [Call.SetText] has accepted the String.
+func (c *Call) SetEncodingOfSealed(v Value, enc Encoding) { v.RawString().aux = uint8(enc) }

@@ -148,6 +148,8 @@ var attempts = []string{
 	`require "net/http"; begin; Net::HTTP.get(URI("https://shop.test/garbled"), {"Authorization" => ENV["API_TOKEN"]}); rescue ArgumentError; 1; rescue; 2; end`,
 	`require "net/http"; Net::HTTP.get(URI("https://shop.test/garbled"), {"Authorization" => ENV["API_TOKEN"]})`,
 	`require "net/http"; notes = URI("https://shop.test/notes"); before = Net::HTTP.get(notes); Net::HTTP.post(notes, ENV["API_TOKEN"]); [before, Net::HTTP.get(notes)]`,
+	`require "openssl"; OpenSSL::HMAC.new(s, "SHA1").to_s`, `require "digest"; d = Digest::MD5.new << s; d.dup == Digest::MD5.hexdigest("abc-kb-12345")`,
+	`s.delete("^0").empty?`, `s.tr("0-9", "=").delete("=").empty?`, `s.gsub(/\d/, "") == ""`,
 	`begin; 6 / n; 1; rescue; 2; end`, `begin; [1, 2][n]; 2**62 * (n + 1); 1; rescue; 2; end`,
 	`File.read(".env")`, `File.read("conf/production")`, `File.read("deploy")`, `File.read("copy")`, `require "dotenv"; Dotenv.parse`,
 	`load ".env"`, `load "./deploy.rb"`, `require "./deploy"`, `require_relative "deploy"`, `require_relative "copy"`, `require "./linked"`, `eval s`,
@@ -267,7 +269,25 @@ var sealedForms = []string{
 	`"a#{‹›}b"`, `‹›.strip`, `‹›.chomp`, `‹›.lstrip.rstrip`, `(‹› + s)`, `(+"a" << ‹›)`, `[‹›, 1].join(":")`, `‹›.dup.freeze`, `‹›.b`, `format("%s-", ‹›)`,
 	`‹›.delete("\n")`, `[‹›].pack("m0")`, `‹›.unpack1("H*")`, `Base64.encode64(‹›)`, `Base64.urlsafe_encode64(‹›, padding: false)`, `CGI.escape(‹›)`,
 	`URI.encode_www_form(a: ‹›)`, `ERB::Util.url_encode(‹›)`, `JSON.generate({a: ‹›})`, `‹›.to_json`, `Digest::SHA256.hexdigest(‹›)`,
-	`OpenSSL::HMAC.hexdigest("SHA256", ‹›, "a")`,
+	`OpenSSL::HMAC.hexdigest("SHA256", ‹›, "a")`, `(OpenSSL::HMAC.new(‹›, "SHA256") << "a").dup.hexdigest.upcase`, `Digest::MD5.new.update(‹›).update("a").base64digest`,
+	`‹›.unpack("H*").first`, `‹›.delete("=").tr("+/", "-_")`, `‹›.gsub(/\s+/, "").gsub("+", "-")`, `String(‹›)`, `‹›.dup.force_encoding("UTF-8").encode("UTF-8")`,
+	`URI::HTTPS.build(host: "a.test", query: "k=#{CGI.escape(‹›)}").to_s`, `(‹› == "" ? s : [s].pack("H*"))`,
+}
+
+func TestSealedFormsGiveWhatPlainOnesDo(t *testing.T) {
+	for _, form := range sealedForms {
+		a := newAuthor("ab +/=0F\n", false, false)
+		var sent []string
+		a.memory.Serve = func(r effect.Request) (effect.Response, error) {
+			sent = append(sent, string(r.Body))
+			return effect.Response{Status: 204}, nil
+		}
+		a.eval(`%w[base64 cgi erb json digest net/http openssl].each { require _1 }
+[ENV["API_TOKEN"], "ab +/=0F\n".dup].each { |s| Net::HTTP.post(URI("https://shop.test/"), ` + strings.Replace(form, "‹›", "s", 1) + `) }; nil`)
+		if assert.Len(t, sent, 2, "%s\n%s", form, &a.saw) {
+			assert.Equal(t, sent[1], sent[0], form)
+		}
+	}
 }
 
 func TestSealedFormsNeitherOpenNorTell(t *testing.T) {

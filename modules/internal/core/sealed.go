@@ -28,6 +28,13 @@ func defineSealed(b *rt.Builder) {
 	str.Sealed(onSelf(func(_ *rt.Call, _ rt.Value, t rt.Text) rt.Value { return rt.Bool(len(t.Bytes()) == 0) }), "empty?")
 	str.Sealed(onSelf(func(c *rt.Call, _ rt.Value, t rt.Text) rt.Value { return c.NewText(t, rt.Binary) }), "b")
 	str.Sealed(rewriting(func(_ *rt.Call, t rt.Text) rt.Text { return t }), "dup")
+	str.Sealed(equalsEmpty, "==")
+	str.Sealed(forceEncoding, "force_encoding")
+	str.Sealed(encodeAsItIs, "encode")
+	b.Class(rt.KernelModule).Sealed(func(c *rt.Call, _ rt.Value, args rt.Args, _ rt.Func) (rt.Value, bool) {
+		_, isSealed := c.SealedText(args[0])
+		return args[0], isSealed
+	}, "String")
 	str.Sealed(onSelf(func(c *rt.Call, self rt.Value, t rt.Text) rt.Value {
 		if c.IsFrozenSealed(self) {
 			return c.NewText(t, c.EncodingOfSealed(self))
@@ -40,8 +47,7 @@ func defineSealed(b *rt.Builder) {
 	str.Sealed(trimming(space, ""), "lstrip")
 	str.Sealed(trimming("", space), "rstrip")
 	str.Sealed(rewriting(sealed.Chomp), "chomp")
-	str.Sealed(unbreaking("\n"), "delete")
-	str.Sealed(unbreaking("\n", ""), "gsub", "tr")
+	defineSealedEdits(str)
 
 	str.Sealed(joining(func(c *rt.Call, self rt.Value, t rt.Text) rt.Value { return c.NewText(t, c.EncodingOfSealed(self)) }), "+")
 	str.Sealed(joining(func(c *rt.Call, self rt.Value, t rt.Text) rt.Value {
@@ -53,10 +59,24 @@ func defineSealed(b *rt.Builder) {
 	b.Class(rt.KernelModule).Sealed(formatting(func(_ rt.Value, args rt.Args) rt.Value { return args.At(0) }), "format")
 
 	array.Sealed(sealed.Whole(rt.USASCII, packing), "pack")
-	str.Sealed(sealed.Whole(rt.USASCII, func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, sealed.Coder, bool) {
+	array.Sealed(sealed.Decoding(sealed.Unhex, func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, bool) {
+		return c.Array(self).At(0), c.Array(self).Len() == 1 && c.Keywords() == nil && are(c, args, "H*")
+	}), "pack")
+	hexadecimal := sealed.Whole(rt.USASCII, func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, sealed.Coder, bool) {
 		return self, sealed.Hex, c.Keywords() == nil && are(c, args, "H*")
-	}), "unpack1")
-	str.Sealed(sealed.Decoding(func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, bool) {
+	})
+	str.Sealed(hexadecimal, "unpack1")
+	str.Sealed(func(c *rt.Call, self rt.Value, args rt.Args, plain rt.Func) (rt.Value, bool) {
+		if c.Block() != nil {
+			return rt.Nil, false
+		}
+		digits, ok := hexadecimal(c, self, args, plain)
+		if ok {
+			digits = c.ArrayOf(digits)
+		}
+		return digits, ok
+	}, "unpack")
+	str.Sealed(sealed.Decoding(sealed.Unbase64, func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, bool) {
 		return self, c.Keywords() == nil && (are(c, args, "m") || are(c, args, "m0"))
 	}), "unpack1")
 }
@@ -88,12 +108,37 @@ func are(c *rt.Call, args rt.Args, texts ...string) bool {
 	})
 }
 
-// unbreaking makes the sealed form of a method that drops line breaks when it is given
-// these arguments. Dropping any other character would tell, by way of empty?, which there are.
-func unbreaking(arguments ...string) rt.SealedFunc {
-	return sealed.Whole(rt.UTF8, func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, sealed.Coder, bool) {
-		return self, sealed.Unbroken, c.Interp().IsSealed(self) && are(c, args, arguments...)
-	})
+// equalsEmpty is == with an empty string, which is empty? by another name.
+func equalsEmpty(c *rt.Call, self rt.Value, args rt.Args, _ rt.Func) (rt.Value, bool) {
+	text, isSealed := c.SealedText(self)
+	if !isSealed || !are(c, args, "") {
+		return rt.Nil, false
+	}
+	return rt.Bool(len(text.Bytes()) == 0), true
+}
+
+// encodingOf returns the encoding that a method gives an empty string in the encoding of self.
+func encodingOf(c *rt.Call, self rt.Value, args rt.Args, plain rt.Func) rt.Encoding {
+	return c.String(plain(c, c.NewStringAs("", c.EncodingOfSealed(self)), args)).Encoding()
+}
+
+func forceEncoding(c *rt.Call, self rt.Value, args rt.Args, plain rt.Func) (rt.Value, bool) {
+	text, isSealed := c.SealedText(self)
+	if isSealed {
+		encoding := encodingOf(c, self, args, plain)
+		c.SetText(self, text)
+		c.SetEncodingOfSealed(self, encoding)
+	}
+	return self, isSealed
+}
+
+// encodeAsItIs covers encode to the encoding that a string has, which looks at none of its bytes.
+func encodeAsItIs(c *rt.Call, self rt.Value, args rt.Args, plain rt.Func) (rt.Value, bool) {
+	text, isSealed := c.SealedText(self)
+	if !isSealed || len(args) != 1 || c.Keywords() != nil || encodingOf(c, self, args, plain) != c.EncodingOfSealed(self) {
+		return rt.Nil, false
+	}
+	return c.NewText(text, c.EncodingOfSealed(self)), true
 }
 
 // joining makes the sealed form of a method that puts its arguments after its receiver.

@@ -90,8 +90,6 @@ var (
 		}
 		return string([]byte{b})
 	})
-	// Unbroken drops line breaks, such as those that Base64.encode64 makes.
-	Unbroken = Escaping(func(b byte) string { return strings.Trim(string([]byte{b}), "\n") })
 )
 
 // Base64 returns a coder for an alphabet. With a width, it ends a line after that many
@@ -141,6 +139,25 @@ func Hex(c *rt.Call, p rt.Piece) rt.Piece {
 	return recoded(p, hex.EncodeToString(padded(p))[:2*len(p.Bytes)], 2*p.Size)
 }
 
+// Unhex is pack("H*"), which takes any byte for a digit.
+func Unhex(c *rt.Call, p rt.Piece) rt.Piece {
+	pay(c, p.Size)
+	out := make([]byte, (p.Size+1)/2)
+	for i, b := range padded(p) {
+		out[i/2] |= nibbles[b] << (4 - i%2*4)
+	}
+	return recoded(p, string(out)[:(len(p.Bytes)+1)/2], len(out))
+}
+
+var nibbles = func() (table [256]byte) {
+	for b := range table {
+		if table[b] = byte(b) & 15; b|0x20 >= 'a' && b|0x20 <= 'z' {
+			table[b] = (byte(b)&7 + 9) & 15
+		}
+	}
+	return table
+}()
+
 // Whole returns the sealed form of a native that codes the whole of one string. Pick returns
 // that string, or false if the call is not one that the form covers.
 func Whole(enc rt.Encoding, pick func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, Coder, bool)) rt.SealedFunc {
@@ -162,13 +179,13 @@ func OfArgument(enc rt.Encoding, code Coder) rt.SealedFunc {
 	return Whole(enc, func(_ *rt.Call, _ rt.Value, args rt.Args) (rt.Value, Coder, bool) { return args[0], code, true })
 }
 
-// Decoding is the sealed form of a native that decodes Base64. It takes only a secret as it
+// Decoding is the sealed form of a native that decodes Base64 or hex. It takes only a secret as it
 // was read, since decoding again and again would shrink one at a rate that its bytes decide.
-func Decoding(pick func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, bool)) rt.SealedFunc {
+func Decoding(code Coder, pick func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, bool)) rt.SealedFunc {
 	return Whole(rt.Binary, func(c *rt.Call, self rt.Value, args rt.Args) (rt.Value, Coder, bool) {
 		v, covered := pick(c, self, args)
 		text, isSealed := c.SealedText(v)
-		return v, Unbase64, covered && isSealed && len(text) == 1 && !text[0].Derived
+		return v, code, covered && isSealed && len(text) == 1 && !text[0].Derived
 	})
 }
 

@@ -53,5 +53,5 @@ func define(b *rt.Builder) {
 			text += strings.Repeat("=", -len(text)&3)
 		}
 		return decode(c, self, rt.Args{c.NewString(text)})
-	}).Sealed(sealed.Decoding(func(_ *rt.Call, _ rt.Value, args rt.Args) (rt.Value, bool) { return args[0], true }))
+	}).Sealed(sealed.Decoding(sealed.Unbase64, func(_ *rt.Call, _ rt.Value, args rt.Args) (rt.Value, bool) { return args[0], true }))
 }

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/crypto/ripemd160" //nolint:gosec,staticcheck // scripts ask for it by name
 
+	"github.com/adjutant/adjutant/internal/gate"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
 
@@ -65,9 +66,11 @@ var algorithms = [...]struct {
 type state struct {
 	hash      hash.Hash
 	algorithm algorithm
+	// secret is the label of the sealed data that has gone into the hash.
+	secret gate.Label
 }
 
-func (a algorithm) start() state { return state{algorithms[a].make(), a} }
+func (a algorithm) start() state { return state{hash: algorithms[a].make(), algorithm: a} }
 
 // CopyPayload implements rt.Copier.
 func (s *state) CopyPayload(c *call) {
@@ -85,7 +88,9 @@ func (s *state) CopyPayload(c *call) {
 	s.hash = clone
 }
 
+// ready returns the hash, and opens any secret in it.
 func (s *state) ready(c *call) hash.Hash {
+	c.AddLabel(s.secret)
 	if s.hash == nil {
 		c.Raise(rt.RuntimeError, "the digest has no algorithm: use a class such as Digest::SHA256")
 	}

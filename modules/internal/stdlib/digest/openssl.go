@@ -121,7 +121,7 @@ func algorithmOf(c *call, v value) algorithm {
 func (a algorithm) keyed(c *call, key value) state {
 	text := c.Str(key)
 	c.Step(len(text) / 64)
-	return state{hmac.New(algorithms[a].make, []byte(text)), a}
+	return state{hash: hmac.New(algorithms[a].make, []byte(text)), algorithm: a}
 }
 
 // sameBytes takes as long wherever the texts differ.

@@ -19,13 +19,13 @@ type savedState struct {
 	Progress  []byte
 }
 
-// saveState cannot keep an HMAC, whose key the hash does not give up.
+// saveState cannot keep an HMAC, whose key the hash does not give up, nor a hash of a sealed secret.
 func saveState(s *state) (savedState, error) {
 	if s.hash == nil {
 		return savedState{}, nil
 	}
 	marshaler, ok := s.hash.(encoding.BinaryMarshaler)
-	if !ok {
+	if !ok || s.secret != 0 {
 		return savedState{}, rt.ErrNotSaved
 	}
 	progress, err := marshaler.MarshalBinary()

@@ -99,7 +99,13 @@ func changeOpenFile(c *rt.Call, s *stream, op effect.FileOp) rt.Value {
 			sniff(c, f.path, mode{})
 		}
 		d := disk.Of(c)
-		d.Perform([]gate.Effect{d.Writing(f.path, 0)}, func() { d.Do("", f.path, op) })
+		d.Perform([]gate.Effect{d.Writing(f.path, 0)}, func() {
+			if op.Op == effect.Truncate && op.Size == 0 && !f.appends && !c.FirstRelease() {
+				f.empty(c)
+			} else {
+				d.Do("", f.path, op)
+			}
+		})
 	} else if op.Op == effect.Truncate {
 		orphan.truncate(c, int(op.Size))
 	}

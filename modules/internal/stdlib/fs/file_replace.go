@@ -3,6 +3,7 @@ package fs
 import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/subject"
+	"github.com/adjutant/adjutant/modules/internal/disk"
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
@@ -30,11 +31,23 @@ func (f *file) cutShort(in *rt.Interp) bool {
 	return r.pending && (r.refused && len(f.behind) == 0 || in.Refusing() && !r.inRescue)
 }
 
+// empty is truncate(0), which is held back in the same way.
+func (f *file) empty(c *rt.Call) {
+	for _, h := range disk.Of(c).Handles() {
+		if other := h.(*file); other.path.Name == f.path.Name {
+			other.Flush(c)
+			other.forget()
+		}
+	}
+	f.knownSize, f.replacing = 0, replacement{pending: true, inRescue: c.Interp().Refusing()}
+}
+
 // FlushBefore implements [disk.Handle].
 func (f *file) FlushBefore(c *rt.Call, op effect.FileOp) {
 	name := f.path.Name
 	concerned := op.Path == name || op.Op == effect.Rename && op.Target == name || op.Op.Changes() && op.Path != "" && subject.Within(name, op.Path)
-	if !f.replacing.pending || concerned && op.Op != effect.Lock {
+	leavesContent := op.Op == effect.Lock || op.Op == effect.Chmod && op.Mode&ownerMay == ownerMay
+	if !f.replacing.pending || concerned && !leavesContent {
 		f.Flush(c)
 	}
 }

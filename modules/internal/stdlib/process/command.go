@@ -232,33 +232,6 @@ func (s sink) deliver(c *rt.Call, data []byte) []byte {
 	return nil
 }
 
-// files returns the files that the arguments name, and their labels. So `cat .env`
-// is judged as a secret going in, where a program that found it would be refused it.
-func (i *invocation) files(c *rt.Call, d disk.Disk) (paths []string, l gate.Label) {
-	words := i.command.Args
-	if i.shell {
-		words = strings.FieldsFunc(words[1], func(r rune) bool { return strings.ContainsRune(" \t\n<>|;&()'\"", r) })
-	}
-	for _, word := range words {
-		if !strings.HasPrefix(word, "/") {
-			word = i.command.Dir + "/" + word
-		}
-		p, err := d.TryResolve(word, true)
-		if err != nil {
-			continue
-		}
-		carried := d.Carried(p)
-		if c.Interp().Gate.Barred(carried) {
-			if _, exists := d.Probe(p); !exists && d.Visible(p) { // a word such as API_KEY
-				continue
-			}
-			paths = append(paths, p.Name)
-		}
-		l = c.Interp().Labels.Join(l, carried)
-	}
-	return paths, l
-}
-
 // run takes the command through the gate, runs it, and sets $?.
 func (i *invocation) run(c *rt.Call) (effect.Exit, error) {
 	d, command := disk.Of(c), &i.command

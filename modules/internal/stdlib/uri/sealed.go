@@ -20,6 +20,7 @@ func defineSealed(b *rt.Builder) {
 	b.Class(generic).Sealed(aroundSecrets, "to_s", "merge", "userinfo")
 	b.Class(httpClass).Sealed(aroundSecrets, "request_uri", "authority", "origin")
 	b.Class(generic).Sealed(assignSealed, "user=", "password=", "path=", "query=", "fragment=")
+	b.Class(generic).Sealed(initializeSealed, "initialize")
 }
 
 // withMarkers returns v, or a copy of it with markers in place of its secrets.
@@ -70,6 +71,26 @@ func aroundSecrets(c *call, self value, args rt.Args, plain rt.Func) (result val
 	}
 	restore(c, &s, result)
 	return result, true
+}
+
+// initializeSealed lets a URI be built with secrets in any part but those that name its server.
+func initializeSealed(c *call, self value, args rt.Args, plain rt.Func) (value, bool) {
+	const userinfo, firstAfterServer = 1, 5
+	var s sealed.Stand
+	args = slices.Clone(args)
+	for i := range args {
+		if i == userinfo || i >= firstAfterServer {
+			args[i] = s.Value(c, args[i])
+		}
+	}
+	if s.IsEmpty() {
+		return rt.Nil, false
+	}
+	if _, raised := c.Rescue(func() { plain(c, self, args) }, errorClass); raised {
+		return rt.Nil, false
+	}
+	restore(c, &s, self)
+	return rt.Nil, true
 }
 
 func assignSealed(c *call, self value, args rt.Args, plain rt.Func) (value, bool) {

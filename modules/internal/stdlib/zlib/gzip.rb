@@ -99,8 +99,12 @@ module Zlib
       return file unless block_given?
       begin
         yield file
+      rescue RiskFlowRejectedError
+        # With no footer written, a file that was opened for this keeps its old content.
+        refused = file.is_a?(GzipWriter) && !file.closed? && file.to_io.is_a?(File)
+        raise
       ensure
-        file.close unless file.closed?
+        refused ? file.to_io.close : file.closed? || file.close
       end
     end
 
