@@ -154,7 +154,9 @@ func generate(c *call, text value, defaults options, fill func(csv value)) value
 		text = c.NewBuffer(0).Value()
 	}
 	o := defaults.with(c, nil)
-	fill(newStream(c, c.String(text).Value(), o))
+	csv := newStream(c, c.String(text).Value(), o)
+	rt.Write[stream](c, csv).appends = true
+	fill(csv)
 	if c.Truthy(o.textEncoding) {
 		return c.Send(text, rt.Intern("encode!"), o.textEncoding)
 	}

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -30,6 +31,9 @@ type scanner struct {
 	exhausted bool
 	// rows counts those read so far, and width is that of the last.
 	rows, width int
+	// countsSkipped says that a line which skip_lines passes counts among rows. In CRuby it
+	// does once the rows need more than splitting at each separator.
+	countsSkipped bool
 	// stops marks the bytes that may end an unquoted field.
 	stops [256]bool
 	// quoted says which fields of the last row were, if a converter may ask.
@@ -48,7 +52,7 @@ func (f cell) isNil() bool { return f.text == "" && !f.quoted }
 const cellCost = 48
 
 func (s *stream) start(c *call) {
-	s.scanner = scanner{ascii: true}
+	s.scanner = scanner{ascii: true, countsSkipped: s.quote != "" && (s.strip != "" || s.liberal)}
 	if c.Kind(s.io) == rt.KindString {
 		source := s.decoded(c)
 		s.text, s.encoding, s.ascii, s.exhausted = source.Text(), source.Encoding(), source.IsASCII(), true
@@ -150,6 +154,9 @@ func (s *stream) advance(c *call) bool {
 			continue
 		}
 		s.rowStart = start
+		if c.Truthy(s.skipLines) && s.quote != "" && !s.countsSkipped {
+			s.countsSkipped = fault != "" || slices.ContainsFunc(s.cells, s.needsQuotes)
+		}
 		if fault != "" {
 			s.fail(c, malformedError, fault)
 		}
@@ -163,6 +170,10 @@ func (s *stream) advance(c *call) bool {
 		}
 	}
 	return false
+}
+
+func (s *stream) needsQuotes(f cell) bool {
+	return f.quoted && (strings.ContainsAny(f.text, "\r\n") || strings.Contains(f.text, s.quote) || strings.Contains(f.text, s.colSep))
 }
 
 // skipLine passes the next line if skip_lines matches it.
@@ -181,6 +192,9 @@ func (s *stream) skipLine(c *call) bool {
 	}
 	if skip {
 		s.pos = min(end, len(s.text))
+		if s.countsSkipped {
+			s.rows++
+		}
 	}
 	return skip
 }

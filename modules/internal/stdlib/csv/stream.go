@@ -14,6 +14,8 @@ type stream struct {
 	// io is a string, or anything with gets or <<.
 	io      value
 	started bool
+	// appends says that io is a string that CSV.generate adds to.
+	appends bool
 	// names is the converted headers once they are known, and pendingHeaders
 	// their row if return_headers is still to give it.
 	names, pendingHeaders value
@@ -103,23 +105,7 @@ func defineStream(b *rt.Builder) {
 	def("unconverted_fields?()", func(_ *call, s *stream) value { return rt.Bool(s.keepsUnconverted) })
 	def("max_field_size() -> Integer", func(_ *call, s *stream) value { return s.sizeLimit(0) })
 	def("field_size_limit() -> Integer", func(_ *call, s *stream) value { return s.sizeLimit(1) })
-	def("to_io()", func(_ *call, s *stream) value { return s.io })
-	def("encoding() -> data", func(c *call, s *stream) value {
-		if c.Kind(s.io) == rt.KindString {
-			return c.Send(s.decoded(c).Value(), rt.Intern("encoding"))
-		}
-		for _, name := range [...]string{"internal_encoding", "external_encoding"} {
-			if encoding, _ := c.TrySend(s.io, rt.Intern(name)); !c.IsNil(encoding) {
-				return encoding
-			}
-		}
-		return c.Send(rt.EncodingClass.Value(), rt.Intern("default_external"))
-	})
-	for _, name := range []string{"flock", "stat", "truncate"} {
-		class.Def(name+"(*args)", func(c *call, self value, a args) value {
-			return c.Send(readStream(c, self).io, rt.Intern(name), a...)
-		}).Calls("#" + name)
-	}
+	def("encoding() -> data", inputEncoding)
 	def("quote_char() -> String", func(c *call, s *stream) value { return c.NewString(s.quote) })
 	def("skip_lines() -> data", func(_ *call, s *stream) value { return s.skipLines })
 	def("return_headers?()", func(_ *call, s *stream) value { return rt.Bool(s.returnHeaders) })
@@ -134,18 +120,7 @@ func defineStream(b *rt.Builder) {
 		return c.Send(s.io, rt.Intern("string"))
 	})
 	def("inspect() -> String", inspectStream)
-	for _, name := range []string{"close", "closed?", "flush", "path", "sync", "sync=", "fsync", "tty?", "isatty", "external_encoding", "internal_encoding", "binmode", "binmode?", "fileno"} {
-		class.Def(name+"(*args) -> data", func(c *call, self value, a args) value {
-			io := readStream(c, self).io
-			if c.Kind(io) == rt.KindString {
-				return rt.Nil
-			}
-			if result := c.Send(io, rt.Intern(name), a...); !c.Identical(result, io) {
-				return result
-			}
-			return self
-		})
-	}
+	defineDelegators(class)
 	class.Def("convert(name = nil, &block) -> nil", func(c *call, self value, a args) value {
 		s := readStream(c, self)
 		s.converters = s.resolve(c, s.converters, symConverters, nameOrBlock(c, a))
@@ -165,17 +140,43 @@ func nameOrBlock(c *call, a args) value {
 	return a.At(0)
 }
 
+func inputEncoding(c *call, s *stream) value {
+	if c.Kind(s.io) == rt.KindString {
+		return c.Send(s.decoded(c).Value(), rt.Intern("encoding"))
+	}
+	for _, name := range [...]string{"internal_encoding", "external_encoding"} {
+		if encoding, _ := c.TrySend(s.io, rt.Intern(name)); !c.IsNil(encoding) {
+			return encoding
+		}
+	}
+	return c.Send(rt.EncodingClass.Value(), rt.Intern("default_external"))
+}
+
 func inspectStream(c *call, s *stream) value {
-	kind, headers := "StringIO", ""
+	kind, settings := "StringIO", ""
 	if c.Kind(s.io) != rt.KindString {
 		kind = c.ClassOf(s.io).String()
+		for _, name := range [...]string{"$stdin", "$stderr", "$stdout"} {
+			if c.Identical(s.io, c.Global(rt.Intern(name))) {
+				kind = name
+			}
+		}
+		if path, _ := c.TrySend(s.io, rt.Intern("path")); !c.IsNil(path) {
+			kind += " io_path:" + c.Inspect(path)
+		}
+	}
+	if s.skipBlanks {
+		settings += " skip_blanks:true"
+	}
+	if s.liberal {
+		settings += " liberal_parsing:true"
 	}
 	if c.Truthy(s.headers) {
-		headers = " headers:" + c.Inspect(currentHeaders(c, s))
+		settings += " headers:" + c.Inspect(currentHeaders(c, s))
 	}
 	show := func(text string) string { return c.Inspect(c.NewString(text)) }
-	return c.NewString(fmt.Sprintf("#<CSV io_type:%s encoding:UTF-8 lineno:%d col_sep:%s row_sep:%s quote_char:%s%s>",
-		kind, s.rows, show(s.colSep), show(s.lineEnd()), show(s.quote), headers))
+	return c.NewString(fmt.Sprintf("#<CSV io_type:%s encoding:%s lineno:%d col_sep:%s row_sep:%s quote_char:%s%s>",
+		kind, c.ToS(inputEncoding(c, s)).Text(), s.rows, show(s.colSep), show(s.lineEnd()), show(s.quote), settings))
 }
 
 // currentHeaders is the headers, true while they are yet to be read, or nil.
