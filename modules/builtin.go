@@ -148,4 +148,6 @@ var standard = append([]*rt.Library{
 	pstore.Library,
 	openssl.Library,
 	tar.Library,
+	fs.InPlace,
+	fs.Reopening,
 }, json.Additions...)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/adjutant/adjutant/internal/gate"
@@ -86,8 +87,16 @@ func (t fileTest) onPath(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 
 func defineFileTests(b *rt.Builder) {
 	static, module, stat := b.Class(fileClass).Static(), b.Class(fileTestModule).Functions(), b.Class(statClass)
+	questions := map[string]rt.Func{}
+	question := func(names, parameters string, fn rt.Func, owners ...rt.Definer) {
+		onPath(b, names, parameters, reads, fn, owners...)
+		for name := range strings.SplitSeq(strings.TrimSuffix(names, " | "), ", ") {
+			questions[name] = fn
+		}
+	}
+	defineTestCommand(b, questions)
 	for _, t := range fileTests() {
-		onPath(b, t.name, "-> data", reads, t.onPath, static, module)
+		question(t.name, "-> data", t.onPath, static, module)
 		stat.Def(t.name+" -> data", ofStat(func(_ *rt.Call, i effect.Info) rt.Value { return t.ask(i) }))
 	}
 	for name, owns := range map[string]func(effect.Info, effect.Process) bool{
@@ -96,12 +105,12 @@ func defineFileTests(b *rt.Builder) {
 	} {
 		answer := func(c *rt.Call, i effect.Info) rt.Value { return rt.Bool(owns(i, c.Effects().Process())) }
 		stat.Def(name, ofStat(answer))
-		onPath(b, name, "", reads, func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
+		question(name, "", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 			return fileTest{name, func(i effect.Info) rt.Value { return answer(c, i) }, rt.False, true}.onPath(c, self, args)
 		}, static, module)
 	}
 	exists := fileTest{ask: func(effect.Info) rt.Value { return rt.True }, missing: rt.False}
-	onPath(b, "exist?", "", reads, exists.onPath, static, module)
+	question("exist?", "", exists.onPath, static, module)
 	onPath(b, "exist? | ", "", reads, hasType("", fs.ModeDir).onPath, b.Class(dirClass).Static())
 	onPath(b, "empty? | ", "", reads, fileTest{"", isEmptyFile, rt.False, true}.onPath, static, module)
 	onPath(b, "size", "-> Integer", reads, describing("rb_file_s_size", true, fileSize), static, module)
@@ -109,7 +118,7 @@ func defineFileTests(b *rt.Builder) {
 	onPath(b, "stat", "-> File::Stat", reads, describing("rb_file_s_stat", true, newStat), static)
 	onPath(b, "lstat", "-> File::Stat", reads, describing("rb_file_s_lstat", false, newStat), static)
 	onPath(b, "new | ", "-> File::Stat", reads, describing("rb_stat_init", true, newStat), stat.Static())
-	onPath(b, "identical? | ", "other", reads, fileIdentical, static, module)
+	question("identical? | ", "other", fileIdentical, static, module)
 	onPath(b, "readlink | ", "-> String", reads, fileReadLink, static)
 	onPath(b, "realpath | ", "base = nil -> String", reads, realPath(true), static)
 	onPath(b, "realdirpath | ", "base = nil -> String", reads, realPath(false), static)
@@ -117,7 +126,7 @@ func defineFileTests(b *rt.Builder) {
 	stat.Allocator(rt.NoAllocator).Include(rt.ComparableModule)
 	stat.Def("size -> Integer", ofStat(fileSize))
 	for _, name := range timeNames {
-		onPath(b, name, "-> Time", reads, describing("rb_file_s_"+name, true, fileTime(name)), static)
+		question(name, "-> Time", describing("rb_file_s_"+name, true, fileTime(name)), static)
 		stat.Def(name+" -> Time", ofStat(fileTime(name)))
 	}
 	stat.Def("ftype -> String", ofStat(fileType))

@@ -36,6 +36,10 @@ func defineFileUtils(b *rt.Builder) {
 	module.Def("pwd, getwd -> String", dirPwd)
 	module.Def("cd, chdir(path, verbose: nil, &block) -> Integer | block", dirChdir).Does(rt.ChangesDir).Risk(reads).Once().Yields("String | Pathname")
 	module.Def("compare_file, identical?, cmp(a, b) -> Boolean", compareFiles).Risk(reads)
+	module.Def("compare_stream(a, b) -> Boolean", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
+		read := rt.Intern("read")
+		return rt.Bool(c.Str(c.Send(args[0], read)) == c.Str(c.Send(args[1], read)))
+	}).Calls("#read")
 	module.Def("uptodate?(path, sources)", upToDate).Risk(reads)
 	module.Def("copy_stream(source, destination) -> Integer", copyStream).Risk(copies).Calls("#read", "#write")
 	exclude(module, "leave the owner as it is", "chown chown_R")
@@ -114,9 +118,24 @@ func defineCommands(module rt.Definer, verbose, noop bool) {
 			p.copyFile(from, to)
 		})(c, args)
 	}).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
-	command("copy_file", "source, destination, preserve = false", "cp", copies, exactly((*plan).copyFile)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
-	command("cp_r", "source, destination, preserve: nil, dereference_root: true, remove_destination: nil", "cp -r", copiesTree, toEach(true, (*plan).copyTree)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
-	command("copy_entry", "source, destination, preserve = false", "cp -r", copiesTree, exactly((*plan).copyTree)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
+	command("copy_file", "source, destination, preserve = false, dereference = true", "cp", copies, exactly((*plan).copyFile)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
+	unlessReplacing := func(args []any, keywords map[string]any) risk.Profile {
+		if _, ok := keywords["remove_destination"]; ok || len(args) > 4 {
+			return replacesTree
+		}
+		return copiesTree
+	}
+	command("cp_r", "source, destination, preserve: nil, dereference_root: true, remove_destination: nil", "cp -r", replacesTree, func(c *rt.Call, args rt.Args) {
+		toEach(c.Flag("dereference_root", true), func(p *plan, from, to disk.Path) {
+			p.copyTree(from, to, c.Flag("remove_destination", false))
+		})(c, args)
+	}).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1).Narrow = unlessReplacing
+	command("copy_entry", "source, destination, preserve = false, dereference_root = false, remove_destination = false", "cp -r", replacesTree, func(c *rt.Call, args rt.Args) {
+		p := newPlan(c)
+		p.preserve = c.Truthy(args.At(2))
+		p.copyTree(p.Path(args[0], c.Truthy(args.At(3))), p.Path(args[1], false), c.Truthy(args.At(4)))
+		p.run()
+	}).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1).Narrow = unlessReplacing
 	command("mv, move", "source, destination, force: nil, secure: nil", "mv", moves, toEach(false, (*plan).move)).ActsOn(ifc.File, 0).ActsOn(ifc.File, 1)
 	unlessForced := func(_ []any, keywords map[string]any) risk.Profile {
 		if _, ok := keywords["force"]; ok {

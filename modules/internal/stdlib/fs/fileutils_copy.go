@@ -109,23 +109,41 @@ func (p *plan) copyEntry(from disk.Entry, to disk.Path, preserve bool) {
 	}
 }
 
-func (p *plan) copyTree(root, dest disk.Path) {
-	p.refuseSame(root, dest)
-	if subject.Within(dest.Name, root.Name) {
-		p.c.Raise(rt.ArgumentError, "cannot copy directory %s to itself %s", root.Given, dest.Given)
-	}
+// copyTree plans a recursive copy. With replace, a link takes the place of what is there, and a
+// file takes the place of a link. A file over a file is only written, so it needs no grant to delete.
+func (p *plan) copyTree(root, dest disk.Path, replace bool) {
 	preserve := p.c.Flag("preserve", p.preserve)
 	for _, from := range p.Tree(root) {
-		to := dest
+		to, isLink := dest, from.Type&fs.ModeSymlink != 0
 		if from.Below != "" {
-			// A link that is there already decides where the copy lands.
 			to = dest.Child(from.Below)
-			to.Name = p.Resolve(to.Name, from.Type&fs.ModeSymlink == 0).Name
-			p.refuseSame(from.Path, to)
+		}
+		to.Name = p.Resolve(to.Name, false).Name
+		cleared := replace && !from.Type.IsDir() && p.clearForLink(to, isLink)
+		if !cleared && !isLink {
+			// A link that is there already decides where the copy lands.
+			to.Name = p.Resolve(to.Name, true).Name
+		}
+		p.refuseSame(from.Path, to)
+		if from.Below == "" {
+			dest = to
+			if subject.Within(dest.Name, root.Name) {
+				p.c.Raise(rt.ArgumentError, "cannot copy directory %s to itself %s", root.Given, dest.Given)
+			}
 		}
 		p.add(func() { p.copyEntry(from, to, preserve) },
 			p.Effect(from.Path, risk.ReadsFiles, risk.Recursive), p.Writing(to, p.CarriedTo(from, to), risk.Recursive))
 	}
+}
+
+// clearForLink plans to remove what is at a path if it, or what is to be copied there, is a link.
+func (p *plan) clearForLink(to disk.Path, linkComes bool) bool {
+	info, exists := p.Probe(to)
+	if !exists || info.Mode.IsDir() || !linkComes && info.Mode&fs.ModeSymlink == 0 {
+		return false
+	}
+	p.remove(to, effect.Remove, true, risk.Recursive)
+	return true
 }
 
 // linkTree plans new folders that hold hard links to the files of the old.

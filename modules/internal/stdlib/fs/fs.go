@@ -49,17 +49,18 @@ func profile(severity risk.Severity, reversible risk.Reversibility, tags ...risk
 }
 
 var (
-	prints      = profile(risk.Info, risk.Yes, risk.WritesOutput)
-	reads       = profile(risk.Info, risk.Yes, risk.ReadsFiles)
-	readsTree   = profile(risk.Info, risk.Yes, risk.ReadsFiles, risk.Recursive)
-	creates     = profile(risk.Info, risk.Yes, risk.WritesFiles)
-	writes      = profile(risk.Warning, risk.Depends, risk.WritesFiles)
-	writesTree  = profile(risk.Warning, risk.Depends, risk.WritesFiles, risk.Recursive)
-	copies      = profile(risk.Warning, risk.Depends, risk.ReadsFiles, risk.WritesFiles)
-	copiesTree  = profile(risk.Warning, risk.Depends, risk.ReadsFiles, risk.WritesFiles, risk.Recursive)
-	moves       = profile(risk.Warning, risk.Depends, risk.ReadsFiles, risk.WritesFiles, risk.DeletesFiles)
-	deletes     = profile(risk.Error, risk.No, risk.DeletesFiles)
-	deletesTree = profile(risk.Error, risk.No, risk.DeletesFiles, risk.Recursive)
+	prints       = profile(risk.Info, risk.Yes, risk.WritesOutput)
+	reads        = profile(risk.Info, risk.Yes, risk.ReadsFiles)
+	readsTree    = profile(risk.Info, risk.Yes, risk.ReadsFiles, risk.Recursive)
+	creates      = profile(risk.Info, risk.Yes, risk.WritesFiles)
+	writes       = profile(risk.Warning, risk.Depends, risk.WritesFiles)
+	writesTree   = profile(risk.Warning, risk.Depends, risk.WritesFiles, risk.Recursive)
+	copies       = profile(risk.Warning, risk.Depends, risk.ReadsFiles, risk.WritesFiles)
+	copiesTree   = profile(risk.Warning, risk.Depends, risk.ReadsFiles, risk.WritesFiles, risk.Recursive)
+	replacesTree = profile(risk.Warning, risk.Depends, risk.ReadsFiles, risk.WritesFiles, risk.DeletesFiles, risk.Recursive)
+	moves        = profile(risk.Warning, risk.Depends, risk.ReadsFiles, risk.WritesFiles, risk.DeletesFiles)
+	deletes      = profile(risk.Error, risk.No, risk.DeletesFiles)
+	deletesTree  = profile(risk.Error, risk.No, risk.DeletesFiles, risk.Recursive)
 )
 
 func returnSelf(_ *rt.Call, self rt.Value, _ rt.Args) rt.Value { return self }

@@ -2,6 +2,7 @@ package fs
 
 import (
 	"io"
+	"io/fs"
 
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
@@ -10,13 +11,7 @@ import (
 	"github.com/adjutant/adjutant/vm/effect"
 )
 
-var (
-	argfClass = rt.NewSingleton("ARGF", rt.ObjectClass)
-
-	symARGF     = rt.Intern("ARGF")
-	symARGV     = rt.Intern("ARGV")
-	symLastLine = rt.Intern("$_")
-)
+var symLastLine = rt.Intern("$_")
 
 // standardStreams holds the host's three streams by descriptor, and $stdin.
 type standardStreams struct {
@@ -80,7 +75,14 @@ func defineStandardStreams(b *rt.Builder) {
 	})
 	exclude(class, "there are no descriptors: use read, write and seek",
 		"advise autoclose= close_on_exec= fcntl ioctl timeout timeout= wait wait_priority")
-	exclude(class, "assign another stream to $stdout, $stderr or $stdin", "reopen")
+	defineReopen(b)
+	class.Def("stat -> File::Stat", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
+		if _, isFile := streamOf(c, self).device.(*file); isFile {
+			c.Raise(rt.TypeError, "IO#stat cannot be used on a file: call File's own method")
+		}
+		// To a script, each of the host's streams is a pipe.
+		return newStat(c, effect.Info{Mode: fs.ModeNamedPipe | ownerMay, ModTime: c.Effects().Now()})
+	})
 	exclude(class.Static(), "use File.open for a file and StringIO for a buffer", "new open for_fd sysopen")
 
 	object := b.Class(rt.ObjectClass)
@@ -165,94 +167,4 @@ func (d *inputDevice) peek(c *rt.Call, n int) string {
 		d.add(c, data)
 	}
 	return d.text()
-}
-
-func defineARGF(b *rt.Builder) {
-	argf := b.Class(argfClass)
-	defineStream(argf)
-	defineReading(argf, reads)
-	argf.Def("filename, path -> String", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
-		d := reader(c, self).device.(*argumentFiles)
-		if d.current == nil {
-			d.peek(c, 1)
-		}
-		return c.NewString(d.name)
-	}).Risk(reads)
-	argf.Def("to_s, inspect -> String", func(c *rt.Call, _ rt.Value, _ rt.Args) rt.Value { return c.NewString("ARGF") })
-	b.Class(rt.ObjectClass).LazyConst("ARGF", argfClass, func(c *rt.Call) rt.Value {
-		return newStream(c, argfClass, stream{device: &argumentFiles{}, path: "-"}, mode{read: true})
-	})
-
-	b.Global("$<", rt.Global{Class: argfClass, Get: func(c *rt.Call) rt.Value { return c.Const(rt.ObjectClass, symARGF) }})
-
-	for _, name := range []string{"gets", "readline", "readlines"} {
-		method := rt.Intern(name)
-		b.Kernel().Def(name+"(*args) -> data", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
-			from := c.Const(rt.ObjectClass, symARGF)
-			if d, ok := streamOf(c, from).device.(*argumentFiles); !ok || d.current == nil && argumentsOf(c).Len() == 0 {
-				from = currentInput(c)
-			}
-			result := c.SendWith(from, method, c.Forward(args))
-			if name != "readlines" {
-				c.SetGlobal(symLastLine, c.Labelled(result))
-			}
-			return result
-		}).Calls("ARGF." + name)
-	}
-}
-
-func argumentsOf(c *rt.Call) *rt.Array { return c.Array(c.Const(rt.ObjectClass, symARGV)) }
-
-// argumentFiles is ARGF: each file that ARGV names, or $stdin if it names none.
-type argumentFiles struct {
-	nullDevice
-	current device
-	input   rt.Value // the stream that current belongs to, if it is $stdin's
-	name    string
-}
-
-func (d *argumentFiles) peek(c *rt.Call, n int) string {
-	for {
-		if !c.IsNil(d.input) {
-			reader(c, d.input)
-		}
-		f, isFile := d.current.(*file)
-		if d.current != nil && (!isFile || !f.closed) {
-			if window := d.current.peek(c, n); window != "" {
-				return window
-			}
-		}
-		if isFile && c.IsNil(d.input) {
-			f.close(c)
-		}
-		if d.current != nil && argumentsOf(c).Len() == 0 {
-			return ""
-		}
-		d.next(c)
-	}
-}
-
-func (d *argumentFiles) next(c *rt.Call) {
-	d.name, d.input = "-", rt.Nil
-	if names := argumentsOf(c); names.Len() > 0 {
-		first := names.At(0)
-		c.MutArray(names.Value()).Shift(1)
-		d.name = disk.Text(c, first)
-	}
-	if d.name == "-" {
-		d.input = currentInput(c)
-		d.current = reader(c, d.input).device
-		if d.current == device(d) {
-			d.current = nullDevice{}
-		}
-		return
-	}
-	d.current = openDevice(c, d.name, mode{read: true})
-}
-
-func (d *argumentFiles) skip(n int) { d.current.skip(n) }
-
-func (d *argumentFiles) unread(c *rt.Call, text string) {
-	d.peek(c, 1)
-	d.current.unread(c, text)
 }

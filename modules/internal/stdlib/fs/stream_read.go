@@ -12,9 +12,10 @@ const lineParameters = "separator = $/, limit = nil, chomp: false, **options"
 
 var symOrd = rt.Intern("ord")
 
-// defineReading declares the methods that read a stream, each with p if it is risky.
-func defineReading(d rt.Definer, p risk.Profile) {
-	def := risky(d, p)
+// defineReading declares the methods that read a stream, each with p if it is risky,
+// and with the natives that it calls.
+func defineReading(d rt.Definer, p risk.Profile, calls ...string) {
+	def := risky(d, p, calls...)
 	def("read(length = nil, buffer = nil) -> String", streamRead).Does(rt.FillsBuffer)
 	def("read_nonblock(length = nil, buffer = nil, exception: true) -> data", streamReadNow).Does(rt.FillsBuffer)
 	def("readpartial, sysread(length = nil, buffer = nil, exception: true) -> String", streamReadPartial).Does(rt.FillsBuffer)
@@ -48,11 +49,14 @@ func defineReading(d rt.Definer, p risk.Profile) {
 	})
 }
 
-func risky(d rt.Definer, p risk.Profile) func(string, rt.Func) *rt.Native {
+func risky(d rt.Definer, p risk.Profile, calls ...string) func(string, rt.Func) *rt.Native {
 	return func(declaration string, fn rt.Func) *rt.Native {
 		n := d.Def(declaration, fn)
 		if p.Risky() {
 			n.Risk(p)
+		}
+		if len(calls) > 0 {
+			n.Calls(calls...)
 		}
 		return n
 	}
@@ -291,6 +295,9 @@ func (s *stream) takeLine(c *rt.Call, rule lineRule) (rt.Value, bool) {
 	s.device.skip(len(line))
 	if _, inString := s.device.(*stringDevice); inString || whole || len(line) < rule.limit || rule.limit < 0 {
 		s.lineno++
+		if files, ok := s.device.(*argumentFiles); ok {
+			moving(c, files.input).lineno++
+		}
 	}
 	if rule.chomp && whole {
 		line = strings.TrimSuffix(line, rule.separator)

@@ -44,12 +44,12 @@ var (
 func defineCommands(b *rt.Builder) {
 	kernel := b.Kernel()
 	kernel.Def("system(*command, exception: false, out: nil, err: nil, "+commandOptions+") -> Boolean", system).
-		Risk(executes).Calls("#write")
+		Risk(executes).Calls("#write", fs.Diverts)
 	kernel.Def("`(command) -> String", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		return c.NewStringBytes(parseInvocation(c, rt.Args{c.String(args[0]).Value()}, true).mustRun(c).Stdout, rt.UTF8)
-	}).Risk(executes)
+	}).Risk(executes).Calls(fs.Diverts)
 	b.Class(fs.IOClass).Static().Def("popen(*command, err: nil, "+commandOptions+", &block) -> data | block", popen).
-		Risk(executes).Calls("#write").Once().Yields("data")
+		Risk(executes).Calls("#write", fs.Diverts).Once().Yields("data")
 }
 
 // A sink is where one of a child's outputs goes. The zero sink is the caller,
@@ -223,7 +223,7 @@ func (s sink) deliver(c *rt.Call, data []byte) []byte {
 	switch {
 	case s.discard || len(data) == 0:
 	case s.stream != 0:
-		c.Emit(s.stream, string(data))
+		fs.EmitForProgram(c, s.stream, string(data))
 	case !c.IsNil(s.object):
 		c.Send(s.object, symWrite, c.NewStringBytes(data, rt.UTF8))
 	default:

@@ -36,7 +36,7 @@ func defineOpen3(b *rt.Builder) {
 			}
 			result.Push(c, lastStatusOf(c).status)
 			return result.Value()
-		}).Risk(executes).Calls("#read", "#write")
+		}).Risk(executes).Calls("#read", "#write", fs.Diverts)
 	}
 	exclude(module, "pipeline, pipeline_r, pipeline_w, pipeline_rw, pipeline_start", "pass each program's output to the next as stdin_data:")
 }
