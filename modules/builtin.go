@@ -150,4 +150,5 @@ var standard = append([]*rt.Library{
 	tar.Library,
 	fs.InPlace,
 	fs.Reopening,
+	yaml.Y,
 }, json.Additions...)

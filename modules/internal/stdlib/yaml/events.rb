@@ -35,12 +35,15 @@ module Psych
     end
 
     private def tell(node)
-      handler.event_location(node.start_line, node.start_column, nil, nil)
+      bracket = node.children && node.style == Nodes::Mapping::FLOW ? 1 : 0
+      ending = node.children ? [node.start_line, node.start_column + bracket] : [node.end_line, node.end_column]
+      handler.event_location(node.start_line, node.start_column, *ending)
       return handler.alias(node.anchor) if node.alias?
       return handler.scalar(node.value, node.anchor, node.tag, node.plain, node.quoted, node.style) if node.scalar?
       properties = [node.anchor, node.tag, node.implicit, node.style]
       node.mapping? ? handler.start_mapping(*properties) : handler.start_sequence(*properties)
       node.children.each { tell(it) }
+      handler.event_location(node.end_line, node.end_column - bracket, node.end_line, node.end_column)
       node.mapping? ? handler.end_mapping : handler.end_sequence
     end
   end

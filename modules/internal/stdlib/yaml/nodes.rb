@@ -40,24 +40,25 @@ module Psych
   end
 
   # A document's syntax tree. Go sees each node as an array of its kind, style,
-  # tag, anchor, line, column, and then its text or its children.
+  # tag, anchor, line, column, and then its text or its children, and where it ends.
   module Nodes
     class Node
       include Enumerable
 
-      attr_accessor :tag, :anchor, :style, :start_line, :start_column
+      attr_accessor :tag, :anchor, :style, :start_line, :start_column, :end_line, :end_column
       attr_reader :children
 
       def self.from(parts)
-        kind, style, tag, anchor, line, column, content = parts
+        kind, style, tag, anchor, line, column, content, *ending = parts
         node = case kind
                when :scalar then Scalar.new(content, anchor, tag, style == Scalar::PLAIN && !tag, style != Scalar::PLAIN && !tag, style)
                when :alias then Alias.new(content)
                else (kind == :mapping ? Mapping : Sequence).new(anchor, tag, !tag, style).tap { it.children.concat(content.map { |child| from(child) }) }
                end
-        node.start_line, node.start_column = line, column
-        node
+        node.placed(line, column, *ending)
       end
+
+      def placed(*places) = tap { @start_line, @start_column, @end_line, @end_column = places }
 
       def alias? = Alias === self
       def document? = Document === self
@@ -125,8 +126,8 @@ module Psych
       def self.read(source, filename)
         text = String === source ? source : source.read
         marked = text.b.match?(/\A(?:\xEF\xBB\xBF)?(?:\s*[#%].*\n)*\s*---/n)
-        documents = Psych.__parse__(text, filename).map.with_index { |root, n| Document.new([], [], n == 0 && !marked).tap { it.children << Node.from(root) } }
-        block_given? ? documents.each { yield it } : new.tap { it.children.concat(documents) }
+        documents = Psych.__parse__(text, filename).map.with_index { |(root, *places), n| Document.new([], [], n == 0 && !marked).placed(*places).tap { it.children << Node.from(root) } }
+        block_given? ? documents.each { yield it } : new.placed(0, 0, text.lines.size, 0).tap { it.children.concat(documents) }
       end
 
       def initialize = @children = []

@@ -18,6 +18,7 @@ const (
 	partLine
 	partColumn
 	partContent // the text of a scalar or an alias, or the children
+	// A node that was parsed goes on with the line and column of its end.
 )
 
 const (
@@ -31,8 +32,13 @@ var scalarStyles = [...]yaml.Style{0, yaml.SingleQuotedStyle, yaml.DoubleQuotedS
 func defineTree(static rt.Definer) {
 	static.Def("__parse__(text, filename) -> data", func(c *call, _ value, a args) value {
 		l, out := newLoader(c, trusting, c.String(a[0]).Value(), a[1]), c.NewArray(0)
+		p, at := newPage(c, c.Str(a[0])), 0
 		for root := l.document(); root != nil; root = l.document() {
-			out.Push(c, l.parts(root))
+			line, column := p.place(p.nextToken(at, ""))
+			parts, end := l.parts(p, root)
+			at = p.documentEnd(end)
+			endLine, endColumn := p.place(at)
+			out.Push(c, c.ArrayOf(parts, line, column, endLine, endColumn))
 		}
 		return out.Value()
 	})
@@ -55,7 +61,8 @@ func defineTree(static rt.Definer) {
 	})
 }
 
-func (l *loader) parts(n *yaml.Node) value {
+// parts also returns where the node ends.
+func (l *loader) parts(p *page, n *yaml.Node) (parts value, end int) {
 	c := l.c
 	text := func(s string) value {
 		if s == "" {
@@ -75,7 +82,8 @@ func (l *loader) parts(n *yaml.Node) value {
 		children := c.NewArray(len(n.Content))
 		c.Enter()
 		for _, child := range n.Content {
-			children.Push(c, l.parts(child))
+			parts, end = l.parts(p, child)
+			children.Push(c, parts)
 		}
 		c.Leave()
 		content = children.Value()
@@ -86,7 +94,9 @@ func (l *loader) parts(n *yaml.Node) value {
 	if short, ok := strings.CutPrefix(tag, "!!"); ok {
 		tag = standardTags + short
 	}
-	return c.ArrayOf(rt.Intern(kind).Value(), rt.Int(style), text(tag), text(n.Anchor), rt.Int(n.Line-1), rt.Int(n.Column-1), content)
+	end = p.end(n, end)
+	endLine, endColumn := p.place(end)
+	return c.ArrayOf(rt.Intern(kind).Value(), rt.Int(style), text(tag), text(n.Anchor), rt.Int(n.Line-1), rt.Int(n.Column-1), content, endLine, endColumn), end
 }
 
 // A treeNode is the parts of a node, as a script may have changed them.

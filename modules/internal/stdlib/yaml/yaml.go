@@ -24,6 +24,9 @@ var Library = &rt.Library{Names: []string{"yaml", "psych"}, Needs: []*rt.Library
 // Nodes is the syntax tree, its events and the coder, which load when they are first named.
 var Nodes = &rt.Library{Names: []string{"psych/nodes"}, Needs: []*rt.Library{Library}, Source: nodesSource + eventsSource}
 
+// Y is psych/y, which prints values as documents.
+var Y = &rt.Library{Names: []string{"psych/y"}, Needs: []*rt.Library{Library}, Source: "module Kernel\n  private def y(*values) = puts(Psych.dump_stream(*values))\nend"}
+
 var (
 	//go:embed psych.rb
 	source string
@@ -90,6 +93,7 @@ func define(b *rt.Builder) {
 	static.Def("dump(value, io = nil, options = nil)", func(c *call, _ value, a args) value { return dumpTo(c, a, false) }).Calls("#write")
 	static.Def("safe_dump(value, io = nil, options = nil)", func(c *call, _ value, a args) value { return dumpTo(c, a, true) }).Calls("#write")
 	static.Def("dump_stream(*values) -> String", func(c *call, _ value, a args) value { return dump(c, a, rt.Nil, false) })
+	static.Def("to_json(value) -> String", toJSON)
 	b.Class(rt.ObjectClass).Def("to_yaml(options = nil) -> String", func(c *call, self value, a args) value {
 		return dump(c, args{self}, a.At(0), false)
 	})
