@@ -246,7 +246,25 @@ module REXML
   end
 
   class Document < Element
+    include ExpansionLimits
+
+    attr_reader :expansion
+
+    class << self
+      def entity_expansion_limit = Security.entity_expansion_limit
+      def entity_expansion_text_limit = Security.entity_expansion_text_limit
+
+      def entity_expansion_limit=(count)
+        Security.entity_expansion_limit = count
+      end
+
+      def entity_expansion_text_limit=(bytes)
+        Security.entity_expansion_text_limit = bytes
+      end
+    end
+
     def initialize(source = nil, context = {})
+      @expansion = Expansion.new
       super("", nil, context)
       TreeReader.new(source).read_into(self) if source
     end

@@ -41,23 +41,13 @@ module REXML
 
   class Text < Child
     include Comparable
+    include Expandable
     ESCAPES = { "&" => "&amp;", "<" => "&lt;", ">" => "&gt;", '"' => "&quot;", "'" => "&apos;" }.freeze
     UNESCAPES = ESCAPES.invert.freeze
 
     def self.normalize(text, _doctype = nil, _filter = nil) = text.to_s.gsub(/[&<>"']/, ESCAPES)
 
-    # What a document's own entities may add to one text, in bytes, and how deep they may nest.
-    EXPANSION_LIMIT = 10_240
-    NESTING_LIMIT = 20
-
-    def self.unnormalize(text, entities = nil, spent = [0], depth = 0)
-      text.gsub(/\r\n?/, "\n").gsub(/&(?:#(\d+)|#x(\h+)|([\w.:-]+));/) do |reference|
-        next [$1&.to_i || $2.hex].pack("U") unless $3
-        declared = entities&.[]($3) or next UNESCAPES.fetch(reference, reference)
-        raise "entity expansion has grown too large" if (spent[0] += declared.bytesize + 1) > EXPANSION_LIMIT || depth > NESTING_LIMIT
-        unnormalize(declared, entities, spent, depth + 1)
-      end
-    end
+    def self.unnormalize(text, doctype = nil) = (doctype&.document&.expansion || Expansion.new).expand(text, doctype&.declared)
 
     def initialize(text, respect_whitespace = false, parent = nil, raw = false)
       text = text.squeeze(" \n\t") unless respect_whitespace
@@ -65,7 +55,7 @@ module REXML
       parent&.add(self)
     end
 
-    def value = Text.unnormalize(@escaped, (document&.doctype&.declared if @escaped.include?("&")))
+    def value = expanded { document }
 
     def value=(text)
       @escaped = Text.normalize(text)
@@ -174,6 +164,7 @@ module REXML
   end
 
   class Attribute
+    include Expandable
     include Namespace
     attr_accessor :element
     alias parent element
@@ -183,7 +174,7 @@ module REXML
       @escaped, @element = escaped, element
     end
 
-    def value = Text.unnormalize(@escaped, (element&.document&.doctype&.declared if @escaped.include?("&")))
+    def value = expanded { element&.document }
     def to_s = @escaped
     def namespace = prefix.empty? ? "" : element.namespace(prefix)
     def remove = element.attributes.delete(expanded_name)

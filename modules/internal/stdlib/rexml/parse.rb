@@ -2,13 +2,15 @@ module REXML
   module Parsers
     # Reads a text as events, each an array that starts with its kind.
     class BaseParser
+      include ExpansionLimits
+
       XML_NAME = /[[:alpha:]_][[:alnum:]_.:-]*/
       TAG = /<(#{XML_NAME})/
       ATTRIBUTE = /\s*(#{XML_NAME})\s*=\s*(?:"([^"]*)"|'([^']*)')/
       private_constant :XML_NAME, :TAG, :ATTRIBUTE
 
       # The entities that the document type has declared.
-      attr_reader :entities
+      attr_reader :entities, :expansion
 
       def initialize(source)
         bytes = "#{String === source ? source : source.read}".b
@@ -16,6 +18,7 @@ module REXML
         declared = wide || bytes[/\A<\?xml[^>]*encoding=["']([\w-]+)/, 1] || "UTF-8"
         @scanner = StringScanner.new(bytes.force_encoding(declared).encode("UTF-8").delete_prefix("\uFEFF"))
         @open, @prefixes, @ahead, @entities = [], [["xml"]], [], {}
+        @expansion = Expansion.new
         refuse "Invalid byte sequence in UTF-8" unless @scanner.string.valid_encoding?
       end
 
@@ -23,7 +26,7 @@ module REXML
       def has_next? = peek[0] != :end_document
       def empty? = !has_next?
       def unshift(event) = @ahead.unshift(event)
-      def unnormalize(text) = Text.unnormalize(text, @entities)
+      def unnormalize(text) = @expansion.expand(text, @entities)
       def pull = peek && @ahead.shift
 
       def peek(depth = 0)

@@ -10,6 +10,8 @@ import (
 )
 
 var (
+	//go:embed entities.rb
+	entities string
 	//go:embed node.rb
 	node string
 	//go:embed element.rb
@@ -28,9 +30,9 @@ var (
 
 // Library is rexml.
 var Library = &rt.Library{
-	Names:  []string{"rexml/document", "rexml", "rexml/xpath", "rexml/element", "rexml/text", "rexml/parsers/baseparser", "rexml/xmltokens", "rexml/formatters/default", "rexml/formatters/pretty", "rexml/formatters/transitive"},
+	Names:  []string{"rexml/document", "rexml", "rexml/xpath", "rexml/element", "rexml/text", "rexml/security", "rexml/parsers/baseparser", "rexml/xmltokens", "rexml/formatters/default", "rexml/formatters/pretty", "rexml/formatters/transitive"},
 	Needs:  []*rt.Library{strscan.Library},
-	Source: node + element + parse + format + xpath + tokens,
+	Source: entities + node + element + parse + format + xpath + tokens,
 	Summary: &rt.Summary{
 		Streams: map[string][]string{"initialize": {"read", "[]"}, "context=": {"[]"}, "parse_stream": {"read"}, "write": {"<<", "$stdout.<<"}},
 		Calls:   map[string][]string{"parse_stream": {"require rexml/parsers/streamparser"}},

@@ -30,6 +30,10 @@ module REXML
 
   module Parsers
     class StreamParser
+      include ExpansionLimits
+
+      def expansion = @parser.expansion
+
       def initialize(source, listener)
         @parser, @listener = BaseParser.new(source), listener
       end
@@ -74,6 +78,10 @@ module REXML
     end
 
     class PullParser
+      include ExpansionLimits
+
+      def expansion = @parser.expansion
+
       def initialize(source)
         @parser = BaseParser.new(source)
       end
@@ -88,6 +96,10 @@ module REXML
     end
 
     class SAX2Parser
+      include ExpansionLimits
+
+      def expansion = @parser.expansion
+
       def initialize(source)
         @parser, @listeners, @open, @scopes = BaseParser.new(source), [], [], [{}]
       end
