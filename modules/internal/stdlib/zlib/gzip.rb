@@ -8,9 +8,9 @@ module Zlib
     while (piece = member.take)
       whole << piece
     end
+    raise GzipFile::Error, "unexpected end of string" if member.cut_in_trailer?
+    member.verify
     whole
-  rescue GzipFile::NoFooter
-    raise GzipFile::Error, "unexpected end of file"
   end
 
   # What starts a gzip file, as RFC 1952 lays it out.
@@ -68,6 +68,14 @@ module Zlib
       end
     end
 
+    def cut_in_trailer? = @missing&.between?(1, 7)
+
+    # Raises, once, for a fault in the trailer, if the text has been read that far.
+    def verify
+      fault, @fault = @fault, nil
+      raise fault if fault
+    end
+
     private
 
     def fetch
@@ -77,11 +85,15 @@ module Zlib
     end
 
     def check(trailer)
-      trailer << (fetch or raise GzipFile::NoFooter, "footer is not found") while trailer.bytesize < 8
+      while trailer.bytesize < 8 && (more = fetch)
+        trailer << more
+      end
       sum, size = trailer.unpack("VV")
-      @rest = trailer.byteslice(8..)
-      raise GzipFile::CRCError, "invalid compressed data -- crc error" unless sum == @sum
-      raise GzipFile::LengthError, "invalid compressed data -- length error" unless size == @size & 0xFFFFFFFF
+      @rest, @missing = trailer.byteslice(8..) || String.new, 8 - trailer.bytesize
+      @fault = if @missing > 0 then GzipFile::NoFooter.new("footer is not found")
+               elsif sum != @sum then GzipFile::CRCError.new("invalid compressed data -- crc error")
+               elsif size != @size & 0xFFFFFFFF then GzipFile::LengthError.new("invalid compressed data -- length error")
+               end
     end
   end
   private_constant :GzipHeader, :GzipMember
@@ -240,7 +252,7 @@ module Zlib
     def total_in = @member.read_size - @member.header.size - (@member.rest ? @member.rest.bytesize + 8 : 0)
     def eof? = !has?(1)
     alias eof eof?
-    def unused = (@member.rest.dup if eof? && !@member.rest.empty?)
+    def unused = (@member.rest.dup if spent? && !@member.rest.empty?)
 
     def rewind
       @io.seek(-@member.read_size, IO::SEEK_CUR)
@@ -250,6 +262,7 @@ module Zlib
 
     def read(length = nil, buffer = nil)
       raise ArgumentError, "negative length #{length} given" if length && length < 0
+      spent? unless length == 0
       has?(length || Float::INFINITY)
       bytes = length ? (take(length) if length == 0 || buffered > 0) : decode(take(buffered))
       buffer&.replace(bytes || "")
@@ -257,7 +270,7 @@ module Zlib
     end
 
     def readpartial(length, buffer = nil)
-      raise EOFError, "end of file reached" if length > 0 && eof?
+      raise EOFError, "end of file reached" if length > 0 && spent?
       read([length, buffered].min, buffer)
     end
 
@@ -267,7 +280,7 @@ module Zlib
     def readline(...) = gets(...) || raise(EOFError, "end of file reached")
     def readlines(*arguments, chomp: false) = [].tap { |lines| each_line(*arguments, chomp:) { lines << it } }
     def ungetbyte(byte) = ungetc((byte & 255).chr)
-    def getc = (decode(take(to_character_end(1))) unless eof?)
+    def getc = (decode(take(to_character_end(1))) unless spent?)
 
     def ungetc(char)
       @buffer, @at = (Integer === char ? char.chr : char).b + take(buffered), 0
@@ -279,7 +292,7 @@ module Zlib
       return decode(String.new) if limit == 0
       paragraphs = separator == ""
       skip_blank_lines if paragraphs
-      return if eof?
+      return if spent?
       ending = paragraphs ? "\n\n" : separator&.b
       line = take(line_size(ending, limit && limit > 0 ? limit : Float::INFINITY))
       skip_blank_lines if paragraphs
@@ -298,23 +311,27 @@ module Zlib
 
     def each_byte
       return to_enum(:each_byte) unless block_given?
-      yield getbyte until eof?
+      yield getbyte until spent?
     end
 
     def each_char
       return to_enum(:each_char) unless block_given?
-      yield getc until eof?
+      yield getc until spent?
     end
 
     def finish
       ready
       @open = false
+      @member.verify if buffered == 0
       @io
     end
 
     def close = finish.tap { it.close if it.respond_to?(:close) }
 
     private
+
+    # A fault in the trailer is raised by a read that finds nothing left, or by closing.
+    def spent? = eof? && !@member.verify
 
     def start
       @buffer, @at, @lineno = String.new, 0, 0
