@@ -151,4 +151,6 @@ var standard = append([]*rt.Library{
 	fs.InPlace,
 	fs.Reopening,
 	yaml.Y,
+	rake.Clean,
+	rake.TestTask,
 }, json.Additions...)

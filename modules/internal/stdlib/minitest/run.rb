@@ -35,12 +35,13 @@ module Minitest
   end
 
   class Result < Runnable
-    attr_accessor :klass, :assertions
+    attr_accessor :klass, :assertions, :source_location
     alias class_name klass
 
     def self.from(test)
       result = new(test.name)
       result.klass, result.assertions, result.failures, result.time = test.class.name, test.assertions, test.failures.dup, test.time
+      result.source_location = test.respond_to?(test.name) && test.class.instance_method(test.name).source_location || ["unknown", -1]
       result
     end
 
@@ -106,11 +107,17 @@ module Minitest
 
     def autorun
       @autorun ||= at_exit do
-        next unless $!.nil? || $!.is_a?(SystemExit) && $!.success?
-        passed = run(ARGV)
-        @after_run&.each(&:call)
-        exit(false) unless passed
+        exit(false) if !@ran && ($!.nil? || $!.is_a?(SystemExit) && $!.success?) && !run_pending(ARGV)
       end
+    end
+
+    # Runs now the tests that autorun would run at the end.
+    def run_pending(arguments)
+      @ran = true
+      passed = run(arguments)
+      @after_run&.each(&:call)
+      Runnable.runnables.clear
+      passed
     end
 
     def after_run(&block) = (@after_run ||= []).unshift(block)

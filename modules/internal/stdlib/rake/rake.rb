@@ -51,6 +51,9 @@ module Rake
       self
     end
 
+    def clear_exclude = tap { @excluded = [] }
+    def clear = tap { to_a.clear }
+    def resolve = tap { to_a }
     def excluded_from_list?(name) = @excluded.any? { String === it ? File.fnmatch?(it, name, File::FNM_PATHNAME | File::FNM_EXTGLOB) : it === name }
 
     def to_a
@@ -160,8 +163,21 @@ module Rake
 
   class Application
     attr_accessor :last_description
+    attr_reader :name, :top_level_tasks
 
-    def initialize = clear
+    def initialize
+      @name, @top_level_tasks = "rake", []
+      clear
+    end
+
+    # Takes the tasks that top_level runs from a command line, and the variables that it sets.
+    def init(name = "rake", arguments = ARGV)
+      settings, tasks = arguments.grep_v(/\A-/).partition { it.match?(/\A\w+=/) }
+      settings.each { ENV.store(*it.split("=", 2)) }
+      @name, @top_level_tasks = name, tasks.empty? ? ["default"] : tasks
+    end
+
+    def top_level = top_level_tasks.each { invoke_task(it) }
     def clear = (@tasks, @rules, @scope = {}, [], [])
     def tasks = @tasks.values.sort_by(&:name)
     def lookup(name, scope = @scope) = scope.size.downto(0).filter_map { @tasks[[*scope.first(it), name].join(":")] }.first
@@ -218,6 +234,24 @@ module Rake
     end
   end
 
+  module FileUtilsExt
+    class << self
+      attr_writer :verbose_flag
+
+      def verbose_flag = @verbose_flag != false
+
+      def verbose(on = nil)
+        before = verbose_flag
+        @verbose_flag = on unless on.nil?
+        block_given? ? yield : verbose_flag
+      ensure
+        @verbose_flag = before if block_given?
+      end
+    end
+  end
+
+  def self.verbose(on = nil, &) = FileUtilsExt.verbose(on, &)
+
   module DSL
     private
 
@@ -241,11 +275,7 @@ module Rake
     def rm_r(list, **options) = FileUtils.rm_r(list, verbose:, **options)
     def rm_rf(list, **options) = FileUtils.rm_rf(list, verbose:, **options)
 
-    def verbose(on = nil)
-      before = @_verbose != false
-      @_verbose = on unless on.nil?
-      block_given? ? yield.tap { @_verbose = before } : @_verbose != false
-    end
+    def verbose(on = nil, &) = FileUtilsExt.verbose(on, &)
 
     def sh(*command, verbose: verbose(), **options)
       $stderr.puts command.join(" ") if verbose
@@ -253,6 +283,11 @@ module Rake
       return yield(succeeded, $?) if block_given?
       succeeded or raise "Command failed with status (#{$?.exitstatus}): [#{command.join(" ")}]"
     end
+  end
+
+  # What a class that defines tasks inherits from.
+  class TaskLib
+    include DSL
   end
 end
 
