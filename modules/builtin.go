@@ -153,4 +153,7 @@ var standard = append([]*rt.Library{
 	yaml.Y,
 	rake.Clean,
 	rake.TestTask,
+	minitest.Benchmark,
+	minitest.Diff,
+	testunit.Diff,
 }, json.Additions...)

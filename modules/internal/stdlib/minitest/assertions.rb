@@ -48,8 +48,8 @@ module Minitest
     def refute_equal(expected, actual, message = nil) = assert_that(expected != actual, message) { "Expected #{actual.inspect} to not be equal to #{expected.inspect}" }
     def assert_nil(object, message = nil) = assert_that(object.nil?, message) { "Expected #{object.inspect} to be nil" }
     def refute_nil(object, message = nil) = assert_that(!object.nil?, message) { "Expected #{object.inspect} to not be nil" }
-    def assert_same(expected, actual, message = nil) = assert_that(expected.equal?(actual), message) { "Expected #{actual.inspect} to be the same as #{expected.inspect}" }
-    def refute_same(expected, actual, message = nil) = assert_that(!expected.equal?(actual), message) { "Expected #{actual.inspect} to not be the same as #{expected.inspect}" }
+    def assert_same(expected, actual, message = nil) = assert_that(expected.equal?(actual), message) { "Expected #{actual.inspect} (oid=#{actual.object_id}) to be the same as #{expected.inspect} (oid=#{expected.object_id})" }
+    def refute_same(expected, actual, message = nil) = assert_that(!expected.equal?(actual), message) { "Expected #{actual.inspect} (oid=#{actual.object_id}) to not be the same as #{expected.inspect} (oid=#{expected.object_id})" }
     def assert_kind_of(kind, object, message = nil) = assert_that(object.is_a?(kind), message) { "Expected #{object.inspect} to be a kind of #{kind}, not #{object.class}" }
     def refute_kind_of(kind, object, message = nil) = assert_that(!object.is_a?(kind), message) { "Expected #{object.inspect} to not be a kind of #{kind}" }
     def assert_instance_of(kind, object, message = nil) = assert_that(object.instance_of?(kind), message) { "Expected #{object.inspect} to be an instance of #{kind}, not #{object.class}" }
@@ -96,7 +96,6 @@ module Minitest
     def refute_in_epsilon(expected, actual, epsilon = 0.001, message = nil) = refute_in_delta(expected, actual, [expected.abs, actual.abs].min * epsilon, message)
     def assert_path_exists(path, message = nil) = assert_that(File.exist?(path), message) { "Expected path '#{path}' to exist" }
     def refute_path_exists(path, message = nil) = assert_that(!File.exist?(path), message) { "Expected path '#{path}' to not exist" }
-    def mu_pp(object) = object.inspect
 
     def assert_pattern
       yield
@@ -113,12 +112,14 @@ module Minitest
     end
 
     def assert_throws(tag, message = nil)
-      thrown = true
+      thrown, other = true, nil
       value = catch(tag) do
         yield
         thrown = false
+      rescue UncaughtThrowError => error
+        thrown, other = false, ", not #{error.tag.inspect}"
       end
-      assert_that(thrown, message) { "Expected #{tag.inspect} to have been thrown" }
+      assert_that(thrown, message) { "Expected #{tag.inspect} to have been thrown#{other}" }
       value
     end
 
@@ -127,6 +128,7 @@ module Minitest
     end
 
     def assert_raises(*kinds)
+      flunk "assert_raises requires a block to capture errors." unless block_given?
       lead = "#{kinds.pop}.\n" if kinds.last.is_a?(String)
       kinds << StandardError if kinds.empty?
       begin
@@ -134,10 +136,10 @@ module Minitest
       rescue *kinds => error
         pass
         return error
-      rescue Assertion, SystemExit
+      rescue Assertion, SignalException, SystemExit
         raise
       rescue Exception => error
-        flunk "#{lead}#{kinds.inspect} exception expected, not\nClass: <#{error.class}>\nMessage: <#{error.message.inspect}>"
+        flunk exception_details(error, "#{lead}#{kinds.inspect} exception expected, not")
       end
       flunk "#{lead}#{kinds.one? ? kinds.first : kinds} expected but nothing was raised."
     end
@@ -161,19 +163,9 @@ module Minitest
       $stdout, $stderr = streams
     end
 
-    # Long values are shown line by line: what differs, between what does not.
-    def diff(expected, actual)
-      old, new = [expected, actual].map { mu_pp(it).gsub("\\n", "\n").lines(chomp: true) }
-      return "Expected: #{mu_pp(expected)}\n  Actual: #{mu_pp(actual)}" if old == new || [old, new].all? { it.one? && it[0].size <= 30 }
-      before = old.take_while.with_index { |line, i| line == new[i] }
-      old, new = old.drop(before.size), new.drop(before.size)
-      after = []
-      after.unshift(old.pop.tap { new.pop }) while old.any? && old.last == new.last
-      first, context = [before.size - 3, 0].max + 1, before.last(3).size + after.first(3).size
-      from, to = [old, new].map { it.size + context == 1 ? first : "#{first},#{it.size + context}" }
-      lines = [[" ", before.last(3)], ["-", old], ["+", new], [" ", after.first(3)]].flat_map { |mark, part| part.map { "#{mark}#{it}\n" } }
-      "--- expected\n+++ actual\n@@ -#{from} +#{to} @@\n#{lines.join}"
-    end
+    def mu_pp(object) = "#{FailureText.encoding_note(object)}#{object.inspect}"
+    def diff(expected, actual) = "#{FailureText.difference("#{mu_pp(expected)}", "#{mu_pp(actual)}", "#{expected.class}")}"
+    def exception_details(error, lead) = "#{lead}\nClass: <#{error.class}>\nMessage: <#{error.message.inspect}>\n#{FailureText.frames(error.backtrace, caller(0).size)}"
 
     private
 

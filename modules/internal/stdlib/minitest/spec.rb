@@ -71,8 +71,13 @@ module Minitest
         end
       end
 
-      def let(name, &body) = define_method(name) { (@remembered ||= {}).fetch(name) { @remembered[name] = instance_eval(&body) } }
       def subject(&) = let(:subject, &)
+
+      def let(name, &body)
+        fault = name.start_with?("test") ? "begin with 'test'" : ("override a method in Minitest::Spec" if Spec.method_defined?(name))
+        raise ArgumentError, "let '#{name}' cannot #{fault}. Please use another name." if fault
+        define_method(name) { (@remembered ||= {}).fetch(name) { @remembered[name] = instance_eval(&body) } }
+      end
     end
 
     def _(value = nil, &block) = Expectation.new(block || value, self)

@@ -13,13 +13,17 @@ var (
 	assertions string
 	//go:embed run.rb
 	run string
+	//go:embed diff.rb
+	diff string
 )
 
 var (
+	// Diff shows and compares values for a failure's message. The walker need not follow it.
+	Diff = &rt.Library{Names: []string{"test/unit/diff"}, Source: diff, Summary: new(rt.Summary)}
 	// Parts is the classes of test/unit, which run nothing by themselves.
 	Parts = &rt.Library{
 		Names:  []string{"test/unit/assertions", "test/unit/testcase", "test/unit/testresult", "test/unit/testsuite", "test/unit/ui/console/testrunner"},
-		Needs:  []*rt.Library{fs.StringIO},
+		Needs:  []*rt.Library{fs.StringIO, Diff},
 		Source: assertions + run,
 	}
 	// Library is test/unit, which runs the tests when the script ends.
