@@ -126,6 +126,8 @@ func (m *machine) sendAt(f *rt.Frame, site *rt.Site, c *call) *instr {
 		switch {
 		case method == nil && site.Spec.Bare:
 			return m.missing(f, site.Name, rt.MissingVariable, c)
+		case method == nil && site.Spec.OnSelf:
+			return m.missing(f, site.Name, rt.MissingFunction, c)
 		case method == nil:
 			return m.missing(f, site.Name, rt.MissingMethod, c)
 		case method.Visibility == rt.Public || site.Spec.OnSelf:

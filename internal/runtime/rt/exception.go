@@ -53,13 +53,14 @@ func (e *Exception) Locals() (names []string) {
 
 // The hidden instance variables that the runtime sets on exceptions.
 var (
-	FieldName     = Intern("name")
-	FieldReceiver = Intern("receiver")
-	FieldArgs     = Intern("args")
-	FieldKey      = Intern("key")
-	FieldMatchee  = Intern("matchee")
-	FieldResult   = Intern("result")
-	FieldStatus   = Intern("status")
+	FieldName        = Intern("name")
+	FieldReceiver    = Intern("receiver")
+	FieldArgs        = Intern("args")
+	FieldPrivateCall = Intern("private_call")
+	FieldKey         = Intern("key")
+	FieldMatchee     = Intern("matchee")
+	FieldResult      = Intern("result")
+	FieldStatus      = Intern("status")
 )
 
 // NewError makes an exception without raising it, or calling initialize.
@@ -190,6 +191,8 @@ const (
 	MissingPrivate
 	MissingProtected
 	MissingSuper
+	// MissingFunction is MissingMethod for a call that could have reached a private method.
+	MissingFunction
 )
 
 // MissingFor is the reason why m could not be called from outside.
@@ -208,12 +211,16 @@ func (c *Call) RaiseNoMethod(receiver Value, name *Symbol, args []Value, why Mis
 	}
 	format := [...]string{
 		MissingMethod:    "undefined method '%s' for %s",
+		MissingFunction:  "undefined method '%s' for %s",
 		MissingPrivate:   "private method '%s' called for %s",
 		MissingProtected: "protected method '%s' called for %s",
 		MissingSuper:     "super: no superclass method '%s' for %s",
 	}[why]
 	exception := c.newNameError(NoMethodError, receiver, name, format, name, who)
 	c.SetIvar(exception, FieldArgs, c.ArrayOf(args...))
+	if why == MissingFunction {
+		c.SetIvar(exception, FieldPrivateCall, True)
+	}
 	return c.RaiseValue(exception)
 }
 

@@ -25,10 +25,10 @@ func defineExceptionFields(b *rt.Builder) {
 
 	noMethod := b.Class(rt.NoMethodError)
 	noMethod.Def("initialize(message = nil, name = nil, args = nil, private = false, receiver: nil)",
-		initializeWith(rt.FieldName, rt.FieldArgs, rt.Intern("private_call")))
+		initializeWith(rt.FieldName, rt.FieldArgs, rt.FieldPrivateCall))
 	noMethod.Def("args()", field(rt.FieldArgs))
 	noMethod.Def("private_call?()", func(c *call, self value, _ arguments) value {
-		v, _ := c.Ivar(self, rt.Intern("private_call"))
+		v, _ := c.Ivar(self, rt.FieldPrivateCall)
 		return rt.Bool(c.Truthy(v))
 	})
 
