@@ -121,16 +121,15 @@ func raiseNoPattern(c *rt.Call, f *rt.Frame, pc *instr) rt.Value {
 	if k := c.Kind(v); pc.X == bc.MismatchPlain && (k == rt.KindNil || k == rt.KindString || k == rt.KindSymbol) {
 		return c.RaiseValue(rt.NewData(c, rt.NoMatchingPatternError, rt.Exception{Message: v}))
 	}
-	subject := c.Inspect(v)
 	switch pc.X {
 	case bc.MismatchReason:
-		return c.Raise(rt.NoMatchingPatternError, "%s: %s", subject, c.Str(*f.At(pc.B)))
+		return c.Raise(rt.NoMatchingPatternError, "%s: %s", c.Inspect(v), c.Str(*f.At(pc.B)))
 	case bc.MismatchKey:
 		key := *f.At(pc.C)
-		exception := c.NewError(rt.NoMatchingPatternKeyError, "%s: key not found: %s", subject, c.Inspect(key))
+		exception := c.NewError(rt.NoMatchingPatternKeyError, "%s: key not found: %s", c.Inspect(v), c.Inspect(key))
 		c.SetIvar(exception, rt.FieldKey, key)
 		c.SetIvar(exception, rt.FieldMatchee, *f.At(pc.B))
 		return c.RaiseValue(exception)
 	}
-	return c.Raise(rt.NoMatchingPatternError, "%s", subject)
+	return c.Raise(rt.NoMatchingPatternError, "%s", c.ToS(v).Text())
 }

@@ -72,27 +72,31 @@ func callerFrames(c *call) []rt.Location {
 
 func callers(convert func(*call, []rt.Location) value) rt.Func {
 	return func(c *call, _ value, args arguments) value {
-		frames := callerFrames(c)
-		if len(args) == 1 && c.Kind(args[0]) == rt.KindRange {
-			return c.Send(convert(c, frames), symIndex, args[0])
-		}
-		start, length := 1, len(frames)
-		if len(args) > 0 {
-			start = c.Int(args[0])
-		}
-		if !c.IsNil(args.At(1)) {
-			length = c.Int(args[1])
-		}
-		switch {
-		case start < 0:
-			c.Raise(rt.ArgumentError, "negative level (%d)", start)
-		case length < 0:
-			c.Raise(rt.ArgumentError, "negative size (%d)", length)
-		case start > len(frames):
-			return rt.Nil
-		}
-		return convert(c, frames[start:][:min(length, len(frames)-start)])
+		return chooseFrames(c, callerFrames(c), 1, args, convert)
 	}
+}
+
+// chooseFrames converts the frames that args select, with a range or a start and a length.
+func chooseFrames(c *call, frames []rt.Location, start int, args arguments, convert func(*call, []rt.Location) value) value {
+	if len(args) == 1 && c.Kind(args[0]) == rt.KindRange {
+		return c.Send(convert(c, frames), symIndex, args[0])
+	}
+	length := len(frames)
+	if len(args) > 0 {
+		start = c.Int(args[0])
+	}
+	if !c.IsNil(args.At(1)) {
+		length = c.Int(args[1])
+	}
+	switch {
+	case start < 0:
+		c.Raise(rt.ArgumentError, "negative level (%d)", start)
+	case length < 0:
+		c.Raise(rt.ArgumentError, "negative size (%d)", length)
+	case start > len(frames):
+		return rt.Nil
+	}
+	return convert(c, frames[start:][:min(length, len(frames)-start)])
 }
 
 // exceptionBacktrace makes the array once, so that a script may change it. False

@@ -13,8 +13,6 @@ const (
 // exclusions lists the methods that only raise an error saying what to write instead.
 func exclusions() []exclusion {
 	return []exclusion{
-		{rt.KernelModule, false, "test", "use File.exist?, File.directory? and the like"},
-		{rt.KernelModule, false, "gem", "use the standard library, which adjutant guide lists"},
 		{rt.KernelModule, false, "set_trace_func, trace_var, untrace_var", insteadOfTracing},
 		{objectSpaceModule, false, "count_objects, _id2ref", "keep your own list of the objects"},
 	}

@@ -37,6 +37,22 @@ func definePrettyPrint(b *rt.Builder) {
 		return writeTo(c, args, strings.TrimSuffix(pretty(c, args[0], math.MaxInt), "\n"))
 	}).Calls("#<<")
 	definePrinter(class)
+	defineUsualForms(b.Class(rt.KernelModule))
+}
+
+// defineUsualForms declares what super reaches from a script's own methods.
+func defineUsualForms(kernel rt.Definer) {
+	kernel.Def("pretty_print(printer) -> nil", func(c *call, self value, args arguments) value {
+		show, _ := printer{c, args[0], rt.Write[document](c, args[0])}.usualForm(self)
+		show()
+		return rt.Nil
+	}).Does(rt.Shows).Uses(rt.Conversion)
+	kernel.Def("pretty_print_cycle(printer) -> nil", func(c *call, self value, args arguments) value {
+		p := printer{c, args[0], rt.Write[document](c, args[0])}
+		_, cycle := p.usualForm(self)
+		p.text(c, cycle)
+		return rt.Nil
+	}).Uses(rt.Conversion)
 }
 
 func writeTo(c *call, args arguments, text string) value {
@@ -137,7 +153,9 @@ func (p printer) value(v value) {
 	}
 	show, cycle := p.form(v)
 	if !c.Guard(symPrettyPrint, v, p.self, func() { p.group(c, 0, "", "", show) }) {
-		if _, ok := c.TrySend(v, symPrettyPrintCycle, p.self); !ok {
+		if p.hasOwn(v, symPrettyPrintCycle) {
+			c.Send(v, symPrettyPrintCycle, p.self)
+		} else {
 			p.text(c, cycle)
 		}
 	}
@@ -145,10 +163,24 @@ func (p printer) value(v value) {
 
 // form returns how to show v, and what stands for v within itself.
 func (p printer) form(v value) (show func(), cycle string) {
+	show, cycle = p.usualForm(v)
+	if p.hasOwn(v, symPrettyPrint) {
+		show = func() { p.c.Send(v, symPrettyPrint, p.self) }
+	}
+	return show, cycle
+}
+
+func (p printer) hasOwn(v value, name *rt.Symbol) bool {
+	m := p.c.Interp().FindMethod(p.c.DispatchClass(v), name)
+	return m != nil && (m.Kind != rt.MethodNative || m.Owner != rt.KernelModule)
+}
+
+// usualForm is form for a value that has no pretty_print of its own.
+func (p printer) usualForm(v value) (show func(), cycle string) {
 	c, class := p.c, p.c.ClassOf(v)
 	switch kind, l := c.Kind(v), findLayout(c, class); {
-	case c.Interp().FindMethod(c.DispatchClass(v), symPrettyPrint) != nil:
-		return func() { c.Send(v, symPrettyPrint, p.self) }, p.address(v) + " ...>"
+	case kind < rt.KindString:
+		return func() { p.text(c, c.Inspect(v)) }, ""
 	case kind == rt.KindString:
 		return func() { p.lines(c.String(v)) }, ""
 	case kind == rt.KindArray:
@@ -163,7 +195,7 @@ func (p printer) form(v value) (show func(), cycle string) {
 	if m := c.Interp().FindMethod(c.DispatchClass(v), symInspect); m == nil || m.Owner == rt.KernelModule {
 		return func() { p.object(v) }, p.address(v) + " ...>"
 	}
-	return func() { p.text(c, c.Inspect(v)) }, "..."
+	return func() { p.text(c, c.Inspect(v)) }, p.address(v) + " ...>"
 }
 
 func (p printer) lines(s *rt.String) {

@@ -88,7 +88,8 @@ func defineThread(b *rt.Builder) {
 	class.Def("stop?()", func(c *call, self value, _ arguments) value { return rt.Bool(threadState(c, self) != "run") })
 	class.Def("status() -> String | Boolean", threadStatus)
 	class.Def("to_s, inspect() -> String", threadInspect)
-	class.Def("backtrace()", threadBacktrace)
+	class.Def("backtrace(start = 0, length = nil) -> Array", threadBacktrace(frameArray))
+	class.Def("backtrace_locations(start = 0, length = nil) -> Array", threadBacktrace(locationArray))
 	class.Def("pending_interrupt?(error = nil)", func(c *call, self value, _ arguments) value {
 		t := liveThread(c, self)
 		return rt.Bool(t.Alive() && t.Interrupted())
@@ -299,11 +300,13 @@ func threadInspect(c *call, self value, _ arguments) value {
 	return c.NewString(strings.TrimSuffix(c.DefaultToS(self), ">") + name + t.origin + " " + threadState(c, self) + ">")
 }
 
-func threadBacktrace(c *call, self value, _ arguments) value {
-	if t := liveThread(c, self); t.Alive() {
-		return frameArray(c, c.BacktraceOf(t))
+func threadBacktrace(convert func(*call, []rt.Location) value) rt.Func {
+	return func(c *call, self value, args arguments) value {
+		if t := liveThread(c, self); t.Alive() {
+			return chooseFrames(c, c.BacktraceOf(t), 0, args, convert)
+		}
+		return rt.Nil
 	}
-	return rt.Nil
 }
 
 func threadList(c *call, _ value, _ arguments) value {

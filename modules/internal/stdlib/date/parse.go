@@ -13,7 +13,9 @@ func defineParsers(d, t rt.Definer) {
 	free := func(c *call, args rt.Args) timefmt.Fields {
 		return timefmt.Parse(limited(c, args), len(args) < 2 || c.Truthy(args[1]))
 	}
-	d.Def("_parse(text, complete = true, limit: 128) -> data", func(c *call, _ value, args rt.Args) value { return hashOf(c, free(c, args)) })
+	d.Def("_parse(text, complete = true, limit: 128) -> data", func(c *call, _ value, args rt.Args) value {
+		return timeFirst(c, hashOf(c, free(c, args)))
+	})
 	d.Def("parse(text = nil, complete = true, start = Date::ITALY, limit: 128)"+result, func(c *call, self value, args rt.Args) value {
 		return resolve(c, self, args, 2, free)
 	})
@@ -107,6 +109,20 @@ func hashOf(c *call, f timefmt.Fields) value {
 		set("leftover", c.NewString(f.Leftover))
 	}
 	return h.Value()
+}
+
+// timeFirst puts a hash of fields in the order in which CRuby's _parse finds them.
+func timeFirst(c *call, fields value) value {
+	ordered := c.NewHash(0)
+	for _, name := range [...]string{"wday", "zone", "hour", "min", "sec", "sec_fraction", "cwyear", "cweek", "cwday", "year"} {
+		if v, ok := c.Hash(fields).Get(c, rt.Intern(name).Value()); ok {
+			ordered.Set(c, rt.Intern(name).Value(), v)
+		}
+	}
+	for key, v := range c.Hash(fields).All {
+		ordered.Set(c, key, v)
+	}
+	return ordered.Value()
 }
 
 // resolve makes an instance of class from what read finds in args.

@@ -11,6 +11,7 @@ import (
 	"encoding/hex"
 	"hash"
 	"slices"
+	"strings"
 
 	"golang.org/x/crypto/ripemd160" //nolint:gosec,staticcheck // scripts ask for it by name
 
@@ -137,6 +138,13 @@ func define(b *rt.Builder) {
 	b.Class(module).Functions().Def("hexencode(bytes) -> String", func(c *call, _ value, args rt.Args) value {
 		c.Charge(rt.Product(len(c.Str(args[0])), 3))
 		return hexadecimal(c, []byte(c.Str(args[0])))
+	})
+	b.Class(rt.ObjectClass).Private().Def("Digest(name)", func(c *call, _ value, args rt.Args) value {
+		name := c.ToS(args[0]).Text()
+		if c.Interp().OwnConstant(module, c.NewSymbol(name)) == nil {
+			c.Raise(rt.LoadError, "library not found for class Digest::%s -- digest/%s", name, strings.ToLower(name))
+		}
+		return c.Const(module, c.NewSymbol(name))
 	})
 	defineInstance(b.Class(instance))
 	static := b.Class(digestClass).Include(instance).Allocator(allocator(0)).Static()

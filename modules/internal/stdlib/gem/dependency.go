@@ -1,7 +1,7 @@
 package gem
 
 import (
-	_ "embed" // for dependency.rb
+	_ "embed" // for the Ruby files
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 )
@@ -11,3 +11,9 @@ var dependencySource string
 
 // Dependency is Gem::Dependency, which loads when it is first named.
 var Dependency = &rt.Library{Names: []string{"rubygems/dependency"}, Source: dependencySource, Summary: new(rt.Summary)}
+
+//go:embed platform.rb
+var platformSource string
+
+// Platform is Gem::Platform, which loads when it is first named.
+var Platform = &rt.Library{Names: []string{"rubygems/platform"}, Source: platformSource, Summary: new(rt.Summary)}

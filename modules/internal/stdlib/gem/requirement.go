@@ -30,18 +30,14 @@ func defineRequirement(b *rt.Builder) {
 	b.Class(badRequirement)
 	d := b.Class(requirementClass).Allocator(rt.NoAllocator)
 	d.Static().Def("new, create, default(*requirements) -> Gem::Requirement", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
-		var r requirement
-		r.add(c, args)
-		if len(r.constraints) == 0 {
-			r.constraints = []constraint{{">=", mustParse(c, "0")}}
-		}
-		return rt.NewData(c, c.Class(self), r)
+		return rt.NewData(c, c.Class(self), newRequirement(c, args))
 	})
 	d.Static().Def("parse(text) -> Array", func(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 		k := parseConstraint(c, args[0])
 		return c.ArrayOf(c.NewString(k.operator), rt.NewData(c, versionClass, k.version))
 	})
 	b.Class(module).Autoload("Dependency", "rubygems/dependency")
+	b.Class(module).Autoload("Platform", "rubygems/platform")
 	reader := func(declaration string, get func(c *rt.Call, r *requirement) rt.Value) {
 		d.Def(declaration, func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value { return get(c, rt.Read[requirement](c, self)) })
 	}
@@ -71,6 +67,10 @@ func defineRequirement(b *rt.Builder) {
 		}
 		return out.Value()
 	})
+	d.Def("inspect() -> String", func(c *rt.Call, self rt.Value, _ rt.Args) rt.Value {
+		list := c.Inspect(c.Send(self, rt.Intern("requirements")))
+		return c.NewString(strings.TrimSuffix(c.DefaultToS(self), ">") + " @requirements=" + list + ">")
+	})
 	d.Def("==(other) -> data", func(c *rt.Call, self rt.Value, args rt.Args) rt.Value {
 		other, ok := rt.As[requirement](c, args[0])
 		return rt.Bool(ok && other.identity() == rt.Read[requirement](c, self).identity())
@@ -80,8 +80,20 @@ func defineRequirement(b *rt.Builder) {
 		if !ok {
 			c.Raise(rt.ArgumentError, "Need a Gem::Version: %s", c.Inspect(args[0]))
 		}
-		return rt.Bool(!slices.ContainsFunc(rt.Read[requirement](c, self).constraints, func(k constraint) bool { return !k.admits(v) }))
+		return rt.Bool(rt.Read[requirement](c, self).admits(v))
 	})
+}
+
+func newRequirement(c *rt.Call, values []rt.Value) (r requirement) {
+	r.add(c, values)
+	if len(r.constraints) == 0 {
+		r.constraints = []constraint{{">=", mustParse(c, "0")}}
+	}
+	return r
+}
+
+func (r *requirement) admits(v *version) bool {
+	return !slices.ContainsFunc(r.constraints, func(k constraint) bool { return !k.admits(v) })
 }
 
 func (r *requirement) add(c *rt.Call, values []rt.Value) {

@@ -6,4 +6,5 @@ import "github.com/adjutant/adjutant/internal/runtime/rt"
 func init() {
 	rt.Saved[version]("Gem::Version")
 	rt.Saved[requirement]("Gem::Requirement")
+	rt.Saved[activated]("activated gems")
 }

@@ -85,6 +85,7 @@ func Define(b *rt.Builder) {
 		return rt.Bool(ok && other.text == rt.Read[version](c, self).text)
 	})
 	defineRequirement(b)
+	defineActivation(b)
 }
 
 func hashOf(text string) rt.Value { return rt.Int(int64(rt.StableHash(text) >> 2)) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/sealed"
+	"github.com/adjutant/adjutant/vm/effect"
 )
 
 type (
@@ -87,6 +88,17 @@ func define(b *rt.Builder) {
 	})
 	module.Static().Def("[](value, options = nil) -> data", parseOrGenerate)
 	b.Kernel().Def("JSON(value, options = nil) -> data", parseOrGenerate)
+	for _, form := range [...]struct {
+		name   string
+		layout format
+	}{{"j", compact}, {"jj", pretty}} {
+		b.Class(rt.KernelModule).Private().Def(form.name+"(*values) -> nil", func(c *call, _ value, a args) value {
+			for _, v := range a {
+				c.Print(effect.Stdout, c.Str(generate(c, v, form.layout))+"\n")
+			}
+			return rt.Nil
+		}).Does(rt.Shows | rt.Prints)
+	}
 
 	defineState(b)
 	defineAdditions(b)

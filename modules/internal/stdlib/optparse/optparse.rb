@@ -223,8 +223,14 @@ class OptionParser
     return name if table.key?(name)
     pattern = /\A#{Regexp.escape(name).gsub(/\w+\b/) { |word| "#{word}\\w*" }}/
     fitting = table.keys.grep(pattern).sort_by(&:size)
-    raise ambiguous.new(shown) unless fitting.all? { |key| key.start_with?(fitting[0]) || table[key] == table[fitting[0]] }
-    fitting[0]
+    return fitting[0] if fitting.all? { |key| key.start_with?(fitting[0]) || table[key] == table[fitting[0]] }
+    raise ambiguous == AmbiguousOption ? suggesting(ambiguous.new(shown), name) : ambiguous.new(shown)
+  end
+
+  def suggesting(error, name)
+    names = @long.keys | %w[help version]
+    error.suggestions = names & DidYouMean::SpellChecker.new(dictionary: names).correct(name)
+    error
   end
 
   def find_long(name, word)
@@ -239,10 +245,7 @@ class OptionParser
       exit
     end
     terminate(word) unless raise_unknown
-    error = InvalidOption.new(word)
-    names = @long.keys | %w[help version]
-    error.suggestions = names & DidYouMean::SpellChecker.new(dictionary: names).correct(name)
-    raise error
+    raise suggesting(InvalidOption.new(word), name)
   end
 
   def parse_long(word, argv, into)
