@@ -50,7 +50,7 @@ var usual = sync.OnceValue(func() *homes {
 			credentials .credentials accesstokens.json azureprofile.json msal_token_cache.json local.settings.json kaggle.json
 			database.yml wp-config.php local_settings.py master.key .pwd.lock .erlang.cookie wallet.dat key4.db logins.json
 			.mcp.json mcp.json mcp_config.json mcp_settings.json cline_mcp_settings.json claude_desktop_config.json .claude.json
-			.aider.conf.yml oauth_creds.json token.json token.txt tokens.json token.pickle .token age.key
+			.aider.conf.yml oauth_creds.json token.json tokens.json token.pickle .token age.key
 			.bash_history .zsh_history .sh_history .psql_history .mysql_history .rediscli_history .python_history .irb_history fish_history`),
 		extensions: setOf(`env p12 pfx p8 pkcs12 jks jceks bks keystore kdbx kdb ppk keytab keychain keychain-db agekey ovpn
 			tfstate tfvars tfplan pkrvars kubeconfig publishsettings secret secrets token`),

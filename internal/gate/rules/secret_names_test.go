@@ -14,7 +14,7 @@ func TestSecretFilesAreKnownByName(t *testing.T) {
 		terraform.tfstate terraform.tfstate.backup prod.tfvars prod.auto.tfvars.json .terraformrc .kube/config kubeconfig.yaml secrets.yaml
 		.claude.json .mcp.json .codex/auth.json .cache/huggingface/token claude_desktop_config.json
 		.ssh/config id_rsa id_ed25519.old server.key server.pem store.p12 config/master.key credentials.json.bak
-		env.bak token.txt access_token.txt secrets.yml.gz password.json locales/.env`) {
+		env.bak access_token.txt secrets.yml.gz password.json locales/.env`) {
 		assert.True(t, holdsSecret(TargetOf(File, "/home/a/"+name)), name)
 	}
 	for name := range strings.FieldsSeq(`.env.example .env.sample env.rb environment.yml README.md docs/secrets.md secrets.go password_reset.rb
