@@ -136,7 +136,7 @@ func (s *Session) elicitDuring(owner *call, params json.RawMessage) *sdk.ElicitR
 	calls := []*call{owner}
 	if owner == nil {
 		s.mu.Lock()
-		calls = slices.DeleteFunc(slices.Collect(maps.Values(s.pending)), func(c *call) bool { return c.silence == nil })
+		calls = slices.DeleteFunc(slices.Collect(maps.Values(s.pending)), func(c *call) bool { return c.silence == nil || c.finished() })
 		s.mu.Unlock()
 	}
 	if len(calls) == 0 || slices.ContainsFunc(calls, func(c *call) bool { return c.ctx.Value(personKey{}) != calls[0].ctx.Value(personKey{}) }) {
@@ -145,5 +145,23 @@ func (s *Session) elicitDuring(owner *call, params json.RawMessage) *sdk.ElicitR
 	for _, c := range calls {
 		defer c.silence.pause()()
 	}
-	return s.elicit(calls[0].ctx, params)
+	ctx, cancel := whileAnyLasts(calls)
+	defer cancel()
+	return s.elicit(ctx, params)
+}
+
+// whileAnyLasts returns a context with the values of the first call's, which ends once
+// every call's has. A question must not be withdrawn because another call has returned.
+func whileAnyLasts(calls []*call) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(calls[0].ctx))
+	go func() {
+		defer cancel()
+		for _, c := range calls {
+			select {
+			case <-c.ctx.Done():
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return ctx, cancel
 }
