@@ -23,7 +23,7 @@ func (c *conversation) begin(ctx context.Context, code string) (string, error) {
 	functions := c.functionsIn(code)
 	reached := code + "\n" // an empty source would name every server
 	for _, f := range functions {
-		reached += f.Code + "\n"
+		reached = f.Code + "\n" + reached // code may have an __END__
 		c.saw(f.Origins...)
 	}
 	if err := c.raiseSeen(); err != nil {

@@ -93,14 +93,3 @@ var reserved = sync.OnceValue(func() reservedNames {
 
 // IsReserved reports whether every Ruby module has a method of this name, or Ruby calls one by itself.
 func IsReserved(method string) bool { return reserved().methods[method] }
-
-// Mentions reports whether source holds name as a whole word.
-func Mentions(source, name string) bool {
-	inWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-	for word := range strings.FieldsFuncSeq(source, func(r rune) bool { return !inWord(r) }) {
-		if word == name {
-			return true
-		}
-	}
-	return false
-}

@@ -120,13 +120,13 @@ func (s *Set) Settle(ctx context.Context, source string) error {
 	if s.forward != nil {
 		return nil
 	}
-	// Such a script may reach a module without spelling its name.
-	if slices.ContainsFunc([]string{"const_get", "constants", "eval"}, func(word string) bool { return Mentions(source, word) }) {
+	part, computes := naming(source)
+	if computes {
 		s.Glance(ctx, 3*time.Second)
 	}
 	var waits []<-chan struct{}
 	for _, one := range s.servers {
-		wanted := source == "" || Mentions(source, one.Module)
+		wanted := source == "" || Mentions(part, one.Module)
 		done := one.update(wanted)
 		if wanted {
 			waits = append(waits, done)

@@ -197,7 +197,7 @@ func TestTheOlderSSETransport(t *testing.T) {
 func TestAStuckServerHoldsUpNoOtherScript(t *testing.T) {
 	h := newHost(t, trusting(t), mcp.Options{StartTimeout: time.Hour}, child("stuck", "silent"), child("shop", "serve"), mcp.Config{Name: "bad", Err: errors.New("it is wrong")})
 	assert.Equal(t, `[JSON, MCP::Error]`, h.show(`[JSON, MCP::Error]`))
-	assert.Equal(t, `{}`, h.show(`Shop.mirror # not Stuckness`))
+	assert.Equal(t, `{}`, h.show(`note = "Stuck"; Shop.mirror # not Stuck`))
 	assert.Equal(t, `MCP::ServerError: the MCP server "bad" could not start: it is wrong`, h.show(`Bad.anything`))
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
