@@ -23,6 +23,7 @@ func (in *Interpreter) askingOnce(ask ifc.DecideFunc) ifc.DecideFunc {
 
 // foresee implements [ahead.Foresee]. If there can be no copy, nothing is foreseen.
 func (in *Interpreter) foresee(ctx context.Context, decide ifc.DecideFunc) {
+	in.rt.RecordCalls(ctx)
 	_, _, _ = in.conversation.LookAhead(ctx, decide, func(copied *conversation.Rehearsal[*Result]) {
 		copied.Tape.World = nearby{copied.Tape.World, ahead.LookOf(ctx)}
 	})

@@ -40,6 +40,8 @@ type Result struct {
 	// Exited says that the script called exit, and ExitCode what it gave.
 	Exited   bool `json:"exited,omitempty"`
 	ExitCode int  `json:"exit_code,omitempty"`
+	// KilledThreads counts the threads that had not finished when the script ended.
+	KilledThreads int `json:"killed_threads,omitempty"`
 	// Labels lists the origins of the value or the error's message, and Control
 	// those that have decided what this interpreter's scripts did.
 	Labels  []ifc.Provenance `json:"labels,omitempty"`

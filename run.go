@@ -100,7 +100,7 @@ func (in *Interpreter) evaluate(ctx context.Context, p *Program) (*Result, error
 		vm.Result = c.Must(vm.Engine.RunTop(rt.NewCode(p.top(), rt.TopScoping(), nil)))
 	})
 	result, completed := &Result{Status: StatusOK}, u == nil
-	if u = in.runAtExit(u); u == nil {
+	if u = in.runAtExit(result, u); u == nil {
 		u = in.releaseValue(result, vm.Result)
 	}
 	if u != nil {
@@ -125,7 +125,7 @@ func (in *Interpreter) isBrief() bool { return in.config.BriefResults && in.rt.O
 // runAtExit runs the at_exit blocks and kills the threads, unless a stop ended the script. An exit or a
 // stop in one takes the place of u. So does an error, unless u is an error already:
 // that one is likely its cause.
-func (in *Interpreter) runAtExit(u *rt.Unwind) *rt.Unwind {
+func (in *Interpreter) runAtExit(result *Result, u *rt.Unwind) *rt.Unwind {
 	for u == nil || u.Kind != rt.UnwindStop {
 		if u != nil {
 			in.rt.LastError = u.Value // for the blocks, and for the files that are still open
@@ -140,6 +140,7 @@ func (in *Interpreter) runAtExit(u *rt.Unwind) *rt.Unwind {
 		}
 	}
 	if u == nil || u.Kind != rt.UnwindStop {
+		result.KilledThreads = in.rt.UnfinishedThreads()
 		u = cmp.Or(in.rt.KillThreads(), u)
 	}
 	return u
@@ -201,8 +202,9 @@ func (in *Interpreter) finish(result *Result) (*Result, error) {
 	result.Stdout, result.Stderr = usage.Stdout, usage.Stderr
 	switch {
 	case g.Holding(): // no figure was shown to the person
+		result.KilledThreads = 0
 	case g.ControlBarred():
-		result.Withheld = true
+		result.Withheld, result.KilledThreads = true, 0
 	default:
 		result.Usage.Seconds = usage.Elapsed.Seconds()
 		if !g.Barred(in.rt.EverRead()) {

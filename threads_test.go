@@ -77,13 +77,15 @@ func (c *crowd) site(t *testing.T) *httptest.Server {
 	return server
 }
 
-// threaded is a host that asks before pay, and allows all else.
+// threaded is a host that asks before pay and refund, and allows all else.
 type threaded struct {
 	world  effect.Handler
 	site   string
 	tools  []vm.Function
 	limits ifc.Limits
 	answer ifc.Answer
+	ahead  bool
+	asks   int
 	paid   []int
 	events []ifc.Event
 }
@@ -95,13 +97,16 @@ func (h *threaded) Record(e ifc.Event) error {
 
 func (h *threaded) open(t *testing.T) *adjutant.Interpreter {
 	policy, err := ifc.ParsePolicy("policy.json", fmt.Appendf(nil, `{
-		"risk_flow_rules": [{"action": "Allow"}], "action_rules": [{"call": "pay", "action": "Ask"}, {"action": "Allow"}],
+		"risk_flow_rules": [{"action": "Allow"}], "action_rules": [{"call": "pay", "action": "Ask"}, {"call": "refund", "action": "Ask"}, {"action": "Allow"}],
 		"grants": {"net": [%q], "write": ["."]}
 	}`, strings.TrimPrefix(cmp.Or(h.site, "example.com"), "http://")), "/workspace")
 	require.NoError(t, err)
 	in, err := adjutant.New(adjutant.Config{
-		Policy: policy, Effects: h.world, Limits: h.limits, Journal: true, Audit: h,
-		Decide: func(context.Context, ifc.Request) ifc.Decision { return ifc.Decision{Answer: h.answer} },
+		Policy: policy, Effects: h.world, Limits: h.limits, Journal: true, Audit: h, LookAhead: h.ahead,
+		Decide: func(context.Context, ifc.Request) ifc.Decision {
+			h.asks++
+			return ifc.Decision{Answer: h.answer}
+		},
 	})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, in.Close()) })
@@ -145,6 +150,42 @@ func TestOverlapIsBoundedAndAskedFor(t *testing.T) {
 			}
 		}
 		assert.Empty(t, decided, "every call's end is logged")
+	}
+}
+
+func TestCallsThatNeededAnAskOverlap(t *testing.T) {
+	for ahead, asks := range map[bool]int{true: 1, false: 12} {
+		calls := newCrowd(12)
+		refund := vm.Tool("refund(id)", "", egress, func(ctx context.Context, id int) { calls.join(ctx, id) })
+		refund.Concurrent = true
+		h := &threaded{tools: []vm.Function{refund}, answer: ifc.Once, ahead: ahead}
+		in, began := h.open(t), time.Now()
+		valueOf(t, in, `require "parallel"; Parallel.each(1..12) { refund(_1) }; nil`)
+		assert.Less(t, time.Since(began), 15*time.Second, "no ask waits for the calls before it")
+		assert.Equal(t, 12, calls.most)
+		assert.Equal(t, asks, h.asks)
+	}
+}
+
+func TestOneAskCoversThreadsWhoseReadsAreUnderWay(t *testing.T) {
+	h := &threaded{tools: []vm.Function{newCrowd(6).tool(true)}, answer: ifc.Once, ahead: true}
+	valueOf(t, h.open(t), `require "parallel"; Parallel.each(1..6) { pay(lookup(_1)) }; nil`)
+	assert.Len(t, h.paid, 6)
+	assert.Equal(t, 1, h.asks)
+}
+
+func TestADeclineCoversTheCallsThatWereShown(t *testing.T) {
+	const refused = `def refused; yield; false; rescue RiskFlowRejectedError; true; end; require "parallel"; `
+	for source, asks := range map[string]int{
+		`Parallel.map(1..6) { |n| refused { pay(n) } }.all?`: 1,
+		`(1..6).all? { |n| refused { pay(n) } || true }`:     1,
+		`refused { pay(1); pay(2) } && refused { pay(3) }`:   2,
+		`refused { pay(1) } && refused { pay(1) }`:           2,
+	} {
+		h := &threaded{answer: ifc.Deny, ahead: true}
+		assert.Equal(t, true, valueOf(t, h.open(t), refused+source), source)
+		assert.Empty(t, h.paid, source)
+		assert.Equal(t, asks, h.asks, source)
 	}
 }
 
@@ -250,6 +291,19 @@ func TestAKilledThreadsCallIsCancelled(t *testing.T) {
 	require.NoError(t, h.open(t).Restore(t.Context(), replayed(t, in)))
 	for len(cancelled) > 0 {
 		require.ErrorIs(t, <-cancelled, context.Canceled)
+	}
+}
+
+func TestTheResultCountsTheThreadsThatItKilled(t *testing.T) {
+	for source, want := range map[string]int{
+		`3.times { |n| Thread.new { pay(n) } }`:                     3,
+		`Thread.new { sleep }; Thread.pass; raise "early"`:          1,
+		`Thread.new { 1 }.join; Thread.new { sleep }.kill`:          0,
+		`t = Thread.new { sleep 1 }; at_exit { t.join }`:            0,
+		`require "parallel"; Parallel.each(1..4) { raise "early" }`: 0,
+	} {
+		result, _ := new(threaded).open(t).Eval(t.Context(), "turn.rb", source)
+		assert.Equal(t, want, result.KilledThreads, source)
 	}
 }
 

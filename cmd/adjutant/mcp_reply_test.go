@@ -40,6 +40,12 @@ func TestAResultTooLargeForTheMemoryFailsOnlyItsCall(t *testing.T) {
 	assert.Contains(t, r.Text, `larger than 4 MiB: ask it for less, or raise --max-memory", {"a" => 1}]`)
 }
 
+func TestAReplyTellsOfTheThreadsThatWereKilled(t *testing.T) {
+	a := goAgent(t, "")
+	assert.Regexp(t, `^sent\nThreads killed because the script ended before they did: 2\..*join`, a.ruby(`2.times { Thread.new { sleep 9 } }; puts "sent"`).Text)
+	assert.Equal(t, "=> 1", a.ruby(`Thread.new { 1 }.value`).Text)
+}
+
 func TestMediaGoAsBlocksThroughTheOutputGate(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, ".env"), []byte("KEY=swordfish"), 0o600))

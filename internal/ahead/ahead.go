@@ -15,10 +15,10 @@ import (
 // A Turn is what looking ahead has left for one real evaluation.
 type Turn struct {
 	mu sync.Mutex
-	// shown is the calls of the latest ask, and approved says that they were allowed. An earlier
+	// shown is the calls of the latest ask, which were approved, declined or put off. An earlier
 	// answer covers nothing more, or a call that two asks had shown could be made twice.
-	shown    *plan
-	approved bool
+	shown              *plan
+	approved, declined bool
 	// resuming says that the next ask is the one that paused the run.
 	resuming bool
 	// reads holds the answers that looks have fetched, until the script asks for them.
@@ -79,6 +79,7 @@ func (t *Turn) Decide(ctx context.Context, r ifc.Request, foresee Foresee, ask i
 	defer t.mu.Unlock()
 	t.shown, p.decision = p, decision
 	t.approved = slices.Contains([]ifc.Answer{ifc.Once, ifc.ForEvaluation, ifc.ForInterpreter}, decision.Answer)
+	t.declined = decision.Answer == ifc.Deny
 	return decision
 }
 
@@ -108,7 +109,7 @@ func (t *Turn) claim(real *call) (ifc.Decision, bool) {
 	defer t.mu.Unlock()
 	p := t.shown
 	for _, c := range p.calls {
-		if t.approved && !c.claimed && p.covers(c, real) {
+		if (t.approved || t.declined) && !c.claimed && p.covers(c, real) {
 			c.claimed = true
 			// Only the first call's subject was offered for widening.
 			return ifc.Decision{Answer: p.decision.Answer, By: p.decision.By}, true

@@ -22,6 +22,9 @@ const (
 	maxReportedCalls = 100
 )
 
+const killedThreadsText = "Threads killed because the script ended before they did: %d. A call that one had begun may or may not have acted, " +
+	"and its later calls were not made. To wait for threads, call join on each, or use Parallel.each."
+
 func textResult(text string, failed bool) *sdk.CallToolResult {
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: failed}
 }
@@ -92,6 +95,9 @@ func (c *conversation) report(ctx context.Context, r *adjutant.Result) (*sdk.Cal
 		case len(parts) == 0:
 			add("=> ", "nil", maxAsideBytes)
 		}
+	}
+	if r.KilledThreads > 0 {
+		parts = append(parts, fmt.Sprintf(killedThreadsText, r.KilledThreads))
 	}
 	result := textResult(strings.Join(parts, "\n"), r.Error != nil)
 	result.Content = append(result.Content, attached.blocks...)

@@ -50,9 +50,7 @@ func (c *clock) release() {
 
 // Waiting stops the clock while a person is asked, and starts it again.
 func (in *Interp) Waiting(waiting bool) {
-	if s := in.run.threads; waiting && s != nil {
-		s.beforeAsk()
-	}
+	in.noteUnderWay(waiting)
 	if waiting {
 		in.run.clock.hold()
 	} else {

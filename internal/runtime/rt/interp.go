@@ -2,6 +2,7 @@ package rt
 
 import (
 	"reflect"
+	"sync/atomic"
 	"weak"
 
 	"github.com/adjutant/adjutant/ifc"
@@ -117,6 +118,8 @@ type Interp struct {
 	coroutines   map[*Coroutine]struct{}
 	lineNumber   Value
 	outlets      [2]outlet
+	// underWay holds the calls that had not been recorded when the present ask began.
+	underWay atomic.Pointer[[]*event]
 }
 
 // Script is what a running script can learn of how it was started.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -237,27 +238,56 @@ func (s *scheduler) start(ctx context.Context, e *event, slow Slow, work func() 
 func (s *scheduler) finishCalls(ctx context.Context) {
 	waitGroup(ctx, &s.traffic.running)
 	for e := range s.traffic.unjoined {
+		if !e.returned() {
+			continue
+		}
+		if s.in.run.ctx.Err() == nil { // or it may have been cut short
+			e.branch.Join()
+		}
+		delete(s.traffic.unjoined, e)
+	}
+}
+
+// askPatience is how long a look ahead waits for the calls under way.
+const askPatience = 2 * time.Second
+
+// noteUnderWay keeps the calls that [Interp.RecordCalls] is to wait for. It does not wait
+// itself: most asks are settled by an earlier answer or a flag, and their calls must overlap.
+func (in *Interp) noteUnderWay(asking bool) {
+	var calls *[]*event
+	if s := in.run.threads; asking && s != nil {
+		calls = new(slices.Collect(maps.Keys(s.traffic.unjoined)))
+	}
+	in.underWay.Store(calls)
+}
+
+// RecordCalls lets the calls under way return, and records them, so that a look ahead can
+// follow their threads and one ask can cover them all. It is for use while the evaluation
+// waits at an ask, from any goroutine, with a context that ends when the evaluation's does.
+func (in *Interp) RecordCalls(ctx context.Context) {
+	calls := in.underWay.Load()
+	if calls == nil {
+		return
+	}
+	patience, cancel := context.WithTimeout(ctx, askPatience)
+	defer cancel()
+	for _, e := range *calls {
 		select {
 		case <-e.done:
-			if s.in.run.ctx.Err() == nil { // or it may have been cut short
-				e.branch.Join()
-			}
-			delete(s.traffic.unjoined, e)
-		default:
+		case <-patience.Done():
+		}
+		if e.returned() && ctx.Err() == nil { // or it may have been cut short
+			e.branch.Join()
 		}
 	}
 }
 
-// askPatience is how long an ask waits for the calls under way.
-const askPatience = 2 * time.Second
-
-// beforeAsk records the calls under way, so that a look-ahead can follow their threads
-// and one ask can cover them all.
-func (s *scheduler) beforeAsk() {
-	if len(s.traffic.unjoined) > 0 {
-		ctx, cancel := context.WithTimeout(s.in.run.ctx, askPatience)
-		defer cancel()
-		s.finishCalls(ctx)
+func (e *event) returned() bool {
+	select {
+	case <-e.done:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -138,6 +138,18 @@ func (t *Thread) swapMatch() {
 	*slot, t.match = t.match, *slot
 }
 
+// UnfinishedThreads counts the threads that KillThreads would be the first to kill.
+func (in *Interp) UnfinishedThreads() (n int) {
+	if s := in.run.threads; s != nil {
+		for t := range s.all {
+			if t != s.main && !t.killed {
+				n++
+			}
+		}
+	}
+	return n
+}
+
 // KillThreads kills every other thread and lets their ensure clauses run, as CRuby does
 // when the main thread ends. It returns the stop that cut that short, or nil.
 func (in *Interp) KillThreads() *Unwind {
