@@ -50,6 +50,7 @@ func TestClientsOwnFiles(t *testing.T) {
 	t.Setenv("ADJUTANT_INPUT_API_KEY", "k")
 	dir := t.TempDir()
 	t.Chdir(dir)
+	t.Setenv("HOME", t.TempDir())
 	env := write(t, filepath.Join(dir, ".env"), "\ufeff# note\r\nexport A=\"b c\"\r\n")
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`{"mcp": {"servers": {"a": {"command": "x"}}}}`)
 	require.NoError(t, err)
@@ -72,7 +73,10 @@ func TestClientsOwnFiles(t *testing.T) {
 		".claude.json": {`{"mcpServers": {"a": {"command": "x"}, "off": {"command": "x"}, "self": {"command": "adjutant", "args": ["mcp", "--servers", ".claude.json"]}},
 			"projects": {"/other": {"mcpServers": {"c": {}}}, ` + strconv.Quote(filepath.ToSlash(dir)) + `: {"mcpServers": {"a": {"command": "y"}}, "disabledMcpServers": ["off"]}}}`,
 			[]Server{{Name: "a", Command: "y"}}},
-		"settings.json": {wide, []Server{{Name: "a", Command: "x"}}},
+		"a.code-workspace": {`{"settings": {"mcp": {"servers": {"a": {"command": "${SHOP_TOKEN:-${UNSET_IN_TEST}}", "args": ["${UNSET_IN_TEST:-${SHOP_TOKEN}/d}"]}}}}}`,
+			[]Server{{Name: "a", Command: "abc", Args: []string{"abc/d"}}}},
+		".devcontainer/devcontainer.json": {`{"customizations": {"vscode": {"mcp": {"servers": {"a": {"command": "x"}}}}}}`, []Server{{Name: "a", Command: "x", Dir: dir}}},
+		"settings.json":                   {wide, []Server{{Name: "a", Command: "x"}}},
 	} {
 		servers, err := Load(write(t, filepath.Join(dir, name), c.text))
 		require.NoError(t, err, name)

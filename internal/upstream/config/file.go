@@ -104,10 +104,14 @@ func parse(text []byte, path string) (servers []Server, err error) {
 	if err != nil {
 		return nil, err
 	}
+	held, err := f.restrictions()
+	if err != nil {
+		return nil, err
+	}
 	taken := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		s, enabled := f.server(name, entries[name])
-		if !enabled {
+		if !enabled || slices.Contains(held.switchedOff, any(name)) {
 			continue
 		}
 		// VS Code's gallery gives names such as io.github.owner/server.
@@ -118,6 +122,7 @@ func parse(text []byte, path string) (servers []Server, err error) {
 		if err := s.Validate(); err != nil {
 			s.Err = err
 		}
+		held.apply(name, &s)
 		servers = append(servers, s)
 	}
 	return servers, nil
@@ -138,9 +143,9 @@ func (f *file) locate() {
 	f.workspace, _ = os.Getwd() // without one, paths stay relative
 	home, _ := os.UserHomeDir()
 	switch parent := filepath.Dir(f.base); {
-	case slices.Contains([]string{".vscode", ".cursor", ".codex"}, filepath.Base(f.base)) && parent != home:
+	case slices.Contains([]string{".vscode", ".cursor", ".codex", ".devcontainer"}, filepath.Base(f.base)) && parent != home:
 		f.workspace, f.base = parent, parent
-	case filepath.Base(f.path) == ".mcp.json":
+	case filepath.Base(f.path) == ".mcp.json", filepath.Ext(f.path) == ".code-workspace":
 		f.workspace = f.base
 	}
 }
@@ -192,9 +197,19 @@ func decodeTOML(text []byte) (table, error) {
 	return root, err
 }
 
+// section returns the "mcp" object of an editor's settings, workspace or development container.
+func (f *file) section() table {
+	for _, holder := range []table{f.root, asTable(f.root.get("settings")), asTable(asTable(f.root.get("customizations")).get("vscode"))} {
+		if section := asTable(holder.get("mcp")); section != nil {
+			return section
+		}
+	}
+	return nil
+}
+
 // entries returns the file's servers by name, less those that it switches off.
 func (f *file) entries() (table, error) {
-	section := asTable(f.root.get("mcp"))
+	section := f.section()
 	project := asTable(asTable(f.root.get("projects"))[filepath.ToSlash(f.workspace)]) // in ~/.claude.json
 	entries, found := table{}, false
 	for _, listed := range []any{section.get("servers"), f.root["mcp.servers"], f.root.get("servers"), f.root.get("mcpServers"), project.get("mcpServers")} {
@@ -204,7 +219,7 @@ func (f *file) entries() (table, error) {
 	if !found {
 		return nil, errors.New(`there is no "mcpServers" object: write {"mcpServers": {"NAME": {"command": "…"}}}`)
 	}
-	for _, list := range []any{f.root.get("disabledMcpServers"), f.root.get("disabledMcpjsonServers"), project.get("disabledMcpServers"), section.get("excluded")} {
+	for _, list := range []any{f.root.get("disabledMcpServers"), project.get("disabledMcpServers"), section.get("excluded")} {
 		names, _ := list.([]any)
 		for _, name := range names {
 			delete(entries, fmt.Sprint(name))

@@ -12,7 +12,8 @@ import (
 )
 
 // reference leaves a bare $NAME alone, since passwords and shell commands hold those.
-var reference = regexp.MustCompile(`\$\{[^}]*\}`)
+// A default may hold references of its own.
+var reference = regexp.MustCompile(`\$\{(?:\$\{[^}]*\}|[^}])*\}`)
 
 var notInVariableName = regexp.MustCompile(`[^A-Z0-9]`)
 
@@ -45,8 +46,10 @@ func (f *file) variable(name string) (string, error) {
 	name, fallback, hasFallback := strings.Cut(strings.TrimPrefix(name, "env:"), ":-")
 	value, set := os.LookupEnv(name)
 	switch {
-	case set || hasFallback:
-		return cmp.Or(value, fallback), nil
+	case value == "" && hasFallback:
+		return f.expand(fallback)
+	case set:
+		return value, nil
 	case name == "CLAUDE_PROJECT_DIR":
 		return f.workspace, nil
 	}
@@ -59,7 +62,7 @@ func (f *file) input(id string) (string, error) {
 	if value, set := os.LookupEnv(variable); set {
 		return value, nil
 	}
-	for _, section := range []table{f.root, asTable(f.root.get("mcp"))} {
+	for _, section := range []table{f.root, f.section()} {
 		inputs, _ := section.get("inputs").([]any)
 		for _, input := range inputs {
 			if fallback, ok := asTable(input)["default"].(string); ok && asTable(input)["id"] == id {
