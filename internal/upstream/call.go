@@ -32,7 +32,7 @@ func (s *Server) Call(ctx context.Context, judged *Tool, arguments json.RawMessa
 		return err
 	})
 	if refusal, ok := errors.AsType[*session.Refusal](err); ok {
-		return nil, fmt.Errorf("%s.%s: %s", s.Module, t.Method, s.set.secrets.Redact(refusal.Message))
+		return nil, fmt.Errorf("%s.%s: %s", s.Module, t.Method, s.set.secrets.Redact(withDetails(refusal)))
 	}
 	if err != nil {
 		return nil, err
@@ -75,6 +75,9 @@ func (t *Tool) call(ctx context.Context, current *session.Session, arguments jso
 	var e envelope
 	if json.Unmarshal(raw, &e) != nil {
 		return Reply{}, errors.New("its answer is not a tool's result, but it may have acted")
+	}
+	if e.Content == nil && e.StructuredContent == nil {
+		e.StructuredContent = unwrapped(raw)
 	}
 	if e.IsError {
 		return Reply{}, &session.Refusal{Message: e.complaint()}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/adjutant/adjutant/internal/data"
+	"github.com/adjutant/adjutant/internal/upstream/session"
 )
 
 // A Reply is a tool's result as a script gets it.
@@ -62,6 +63,22 @@ type blocks []data.Part
 func (b *blocks) UnmarshalJSON(text []byte) error {
 	if json.Unmarshal(text, (*[]data.Part)(b)) != nil {
 		*b = blocks{text}
+	}
+	return nil
+}
+
+// unwrapped returns what a result holds outside the protocol's keys, or nil. The earliest
+// servers put it under toolResult.
+func unwrapped(result json.RawMessage) data.Part {
+	var fields map[string]data.Part
+	_ = json.Unmarshal(result, &fields) // it has been read as an envelope
+	if value, ok := fields["toolResult"]; ok {
+		return value
+	}
+	for key := range fields {
+		if !slices.Contains([]string{"content", "structuredContent", "isError", "resultType", "_meta"}, key) {
+			return data.Part(result)
+		}
 	}
 	return nil
 }
@@ -167,4 +184,16 @@ func (e *envelope) complaint() string {
 		lines = append(lines, string(e.StructuredContent))
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "the tool failed without saying why")
+}
+
+// withDetails returns an error's message and its data, where servers say which argument was wrong.
+func withDetails(r *session.Refusal) string {
+	var details any
+	if json.Unmarshal(r.Data, &details) != nil || details == nil || details == "" {
+		return r.Message
+	}
+	if text, ok := details.(string); ok {
+		return r.Message + ": " + text
+	}
+	return r.Message + ": " + string(r.Data)
 }

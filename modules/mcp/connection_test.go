@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -68,6 +69,47 @@ func TestARefusedRequestLeavesTheSessionAndIsNotRepeated(t *testing.T) {
 		assert.Equal(t, 2, m.count("tools/call"))
 		assert.Equal(t, 1, m.count("initialize"))
 	}
+}
+
+func TestAToolsOwnNotFoundIsNotRepeated(t *testing.T) {
+	m := new(mock)
+	m.first = func(x *exchange) bool {
+		if x.Method != "tools/call" || x.count > 1 {
+			return x.Method == "ping" && x.result(`{}`)
+		}
+		x.status(http.StatusNotFound)
+		fmt.Fprintf(x, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32002,"message":"no such order"}}`, x.ID)
+		return true
+	}
+	assert.Equal(t, "MCP::ToolError: Shop.echo: no such order", m.host(t).show(`Shop.echo`))
+	assert.Equal(t, 1, m.count("tools/call"))
+	assert.Equal(t, 1, m.count("initialize"))
+}
+
+func TestAnExpiredSessionMayComeWithAnError(t *testing.T) {
+	m := new(mock)
+	m.first = func(x *exchange) bool {
+		if x.Method != "tools/call" || x.count > 1 {
+			return false
+		}
+		m.forget()
+		x.status(http.StatusNotFound)
+		fmt.Fprint(x, `{"jsonrpc":"2.0","id":null,"error":{"code":-32001,"message":"Session not found"}}`)
+		return true
+	}
+	assert.Equal(t, `"{}"`, m.host(t).show(`Shop.echo`))
+	assert.Equal(t, 2, m.count("initialize"))
+}
+
+func TestADroppedConnectionSaysThatTheToolMayHaveActed(t *testing.T) {
+	m := &mock{first: func(x *exchange) bool {
+		if x.Method == "tools/call" {
+			panic(http.ErrAbortHandler)
+		}
+		return false
+	}}
+	assert.Contains(t, m.host(t).show(`Shop.echo`), "closed the connection without an answer, and may have acted")
+	assert.Equal(t, 1, m.count("tools/call"))
 }
 
 func TestTooManyRequestsSlowsTheServersCalls(t *testing.T) {

@@ -22,7 +22,7 @@ type place struct {
 
 // readEvents passes a stream's events to visit until that returns false or the stream ends.
 func (p *place) readEvents(stream io.Reader, limit int, visit func(name string, data []byte) bool) error {
-	lines := newLineReader(stream, limit)
+	lines := newLineReader(&lineFeeds{from: stream}, limit)
 	name, id := "", p.lastID
 	var data []byte
 	for {
@@ -72,3 +72,25 @@ func (p *place) readEvents(stream io.Reader, limit int, visit func(name string, 
 }
 
 func isMessage(event string) bool { return event == "" || event == "message" }
+
+// lineFeeds reads a stream of events, whose lines may end in CR, LF or both, as if all ended in LF.
+type lineFeeds struct {
+	from    io.Reader
+	afterCR bool
+}
+
+func (r *lineFeeds) Read(p []byte) (kept int, err error) {
+	n, err := r.from.Read(p)
+	for _, b := range p[:n] {
+		switch {
+		case b == '\r':
+			p[kept] = '\n'
+			kept++
+		case b != '\n' || !r.afterCR:
+			p[kept] = b
+			kept++
+		}
+		r.afterCR = b == '\r'
+	}
+	return kept, err
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -16,7 +17,8 @@ var nonNumbers = [][2]string{{"NaN", `"NaN"`}, {"-Infinity", "-1e999"}, {"Infini
 
 // Mend returns JSON for text that is nearly JSON, since the tool that sent it has
 // already acted. A character that was cut in half becomes U+FFFD, a control character
-// in a string is escaped, and NaN and Infinity are replaced. Anything else is unchanged.
+// or a stray backslash in a string is escaped, and NaN and Infinity are replaced.
+// Anything else is unchanged.
 func Mend(text []byte) []byte {
 	if !utf8.Valid(text) {
 		text = bytes.ToValidUTF8(text, []byte("\uFFFD"))
@@ -37,6 +39,8 @@ func Mend(text []byte) []byte {
 			const width = len(`\u0000`)
 			first := escapedUnit(text[i:])
 			switch {
+			case !isEscape(text[i:]):
+				replace(i, 1, `\\`)
 			case !utf16.IsSurrogate(first):
 				i++
 			case utf16.DecodeRune(first, escapedUnit(text[i+width:])) != utf8.RuneError:
@@ -59,6 +63,11 @@ func Mend(text []byte) []byte {
 		return text
 	}
 	return append(out, text[copied:]...)
+}
+
+// isEscape reports whether the backslash that starts text begins one of JSON's escapes.
+func isEscape(text []byte) bool {
+	return len(text) > 1 && strings.IndexByte(`"\/bfnrt`, text[1]) >= 0 || escapedUnit(text) != 0 || bytes.HasPrefix(text, []byte(`\u0000`))
 }
 
 // escapedUnit returns the UTF-16 unit of the \uXXXX that starts text, or 0 if none does.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -47,6 +48,9 @@ func (t *streamable) send(ctx context.Context, m *outgoing) error {
 	if refused, ok := errors.AsType[*StatusError](err); ok && header.Get(sessionHeader) != "" && m.call != nil {
 		return t.diagnose(ctx, m, refused)
 	}
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) {
+		return fmt.Errorf("it closed the connection without an answer, and may have acted: %w", err)
+	}
 	if err != nil {
 		return err
 	}
@@ -73,17 +77,21 @@ func (t *streamable) send(ctx context.Context, m *outgoing) error {
 }
 
 // diagnose tells the refusal of one request from the end of the session. The protocol
-// says the latter with 404. Many servers say 400, which a ping tells from a bad request.
+// says the latter with 404. Many servers say 400, and some pass on a tool's own error as
+// 404 after it has acted. A ping tells these apart.
 func (t *streamable) diagnose(ctx context.Context, m *outgoing, refused *StatusError) error {
 	s := t.session
 	switch {
-	case refused.Code == http.StatusNotFound:
+	case refused.Code == http.StatusNotFound && (refused.refusal == nil || m.method == "ping"):
 		s.stop(ErrExpired) // other requests under way get their own answers
 		return ErrExpired
-	case refused.Code != http.StatusBadRequest || m.method == "ping":
+	case refused.Code != http.StatusBadRequest && refused.Code != http.StatusNotFound || m.method == "ping":
 		return refused
 	}
 	_, err := s.roundTrip(ctx, Request{Method: "ping"}, nil)
+	if refused.Code == http.StatusNotFound && errors.Is(err, ErrExpired) {
+		return ErrExpired
+	}
 	if e, ok := errors.AsType[*StatusError](err); ok && e.Code == http.StatusBadRequest || errors.Is(err, ErrExpired) {
 		s.stop(ErrExpired)
 		return fmt.Errorf("%s, and seems to have forgotten the session; the next call starts a new one", refused.Error())
