@@ -33,6 +33,11 @@ func (r *replCommand) Run() (err error) {
 	if err != nil {
 		return err
 	}
+	release, err := file.reserve()
+	if err != nil {
+		return err
+	}
+	defer release()
 	s, err := r.open(adjutant.Config{Value: adjutant.ValueAsText, Journal: r.Journal != ""})
 	if err != nil {
 		return err

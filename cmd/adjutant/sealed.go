@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/adjutant/adjutant/internal/filelock"
 	"github.com/adjutant/adjutant/internal/userdir"
 )
 
@@ -38,7 +39,7 @@ func (k *keyFlag) sealed(name string, flags *runFlags) (f sealedFile, err error)
 	if name == "" {
 		return f, nil
 	}
-	flags.private = append(flags.private, name, f.claimed())
+	flags.private = append(flags.private, name, f.claimed(), f.lockName())
 	keyFile := k.Key
 	if keyFile == "" {
 		if keyFile, err = userKey(); err != nil {
@@ -117,3 +118,31 @@ func (f sealedFile) vacant() error {
 // claimed is a journal's name while it is being resumed, so that a second
 // process cannot repeat what follows its ask.
 func (f sealedFile) claimed() string { return f.name + ".resuming" }
+
+func (f sealedFile) lockName() string { return f.name + ".lock" }
+
+// reserve keeps a journal for this process, since two that saved in turn would each lose
+// what the other had defined. The lock is on a second file, because saving replaces the first.
+func (f sealedFile) reserve() (release func(), err error) {
+	if f.name == "" {
+		return func() {}, nil
+	}
+	lock, err := os.OpenFile(f.lockName(), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", f.name, err)
+	}
+	held, err := filelock.Try(lock)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot lock %s: %w", f.name, err), lock.Close())
+	}
+	// Its last holder may have removed it since it was opened.
+	opened, _ := lock.Stat()
+	named, _ := os.Stat(f.lockName())
+	if !held || !os.SameFile(opened, named) {
+		return nil, errors.Join(fmt.Errorf("%s is in use by another repl: end that one, or name another journal", f.name), lock.Close())
+	}
+	return func() {
+		_ = os.Remove(f.lockName()) // one that stays holds nobody up
+		_ = lock.Close()
+	}, nil
+}
