@@ -25,6 +25,19 @@ func (j judge) Permits(call *risk.Finding, moved bool) bool {
 	return needs.Permits(call, moved, j.rt.Gate.Policy(), j.rt.Effects)
 }
 
+func (j judge) LackingHost(host, port string) string {
+	return needs.LackingHost(host, port, j.rt.Gate.Policy())
+}
+
+func (j judge) LackingProgram(name string) string {
+	defer func() { _ = recover() }()
+	return needs.LackingProgram(name, j.rt.Gate.Policy(), j.rt.Effects)
+}
+
+func (j judge) LackingVariable(name string) string {
+	return needs.LackingVariable(name, j.rt.Gate.Policy())
+}
+
 func (j judge) HasLoadPath() bool { return len(j.registry.LoadPath) > 0 }
 
 func (j judge) LibraryHint(name string) string { return hint.Library(name, j.registry.All()) }
@@ -41,7 +54,7 @@ func (a *Assessor) Report(p *Program) *risk.Assessment {
 	g := a.rt.Gate.Policy().Grants()
 	ungranted := len(g.Read)+len(g.Write)+len(g.Delete)+len(g.Net)+len(g.Env)+len(g.Run) == 0
 	report.Errors = slices.DeleteFunc(slices.Clone(report.Errors), func(m risk.Mistake) bool {
-		return ungranted && !report.Refused && m.Class == rt.GrantDeniedError.Name()
+		return ungranted && !report.Refused && (m.Class == rt.GrantDeniedError.Name() || m.Class == rt.KeyError.Name())
 	})
 	for _, m := range Lint(p, a.registry) {
 		same := func(old risk.Mistake) bool { return old.File == m.File && old.Line == m.Line && old.Code == m.Code }

@@ -72,6 +72,10 @@ type heap struct {
 	loadsUnseen cell // computed code may have come from a file, and so may load others
 	hasOutline  cell // some library was only outlined
 	hooked      cell // a script defines method_added
+	readdressed cell // a URI or an HTTP client may have been pointed at another server
+
+	clientHosts, clientPorts cell // the servers that HTTP clients were made for
+	setVariables             cell // the names of the environment's variables that were set
 }
 
 // source is a file being walked.
@@ -248,8 +252,11 @@ type analysis struct {
 	exits             *activation
 	evals
 	outlines
-	spawns  map[siteKey]*spawned
-	threads []*activation
+	// lookedAt holds the programs that have been searched for results which nothing
+	// can change, and the nodes that have those results.
+	lookedAt map[ast.Node]bool
+	spawns   map[siteKey]*spawned
+	threads  []*activation
 	// active holds the indirect calls in progress, which may lead to themselves.
 	active []activeCall
 }

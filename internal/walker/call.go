@@ -155,6 +155,9 @@ func firstObject(v value) *object {
 func (a *analysis) sendComputed(recv value, class *object, pattern string, in *args) (v value) {
 	c := a.candidates(class, pattern)
 	a.mayEnd = a.mayEnd || in.implicit && matches(pattern, "exit")
+	if class == nil {
+		a.flag(&a.heap.readdressed, marked)
+	}
 	for _, name := range c.names {
 		v = a.join(v, a.dispatch(recv, class, &lookup{defs: a.lookup(class, name).defs, complete: true}, name, in))
 	}

@@ -87,6 +87,9 @@ func (a *analysis) bindingMethod(o *object, name string, in *args) (v value, ok 
 		for _, local := range a.names(in.at(0)) {
 			if name == "local_variable_set" {
 				a.setLocal(choose(isPattern(local), anyLocal, local), in.at(1))
+				if isPattern(local) && !outer.source.library {
+					a.setMatching(s, local, in.at(1))
+				}
 			}
 			if isPattern(local) {
 				v = a.join(v, a.visible(s))
@@ -108,6 +111,18 @@ const anyLocal = wildcard + "local"
 // boundLocal returns what a binding may hold under a name that its scope lacks.
 func (a *analysis) boundLocal(name string) value {
 	return a.join(a.read(a.entry(&a.heap.globals, name)), a.read(a.entry(&a.heap.globals, anyLocal))).without(marked)
+}
+
+// setMatching assigns to each local of a scope that a computed name may be. The standard
+// libraries need none of this, since they declare the locals that they set.
+func (a *analysis) setMatching(s *scope, pattern string, v value) {
+	for ; s != nil; s = s.parent {
+		for _, name := range s.vars.names {
+			if matches(pattern, name) {
+				a.setLocal(name, v.with(marked))
+			}
+		}
+	}
 }
 
 // visible returns all that the locals of a scope hold.

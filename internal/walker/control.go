@@ -164,7 +164,7 @@ func (a *analysis) evalBegin(n *ast.Begin) value {
 		a.iterated = true
 	}
 	rescued := a.rescued
-	a.rescued = rescued || rescuesMistakes(n)
+	a.rescued = rescued || a.rescuesMistakes(n)
 	v := a.eval(n.Body)
 	a.rescued = rescued
 	inner := a.path

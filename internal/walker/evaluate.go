@@ -78,6 +78,7 @@ func (a *analysis) statement(n ast.Node, certain bool) value {
 	a.judgeStatement(n, a.once(n, certain, func() { v = a.eval(n) }), certain)
 	if assign, ok := n.(*ast.Assign); ok && certain && len(a.threads) == 0 {
 		a.overwrite(assign.Target, v)
+		a.noteNil(assign)
 	}
 	return v
 }

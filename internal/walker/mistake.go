@@ -20,6 +20,11 @@ type Judge interface {
 	Denied(call *risk.Finding, moved bool) string
 	// Permits reports whether the grants could let a call change something.
 	Permits(call *risk.Finding, moved bool) bool
+	// LackingHost, LackingProgram and LackingVariable return the flag that reaching one is
+	// sure to need and the grants do not have, or "". An empty host, port or program is any.
+	LackingHost(host, port string) string
+	LackingProgram(name string) string
+	LackingVariable(name string) string
 	// HasLoadPath reports whether the host gave folders for require to look in.
 	HasLoadPath() bool
 	// LibraryHint says what to do about a require of a name that no library has.
@@ -43,6 +48,9 @@ type mistakes struct {
 	// been changed before it.
 	first   *mistake
 	refused bool
+	// nils holds a flag for each variable that a statement has set to nil. It is marked
+	// once anything else assigns to the variable.
+	nils map[*cell]*cell
 }
 
 type mistake struct {
@@ -50,10 +58,14 @@ type mistake struct {
 	act *activation
 	// name is the method or constant, which the script may test for before using it.
 	name string
-	// byType says that it rests on the receiver's class, which a condition on the
-	// way may rule out.
-	byType  bool
-	rescued bool
+	// guardable says that it rests on something that a condition on the way may rule
+	// out, such as the receiver's class.
+	guardable bool
+	rescued   bool
+	// instead names a class, beyond the core's, of an error that the call may raise first.
+	instead string
+	// handsOver says that the call is given objects whose methods may raise anything first.
+	handsOver bool
 	// hint is worked out only for a mistake that is listed.
 	hint func() string
 }
@@ -96,13 +108,14 @@ func (a *analysis) noteNative(n *Native, in *args) {
 	if n.Traits&rt.ChangesDir != 0 {
 		a.flag(&a.heap.moved, marked)
 	}
+	a.noteVariables(n, in)
 	if a.judge == nil {
 		return
 	}
 	if n.Traits&rt.Exits != 0 && !isFailingExit(a.site) {
 		a.mayEnd = true
 	}
-	if s := n.Signature; n.Profile.Risky() || n.Check != nil || n.Instead != "" || len(n.Calls) > 0 ||
+	if s := n.Signature; n.Profile.Risky() || n.Check != nil || n.Instead != "" || len(n.Calls) > 0 || n.Name == envFetch ||
 		s != nil && (s.TakesKeywords || len(in.pos) < s.Min || len(in.pos) > s.Max) {
 		a.doubts++
 	}
@@ -121,7 +134,7 @@ func isFailingExit(n ast.Node) bool {
 
 // rescuesMistakes reports whether a begin block may catch an error of the kinds
 // that are listed.
-func rescuesMistakes(n *ast.Begin) bool {
+func (a *analysis) rescuesMistakes(n *ast.Begin) bool {
 	catches := func(test ast.Node) bool {
 		class, ok := test.(*ast.Const)
 		return !ok || slices.ContainsFunc(mistakeClasses, func(k *rt.Class) bool {
@@ -132,7 +145,7 @@ func rescuesMistakes(n *ast.Begin) bool {
 		})
 	}
 	return slices.ContainsFunc(n.Rescues, func(clause ast.Rescue) bool {
-		return len(clause.Classes) == 0 || slices.ContainsFunc(clause.Classes, catches)
+		return (len(clause.Classes) == 0 || slices.ContainsFunc(clause.Classes, catches)) && (a.judge == nil || !a.alwaysFails(clause.Body))
 	})
 }
 
@@ -155,7 +168,7 @@ func (a *analysis) listMistakes(p *ast.Program, into *risk.Assessment) {
 	tested := map[*ast.Program]map[string]bool{}
 	all := a.unavoidable
 	for _, m := range a.found {
-		if m.rescued || m.byType || !exposed[m.act] {
+		if m.rescued || m.guardable || !exposed[m.act] {
 			continue
 		}
 		file := m.act.scope.source.program

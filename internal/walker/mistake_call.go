@@ -16,17 +16,45 @@ import (
 // met something that could mean so.
 func (a *analysis) judgeCall(n *ast.Call, recv value, in *args, doubtful bool) {
 	var m *mistake
-	if doubtful {
+	if in.exactly(1) && !n.SafeNav && mayMix(recv, n.Name, in.pos[0]) {
+		m = a.mixedOperands(n.Receiver, recv, n.Name, n.Args[0], in.pos[0])
+	}
+	if m == nil && (doubtful || n.Block != nil && strings.HasPrefix(n.Name, "popen")) {
 		m = a.mistakeIn(n, recv, in)
 	}
-	if m != nil && m.name == "" {
-		m.name = n.Name
+	if m != nil {
+		m.name = cmp.Or(m.name, n.Name)
+		m.handsOver = a.dataCallsBack() || slices.ContainsFunc(a.reach(in.since(a, 0)).from(kindInstance), func(o *object) bool { return !o.guessed })
 	}
 	a.note(n, m)
 }
 
+// judgeSymbol notes whether the method that &:name calls is unknown. Found says
+// that following it reached one.
+func (a *analysis) judgeSymbol(names, recv value, found bool) {
+	call, ok := a.site.(*ast.Call)
+	if !ok {
+		return
+	}
+	symbol, ok := call.BlockPass.(*ast.Symbol)
+	if !ok || a.spelling(names) != symbol.Name {
+		return
+	}
+	var m *mistake
+	if !found && !a.blind {
+		if c := a.resolve(recv, symbol.Name); c.missing {
+			m = a.unknownMethod(&ast.Call{Receiver: symbol, Name: symbol.Name}, recv, c)
+			m.name = symbol.Name
+		}
+	}
+	a.note(symbol, m)
+}
+
 func (a *analysis) mistakeIn(n *ast.Call, recv value, in *args) (first *mistake) {
 	c := a.resolve(recv, n.Name)
+	if !n.SafeNav && a.isSurelyNil(n.Receiver, recv) {
+		c = a.resolveOnNil(n.Name)
+	}
 	switch {
 	case c.missing && !a.blind:
 		// The compiler implements some methods, which no class need have.
@@ -42,14 +70,14 @@ func (a *analysis) mistakeIn(n *ast.Call, recv value, in *args) (first *mistake)
 		if class := firstObject(recv); class != nil && class.kind == kindClass && class.module.scripted && !isScripted(def) && def.code.owner.module.attached != nil {
 			return nil
 		}
-		m := a.misuse(n, def, in)
+		m := a.misuse(n, def, recv, in)
 		if m == nil {
 			return nil
 		}
 		first = cmp.Or(first, m)
 	}
 	if first != nil {
-		first.byType = !callsSelf(n) && !namesReceiver(n, recv, a.heap.main)
+		first.guardable = first.guardable || !callsSelf(n) && !namesReceiver(n, recv, a.heap.main)
 	}
 	return first
 }
@@ -69,16 +97,21 @@ func (a *analysis) throughNew(recv value, defs []*object) []*object {
 }
 
 // misuse returns the error that calling def is sure to raise, or nil.
-func (a *analysis) misuse(n *ast.Call, def *object, in *args) *mistake {
+func (a *analysis) misuse(n *ast.Call, def *object, recv value, in *args) *mistake {
 	c := def.code
 	switch {
+	case c.form == formBody && a.awaitsProgram(n, def):
+		m := a.ungrantedProgram(n, "Open3."+n.Name, in)
+		if m != nil {
+			m.instead = rt.ExceptionClass.Name() // the block runs first
+		}
+		return m
 	case c.form == formBody:
 		return misfit(signatureOf(c.params), in)
 	case c.form != formNative:
 		return nil
 	case c.native.Instead != "":
-		m := newMistake(rt.NotImplementedError, "excluded-feature", featureName(n)+" is not available here")
-		m.Hint = c.native.Instead
+		m := leftOut(featureName(n), c.native.Instead)
 		if class, ok := n.Receiver.(*ast.Const); ok {
 			m.name = class.Name
 		}
@@ -90,20 +123,19 @@ func (a *analysis) misuse(n *ast.Call, def *object, in *args) *mistake {
 		m.Hint = cmp.Or(m.Hint, "the signature is "+def.text+"("+c.native.Signature.Parameters+")")
 		return m
 	}
-	if in.spread || in.openKeywords {
-		return nil
+	if startsProgram(c.native) {
+		if m := a.leftOutOption(n, c.native, in); m != nil {
+			return m
+		}
 	}
-	if check := c.native.Check; check != nil {
+	if check := c.native.Check; check != nil && !in.spread && !in.openKeywords {
 		if err := check(literalArguments(n, in)); errors.As(err, new(rt.WrongType)) {
 			return newMistake(rt.TypeError, "type", err.Error())
 		} else if err != nil {
 			return newMistake(rt.ArgumentError, "argument", err.Error())
 		}
 	}
-	if message := a.denial(c.native, in); message != "" {
-		return newMistake(rt.GrantDeniedError, "grant-denied", message)
-	}
-	return nil
+	return a.ungranted(n, c.native, recv, in)
 }
 
 func featureName(n *ast.Call) string {
@@ -126,23 +158,6 @@ func (a *analysis) unknownLibrary(in *args) *mistake {
 	m := newMistake(rt.LoadError, "unknown-library", "cannot load such file -- "+name)
 	m.hint = func() string { return a.judge.LibraryHint(name) }
 	return m
-}
-
-// denial returns the message with which the grants are sure to refuse a call, or "".
-func (a *analysis) denial(n *Native, in *args) string {
-	if !n.Profile.Risky() || len(n.Subjects) == 0 || in.mayHaveKeyword("noop") {
-		return ""
-	}
-	f := newFinding(n, "", ast.Pos{})
-	f.Profile = n.Profile
-	if n.Narrow != nil {
-		f.Profile = n.Narrow(a.shown(in))
-	}
-	for i, s := range n.Subjects {
-		f.patterns[i] = addSubjects(nil, a.subjectPatterns(s, in))
-	}
-	f.showSubjects()
-	return a.judge.Denied(&f.Finding, a.holds(&a.heap.moved, marked))
 }
 
 func signatureOf(p *ast.Params) *rt.Signature {

@@ -58,6 +58,8 @@ type way struct {
 	met []*mistake
 	// visited says of each activation that has been entered whether it must fail.
 	visited map[*activation]bool
+	// caught holds the classes of the rescue clauses around it that may let the script go on.
+	caught []*object
 }
 
 // through reports whether running body in an activation must end in an error.
@@ -82,7 +84,7 @@ func (w *way) fails(n ast.Node) bool {
 	case *ast.Seq:
 		return w.inOrder(n.Stmts...)
 	case *ast.Const:
-		return w.inOrder(n.Scope) || !w.jumps(n.Scope) && w.meets(n)
+		return w.inOrder(n.Scope) || !w.escapes(n.Scope) && w.meets(n)
 	case *ast.Call:
 		return w.call(n)
 	case *ast.Assign:
@@ -91,7 +93,8 @@ func (w *way) fails(n ast.Node) bool {
 		return w.fails(n.Value)
 	case *ast.OpAssign:
 		call, _ := n.Target.(*ast.Call)
-		return n.Op != "||" && n.Op != "&&" && (call == nil || !call.SafeNav) && !w.jumps(n.Target) && w.fails(n.Value)
+		return n.Op != "||" && n.Op != "&&" && (call == nil || !call.SafeNav) && !w.escapes(n.Target) &&
+			(w.fails(n.Value) || !w.escapes(n.Value) && w.meets(n))
 	case *ast.Return:
 		return w.fails(n.Value)
 	case *ast.Splat:
@@ -99,12 +102,18 @@ func (w *way) fails(n ast.Node) bool {
 	case *ast.Array:
 		return w.inOrder(n.Elements...)
 	case *ast.Interpolation:
+		if len(w.caught) > 0 {
+			return w.fails(w.firstLoud(n.Parts))
+		}
 		return w.inOrder(n.Parts...)
 	case *ast.Range:
 		return w.inOrder(n.Begin, n.End)
 	case *ast.Hash:
 		var parts []ast.Node
 		for _, pair := range n.Pairs {
+			if _, named := pair.Key.(*ast.Symbol); !named && len(w.caught) > 0 {
+				return false // the key's own methods may raise
+			}
 			parts = append(parts, pair.Key, pair.Value)
 		}
 		return w.inOrder(parts...)
@@ -123,8 +132,7 @@ func (w *way) fails(n ast.Node) bool {
 	case *ast.If:
 		return w.branches(n)
 	case *ast.Begin:
-		// Any rescue may catch an earlier error, and so get round the mistake.
-		return len(n.Rescues) == 0 && !w.jumps(n.Ensure) && w.inOrder(n.Body, n.Ensure)
+		return w.begin(n)
 	}
 	return false
 }
@@ -133,7 +141,7 @@ func (w *way) fails(n ast.Node) bool {
 func (w *way) inOrder(nodes ...ast.Node) (failed bool) {
 	for i, n := range nodes {
 		failed = w.fails(n) || failed
-		if i < len(nodes)-1 && w.jumps(n) {
+		if i < len(nodes)-1 && w.escapes(n) {
 			break
 		}
 	}
@@ -142,14 +150,18 @@ func (w *way) inOrder(nodes ...ast.Node) (failed bool) {
 
 func (w *way) meets(n ast.Node) bool {
 	m := w.found[siteKey{node: n, act: w.act}]
-	if m != nil {
-		w.met = append(w.met, m)
+	if m == nil || w.mayCatch(m) {
+		return false
 	}
-	return m != nil
+	w.met = append(w.met, m)
+	return true
 }
 
-// jumps reports whether n may leave the code around it other than by an error.
-func (w *way) jumps(n ast.Node) (found bool) {
+// escapes reports whether n may leave the code around it, and the script go on.
+func (w *way) escapes(n ast.Node) bool { return w.mayJump(n) || len(w.caught) > 0 && !w.isQuiet(n) }
+
+// mayJump reports whether n may leave the code around it other than by an error.
+func (a *analysis) mayJump(n ast.Node) (found bool) {
 	nodes := 0
 	// An unknown node has ended the analysis before now.
 	_ = ast.Walk(n, func(n ast.Node) bool {
@@ -162,7 +174,7 @@ func (w *way) jumps(n ast.Node) (found bool) {
 		}
 		return !found
 	})
-	w.charge(nodes / 4)
+	a.charge(nodes / 4)
 	return found
 }
 
@@ -170,11 +182,11 @@ func (w *way) branches(n *ast.If) bool {
 	if w.isMainTest(n.Cond) {
 		return w.fails(n.Then)
 	}
-	if failed := w.fails(n.Cond); failed || w.jumps(n.Cond) {
+	if failed := w.fails(n.Cond); failed || w.escapes(n.Cond) {
 		return failed
 	}
 	// A branch alone may never run.
-	both := way{analysis: w.analysis, visited: maps.Clone(w.visited)}
+	both := way{analysis: w.analysis, visited: maps.Clone(w.visited), caught: w.caught}
 	if n.Then == nil || n.Else == nil || !both.fails(n.Then) || !both.fails(n.Else) {
 		return false
 	}
@@ -204,12 +216,14 @@ func (w *way) call(n *ast.Call) bool {
 	operands := slices.Concat([]ast.Node{n.Receiver}, n.Args, []ast.Node{n.BlockPass})
 	failed := w.inOrder(operands...)
 	switch {
-	case slices.ContainsFunc(operands, w.jumps):
+	case slices.ContainsFunc(operands, w.escapes):
 		return failed
 	case w.meets(n):
 		return true
-	case n.BlockPass != nil:
+	case w.catchesCore(): // the receiver or the arguments may be wrong
 		return failed
+	case n.BlockPass != nil:
+		return isFilled(n.Receiver) && startsEach(n.Name) && !w.scriptsDefine(n.Name) && w.meets(n.BlockPass) || failed
 	}
 	return w.inside(n) || failed
 }
@@ -233,9 +247,10 @@ func (w *way) inside(n *ast.Call) bool {
 	if code.form == formNative {
 		// One that opens something for its block runs the block, or else raises.
 		opens := code.native.Once && (code.native.Profile.Risky() || len(code.native.Calls) > 0) && recv.objs[0].kind == kindClass
-		return opens && n.Block != nil && w.block(n.Block)
+		starts := code.native.Name == clientClass+".start" || code.native.Name == clientClass+"#start"
+		return (opens || starts) && len(w.caught) == 0 && n.Block != nil && w.block(n.Block)
 	}
-	if code.form != formBody || code.scope.source.library || n.Block != nil && w.jumps(n.Block.Body) || w.defaultsJump(code.params) {
+	if code.form != formBody || code.scope.source.library || n.Block != nil && w.escapes(n.Block.Body) || w.defaultsJump(code.params) {
 		return false
 	}
 	key := actKey{callee: defs[0], self: recv.objs[0]}
@@ -254,7 +269,7 @@ func (w *way) block(b *ast.Block) bool {
 }
 
 func (w *way) defaultsJump(p *ast.Params) bool {
-	return slices.ContainsFunc(slices.Concat(p.Optional, p.Keywords), func(param ast.Param) bool { return w.jumps(param.Default) })
+	return slices.ContainsFunc(slices.Concat(p.Optional, p.Keywords), func(param ast.Param) bool { return w.escapes(param.Default) })
 }
 
 // isPlainReceiver reports whether following n a second time is cheap and defines nothing.

@@ -121,6 +121,16 @@ func (a *analysis) resolve(recv value, name string) callees {
 	return c
 }
 
+// resolveOnNil is resolve for a receiver that is surely nil.
+func (a *analysis) resolveOnNil(name string) callees {
+	class := a.classNamed("NilClass")
+	if slices.ContainsFunc(a.lookup(class, "method_missing").defs, isScripted) || a.scriptsDefine(name) {
+		return callees{}
+	}
+	defs := a.lookup(class, name).defs
+	return callees{defs: defs, classes: []*object{class}, exact: true, missing: len(defs) == 0, byType: true}
+}
+
 // mainHas reports whether the top-level object has a native of its own by that name.
 func (a *analysis) mainHas(name string) bool {
 	return slices.ContainsFunc(a.heap.libraries, func(l *Library) bool {
@@ -152,7 +162,7 @@ func (a *analysis) unknownMethod(n *ast.Call, recv value, c callees) *mistake {
 	if n.Bare {
 		m = newMistake(rt.NameError, "name", "undefined local variable or method '"+n.Name+"'"+a.describeReceiver(recv))
 	}
-	m.byType = c.byType && !namesReceiver(n, recv, a.heap.main)
+	m.guardable = c.byType && !namesReceiver(n, recv, a.heap.main)
 	s := a.scope
 	m.hint = func() string {
 		if library := a.judge.Provider(n.Name); library != "" {
@@ -170,7 +180,7 @@ func (a *analysis) unknownMethod(n *ast.Call, recv value, c callees) *mistake {
 // namesReceiver reports whether the source leaves no doubt what a call's receiver is.
 func namesReceiver(n *ast.Call, recv value, main *object) bool {
 	switch n.Receiver.(type) {
-	case *ast.Const, *ast.String, *ast.Interpolation:
+	case *ast.Const, *ast.String, *ast.Interpolation, *ast.Nil:
 		return true
 	}
 	return callsSelf(n) && firstObject(recv) == main
@@ -178,6 +188,8 @@ func namesReceiver(n *ast.Call, recv value, main *object) bool {
 
 func (a *analysis) describeReceiver(recv value) string {
 	switch o := firstObject(recv); {
+	case recv.without(isNil).empty():
+		return " for nil"
 	case recv.flat() && recv.bits&(isNumber|isAtom) == 0:
 		return " for an instance of " + choose(recv.bits&isText == 0 && len(recv.only(kindString)) == 0, "Symbol", "String")
 	case recv.bits&^isNil != 0 || len(recv.objs) != 1:

@@ -21,6 +21,7 @@ func (a *analysis) callNativeAlone(def *object, recv value, in *args) value {
 	c := def.code
 	b, n := c.behaviour, c.native
 	var delegated value
+	a.noteReaddress(def, in)
 	if n == nil {
 		a.doubts += choose(recv.bits&isText != 0 || len(recv.literals()) > 0, 1, 0)
 	} else {
@@ -29,6 +30,9 @@ func (a *analysis) callNativeAlone(def *object, recv value, in *args) value {
 			return value{}
 		}
 		a.noteNative(n, in)
+		if n.Name == clientClass+"#initialize" || n.Name == clientClass+".start" {
+			a.noteClient(def, in)
+		}
 		if b.risky && !a.report(n, in) {
 			return value{}
 		}
@@ -62,6 +66,8 @@ func (a *analysis) callNativeAlone(def *object, recv value, in *args) value {
 		v = a.join(v, a.join(a.parsedInto(in), a.join(a.revived(n, recv, in), a.created(n, in))))
 	}
 	switch {
+	case n.Name == "URI" || n.Name == "URI.parse" || n.Name == "URI.join":
+		a.noteURI(def, in, v)
 	case n.Name == "File.join":
 		v = a.joinPath(in)
 	case c.owner.text == "Enumerable":

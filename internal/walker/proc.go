@@ -200,7 +200,12 @@ func (a *analysis) callSymbol(names value, in *args) value {
 	if recv.empty() {
 		recv = nilValue
 	}
-	return a.sendNamed(recv, names, rest)
+	before := a.dispatched
+	v := a.sendNamed(recv, names, rest)
+	if a.judging() {
+		a.judgeSymbol(names, recv, a.dispatched != before)
+	}
+	return v
 }
 
 func (a *analysis) callProc(proc *object, in *args, as *binding) value {

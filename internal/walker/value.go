@@ -334,6 +334,9 @@ func (a *analysis) finishMerges() {
 		a.store(&into.elems, box.elems.value)
 		a.store(&into.keys, box.keys.value)
 		a.store(&into.runs, box.runs.value)
+		if texts := into.fields.get(addressField); texts != nil {
+			a.store(texts, textValue)
+		}
 		a.touch(&box.elems)
 		a.touch(&box.keys)
 		a.touch(&box.runs)

@@ -37,6 +37,9 @@ func (a *analysis) setLocal(name string, v value) {
 	if !own {
 		v.bits |= marked
 	}
+	if assigned := a.nils[c]; assigned != nil {
+		a.flag(assigned, marked)
+	}
 	a.store(c, v)
 }
 
@@ -195,7 +198,11 @@ func (a *analysis) opAssign(n *ast.OpAssign) value {
 		if old.empty() {
 			old = nilValue
 		}
-		v = a.send(old, n.Op, &args{pos: []value{a.eval(n.Value)}})
+		operand := a.eval(n.Value)
+		v = a.send(old, n.Op, &args{pos: []value{operand}})
+		if a.judging() {
+			a.judgeOpAssign(n, old, operand)
+		}
 		result = v
 	}
 	if isCall {
