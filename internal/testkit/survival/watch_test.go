@@ -74,10 +74,12 @@ const live = "/gc/heap/live:bytes"
 func allocated() int64 { return metric("/gc/heap/allocs:bytes") }
 
 func liveHeap() int64 {
-	// An unused symbol takes more than one cycle to leave its table.
+	// An unused symbol leaves its table in a cleanup, and is freed in a later cycle.
 	for range 3 {
 		runtime.GC()
-		runtime.Gosched()
+		for metric("/gc/cleanups/executed:cleanups") < metric("/gc/cleanups/queued:cleanups") {
+			time.Sleep(time.Millisecond)
+		}
 	}
 	return metric(live)
 }
