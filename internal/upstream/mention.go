@@ -35,7 +35,7 @@ func naming(source string) (part string, computes bool) {
 		}
 		to := &code
 		// A server's library is required as mcp/NAME.
-		if kind := syntax.Kind(token.Type); (kind == syntax.Data || kind == syntax.Text || kind == syntax.String) && !strings.HasPrefix(token.Value, "mcp/") {
+		if kind := token.Type; (kind == syntax.Data || kind == syntax.Text || kind == syntax.String) && !strings.HasPrefix(token.Value, "mcp/") {
 			to = &text
 		}
 		to.WriteString(token.Value)

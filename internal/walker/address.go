@@ -157,7 +157,9 @@ func (a *analysis) mayReaddress() bool {
 	return slices.ContainsFunc([]string{clientClass, "URI::Generic", "URI::HTTP", "URI::HTTPS", "URI::Schemes"}, func(name string) bool {
 		m := a.classNamed(name).module
 		patched := slices.ContainsFunc(m.methods.cells, func(c *cell) bool {
-			return !every(c.objs, func(def *object) bool { return def.code != nil && def.code.scope != nil && def.code.scope.source.library })
+			return !every(c.objs, func(def *object) bool {
+				return def.code != nil && def.code.scope != nil && def.code.scope.source.library
+			})
 		})
 		return patched || len(m.constants.names)+len(m.mixins) > 0 || !m.computed.empty() || !m.anyConstants.empty()
 	})
