@@ -2,6 +2,7 @@ package main
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,6 +14,20 @@ const askingPolicy = `action_rules: [{id: changes, tag: ModifiesData, action: As
 func (c *client) answer(approval, answer string) reply {
 	c.Helper()
 	return c.do("POST", "/v1/approvals/"+approval, object{"answer": answer})
+}
+
+func TestAWaitOutlastsAnAnsweredApproval(t *testing.T) {
+	t.Parallel()
+	a := newSQLite(t).start("--max-runs", "1").owner("a")
+	a.service("checkout")
+	run := a.run(a.agent("deployer", askingPolicy), `Resources.update_service("checkout", replicas: 2); nil`, may("checkout", "update_service"))
+	require.Equal(t, "waiting", run.text("status"))
+
+	// Another run takes the only place, so that the first cannot go on at its answer.
+	runs := "/v1/agents/" + a.agent("sleeper", askingPolicy) + "/runs"
+	require.Eventually(t, func() bool { return a.do("POST", runs, object{"code": "sleep 2"}).status == 201 }, patience, 10*time.Millisecond)
+	require.Equal(t, 200, a.answer(run.text("approval"), "allow").status)
+	assert.Equal(t, "ok", a.get("/v1/runs/"+run.text("id")+"?wait=60").text("status"))
 }
 
 func TestApprovalsSurviveARestartAndCoverOnlyWhatTheyShow(t *testing.T) {

@@ -495,7 +495,7 @@ components:
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
     name: {name: name, in: path, required: true, schema: {type: string}}
-    wait: {name: wait, in: query, description: "Seconds to wait for the run to stop running, at most 60.", schema: {type: integer}}
+    wait: {name: wait, in: query, description: "Seconds to wait for the run to end or to need an answer, at most 60.", schema: {type: integer}}
     limit: {name: limit, in: query, description: "Default 100, at most 1000.", schema: {type: integer}}
     limitOrAll: {name: limit, in: query, description: "At most 1000. Default: all that fit in a page.", schema: {type: integer}}
     after: {name: after, in: query, description: The last name that the caller has., schema: {type: string}}

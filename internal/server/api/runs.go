@@ -57,12 +57,26 @@ func (s *server) started(r *request, run *store.Run, wait time.Duration) *store.
 	return run
 }
 
+// await waits for a run to end or to need a person. One whose approval has been answered
+// is about to go on, although it may still be waiting for its place.
 func (s *server) await(r *request, ref store.Ref, wait time.Duration) (*store.Run, error) {
-	run, err := s.store.Await(r.ctx, ref, wait, func(run *store.Run) bool { return run.Status != store.Running })
-	if err != nil {
-		return nil, err
+	deadline := time.Now().Add(wait)
+	for answered := ""; ; {
+		run, err := s.store.Await(r.ctx, ref, time.Until(deadline), func(run *store.Run) bool {
+			return run.Status != store.Running && (run.Status != store.Waiting || run.Approval != answered)
+		})
+		if err != nil {
+			return nil, err
+		}
+		if run.Status == store.Waiting && time.Now().Before(deadline) {
+			approval, err := s.store.Approval(r.ctx, ref.Owner, run.Approval)
+			if err == nil && approval.Status != store.Unanswered { // one that cannot be read needs a person
+				answered = approval.ID
+				continue
+			}
+		}
+		return s.store.RunInFull(r.ctx, run)
 	}
-	return s.store.RunInFull(r.ctx, run)
 }
 
 func (s *server) run(r *request) (any, error) {
