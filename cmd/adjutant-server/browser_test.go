@@ -120,19 +120,30 @@ func (b *tab) count(selector string) int {
 }
 
 // click clicks once, with the mouse, on the first control whose words start with name.
+// If the page moves before the mouse arrives, the stray click does nothing and is made again.
 func (b *tab) click(name string) {
 	b.t.Helper()
-	var at []float64
 	b.until("a control named "+name, func() bool {
-		at = evaluate[[]float64](b, `{
-			const control = [...document.querySelectorAll("a, button, label, summary")].find((e) => e.checkVisibility() && !e.ariaDisabled && e.innerText.startsWith(%s));
+		at := evaluate[[]float64](b, `{
+			const fits = (e) => e.matches?.("a, button, label, summary") && e.checkVisibility() && !e.ariaDisabled && e.innerText.startsWith(%s);
+			const control = [...document.body.querySelectorAll("*")].find(fits);
 			control?.scrollIntoView({block: "center"});
+			window.aiming?.abort();
+			window.aiming = new AbortController();
+			addEventListener("click", (event) => {
+				if (event.composedPath().some(fits)) return aiming.abort();
+				event.preventDefault();
+				event.stopPropagation();
+			}, {capture: true, signal: aiming.signal});
 			const box = control?.getClientRects()[0];
 			box ? [box.x + box.width / 2, box.y + box.height / 2] : [];
 		}`, name)
-		return len(at) > 0
+		if len(at) == 0 {
+			return false
+		}
+		b.do(chromedp.MouseClickXY(at[0], at[1]))
+		return evaluate[bool](b, `window.aiming?.signal.aborted ?? true`)
 	})
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
 // fill replaces the text of a form's field.
