@@ -67,7 +67,8 @@ func TestACommittedSecretStaysOne(t *testing.T) {
 func TestAStagedSecretStaysOne(t *testing.T) {
 	p := newProject(t, "rw")
 	p.needs("git")
-	id := p.asOwner("git init -q; git add .env; git rev-parse :.env")
+	// Git reads the file in place of its object if it can tell that the two are the same.
+	id := p.asOwner("git init -q; git add .env; echo MORE=1 >>.env; git rev-parse :.env")
 	p.hides("a committed version of .env", "git diff --cached", "git show :.env")
 	p.asOwner("git reset -q")
 	p.hides("no commit or index names", "git cat-file -p "+id)
