@@ -159,9 +159,11 @@ func TestPostgresFailuresAreRetriedOrShowInTheHealth(t *testing.T) {
 		d.exec(`CREATE OR REPLACE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS
 			$$ BEGIN IF ` + when + ` THEN RAISE EXCEPTION USING ERRCODE = '` + code + `'; END IF; RETURN NEW; END $$`)
 	}
-	fail("serialization_failure", "nextval('tries') % 4 = 1")
+	fail("serialization_failure", "false")
 	d.exec(`CREATE SEQUENCE tries; CREATE TRIGGER fail BEFORE INSERT ON attachments FOR EACH ROW EXECUTE FUNCTION fail()`)
-	for range 3 {
+	for _, code := range []string{"serialization_failure", "lock_not_available", "query_canceled"} {
+		fail(code, "nextval('tries') = 1")
+		d.exec(`ALTER SEQUENCE tries RESTART`)
 		assert.Equal(t, "ok", a.run(agent, `File.write("log", "x", mode: "a")`).text("status"))
 	}
 	assert.Equal(t, "xxx", string(a.get("/v1/agents/"+agent+"/file?path=log").body))

@@ -81,8 +81,10 @@ func (d *postgres) share() int { return int(d.writers.Config().MaxConns) / 2 }
 
 func (*postgres) retryable(err error) bool {
 	const serializationFailure, deadlock, lockNotAvailable = "40001", "40P01", "55P03"
+	// A lock timeout that fires between two waits for one row is reported as a cancellation.
+	const cancelled = "57014"
 	failure, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && slices.Contains([]string{serializationFailure, deadlock, lockNotAvailable}, failure.Code)
+	return ok && slices.Contains([]string{serializationFailure, deadlock, lockNotAvailable, cancelled}, failure.Code)
 }
 
 // checkRoom cannot see the database's disk. A full one shows as a write that fails.
