@@ -1,13 +1,14 @@
 package walker
 
 import (
-	"regexp"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/adjutant/adjutant/ast"
+	"github.com/adjutant/adjutant/internal/lazy"
+	"github.com/adjutant/adjutant/internal/subject"
 )
 
 // A URI is plain data to the walker, and all HTTP clients are one instance. This file keeps
@@ -26,23 +27,19 @@ var anyServer = []server{{}}
 // A computed part counts only after the end of the host and port, which it could
 // otherwise turn into a user's name.
 var (
-	urlOrigin = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(https?)://(?:[\w.:%-]*@)?([\w.-]+)(?::([1-9]\d{0,4}))?(?:[/?#]|$)`)
-	})
-	hostName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.-]+$`) })
+	urlOrigin = lazy.Regexp(`^(https?)://(?:[\w.:%-]*@)?([\w.-]+(?::[1-9]\d{0,4})?)(?:[/?#]|$)`)
+	hostName  = lazy.Regexp(`^[\w.-]+$`)
 	// sameOrigin matches a reference that can have neither a scheme nor a host.
-	sameOrigin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:/[\w.-]|/$|[\w.-]+(?:[/?#]|$))`) })
+	sameOrigin = lazy.Regexp(`^(?:/[\w.-]|/$|[\w.-]+(?:[/?#]|$))`)
 )
 
-func serverAt(url string) server {
-	parts := urlOrigin().FindStringSubmatch(url)
-	switch {
-	case parts == nil:
+func serverAt(text string) server {
+	parts := urlOrigin().FindStringSubmatch(text)
+	if parts == nil {
 		return server{}
-	case parts[3] != "":
-		return server{parts[2], parts[3]}
 	}
-	return server{parts[2], choose(parts[1] == "https", "443", "80")}
+	origin := &url.URL{Scheme: parts[1], Host: parts[2]}
+	return server{origin.Hostname(), subject.Port(origin)}
 }
 
 // noteURI records the text of a URI that a native has made, which is in made.

@@ -136,7 +136,7 @@ func (r *repository) surveyPack(ctx context.Context, key string, p *pack) error 
 }
 
 func (r *repository) noteKey(id string, content []byte) {
-	if rules.FileContent(content, false) == rules.HoldsSecret || archive.Is(content) {
+	if archive.MayHoldSecret(content) {
 		r.Keys[id] = true
 	}
 }

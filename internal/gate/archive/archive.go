@@ -71,6 +71,11 @@ func formatOf(head []byte) format {
 // Is reports whether a file that starts with head is one that Find can look inside.
 func Is(head []byte) bool { return formatOf(head) != plain }
 
+// MayHoldSecret reports whether a file that starts with head has a key in it, or needs a search.
+func MayHoldSecret(head []byte) bool {
+	return Is(head) || rules.FileContent(head, false) == rules.HoldsSecret
+}
+
 // A Judge reports whether a file is a secret. Its name is a clean path below the archive's folder.
 type Judge func(name string, content rules.Content) bool
 

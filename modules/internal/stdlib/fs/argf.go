@@ -190,9 +190,6 @@ func (d *argumentFiles) finish(c *rt.Call) {
 
 // advance moves to the next file if the current one is finished, and reports whether there is one to read.
 func (d *argumentFiles) advance(c *rt.Call) bool {
-	if d.current != nil && c.IsNil(d.input) { // an old snapshot kept only the device of a file, which has since closed
-		d.input, d.finished = newStream(c, fileClass, stream{device: d.current, path: d.name}, mode{}), true
-	}
 	if d.current != nil && !d.finished {
 		return true
 	}

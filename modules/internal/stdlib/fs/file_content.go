@@ -79,7 +79,7 @@ func sniff(c *rt.Call, p disk.Path, m mode) {
 func beforeCopy(c *rt.Call, from, to disk.Path, head []byte) {
 	g := c.Interp().Gate
 	g.NoteShuffle(to.Name)
-	if !g.Cleared(from.Name) && mayHoldSecret(head) {
+	if !g.Cleared(from.Name) && archive.MayHoldSecret(head) {
 		c.Settle(rt.RunsProgram)
 		g.NoteShuffle("") // the file may have other names
 	}
@@ -92,11 +92,7 @@ func beforeRename(c *rt.Call, from disk.Path) {
 		return
 	}
 	head, err := disk.Of(c).Try(effect.FileOp{Op: effect.Read, Path: from.Name, Size: readChunk})
-	if err != nil || mayHoldSecret(head.Data) { // a folder may hold anything
+	if err != nil || archive.MayHoldSecret(head.Data) { // a folder may hold anything
 		c.Settle(rt.RunsProgram)
 	}
-}
-
-func mayHoldSecret(head []byte) bool {
-	return archive.Is(head) || rules.FileContent(head, false) == rules.HoldsSecret
 }
