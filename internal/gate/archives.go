@@ -13,7 +13,7 @@ import (
 	"github.com/adjutant/adjutant/internal/subject"
 )
 
-// An archive that holds a secret file is a secret. One that this evaluation has made is not
+// An archive that holds a secret file is a secret, as is one that cannot be searched. One that this evaluation has made is not
 // searched: whatever went into it was judged on the way, and its labels were kept.
 
 // archiveView is what the gate has learnt of archives in one evaluation.
@@ -63,9 +63,11 @@ func (g *Gate) NoteArchive(ctx context.Context, file string, head []byte, read R
 	if !archive.Is(head) || g.Cleared(file) || g.memory().contents[key] == rules.HoldsSecret {
 		return
 	}
-	if secretMember(ctx, g.rules, key, &chunks{read, head, len(head)}) != "" {
+	switch why := whySecret(ctx, g.rules, key, &chunks{read, head, len(head)}); {
+	case ctx.Err() != nil:
+	case why != "":
 		g.NoteSecretContent(file)
-	} else if ctx.Err() == nil {
+	default:
 		g.NoteMade(file)
 	}
 }
@@ -89,7 +91,7 @@ func (r *chunks) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// Archives returns a function that names a secret file within an archive, or returns "".
+// Archives returns a function that says why an archive is a secret, or returns "".
 // It is safe on any goroutine. If ctx ends, its result means nothing.
 func (g *Gate) Archives() func(ctx context.Context, file string, content io.ReaderAt) string {
 	set, v := g.rules, g.archiveView()
@@ -99,12 +101,12 @@ func (g *Gate) Archives() func(ctx context.Context, file string, content io.Read
 		if n, _ := content.ReadAt(head, 0); !archive.Is(head[:n]) || cleared[key] && v.shuffles.Load() == asOf {
 			return ""
 		}
-		return secretMember(ctx, set, key, io.NewSectionReader(content, 0, 1<<62))
+		return whySecret(ctx, set, key, io.NewSectionReader(content, 0, 1<<62))
 	}
 }
 
-// secretMember judges each member as if it had been unpacked beside the archive.
-func secretMember(ctx context.Context, set *rules.Set, file string, content io.Reader) string {
+// whySecret judges each member as if it had been unpacked beside the archive.
+func whySecret(ctx context.Context, set *rules.Set, file string, content io.Reader) string {
 	isHigh := func(name string, found rules.Content) bool {
 		t := rules.TargetOf(rules.File, name)
 		t.Content = found
@@ -114,7 +116,14 @@ func secretMember(ctx context.Context, set *rules.Set, file string, content io.R
 	if !isHigh(file, rules.HoldsSecret) {
 		return "" // the policy says that it is no secret, whatever it holds
 	}
-	return archive.Find(ctx, path.Base(file), content, func(member string, found rules.Content) bool {
+	member, partial := archive.Find(ctx, path.Base(file), content, func(member string, found rules.Content) bool {
 		return isHigh(path.Join(path.Dir(file), member), found)
 	})
+	switch {
+	case member != "":
+		return "it is an archive that holds " + member + ", which the policy marks as secret"
+	case partial:
+		return "it is an archive that cannot be searched for secret files, because of its size or its kind. " + markAsPlain
+	}
+	return ""
 }

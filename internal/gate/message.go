@@ -86,7 +86,7 @@ func (g *Gate) openingMessage(j *judgement) string {
 	}
 	what := "is a secret"
 	if m.ByContent && m.Kind == ifc.File {
-		what = "holds a secret"
+		what = "holds a secret, or is an archive that cannot be searched for one"
 	}
 	instead := "Pass it on without looking: interpolation, strip, Base64, URL and JSON encoding, digests and HMAC keep it sealed"
 	switch {
@@ -100,7 +100,7 @@ func (g *Gate) openingMessage(j *judgement) string {
 	return fmt.Sprintf("%s %s %s, and this would look inside it: %s. %s", m.Kind, quote(m.Origin), what, why, instead)
 }
 
-// markAsPlain is for a variable whose name does not make it a secret, such as PORT in a .env file.
+// markAsPlain is for what is a secret only as a precaution, such as PORT in a .env file.
 const markAsPlain = "If it is no secret, the policy can give it the sensitivity None under sensitivity_patterns"
 
 // remedy says what to do about a secret that a call was refused.

@@ -11,6 +11,7 @@ import (
 	"compress/bzip2"
 	"compress/gzip"
 	"context"
+	"errors"
 	"io"
 	"path"
 	"slices"
@@ -46,6 +47,8 @@ const (
 	xzFormat
 	zstdFormat
 	gitBundle
+	// unreadable is an archive of a kind that is not searched.
+	unreadable
 )
 
 // signatures are the bytes by which each format's specification says to know it.
@@ -57,6 +60,7 @@ var signatures = [...]struct {
 	{tarFormat, 257, "ustar\x00"}, {tarFormat, 257, "ustar  \x00"}, {zipFormat, 0, zipMember},
 	{gzipFormat, 0, "\x1f\x8b\x08"}, {bzip2Format, 4, "1AY&SY"}, {xzFormat, 0, "\xfd7zXZ\x00"}, {zstdFormat, 0, "\x28\xb5\x2f\xfd"},
 	{gitBundle, 0, "# v2 git bundle\n"}, {gitBundle, 0, "# v3 git bundle\n"},
+	{unreadable, 0, "7z\xbc\xaf\x27\x1c"}, {unreadable, 0, "Rar!\x1a\x07"},
 }
 
 func formatOf(head []byte) format {
@@ -68,7 +72,7 @@ func formatOf(head []byte) format {
 	return plain
 }
 
-// Is reports whether a file that starts with head is one that Find can look inside.
+// Is reports whether a file that starts with head is an archive.
 func Is(head []byte) bool { return formatOf(head) != plain }
 
 // MayHoldSecret reports whether a file that starts with head has a key in it, or needs a search.
@@ -80,16 +84,18 @@ func MayHoldSecret(head []byte) bool {
 type Judge func(name string, content rules.Content) bool
 
 // Find returns the name of the first secret file in an archive that has the base name given.
-// It returns "" if there is none in as much as it searches, or if ctx ends.
-func Find(ctx context.Context, name string, content io.Reader, isSecret Judge) string {
+// If it finds none, partial says that the archive is past what can be searched. If ctx ends, the results mean nothing.
+func Find(ctx context.Context, name string, content io.Reader, isSecret Judge) (found string, partial bool) {
 	s := &search{ctx: ctx, isSecret: isSecret, work: maxWork}
-	return s.file(name, s.meter(content, 1), 0)
+	found = s.file(name, s.meter(content, 1), 0)
+	return found, found == "" && s.partial
 }
 
 type search struct {
 	ctx      context.Context
 	isSecret Judge
-	work     int // what is left
+	work     int  // what is left
+	partial  bool // something was left unread that another program could read
 	head     bytes.Buffer
 }
 
@@ -112,7 +118,11 @@ func (s *search) file(name string, content io.Reader, depth int) string {
 	if s.isSecret(name, found) {
 		return name
 	}
-	if kind == plain || depth == maxDepth {
+	if kind == plain {
+		return ""
+	}
+	if kind == unreadable || depth == maxDepth {
+		s.partial = true
 		return ""
 	}
 	return s.unpack(kind, name, io.MultiReader(bytes.NewReader(slices.Clone(head)), content), depth+1)
@@ -136,9 +146,11 @@ func (s *search) unpack(kind format, name string, packed io.Reader, depth int) s
 		return s.file(inner, s.meter(bzip2.NewReader(packed), slowWork), depth)
 	case xzFormat:
 		s.work -= windowWork
-		if r, err := xz.NewReader(packed, maxWindow); err == nil {
+		r, err := xz.NewReader(packed, maxWindow)
+		if err == nil {
 			return s.file(inner, s.meter(r, slowWork), depth)
 		}
+		s.noteFailure(err)
 	case zstdFormat:
 		s.work -= windowWork
 		if r, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)); err == nil {
@@ -177,9 +189,18 @@ type metered struct {
 
 func (m *metered) Read(p []byte) (int, error) {
 	if m.work <= 0 || m.ctx.Err() != nil {
+		m.partial = true
 		return 0, io.ErrNoProgress
 	}
 	n, err := m.r.Read(p)
 	m.work -= n * m.cost
+	m.noteFailure(err)
 	return n, err
+}
+
+// noteFailure tells a decoder's own limit from damage, at which any reader would stop.
+func (s *search) noteFailure(err error) {
+	for _, limit := range [...]error{xz.ErrMemlimit, xz.ErrOptions, xz.ErrUnsupportedCheck, zstd.ErrWindowSizeExceeded, zstd.ErrDecoderSizeExceeded} {
+		s.partial = s.partial || errors.Is(err, limit)
+	}
 }

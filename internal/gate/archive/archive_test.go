@@ -28,8 +28,14 @@ func isSecret(name string, content rules.Content) bool {
 	return content == rules.HoldsSecret || content != rules.OnlyPublic && rules.IsSecretName(name)
 }
 
+const unsearched = "(unsearched)"
+
 func find(content string) string {
-	return Find(context.Background(), "packed.bin", strings.NewReader(content), isSecret)
+	found, partial := Find(context.Background(), "packed.bin", strings.NewReader(content), isSecret)
+	if partial {
+		return unsearched
+	}
+	return found
 }
 
 // A packer takes names and contents in turn.
@@ -146,12 +152,26 @@ func TestASearchIsBounded(t *testing.T) {
 	var header bytes.Buffer
 	require.NoError(t, tar.NewWriter(&header).WriteHeader(&tar.Header{Name: "endless", Size: 1 << 32}))
 	endless := new(zeros)
-	assert.Empty(t, Find(t.Context(), "a.tar", io.MultiReader(&header, endless), isSecret))
+	found, partial := Find(t.Context(), "a.tar", io.MultiReader(&header, endless), isSecret)
+	assert.Empty(t, found)
+	assert.True(t, partial)
 	assert.InDelta(t, maxWork, endless.read, 2*rules.MaxSniffedBytes)
 
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	assert.Empty(t, Find(cancelled, "a.tar", strings.NewReader(tarOf(".env", "A=b")), isSecret))
+	found, _ = Find(cancelled, "a.tar", strings.NewReader(tarOf(".env", "A=b")), isSecret)
+	assert.Empty(t, found)
+}
+
+func TestWhatCannotBeSearchedIsNotCleared(t *testing.T) {
+	deep := tarOf(".env", "A=b")
+	for range maxDepth {
+		deep = gzipOf("", deep)
+	}
+	const wideZstd = "\x28\xb5\x2f\xfd\x00\x88\x09\x00\x00a" // one raw byte, with a window of 128 MiB
+	for _, content := range []string{deep, "7z\xbc\xaf\x27\x1c..", tarOf("a", "Rar!\x1a\x07\x01\x00"), wideZstd} {
+		assert.Equal(t, unsearched, find(content), "%.8q", content)
+	}
 }
 
 func FuzzFind(f *testing.F) {

@@ -32,7 +32,7 @@ func doubt(why string) string {
 // command names, whose labels the gate has let into the program.
 func boundsOf(c *rt.Call, d disk.Disk, judged []string) effect.Bounds {
 	policy, sensitivityOf := c.Interp().Gate.Policy(), c.Interp().Gate.Files()
-	grants, ctx, secretIn := policy.Grants(), c.Context(), c.Interp().Gate.Archives()
+	grants, ctx, whySecret := policy.Grants(), c.Context(), c.Interp().Gate.Archives()
 	b := effect.Bounds{Read: grants.Read, Write: grants.Write, Delete: grants.Delete, Net: grants.Net}
 	if private := d.PrivateDir(); private != "" {
 		b.Read, b.Write, b.Delete = append(b.Read, private), append(b.Write, private), append(b.Delete, private)
@@ -54,11 +54,12 @@ func boundsOf(c *rt.Call, d disk.Disk, judged []string) effect.Bounds {
 			return effect.FileRuling{Refusal: "the policy marks it as secret"}
 		}
 		if content != nil {
-			if member := secretIn(ctx, path, content); member != "" {
-				return effect.FileRuling{Refusal: "it is an archive that holds " + member + ", which the policy marks as secret"}
-			}
+			why := whySecret(ctx, path, content)
 			if err := ctx.Err(); err != nil {
-				return effect.FileRuling{Refusal: err.Error()}
+				why = err.Error()
+			}
+			if why != "" {
+				return effect.FileRuling{Refusal: why}
 			}
 		}
 		return effect.FileRuling{Labelled: sensitivity != ifc.None}
