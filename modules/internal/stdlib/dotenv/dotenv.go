@@ -8,6 +8,7 @@ import (
 	"github.com/adjutant/adjutant/internal/gate/rules"
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/modules/internal/disk"
+	"github.com/adjutant/adjutant/modules/internal/envfile"
 	"github.com/adjutant/adjutant/modules/internal/stdlib/process"
 	"github.com/adjutant/adjutant/risk"
 	"github.com/adjutant/adjutant/vm/effect"
@@ -26,9 +27,6 @@ var (
 
 	reads = risk.Profile{Tags: []risk.Tag{risk.ReadsFiles}}
 )
-
-// maxFileBytes is far more than an environment can hold.
-const maxFileBytes = 1 << 20
 
 // A loading says what a method does with the files that it reads.
 type loading struct{ sets, overwrites, mustExist bool }
@@ -53,39 +51,39 @@ func (how loading) run(c *rt.Call, _ rt.Value, args rt.Args) rt.Value {
 	overwrites, all := how.overwrites || c.Flag("overwrite", false), c.NewHash(0)
 	for _, file := range args {
 		for _, v := range how.read(c, file) {
-			key := c.Freeze(c.NewString(v.name))
+			key := c.Freeze(c.NewString(v.Name))
 			_, earlier := all.Get(c, key)
-			if !overwrites && (earlier || how.sets && process.IsSet(c, v.name)) {
+			if !overwrites && (earlier || how.sets && process.IsSet(c, v.Name)) {
 				continue
 			}
 			all.Set(c, key, labelled(c, v))
 			if how.sets {
-				process.Inherit(c, v.name, v.value, v.label)
+				process.Inherit(c, v.Name, v.Value, v.Label)
 			}
 		}
 	}
 	return all.Value()
 }
 
-func labelled(c *rt.Call, v variable) rt.Value {
+func labelled(c *rt.Call, v envfile.Variable) rt.Value {
 	return c.Fresh(func(c *rt.Call) rt.Value {
-		c.Carry(v.label)
-		return c.NewString(v.value)
+		c.Carry(v.Label)
+		return c.NewString(v.Value)
 	})
 }
 
-func (how loading) read(c *rt.Call, name rt.Value) []variable {
+func (how loading) read(c *rt.Call, name rt.Value) []envfile.Variable {
 	d, g := disk.Of(c), c.Interp().Gate
 	p := d.Path(name, true)
 	var result effect.FileResult
 	var err error
-	d.Read(p, func() { result, err = d.Try(effect.FileOp{Op: effect.Read, Path: p.Name, Size: maxFileBytes + 1}) })
+	d.Read(p, func() { result, err = d.Try(effect.FileOp{Op: effect.Read, Path: p.Name, Size: envfile.MaxBytes + 1}) })
 	d.Exists(p)
 	if effect.CodeOf(err) == effect.ENOENT && !how.mustExist && c.Flag("ignore", true) {
 		return nil
 	}
 	d.Check(err, "rb_sysopen", p.Given)
-	if len(result.Data) > maxFileBytes {
+	if len(result.Data) > envfile.MaxBytes {
 		c.Raise(dotenvError, "%s is larger than 1 MiB", p.Given)
 	}
 	c.Charge(2 * len(result.Data))
@@ -95,12 +93,12 @@ func (how loading) read(c *rt.Call, name rt.Value) []variable {
 		g.NoteContent(p.Name, result.Data, true)
 	}
 	secret, kept := ownSecrecy(c, d.ContentLabel(p, authored), p)
-	variables := parse(string(result.Data), func(name string) (string, gate.Label) { return process.Inherited(c, name) }, c.Interp().Labels.Join)
+	variables := envfile.Parse(string(result.Data), func(name string) (string, gate.Label) { return process.Inherited(c, name) }, c.Interp().Labels.Join)
 	for i := range variables {
 		v := &variables[i]
-		v.label = c.Interp().Labels.Join(v.label, kept)
+		v.Label = c.Interp().Labels.Join(v.Label, kept)
 		if secret {
-			v.label = c.Interp().Labels.Join(v.label, g.SecretVariable(v.name, c.Interp().Site()))
+			v.Label = c.Interp().Labels.Join(v.Label, g.SecretVariable(v.Name, c.Interp().Site()))
 		}
 	}
 	return variables

@@ -16,6 +16,7 @@ import (
 	"github.com/adjutant/adjutant/internal/runtime/rt"
 	"github.com/adjutant/adjutant/internal/subject"
 	"github.com/adjutant/adjutant/internal/testkit/mutant"
+	"github.com/adjutant/adjutant/modules/internal/envfile"
 	"github.com/adjutant/adjutant/modules/internal/sealed"
 	"github.com/adjutant/adjutant/vm/effect"
 )
@@ -122,7 +123,14 @@ const maxEntrustedBytes = 16 << 10
 
 func secretsFor(c *rt.Call, host ifc.Subject) *secrets {
 	in := c.Interp()
-	return &secrets{host: in.Gate.Entrusted(host, func(name string) string { return c.Effects().Process().Env[name] }, in.Site())}
+	known := func(yield func(name, value string) bool) {
+		for _, v := range envfile.Known(c) {
+			if !yield(v.Name, v.Value) {
+				return
+			}
+		}
+	}
+	return &secrets{host: in.Gate.Entrusted(host, known, in.Site())}
 }
 
 // entrust has later replies searched for the request's secrets too. One piece for each origin keeps

@@ -1,4 +1,4 @@
-package dotenv
+package envfile
 
 import (
 	"strings"
@@ -13,8 +13,8 @@ import (
 func parsed(text string) map[string]string {
 	values := map[string]string{}
 	outside := func(string) (string, gate.Label) { return "out", 0 }
-	for _, v := range parse(text, outside, func(a, b gate.Label) gate.Label { return a | b }) {
-		values[v.name] = v.value
+	for _, v := range Parse(text, outside, func(a, b gate.Label) gate.Label { return a | b }) {
+		values[v.Name] = v.Value
 	}
 	return values
 }

@@ -1,4 +1,5 @@
-package dotenv
+// Package envfile reads .env files.
+package envfile
 
 import (
 	"regexp"
@@ -8,11 +9,11 @@ import (
 	"github.com/adjutant/adjutant/internal/gate"
 )
 
-// A variable is one assignment of a file.
-type variable struct {
-	name, value string
-	// label is that of the variables from elsewhere that the value was made from.
-	label gate.Label
+// A Variable is one assignment of a file.
+type Variable struct {
+	Name, Value string
+	// Label is that of the variables from elsewhere that the value was made from.
+	Label gate.Label
 }
 
 var (
@@ -30,31 +31,31 @@ var (
 // maxValueBytes stops values that are each made of several copies of the one before.
 const maxValueBytes = 128 << 10
 
-// parse returns a file's variables in order, each with its last value. It runs no command
+// Parse returns a file's variables in order, each with its last value. It runs no command
 // that a value names. Outside returns a variable that the file does not set.
-func parse(text string, outside func(name string) (string, gate.Label), join func(a, b gate.Label) gate.Label) (variables []variable) {
+func Parse(text string, outside func(name string) (string, gate.Label), join func(a, b gate.Label) gate.Label) (variables []Variable) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
 	places, total := map[string]int{}, 0
 	for _, match := range assignment().FindAllStringSubmatch(text, -1) {
-		v := variable{name: match[1], value: strings.TrimSpace(match[2])}
-		if v.name == "" || isBase64Ending(v) {
+		v := Variable{Name: match[1], Value: strings.TrimSpace(match[2])}
+		if v.Name == "" || isBase64Ending(v) {
 			continue
 		}
 		quote := byte(0)
-		if n := len(v.value); n >= 2 && v.value[0] == v.value[n-1] && (v.value[0] == '"' || v.value[0] == '\'') {
-			quote, v.value = v.value[0], v.value[1:n-1]
+		if n := len(v.Value); n >= 2 && v.Value[0] == v.Value[n-1] && (v.Value[0] == '"' || v.Value[0] == '\'') {
+			quote, v.Value = v.Value[0], v.Value[1:n-1]
 		}
 		if quote != '\'' {
-			v.value = reference().ReplaceAllStringFunc(v.value, func(found string) string {
+			v.Value = reference().ReplaceAllStringFunc(v.Value, func(found string) string {
 				if found[0] == '\\' {
 					return unescape(found, quote)
 				}
 				name := strings.Trim(found, "${}")
 				value, label := outside(name)
 				if i, isOwn := places[name]; isOwn {
-					value, label = variables[i].value, variables[i].label
+					value, label = variables[i].Value, variables[i].Label
 				}
-				v.label = join(v.label, label)
+				v.Label = join(v.Label, label)
 				total += len(value)
 				if total > maxValueBytes {
 					return found
@@ -62,10 +63,10 @@ func parse(text string, outside func(name string) (string, gate.Label), join fun
 				return value
 			})
 		}
-		if i, isSet := places[v.name]; isSet {
+		if i, isSet := places[v.Name]; isSet {
 			variables[i] = v
 		} else {
-			places[v.name], variables = len(variables), append(variables, v)
+			places[v.Name], variables = len(variables), append(variables, v)
 		}
 	}
 	return variables
@@ -73,8 +74,8 @@ func parse(text string, outside func(name string) (string, gate.Label), join fun
 
 // isBase64Ending reports whether a line is more likely a secret that ends in padding than
 // a name with no value.
-func isBase64Ending(v variable) bool {
-	return strings.Trim(v.value, "=") == "" && v.name != strings.ToUpper(v.name) && len(v.name) >= 16 && !strings.Contains(v.name, "_")
+func isBase64Ending(v Variable) bool {
+	return strings.Trim(v.Value, "=") == "" && v.Name != strings.ToUpper(v.Name) && len(v.Name) >= 16 && !strings.Contains(v.Name, "_")
 }
 
 func unescape(pair string, quote byte) string {
